@@ -1,0 +1,132 @@
+package io.defcon;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A set of secrecy tags and a set of integrity tags. Immutable, and equal by value.
+ *
+ * <p>Data may gain secrecy and lose integrity as it flows, never the reverse.
+ */
+@SuppressWarnings("exports") // Embedders need not have JSpecify.
+public final class Label {
+  // Labels are neither interned nor cached across units: == would show what another had computed.
+
+  /** No secrecy, and no endorsement. */
+  public static final Label PUBLIC = new Label(null, null);
+
+  private final @Nullable TagTree secrecy;
+  private final @Nullable TagTree integrity;
+
+  private Label(@Nullable TagTree secrecy, @Nullable TagTree integrity) {
+    this.secrecy = secrecy;
+    this.integrity = integrity;
+  }
+
+  /** Readable only with all of these tags. */
+  public static Label secret(Tag... tags) {
+    return PUBLIC.plusSecrecy(tags);
+  }
+
+  /** Vouched for with all of these tags. */
+  public static Label endorsed(Tag... tags) {
+    return PUBLIC.plusIntegrity(tags);
+  }
+
+  /** A label with both sets given. */
+  public static Label of(Set<Tag> secrecy, Set<Tag> integrity) {
+    return PUBLIC.with(tree(secrecy), tree(integrity));
+  }
+
+  /** This label with more secrecy tags. */
+  public Label plusSecrecy(Tag... tags) {
+    return with(plus(secrecy, tags), integrity);
+  }
+
+  /** This label with more integrity tags. */
+  public Label plusIntegrity(Tag... tags) {
+    return with(secrecy, plus(integrity, tags));
+  }
+
+  /** This label without these secrecy tags. */
+  public Label minusSecrecy(Tag... tags) {
+    return with(minus(secrecy, tags), integrity);
+  }
+
+  /** This label without these integrity tags. */
+  public Label minusIntegrity(Tag... tags) {
+    return with(secrecy, minus(integrity, tags));
+  }
+
+  /** The secrecy tags, read-only and in an order that means nothing. */
+  public Set<Tag> secrecy() {
+    return new TagSet(secrecy);
+  }
+
+  /** The integrity tags, read-only and in an order that means nothing. */
+  public Set<Tag> integrity() {
+    return new TagSet(integrity);
+  }
+
+  /** Whether {@code other} has all of this label's secrecy, and no integrity that this lacks. */
+  public boolean canFlowTo(Label other) {
+    return TagTree.subset(secrecy, other.secrecy) && TagTree.subset(other.integrity, integrity);
+  }
+
+  /** The least label that both can flow to: the secrecy of either, the integrity of both. */
+  public Label join(Label other) {
+    if (other.canFlowTo(this)) {
+      return this;
+    }
+    return other.with(
+        TagTree.union(other.secrecy, secrecy), TagTree.intersection(other.integrity, integrity));
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Label label
+        && hashCode() == label.hashCode()
+        && canFlowTo(label)
+        && label.canFlowTo(this);
+  }
+
+  @Override
+  public int hashCode() {
+    return 31 * TagTree.hash(secrecy) + TagTree.hash(integrity);
+  }
+
+  @Override
+  public String toString() {
+    return secrecy == null && integrity == null
+        ? "PUBLIC"
+        : "{secrecy=" + secrecy() + ", integrity=" + integrity() + "}";
+  }
+
+  private Label with(@Nullable TagTree newSecrecy, @Nullable TagTree newIntegrity) {
+    return newSecrecy == secrecy && newIntegrity == integrity
+        ? this
+        : new Label(newSecrecy, newIntegrity);
+  }
+
+  private static @Nullable TagTree tree(Set<Tag> tags) {
+    return tags instanceof TagSet set ? set.tree : plus(null, tags.toArray(new Tag[0]));
+  }
+
+  private static @Nullable TagTree plus(@Nullable TagTree set, Tag[] tags) {
+    TagTree result = set;
+    for (Tag tag : tags) {
+      result = TagTree.add(result, requireNonNull(tag, "tag"));
+    }
+    return result;
+  }
+
+  private static @Nullable TagTree minus(@Nullable TagTree set, Tag[] tags) {
+    TagTree result = set;
+    for (Tag tag : tags) {
+      result = TagTree.remove(result, requireNonNull(tag, "tag"));
+    }
+    return result;
+  }
+}

@@ -1,0 +1,45 @@
+package io.defcon;
+
+import java.time.Duration;
+
+/** The things that a host can cap, with their defaults. See {@link Limits}. */
+public enum Limit {
+  /** Events published in one callback: 100,000. The call throws. */
+  PUBLISHES_PER_CALLBACK(100_000),
+  /** Live subscriptions of one unit: 100,000. The call throws. */
+  SUBSCRIPTIONS(100_000),
+  /** Pending timers of one unit: 100,000. The call throws. */
+  TIMERS(100_000),
+  /** Tags in one label: 100,000. The call throws. */
+  TAGS_PER_LABEL(100_000),
+  /** Parts that one unit adds to one event: 1,024. The call throws. */
+  PARTS_PER_EVENT(1_024),
+  /** Live children and instances of one deployment: 250,000. The new one is not started. */
+  DESCENDANTS(250_000),
+  /** Live pull units among those: 256. The new one is not started. */
+  PULL_THREADS(256),
+  /** How long a managed instance lives without a delivery, unless its spec says: 5 minutes. */
+  INSTANCE_IDLE_TIME(Duration.ofMinutes(5)),
+  /** Secrecy sets that a managed subscription combines in one event: 8. Past it, none is. */
+  MANAGED_SECRECY_SETS(8),
+  /** Events waiting for a worker before ports must wait: 65,536. Per runtime only. */
+  SOFT_BACKLOG(65_536),
+  /**
+   * Events waiting before a deployment that feeds on its own fails: 1,000,000. Per runtime only.
+   */
+  HARD_BACKLOG(1_000_000),
+  /** Events waiting for a pull unit, a port subscription or a tap: 65,536. */
+  MAILBOX(65_536),
+  /** Log lines and reports of one deployment in a second: 1,000. The rest are counted. */
+  REPORTS_PER_SECOND(1_000),
+  /** How long closing goes on delivering: 10 seconds. Per runtime only. */
+  DRAIN_TIME(Duration.ofSeconds(10));
+
+  /** An {@code Integer} or a {@code Duration}. */
+  @SuppressWarnings("ImmutableEnumChecker")
+  final Object standard;
+
+  Limit(Object standard) {
+    this.standard = standard;
+  }
+}

@@ -1,0 +1,56 @@
+package io.defcon;
+
+import java.util.HexFormat;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One concern of secrecy or integrity. A tag cannot be forged and equals only itself. Holding the
+ * object gives no privilege, and shows nothing of its name, creator or age.
+ */
+@SuppressWarnings("exports") // Embedders need not have JSpecify.
+public final class Tag {
+  /** The half of the id that {@link #toString}, {@link #hashCode} and set order are drawn from. */
+  final long shown;
+
+  /**
+   * The half that is never shown, so that nobody can pick tags that unbalance a {@link TagTree}.
+   */
+  final long hidden;
+
+  /** Tells apart the tags of two simulations that have one seed. */
+  private final int runtime;
+
+  /** The runtime's record of the tag's name and first holders. */
+  final Object state;
+
+  Tag(long shown, long hidden, int runtime, Object state) {
+    this.shown = shown;
+    this.hidden = hidden;
+    this.runtime = runtime;
+    this.state = state;
+  }
+
+  int compare(Tag other) {
+    if (shown != other.shown) {
+      return shown < other.shown ? -1 : 1;
+    }
+    return hidden != other.hidden
+        ? Long.compare(hidden, other.hidden)
+        : Integer.compare(runtime, other.runtime);
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return this == other;
+  }
+
+  @Override
+  public int hashCode() {
+    return (int) shown;
+  }
+
+  @Override
+  public String toString() {
+    return "tag:" + HexFormat.of().toHexDigits(shown);
+  }
+}

@@ -1,0 +1,108 @@
+package io.defcon.host;
+
+import io.defcon.Filter;
+import io.defcon.Label;
+import io.defcon.Limits;
+import io.defcon.Subscription;
+import io.defcon.SubscriptionOptions;
+import io.defcon.Tag;
+import io.defcon.Unit;
+import io.defcon.UnitSpec;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ServiceLoader;
+
+/**
+ * A runtime. Thread-safe. Its threads are daemons, so close it before the program ends.
+ *
+ * <p>A <em>runtime thread</em> is one that runs a unit's callback, a port handler or a tap.
+ */
+public interface Defcon extends AutoCloseable {
+  /** Starts describing a runtime. */
+  static Builder builder() {
+    return ServiceLoader.load(Builder.class, Defcon.class.getClassLoader())
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new IllegalStateException(
+                    "defcon-core was repackaged without its META-INF/services. Keep that folder."));
+  }
+
+  /** Makes a tag. The name is for the host's reports; no unit can see it. */
+  Tag createTag(String name);
+
+  /**
+   * Deploys a sandboxed unit. Every event that is published after this returns reaches what the
+   * unit subscribes to in {@code start}.
+   *
+   * @throws IllegalArgumentException if the class did not come from a {@code Sandbox}
+   */
+  UnitHandle deploy(String name, UnitSpec spec);
+
+  /** As {@link #deploy}, for the host's own code: labels apply, isolation does not. */
+  UnitHandle deployTrusted(String name, UnitSpec spec);
+
+  /**
+   * Lets any unit start this class with {@link UnitSpec#offered}. A class that did not come from a
+   * {@code Sandbox} runs as trusted code, so it must keep no state outside its own object.
+   *
+   * @throws IllegalArgumentException if another class is offered under this name
+   */
+  void offer(String name, Class<? extends Unit> type);
+
+  /** Opens a way in and out that reads and writes at one label. */
+  Port openPort(String name, Label label);
+
+  /** Shows the host each matching event and each release of it, whatever the labels. */
+  Subscription tap(Filter filter, Tap tap);
+
+  /** As {@link #tap(Filter, Tap)}, with options. */
+  Subscription tap(Filter filter, SubscriptionOptions options, Tap tap);
+
+  /** The name that a tag was created with, by the host or by a unit. */
+  String nameOf(Tag tag);
+
+  /**
+   * Waits until no event is waiting and no callback is running. Timers that are not due yet do not
+   * count. A simulation runs its queue.
+   *
+   * @return false if the time ran out, or the thread was interrupted
+   * @throws IllegalStateException on a runtime thread
+   */
+  boolean awaitIdle(Duration timeout);
+
+  /**
+   * Refuses new input, cancels timers, delivers what was accepted and what follows from it, and
+   * stops every unit. What is left after {@link Limit#DRAIN_TIME} is dropped and reported. On a
+   * runtime thread this only begins the shutdown.
+   */
+  @Override
+  void close();
+
+  /** Settings for a runtime. Not thread-safe. */
+  interface Builder {
+    /** The number of worker threads, from 1 (the default) to 256. A simulation has none. */
+    Builder workers(int count);
+
+    /** What an idle worker does. */
+    Builder waitStrategy(WaitStrategy strategy);
+
+    /** Limits for the runtime, and for each deployment that sets none of its own. */
+    Builder limits(Limits limits);
+
+    /** Who hears of failures, denials, limits and log lines. By default they are logged. */
+    Builder listener(Listener listener);
+
+    /**
+     * What a simulation draws tag ids and randomness from; 0 by default. A threaded runtime ignores
+     * it and uses a secret random key.
+     */
+    Builder seed(long seed);
+
+    /** Starts a threaded runtime. */
+    Defcon build();
+
+    /** Makes a runtime that runs on its caller's thread, with a clock that begins here. */
+    Simulation buildSimulation(Instant start);
+  }
+}

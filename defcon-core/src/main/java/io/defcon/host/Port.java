@@ -1,0 +1,38 @@
+package io.defcon.host;
+
+import io.defcon.Event;
+import io.defcon.EventHandler;
+import io.defcon.Filter;
+import io.defcon.Subscription;
+import io.defcon.SubscriptionOptions;
+
+/** The host's way in and out, at one label. It holds every privilege. Thread-safe. */
+public interface Port extends AutoCloseable {
+  /** A new event without parts. */
+  Event createEvent();
+
+  /**
+   * Sends an event, waiting while the runtime is full. On a runtime thread it never waits. A full
+   * simulation runs its queue instead.
+   *
+   * @throws IllegalStateException if the port or runtime is closed, or the wait is interrupted; the
+   *     event is then still unpublished
+   */
+  void publish(Event event);
+
+  /** As {@link #publish}, but returns false if the runtime is full. The event can be sent again. */
+  boolean tryPublish(Event event);
+
+  /**
+   * Calls the handler for each matching event, one at a time and off the workers. The handlers of
+   * two subscriptions may run at once.
+   */
+  Subscription subscribe(Filter filter, EventHandler handler);
+
+  /** As {@link #subscribe(Filter, EventHandler)}, with options. */
+  Subscription subscribe(Filter filter, SubscriptionOptions options, EventHandler handler);
+
+  /** Cancels the port's subscriptions. What it has published is still delivered. */
+  @Override
+  void close();
+}

@@ -1,0 +1,104 @@
+package io.defcon.internal.access;
+
+import static java.util.Objects.requireNonNull;
+
+import io.defcon.Filter;
+import io.defcon.Label;
+import io.defcon.Limits;
+import io.defcon.Privilege;
+import io.defcon.SubscriptionOptions;
+import io.defcon.Tag;
+import io.defcon.UnitSpec;
+import io.defcon.internal.selector.Condition;
+import io.defcon.internal.spec.OptionData;
+import io.defcon.internal.spec.SpecData;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
+import java.lang.invoke.VarHandle;
+
+/**
+ * Reaches members of {@code io.defcon} that must not be public. Method handles keep the dependency
+ * one-way, and as constants they compile to direct access.
+ */
+@SuppressWarnings("unchecked") // Each cast restores the type arguments of the field it reads.
+public final class Internals {
+  private static final MethodHandle NEW_TAG;
+  private static final MethodHandle FREEZE;
+  private static final VarHandle TAG_STATE;
+  private static final VarHandle TAG_ID;
+  private static final VarHandle CONDITION;
+  private static final VarHandle SPEC;
+  private static final VarHandle OPTIONS;
+
+  static {
+    try {
+      MethodHandles.Lookup api = MethodHandles.privateLookupIn(Tag.class, MethodHandles.lookup());
+      NEW_TAG =
+          api.findConstructor(
+              Tag.class,
+              MethodType.methodType(void.class, long.class, long.class, int.class, Object.class));
+      FREEZE =
+          api.findStatic(
+              api.findClass("io.defcon.Values"), "freeze", MethodType.genericMethodType(1));
+      TAG_STATE = api.findVarHandle(Tag.class, "state", Object.class);
+      TAG_ID = api.findVarHandle(Tag.class, "shown", long.class);
+      CONDITION = api.findVarHandle(Filter.class, "condition", Condition.class);
+      SPEC = api.findVarHandle(UnitSpec.class, "data", SpecData.class);
+      OPTIONS = api.findVarHandle(SubscriptionOptions.class, "data", OptionData.class);
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError("defcon-core's classes do not belong together", e);
+    }
+  }
+
+  private Internals() {}
+
+  /** A tag with this id. */
+  public static Tag newTag(long shown, long hidden, int runtime, Object state) {
+    try {
+      return (Tag) NEW_TAG.invokeExact(shown, hidden, runtime, state);
+    } catch (Throwable e) {
+      throw Internals.<RuntimeException>rethrow(e);
+    }
+  }
+
+  /** The frozen value that stands for {@code data}. May run the caller's collection code. */
+  public static Object freeze(Object data) {
+    try {
+      return FREEZE.invokeExact(data);
+    } catch (Throwable e) {
+      throw Internals.<RuntimeException>rethrow(e);
+    }
+  }
+
+  /** What was given to {@link #newTag}. */
+  public static Object state(Tag tag) {
+    return TAG_STATE.get(tag);
+  }
+
+  /** The half of a tag's id that units can see. */
+  public static long id(Tag tag) {
+    return (long) TAG_ID.get(tag);
+  }
+
+  /** A filter's tree. */
+  public static Condition condition(Filter filter) {
+    return (Condition) CONDITION.get(requireNonNull(filter, "filter"));
+  }
+
+  /** A spec's contents. */
+  public static SpecData<Label, Tag, Privilege, Limits> data(UnitSpec spec) {
+    return (SpecData<Label, Tag, Privilege, Limits>) SPEC.get(requireNonNull(spec, "spec"));
+  }
+
+  /** The contents of options. */
+  public static OptionData<Tag, SubscriptionOptions.Overflow> data(SubscriptionOptions options) {
+    return (OptionData<Tag, SubscriptionOptions.Overflow>)
+        OPTIONS.get(requireNonNull(options, "options"));
+  }
+
+  @SuppressWarnings("TypeParameterUnusedInFormals")
+  private static <T extends Throwable> T rethrow(Throwable thrown) throws T {
+    throw (T) thrown;
+  }
+}

@@ -1,0 +1,49 @@
+package io.defcon.internal.dispatch;
+
+import com.lmax.disruptor.Sequence;
+import io.defcon.internal.ring.Inbox;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The side of a worker that other threads use, kept apart from the fields it writes all the time.
+ */
+final class Intake {
+  final Inbox<Object> inbox;
+  final Controls controls = new Controls();
+
+  /** The length of the worker's own queue, a little while ago. */
+  final Sequence ownBacklog = new Sequence(0);
+
+  /** The worker's thread while it is parked, or about to be. */
+  volatile @Nullable Thread sleeper;
+
+  Intake(int slots) {
+    inbox = new Inbox<>(slots);
+  }
+
+  void send(Object item) {
+    inbox.add(item);
+    wake();
+  }
+
+  void post(Runnable control) {
+    controls.add(control);
+    wake();
+  }
+
+  void wake() {
+    Thread thread = sleeper;
+    if (thread != null) {
+      LockSupport.unpark(thread);
+    }
+  }
+
+  long backlog() {
+    return inbox.size() + ownBacklog.get();
+  }
+
+  boolean isEmpty() {
+    return backlog() == 0 && controls.isEmpty();
+  }
+}

@@ -1,0 +1,83 @@
+package io.defcon.internal.dispatch;
+
+import io.defcon.Subscription;
+import io.defcon.internal.flow.LabelledPart;
+import io.defcon.internal.index.Indexed;
+import io.defcon.internal.index.Reader;
+import io.defcon.internal.ring.Roster;
+import io.defcon.internal.selector.Condition;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A subscription of any kind. */
+public abstract class Receiver extends Indexed implements Subscription {
+  protected final Worker worker;
+  protected final Condition condition;
+  final boolean asPublished;
+  private volatile boolean cancelled;
+  private Roster<Receiver>.@Nullable Seat seat;
+
+  /** Makes one that is not yet open. */
+  protected Receiver(
+      Worker worker, @Nullable Reader reader, Condition condition, boolean asPublished) {
+    super(reader);
+    this.worker = worker;
+    this.condition = condition;
+    this.asPublished = asPublished;
+  }
+
+  /** Adds it to its owner's list, and to the index before the worker takes another event. */
+  public final Subscription open(Roster<Receiver> owned) {
+    seat = owned.add(this);
+    worker.execute(
+        () -> {
+          if (!cancelled) {
+            worker.index().add(this, condition);
+          }
+        });
+    return this;
+  }
+
+  @Override
+  public final void cancel() {
+    if (cancelled) {
+      return;
+    }
+    cancelled = true;
+    if (seat != null) {
+      seat.leave();
+    }
+    onCancel();
+    worker.execute(() -> worker.index().remove(this));
+  }
+
+  /** Whether it has been cancelled. Any thread. */
+  public final boolean isCancelled() {
+    return cancelled;
+  }
+
+  /** Judges one state of an event, and delivers it if it matches. On the worker. */
+  protected abstract void offer(Envelope event, int revision);
+
+  /** Frees what it holds. Any thread, and perhaps twice. */
+  protected void onCancel() {}
+
+  /** What a mailbox conflates by: the one visible value of a part, or null. Grants nothing. */
+  protected static @Nullable Object conflationKey(
+      @Nullable String name, LabelledPart[] parts, Predicate<LabelledPart> visible) {
+    if (name == null) {
+      return null;
+    }
+    List<LabelledPart> named =
+        Stream.of(parts).filter(part -> part.name().equals(name) && visible.test(part)).toList();
+    // With the label in the key, an unendorsed event cannot displace an endorsed one.
+    return named.size() == 1 ? named.get(0) : null;
+  }
+
+  @Override
+  public final String toString() {
+    return "Subscription[" + condition + "]";
+  }
+}

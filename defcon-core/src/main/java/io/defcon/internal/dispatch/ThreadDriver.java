@@ -1,0 +1,144 @@
+package io.defcon.internal.dispatch;
+
+import com.lmax.disruptor.Sequence;
+import io.defcon.host.WaitStrategy;
+import io.defcon.internal.spi.UnitThread;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+
+/** Gives each worker a thread. */
+public final class ThreadDriver implements Driver {
+  /** Items between two looks at the clock, and two updates of what the ports see. */
+  private static final int BATCH = 64;
+
+  private static final long SPIN_NANOS = 200_000;
+  private static final long FIRST_POLL_NANOS = 10_000;
+  private static final long LAST_POLL_NANOS = 500_000;
+
+  private final Dispatcher dispatcher;
+  private final WaitStrategy strategy;
+
+  /** For each worker, a count that is odd while it has work. */
+  private final List<Sequence> phases = new ArrayList<>();
+
+  private volatile boolean stopped;
+
+  /** Starts the threads. */
+  public ThreadDriver(Dispatcher dispatcher, WaitStrategy strategy) {
+    this.dispatcher = dispatcher;
+    this.strategy = strategy;
+    for (Worker worker : dispatcher.workers()) {
+      Sequence phase = new Sequence(0);
+      dispatcher.newThread("worker-" + phases.size(), () -> run(worker, phase)).start();
+      phases.add(phase);
+    }
+  }
+
+  private void run(Worker worker, Sequence phase) {
+    worker.moveTo(Thread.currentThread());
+    while (!stopped) {
+      phase.incrementAndGet();
+      boolean more = true;
+      while (more && !stopped) {
+        more = runBatch(worker);
+      }
+      phase.incrementAndGet();
+      idle(worker);
+    }
+  }
+
+  private boolean runBatch(Worker worker) {
+    try {
+      if (worker.alarms().nextDue() != Long.MAX_VALUE) {
+        worker.queueDueAlarms(dispatcher.clock().nanos());
+      }
+      int steps = 0;
+      while (steps < BATCH && worker.step()) {
+        steps++;
+      }
+      worker.commit();
+      return steps == BATCH;
+    } catch (RuntimeException | Error e) {
+      dispatcher.herald().fault("A worker failed, and goes on with its next event", e);
+      return true;
+    }
+  }
+
+  @SuppressWarnings("ThreadPriorityCheck") // The host chose to yield.
+  private void idle(Worker worker) {
+    Intake intake = worker.intake();
+    long due = worker.alarms().nextDue();
+    long now = dispatcher.clock().nanos();
+    long parkAt = strategy == WaitStrategy.SPIN_THEN_PARK ? now + SPIN_NANOS : now;
+    while (intake.isEmpty() && now < due && !stopped) {
+      if (strategy == WaitStrategy.YIELD) {
+        Thread.yield();
+      } else if (strategy == WaitStrategy.BUSY_SPIN || now < parkAt) {
+        Thread.onSpinWait();
+      } else {
+        intake.sleeper = Thread.currentThread();
+        // An interrupt that a trusted unit left behind would turn parking into spinning.
+        if (!Thread.interrupted() && intake.isEmpty() && !stopped) {
+          LockSupport.parkNanos(this, due - now);
+        }
+        intake.sleeper = null;
+      }
+      now = dispatcher.clock().nanos();
+    }
+  }
+
+  @Override
+  public boolean isInside() {
+    return UnitThread.belongsTo(dispatcher);
+  }
+
+  /** Polls, so that the workers pay nothing for the chance that someone is waiting. */
+  @Override
+  public boolean await(BooleanSupplier condition, Duration timeout) {
+    long start = System.nanoTime();
+    long pause = FIRST_POLL_NANOS;
+    while (!condition.getAsBoolean()) {
+      if (stopped
+          || Thread.currentThread().isInterrupted()
+          || System.nanoTime() - start >= RuntimeClock.nanosOf(timeout)) {
+        return false;
+      }
+      LockSupport.parkNanos(this, pause);
+      pause = Math.min(2 * pause, LAST_POLL_NANOS);
+    }
+    return true;
+  }
+
+  /** Work can hop between threads during one look, so two looks must agree. */
+  @Override
+  public boolean isIdle() {
+    long first = idleStamp();
+    return stopped || (first >= 0 && first == idleStamp());
+  }
+
+  private long idleStamp() {
+    long sum = dispatcher.activity().idleStamp();
+    for (int i = 0; i < phases.size() && sum >= 0; i++) {
+      boolean empty = dispatcher.workers().get(i).intake().isEmpty();
+      long phase = phases.get(i).get();
+      sum = empty && phase % 2 == 0 ? sum + phase : -1;
+    }
+    return sum;
+  }
+
+  @Override
+  public void runOutside(Runnable task) {
+    Thread closer = new Thread(task, "defcon-close");
+    closer.setDaemon(false); // The drain must finish even if the program's last thread ends.
+    closer.start();
+  }
+
+  @Override
+  public void stop() {
+    stopped = true;
+    dispatcher.workers().forEach(worker -> worker.intake().wake());
+  }
+}

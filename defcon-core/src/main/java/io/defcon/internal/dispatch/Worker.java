@@ -1,0 +1,305 @@
+package io.defcon.internal.dispatch;
+
+import io.defcon.Limit;
+import io.defcon.internal.flow.History;
+import io.defcon.internal.flow.LabelledPart;
+import io.defcon.internal.index.Candidates;
+import io.defcon.internal.index.Index;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Owns a share of the units, with their subscriptions and timers, and runs their callbacks.
+ *
+ * <p>Every event goes to every worker. A worker matches an event when it takes it and calls the
+ * handlers directly: there is no lock, no copy, and no mailbox for each unit. What its own units
+ * publish goes on a plain queue; what other threads send comes through a ring. A {@link Driver}
+ * decides which thread does this, and that is all the difference between a simulation and a
+ * threaded runtime.
+ *
+ * <p>Methods are for the worker's own thread unless they say otherwise.
+ */
+public final class Worker {
+  private static final int MAX_BACKLOG_STEP = 1_024;
+
+  private final Dispatcher dispatcher;
+  private final int id;
+  private final Intake intake;
+  private final Agenda agenda;
+  private final Index index = new Index();
+  private final Alarms alarms = new Alarms();
+  private final RunawayCheck runaways;
+  private final Consumer<Runnable> guarded = this::runGuarded;
+
+  /** For each sender's lane, the serial of the last event taken from it. */
+  private final long[] seen;
+
+  /** Releases that got here before their event did. */
+  private final List<Release> early = new ArrayList<>();
+
+  private final int backlogStep;
+  private int backlogMark;
+  private long sent;
+  private final AtomicLong dropped = new AtomicLong();
+
+  private @Nullable Message current;
+  private @Nullable Cause cause;
+
+  /** Another thread may read a stale value here, but never itself. */
+  private @Nullable Thread thread;
+
+  Worker(Dispatcher dispatcher, int id, int workers, Intake intake) {
+    int softLimit = dispatcher.quota().count(Limit.SOFT_BACKLOG);
+    this.dispatcher = dispatcher;
+    this.id = id;
+    this.intake = intake;
+    this.agenda = new Agenda(intake.inbox, dispatcher.clock().isVirtual(), softLimit);
+    this.runaways = new RunawayCheck(dispatcher);
+    this.seen = new long[workers + 1];
+    this.backlogStep = Math.min(MAX_BACKLOG_STEP, softLimit);
+  }
+
+  /** Any thread. */
+  public Dispatcher dispatcher() {
+    return dispatcher;
+  }
+
+  /** The subscriptions. */
+  public Index index() {
+    return index;
+  }
+
+  /** The timers. */
+  public Alarms alarms() {
+    return alarms;
+  }
+
+  /** Any thread. Whether the caller is this worker. */
+  public boolean isCurrent() {
+    return thread == Thread.currentThread();
+  }
+
+  /** Any thread. Whether this is the worker of a simulation that nobody is running. */
+  public boolean isPaused() {
+    return thread == null && dispatcher.clock().isVirtual();
+  }
+
+  /** Makes another thread this worker, while the one that was waits for it. */
+  public void moveTo(@Nullable Thread next) {
+    thread = next;
+  }
+
+  /** Any thread. Runs bookkeeping now if the caller is this worker, or else as {@link #post}. */
+  public void execute(Runnable control) {
+    if (isCurrent()) {
+      control.run();
+    } else {
+      intake.post(control);
+    }
+  }
+
+  /** Any thread. Runs something before the next event, and outside any callback. */
+  public void post(Runnable control) {
+    intake.post(control);
+  }
+
+  /** Any thread. Runs a unit's start before any event that is published after this call. */
+  public void postStart(Runnable start, @Nullable Cause startCause) {
+    Runnable withCause =
+        () -> {
+          cause = startCause;
+          start.run();
+        };
+    if (!dispatcher.clock().isVirtual()) {
+      intake.post(withCause);
+    } else if (isCurrent()) {
+      agenda.own.add(withCause);
+    } else {
+      intake.send(withCause);
+    }
+  }
+
+  /** What led to the callback that is running. */
+  public @Nullable Cause cause() {
+    if (cause == null && current != null) {
+      cause = Cause.after(current);
+    }
+    return cause;
+  }
+
+  /** Says what led to the timer that is about to run. */
+  public void resume(@Nullable Cause timerCause) {
+    cause = timerCause;
+  }
+
+  /** Any thread. Sends a unit's event to all workers, without waiting. */
+  public void publish(LabelledPart[] parts, Role role, @Nullable Cause eventCause) {
+    Envelope event = new Envelope(parts, role, eventCause, dispatcher.timeForTaps());
+    if (isCurrent()) {
+      event.lane = id;
+      event.serial = ++sent;
+    }
+    send(event);
+  }
+
+  /** Any thread. Sends a state that was just merged to all workers, without waiting. */
+  public void release(History history, int revision, Role role, @Nullable Cause releaseCause) {
+    Envelope event = (Envelope) history;
+    Release release = new Release(event, revision, role, releaseCause, dispatcher.timeForTaps());
+    event.record(release, seen.length - 1);
+    send(release);
+  }
+
+  void enqueue(Message message) {
+    agenda.own.add(message);
+  }
+
+  private void send(Message message) {
+    if (isCurrent()) {
+      agenda.own.add(message);
+      dispatcher.sendToOthers(id, message);
+    } else {
+      dispatcher.sendFromOutside(message);
+    }
+  }
+
+  /** Runs the pending controls, and the next item if there is one. */
+  boolean step() {
+    Object item = agenda.next();
+    // After the take, so that a start which was posted before this item was sent is seen.
+    runControls();
+    if (item instanceof Message message) {
+      take(message);
+    } else if (item instanceof Runnable task
+        && !(task instanceof Alarm && dispatcher.isClosing())) {
+      runGuarded(task);
+    }
+    return item != null || !agenda.own.isEmpty();
+  }
+
+  void runControls() {
+    if (!intake.controls.isEmpty()) {
+      intake.controls.run(guarded);
+    }
+  }
+
+  void queueDueAlarms(long now) {
+    alarms.moveDue(now, agenda.own);
+  }
+
+  /** Lets the ports see the backlog, and acts on the hard limit. */
+  void commit() {
+    intake.ownBacklog.set(agenda.own.size());
+    intake.inbox.commit();
+    backlogMark = agenda.own.size() + backlogStep;
+    if (runaways.isDue(intake.backlog())) {
+      runaways.check(List.of(agenda.own, intake.inbox.waiting()));
+    }
+  }
+
+  /** Any thread. The events that closing dropped here, or left waiting. */
+  long undelivered() {
+    return dropped.get() + intake.backlog();
+  }
+
+  Intake intake() {
+    return intake;
+  }
+
+  static boolean isDiscarded(Message message) {
+    Feeder feeder = message.role().feeder();
+    return feeder != null && feeder.isDiscarded();
+  }
+
+  private void take(Message message) {
+    if (message instanceof Envelope event) {
+      seen[event.lane] = event.serial;
+      dispatch(event, 0, event);
+      if (!early.isEmpty()) {
+        List<Release> waiting = List.copyOf(early);
+        early.clear();
+        waiting.forEach(this::catchUp);
+      }
+    } else {
+      catchUp((Release) message);
+    }
+  }
+
+  private void catchUp(Release release) {
+    Envelope event = release.event();
+    if (event.serial > seen[event.lane]) {
+      early.add(release);
+      return;
+    }
+    // One state for each message keeps a simulation's order. Among threads an earlier state may
+    // not be recorded yet; its own message then brings this one along.
+    boolean all = !dispatcher.clock().isVirtual();
+    Release next = event.nextRelease(id);
+    while (next != null) {
+      dispatch(event, next.revision(), next);
+      next = all ? event.nextRelease(id) : null;
+      runControls();
+    }
+  }
+
+  private void dispatch(Envelope event, int revision, Message message) {
+    if (dispatcher.isDropping()) {
+      dropped.incrementAndGet();
+      return;
+    }
+    if (isDiscarded(message)) {
+      return;
+    }
+    current = message;
+    LabelledPart[] parts = event.state(revision);
+    long newest = index.lastOrder();
+    long done = 0;
+    Candidates found = index.search(parts);
+    int position = 0;
+    while (position < found.length()) {
+      Receiver receiver = (Receiver) found.get(position++);
+      if (receiver == null || receiver.order() <= done || receiver.order() > newest) {
+        continue;
+      }
+      done = receiver.order();
+      offer(receiver, event, revision);
+      if (index.isStale()) {
+        // The unit raised its label, so a later subscription of its own may match after all.
+        found = index.search(parts);
+        position = 0;
+      }
+    }
+    index.endSearch();
+    current = null;
+    cause = null;
+  }
+
+  private void offer(Receiver receiver, Envelope event, int revision) {
+    if (receiver.isCancelled() || (revision > 0 && receiver.asPublished)) {
+      return;
+    }
+    try {
+      receiver.offer(event, revision);
+    } catch (RuntimeException | Error e) {
+      dispatcher.herald().fault("A subscription could not be judged, and was skipped", e);
+    }
+    if (agenda.own.size() >= backlogMark) {
+      commit();
+    }
+  }
+
+  private void runGuarded(Runnable task) {
+    try {
+      task.run();
+    } catch (RuntimeException | Error e) {
+      dispatcher.herald().fault("A worker's task failed", e);
+    }
+    cause = null;
+    if (agenda.own.size() >= backlogMark) {
+      commit();
+    }
+  }
+}

@@ -1,0 +1,5 @@
+/** The workers: they take events, ask the index who might want each, and run timers. */
+@NullMarked
+package io.defcon.internal.dispatch;
+
+import org.jspecify.annotations.NullMarked;

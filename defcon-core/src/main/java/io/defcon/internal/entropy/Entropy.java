@@ -1,0 +1,32 @@
+package io.defcon.internal.entropy;
+
+import io.defcon.Label;
+import io.defcon.Tag;
+
+/** A stream of ids from a keyed cipher. What it gives shows nothing of any other stream's use. */
+public interface Entropy {
+  /** For a threaded runtime: secret random keys. */
+  static Entropy secret() {
+    return new SecretEntropy();
+  }
+
+  /** For a simulation: the same seed gives the same streams. */
+  static Entropy seeded(long seed) {
+    return new SeededEntropy(seed);
+  }
+
+  /** A tag with the next id. */
+  Tag newTag(Object state);
+
+  /** The next 64 bits. */
+  long nextLong();
+
+  /** The stream of a unit's next child or managed subscription. */
+  Entropy fork();
+
+  /** The stream of the host's next deployment or tag of this name. */
+  Entropy forName(String name);
+
+  /** The stream of a managed subscription's next instance at these labels. */
+  Entropy forInstance(Label in, Label out, long nanos);
+}

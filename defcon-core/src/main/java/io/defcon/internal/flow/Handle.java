@@ -1,0 +1,386 @@
+package io.defcon.internal.flow;
+
+import static java.util.Objects.requireNonNull;
+
+import io.defcon.Event;
+import io.defcon.Label;
+import io.defcon.Limit;
+import io.defcon.Part;
+import io.defcon.Privilege;
+import io.defcon.Tag;
+import io.defcon.internal.access.Internals;
+import io.defcon.internal.flow.LabelledPart.Carried;
+import io.defcon.internal.flow.LabelledPart.Unboxed;
+import io.defcon.internal.value.Conversions;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.NoSuchElementException;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One principal's view of an event: a draft, or a delivery with its private changes.
+ *
+ * <p>Every read goes through {@link LabelledPart#visibleAt} with the label of that moment, and
+ * every write is joined with the output label twice: when it is made, and when it leaves.
+ */
+@SuppressWarnings("ReferenceEquality") // Parts and principals are told apart by identity.
+public final class Handle implements Event {
+  private static final LabelledPart[] NO_PARTS = {};
+
+  private final Viewpoint viewpoint;
+
+  /** Null for a draft. */
+  private final @Nullable History history;
+
+  /** Shared with other handles until the first change. */
+  private LabelledPart[] parts;
+
+  private int size;
+
+  /** How many parts, at the end of the list, were added through this handle. */
+  private int added;
+
+  private @Nullable Changes changes;
+  private boolean readOnly;
+
+  /** What a delivery looked like before its first change, and which of those parts are deleted. */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
+  private record Changes(LabelledPart[] dispatched, List<LabelledPart> deleted, int addedEarlier) {}
+
+  private Handle(Viewpoint viewpoint, @Nullable History history, LabelledPart[] parts) {
+    this.viewpoint = viewpoint;
+    this.history = history;
+    this.parts = parts;
+    this.size = parts.length;
+  }
+
+  /** A new event. */
+  public static Handle draft(Viewpoint viewpoint) {
+    return new Handle(viewpoint, null, NO_PARTS);
+  }
+
+  /** A delivery of one state of an event. */
+  public static Handle received(Viewpoint viewpoint, History history, int revision) {
+    return new Handle(viewpoint, history, history.state(revision));
+  }
+
+  /** The event as a handle, if it was given to this principal. */
+  public static Handle ownedBy(Principal principal, Event event) {
+    if (requireNonNull(event, "event") instanceof Handle handle
+        && handle.viewpoint.principal == principal) {
+      return handle;
+    }
+    throw new IllegalArgumentException(
+        "This event belongs to someone else. Use one that this unit or port created or received.");
+  }
+
+  /** A draft with all the parts, seen or not, each raised to {@code label} and the output. */
+  public Handle copy(Viewpoint plain, Label label) {
+    Label floor = stamp(label);
+    LabelledPart[] copies = new LabelledPart[size];
+    Arrays.setAll(copies, i -> parts[i].raisedTo(floor));
+    return new Handle(plain, null, copies);
+  }
+
+  /** The parts to publish, each joined with the output label as it is now. */
+  public LabelledPart[] partsToPublish() {
+    if (history != null) {
+      throw new IllegalStateException(
+          "A received event cannot be published. Release it, or publish a clone of it.");
+    }
+    checkWritable();
+    parts = parts.length == size ? parts : Arrays.copyOf(parts, size);
+    raiseFrom(0);
+    return parts;
+  }
+
+  /** Makes the handle read-only, once the result of {@link #partsToPublish} has been accepted. */
+  public void published() {
+    readOnly = true;
+  }
+
+  /** Merges the changes into the event. Returns the number of the new state, or 0 if none. */
+  public int release() {
+    if (history == null) {
+      throw new IllegalStateException("Only a received event can be released. Publish this one.");
+    }
+    Changes made = changes;
+    readOnly = true;
+    if (made == null) {
+      return 0;
+    }
+    changes = null;
+    raiseFrom(size - added);
+    // The unit may have read secrets since it asked for a deletion.
+    made.deleted.removeIf(part -> !viewpoint.principal.out().canFlowTo(part.label()));
+    return history.merge(
+        viewpoint.principal, made.deleted, Arrays.copyOfRange(parts, size - added, size));
+  }
+
+  /** Drops the changes that were not released, and makes the handle read-only. */
+  public void abandon() {
+    if (changes != null) {
+      parts = changes.dispatched;
+      size = parts.length;
+      added = 0;
+      changes = null;
+    }
+    readOnly = true;
+  }
+
+  /** The event that this is a delivery of. */
+  public History history() {
+    return requireNonNull(history);
+  }
+
+  // A foreign collection runs its owner's code while it is copied, and that code may change labels
+  // or publish. So each value is frozen before anything else is looked at.
+
+  @Override
+  public Event addPart(String name, Object data) {
+    Object value = Internals.freeze(data);
+    return add(name, viewpoint.principal.out(), value, 0);
+  }
+
+  @Override
+  public Event addPart(Label label, String name, Object data) {
+    Object value = Internals.freeze(data);
+    return add(name, stamp(label), value, 0);
+  }
+
+  @Override
+  public Event addSecretPart(String name, Object data, Tag... tags) {
+    Object value = Internals.freeze(data);
+    Principal owner = viewpoint.principal;
+    return add(name, owner.checkSize(owner.out().plusSecrecy(tags)), value, 0);
+  }
+
+  @Override
+  public Event addPart(String name, long data) {
+    return add(name, viewpoint.principal.out(), Unboxed.LONG, data);
+  }
+
+  @Override
+  public Event addPart(String name, double data) {
+    return add(name, viewpoint.principal.out(), Unboxed.DOUBLE, Double.doubleToLongBits(data));
+  }
+
+  @Override
+  public Event addPart(String name, char data) {
+    return add(name, viewpoint.principal.out(), data, 0);
+  }
+
+  @Override
+  public Event addPart(Label label, String name, long data) {
+    return add(name, stamp(label), Unboxed.LONG, data);
+  }
+
+  @Override
+  public Event addPart(Label label, String name, double data) {
+    return add(name, stamp(label), Unboxed.DOUBLE, Double.doubleToLongBits(data));
+  }
+
+  @Override
+  public Event addPart(Label label, String name, char data) {
+    return add(name, stamp(label), data, 0);
+  }
+
+  @Override
+  public Event addVisibleParts(Event from) {
+    List<LabelledPart> visible = ownedBy(viewpoint.principal, from).visible().toList();
+    makeRoom(visible.size());
+    Label out = viewpoint.principal.out();
+    for (LabelledPart part : visible) {
+      Label label = Label.of(part.label().join(out).secrecy(), out.integrity());
+      add(part.name(), label, part.value, part.bits);
+    }
+    return this;
+  }
+
+  @Override
+  public Event delPart(Label label, String name) {
+    requireNonNull(name, "name");
+    Label target = label.join(viewpoint.principal.out());
+    makeRoom(0);
+    Label viewer = viewpoint.label();
+    int firstAdded = size - added;
+    int kept = 0;
+    for (int i = 0; i < size; i++) {
+      LabelledPart part = parts[i];
+      boolean named = part.name().equals(name) && part.label().equals(target);
+      if (!named || (i < firstAdded && !part.visibleAt(viewer))) {
+        parts[kept++] = part;
+      } else if (i >= firstAdded) {
+        added--;
+      } else if (changes != null) {
+        changes.deleted.add(part);
+      }
+    }
+    Arrays.fill(parts, kept, size, null);
+    size = kept;
+    return this;
+  }
+
+  @Override
+  public Event attachPrivilegeToPart(String name, Tag tag, Privilege... privileges) {
+    checkWritable();
+    Privilege[] wanted = privileges.clone();
+    for (Privilege privilege : wanted) {
+      viewpoint.principal.checkMayDelegate(tag, privilege);
+    }
+    for (int i = size - 1; i >= size - added; i--) {
+      if (name.equals(parts[i].name())) {
+        for (Privilege privilege : wanted) {
+          parts[i] = parts[i].carrying(tag, privilege);
+        }
+        return this;
+      }
+    }
+    throw new NoSuchElementException(
+        "No part '" + name + "' was added through this handle. Add it before attaching to it.");
+  }
+
+  @Override
+  public List<Part> readPart(String name) {
+    Label viewer = viewpoint.label();
+    List<Part> versions = new ArrayList<>(1);
+    for (int i = 0; i < size; i++) {
+      if (name.equals(parts[i].name()) && parts[i].visibleAt(viewer)) {
+        versions.add(takePrivileges(parts[i]));
+      }
+    }
+    return Collections.unmodifiableList(versions);
+  }
+
+  @Override
+  public List<String> partNames() {
+    return visible().map(LabelledPart::name).distinct().toList();
+  }
+
+  @Override
+  public boolean has(String name) {
+    Label viewer = viewpoint.label();
+    for (int i = 0; i < size; i++) {
+      if (name.equals(parts[i].name()) && parts[i].visibleAt(viewer)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  @Override
+  public <T> T get(String name, Class<T> type) {
+    return Conversions.as(only(name).data(), type, name);
+  }
+
+  @Override
+  public String getString(String name) {
+    LabelledPart part = only(name);
+    return part.value instanceof String text
+        ? text
+        : Conversions.as(part.data(), String.class, name);
+  }
+
+  @Override
+  public long getLong(String name) {
+    LabelledPart part = only(name);
+    return part.value == Unboxed.LONG ? part.bits : Conversions.as(part.data(), Long.class, name);
+  }
+
+  @Override
+  public double getDouble(String name) {
+    LabelledPart part = only(name);
+    return part.value == Unboxed.DOUBLE
+        ? Double.longBitsToDouble(part.bits)
+        : Conversions.as(part.data(), Double.class, name);
+  }
+
+  @Override
+  public String toString() {
+    return visible().map(LabelledPart::toString).collect(Collectors.joining(", ", "Event{", "}"));
+  }
+
+  private Stream<LabelledPart> visible() {
+    Label viewer = viewpoint.label();
+    return Arrays.stream(parts, 0, size).filter(part -> part.visibleAt(viewer));
+  }
+
+  private LabelledPart only(String name) {
+    Label viewer = viewpoint.label();
+    LabelledPart found = null;
+    int versions = 0;
+    for (int i = 0; i < size; i++) {
+      if (name.equals(parts[i].name()) && parts[i].visibleAt(viewer)) {
+        found = takePrivileges(parts[i]);
+        versions++;
+      }
+    }
+    if (found == null) {
+      throw new NoSuchElementException(
+          "No part '"
+              + name
+              + "' is visible. Check its name and the input label, or ask has first.");
+    }
+    if (versions > 1) {
+      throw new IllegalStateException(
+          "Several parts '" + name + "' are visible. Use readPart, or subscribe with endorsedBy.");
+    }
+    return found;
+  }
+
+  private LabelledPart takePrivileges(LabelledPart part) {
+    for (Carried carried = part.carried; carried != null; carried = carried.next()) {
+      viewpoint.principal.grant(carried.tag(), carried.privilege());
+    }
+    return part;
+  }
+
+  private Label stamp(Label label) {
+    return viewpoint.principal.checkSize(label.join(viewpoint.principal.out()));
+  }
+
+  private void raiseFrom(int first) {
+    Label out = viewpoint.principal.out();
+    for (int i = first; i < size; i++) {
+      LabelledPart raised = parts[i].raisedTo(out);
+      if (raised != parts[i]) {
+        parts[i] = raised;
+      }
+    }
+  }
+
+  private Event add(String name, Label label, Object value, long bits) {
+    LabelledPart part = new LabelledPart(name, label, value, bits, null);
+    makeRoom(1);
+    parts[size++] = part;
+    added++;
+    return this;
+  }
+
+  /** Readies the list for a change. Only the unit's own parts count against its limit. */
+  private void makeRoom(int more) {
+    checkWritable();
+    if (history != null && changes == null) {
+      changes = new Changes(parts, new ArrayList<>(0), history.partsAddedBy(viewpoint.principal));
+      parts = Arrays.copyOf(parts, size + more);
+    }
+    int earlier = changes == null ? 0 : changes.addedEarlier;
+    viewpoint.principal.checkLimit(Limit.PARTS_PER_EVENT, (long) earlier + added + more);
+    if (size + more > parts.length) {
+      parts = Arrays.copyOf(parts, Math.max(size + more, Math.max(4, 2 * size)));
+    }
+  }
+
+  private void checkWritable() {
+    if (readOnly) {
+      throw new IllegalStateException(
+          "This event is already "
+              + (history == null ? "published" : "released")
+              + ", and so read-only. Create or clone another.");
+    }
+  }
+}

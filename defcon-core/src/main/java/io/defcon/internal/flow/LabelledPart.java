@@ -1,0 +1,89 @@
+package io.defcon.internal.flow;
+
+import static java.util.Objects.requireNonNull;
+
+import io.defcon.Label;
+import io.defcon.Part;
+import io.defcon.Privilege;
+import io.defcon.Tag;
+import io.defcon.internal.selector.Selectable;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** A part. Immutable, and shared by all who receive it. */
+public final class LabelledPart implements Part, Selectable<Label> {
+  /** One privilege that a part carries, and the rest. */
+  record Carried(Tag tag, Privilege privilege, @Nullable Carried next) {}
+
+  /** Stands in for the value when that is in {@code bits}. */
+  enum Unboxed {
+    LONG,
+    DOUBLE
+  }
+
+  private final String name;
+  private final Label label;
+  final Object value;
+  final long bits;
+  final @Nullable Carried carried;
+
+  LabelledPart(String name, Label label, Object value, long bits, @Nullable Carried carried) {
+    this.name = requireNonNull(name, "name");
+    this.label = label;
+    this.value = value;
+    this.bits = bits;
+    this.carried = carried;
+  }
+
+  @Override
+  public boolean visibleAt(Label viewer) {
+    return label.canFlowTo(viewer);
+  }
+
+  /** This part, at its label joined with another. */
+  LabelledPart raisedTo(Label floor) {
+    return floor.canFlowTo(label)
+        ? this
+        : new LabelledPart(name, label.join(floor), value, bits, carried);
+  }
+
+  LabelledPart carrying(Tag tag, Privilege privilege) {
+    return new LabelledPart(name, label, value, bits, new Carried(tag, privilege, carried));
+  }
+
+  @Override
+  public String name() {
+    return name;
+  }
+
+  @Override
+  public Label label() {
+    return label;
+  }
+
+  @Override
+  public Object data() {
+    if (value == Unboxed.LONG) {
+      return bits;
+    }
+    return value == Unboxed.DOUBLE ? (Object) Double.longBitsToDouble(bits) : value;
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof LabelledPart part
+        && name.equals(part.name)
+        && label.equals(part.label)
+        && data().equals(part.data());
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(name, label, data());
+  }
+
+  @Override
+  public String toString() {
+    return name + "=" + data();
+  }
+}

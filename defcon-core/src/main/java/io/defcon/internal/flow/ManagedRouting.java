@@ -1,0 +1,149 @@
+package io.defcon.internal.flow;
+
+import io.defcon.Label;
+import io.defcon.Limit;
+import io.defcon.Privilege;
+import io.defcon.Tag;
+import io.defcon.internal.flow.LabelledPart.Carried;
+import io.defcon.internal.selector.Condition;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Chooses the instances of a managed subscription that get an event.
+ *
+ * <p>A candidate is the secrecy that an instance has beyond its owner's input label. Whether a
+ * candidate gets the event must depend only on the parts that are visible at it.
+ */
+public final class ManagedRouting {
+  private final Viewpoint owner;
+  private final Condition condition;
+  private final Set<String> names = new HashSet<>();
+  private final @Nullable Set<Tag> allowed;
+
+  /** Routes for one subscription; {@code allowed}, if given, bounds the tags an instance gains. */
+  public ManagedRouting(Viewpoint owner, Condition condition, @Nullable Set<Tag> allowed) {
+    this.owner = owner;
+    this.condition = condition;
+    this.allowed = allowed;
+    condition.forEachPath(path -> Collections.addAll(names, path.whole(), path.head()));
+  }
+
+  /** The candidates that get this state, in order, given the owner's input label. */
+  public List<Label> route(History event, int revision, Label ownerIn) {
+    Label base = owner.narrow(ownerIn);
+    List<Label> targets = leastMatching(event.state(revision), base);
+    for (int earlier = 0; earlier < revision && !targets.isEmpty(); earlier++) {
+      for (Label served : leastMatching(event.state(earlier), base)) {
+        targets.removeIf(served::canFlowTo);
+      }
+    }
+    return targets;
+  }
+
+  /** Every least one: if the highest won, a secret part could silence a lower instance. */
+  private List<Label> leastMatching(LabelledPart[] parts, Label base) {
+    List<Label> matching = new ArrayList<>(1);
+    for (Label candidate : candidates(parts, base)) {
+      if (History.matches(parts, condition, raise(base, candidate))
+          && isCleared(candidate, clearedByParts(parts, base, candidate))) {
+        matching.add(candidate);
+      }
+    }
+    List<Label> least = new ArrayList<>(matching);
+    least.removeIf(
+        high -> matching.stream().anyMatch(low -> !low.equals(high) && low.canFlowTo(high)));
+    return least;
+  }
+
+  private Collection<Label> candidates(LabelledPart[] parts, Label base) {
+    Set<Label> steps = new LinkedHashSet<>();
+    Label all = Label.PUBLIC;
+    for (LabelledPart part : parts) {
+      if (names.contains(part.name()) && part.label().integrity().containsAll(base.integrity())) {
+        Label step = beyond(part.label(), base);
+        if (!step.secrecy().isEmpty() && (allowed == null || allowed.containsAll(step.secrecy()))) {
+          steps.add(step);
+          all = all.join(step);
+        }
+      }
+    }
+    // Parts that no instance could ever see must not count against the limit.
+    Set<Tag> clearable = clearedByParts(parts, base, all);
+    steps.removeIf(step -> !isCleared(step, clearable));
+
+    Set<Label> candidates = new LinkedHashSet<>(List.of(Label.PUBLIC));
+    if (steps.size() > owner.principal.quota().count(Limit.MANAGED_SECRECY_SETS)) {
+      owner
+          .principal
+          .warden()
+          .limitReached(
+              Limit.MANAGED_SECRECY_SETS, "An event's secret parts were tried only one at a time.");
+      candidates.addAll(steps);
+      return candidates;
+    }
+    for (Label step : steps) {
+      for (Label earlier : List.copyOf(candidates)) {
+        candidates.add(earlier.join(step));
+      }
+    }
+    return candidates;
+  }
+
+  /** The tags that the parts visible at a candidate clear, by carrying {@code ADD}. */
+  private Set<Tag> clearedByParts(LabelledPart[] parts, Label base, Label candidate) {
+    if (isCleared(candidate, Set.of())) {
+      return Set.of();
+    }
+    Label viewer = raise(base, candidate);
+    Set<Tag> cleared = new HashSet<>();
+    int before;
+    do {
+      before = cleared.size();
+      for (LabelledPart part : parts) {
+        if (part.carried != null && part.visibleAt(viewer)) {
+          clearWith(part, base, cleared);
+        }
+      }
+    } while (cleared.size() > before);
+    return cleared;
+  }
+
+  private void clearWith(LabelledPart part, Label base, Set<Tag> cleared) {
+    for (Carried carried = part.carried; carried != null; carried = carried.next()) {
+      // A part labelled t alone is addressed to those who can read t already.
+      if (carried.privilege() == Privilege.ADD
+          && !part.label().secrecy().equals(Set.of(carried.tag()))
+          && isCleared(beyond(part.label(), base).minusSecrecy(carried.tag()), cleared)) {
+        cleared.add(carried.tag());
+      }
+    }
+  }
+
+  private boolean isCleared(Label candidate, Set<Tag> byParts) {
+    for (Tag tag : candidate.secrecy()) {
+      if (!byParts.contains(tag) && !owner.principal.holds(tag, Privilege.ADD)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private static Label beyond(Label label, Label base) {
+    Label extra = Label.PUBLIC;
+    for (Tag tag : label.secrecy()) {
+      extra = base.secrecy().contains(tag) ? extra : extra.plusSecrecy(tag);
+    }
+    return extra;
+  }
+
+  private static Label raise(Label base, Label candidate) {
+    return Label.of(base.join(candidate).secrecy(), base.integrity());
+  }
+}

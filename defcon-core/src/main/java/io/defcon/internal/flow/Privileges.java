@@ -1,0 +1,69 @@
+package io.defcon.internal.flow;
+
+import io.defcon.Privilege;
+import io.defcon.Tag;
+import java.util.Map;
+import java.util.WeakHashMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The privileges of one unit. They keep no tag alive, and no tag keeps the unit alive. Written on
+ * the unit's thread; its worker may read them.
+ */
+final class Privileges {
+  static final byte ALL = 0b1111;
+
+  /** For the tags whose own two places were taken. */
+  private @Nullable Map<Tag, Integer> others;
+
+  private boolean ended;
+
+  static int bit(Privilege privilege) {
+    return switch (privilege) {
+      case ADD -> 1;
+      case REMOVE -> 2;
+      case DELEGATE_ADD -> 4;
+      case DELEGATE_REMOVE -> 8;
+    };
+  }
+
+  int over(Tag tag) {
+    TagState state = TagState.of(tag);
+    if (ended) {
+      return 0;
+    } else if (state.creator == this) {
+      return state.creatorBits;
+    } else if (state.second == this) {
+      return state.secondBits;
+    }
+    // The second place is never given back, so while it is free nobody has used the map.
+    return state.second == null ? 0 : elsewhere(tag);
+  }
+
+  void set(Tag tag, int bits) {
+    TagState state = TagState.of(tag);
+    if (state.creator == this) {
+      state.creatorBits = (byte) bits;
+    } else if (state.second == this || state.claimSecond(this)) {
+      state.secondBits = (byte) bits;
+    } else {
+      keepElsewhere(tag, bits);
+    }
+  }
+
+  synchronized void end() {
+    ended = true;
+    others = null;
+  }
+
+  private synchronized int elsewhere(Tag tag) {
+    return others == null ? 0 : others.getOrDefault(tag, 0);
+  }
+
+  private synchronized void keepElsewhere(Tag tag, int bits) {
+    if (!ended) {
+      others = others == null ? new WeakHashMap<>(4) : others;
+      others.put(tag, bits);
+    }
+  }
+}

@@ -1,0 +1,60 @@
+package io.defcon.internal.index;
+
+import java.util.Arrays;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Subscriptions in the order made. Removal leaves a hole and growth makes a new array, so a
+ * dispatch can go on reading the array that it began with.
+ */
+final class Bucket {
+  @Nullable Indexed[] items = new Indexed[1];
+  private long[] orders = new long[1];
+
+  /** How much of {@link #items} is in use, holes included. */
+  int length;
+
+  int size;
+
+  void add(Indexed entry) {
+    if (length == items.length) {
+      rebuild(2 * size + 1);
+    }
+    items[length] = entry;
+    orders[length++] = entry.order;
+    size++;
+  }
+
+  void remove(Indexed entry) {
+    items[Arrays.binarySearch(orders, 0, length, entry.order)] = null;
+    size--;
+    if (size > 0 && size < length / 2) {
+      rebuild(size);
+    }
+  }
+
+  void forEach(Consumer<Indexed> action) {
+    for (int i = 0; i < length; i++) {
+      Indexed entry = items[i];
+      if (entry != null) {
+        action.accept(entry);
+      }
+    }
+  }
+
+  private void rebuild(int capacity) {
+    @Nullable Indexed[] old = items;
+    int oldLength = length;
+    items = new Indexed[capacity];
+    orders = new long[capacity];
+    length = 0;
+    for (int i = 0; i < oldLength; i++) {
+      Indexed entry = old[i];
+      if (entry != null) {
+        items[length] = entry;
+        orders[length++] = entry.order;
+      }
+    }
+  }
+}

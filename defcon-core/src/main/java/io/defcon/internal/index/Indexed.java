@@ -1,0 +1,24 @@
+package io.defcon.internal.index;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A subscription, as the index sees it. Its fields are the worker's. */
+public abstract class Indexed {
+  final @Nullable Reader reader;
+
+  /** Its place among the worker's subscriptions, from 1; 0 while it is not in the index. */
+  long order;
+
+  List<Node> nodes = List.of();
+
+  /** Takes a null reader for a subscription that can match parts its owner cannot see. */
+  protected Indexed(@Nullable Reader reader) {
+    this.reader = reader;
+  }
+
+  /** Its place among the worker's subscriptions. */
+  public final long order() {
+    return order;
+  }
+}

@@ -1,0 +1,54 @@
+package io.defcon.internal.port;
+
+import io.defcon.Label;
+import io.defcon.Limit;
+import io.defcon.host.UnitInfo;
+import io.defcon.internal.dispatch.Receiver;
+import io.defcon.internal.dispatch.Worker;
+import io.defcon.internal.flow.Warden;
+import io.defcon.internal.report.Reports;
+import io.defcon.internal.report.Snapshot;
+import io.defcon.internal.ring.Roster;
+
+/** What a port and a tap have in common: a name, a worker, reports and subscriptions. */
+final class Endpoint implements Warden {
+  final Ports ports;
+  final Worker worker;
+  final Reports reports;
+  final Roster<Receiver> subscriptions = new Roster<>();
+  private final UnitInfo info;
+  private final Roster<Endpoint>.Seat seat;
+
+  Endpoint(Ports ports, Worker worker, String name, Label label, Roster<Endpoint> all) {
+    this.ports = ports;
+    this.worker = worker;
+    this.info = new Snapshot(name, name, label, label);
+    this.reports = worker.dispatcher().newReports(name, worker.dispatcher().quota());
+    this.seat = all.add(this);
+  }
+
+  void threw(Throwable thrown) {
+    reports.send(info, listener -> listener.onException(info, thrown));
+  }
+
+  /** A subscription is cancelled only once, so the rate of reports must not hide it. */
+  void cancelledAsFull(String effect) {
+    reports.sendOnce(listener -> listener.onLimit(info, Limit.MAILBOX, effect));
+  }
+
+  void close() {
+    seat.leave();
+    subscriptions.members().forEach(Receiver::cancel);
+    reports.flush();
+  }
+
+  @Override
+  public void denied(String message) {
+    reports.send(info, listener -> listener.onDenial(info, message));
+  }
+
+  @Override
+  public void limitReached(Limit limit, String effect) {
+    reports.send(info, listener -> listener.onLimit(info, limit, effect));
+  }
+}

@@ -1,0 +1,158 @@
+package io.defcon.internal.port;
+
+import static java.util.Objects.requireNonNull;
+
+import io.defcon.Event;
+import io.defcon.EventHandler;
+import io.defcon.Filter;
+import io.defcon.Label;
+import io.defcon.Limit;
+import io.defcon.Subscription;
+import io.defcon.SubscriptionOptions;
+import io.defcon.host.Port;
+import io.defcon.internal.access.Internals;
+import io.defcon.internal.dispatch.Dispatcher;
+import io.defcon.internal.dispatch.Driver;
+import io.defcon.internal.dispatch.Envelope;
+import io.defcon.internal.dispatch.Role;
+import io.defcon.internal.flow.Handle;
+import io.defcon.internal.flow.LabelledPart;
+import io.defcon.internal.flow.Labels;
+import io.defcon.internal.flow.Principal;
+import io.defcon.internal.flow.Viewpoint;
+import io.defcon.internal.index.Reader;
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
+
+/** A {@link Port}. */
+final class HostPort implements Port {
+  private static final Duration FOR_EVER = Duration.ofNanos(Long.MAX_VALUE);
+
+  private final Endpoint endpoint;
+  private final Dispatcher dispatcher;
+  private final Driver driver;
+  private final Role role;
+  private final Principal principal;
+  private final Viewpoint viewpoint;
+  private final Reader reader;
+  private volatile boolean closed;
+
+  /** When the host last heard that the runtime was full. A race only repeats the report. */
+  private long toldFullAt = Long.MIN_VALUE;
+
+  HostPort(Endpoint endpoint, Driver driver, String name, Label label) {
+    this.endpoint = endpoint;
+    this.dispatcher = endpoint.worker.dispatcher();
+    this.driver = driver;
+    this.role = new Role(name, null);
+    this.principal =
+        new Principal(Principal.Kind.PORT, new Labels(label, label), dispatcher.quota(), endpoint);
+    this.viewpoint = new Viewpoint(principal);
+    this.reader = new Reader(label);
+  }
+
+  @Override
+  public Event createEvent() {
+    return Handle.draft(viewpoint);
+  }
+
+  @Override
+  public void publish(Event event) {
+    Handle handle = Handle.ownedBy(principal, event);
+    boolean inside = driver.isInside();
+    while (!offer(handle, inside, inside)) {
+      boolean woken =
+          driver.await(() -> closed || dispatcher.isClosing() || !dispatcher.isFull(), FOR_EVER);
+      if (!woken && Thread.currentThread().isInterrupted()) {
+        throw new IllegalStateException(
+            "Interrupted while the runtime was full. The event was not published.",
+            new InterruptedException());
+      }
+    }
+  }
+
+  @Override
+  public boolean tryPublish(Event event) {
+    return offer(Handle.ownedBy(principal, event), driver.isInside(), false);
+  }
+
+  private boolean offer(Handle handle, boolean inside, boolean evenIfFull) {
+    LabelledPart[] parts = handle.partsToPublish();
+    checkOpen();
+    return switch (dispatcher.admit(parts, role, inside, evenIfFull)) {
+      case ACCEPTED -> {
+        handle.published();
+        yield true;
+      }
+      case FULL -> {
+        tellFull();
+        yield false;
+      }
+      case CLOSED ->
+          throw new IllegalStateException("The runtime is closed. The event was not published.");
+    };
+  }
+
+  private void tellFull() {
+    long now = dispatcher.clock().nanos();
+    if (toldFullAt == Long.MIN_VALUE || now - toldFullAt >= TimeUnit.SECONDS.toNanos(10)) {
+      toldFullAt = now;
+      endpoint.limitReached(Limit.SOFT_BACKLOG, "The runtime is full, and holds the port back.");
+    }
+  }
+
+  @Override
+  public Subscription subscribe(Filter filter, EventHandler handler) {
+    return subscribe(filter, SubscriptionOptions.defaults(), handler);
+  }
+
+  @Override
+  public synchronized Subscription subscribe(
+      Filter filter, SubscriptionOptions options, EventHandler handler) {
+    requireNonNull(handler, "handler");
+    checkOpen();
+    if (dispatcher.isClosing()) {
+      throw new IllegalStateException("The runtime is closed. Build another.");
+    }
+    Viewpoint narrowed = viewpoint.endorsedBy(Internals.data(options).endorsers);
+    return new HostReceiver(endpoint, reader, filter, Internals.data(options)) {
+      @Override
+      protected void offer(Envelope event, int revision) {
+        Label viewer = narrowed.label();
+        if (event.firstMatchesAt(revision, condition, viewer)) {
+          Handle handle = Handle.received(narrowed, event, revision);
+          hand(event.state(revision), part -> part.visibleAt(viewer), () -> call(handler, handle));
+        }
+      }
+    }.open(endpoint.subscriptions);
+  }
+
+  private void call(EventHandler handler, Handle event) throws Exception {
+    try {
+      handler.onEvent(event);
+      int revision = event.release();
+      if (revision > 0) {
+        endpoint.worker.release(event.history(), revision, role, null);
+      }
+    } finally {
+      event.abandon();
+    }
+  }
+
+  @Override
+  public synchronized void close() {
+    closed = true;
+    endpoint.close();
+  }
+
+  private void checkOpen() {
+    if (closed) {
+      throw new IllegalStateException("The port '" + role.name() + "' is closed. Open another.");
+    }
+  }
+
+  @Override
+  public String toString() {
+    return "Port[" + role.name() + "]";
+  }
+}

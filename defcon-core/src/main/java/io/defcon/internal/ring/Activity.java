@@ -1,0 +1,25 @@
+package io.defcon.internal.ring;
+
+import java.util.concurrent.atomic.AtomicLong;
+
+/** Counts the work that is under way off the workers, so that idleness can be detected. */
+public final class Activity {
+  /** The low half counts work under way; the high half counts work ever begun. */
+  private final AtomicLong state = new AtomicLong();
+
+  /** Notes that a thread has work. */
+  public void begin() {
+    state.addAndGet((1L << Integer.SIZE) + 1);
+  }
+
+  /** Notes that it has finished. */
+  public void end() {
+    state.decrementAndGet();
+  }
+
+  /** -1 while there is work; otherwise a number that changes whenever there has been some. */
+  public long idleStamp() {
+    long now = state.get();
+    return (int) now != 0 ? -1 : now >>> Integer.SIZE;
+  }
+}

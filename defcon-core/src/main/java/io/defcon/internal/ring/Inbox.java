@@ -1,0 +1,130 @@
+package io.defcon.internal.ring;
+
+import com.lmax.disruptor.BusySpinWaitStrategy;
+import com.lmax.disruptor.InsufficientCapacityException;
+import com.lmax.disruptor.RingBuffer;
+import com.lmax.disruptor.Sequence;
+import java.util.ArrayDeque;
+import java.util.Collection;
+import java.util.Deque;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What other threads send to one worker: a Disruptor ring, and an overflow behind it so that no
+ * sender ever waits. Each sender's items stay in order.
+ *
+ * @param <T> the type of the items
+ */
+public final class Inbox<T> {
+  private static final class Slot<T> {
+    @Nullable T item;
+  }
+
+  /** The consumer's own state, in an object apart from what the senders read. */
+  private static final class Cursor<T> {
+    long taken = -1;
+    long available = -1;
+
+    /** Older than anything in the ring. */
+    final Deque<T> held = new ArrayDeque<>();
+  }
+
+  private final RingBuffer<Slot<T>> ring;
+  private final Sequence freed = new Sequence();
+  private final Sequence heldSize = new Sequence(0);
+  private final Deque<T> overflow = new ArrayDeque<>();
+  private volatile int overflowSize;
+  private final Cursor<T> cursor;
+
+  /** Makes one whose ring has this many slots, a power of two. */
+  public Inbox(int slots) {
+    // The worker does its own waiting, so it takes the strategy that costs senders nothing.
+    ring = RingBuffer.createMultiProducer(Slot::new, slots, new BusySpinWaitStrategy());
+    ring.addGatingSequences(freed);
+    cursor = new Cursor<>();
+  }
+
+  /** Any thread. Includes a full fence, so the caller may then check whether the worker sleeps. */
+  public void add(T item) {
+    if (overflowSize == 0 && tryRing(item)) {
+      return;
+    }
+    synchronized (overflow) {
+      overflow.add(item);
+      overflowSize = overflow.size();
+    }
+  }
+
+  private boolean tryRing(T item) {
+    try {
+      long sequence = ring.tryNext();
+      ring.get(sequence).item = item;
+      ring.publish(sequence);
+      return true;
+    } catch (InsufficientCapacityException e) {
+      return false;
+    }
+  }
+
+  /** Any thread. Counts items that were taken since the last {@link #commit} as still waiting. */
+  public long size() {
+    long consumed = freed.get();
+    return ring.getCursor() - consumed + overflowSize + heldSize.get();
+  }
+
+  /** The worker. The next item, or null if none is ready. */
+  public @Nullable T poll() {
+    if (!cursor.held.isEmpty()) {
+      return cursor.held.poll();
+    }
+    T item = pollRing();
+    if (item == null && overflowSize != 0) {
+      holdOverflow();
+      return cursor.held.poll();
+    }
+    return item;
+  }
+
+  /** The worker. Frees the slots of the items taken. */
+  public void commit() {
+    heldSize.set(cursor.held.size());
+    freed.set(cursor.taken);
+  }
+
+  /** The worker. All that is waiting, for a look that takes nothing out. */
+  public Collection<T> waiting() {
+    for (T item = pollRing(); item != null; item = pollRing()) {
+      cursor.held.add(item);
+    }
+    holdOverflow();
+    commit();
+    return cursor.held;
+  }
+
+  private @Nullable T pollRing() {
+    long next = cursor.taken + 1;
+    if (next > cursor.available) {
+      cursor.available = ring.getCursor();
+    }
+    if (next > cursor.available || !ring.isAvailable(next)) {
+      return null;
+    }
+    Slot<T> slot = ring.get(next);
+    T item = slot.item;
+    slot.item = null;
+    cursor.taken = next;
+    return item;
+  }
+
+  private void holdOverflow() {
+    synchronized (overflow) {
+      // A sender's earlier item may have claimed a slot that is not readable yet.
+      if (ring.getCursor() == cursor.taken) {
+        cursor.held.addAll(overflow);
+        heldSize.set(cursor.held.size());
+        overflow.clear();
+        overflowSize = 0;
+      }
+    }
+  }
+}

@@ -1,0 +1,185 @@
+package io.defcon.internal.runtime;
+
+import static java.util.Objects.requireNonNull;
+
+import io.defcon.Filter;
+import io.defcon.Label;
+import io.defcon.Limit;
+import io.defcon.Subscription;
+import io.defcon.SubscriptionOptions;
+import io.defcon.Tag;
+import io.defcon.Unit;
+import io.defcon.UnitSpec;
+import io.defcon.host.Defcon;
+import io.defcon.host.Port;
+import io.defcon.host.Tap;
+import io.defcon.host.UnitHandle;
+import io.defcon.internal.dispatch.Dispatcher;
+import io.defcon.internal.dispatch.Driver;
+import io.defcon.internal.entropy.Entropy;
+import io.defcon.internal.flow.TagState;
+import io.defcon.internal.port.Ports;
+import io.defcon.internal.unit.Catalog;
+import io.defcon.internal.unit.Deployments;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import java.util.function.Supplier;
+
+/** A {@link Defcon}, whichever {@link Driver} runs it. */
+class DefconRuntime implements Defcon {
+  /** What {@code onStop} and the threads get to end in, even when the drain used up its time. */
+  private static final Duration GRACE = Duration.ofSeconds(1);
+
+  private final Dispatcher dispatcher;
+  private final Driver driver;
+  private final Entropy tagEntropy;
+  private final Catalog catalog = new Catalog();
+  private final Deployments deployments;
+  private final Ports ports;
+  private final CountDownLatch closed = new CountDownLatch(1);
+
+  /** Held while something is opened, so that closing misses nothing. */
+  private final Object lifecycle = new Object();
+
+  DefconRuntime(Dispatcher dispatcher, Driver driver, Entropy entropy) {
+    this.dispatcher = dispatcher;
+    this.driver = driver;
+    this.tagEntropy = entropy.fork();
+    this.deployments = new Deployments(dispatcher, driver, catalog, entropy.fork());
+    this.ports = new Ports(dispatcher, driver);
+  }
+
+  @Override
+  public Tag createTag(String name) {
+    TagState state = TagState.ofHost(name);
+    return tagEntropy.forName(name).newTag(state);
+  }
+
+  @Override
+  public UnitHandle deploy(String name, UnitSpec spec) {
+    return whileOpen(() -> deployments.deploy(requireNonNull(name, "name"), spec, false));
+  }
+
+  @Override
+  public UnitHandle deployTrusted(String name, UnitSpec spec) {
+    return whileOpen(() -> deployments.deploy(requireNonNull(name, "name"), spec, true));
+  }
+
+  @Override
+  public void offer(String name, Class<? extends Unit> type) {
+    catalog.offer(requireNonNull(name, "name"), requireNonNull(type, "type"));
+  }
+
+  @Override
+  public Port openPort(String name, Label label) {
+    return whileOpen(
+        () -> ports.open(requireNonNull(name, "name"), requireNonNull(label, "label")));
+  }
+
+  @Override
+  public Subscription tap(Filter filter, Tap tap) {
+    return tap(filter, SubscriptionOptions.defaults(), tap);
+  }
+
+  @Override
+  public Subscription tap(Filter filter, SubscriptionOptions options, Tap tap) {
+    return whileOpen(() -> ports.tap(filter, options, tap));
+  }
+
+  @Override
+  public String nameOf(Tag tag) {
+    return TagState.nameOf(tag);
+  }
+
+  @Override
+  public boolean awaitIdle(Duration timeout) {
+    driver.checkOutside("awaitIdle");
+    boolean idle = driver.await(driver::isIdle, timeout);
+    flushReports();
+    return idle;
+  }
+
+  @Override
+  public void close() {
+    boolean first;
+    synchronized (lifecycle) {
+      first = !dispatcher.isClosing();
+      if (first) {
+        dispatcher.beginClosing();
+      }
+    }
+    if (driver.isInside()) {
+      if (first) {
+        driver.runOutside(this::shutDown);
+      }
+    } else if (first) {
+      shutDown();
+    } else {
+      awaitClosed();
+    }
+  }
+
+  private void awaitClosed() {
+    try {
+      closed.await();
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  /** An interrupt from before the call must not cost events, so it is put aside until the end. */
+  private void shutDown() {
+    boolean interrupted = Thread.interrupted();
+    try {
+      Duration time = dispatcher.quota().limits().time(Limit.DRAIN_TIME);
+      long start = System.nanoTime();
+      boolean drained = driver.await(driver::isIdle, time);
+      interrupted |= Thread.interrupted();
+      if (!drained) {
+        dispatcher.beginDropping();
+      }
+      long inPullMailboxes = deployments.waitingInMailboxes();
+      deployments.undeployAll();
+      Duration left = time.minusNanos(System.nanoTime() - start);
+      drained &= driver.await(driver::isIdle, drained && left.compareTo(GRACE) > 0 ? left : GRACE);
+      dispatcher.beginDropping();
+      driver.stop();
+      if (!drained) {
+        reportLeft(dispatcher.undelivered() + inPullMailboxes + ports.waitingInMailboxes());
+      }
+      flushReports();
+      ports.close();
+      dispatcher.endThreads(GRACE);
+    } finally {
+      closed.countDown();
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+
+  private void reportLeft(long events) {
+    List<String> busy = deployments.names();
+    dispatcher.reportLimit(
+        Limit.DRAIN_TIME,
+        "Closing ran out of time." + (busy.isEmpty() ? "" : " These did not stop: " + busy + "."));
+    if (events > 0) {
+      dispatcher.herald().tell(listener -> listener.onUndelivered(events));
+    }
+  }
+
+  private void flushReports() {
+    deployments.flushReports();
+    ports.flushReports();
+  }
+
+  private <T> T whileOpen(Supplier<T> action) {
+    synchronized (lifecycle) {
+      if (dispatcher.isClosing()) {
+        throw new IllegalStateException("The runtime is closed. Build another.");
+      }
+      return action.get();
+    }
+  }
+}

@@ -1,0 +1,137 @@
+package io.defcon.internal.selector;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/**
+ * The general comparison: {@code BETWEEN}, arithmetic, or a path on each side. It is true if some
+ * choice of one version for each path makes it true.
+ */
+final class Comparison implements Condition {
+  /** The choices multiply, so only this many are tried. The answer past them is unknown. */
+  private static final int MAX_CHOICES = 1 << 20;
+
+  private final List<Operand> operands;
+  private final Function<Map<PartPath, Object>, Truth> judge;
+  private final String format;
+  private final List<PartPath> paths;
+
+  private Comparison(
+      List<Operand> operands, String format, Function<Map<PartPath, Object>, Truth> judge) {
+    this.operands = operands;
+    this.format = format;
+    this.judge = judge;
+    Set<PartPath> distinct = new LinkedHashSet<>();
+    operands.forEach(operand -> operand.forEachPath(distinct::add));
+    this.paths = List.copyOf(distinct);
+  }
+
+  static Condition of(Operand left, Relation relation, Operand right) {
+    if (left instanceof Operand.Reference name && right instanceof Operand.Literal constant) {
+      return new Compare(name.path(), relation, constant.value());
+    }
+    if (left instanceof Operand.Literal && right instanceof Operand.Reference) {
+      return of(right, relation.mirrored(), left);
+    }
+    return new Comparison(
+        List.of(left, right),
+        "%s " + relation.symbol + " %s",
+        versions -> compare(left, relation, right, versions));
+  }
+
+  static Condition between(Operand value, Operand low, Operand high) {
+    return new Comparison(
+        List.of(value, low, high),
+        "%s BETWEEN %s AND %s",
+        versions ->
+            compare(value, Relation.GE, low, versions)
+                .and(compare(value, Relation.LE, high, versions)));
+  }
+
+  /** JMS defines this as "less than low or greater than high", so a string is neither. */
+  static Condition notBetween(Operand value, Operand low, Operand high) {
+    return Junction.of(false, List.of(of(value, Relation.LT, low), of(value, Relation.GT, high)));
+  }
+
+  private static Truth compare(
+      Operand left, Relation relation, Operand right, Map<PartPath, Object> versions) {
+    Object a = left.evaluate(versions);
+    Object b = right.evaluate(versions);
+    return a == null || b == null ? Truth.UNKNOWN : Truth.of(relation.holds(a, b));
+  }
+
+  @Override
+  public <V> Truth test(Selectable<V>[] parts, V viewer) {
+    Map<PartPath, Object> chosen = new HashMap<>();
+    List<Dial> dials = new ArrayList<>();
+    for (PartPath path : paths) {
+      List<Object> versions = new ArrayList<>(1);
+      for (Selectable<V> part : parts) {
+        Object value = path.read(part, viewer);
+        if (value != null) {
+          versions.add(value);
+        }
+      }
+      if (!versions.isEmpty()) {
+        chosen.put(path, versions.get(0));
+        dials.add(new Dial(path, versions));
+      }
+    }
+    Truth result = Truth.FALSE;
+    for (int tried = 0; tried < MAX_CHOICES; tried++) {
+      Truth truth = judge.apply(chosen);
+      if (truth == Truth.TRUE) {
+        return truth;
+      }
+      result = truth == Truth.UNKNOWN ? truth : result;
+      if (!advance(dials, chosen)) {
+        return result;
+      }
+    }
+    return Truth.UNKNOWN;
+  }
+
+  /** Moves to the next choice like an odometer; false once all have been made. */
+  private static boolean advance(List<Dial> dials, Map<PartPath, Object> chosen) {
+    for (Dial dial : dials) {
+      dial.position = (dial.position + 1) % dial.versions.size();
+      chosen.put(dial.path, dial.versions.get(dial.position));
+      if (dial.position != 0) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static final class Dial {
+    final PartPath path;
+    final List<Object> versions;
+    int position;
+
+    Dial(PartPath path, List<Object> versions) {
+      this.path = path;
+      this.versions = versions;
+    }
+  }
+
+  @Override
+  public void forEachPath(Consumer<PartPath> action) {
+    paths.forEach(action);
+  }
+
+  @Override
+  public int terms() {
+    return operands.stream().mapToInt(Operand::terms).sum();
+  }
+
+  @Override
+  public String toString() {
+    return format.formatted(operands.toArray());
+  }
+}

@@ -1,0 +1,126 @@
+package io.defcon.internal.selector;
+
+import java.util.function.Consumer;
+
+/** A filter's tree. {@code toString} gives selector syntax. */
+public interface Condition {
+  /** Judges the parts that {@code viewer} can see. */
+  <V> Truth test(Selectable<V>[] parts, V viewer);
+
+  /** Reports each path that the condition reads. */
+  void forEachPath(Consumer<PartPath> action);
+
+  /** How many terms count against {@link Complexity}. */
+  default int terms() {
+    return 1;
+  }
+
+  /** How many levels count against {@link Complexity}. */
+  default int depth() {
+    return 1;
+  }
+
+  /** A test of the value at one path: true if any version passes, unknown if there is none. */
+  interface OnPath extends Condition {
+    /** Where the value is. */
+    PartPath path();
+
+    /** Whether one version passes. */
+    boolean accepts(Object value);
+
+    @Override
+    default <V> Truth test(Selectable<V>[] parts, V viewer) {
+      Truth result = Truth.UNKNOWN;
+      for (Selectable<V> part : parts) {
+        Object value = path().read(part, viewer);
+        if (value != null) {
+          if (accepts(value)) {
+            return Truth.TRUE;
+          }
+          result = Truth.FALSE;
+        }
+      }
+      return result;
+    }
+
+    @Override
+    default void forEachPath(Consumer<PartPath> action) {
+      action.accept(path());
+    }
+  }
+
+  /** A path against a constant. */
+  record Compare(PartPath path, Relation relation, Object operand) implements OnPath {
+    @Override
+    public boolean accepts(Object value) {
+      return relation.holds(value, operand);
+    }
+
+    @Override
+    public String toString() {
+      return path + " " + relation.symbol + " " + new Operand.Literal(operand);
+    }
+  }
+
+  /** {@code IS NOT NULL}. */
+  record Exists(PartPath path) implements OnPath {
+    @Override
+    public boolean accepts(Object value) {
+      return true;
+    }
+
+    @Override
+    public <V> Truth test(Selectable<V>[] parts, V viewer) {
+      return Truth.of(OnPath.super.test(parts, viewer) == Truth.TRUE);
+    }
+
+    @Override
+    public String toString() {
+      return path + " IS NOT NULL";
+    }
+  }
+
+  /** {@code TRUE} or {@code FALSE}. */
+  record Constant(boolean value) implements Condition {
+    @Override
+    public <V> Truth test(Selectable<V>[] parts, V viewer) {
+      return Truth.of(value);
+    }
+
+    @Override
+    public void forEachPath(Consumer<PartPath> action) {}
+
+    @Override
+    public String toString() {
+      return value ? "TRUE" : "FALSE";
+    }
+  }
+
+  /** {@code NOT}. */
+  record Not(Condition inner) implements Condition {
+    @Override
+    public <V> Truth test(Selectable<V>[] parts, V viewer) {
+      return inner.test(parts, viewer).not();
+    }
+
+    @Override
+    public void forEachPath(Consumer<PartPath> action) {
+      inner.forEachPath(action);
+    }
+
+    @Override
+    public int terms() {
+      return inner.terms();
+    }
+
+    @Override
+    public int depth() {
+      return inner.depth() + 1;
+    }
+
+    @Override
+    public String toString() {
+      return inner instanceof Junction ? "NOT (" + inner + ")" : "NOT " + inner;
+    }
+  }
+}

@@ -1,0 +1,67 @@
+package io.defcon.internal.selector;
+
+import io.defcon.internal.value.Components;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A way to a value: a part's name, then keys into maps and records. A dotted path also names a part
+ * whose own name has those dots.
+ *
+ * @param whole all the segments, joined by dots
+ * @param head the first segment
+ * @param keys the others
+ */
+public record PartPath(String whole, String head, List<String> keys) {
+  /** The path with these segments between its dots. */
+  public static PartPath of(String text) {
+    Complexity.checkLength(text);
+    return of(List.of(text.split("\\.", -1)));
+  }
+
+  static PartPath of(List<String> segments) {
+    // Interned, so that comparing with a name written as a literal is a pointer check.
+    return new PartPath(
+        String.join(".", segments).intern(),
+        segments.get(0).intern(),
+        List.copyOf(segments.subList(1, segments.size())));
+  }
+
+  /** Whether a part of this name can hold a value at this path. */
+  public boolean names(String name) {
+    return whole.equals(name) || (!keys.isEmpty() && head.equals(name));
+  }
+
+  /** The value at this path in a part that it {@link #names}, or null. */
+  public @Nullable Object in(Selectable<?> part) {
+    Object value = part.data();
+    if (keys.isEmpty() || whole.equals(part.name())) {
+      return value;
+    }
+    for (String key : keys) {
+      if (value instanceof Map<?, ?> map) {
+        value = map.get(key);
+      } else if (value instanceof Record holder) {
+        value = Components.get(holder, key);
+      } else {
+        return null;
+      }
+    }
+    return value;
+  }
+
+  /** The one place where conditions read parts, so the one place that must check visibility. */
+  <V> @Nullable Object read(Selectable<V> part, V viewer) {
+    return names(part.name()) && part.visibleAt(viewer) ? in(part) : null;
+  }
+
+  @Override
+  public String toString() {
+    return Stream.concat(Stream.of(head), keys.stream())
+        .map(SelectorLexer::quoteName)
+        .collect(Collectors.joining("."));
+  }
+}

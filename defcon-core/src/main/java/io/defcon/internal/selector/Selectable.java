@@ -1,0 +1,17 @@
+package io.defcon.internal.selector;
+
+/**
+ * A part, as a condition sees it.
+ *
+ * @param <V> who is looking
+ */
+public interface Selectable<V> {
+  /** The part's name. */
+  String name();
+
+  /** The part's value. */
+  Object data();
+
+  /** Whether the part exists for this viewer. */
+  boolean visibleAt(V viewer);
+}

@@ -1,0 +1,43 @@
+package io.defcon.internal.spec;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The contents of a {@code UnitSpec}. Written only between {@link #copy} and being wrapped.
+ *
+ * @param <L> Label
+ * @param <T> Tag
+ * @param <P> Privilege
+ * @param <M> Limits
+ */
+public final class SpecData<L, T, P, M> {
+  public @Nullable Class<?> type;
+  public @Nullable String offered;
+  public @Nullable L input;
+  public @Nullable L output;
+  public List<Map.Entry<T, P>> grants = List.of();
+  public Map<String, Object> config = Map.of();
+  public @Nullable Duration idleTimeout;
+  public List<T> declassified = List.of();
+  public @Nullable M limits;
+  public boolean essential;
+
+  /** A copy to change. */
+  public SpecData<L, T, P, M> copy() {
+    SpecData<L, T, P, M> copy = new SpecData<>();
+    copy.type = type;
+    copy.offered = offered;
+    copy.input = input;
+    copy.output = output;
+    copy.grants = grants;
+    copy.config = config;
+    copy.idleTimeout = idleTimeout;
+    copy.declassified = declassified;
+    copy.limits = limits;
+    copy.essential = essential;
+    return copy;
+  }
+}

@@ -1,0 +1,80 @@
+package io.defcon.internal.unit;
+
+import io.defcon.Label;
+import io.defcon.Limits;
+import io.defcon.ManagedUnit;
+import io.defcon.Privilege;
+import io.defcon.PullUnit;
+import io.defcon.Tag;
+import io.defcon.UnitSpec;
+import io.defcon.internal.access.Internals;
+import io.defcon.internal.dispatch.Role;
+import io.defcon.internal.entropy.Entropy;
+import io.defcon.internal.flow.Labels;
+import io.defcon.internal.flow.Principal;
+import io.defcon.internal.spec.SpecData;
+import java.util.Objects;
+
+/** A spec that has passed its checks, with its class found. */
+record Blueprint(Class<?> type, SpecData<Label, Tag, Privilege, Limits> spec) {
+  static Blueprint forDeployment(UnitSpec unitSpec, Catalog catalog, boolean trusted) {
+    SpecData<Label, Tag, Privilege, Limits> spec = Internals.data(unitSpec);
+    Class<?> type = catalog.resolve(spec);
+    if (!trusted && !Catalog.isSandboxed(type)) {
+      throw new IllegalArgumentException(
+          type.getName()
+              + " did not come from a Sandbox. Load its jar with Sandbox.load, or use"
+              + " deployTrusted if it is the host's own code.");
+    }
+    return new Blueprint(type, spec);
+  }
+
+  static Blueprint forChild(UnitSpec unitSpec, Cell parent) {
+    SpecData<Label, Tag, Privilege, Limits> spec = Internals.data(unitSpec);
+    if (!spec.declassified.isEmpty() || spec.limits != null || spec.essential) {
+      String message = "declassify, limits and essential are for the host. Leave them out.";
+      parent.denied(message);
+      throw new IllegalArgumentException(message);
+    }
+    if (spec.type != null && !parent.mayName(spec.type)) {
+      String message = "A sandboxed unit starts classes of its own jar only. Use UnitSpec.offered.";
+      parent.denied(message);
+      throw new IllegalArgumentException(message);
+    }
+    Class<?> type = parent.family.catalog().resolve(spec);
+    spec.grants.forEach(
+        grant -> parent.principal.checkMayDelegate(grant.getKey(), grant.getValue()));
+    return new Blueprint(type, spec);
+  }
+
+  static Blueprint forInstances(UnitSpec unitSpec, Cell owner) {
+    Blueprint blueprint = forChild(unitSpec, owner);
+    if (blueprint.spec.input != null || blueprint.spec.output != null) {
+      throw new IllegalArgumentException(
+          "A managed instance takes its labels from its event. Leave out input and output.");
+    }
+    if (!ManagedUnit.class.isAssignableFrom(blueprint.type) || blueprint.pulls()) {
+      throw new IllegalArgumentException(
+          blueprint.type.getName() + " must implement ManagedUnit, and not PullUnit.");
+    }
+    return blueprint;
+  }
+
+  Label input() {
+    return Objects.requireNonNullElse(spec.input, Label.PUBLIC);
+  }
+
+  Label output() {
+    return Objects.requireNonNullElse(spec.output, Label.PUBLIC);
+  }
+
+  boolean pulls() {
+    return PullUnit.class.isAssignableFrom(type);
+  }
+
+  Cell newCell(Family family, Role role, Labels labels, Entropy entropy) {
+    return pulls()
+        ? new PullCell(family, role, this, labels, entropy)
+        : new Cell(family, role, this, Principal.Kind.UNIT, labels, entropy);
+  }
+}

@@ -1,0 +1,83 @@
+package io.defcon.internal.unit;
+
+import static java.util.Objects.requireNonNull;
+
+import io.defcon.Unit;
+import io.defcon.internal.spec.SpecData;
+import io.defcon.internal.spi.UnitLoader;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Modifier;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** The unit classes that the host offers, and the check on any class that a spec names. */
+public final class Catalog {
+  private static final ClassValue<Constructor<?>> CONSTRUCTORS =
+      new ClassValue<>() {
+        @Override
+        protected Constructor<?> computeValue(Class<?> type) {
+          return findConstructor(type);
+        }
+      };
+
+  private final Map<String, Class<?>> offered = new ConcurrentHashMap<>();
+
+  /** Offers a class to all units. */
+  public void offer(String name, Class<?> type) {
+    CONSTRUCTORS.get(type);
+    Class<?> earlier = offered.putIfAbsent(name, type);
+    if (earlier != null && earlier != type) {
+      throw new IllegalArgumentException(
+          "'" + name + "' already stands for " + earlier.getName() + ". Choose another name.");
+    }
+  }
+
+  /** The class that a spec names, if a unit can be made of it. */
+  Class<?> resolve(SpecData<?, ?, ?, ?> spec) {
+    Class<?> type = spec.type != null ? spec.type : offered.get(spec.offered);
+    if (type == null) {
+      throw new IllegalArgumentException(
+          "No unit class is offered as '" + spec.offered + "'. The host must offer it first.");
+    }
+    CONSTRUCTORS.get(type);
+    return type;
+  }
+
+  static boolean isSandboxed(Class<?> type) {
+    return type.getClassLoader() instanceof UnitLoader;
+  }
+
+  /** Runs the unit's constructor, so call it as a callback. */
+  static Unit construct(Class<?> type) throws Throwable {
+    Class<?> actual =
+        type.getClassLoader() instanceof UnitLoader jar ? jar.classForNewInstance(type) : type;
+    try {
+      return (Unit) CONSTRUCTORS.get(actual).newInstance();
+    } catch (InvocationTargetException e) {
+      throw requireNonNull(e.getCause());
+    }
+  }
+
+  private static Constructor<?> findConstructor(Class<?> type) {
+    if (!Unit.class.isAssignableFrom(type) || Modifier.isAbstract(type.getModifiers())) {
+      throw new IllegalArgumentException(
+          type.getName() + " cannot be a unit. Name a concrete class that implements Unit.");
+    }
+    try {
+      Constructor<?> constructor = type.getConstructor();
+      if (!constructor.trySetAccessible()) {
+        throw new IllegalArgumentException(
+            type.getName()
+                + " is out of reach. Make it public and export its package to io.defcon.");
+      }
+      return constructor;
+    } catch (NoSuchMethodException e) {
+      throw new IllegalArgumentException(
+          type.getName()
+              + " needs a public constructor without arguments, and must be static if it is"
+              + " nested. Pass values with UnitSpec.config.",
+          e);
+    }
+  }
+}

@@ -1,0 +1,363 @@
+package io.defcon.internal.unit;
+
+import static java.util.Objects.requireNonNull;
+
+import io.defcon.EventHandler;
+import io.defcon.Limit;
+import io.defcon.Scheduled;
+import io.defcon.Task;
+import io.defcon.Unit;
+import io.defcon.UnitContext;
+import io.defcon.host.Listener;
+import io.defcon.host.UnitHandle.State;
+import io.defcon.host.UnitInfo;
+import io.defcon.internal.dispatch.Cause;
+import io.defcon.internal.dispatch.Receiver;
+import io.defcon.internal.dispatch.Role;
+import io.defcon.internal.dispatch.Worker;
+import io.defcon.internal.entropy.Entropy;
+import io.defcon.internal.flow.Handle;
+import io.defcon.internal.flow.Labels;
+import io.defcon.internal.flow.Principal;
+import io.defcon.internal.flow.Viewpoint;
+import io.defcon.internal.flow.Warden;
+import io.defcon.internal.index.Reader;
+import io.defcon.internal.report.Inert;
+import io.defcon.internal.report.Snapshot;
+import io.defcon.internal.ring.Roster;
+import io.defcon.internal.spi.Compartment;
+import io.defcon.internal.spi.UnitThread;
+import io.defcon.internal.value.Text;
+import java.time.Instant;
+import java.util.Map;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One unit, as the runtime sees it: its labels, what it holds, and the boundary that each of its
+ * callbacks crosses. Used on the unit's own thread unless a method says otherwise.
+ */
+class Cell extends Compartment implements Warden {
+  final Family family;
+  final Worker worker;
+  final Role role;
+  final Principal principal;
+  final Viewpoint viewpoint;
+  final Reader reader;
+  final Entropy entropy;
+  final Map<String, Object> config;
+  final Roster<Receiver> subscriptions = new Roster<>();
+  final Roster<Scheduled> timers = new Roster<>();
+  private final boolean sandboxed;
+
+  /** Each is dropped when it is no longer needed, so that an ended unit keeps no class alive. */
+  private @Nullable Class<?> type;
+
+  private @Nullable Unit unit;
+
+  private volatile State state = State.STARTING;
+  private volatile @Nullable Throwable failure;
+  private volatile boolean stopRequested;
+  private volatile boolean started;
+  private boolean inCallback;
+  Roster<Cell>.@Nullable Seat seat;
+
+  int publishedInCallback;
+  long deliveries;
+  long published;
+  long exceptions;
+
+  Cell(
+      Family family,
+      Role role,
+      Blueprint blueprint,
+      Principal.Kind kind,
+      Labels labels,
+      Entropy entropy) {
+    this.family = family;
+    this.worker = family.worker();
+    this.role = role;
+    this.entropy = entropy;
+    this.type = blueprint.type();
+    this.config = blueprint.spec().config;
+    this.sandboxed = Catalog.isSandboxed(blueprint.type());
+    this.reader = new Reader(labels.in());
+    this.principal = new Principal(kind, labels, family.quota(), this);
+    this.viewpoint = new Viewpoint(principal);
+    blueprint.spec().grants.forEach(grant -> principal.grant(grant.getKey(), grant.getValue()));
+  }
+
+  /** Constructs the unit and runs {@code start}. On the worker. */
+  final void start() {
+    Class<?> unitClass = type;
+    if (unitClass == null || hasEnded()) {
+      return;
+    }
+    type = null;
+    enter();
+    try {
+      unit = Catalog.construct(unitClass);
+      unit.start(newContext());
+      started = true;
+      state = State.RUNNING;
+    } catch (Throwable e) {
+      exceptions++;
+      fail(inert(e));
+    }
+    leave();
+    if (!hasEnded()) {
+      afterStart();
+    }
+  }
+
+  UnitContext newContext() {
+    return new Context(this);
+  }
+
+  void afterStart() {
+    stopIfAsked();
+  }
+
+  /** Hands over an event as one callback. */
+  void deliver(EventHandler handler, Handle event) {
+    enter();
+    handle(handler, event);
+    leave();
+    stopIfAsked();
+  }
+
+  /** Runs a timer that has fallen due as one callback. On the worker. */
+  void fire(UnitTimer timer) {
+    worker.resume(timer.cause());
+    enter();
+    run(timer::runTask);
+    leave();
+    stopIfAsked();
+  }
+
+  final void handle(EventHandler handler, Handle event) {
+    deliveries++;
+    try {
+      handler.onEvent(event);
+      release(event);
+    } catch (Throwable e) {
+      event.abandon();
+      threw(e);
+    }
+  }
+
+  final void run(Task task) {
+    try {
+      task.run();
+    } catch (Throwable e) {
+      threw(e);
+    }
+  }
+
+  final void release(Handle event) {
+    if (hasEnded()) {
+      event.abandon();
+      return;
+    }
+    int revision = event.release();
+    if (revision > 0) {
+      worker.release(event.history(), revision, role, cause());
+    }
+  }
+
+  final void enter() {
+    inCallback = true;
+    publishedInCallback = 0;
+    if (sandboxed) {
+      UnitThread.slot().current = this;
+    }
+  }
+
+  final void leave() {
+    inCallback = false;
+    if (sandboxed) {
+      UnitThread.slot().current = null;
+      flushSandbox();
+    }
+  }
+
+  final void flushSandbox() {
+    Runnable pending = afterCallback;
+    if (pending != null) {
+      afterCallback = null;
+      pending.run();
+    }
+    if (hasEnded()) {
+      clearSandboxState();
+    }
+  }
+
+  /** What led to the callback that is running. */
+  @Nullable Cause cause() {
+    return worker.isCurrent() ? worker.cause() : null;
+  }
+
+  /** Whether the caller may use the unit's context. Any thread. */
+  boolean isOwnThread() {
+    return worker.isCurrent() || worker.isPaused();
+  }
+
+  /** Whether the unit may start a class that it names. */
+  final boolean mayName(Class<?> child) {
+    return !sandboxed
+        || (unit != null && unit.getClass().getClassLoader() == child.getClassLoader());
+  }
+
+  /** The unit asks to stop. */
+  final void requestStop() {
+    stopRequested = true;
+    if (!inCallback) {
+      worker.post(this::stopFromOutside);
+    }
+  }
+
+  final void markStopRequested() {
+    stopRequested = true;
+  }
+
+  /** Stops the unit between two callbacks. On the worker. */
+  void stopFromOutside() {
+    stop();
+  }
+
+  private void stopIfAsked() {
+    if (stopRequested) {
+      stop();
+    }
+  }
+
+  /** Runs {@code onStop} and ends the unit. */
+  final void stop() {
+    Unit stopping = unit;
+    if (stopping != null && !hasEnded()) {
+      enter();
+      run(stopping::onStop);
+      leave();
+    }
+    if (markEnded(null)) {
+      retire();
+    }
+  }
+
+  /** Ends the unit without {@code onStop}. Takes a cause that holds nothing of the unit's. */
+  final void fail(Throwable cause) {
+    if (markEnded(cause)) {
+      family.reportFailure(this, cause);
+      retire();
+    }
+  }
+
+  private boolean markEnded(@Nullable Throwable cause) {
+    synchronized (subscriptions) {
+      if (hasEnded()) {
+        return false;
+      }
+      failure = cause;
+      state = cause == null ? State.STOPPED : State.FAILED;
+      return true;
+    }
+  }
+
+  /** Frees all that the unit held. Runs once. */
+  void retire() {
+    cancelHoldings();
+    principal.end();
+    type = null;
+    unit = null;
+    if (!inCallback) {
+      clearSandboxState();
+    }
+    family.retire(this);
+  }
+
+  final void cancelHoldings() {
+    subscriptions.members().forEach(Receiver::cancel);
+    timers.members().forEach(Scheduled::cancel);
+  }
+
+  final void threw(Throwable thrown) {
+    exceptions++;
+    Throwable cause = inert(thrown);
+    if (thrown instanceof VirtualMachineError) {
+      fail(cause); // It can strike anywhere, so the unit's state is no longer to be relied on.
+    } else {
+      report((listener, info) -> listener.onException(info, cause));
+    }
+  }
+
+  final Throwable inert(Throwable thrown) {
+    return sandboxed ? Inert.copyOf(thrown) : thrown;
+  }
+
+  final Unit unit() {
+    return requireNonNull(unit);
+  }
+
+  final State state() {
+    return state;
+  }
+
+  final @Nullable Throwable failure() {
+    return failure;
+  }
+
+  final boolean hasStarted() {
+    return started;
+  }
+
+  final boolean isStopRequested() {
+    return stopRequested;
+  }
+
+  final boolean hasEnded() {
+    State now = state;
+    return now == State.STOPPED || now == State.FAILED;
+  }
+
+  /** Any thread. */
+  final UnitInfo info() {
+    Labels labels = principal.labels();
+    return new Snapshot(family.name(), role.name(), labels.in(), labels.out());
+  }
+
+  private void report(BiConsumer<Listener, UnitInfo> report) {
+    UnitInfo info = info();
+    family.reports().send(info, listener -> report.accept(listener, info));
+  }
+
+  @Override
+  public final void log(String line) {
+    String text = Text.clip(String.valueOf(line));
+    report((listener, info) -> listener.onLog(info, text));
+  }
+
+  @Override
+  public final void denied(String message) {
+    report((listener, info) -> listener.onDenial(info, message));
+  }
+
+  @Override
+  public final void limitReached(Limit limit, String effect) {
+    report((listener, info) -> listener.onLimit(info, limit, effect));
+  }
+
+  @Override
+  public final Instant now() {
+    return worker.dispatcher().clock().now();
+  }
+
+  @Override
+  public final long nanoTime() {
+    return worker.dispatcher().clock().nanos();
+  }
+
+  @Override
+  public final long nextSeed() {
+    return entropy.nextLong();
+  }
+}

@@ -1,0 +1,73 @@
+package io.defcon.internal.unit;
+
+import io.defcon.Label;
+import io.defcon.ManagedUnit;
+import io.defcon.Tag;
+import io.defcon.internal.dispatch.Envelope;
+import io.defcon.internal.dispatch.Receiver;
+import io.defcon.internal.dispatch.Role;
+import io.defcon.internal.entropy.Entropy;
+import io.defcon.internal.flow.Handle;
+import io.defcon.internal.flow.Labels;
+import io.defcon.internal.flow.ManagedRouting;
+import io.defcon.internal.flow.Viewpoint;
+import io.defcon.internal.selector.Condition;
+import io.defcon.internal.spec.OptionData;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A managed subscription, with its live instances. Used on the worker. */
+final class ManagedReceiver extends Receiver {
+  private final Cell owner;
+  private final Blueprint blueprint;
+  private final List<Tag> endorsers;
+  private final ManagedRouting routing;
+  private final Entropy entropy;
+  private final Role role;
+  private final Map<Labels, InstanceCell> instances = new HashMap<>();
+
+  ManagedReceiver(
+      Cell owner, Condition condition, OptionData<Tag, ?> options, Blueprint blueprint) {
+    super(owner.worker, null, condition, options.asPublished);
+    this.owner = owner;
+    this.blueprint = blueprint;
+    this.endorsers = options.endorsers;
+    this.routing =
+        new ManagedRouting(owner.viewpoint.endorsedBy(endorsers), condition, options.instanceTags);
+    this.entropy = owner.entropy.fork();
+    this.role = owner.family.roleOf(blueprint);
+  }
+
+  @Override
+  protected void offer(Envelope event, int revision) {
+    Labels base = owner.principal.labels();
+    for (Label added : routing.route(event, revision, base.in())) {
+      InstanceCell instance = instanceAt(base.instance(added));
+      if (instance != null && !instance.hasEnded()) {
+        Viewpoint viewpoint = instance.viewpoint.endorsedBy(endorsers);
+        instance.deliver(
+            ((ManagedUnit) instance.unit())::onEvent, Handle.received(viewpoint, event, revision));
+      }
+    }
+  }
+
+  private @Nullable InstanceCell instanceAt(Labels labels) {
+    InstanceCell instance = instances.get(labels);
+    if (instance != null) {
+      return instance;
+    }
+    long now = worker.dispatcher().clock().nanos();
+    Entropy own = entropy.forInstance(labels.in(), labels.out(), now);
+    Map<Labels, InstanceCell> live = instances;
+    instance =
+        new InstanceCell(owner.family, role, blueprint, labels, own, () -> live.remove(labels));
+    if (!owner.family.admit(instance)) {
+      return null;
+    }
+    instances.put(labels, instance);
+    instance.start();
+    return instance;
+  }
+}

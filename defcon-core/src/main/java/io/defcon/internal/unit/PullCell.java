@@ -1,0 +1,239 @@
+package io.defcon.internal.unit;
+
+import io.defcon.Delivery;
+import io.defcon.EventHandler;
+import io.defcon.Limit;
+import io.defcon.PullUnit;
+import io.defcon.UnitContext;
+import io.defcon.internal.dispatch.Cause;
+import io.defcon.internal.dispatch.Receiver;
+import io.defcon.internal.dispatch.Role;
+import io.defcon.internal.entropy.Entropy;
+import io.defcon.internal.flow.Handle;
+import io.defcon.internal.flow.Labels;
+import io.defcon.internal.flow.Principal;
+import io.defcon.internal.ring.Mailbox;
+import io.defcon.internal.value.Text;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A {@link PullUnit}. Its worker runs {@code start}, matches its subscriptions and fills its
+ * mailbox; all else runs on the unit's own thread.
+ */
+final class PullCell extends Cell {
+  /** Something in the mailbox. Opening it runs a callback, or gives what getEvent returns. */
+  interface Letter {
+    @Nullable Delivery open();
+  }
+
+  /** Ends a unit that swallowed the {@link InterruptedException} and asked again. */
+  private static final class Stopped extends Error {
+    private static final long serialVersionUID = 1L;
+  }
+
+  private static final Letter WAKE_UP = () -> null;
+
+  final Mailbox<Letter> mailbox;
+  private final Baton baton;
+  private final PullingContext context = new PullingContext(this);
+  private volatile @Nullable Thread thread;
+
+  /** Whether the thread is in {@code run} itself, and not in a handler, timer or onStop. */
+  private boolean inRun;
+
+  private boolean toldToStop;
+  private @Nullable Handle unreleased;
+  private @Nullable Cause cause;
+
+  PullCell(Family family, Role role, Blueprint blueprint, Labels labels, Entropy entropy) {
+    super(family, role, blueprint, Principal.Kind.UNIT, labels, entropy);
+    baton = new Baton(worker);
+    mailbox =
+        new Mailbox<>(
+            family.quota().count(Limit.MAILBOX), worker.dispatcher().activity(), baton::wake);
+  }
+
+  @Override
+  UnitContext newContext() {
+    return context;
+  }
+
+  @Override
+  void afterStart() {
+    if (isStopRequested()) {
+      stop();
+      return;
+    }
+    PullUnit unit = (PullUnit) unit();
+    cause = worker.cause();
+    Thread own =
+        worker.dispatcher().newThread("pull-" + Text.oneLine(role.name()), () -> main(unit));
+    thread = own;
+    try {
+      own.start();
+    } catch (OutOfMemoryError e) {
+      thread = null;
+      fail(e);
+      return;
+    }
+    mailbox.post(WAKE_UP);
+  }
+
+  private void main(PullUnit unit) {
+    baton.awaitTurn();
+    try {
+      runUnit(unit);
+      stop();
+    } finally {
+      family.pullThreadEnded(this);
+      mailbox.close();
+      baton.endTurn();
+    }
+  }
+
+  private void runUnit(PullUnit unit) {
+    enter();
+    setInRun(true);
+    try {
+      unit.run(context);
+      releaseLast();
+    } catch (Throwable e) {
+      if (unreleased != null) {
+        unreleased.abandon();
+      }
+      if (!isStopRequested()) {
+        exceptions++;
+        fail(inert(e));
+      } else if (!(e instanceof InterruptedException || e instanceof Stopped)) {
+        threw(e);
+      }
+    }
+    setInRun(false);
+    leave();
+  }
+
+  Delivery getEvent() throws InterruptedException {
+    if (Thread.currentThread() != thread || !inRun) {
+      throw new IllegalStateException(
+          "getEvent works only in run, and not in start, onStop, a handler or a timer.");
+    }
+    releaseLast();
+    while (true) {
+      flushSandbox();
+      publishedInCallback = 0;
+      checkNotStopping();
+      Letter letter = mailbox.poll();
+      if (letter != null) {
+        Delivery delivery = letter.open();
+        if (delivery != null) {
+          return delivery;
+        }
+      } else if (!hasEnded()) {
+        baton.endTurn();
+        baton.awaitTurn();
+      }
+    }
+  }
+
+  private void checkNotStopping() throws InterruptedException {
+    boolean stopping = isStopRequested() || hasEnded();
+    if (stopping && toldToStop) {
+      throw new Stopped();
+    }
+    toldToStop = stopping;
+    if (Thread.interrupted() || stopping) {
+      throw new InterruptedException("The unit is stopping. Let this exception leave run.");
+    }
+  }
+
+  /** Gives an event to a handler, or readies it as the result of getEvent if there is none. */
+  @Nullable Delivery accept(
+      Receiver from, @Nullable EventHandler handler, Handle event, Cause why) {
+    cause = why;
+    if (handler != null) {
+      nested(() -> handle(handler, event));
+      return null;
+    }
+    deliveries++;
+    unreleased = event;
+    return new Delivery(event, from);
+  }
+
+  @Override
+  void fire(UnitTimer timer) {
+    mailbox.post(
+        () -> {
+          cause = timer.cause();
+          nested(() -> run(timer::runTask));
+          return null;
+        });
+  }
+
+  private void nested(Runnable callback) {
+    setInRun(false);
+    callback.run();
+    setInRun(true);
+  }
+
+  /** Only {@code run} is interrupted: the other callbacks complete normally. */
+  private void setInRun(boolean value) {
+    synchronized (baton) {
+      inRun = value;
+      if (!value && isStopRequested()) {
+        Thread.interrupted();
+      }
+    }
+  }
+
+  private void interruptRun() {
+    Thread own = thread;
+    synchronized (baton) {
+      if (own != null && inRun) {
+        own.interrupt();
+      }
+    }
+  }
+
+  private void releaseLast() {
+    Handle last = unreleased;
+    unreleased = null;
+    if (last != null) {
+      release(last);
+    }
+  }
+
+  @Override
+  void stopFromOutside() {
+    if (thread == null) {
+      stop();
+      return;
+    }
+    markStopRequested();
+    interruptRun();
+    mailbox.post(WAKE_UP);
+  }
+
+  @Override
+  void retire() {
+    super.retire();
+    if (thread == null) {
+      family.pullThreadEnded(this);
+    } else if (Thread.currentThread() != thread) {
+      markStopRequested();
+      interruptRun();
+      mailbox.post(WAKE_UP);
+      mailbox.close();
+    }
+  }
+
+  @Override
+  @Nullable Cause cause() {
+    return thread == null ? super.cause() : cause;
+  }
+
+  @Override
+  boolean isOwnThread() {
+    Thread own = thread;
+    return own == null ? super.isOwnThread() : own == Thread.currentThread();
+  }
+}

@@ -1,0 +1,75 @@
+package io.defcon.internal.unit;
+
+import io.defcon.Scheduled;
+import io.defcon.Task;
+import io.defcon.internal.dispatch.Alarm;
+import io.defcon.internal.dispatch.Cause;
+import io.defcon.internal.dispatch.RuntimeClock;
+import io.defcon.internal.dispatch.Worker;
+import io.defcon.internal.ring.Roster;
+import org.jspecify.annotations.Nullable;
+
+/** A task that a unit has scheduled. */
+final class UnitTimer implements Scheduled {
+  private final Cell cell;
+  private final @Nullable Cause cause;
+  private final Alarm alarm =
+      new Alarm() {
+        @Override
+        public void run() {
+          if (task != null) {
+            cell.fire(UnitTimer.this);
+          }
+        }
+      };
+
+  /** Null once it has run or been cancelled. */
+  private volatile @Nullable Task task;
+
+  private Roster<Scheduled>.@Nullable Seat seat;
+
+  UnitTimer(Cell cell, Task task) {
+    this.cell = cell;
+    this.task = task;
+    this.cause = cell.cause();
+  }
+
+  void set(long delayNanos) {
+    Worker worker = cell.worker;
+    long due = RuntimeClock.later(worker.dispatcher().clock().nanos(), delayNanos);
+    seat = cell.timers.add(this);
+    worker.execute(
+        () -> {
+          if (task != null) {
+            worker.alarms().set(alarm, due);
+          }
+        });
+  }
+
+  @Nullable Cause cause() {
+    return cause;
+  }
+
+  void runTask() throws Exception {
+    Task due = take();
+    if (due != null) {
+      due.run();
+    }
+  }
+
+  @Override
+  public void cancel() {
+    if (take() != null) {
+      cell.worker.execute(() -> cell.worker.alarms().cancel(alarm));
+    }
+  }
+
+  private @Nullable Task take() {
+    Task pending = task;
+    task = null;
+    if (seat != null) {
+      seat.leave();
+    }
+    return pending;
+  }
+}

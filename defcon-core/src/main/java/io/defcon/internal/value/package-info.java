@@ -1,0 +1,5 @@
+/** How values are compared, converted, opened and printed. */
+@NullMarked
+package io.defcon.internal.value;
+
+import org.jspecify.annotations.NullMarked;

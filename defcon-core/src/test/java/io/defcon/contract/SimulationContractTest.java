@@ -1,0 +1,3 @@
+package io.defcon.contract;
+
+class SimulationContractTest extends RuntimeContract {}
