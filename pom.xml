@@ -13,6 +13,7 @@
 
   <modules>
     <module>defcon-core</module>
+    <module>defcon-isolation</module>
   </modules>
 
   <properties>

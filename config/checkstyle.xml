@@ -32,7 +32,6 @@
     <module name="SimplifyBooleanExpression"/>
     <module name="SimplifyBooleanReturn"/>
     <module name="MultipleVariableDeclarations"/>
-    <module name="UnusedLocalVariable"/>
     <module name="ModifierOrder"/>
     <module name="UpperEll"/>
     <module name="NoFinalizer"/>

@@ -1,6 +1,6 @@
 package io.defcon.host;
 
-import io.defcon.internal.value.Text;
+import io.defcon.internal.spi.Text;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.defcon.Tag;
 import io.defcon.internal.access.Internals;
-import io.defcon.internal.value.Text;
+import io.defcon.internal.spi.Text;
 import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
 import org.jspecify.annotations.Nullable;
 

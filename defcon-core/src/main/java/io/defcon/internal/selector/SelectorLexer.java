@@ -1,7 +1,7 @@
 package io.defcon.internal.selector;
 
+import io.defcon.internal.spi.Text;
 import io.defcon.internal.value.Numbers;
-import io.defcon.internal.value.Text;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.ArrayList;

@@ -13,7 +13,7 @@ import io.defcon.internal.flow.Handle;
 import io.defcon.internal.flow.Labels;
 import io.defcon.internal.flow.Principal;
 import io.defcon.internal.ring.Mailbox;
-import io.defcon.internal.value.Text;
+import io.defcon.internal.spi.Text;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,4 +1,4 @@
-package io.defcon.internal.value;
+package io.defcon.internal.spi;
 
 import java.util.HexFormat;
 

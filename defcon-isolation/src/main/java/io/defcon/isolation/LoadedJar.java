@@ -1,0 +1,44 @@
+package io.defcon.isolation;
+
+import io.defcon.Unit;
+import io.defcon.internal.spi.Text;
+import io.defcon.isolation.internal.load.Pipeline;
+import java.nio.file.Path;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A {@link UnitJar}. It holds no file open: all of the code is in memory. */
+final class LoadedJar implements UnitJar {
+  private final Path file;
+  private volatile @Nullable Map<String, Class<? extends Unit>> units;
+
+  LoadedJar(Path file, Pipeline.Loaded loaded) {
+    this.file = file;
+    this.units = loaded.units();
+  }
+
+  @Override
+  public Class<? extends Unit> unitClass(String binaryName) {
+    Map<String, Class<? extends Unit>> all = units;
+    if (all == null) {
+      throw new IllegalStateException(file + " is closed. Load it again.");
+    }
+    Class<? extends Unit> type = all.get(binaryName);
+    if (type == null) {
+      throw new IllegalArgumentException(
+          Text.oneLine(
+              file + " has no unit class " + binaryName + ". Its units are " + all.keySet() + "."));
+    }
+    return type;
+  }
+
+  @Override
+  public void close() {
+    units = null;
+  }
+
+  @Override
+  public String toString() {
+    return "UnitJar[" + file + "]";
+  }
+}

@@ -1,0 +1,146 @@
+package io.defcon.isolation.internal.rewrite;
+
+import static java.util.Objects.requireNonNull;
+
+import io.defcon.isolation.internal.policy.Member;
+import io.defcon.isolation.internal.verify.ClassPool;
+import io.defcon.isolation.internal.verify.Judge;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.FieldInsnNode;
+import org.objectweb.asm.tree.FieldNode;
+import org.objectweb.asm.tree.InsnList;
+import org.objectweb.asm.tree.InsnNode;
+import org.objectweb.asm.tree.MethodNode;
+import org.objectweb.asm.tree.TypeInsnNode;
+
+/**
+ * Gives each instance its own statics, while all share one copy of the code.
+ *
+ * <p>Static fields move to a {@link StaticHolder}, and a static initialiser becomes an ordinary
+ * method that runs for each instance at the points where the JVM would run it once.
+ */
+public final class StaticReplicator {
+  private final ClassPool pool;
+  private final Judge judge;
+  private final Map<String, StaticHolder> holders = new LinkedHashMap<>();
+
+  /** The classes that have an initialiser to run, their own or an inherited one. */
+  private final Set<String> initialised = new HashSet<>();
+
+  /** Plans for all of a verified jar's classes but these. */
+  public StaticReplicator(ClassPool pool, Judge judge, Set<String> keptReal) {
+    this.pool = pool;
+    this.judge = judge;
+    for (ClassNode type : pool.ownClasses()) {
+      if (keptReal.contains(type.name)) {
+        continue;
+      }
+      if (hasInitialiser(type)
+          || initialisedFirst(type).anyMatch(StaticReplicator::hasInitialiser)) {
+        initialised.add(type.name);
+      }
+      List<FieldNode> statics = type.fields.stream().filter(StaticReplicator::isStatic).toList();
+      if (!statics.isEmpty() || initialised.contains(type.name)) {
+        holders.put(
+            type.name, new StaticHolder(type, holders.size(), statics, hasInitialiser(type)));
+      }
+    }
+  }
+
+  /** Changes the classes in place, and returns the holders' class files by internal name. */
+  public Map<String, byte[]> replicate() {
+    Map<String, byte[]> generated = new HashMap<>();
+    for (StaticHolder holder : holders.values()) {
+      List<StaticHolder> first =
+          initialisedFirst(holder.type())
+              .map(parent -> holders.get(parent.name))
+              .filter(Objects::nonNull)
+              .toList();
+      generated.put(holder.name(), holder.generate(first));
+    }
+    for (ClassNode type : pool.ownClasses()) {
+      type.methods.forEach(method -> rewrite(type, method));
+    }
+    // Last, because references are resolved against the declarations.
+    holders.values().forEach(holder -> holder.type().fields.removeIf(StaticReplicator::isStatic));
+    return generated;
+  }
+
+  private void rewrite(ClassNode type, MethodNode method) {
+    InsnList code = method.instructions;
+    for (AbstractInsnNode step : code.toArray()) {
+      if (step.getOpcode() == Opcodes.GETSTATIC || step.getOpcode() == Opcodes.PUTSTATIC) {
+        redirect(code, (FieldInsnNode) step);
+      } else if (step.getOpcode() == Opcodes.NEW) {
+        // After, because stack map frames name an uninitialised object by the place of its NEW.
+        code.insert(step, trigger(((TypeInsnNode) step).desc));
+      }
+    }
+    if (method.name.equals("<clinit>") && holders.containsKey(type.name)) {
+      method.name = StaticHolder.INITIALISER;
+      method.access = Opcodes.ACC_PUBLIC | Opcodes.ACC_STATIC | Opcodes.ACC_SYNTHETIC;
+    } else if (method.name.equals("<init>") || ClassPool.has(method.access, Opcodes.ACC_STATIC)) {
+      code.insert(trigger(type.name));
+    }
+  }
+
+  private void redirect(InsnList code, FieldInsnNode access) {
+    Member field = judge.rule(new Member(access.owner, access.name, access.desc)).declared();
+    StaticHolder holder = holders.get(field.owner());
+    if (holder == null) {
+      return;
+    }
+    if (access.getOpcode() == Opcodes.PUTSTATIC) {
+      code.set(access, Normaliser.call(holder.setter(access.name, access.desc)));
+    } else {
+      code.insertBefore(access, Normaliser.call(holder.getter()));
+      code.set(
+          access, new FieldInsnNode(Opcodes.GETFIELD, holder.name(), access.name, access.desc));
+    }
+  }
+
+  private InsnList trigger(String type) {
+    InsnList code = new InsnList();
+    if (initialised.contains(type)) {
+      code.add(Normaliser.call(requireNonNull(holders.get(type)).getter()));
+      code.add(new InsnNode(Opcodes.POP));
+    }
+    return code;
+  }
+
+  /** A class's superclasses, and those of its interfaces that have default methods. */
+  private Stream<ClassNode> initialisedFirst(ClassNode type) {
+    if (ClassPool.has(type.access, Opcodes.ACC_INTERFACE)) {
+      return Stream.empty();
+    }
+    Stream<ClassNode> withDefaults =
+        pool.hierarchy(type).stream()
+            .filter(face -> ClassPool.has(face.access, Opcodes.ACC_INTERFACE))
+            .filter(
+                face -> face.methods.stream().anyMatch(StaticReplicator::isConcreteInstanceMethod));
+    return Stream.concat(pool.superclasses(type).stream().skip(1), withDefaults)
+        .filter(parent -> pool.isOwn(parent.name));
+  }
+
+  private static boolean isConcreteInstanceMethod(MethodNode method) {
+    return !ClassPool.has(method.access, Opcodes.ACC_ABSTRACT | Opcodes.ACC_STATIC);
+  }
+
+  private static boolean hasInitialiser(ClassNode type) {
+    return type.methods.stream().anyMatch(method -> method.name.equals("<clinit>"));
+  }
+
+  private static boolean isStatic(FieldNode field) {
+    return ClassPool.has(field.access, Opcodes.ACC_STATIC);
+  }
+}

@@ -1,0 +1,105 @@
+package io.defcon.isolation.internal.verify;
+
+import io.defcon.Freezable;
+import io.defcon.UnitSpec;
+import io.defcon.internal.spi.UnitLoader;
+import io.defcon.isolation.internal.policy.Verdicts;
+import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
+import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.FieldNode;
+
+/** Checks the host's types that units may use. They are not woven, so they must need no weaving. */
+public final class SharedTypes {
+  private SharedTypes() {}
+
+  /** Notes every reason why these types, by binary name, cannot be shared. */
+  public static void check(Map<String, Class<?>> shared, Problems problems) {
+    Map<String, ClassNode> nodes = new TreeMap<>();
+    for (Class<?> type : shared.values()) {
+      if (!type.isRecord() && !type.isEnum() && !type.isInterface()) {
+        problems.add(
+            type.getName(), "only records, enums and interfaces can be shared", "make it a record");
+      } else if (type.getName().startsWith("java.")
+          || type.getClassLoader() instanceof UnitLoader) {
+        problems.add(type.getName(), "it is not one of the host's types", "leave it out");
+      } else if (!Modifier.isPublic(type.getModifiers())) {
+        problems.add(type.getName(), "units could not reach it", "make it public");
+      } else {
+        readWithHelpers(type, nodes, problems);
+        checkStatics(type, problems);
+      }
+    }
+    if (!nodes.isEmpty()) {
+      ClassPool pool = new ClassPool(nodes, Map.of());
+      new Verifier(pool, new Judge(pool, Verdicts.shipped()), problems, false).verify();
+    }
+  }
+
+  /** The helpers are the classes that javac makes for constants' bodies and for switches. */
+  private static void readWithHelpers(
+      Class<?> type, Map<String, ClassNode> nodes, Problems problems) {
+    ClassNode node = ClassPool.read(type, Type.getInternalName(type), 0).orElse(null);
+    if (node == null) {
+      problems.add(
+          type.getName(), "its class file cannot be read", "share a class from a jar or a folder");
+      return;
+    }
+    nodes.put(node.name, node);
+    List<ClassNode> helpers =
+        node.innerClasses.stream()
+            .filter(
+                inner ->
+                    inner.innerName == null
+                        && ClassPool.has(inner.access, Opcodes.ACC_SYNTHETIC | Opcodes.ACC_ENUM))
+            .flatMap(inner -> ClassPool.read(type, inner.name, 0).stream())
+            .toList();
+    for (ClassNode helper : helpers) {
+      nodes.put(helper.name, helper);
+      for (FieldNode field : helper.fields) {
+        if (ClassPool.has(field.access, Opcodes.ACC_STATIC)
+            && !ClassPool.has(field.access, Opcodes.ACC_SYNTHETIC)) {
+          refuseStatic(Problems.dotted(helper.name), field.name, problems);
+        }
+      }
+    }
+  }
+
+  private static void checkStatics(Class<?> type, Problems problems) {
+    for (Field field : type.getDeclaredFields()) {
+      int modifiers = field.getModifiers();
+      boolean compilers = field.isSynthetic() && Modifier.isPrivate(modifiers);
+      if (Modifier.isStatic(modifiers)
+          && !compilers
+          && !(Modifier.isFinal(modifiers) && holdsValue(field))) {
+        refuseStatic(type.getName(), field.getName(), problems);
+      }
+    }
+  }
+
+  private static void refuseStatic(String type, String field, Problems problems) {
+    problems.add(
+        type,
+        "the static field " + field + " could carry data between units",
+        "make it final and give it a value that an event could hold uncopied, or remove it");
+  }
+
+  private static boolean holdsValue(Field field) {
+    try {
+      field.trySetAccessible();
+      Object value = field.get(null);
+      // A spec takes what an event takes. A list would be copied, so it has to be freezable itself.
+      UnitSpec unused = UnitSpec.offered("").config("", value);
+      return value instanceof Freezable
+          || !(value instanceof Collection || value instanceof Map || value instanceof byte[]);
+    } catch (IllegalAccessException | IllegalArgumentException e) {
+      return false;
+    }
+  }
+}

@@ -1,0 +1,10 @@
+/** Verifies, weaves and loads unit jars. */
+@SuppressWarnings("requires-automatic") // AspectJ has no module descriptor.
+module io.defcon.isolation {
+  requires transitive io.defcon;
+  requires org.aspectj.weaver;
+  requires org.objectweb.asm.tree;
+  requires static org.jspecify;
+
+  exports io.defcon.isolation;
+}
