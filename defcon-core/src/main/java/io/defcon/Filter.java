@@ -62,7 +62,7 @@ public final class Filter {
     List<Object> frozen = new ArrayList<>();
     for (Object value : values) {
       Complexity.checkTerms(frozen.size());
-      frozen.add(Values.freeze(value));
+      frozen.add(Complexity.checkedOperand(Values.freeze(value)));
     }
     return new Filter(new In(PartPath.of(path), frozen));
   }
@@ -108,7 +108,9 @@ public final class Filter {
   }
 
   private static Filter compare(String path, Relation relation, Object value) {
-    return new Filter(new Condition.Compare(PartPath.of(path), relation, Values.freeze(value)));
+    return new Filter(
+        new Condition.Compare(
+            PartPath.of(path), relation, Complexity.checkedOperand(Values.freeze(value))));
   }
 
   /** The filter in selector syntax, as far as its operands have one. */

@@ -70,8 +70,10 @@ public final class SubscriptionOptions {
   }
 
   /**
-   * For a pull unit, port or tap: a new event takes the place of a waiting one that has the same
-   * value in this part, so that a slow reader gets the latest price for each symbol.
+   * For a pull unit, port or tap: a new event cancels a waiting one that has the same label and
+   * value in this part, so that a slow reader gets the latest price for each symbol. Collections
+   * and records do not count as keys. A full mailbox drops its oldest, unless {@link #mailbox} says
+   * otherwise.
    */
   public SubscriptionOptions conflatedBy(String partName) {
     requireNonNull(partName, "partName");

@@ -139,7 +139,7 @@ final class Values {
       if (!freezable.isFrozen()) {
         unfrozen.add(freezable);
       }
-      return freezable.height();
+      return freezable.nesting.height();
     }
     if (isScalar(data)) {
       return 0;

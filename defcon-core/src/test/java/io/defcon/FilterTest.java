@@ -312,4 +312,14 @@ class FilterTest extends RuntimeTest {
             }));
     assertThat(seen).hasSize(3).hasOnlyElementsOfType(IllegalArgumentException.class);
   }
+
+  @Test
+  void anOperandThatWouldBeCostlyToCompareIsRefused() {
+    Object doubling =
+        Stream.iterate((Object) 1, x -> new FreezableList<>(List.of(x, x)))
+            .skip(50)
+            .findFirst()
+            .orElseThrow();
+    assertThatThrownBy(() -> Filter.eq("p", doubling)).hasMessageContaining("10000 terms");
+  }
 }

@@ -183,4 +183,15 @@ class LimitTest extends RuntimeTest {
         .isEqualTo(LongStream.rangeClosed(0, 100).boxed().toList());
     assertThat(heard.limits).containsExactly(Limit.SOFT_BACKLOG);
   }
+
+  @Test
+  void aFloodOfLogLinesDoesNotHideADenial() {
+    deploy(
+        unit(
+            c -> {
+              IntStream.range(0, 1_500).forEach(i -> c.log("line"));
+              catchThrowable(() -> c.changeOutLabel(ADD_SECRECY, red));
+            }));
+    assertThat(heard.denials).hasSize(1);
+  }
 }

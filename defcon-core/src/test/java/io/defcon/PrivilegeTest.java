@@ -201,4 +201,23 @@ class PrivilegeTest extends RuntimeTest {
       return false;
     }
   }
+
+  @Test
+  void aKeptEventOrValueKeepsNothingOfItsPublisherOrContainerAlive() {
+    List<Event> kept = watch(Label.PUBLIC, type("x"));
+    AtomicReference<Reference<Tag>> tag = new AtomicReference<>();
+    deploy(
+        unit(
+            c -> {
+              Tag own = c.createTag("own");
+              tag.set(new WeakReference<>(own));
+              FreezableList<Object> inner = new FreezableList<>();
+              new FreezableList<>(List.of(inner, own)).freeze();
+              c.publish(c.createEvent().addPart("type", "x").addPart("inner", inner));
+              c.changeInOutLabel(ADD_SECRECY, own);
+              c.stop();
+            }));
+    assertCollected(tag.get());
+    assertThat(kept).hasSize(1);
+  }
 }

@@ -247,9 +247,9 @@ class ValueTest extends RuntimeTest {
 
   private static List<Object> fields(Freezable object) throws IllegalAccessException {
     List<Object> values = new ArrayList<>();
-    for (Field field : Freezable.class.getDeclaredFields()) {
+    for (Field field : Nesting.class.getDeclaredFields()) {
       field.setAccessible(true);
-      values.add(System.identityHashCode(field.get(object)));
+      values.add(System.identityHashCode(field.get(object.nesting)));
     }
     return values;
   }

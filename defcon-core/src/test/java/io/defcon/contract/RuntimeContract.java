@@ -1,5 +1,6 @@
 package io.defcon.contract;
 
+import static io.defcon.Privilege.ADD;
 import static io.defcon.testing.Scripts.pull;
 import static io.defcon.testing.Scripts.type;
 import static io.defcon.testing.Scripts.unit;
@@ -18,6 +19,7 @@ import io.defcon.PullContext;
 import io.defcon.Subscription;
 import io.defcon.Tag;
 import io.defcon.UnitContext;
+import io.defcon.UnitSpec;
 import io.defcon.host.Port;
 import io.defcon.host.UnitHandle;
 import io.defcon.testing.RuntimeTest;
@@ -31,7 +33,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CountDownLatch;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What holds for a simulation, for one worker and for several. */
 abstract class RuntimeContract extends RuntimeTest {
@@ -369,5 +374,87 @@ abstract class RuntimeContract extends RuntimeTest {
     for (int i = 0; i < times; i++) {
       context.publish(context.createEvent().addPart("type", type));
     }
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aSecretReleaseDoesNotReorderPublicDeliveries(boolean secretRelease) {
+    deploy(
+        unit(c -> {
+              c.instantiateUnit(
+                  unit(child ->
+                          child.subscribe(
+                              type("go"),
+                              e -> {
+                                if (secretRelease) {
+                                  e.addPart("hidden", 1);
+                                }
+                              }))
+                      .input(Label.secret(red)));
+              c.instantiateUnit(
+                  unit(
+                      child -> {
+                        child.subscribe(
+                            type("go"),
+                            e -> {
+                              publish(child, "first", 1);
+                              e.addPart("second", 1);
+                            });
+                        child.subscribe(type("first"), e -> seen.add("first"));
+                        child.subscribe(Filter.exists("second"), e -> seen.add("second"));
+                      }));
+            })
+            .grant(red, ADD));
+    send("go");
+    assertThat(seen).containsExactly("first", "second");
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {0, 7})
+  void aChainOfChildrenCannotCountSecretEvents(int secrets) {
+    UnitSpec[] link = new UnitSpec[1];
+    link[0] =
+        unit(
+            c -> {
+              int depth = c.config("depth", Integer.class);
+              c.subscribe(type("marker"), e -> seen.add(depth));
+              if (depth < 200) {
+                c.instantiateUnit(link[0].config("depth", depth + 1));
+              }
+            });
+    deploy(
+        unit(
+            c ->
+                c.subscribe(
+                    type("go"),
+                    e -> {
+                      IntStream.range(0, secrets)
+                          .forEach(i -> c.publish(c.createEvent().addSecretPart("p", i, red)));
+                      c.instantiateUnit(link[0].config("depth", 1));
+                      publish(c, "marker", 1);
+                    })));
+    send("go");
+    assertThat(seen).containsExactly(1);
+  }
+
+  @Test
+  void aLoopIsBlamedOnTheOneThatMultipliesAndNotOnThoseThatAnswerOnce() {
+    restart(Limits.defaults().with(Limit.HARD_BACKLOG, 10_000));
+    List<UnitHandle> ring = new ArrayList<>();
+    for (int i = 0; i < 40; i++) {
+      int place = i;
+      ring.add(
+          deploy(
+              unit(
+                  c ->
+                      c.subscribe(
+                          type("t" + place),
+                          e -> publish(c, "t" + (place + 1) % 40, place == 20 ? 10 : 1)))));
+    }
+    send("t0");
+    assertThat(ring)
+        .filteredOn(unit -> unit.state() == UnitHandle.State.FAILED)
+        .containsExactly(ring.get(20));
+    assertThat(take(heard.failures)).hasSize(1);
   }
 }

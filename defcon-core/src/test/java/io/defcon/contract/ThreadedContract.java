@@ -22,7 +22,9 @@ import io.defcon.UnitContext;
 import io.defcon.host.Defcon;
 import io.defcon.host.Port;
 import io.defcon.host.UnitHandle;
+import io.defcon.host.UnitInfo;
 import io.defcon.host.WaitStrategy;
+import io.defcon.testing.Recorder;
 import io.defcon.testing.Scripts;
 import java.time.Duration;
 import java.util.List;
@@ -148,7 +150,7 @@ abstract class ThreadedContract extends RuntimeContract {
     return Stream.of(
         Arguments.of(OPTIONS.mailbox(2, Overflow.DROP_NEWEST), List.of(0L, 1L, 2L)),
         Arguments.of(OPTIONS.mailbox(2, Overflow.DROP_OLDEST), List.of(0L, 8L, 9L)),
-        Arguments.of(OPTIONS.mailbox(2, Overflow.FAIL).conflatedBy("parity"), List.of(0L, 9L, 8L)));
+        Arguments.of(OPTIONS.mailbox(3, Overflow.FAIL).conflatedBy("parity"), List.of(0L, 8L, 9L)));
   }
 
   @ParameterizedTest
@@ -273,5 +275,33 @@ abstract class ThreadedContract extends RuntimeContract {
       port.publish(port.createEvent().addPart("p", 1));
       await(fired);
     }
+  }
+
+  @Test
+  void closeCountsWhatAStuckWorkerLeftAndItsListenerMayCloseAgain() throws Exception {
+    Recorder listener =
+        new Recorder() {
+          @Override
+          public void onLimit(UnitInfo unit, Limit limit, String effect) {
+            defcon.close();
+          }
+        };
+    defcon.close();
+    defcon =
+        Defcon.builder()
+            .workers(workers())
+            .listener(listener)
+            .limits(Limits.defaults().with(Limit.DRAIN_TIME, Duration.ZERO))
+            .build();
+    defcon.deployTrusted(
+        "stuck",
+        unit(
+            c -> {
+              publish(c, "x", 500);
+              block();
+            }));
+    await(entered);
+    defcon.close();
+    assertThat(listener.undelivered).hasValue(500);
   }
 }

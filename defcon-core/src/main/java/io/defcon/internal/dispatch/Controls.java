@@ -7,7 +7,7 @@ import java.util.function.Consumer;
 
 /** Starts, cancellations and the like, which a worker runs before it takes another event. */
 final class Controls {
-  /** A child that starts a child, without end, must not keep the events waiting for ever. */
+  /** A thread that posts without end must not keep the events waiting for ever. */
   private static final int MAX_GENERATIONS = 16;
 
   private final Queue<Runnable> queue = new ConcurrentLinkedQueue<>();
@@ -15,8 +15,9 @@ final class Controls {
 
   /** Any thread. */
   void add(Runnable control) {
-    queue.add(control);
+    // Counted first, so that the count never hides a control that is waiting.
     size.incrementAndGet();
+    queue.add(control);
   }
 
   /** Any thread. A control counts until it has finished. */
@@ -26,8 +27,6 @@ final class Controls {
 
   void run(Consumer<Runnable> runner) {
     for (int generation = 0; generation < MAX_GENERATIONS && !isEmpty(); generation++) {
-      // A sender that has queued but not yet counted may stand before one that has done both, so
-      // the generation ends at a mark and not after a count.
       Runnable mark = () -> {};
       queue.add(mark);
       for (Runnable next = queue.remove(); next != mark; next = queue.remove()) {

@@ -104,7 +104,7 @@ public final class Dispatcher {
   /** Tells the host of a limit that is no one unit's. */
   public void reportLimit(Limit limit, String effect) {
     UnitInfo runtime = Snapshot.unlabelled("runtime");
-    ownReports.send(runtime, listener -> listener.onLimit(runtime, limit, effect));
+    ownReports.send(runtime, limit, listener -> listener.onLimit(runtime, limit, effect));
   }
 
   /** A runtime thread, not yet started, that closing waits for. */

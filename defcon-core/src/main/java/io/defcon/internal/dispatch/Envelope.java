@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.defcon.internal.flow.History;
 import io.defcon.internal.flow.LabelledPart;
 import java.time.Instant;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +21,9 @@ public final class Envelope extends History implements Message {
 
   long serial;
 
+  /** Whether its role may have published another in answer to the same thing. */
+  boolean multiplies = true;
+
   /** The releases that have been sent. Guarded by this. */
   private @Nullable Progress progress;
 
@@ -27,8 +31,15 @@ public final class Envelope extends History implements Message {
     final Map<Integer, Release> sent = new HashMap<>(2);
     final int[] dispatchedByWorker;
 
+    /** Which worker has taken which release's message. */
+    final BitSet taken = new BitSet();
+
     Progress(int workers) {
       dispatchedByWorker = new int[workers];
+    }
+
+    int bit(int worker, int revision) {
+      return (revision - 1) * dispatchedByWorker.length + worker;
     }
   }
 
@@ -49,15 +60,21 @@ public final class Envelope extends History implements Message {
     progress.sent.put(release.revision(), release);
   }
 
+  synchronized void markTaken(int worker, int revision) {
+    requireNonNull(progress).taken.set(progress.bit(worker, revision));
+  }
+
   /**
-   * The next release that a worker has not dispatched, or null. Taking them by number keeps the
-   * order of merging, in whatever order their messages arrive.
+   * The next release for a worker to dispatch, or null. Going by number keeps the order of merging.
+   * Waiting for each one's own message keeps a secret release from bringing a public one forward.
    */
   synchronized @Nullable Release nextRelease(int worker) {
-    int[] dispatched = requireNonNull(progress).dispatchedByWorker;
-    Release next = progress.sent.get(dispatched[worker] + 1);
-    dispatched[worker] += next == null ? 0 : 1;
-    return next;
+    int revision = requireNonNull(progress).dispatchedByWorker[worker] + 1;
+    if (!progress.taken.get(progress.bit(worker, revision))) {
+      return null;
+    }
+    progress.dispatchedByWorker[worker] = revision;
+    return progress.sent.get(revision);
   }
 
   @Override

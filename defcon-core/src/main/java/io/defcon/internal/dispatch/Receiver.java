@@ -6,6 +6,7 @@ import io.defcon.internal.index.Indexed;
 import io.defcon.internal.index.Reader;
 import io.defcon.internal.ring.Roster;
 import io.defcon.internal.selector.Condition;
+import io.defcon.internal.selector.Relation;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -64,7 +65,9 @@ public abstract class Receiver extends Indexed implements Subscription {
   /** Frees what it holds. Any thread, and perhaps twice. */
   protected void onCancel() {}
 
-  /** What a mailbox conflates by: the one visible value of a part, or null. Grants nothing. */
+  /**
+   * What a mailbox conflates by: the one visible, simple value of a part, or null. Grants nothing.
+   */
   protected static @Nullable Object conflationKey(
       @Nullable String name, LabelledPart[] parts, Predicate<LabelledPart> visible) {
     if (name == null) {
@@ -73,7 +76,7 @@ public abstract class Receiver extends Indexed implements Subscription {
     List<LabelledPart> named =
         Stream.of(parts).filter(part -> part.name().equals(name) && visible.test(part)).toList();
     // With the label in the key, an unendorsed event cannot displace an endorsed one.
-    return named.size() == 1 ? named.get(0) : null;
+    return named.size() == 1 && Relation.key(named.get(0).data()) != null ? named.get(0) : null;
   }
 
   @Override

@@ -2,10 +2,33 @@ package io.defcon.internal.dispatch;
 
 import org.jspecify.annotations.Nullable;
 
-/**
- * Who sent something: a port, a deployed unit, or one class among its descendants.
- *
- * @param name what the host knows it by
- * @param feeder its deployment, or null for a port
- */
-public record Role(String name, @Nullable Feeder feeder) {}
+/** Who sent something: a port, a deployed unit, or one class among its descendants. */
+public final class Role {
+  private final String name;
+  private final @Nullable Feeder feeder;
+
+  /** Written by its deployment's worker. */
+  private long lastTurn;
+
+  /** Takes the name that the host knows it by, and its deployment unless it is a port. */
+  public Role(String name, @Nullable Feeder feeder) {
+    this.name = name;
+    this.feeder = feeder;
+  }
+
+  /** What the host knows it by. */
+  public String name() {
+    return name;
+  }
+
+  @Nullable Feeder feeder() {
+    return feeder;
+  }
+
+  /** Notes that it publishes in this turn of its worker. True if it has already. */
+  boolean answersAgain(long turn) {
+    boolean again = lastTurn == turn;
+    lastTurn = turn;
+    return again;
+  }
+}

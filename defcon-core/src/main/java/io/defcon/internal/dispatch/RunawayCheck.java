@@ -2,15 +2,25 @@ package io.defcon.internal.dispatch;
 
 import io.defcon.Limit;
 import java.util.Collection;
+import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the deployment to blame when one worker's backlog passes the hard limit. */
 final class RunawayCheck {
   /** A loop with under this share of the limit in flight, such as a heartbeat, is not the cause. */
   private static final int LEAST_SHARE = 1_000;
+
+  /** Worst first. One that only answers a runaway is drawn into its loop, but is not its cause. */
+  private enum Guilt {
+    MULTIPLIES_OWN,
+    MULTIPLIES_IN_LOOP,
+    ANSWERS_OWN,
+    ANSWERS_IN_LOOP
+  }
 
   private final Dispatcher dispatcher;
   private final int limit;
@@ -35,15 +45,13 @@ final class RunawayCheck {
   }
 
   void check(List<Collection<Object>> queues) {
-    // One that answers a runaway can be drawn into its loop, so a direct loop is blamed first.
-    Map<Feeder, Long> direct = new LinkedHashMap<>();
-    Map<Feeder, Long> looped = new LinkedHashMap<>();
+    Map<Guilt, Map<Feeder, Long>> suspects = new EnumMap<>(Guilt.class);
     long live = 0;
     for (Collection<Object> queue : queues) {
       for (Object item : queue) {
         if (item instanceof Message message && !Worker.isDiscarded(message)) {
           live++;
-          tally(message, direct, looped);
+          tally(message, suspects);
         }
       }
     }
@@ -51,8 +59,9 @@ final class RunawayCheck {
       return;
     }
     String backlog = live + " events are waiting, and the limit is " + limit;
-    worst(direct)
-        .or(() -> worst(looped))
+    suspects.values().stream()
+        .flatMap(counts -> worst(counts).stream())
+        .findFirst()
         .ifPresentOrElse(
             feeder -> feeder.failAsRunaway(backlog + ". This deployment feeds on its own events."),
             () ->
@@ -60,18 +69,34 @@ final class RunawayCheck {
                     Limit.HARD_BACKLOG, backlog + ". No deployment was failed."));
   }
 
-  private static void tally(Message message, Map<Feeder, Long> direct, Map<Feeder, Long> looped) {
-    Feeder feeder = message.role().feeder();
-    Cause cause = message.cause();
-    if (feeder != null
-        && !feeder.isEssential()
-        && cause != null
-        && cause.includes(message.role())) {
-      looped.merge(feeder, 1L, Long::sum);
-      if (cause.endsWith(message.role())) {
-        direct.merge(feeder, 1L, Long::sum);
+  /**
+   * Follows a message's causes back to its own role, and blames whoever multiplied on that round.
+   */
+  private static void tally(Message message, Map<Guilt, Map<Feeder, Long>> suspects) {
+    Feeder own = blamable(message.role());
+    Feeder multiplier = message instanceof Envelope event && event.multiplies ? own : null;
+    Cause link = message.cause();
+    boolean direct = link != null && link.role == message.role();
+    for (; link != null && link.role != message.role(); link = link.earlier) {
+      Feeder member = blamable(link.role);
+      if (member != null && member.isDiscarded()) {
+        return; // The loop is broken already.
       }
+      multiplier = multiplier == null && link.multiplied ? member : multiplier;
     }
+    Feeder suspect = multiplier != null ? multiplier : own;
+    if (link != null && suspect != null) {
+      Guilt guilt =
+          multiplier != null
+              ? (direct ? Guilt.MULTIPLIES_OWN : Guilt.MULTIPLIES_IN_LOOP)
+              : (direct ? Guilt.ANSWERS_OWN : Guilt.ANSWERS_IN_LOOP);
+      suspects.computeIfAbsent(guilt, key -> new LinkedHashMap<>()).merge(suspect, 1L, Long::sum);
+    }
+  }
+
+  private static @Nullable Feeder blamable(Role role) {
+    Feeder feeder = role.feeder();
+    return feeder == null || feeder.isEssential() ? null : feeder;
   }
 
   private Optional<Feeder> worst(Map<Feeder, Long> counts) {

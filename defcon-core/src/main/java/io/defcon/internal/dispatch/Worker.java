@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Worker {
   private static final int MAX_BACKLOG_STEP = 1_024;
+  private static final int GENERATIONS_AHEAD = 8;
 
   private final Dispatcher dispatcher;
   private final int id;
@@ -47,6 +48,10 @@ public final class Worker {
 
   private @Nullable Message current;
   private @Nullable Cause cause;
+  private int generationsAhead;
+
+  /** Counts the items taken, so that a role can tell its first answer to one from the rest. */
+  private long turn;
 
   /** Another thread may read a stale value here, but never itself. */
   private @Nullable Thread thread;
@@ -106,19 +111,29 @@ public final class Worker {
     intake.post(control);
   }
 
-  /** Any thread. Runs a unit's start before any event that is published after this call. */
+  /**
+   * Any thread. Runs a unit's start before any event that is published after this call.
+   *
+   * <p>A start that is asked for on the worker takes its place in the queue, where no secret event
+   * can move it. The exception is the first few generations below a new deployment, which start
+   * along with it, so that the host's next event finds them too.
+   */
   public void postStart(Runnable start, @Nullable Cause startCause) {
-    Runnable withCause =
+    boolean here = isCurrent();
+    boolean ahead = !dispatcher.clock().isVirtual() && (!here || generationsAhead > 0);
+    int below = !ahead ? 0 : here ? generationsAhead - 1 : GENERATIONS_AHEAD;
+    Runnable task =
         () -> {
           cause = startCause;
+          generationsAhead = below;
           start.run();
         };
-    if (!dispatcher.clock().isVirtual()) {
-      intake.post(withCause);
-    } else if (isCurrent()) {
-      agenda.own.add(withCause);
+    if (ahead) {
+      intake.post(task);
+    } else if (here) {
+      agenda.own.add(task);
     } else {
-      intake.send(withCause);
+      intake.send(task);
     }
   }
 
@@ -139,6 +154,7 @@ public final class Worker {
   public void publish(LabelledPart[] parts, Role role, @Nullable Cause eventCause) {
     Envelope event = new Envelope(parts, role, eventCause, dispatcher.timeForTaps());
     if (isCurrent()) {
+      event.multiplies = role.answersAgain(turn);
       event.lane = id;
       event.serial = ++sent;
     }
@@ -169,6 +185,7 @@ public final class Worker {
   /** Runs the pending controls, and the next item if there is one. */
   boolean step() {
     Object item = agenda.next();
+    turn++;
     // After the take, so that a start which was posted before this item was sent is seen.
     runControls();
     if (item instanceof Message message) {
@@ -202,7 +219,8 @@ public final class Worker {
 
   /** Any thread. The events that closing dropped here, or left waiting. */
   long undelivered() {
-    return dropped.get() + intake.backlog();
+    // Read without the worker's help, since it may be stuck in a callback.
+    return dropped.get() + agenda.own.size() + intake.inbox.untaken();
   }
 
   Intake intake() {
@@ -234,14 +252,10 @@ public final class Worker {
       early.add(release);
       return;
     }
-    // One state for each message keeps a simulation's order. Among threads an earlier state may
-    // not be recorded yet; its own message then brings this one along.
-    boolean all = !dispatcher.clock().isVirtual();
-    Release next = event.nextRelease(id);
-    while (next != null) {
-      dispatch(event, next.revision(), next);
-      next = all ? event.nextRelease(id) : null;
+    event.markTaken(id, release.revision());
+    for (Release next = event.nextRelease(id); next != null; next = event.nextRelease(id)) {
       runControls();
+      dispatch(event, next.revision(), next);
     }
   }
 
@@ -298,6 +312,7 @@ public final class Worker {
       dispatcher.herald().fault("A worker's task failed", e);
     }
     cause = null;
+    generationsAhead = 0;
     if (agenda.own.size() >= backlogMark) {
       commit();
     }

@@ -20,7 +20,7 @@ public class History {
 
   private static final class Releases {
     final List<LabelledPart[]> states = new ArrayList<>(2);
-    final IdentityHashMap<Principal, Integer> partsAdded = new IdentityHashMap<>(2);
+    final IdentityHashMap<Object, Integer> partsAdded = new IdentityHashMap<>(2);
   }
 
   /** Takes an array that nobody writes again. */
@@ -64,7 +64,7 @@ public class History {
 
   final synchronized int partsAddedBy(Principal principal) {
     Releases all = releases;
-    return all == null ? 0 : all.partsAdded.getOrDefault(principal, 0);
+    return all == null ? 0 : all.partsAdded.getOrDefault(principal.identity(), 0);
   }
 
   /** Applies one release to the latest state. Returns the new state's number, or 0 if none. */
@@ -86,7 +86,7 @@ public class History {
     }
     Collections.addAll(next, added);
     all.states.add(next.toArray(new LabelledPart[0]));
-    all.partsAdded.merge(author, added.length, Integer::sum);
+    all.partsAdded.merge(author.identity(), added.length, Integer::sum);
     return all.states.size();
   }
 

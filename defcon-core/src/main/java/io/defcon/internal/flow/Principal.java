@@ -144,6 +144,11 @@ public final class Principal {
     return label;
   }
 
+  /** Stands for this principal, and keeps nothing of it alive once it has ended. */
+  Object identity() {
+    return privileges;
+  }
+
   Quota quota() {
     return quota;
   }

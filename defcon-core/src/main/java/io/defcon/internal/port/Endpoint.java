@@ -28,7 +28,7 @@ final class Endpoint implements Warden {
   }
 
   void threw(Throwable thrown) {
-    reports.send(info, listener -> listener.onException(info, thrown));
+    reports.send(info, "exception", listener -> listener.onException(info, thrown));
   }
 
   /** A subscription is cancelled only once, so the rate of reports must not hide it. */
@@ -44,11 +44,11 @@ final class Endpoint implements Warden {
 
   @Override
   public void denied(String message) {
-    reports.send(info, listener -> listener.onDenial(info, message));
+    reports.send(info, "denial", listener -> listener.onDenial(info, message));
   }
 
   @Override
   public void limitReached(Limit limit, String effect) {
-    reports.send(info, listener -> listener.onLimit(info, limit, effect));
+    reports.send(info, limit, listener -> listener.onLimit(info, limit, effect));
   }
 }

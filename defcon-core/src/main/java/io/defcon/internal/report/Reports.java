@@ -3,6 +3,8 @@ package io.defcon.internal.report;
 import io.defcon.Limit;
 import io.defcon.host.Listener;
 import io.defcon.host.UnitInfo;
+import java.util.HashSet;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 
@@ -14,6 +16,7 @@ public final class Reports {
   private final Herald herald;
   private final LongSupplier nanos;
   private final int perSecond;
+  private final Set<Object> kinds = new HashSet<>();
   private long windowStart;
   private long inWindow;
   private long suppressed;
@@ -26,19 +29,35 @@ public final class Reports {
     this.perSecond = perSecond;
   }
 
-  /** Makes a report about a unit, or only counts it if there have been too many. */
-  public void send(UnitInfo unit, Consumer<Listener> report) {
-    long place = count();
-    if (place == 1) {
-      flush();
+  /**
+   * Makes a report about a unit. Past the rate it is only counted, unless it is the first of its
+   * kind in this second: a flood of log lines must not hide a denial.
+   */
+  public void send(UnitInfo unit, Object kind, Consumer<Listener> report) {
+    long earlier = 0;
+    boolean passes;
+    boolean firstHeld;
+    synchronized (this) {
+      long now = nanos.getAsLong();
+      if (inWindow == 0 || now - windowStart >= SECOND_NANOS) {
+        windowStart = now;
+        inWindow = 0;
+        kinds.clear();
+        earlier = takeSuppressed();
+      }
+      boolean newKind = kinds.add(kind);
+      passes = ++inWindow <= perSecond || newKind;
+      suppressed += passes ? 0 : 1;
+      firstHeld = !passes && kinds.add(Limit.REPORTS_PER_SECOND);
     }
-    if (place <= perSecond) {
+    tellSuppressed(earlier);
+    if (passes) {
       herald.tell(report);
-    } else if (place == perSecond + 1L) {
+    } else if (firstHeld) {
       herald.tell(
           listener ->
               listener.onLimit(
-                  unit, Limit.REPORTS_PER_SECOND, "The rest of this second's are only counted."));
+                  unit, Limit.REPORTS_PER_SECOND, "Repeats in this second are only counted."));
     }
   }
 
@@ -49,25 +68,18 @@ public final class Reports {
 
   /** Tells the host how many reports were only counted. */
   public void flush() {
-    long count;
-    synchronized (this) {
-      count = suppressed;
-      suppressed = 0;
-    }
+    tellSuppressed(takeSuppressed());
+  }
+
+  private synchronized long takeSuppressed() {
+    long count = suppressed;
+    suppressed = 0;
+    return count;
+  }
+
+  private void tellSuppressed(long count) {
     if (count > 0) {
       herald.tell(listener -> listener.onSuppressed(name, count));
     }
-  }
-
-  private synchronized long count() {
-    long now = nanos.getAsLong();
-    if (inWindow == 0 || now - windowStart >= SECOND_NANOS) {
-      windowStart = now;
-      inWindow = 0;
-    }
-    if (++inWindow > perSecond) {
-      suppressed++;
-    }
-    return inWindow;
   }
 }

@@ -72,6 +72,11 @@ public final class Inbox<T> {
     return ring.getCursor() - consumed + overflowSize + heldSize.get();
   }
 
+  /** Any thread. Needs no {@link #commit}, but is exact only while the worker stands still. */
+  public long untaken() {
+    return ring.getCursor() - cursor.taken + overflowSize + cursor.held.size();
+  }
+
   /** The worker. The next item, or null if none is ready. */
   public @Nullable T poll() {
     if (!cursor.held.isEmpty()) {

@@ -2,8 +2,6 @@ package io.defcon.internal.ring;
 
 import io.defcon.SubscriptionOptions.Overflow;
 import io.defcon.internal.spec.OptionData;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -30,7 +28,7 @@ public final class Mailbox<T> {
   public final class Lane {
     private final int size;
     private final Overflow overflow;
-    private final Deque<Letter> waiting = new ArrayDeque<>();
+    private final Map<Long, Letter> waiting = new LinkedHashMap<>();
     private final Map<Object, Letter> byKey = new HashMap<>();
 
     private Lane(int size, Overflow overflow) {
@@ -43,7 +41,7 @@ public final class Mailbox<T> {
     final long serial = serials++;
     final @Nullable Lane lane;
     final @Nullable Object key;
-    T item;
+    final T item;
 
     Letter(T item, @Nullable Lane lane, @Nullable Object key) {
       this.item = item;
@@ -72,24 +70,25 @@ public final class Mailbox<T> {
   public Lane newLane(OptionData<?, Overflow> options) {
     return new Lane(
         options.mailboxSize == 0 ? capacity : options.mailboxSize,
-        options.overflow == null ? Overflow.FAIL : options.overflow);
+        options.overflow != null
+            ? options.overflow
+            : options.conflatedBy != null ? Overflow.DROP_OLDEST : Overflow.FAIL);
   }
 
-  /** Queues an item, or puts it in the place of a waiting one that has the same key. */
+  /** Queues an item, and takes out a waiting one that has the same key. */
   public Outcome offer(Lane lane, @Nullable Object key, T item) {
     Outcome outcome = Outcome.ACCEPTED;
     boolean wake;
     synchronized (this) {
       Letter same = lane.byKey.get(key);
       if (same != null) {
-        same.item = item;
-        return outcome;
+        remove(same);
       }
       if (lane.waiting.size() >= lane.size || inLanes >= capacity) {
         if (lane.overflow != Overflow.DROP_OLDEST || lane.waiting.isEmpty()) {
           return lane.overflow == Overflow.FAIL ? Outcome.FULL : Outcome.DROPPED;
         }
-        remove(lane.waiting.getFirst());
+        remove(oldest(lane.waiting));
         outcome = Outcome.DROPPED;
       }
       wake = append(new Letter(item, lane, key));
@@ -113,7 +112,7 @@ public final class Mailbox<T> {
       rest();
       return null;
     }
-    Letter first = letters.values().iterator().next();
+    Letter first = oldest(letters);
     remove(first);
     return first.item;
   }
@@ -121,7 +120,7 @@ public final class Mailbox<T> {
   /** Drops what a cancelled subscription has waiting. */
   public synchronized void clear(Lane lane) {
     while (!lane.waiting.isEmpty()) {
-      remove(lane.waiting.getFirst());
+      remove(oldest(lane.waiting));
     }
   }
 
@@ -151,7 +150,7 @@ public final class Mailbox<T> {
     letters.put(letter.serial, letter);
     if (letter.lane != null) {
       inLanes++;
-      letter.lane.waiting.add(letter);
+      letter.lane.waiting.put(letter.serial, letter);
       if (letter.key != null) {
         letter.lane.byKey.put(letter.key, letter);
       }
@@ -164,12 +163,15 @@ public final class Mailbox<T> {
     return true;
   }
 
-  /** Takes a letter that is the oldest of its lane. */
+  private Letter oldest(Map<Long, Letter> among) {
+    return among.values().iterator().next();
+  }
+
   private void remove(Letter letter) {
     letters.remove(letter.serial);
     if (letter.lane != null) {
       inLanes--;
-      letter.lane.waiting.removeFirst();
+      letter.lane.waiting.remove(letter.serial);
       letter.lane.byKey.remove(letter.key);
     }
   }

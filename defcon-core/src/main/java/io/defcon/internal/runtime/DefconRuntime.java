@@ -25,6 +25,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** A {@link Defcon}, whichever {@link Driver} runs it. */
 class DefconRuntime implements Defcon {
@@ -38,6 +39,9 @@ class DefconRuntime implements Defcon {
   private final Deployments deployments;
   private final Ports ports;
   private final CountDownLatch closed = new CountDownLatch(1);
+
+  /** The thread that shuts down. It calls the listener, which may call close again. */
+  private volatile @Nullable Thread closer;
 
   /** Held while something is opened, so that closing misses nothing. */
   private final Object lifecycle = new Object();
@@ -115,7 +119,7 @@ class DefconRuntime implements Defcon {
       }
     } else if (first) {
       shutDown();
-    } else {
+    } else if (closer != Thread.currentThread()) {
       awaitClosed();
     }
   }
@@ -130,6 +134,7 @@ class DefconRuntime implements Defcon {
 
   /** An interrupt from before the call must not cost events, so it is put aside until the end. */
   private void shutDown() {
+    closer = Thread.currentThread();
     boolean interrupted = Thread.interrupted();
     try {
       Duration time = dispatcher.quota().limits().time(Limit.DRAIN_TIME);

@@ -1,5 +1,11 @@
 package io.defcon.internal.selector;
 
+import io.defcon.internal.value.Components;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
 /** The caps on a filter. They bound the stack and the time that a worker spends judging it. */
 public final class Complexity {
   static final int MAX_LENGTH = 65_536;
@@ -24,6 +30,30 @@ public final class Complexity {
       throw new IllegalArgumentException(
           "A filter has at most " + MAX_TERMS + " terms. Split it into several subscriptions.");
     }
+  }
+
+  /** The frozen operand, if comparing with it is cheap. What it holds twice counts twice. */
+  public static Object checkedOperand(Object operand) {
+    countValues(operand, 0);
+    return operand;
+  }
+
+  private static int countValues(@Nullable Object value, int before) {
+    int count = before + 1;
+    checkTerms(count);
+    Collection<?> contents = List.of();
+    if (value instanceof Map<?, ?> map) {
+      count = countValues(map.keySet(), count);
+      contents = map.values();
+    } else if (value instanceof Collection<?> elements) {
+      contents = elements;
+    } else if (value instanceof Record) {
+      contents = Components.contents(value);
+    }
+    for (Object content : contents) {
+      count = countValues(content, count);
+    }
+    return count;
   }
 
   static void checkLength(String text) {

@@ -45,7 +45,6 @@ class Cell extends Compartment implements Warden {
   final Viewpoint viewpoint;
   final Reader reader;
   final Entropy entropy;
-  final Map<String, Object> config;
   final Roster<Receiver> subscriptions = new Roster<>();
   final Roster<Scheduled> timers = new Roster<>();
   private final boolean sandboxed;
@@ -54,6 +53,7 @@ class Cell extends Compartment implements Warden {
   private @Nullable Class<?> type;
 
   private @Nullable Unit unit;
+  Map<String, Object> config;
 
   private volatile State state = State.STARTING;
   private volatile @Nullable Throwable failure;
@@ -269,6 +269,7 @@ class Cell extends Compartment implements Warden {
     principal.end();
     type = null;
     unit = null;
+    config = Map.of();
     if (!inCallback) {
       clearSandboxState();
     }
@@ -286,7 +287,7 @@ class Cell extends Compartment implements Warden {
     if (thrown instanceof VirtualMachineError) {
       fail(cause); // It can strike anywhere, so the unit's state is no longer to be relied on.
     } else {
-      report((listener, info) -> listener.onException(info, cause));
+      report("exception", (listener, info) -> listener.onException(info, cause));
     }
   }
 
@@ -325,25 +326,25 @@ class Cell extends Compartment implements Warden {
     return new Snapshot(family.name(), role.name(), labels.in(), labels.out());
   }
 
-  private void report(BiConsumer<Listener, UnitInfo> report) {
+  private void report(Object kind, BiConsumer<Listener, UnitInfo> report) {
     UnitInfo info = info();
-    family.reports().send(info, listener -> report.accept(listener, info));
+    family.reports().send(info, kind, listener -> report.accept(listener, info));
   }
 
   @Override
   public final void log(String line) {
     String text = Text.clip(String.valueOf(line));
-    report((listener, info) -> listener.onLog(info, text));
+    report("log", (listener, info) -> listener.onLog(info, text));
   }
 
   @Override
   public final void denied(String message) {
-    report((listener, info) -> listener.onDenial(info, message));
+    report("denial", (listener, info) -> listener.onDenial(info, message));
   }
 
   @Override
   public final void limitReached(Limit limit, String effect) {
-    report((listener, info) -> listener.onLimit(info, limit, effect));
+    report(limit, (listener, info) -> listener.onLimit(info, limit, effect));
   }
 
   @Override

@@ -20,7 +20,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 
 /** A deployment with all its descendants. They share a worker and their limits. Thread-safe. */
-final class Family implements Feeder {
+final class Family {
   /** The counters of units, added up. */
   record Totals(long deliveries, long published, long exceptions, long descendantsStarted)
       implements UnitHandle.Counters {
@@ -38,12 +38,11 @@ final class Family implements Feeder {
   private final Catalog catalog;
   private final Quota quota;
   private final Reports reports;
-  private final boolean essential;
+  private final Feeder feeder;
   private final Cell root;
   private final Roster<Cell> descendants = new Roster<>();
   private final Map<String, Role> roles = new ConcurrentHashMap<>();
   private final Roster<Family>.Seat seat;
-  private volatile boolean discarded;
 
   // Guarded by this.
   private Totals retired = new Totals(0, 0, 0, 0);
@@ -67,10 +66,10 @@ final class Family implements Feeder {
     this.quota =
         own == null ? dispatcher.quota() : new Quota(own.orElse(dispatcher.quota().limits()));
     this.reports = dispatcher.newReports(name, quota);
-    this.essential = blueprint.spec().essential;
+    this.feeder = new Feeder(blueprint.spec().essential, this::failAsRunaway);
     Labels labels =
         Labels.deployed(blueprint.input(), blueprint.output(), blueprint.spec().declassified);
-    this.root = blueprint.newCell(this, new Role(name, this), labels, entropy);
+    this.root = blueprint.newCell(this, new Role(name, feeder), labels, entropy);
     this.seat = all.add(this);
   }
 
@@ -105,7 +104,7 @@ final class Family implements Feeder {
   Role roleOf(Blueprint blueprint) {
     return roles.computeIfAbsent(
         blueprint.type().getName(),
-        type -> new Role(name + "/" + type.substring(type.lastIndexOf('.') + 1), this));
+        type -> new Role(name + "/" + type.substring(type.lastIndexOf('.') + 1), feeder));
   }
 
   /** Counts a new descendant in, or says that it must not start. Its parent is never told. */
@@ -146,6 +145,7 @@ final class Family implements Feeder {
       }
     }
     reports.flush();
+    feeder.detach();
     seat.leave();
   }
 
@@ -155,7 +155,7 @@ final class Family implements Feeder {
     if (cell == root) {
       reports.sendOnce(listener -> listener.onFailure(info, cause));
     } else {
-      reports.send(info, listener -> listener.onFailure(info, cause));
+      reports.send(info, "failure", listener -> listener.onFailure(info, cause));
     }
   }
 
@@ -184,14 +184,7 @@ final class Family implements Feeder {
     end(Cell::stopFromOutside);
   }
 
-  @Override
-  public void failAsRunaway(String reason) {
-    synchronized (this) {
-      if (discarded) {
-        return;
-      }
-      discarded = true;
-    }
+  private void failAsRunaway(String reason) {
     UnitInfo info = root.info();
     reports.sendOnce(listener -> listener.onLimit(info, Limit.HARD_BACKLOG, reason));
     Throwable cause = new LimitExceededException(reason);
@@ -214,15 +207,5 @@ final class Family implements Feeder {
       cells.add(0, root);
     }
     return cells;
-  }
-
-  @Override
-  public boolean isEssential() {
-    return essential;
-  }
-
-  @Override
-  public boolean isDiscarded() {
-    return discarded;
   }
 }
