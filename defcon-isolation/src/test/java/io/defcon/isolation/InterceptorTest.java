@@ -151,4 +151,25 @@ class InterceptorTest extends SandboxTest {
     }
     assertThat(held).hasSize(7).containsOnly(false);
   }
+
+  @Test
+  void theLockOfAnExceptionThatTheJvmSharesIsNeverHeldWhileUnitCodeRuns() throws IOException {
+    Path jar =
+        jar(
+            "static UnitContext out; static class Spy extends Error { public String toString() { out.log(\"ran under the lock\"); return \"\"; } }",
+            """
+    out = c;
+    c.log(new Error().initCause(new Error("ordinary")).getCause().getMessage());
+    Throwable previous = null;
+    for (int i = 0; i < 100; i++) {
+      try { c.log("" + new long[Integer.MAX_VALUE].length); } catch (OutOfMemoryError e) {
+        if (e == previous) {
+          try { e.initCause(new Spy()); } catch (IllegalStateException refused) { c.log("refused"); }
+          return;
+        }
+        previous = e;
+      }
+    }""");
+    assertThat(inside(jar, 1)).containsExactly("ordinary", "refused");
+  }
 }

@@ -28,6 +28,7 @@ class OrdinaryCodeTest extends SandboxTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
+        "out = LocalDate.of(2013, 10, 8).with(java.time.temporal.TemporalAdjusters.lastDayOfMonth()) + \"\" + java.nio.ByteBuffer.allocate(8).putLong(5).flip().getLong() + IntStream.of(1).iterator().nextInt();",
         "out = switch (Privilege.ADD) { case ADD -> 1; default -> 2; };",
         "Shape s = new Square(2, \"n\"); out = s + s.name() + s.equals(new Dot()) + s.hashCode() + (s instanceof Square q ? q.side() : 0);",
         "Map<Colour, Integer> m = new EnumMap<>(Colour.class); m.put(Colour.valueOf(\"GREEN\"), 1); out = m + \"\" + EnumSet.allOf(Colour.class);",

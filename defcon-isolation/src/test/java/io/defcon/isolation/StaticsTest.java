@@ -102,7 +102,11 @@ class StaticsTest extends SandboxTest {
         static UnitContext out;
         static int say(String s) { out.log(s); return 1; }
         interface Plain { int X = say("plain"); }
-        interface Rich { int X = say("rich"); default void f() {} }
+        interface Root { int X = say("root"); default void r() {} }
+            interface Rich extends Root { int X = say("rich"); default void f() {} }
+            interface ByLambda { int X = say("by lambda"); void run(); default void f() {} }
+            interface ByEnum { int X = say("by enum"); default void f() {} }
+            enum Kind implements ByEnum { ONE }
         static class Base { static int b = say("base"); }
         static class Sub extends Base implements Plain, Rich { static { say("sub"); } Sub(int x) {} }
         static class ByCall { static { say("by call"); } static void f() {} }
@@ -115,6 +119,8 @@ class StaticsTest extends SandboxTest {
         say("begin");
         new Sub(say("argument"));
         ByCall.f();
+            ByLambda lambda = () -> {};
+            say(Kind.ONE.name());
         Supplier<Object> make = ByReference::new;
         say("made");
         make.get();

@@ -141,4 +141,9 @@ public aspect Interceptors {
   before(Object monitor): lock() && args(monitor) && outside() {
     Locks.check(monitor);
   }
+
+  Throwable around(Throwable thrown, Throwable cause):
+      call(Throwable Throwable.initCause(Throwable)) && target(thrown) && args(cause) && outside() {
+    return Locks.initCause(thrown, cause);
+  }
 }

@@ -4,22 +4,27 @@ import static java.util.Objects.requireNonNull;
 
 import io.defcon.isolation.internal.policy.Member;
 import io.defcon.isolation.internal.verify.ClassPool;
+import io.defcon.isolation.internal.verify.Instructions;
 import io.defcon.isolation.internal.verify.Judge;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.FieldInsnNode;
 import org.objectweb.asm.tree.FieldNode;
 import org.objectweb.asm.tree.InsnList;
 import org.objectweb.asm.tree.InsnNode;
+import org.objectweb.asm.tree.InvokeDynamicInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.TypeInsnNode;
 
@@ -84,11 +89,18 @@ public final class StaticReplicator {
       } else if (step.getOpcode() == Opcodes.NEW) {
         // After, because stack map frames name an uninitialised object by the place of its NEW.
         code.insert(step, trigger(((TypeInsnNode) step).desc));
+      } else if (step instanceof InvokeDynamicInsnNode lambda && Instructions.isLambda(lambda)) {
+        withDefaults(List.of(Type.getReturnType(lambda.desc).getInternalName()))
+            .forEach(face -> code.insertBefore(step, trigger(face.name)));
       }
     }
     if (method.name.equals("<clinit>") && holders.containsKey(type.name)) {
       method.name = StaticHolder.INITIALISER;
       method.access = Opcodes.ACC_PUBLIC | Opcodes.ACC_STATIC | Opcodes.ACC_SYNTHETIC;
+    } else if (method.name.equals("<clinit>")) {
+      InsnList first = new InsnList();
+      initialisedFirst(type).forEach(parent -> first.add(trigger(parent.name)));
+      code.insert(first);
     } else if (method.name.equals("<init>") || ClassPool.has(method.access, Opcodes.ACC_STATIC)) {
       code.insert(trigger(type.name));
     }
@@ -118,18 +130,36 @@ public final class StaticReplicator {
     return code;
   }
 
-  /** A class's superclasses, and those of its interfaces that have default methods. */
+  /** What the JVM initialises before a class, in its order. */
   private Stream<ClassNode> initialisedFirst(ClassNode type) {
     if (ClassPool.has(type.access, Opcodes.ACC_INTERFACE)) {
       return Stream.empty();
     }
-    Stream<ClassNode> withDefaults =
-        pool.hierarchy(type).stream()
-            .filter(face -> ClassPool.has(face.access, Opcodes.ACC_INTERFACE))
-            .filter(
-                face -> face.methods.stream().anyMatch(StaticReplicator::isConcreteInstanceMethod));
-    return Stream.concat(pool.superclasses(type).stream().skip(1), withDefaults)
-        .filter(parent -> pool.isOwn(parent.name));
+    Set<ClassNode> first = new LinkedHashSet<>();
+    ClassNode parent = pool.find(type.superName);
+    if (parent != null && pool.isOwn(parent.name)) {
+      first.addAll(initialisedFirst(parent).toList());
+      first.add(parent);
+    }
+    return Stream.concat(first.stream(), withDefaults(type.interfaces)).distinct();
+  }
+
+  /** The jar's interfaces at or above these that have default methods, parents first. */
+  private Stream<ClassNode> withDefaults(List<String> interfaces) {
+    List<ClassNode> ordered = new ArrayList<>();
+    addParentsFirst(interfaces, new HashSet<>(), ordered);
+    return ordered.stream()
+        .filter(face -> face.methods.stream().anyMatch(StaticReplicator::isConcreteInstanceMethod));
+  }
+
+  private void addParentsFirst(List<String> names, Set<String> seen, List<ClassNode> ordered) {
+    for (String name : names) {
+      if (pool.isOwn(name) && seen.add(name)) {
+        ClassNode face = requireNonNull(pool.find(name));
+        addParentsFirst(face.interfaces, seen, ordered);
+        ordered.add(face);
+      }
+    }
   }
 
   private static boolean isConcreteInstanceMethod(MethodNode method) {

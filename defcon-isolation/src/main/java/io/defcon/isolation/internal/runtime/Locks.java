@@ -4,6 +4,7 @@ import io.defcon.NeverShared;
 import io.defcon.internal.spi.UnitLoader;
 import java.util.Set;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The rule that a unit locks only what it cannot share. No monitor is ever taken, so this guards
@@ -28,6 +29,17 @@ public final class Locks {
             + ", which other units can share. Lock a new Object(), or one of the jar's own classes.";
     Services.current().denied(message);
     throw new SecurityException(message);
+  }
+
+  /**
+   * Stands in for {@link Throwable#initCause}, which calls the cause's {@code toString} under the
+   * exception's lock. The JVM gives all units the same few exceptions, known by their empty traces.
+   */
+  public static Throwable initCause(Throwable thrown, @Nullable Throwable cause) {
+    if (thrown.getClass().getClassLoader() == null && thrown.getStackTrace().length == 0) {
+      throw new IllegalStateException("The JVM shares this exception. Wrap it in a new one.");
+    }
+    return thrown.initCause(cause);
   }
 
   private static boolean canBeShared(Object monitor) {

@@ -58,6 +58,13 @@ public final class EnumRule {
   }
 
   private boolean isPlain(ClassNode type) {
+    // An interface's initialiser has to run in an instance, and may have to run before the enum's.
+    if (pool.hierarchy(type).stream()
+        .filter(parent -> pool.isOwn(parent.name) && !enums.contains(parent.name))
+        .flatMap(parent -> parent.methods.stream())
+        .anyMatch(method -> method.name.equals("<clinit>"))) {
+      return false;
+    }
     for (FieldNode field : type.fields) {
       boolean scalar = field.desc.length() == 1 || field.desc.equals("Ljava/lang/String;");
       boolean constants =
