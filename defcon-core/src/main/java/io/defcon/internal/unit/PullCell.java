@@ -95,13 +95,15 @@ final class PullCell extends Cell {
     enter();
     setInRun(true);
     try {
-      unit.run(context);
+      if (!hasEnded()) { // Its mailbox may have overflowed before this thread got going.
+        unit.run(context);
+      }
       releaseLast();
     } catch (Throwable e) {
       if (unreleased != null) {
         unreleased.abandon();
       }
-      if (!isStopRequested()) {
+      if (!isStopRequested() || hasEnded()) {
         exceptions++;
         fail(inert(e));
       } else if (!(e instanceof InterruptedException || e instanceof Stopped)) {
