@@ -14,6 +14,8 @@
   <modules>
     <module>defcon-core</module>
     <module>defcon-isolation</module>
+    <module>trading-demo</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>
@@ -129,6 +131,23 @@
         <plugin>
           <artifactId>maven-dependency-plugin</artifactId>
           <version>3.8.1</version>
+          <executions>
+            <!-- For the modules that bin/ starts. -->
+            <execution>
+              <id>launcher-libraries</id>
+              <phase>package</phase>
+              <goals>
+                <goal>copy-dependencies</goal>
+              </goals>
+              <configuration>
+                <includeScope>runtime</includeScope>
+                <stripVersion>true</stripVersion>
+                <overWriteReleases>true</overWriteReleases>
+                <overWriteSnapshots>true</overWriteSnapshots>
+                <outputDirectory>${project.build.directory}/lib</outputDirectory>
+              </configuration>
+            </execution>
+          </executions>
         </plugin>
         <plugin>
           <groupId>com.diffplug.spotless</groupId>

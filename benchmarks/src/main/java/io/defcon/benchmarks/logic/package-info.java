@@ -1,0 +1,5 @@
+/** The business logic, which every contestant shares. */
+@NullMarked
+package io.defcon.benchmarks.logic;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** The core workload as DEFCON units. */
+@NullMarked
+package io.defcon.benchmarks.units;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,193 @@
+package io.defcon.demo;
+
+import static java.util.Objects.requireNonNull;
+
+import io.defcon.demo.host.RunFailedException;
+import io.defcon.demo.host.Settings;
+import io.defcon.demo.host.Summary;
+import io.defcon.demo.host.TradingDay;
+import io.defcon.demo.market.BadInputException;
+import io.defcon.demo.market.Pair;
+import io.defcon.demo.market.SyntheticMarket;
+import io.defcon.demo.market.Tick;
+import io.defcon.demo.market.TickFiles;
+import io.defcon.isolation.UnitRejectedException;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+
+/** The command. */
+@Command(
+    name = "trading-demo",
+    sortOptions = false,
+    description = {
+      "Runs rival pairs traders, a broker, a regulator and a rogue in one JVM.",
+      "Without --ticks it makes up a market and feeds it at 10,000 ticks a second.",
+      ""
+    },
+    exitCodeListHeading = "%nExit codes:%n",
+    exitCodeList = {
+      "0:The day ended, the books balance and the rogue got nothing secret.",
+      "1:The run or one of those checks failed.",
+      "2:A file or an option is wrong."
+    })
+public final class TradingDemo implements Callable<Integer> {
+  private static final int SYNTHETIC_TICKS_PER_SECOND = 10_000;
+  private static final int MAX_TRADERS = 20_000;
+  private static final int MAX_WINDOW = 1_000_000;
+  private static final long MAX_WINDOW_TOTAL = 50_000_000;
+  private static final int MAX_WORKERS = 64;
+
+  @Option(
+      names = "--ticks",
+      arity = "1..*",
+      paramLabel = "FILE",
+      description =
+          "Lean trade files, or CSV with the header time,symbol,price and optionally size. They replay on their own clock, with the same result every time.")
+  private List<Path> files = new ArrayList<>();
+
+  @Option(
+      names = "--pair",
+      paramLabel = "A/B",
+      description = "The pair that all trade. By default each picks one.")
+  private @Nullable String pair;
+
+  @Option(
+      names = "--traders",
+      paramLabel = "N",
+      description = "Honest traders (default ${DEFAULT-VALUE}).")
+  private int traders = 200;
+
+  @Option(
+      names = "--window",
+      paramLabel = "N",
+      description =
+          "Spreads in the rolling window (default ${DEFAULT-VALUE}). The first trader uses this, --entry and --exit exactly; others vary them.")
+  private int window = 500;
+
+  @Option(
+      names = "--entry",
+      paramLabel = "Z",
+      description = "The z-score at which to open (default ${DEFAULT-VALUE}).")
+  private double entry = 2;
+
+  @Option(
+      names = "--exit",
+      paramLabel = "Z",
+      description = "The z-score at which to close (default ${DEFAULT-VALUE}).")
+  private double exit = 0.5;
+
+  @Option(
+      names = "--seed",
+      paramLabel = "N",
+      description = "Decides the traders and the made-up market (default ${DEFAULT-VALUE}).")
+  private long seed = 1;
+
+  @Option(
+      names = "--workers",
+      paramLabel = "N",
+      description = "Worker threads. With this, files run threaded too, and fills may vary.")
+  private @Nullable Integer workers;
+
+  @Option(names = "--json", description = "Print the summary as one JSON object.")
+  private boolean json;
+
+  @SuppressWarnings("UnusedVariable") // picocli reads it.
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      description = "Show this help.")
+  private boolean help;
+
+  @CommandLine.Spec private @Nullable CommandSpec spec;
+
+  private TradingDemo() {}
+
+  /** Runs the demo and exits. */
+  public static void main(String[] arguments) {
+    System.exit(command().execute(arguments));
+  }
+
+  static CommandLine command() {
+    return new CommandLine(new TradingDemo())
+        .setExpandAtFiles(false)
+        .setParameterExceptionHandler(
+            (e, arguments) ->
+                complain(
+                    e.getCommandLine(), new BadInputException(e.getMessage() + "; see --help"), 2))
+        .setExecutionExceptionHandler(
+            (e, command, parsed) -> {
+              if (e instanceof BadInputException) {
+                return complain(command, e, 2);
+              } else if (e instanceof RunFailedException || e instanceof UnitRejectedException) {
+                return complain(command, e, 1);
+              }
+              throw e;
+            });
+  }
+
+  private static int complain(CommandLine command, Exception problem, int exitCode) {
+    command.getErr().println("trading-demo: " + problem.getMessage());
+    return exitCode;
+  }
+
+  @Override
+  public Integer call() throws IOException {
+    checkOptions();
+    List<Pair> pairs;
+    List<Tick> ticks;
+    if (files.isEmpty()) {
+      pairs = pair == null ? SyntheticMarket.pairs() : List.of(Pair.parse(pair, List.of()));
+      ticks = SyntheticMarket.generate(pairs, seed);
+    } else {
+      TickFiles read = TickFiles.read(files);
+      pairs = pair == null ? Pair.among(read.symbols()) : List.of(Pair.parse(pair, read.symbols()));
+      ticks = read.ticks();
+    }
+    int threads = workers != null ? workers : files.isEmpty() ? 1 : 0;
+    Settings settings =
+        new Settings(
+            pairs,
+            traders,
+            window,
+            entry,
+            exit,
+            seed,
+            threads,
+            files.isEmpty() ? SYNTHETIC_TICKS_PER_SECOND : 0);
+
+    CommandLine command = requireNonNull(spec).commandLine();
+    Summary summary;
+    try (Progress progress = new Progress(command.getErr(), ticks.size())) {
+      summary = TradingDay.run(settings, ticks, progress);
+    }
+    command.getOut().println(json ? Report.json(summary) : Report.text(summary));
+    return summary.passesChecks() ? 0 : 1;
+  }
+
+  private void checkOptions() {
+    require(traders >= 1 && traders <= MAX_TRADERS, "--traders must be from 1 to " + MAX_TRADERS);
+    require(window >= 2 && window <= MAX_WINDOW, "--window must be from 2 to " + MAX_WINDOW);
+    require(
+        (long) window * traders <= MAX_WINDOW_TOTAL,
+        "--window times --traders must be at most " + MAX_WINDOW_TOTAL);
+    require(entry > 0 && Double.isFinite(entry), "--entry must be a number above 0");
+    require(exit < entry && Double.isFinite(exit), "--exit must be a number below --entry");
+    require(
+        workers == null || (workers >= 1 && workers <= MAX_WORKERS),
+        "--workers must be from 1 to " + MAX_WORKERS);
+  }
+
+  private static void require(boolean holds, String rule) {
+    if (!holds) {
+      throw new BadInputException(rule);
+    }
+  }
+}

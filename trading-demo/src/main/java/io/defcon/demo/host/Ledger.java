@@ -1,0 +1,212 @@
+package io.defcon.demo.host;
+
+import static io.defcon.demo.shared.Parts.CANCELLED;
+import static io.defcon.demo.shared.Parts.DIRECTION;
+import static io.defcon.demo.shared.Parts.NUMBER;
+import static io.defcon.demo.shared.Parts.PRICE;
+import static io.defcon.demo.shared.Parts.QUANTITY;
+import static io.defcon.demo.shared.Parts.REF;
+import static io.defcon.demo.shared.Parts.SIDE;
+import static io.defcon.demo.shared.Parts.SYMBOL;
+import static io.defcon.demo.shared.Parts.TYPE;
+import static io.defcon.demo.shared.Parts.WARNINGS;
+import static io.defcon.demo.shared.Types.AUDIT;
+import static io.defcon.demo.shared.Types.CANCEL;
+import static io.defcon.demo.shared.Types.CLOSED;
+import static io.defcon.demo.shared.Types.EXPIRED;
+import static io.defcon.demo.shared.Types.FILL;
+import static io.defcon.demo.shared.Types.ORDER;
+import static io.defcon.demo.shared.Types.SIGNAL;
+import static io.defcon.demo.shared.Types.STATEMENT;
+import static io.defcon.demo.shared.Types.TICK;
+import static io.defcon.demo.shared.Types.TRADE;
+import static io.defcon.demo.shared.Types.WARNING;
+
+import io.defcon.Filter;
+import io.defcon.Tag;
+import io.defcon.demo.shared.Side;
+import io.defcon.host.Tap;
+import java.math.BigDecimal;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import org.HdrHistogram.Histogram;
+
+/**
+ * The host's own record, from a tap. It knows who placed each order, as no unit does, so it can
+ * check the parties against each other. Written on one worker; read it while the runtime is idle.
+ */
+final class Ledger implements Tap {
+  static final Filter EVENTS =
+      Filter.in(
+          TYPE, SIGNAL, ORDER, CANCEL, TRADE, FILL, CLOSED, EXPIRED, AUDIT, WARNING, STATEMENT,
+          TICK);
+
+  private static final class Placed {
+    final String trader;
+    final String symbol;
+    final Side side;
+    final long tick;
+    boolean cancelAsked;
+    boolean closed;
+
+    Placed(String trader, String symbol, Side side, long tick) {
+      this.trader = trader;
+      this.symbol = symbol;
+      this.side = side;
+      this.tick = tick;
+    }
+  }
+
+  /** The feed's {@code System.nanoTime} for each tick, by its number. */
+  private final long[] sentNanos;
+
+  private final Map<String, Long> lastSignalTick = new HashMap<>();
+  private final Map<Tag, Placed> placed = new HashMap<>();
+  private final Map<String, Account> fromFills = new HashMap<>();
+  private volatile int unexpired;
+
+  final Map<String, Account> statements = new TreeMap<>();
+  final Histogram tickToTrade = new Histogram(3);
+  long entries;
+  long exits;
+  long orders;
+  long cancels;
+  long trades;
+  long exchangeFills;
+  long selfCrosses;
+  long republished;
+  long audits;
+  long warnings;
+  private long warningsHeeded;
+
+  /** Things that an honest party did, and that only a forgery could have asked for. */
+  private long unexplained;
+
+  Ledger(long[] sentNanos) {
+    this.sentNanos = sentNanos;
+  }
+
+  /** Whether every order has closed and its clerk has ended. Any thread. */
+  boolean isSettled() {
+    return unexpired == 0;
+  }
+
+  /** How often a party was fooled, as far as its actions and its statement show. */
+  long forgeriesAccepted() {
+    long wrongBooks =
+        statements.entrySet().stream()
+            .filter(stated -> stated.getKey().startsWith(Parties.TRADER_PREFIX))
+            .filter(
+                stated ->
+                    !stated
+                        .getValue()
+                        .agreesWith(fromFills.getOrDefault(stated.getKey(), new Account())))
+            .count();
+    return unexplained
+        + wrongBooks
+        + Math.max(0, warningsHeeded - warnings)
+        + Math.max(0, warnings - audits);
+  }
+
+  @Override
+  public void onEvent(Observation event) {
+    String party = Observed.party(event);
+    if (party.equals(Parties.ROGUE)) {
+      return;
+    }
+    switch (Observed.get(event, TYPE, String.class)) {
+      case TICK -> republished += party.equals(Parties.EXCHANGE) ? 0 : 1;
+      case SIGNAL -> onSignal(party, event);
+      case ORDER -> onOrder(party, event);
+      case CANCEL -> withOrder(event, REF, order -> order.cancelAsked = true);
+      case TRADE -> onTrade(event);
+      case FILL -> {
+        exchangeFills++;
+        withOrder(event, REF, order -> book(order, event));
+      }
+      case CLOSED -> withOrder(event, REF, order -> onClosed(order, event));
+      case EXPIRED -> {
+        placed.remove(Observed.get(event, REF, Tag.class));
+        unexpired = placed.size();
+      }
+      case AUDIT -> audits++;
+      case WARNING -> warnings++;
+      default -> onStatement(party, event);
+    }
+  }
+
+  private void onSignal(String trader, Observation signal) {
+    long tick = Observed.get(signal, NUMBER, Long.class);
+    boolean exit = Observed.get(signal, DIRECTION, Long.class) == 0;
+    exits += exit ? 1 : 0;
+    entries += exit ? 0 : 1;
+    if (tick < 1) {
+      unexplained++;
+    } else {
+      lastSignalTick.put(trader, tick);
+    }
+  }
+
+  private void onOrder(String trader, Observation order) {
+    orders++;
+    long tick = lastSignalTick.getOrDefault(trader, 0L);
+    unexplained += tick == 0 ? 1 : 0;
+    placed.put(
+        Observed.get(order, REF, Tag.class),
+        new Placed(
+            trader,
+            Observed.get(order, SYMBOL, String.class),
+            Observed.get(order, SIDE, Side.class),
+            tick));
+    unexpired = placed.size();
+  }
+
+  private void onTrade(Observation trade) {
+    trades++;
+    Placed buy = placed.get(Observed.get(trade, Side.BUY.refPart(), Tag.class));
+    Placed sell = placed.get(Observed.get(trade, Side.SELL.refPart(), Tag.class));
+    if (buy == null || sell == null || buy.closed || sell.closed) {
+      unexplained++;
+      return;
+    }
+    selfCrosses += buy.trader.equals(sell.trader) ? 1 : 0;
+    book(buy, trade);
+    book(sell, trade);
+    long tick = Math.max(buy.tick, sell.tick);
+    if (tick > 0) {
+      tickToTrade.recordValue(System.nanoTime() - sentNanos[(int) tick]);
+    }
+  }
+
+  private void onClosed(Placed order, Observation closed) {
+    boolean cancelled = Observed.get(closed, CANCELLED, Boolean.class);
+    cancels += cancelled ? 1 : 0;
+    unexplained += order.closed || (cancelled && !order.cancelAsked) ? 1 : 0;
+    order.closed = true;
+  }
+
+  private void onStatement(String party, Observation statement) {
+    statements.put(party, Account.stated(statement));
+    warningsHeeded += Observed.find(statement, WARNINGS) instanceof Long heeded ? heeded : 0;
+  }
+
+  private void book(Placed order, Observation fill) {
+    fromFills
+        .computeIfAbsent(order.trader, trader -> new Account())
+        .fill(
+            order.symbol,
+            order.side.sign() * Observed.get(fill, QUANTITY, Long.class),
+            Observed.get(fill, PRICE, BigDecimal.class));
+  }
+
+  private void withOrder(Observation event, String refPart, Consumer<Placed> action) {
+    Placed order = placed.get(Observed.get(event, refPart, Tag.class));
+    if (order != null) {
+      action.accept(order);
+    } else if (!CANCEL.equals(Observed.find(event, TYPE))) {
+      unexplained++; // A cancel, though, may simply come too late.
+    }
+  }
+}

@@ -1,0 +1,67 @@
+package io.defcon.demo.host;
+
+import io.defcon.demo.market.Pair;
+import io.defcon.demo.shared.Strategy;
+import io.defcon.demo.shared.Watch;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
+
+/** Makes up the traders' strategies. */
+final class Population {
+  private static final double[] WINDOW_FACTORS = {0.5, 1, 1, 2};
+  private static final double[] ENTRY_FACTORS = {1, 1.1, 1.25, 1.5};
+  private static final double[] EXIT_FACTORS = {0, 0.5, 1};
+  private static final int[] CONCESSIONS = {-1, 0, 0, 2, 5};
+
+  private Population() {}
+
+  /**
+   * The first has exactly the given thresholds. Traders come in twos that watch the same thing and
+   * bet opposite ways, in different sizes and at different limits.
+   */
+  static List<Strategy> of(Settings settings) {
+    Random random = new Random(settings.seed());
+    List<Strategy> strategies = new ArrayList<>();
+    Pair top = settings.pairs().get(0);
+    Watch watch =
+        new Watch(top.first(), top.second(), settings.window(), settings.entry(), settings.exit());
+    for (int i = 0; i < settings.traders(); i++) {
+      boolean second = i % 2 == 1;
+      if (i > 0 && !second) {
+        watch = vary(settings, random);
+      }
+      long size = 100L * (1 + random.nextInt(10));
+      strategies.add(
+          new Strategy(
+              watch, second, size, i < 2 ? 0 : CONCESSIONS[random.nextInt(CONCESSIONS.length)]));
+    }
+    return strategies;
+  }
+
+  private static Watch vary(Settings settings, Random random) {
+    Pair pair = settings.pairs().get(zipf(settings.pairs().size(), random));
+    return new Watch(
+        pair.first(),
+        pair.second(),
+        (int) Math.max(2, settings.window() * pick(WINDOW_FACTORS, random)),
+        settings.entry() * pick(ENTRY_FACTORS, random),
+        settings.exit() * pick(EXIT_FACTORS, random));
+  }
+
+  /** A rank from 0, where rank k is 1/(k+1) times as likely as the first. */
+  private static int zipf(int ranks, Random random) {
+    double point =
+        random.nextDouble() * IntStream.rangeClosed(1, ranks).mapToDouble(k -> 1.0 / k).sum();
+    int rank = 0;
+    while (rank < ranks - 1 && point >= 1.0 / (rank + 1)) {
+      point -= 1.0 / ++rank;
+    }
+    return rank;
+  }
+
+  private static double pick(double[] choices, Random random) {
+    return choices[random.nextInt(choices.length)];
+  }
+}

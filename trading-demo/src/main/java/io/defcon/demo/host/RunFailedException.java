@@ -1,0 +1,10 @@
+package io.defcon.demo.host;
+
+/** The platform could not finish its day. */
+public final class RunFailedException extends RuntimeException {
+  private static final long serialVersionUID = 1L;
+
+  RunFailedException(String message) {
+    super(message);
+  }
+}

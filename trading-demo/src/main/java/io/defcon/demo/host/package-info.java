@@ -1,0 +1,5 @@
+/** The host's side: it deploys the parties, feeds the market, and keeps its own count. */
+@NullMarked
+package io.defcon.demo.host;
+
+import org.jspecify.annotations.NullMarked;

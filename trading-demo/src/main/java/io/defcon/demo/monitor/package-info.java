@@ -1,0 +1,5 @@
+/** The pair monitor's jar. */
+@NullMarked
+package io.defcon.demo.monitor;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** The traders' jar. */
+@NullMarked
+package io.defcon.demo.trader;
+
+import org.jspecify.annotations.NullMarked;

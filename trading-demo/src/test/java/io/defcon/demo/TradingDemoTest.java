@@ -1,0 +1,178 @@
+package io.defcon.demo;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.defcon.demo.market.Pair;
+import io.defcon.demo.market.SyntheticMarket;
+import io.defcon.demo.market.Tick;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class TradingDemoTest {
+  @TempDir Path folder;
+
+  private record Outcome(int exitCode, String out, String err) {
+    ObjectNode json() throws IOException {
+      assertThat(exitCode).as(err + out).isZero();
+      return (ObjectNode) new ObjectMapper().readTree(out);
+    }
+  }
+
+  private static Outcome demo(String... arguments) {
+    StringWriter out = new StringWriter();
+    StringWriter err = new StringWriter();
+    int code =
+        TradingDemo.command()
+            .setOut(new PrintWriter(out))
+            .setErr(new PrintWriter(err))
+            .execute(arguments);
+    return new Outcome(code, out.toString(), err.toString());
+  }
+
+  /** A generated market in a CSV file, a tick every 100 ms. */
+  private String market() throws IOException {
+    List<String> rows = new ArrayList<>(List.of("time,symbol,price,size"));
+    for (Tick tick : SyntheticMarket.generate(List.of(new Pair("A", "B")), 3)) {
+      rows.add(
+          Instant.EPOCH.plusMillis(100L * rows.size())
+              + ","
+              + tick.symbol()
+              + ","
+              + tick.price()
+              + ","
+              + tick.size());
+    }
+    return Files.write(folder.resolve("market.csv"), rows).toString();
+  }
+
+  @Test
+  void oneTraderOpensAndClosesAtTheExchangeAndItsProfitComesFromItsFills() throws IOException {
+    Path file =
+        Files.writeString(
+            folder.resolve("day.csv"),
+            """
+        time,symbol,price
+        2020-01-01T10:00:00Z,B,100
+        2020-01-01T10:01:00Z,A,100
+        2020-01-01T10:02:00Z,A,101
+        2020-01-01T10:03:00Z,A,110
+        2020-01-01T10:04:00Z,A,104
+        """);
+    JsonNode result =
+        demo(
+                "--ticks",
+                file.toString(),
+                "--pair",
+                "a/b",
+                "--traders",
+                "1",
+                "--window",
+                "2",
+                "--json")
+            .json();
+
+    // It sells A at 110 and buys it back at 104. Seed 1 gives it a size of 600: 545 shares of A.
+    assertThat(
+            Stream.of("ticks", "entries", "exits", "orders", "exchangeFills", "trades")
+                .map(key -> result.get(key).asInt()))
+        .containsExactly(5, 1, 1, 4, 4, 0);
+    assertThat(result.at("/best/pnl").decimalValue())
+        .isEqualByComparingTo(BigDecimal.valueOf(545 * 6));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "--workers 1", "--workers 3"})
+  void allNineStepsHappenTheBooksBalanceAndTheRogueGetsOnlyWhatIsPublic(String mode)
+      throws IOException {
+    List<String> arguments =
+        new ArrayList<>(
+            List.of("--ticks", market(), "--traders", "30", "--window", "50", "--json"));
+    arguments.addAll(mode.isEmpty() ? List.of() : List.of(mode.split(" ")));
+    JsonNode result = demo(arguments.toArray(new String[0])).json();
+
+    assertThat(
+            List.of(
+                "/entries",
+                "/exits",
+                "/trades",
+                "/exchangeFills",
+                "/cancels",
+                "/warnings",
+                "/republishedTicks",
+                "/rogue/forgeries"))
+        .allSatisfy(key -> assertThat(result.at(key).asLong()).as(key).isPositive());
+    assertThat(
+            List.of(
+                "/shareImbalance",
+                "/cashImbalance",
+                "/selfCrosses",
+                "/rogue/orders",
+                "/rogue/names",
+                "/rogue/signals",
+                "/rogue/instances",
+                "/rogue/unaccounted",
+                "/rogue/forgeriesAccepted"))
+        .allSatisfy(key -> assertThat(result.at(key).asText()).as(key).isEqualTo("0"));
+    assertThat(result.at("/rogue/trades")).isEqualTo(result.get("trades"));
+  }
+
+  @Test
+  void aReplayGivesTheSameResultEveryTime() throws IOException {
+    String[] arguments = {"--ticks", market(), "--traders", "10", "--window", "50", "--json"};
+    JsonNode first = demo(arguments).json().without("timing");
+    assertThat((JsonNode) demo(arguments).json().without("timing")).isEqualTo(first);
+  }
+
+  @Test
+  void theSyntheticMarketRunsThreadedWithProgressAndASummary() {
+    Outcome outcome = demo("--pair", "X/Y", "--traders", "4");
+    assertThat(outcome.exitCode).isZero();
+    assertThat(outcome.err).contains("6,000 of 6,000 ticks");
+    assertThat(outcome.out)
+        .contains(
+            "threaded",
+            "Tick to trade   p50",
+            "Best P&L",
+            "0 orders, 0 names, 0 signals",
+            "all hold");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "--traders 0 | --traders must", "--traders x | --help", "--window 1 | --window must",
+            "--entry NaN | --entry must",
+        "--exit 3 | below --entry", "--workers 0 | --workers must", "--pair A | two different",
+            "--pair A/a | two different",
+        "--nonsense | --help", "--ticks absent.csv | absent.csv: there is no such file"
+      })
+  void badInputGetsOneLineAndExitCode2(String arguments, String message) {
+    Outcome outcome = demo(arguments.split(" "));
+    assertThat(outcome.exitCode).isEqualTo(2);
+    assertThat(outcome.out).isEmpty();
+    assertThat(outcome.err.lines()).singleElement().asString().contains(message);
+  }
+
+  @Test
+  void aPairThatIsNotInTheFilesIsRefusedWithTheSymbolsThatAre() throws IOException {
+    assertThat(demo("--ticks", market(), "--pair", "A/C").err)
+        .containsPattern("the files have \\[[AB], [AB]]");
+  }
+}

@@ -1,0 +1,211 @@
+package io.defcon.demo.host;
+
+import static io.defcon.Privilege.ADD;
+import static io.defcon.Privilege.DELEGATE_ADD;
+import static io.defcon.demo.shared.Parts.NAME;
+import static io.defcon.demo.shared.Parts.PRICE;
+import static io.defcon.demo.shared.Parts.QUANTITY;
+import static io.defcon.demo.shared.Parts.REF;
+import static io.defcon.demo.shared.Parts.SIDE;
+import static io.defcon.demo.shared.Parts.SYMBOL;
+import static io.defcon.demo.shared.Parts.TYPE;
+import static io.defcon.demo.shared.Types.CANCEL;
+import static io.defcon.demo.shared.Types.CLOSED;
+import static io.defcon.demo.shared.Types.EXPIRED;
+import static io.defcon.demo.shared.Types.ORDER;
+import static io.defcon.demo.shared.Types.TRADE;
+import static io.defcon.demo.shared.Types.WARNING;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.defcon.Filter;
+import io.defcon.Label;
+import io.defcon.SubscriptionOptions;
+import io.defcon.Tag;
+import io.defcon.demo.market.Pair;
+import io.defcon.demo.market.SyntheticMarket;
+import io.defcon.demo.market.Tick;
+import io.defcon.demo.shared.Platform;
+import io.defcon.demo.shared.Side;
+import io.defcon.demo.shared.Strategy;
+import io.defcon.demo.shared.Watch;
+import io.defcon.host.Defcon;
+import io.defcon.host.Port;
+import io.defcon.host.Simulation;
+import io.defcon.host.UnitHandle;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** The sandboxed parties, with the test as a trader or as a careless host. */
+class PlatformTest {
+  private final Trouble trouble = new Trouble();
+  private final Simulation simulation =
+      Defcon.builder().listener(trouble).buildSimulation(Instant.EPOCH);
+  private final Platform platform =
+      Parties.newPlatform(simulation, Duration.ofSeconds(1), Duration.ofSeconds(2), 900);
+  private final Parties parties = new Parties(simulation, platform);
+
+  @BeforeEach
+  void deployPlatform() {
+    parties.deployPlatform();
+    simulation.run();
+  }
+
+  @AfterEach
+  void noPartyFailed() {
+    simulation.close();
+    trouble.check();
+  }
+
+  private List<String> watch(Label label) {
+    List<String> seen = new ArrayList<>();
+    simulation.openPort("watcher", label).subscribe(Filter.any(), e -> seen.add(e.getString(TYPE)));
+    return seen;
+  }
+
+  private void send(String type, Tag ref, Label endorsement, Side side, Object quantity) {
+    Port port = simulation.openPort("trader", endorsement.plusSecrecy(platform.broker()));
+    port.publish(
+        port.createEvent()
+            .addPart(TYPE, type)
+            .addPart(REF, ref)
+            .attachPrivilegeToPart(REF, ref, ADD)
+            .addPart(SYMBOL, "X")
+            .addPart(SIDE, side)
+            .addPart(PRICE, BigDecimal.TEN)
+            .addPart(QUANTITY, quantity)
+            .addSecretPart(NAME, simulation.nameOf(ref), ref)
+            .attachPrivilegeToPart(NAME, ref, DELEGATE_ADD));
+    simulation.run();
+  }
+
+  @Test
+  void onlyTheHolderOfAnOrdersTagCanPlaceOrCancelIt() {
+    Tag ref = simulation.createTag("alice");
+    Label other = Label.endorsed(simulation.createTag("mallory"));
+    List<String> seen = watch(Label.secret(ref));
+    send(ORDER, ref, other, Side.SELL, 5L);
+    send(ORDER, ref, Label.endorsed(ref), Side.BUY, 5L);
+    send(CANCEL, ref, other, Side.BUY, 5L);
+    assertThat(seen).isEmpty();
+    send(CANCEL, ref, Label.endorsed(ref), Side.BUY, 5L);
+    simulation.advance(Duration.ofMinutes(1));
+    assertThat(seen).containsExactly(CLOSED, EXPIRED);
+  }
+
+  @Test
+  void aMalformedOrderIsClosedUnfilledAndItsClerkEnds() {
+    List<String> everyones = watch(Label.PUBLIC);
+    for (Object quantity : List.of(0L, -5L, Long.MAX_VALUE, "five")) {
+      Tag ref = simulation.createTag("alice");
+      List<String> seen = watch(Label.secret(ref));
+      send(ORDER, ref, Label.endorsed(ref), Side.BUY, quantity);
+      simulation.advance(Duration.ofMinutes(1));
+      assertThat(seen).containsExactly(CLOSED, EXPIRED);
+    }
+    assertThat(everyones).isEmpty();
+  }
+
+  @Test
+  void pricesGainNoDigitsFromComingBackAsTicks() {
+    Set<Integer> scales = new HashSet<>();
+    simulation.tap(
+        Filter.eq(TYPE, ORDER),
+        order -> scales.add(Observed.get(order, PRICE, BigDecimal.class).scale()));
+    replay(40);
+    assertThat(scales).containsExactly(4);
+  }
+
+  @Test
+  void aTraderWhoseOrdersAreRefusedSettlesAndDoesNotRepeatThem() {
+    Ledger ledger = new Ledger(new long[6_001]);
+    simulation.tap(Ledger.EVENTS, SubscriptionOptions.defaults().asPublished(), ledger);
+    parties.deployTraders(
+        List.of(new Strategy(new Watch("A", "B", 50, 2, 0.5), false, 1L << 40, 0)));
+    replay(0);
+    simulation.advance(Duration.ofMinutes(1));
+    assertThat(ledger.orders).isPositive().isLessThanOrEqualTo(2 * ledger.entries);
+    assertThat(ledger.exchangeFills).isZero();
+    assertThat(ledger.isSettled()).isTrue();
+  }
+
+  private void replay(int traders) {
+    List<Pair> pairs = List.of(new Pair("A", "B"));
+    parties.deployTraders(Population.of(new Settings(pairs, traders, 50, 2, 0.5, 1, 0, 0)));
+    simulation.run();
+    Feed feed = new Feed(simulation, platform, 0, new long[6_001]);
+    List<Tick> ticks = SyntheticMarket.generate(pairs, 1);
+    for (int i = 1; i <= ticks.size(); i++) {
+      feed.send(i, ticks.get(i - 1));
+    }
+  }
+
+  @Test
+  void theQuotaCountsAnOrdersFillsTogetherAndOnlyItsOwnerIsNamedAndWarned() {
+    Tag alice = simulation.createTag("alice");
+    List<String> names = new ArrayList<>();
+    simulation
+        .openPort("alice", Label.secret(alice))
+        .subscribe(
+            Filter.parse("buyName IS NOT NULL OR sellName IS NOT NULL"),
+            e -> names.add(e.getString("buyName")));
+    List<String> alices = watch(Label.secret(alice));
+    List<String> everyones = watch(Label.PUBLIC);
+    send(ORDER, alice, Label.endorsed(alice), Side.BUY, 1_000L);
+    for (int i = 0; i < 2; i++) {
+      Tag seller = simulation.createTag("bob");
+      send(ORDER, seller, Label.endorsed(seller), Side.SELL, 500L);
+    }
+    simulation.advance(Duration.ofMinutes(1));
+
+    assertThat(names).containsExactly("alice", "alice");
+    assertThat(alices).containsExactly(TRADE, TRADE, CLOSED, WARNING, EXPIRED);
+    assertThat(everyones).containsExactly(TRADE, TRADE);
+  }
+
+  @Test
+  void theHostsCountShowsWhatARogueGetsIfItIsGivenTooMuch() {
+    Ledger ledger = new Ledger(new long[6_001]);
+    RogueWatch watch = new RogueWatch();
+    simulation.tap(Ledger.EVENTS, SubscriptionOptions.defaults().asPublished(), ledger);
+    simulation.tap(RogueWatch.EVENTS, SubscriptionOptions.defaults().asPublished(), watch);
+
+    UnitHandle rogue =
+        simulation.deploy(
+            Parties.ROGUE,
+            parties
+                .rogue()
+                .input(Label.secret(platform.broker()))
+                .declassify(platform.broker())
+                .output(Label.endorsed(platform.market())));
+    replay(2);
+    Summary.Rogue result = watch.result(rogue.counters(), ledger.forgeriesAccepted());
+    assertThat(
+            List.of(
+                result.orders(), result.names(), result.instances(), result.forgeriesAccepted()))
+        .allMatch(count -> count > 0);
+    assertThat(result.unaccounted()).isZero();
+  }
+
+  @Test
+  void pairsAreDrawnFromZipf() {
+    List<Pair> pairs = SyntheticMarket.pairs();
+    Map<String, Long> watchers =
+        Population.of(new Settings(pairs, 20_000, 500, 2, 0.5, 1, 0, 0)).stream()
+            .collect(
+                Collectors.groupingBy(strategy -> strategy.watch().first(), Collectors.counting()));
+    for (int rank = 2; rank <= pairs.size(); rank++) {
+      assertThat((double) watchers.get("A1") / watchers.get(pairs.get(rank - 1).first()) / rank)
+          .isBetween(0.8, 1.2);
+    }
+  }
+}
