@@ -42,7 +42,7 @@ public final class TradingDemo implements Callable<Integer> {
   private static final int SYNTHETIC_TICKS_PER_SECOND = 10_000;
   private static final int MAX_TRADERS = 20_000;
   private static final int MAX_WINDOW = 1_000_000;
-  private static final long MAX_WINDOW_TOTAL = 50_000_000;
+  private static final long MAX_WINDOW_TOTAL = 20_000_000;
   private static final int MAX_WORKERS = 64;
 
   @Option(
@@ -141,6 +141,7 @@ public final class TradingDemo implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     checkOptions();
+    CommandLine command = requireNonNull(spec).commandLine();
     List<Pair> pairs;
     List<Tick> ticks;
     if (files.isEmpty()) {
@@ -150,6 +151,7 @@ public final class TradingDemo implements Callable<Integer> {
       TickFiles read = TickFiles.read(files);
       pairs = pair == null ? Pair.among(read.symbols()) : List.of(Pair.parse(pair, read.symbols()));
       ticks = read.ticks();
+      command.getErr().println(read.describe());
     }
     int threads = workers != null ? workers : files.isEmpty() ? 1 : 0;
     Settings settings =
@@ -163,7 +165,6 @@ public final class TradingDemo implements Callable<Integer> {
             threads,
             files.isEmpty() ? SYNTHETIC_TICKS_PER_SECOND : 0);
 
-    CommandLine command = requireNonNull(spec).commandLine();
     Summary summary;
     try (Progress progress = new Progress(command.getErr(), ticks.size())) {
       summary = TradingDay.run(settings, ticks, progress);

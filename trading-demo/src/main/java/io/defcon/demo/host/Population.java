@@ -10,8 +10,8 @@ import java.util.stream.IntStream;
 
 /** Makes up the traders' strategies. */
 final class Population {
-  private static final double[] WINDOW_FACTORS = {0.5, 1, 1, 2};
-  private static final double[] ENTRY_FACTORS = {1, 1.1, 1.25, 1.5};
+  private static final int[] WINDOW_FACTORS = {1, 2, 3, 4};
+  private static final double[] ENTRY_FACTORS = {1, 1.25, 1.5, 1.75};
   private static final double[] EXIT_FACTORS = {0, 0.5, 1};
   private static final int[] CONCESSIONS = {-1, 0, 0, 2, 5};
 
@@ -45,7 +45,7 @@ final class Population {
     return new Watch(
         pair.first(),
         pair.second(),
-        (int) Math.max(2, settings.window() * pick(WINDOW_FACTORS, random)),
+        settings.window() * WINDOW_FACTORS[random.nextInt(WINDOW_FACTORS.length)],
         settings.entry() * pick(ENTRY_FACTORS, random),
         settings.exit() * pick(EXIT_FACTORS, random));
   }

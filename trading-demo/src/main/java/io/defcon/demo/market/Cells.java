@@ -1,6 +1,7 @@
 package io.defcon.demo.market;
 
 import java.math.BigDecimal;
+import java.text.Normalizer;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -76,7 +77,12 @@ final class Cells {
     if (!SYMBOL.matcher(cell).matches()) {
       throw bad("symbol", cell, "give 1 to 40 printable characters, in UTF-8");
     }
-    return cell.toUpperCase(Locale.ROOT);
+    return fold(cell);
+  }
+
+  /** One spelling for symbols that differ only in case, width or how an accent is encoded. */
+  static String fold(String symbol) {
+    return Normalizer.normalize(symbol, Normalizer.Form.NFKC).toUpperCase(Locale.ROOT);
   }
 
   /** A price that the file has multiplied by 10 to the power {@code digits}. */

@@ -19,18 +19,21 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HexFormat;
-import java.util.LinkedHashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Set;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Collectors;
 
 /** Reads tick files into memory. */
 public final class TickFiles {
   private static final int MAX_TICKS = 5_000_000;
   private static final int MAX_ROW_CHARS = 65_536;
+  private static final int SYMBOLS_SHOWN = 10;
   private static final int HEAD_CHARS = 16_384;
 
   private final List<Tick> ticks = new ArrayList<>();
-  private final Set<String> symbols = new LinkedHashSet<>();
+  private final Map<String, Integer> ticksBySymbol = new LinkedHashMap<>();
 
   private TickFiles() {}
 
@@ -58,7 +61,18 @@ public final class TickFiles {
 
   /** In the order in which the files first name them. */
   public List<String> symbols() {
-    return List.copyOf(symbols);
+    return List.copyOf(ticksBySymbol.keySet());
+  }
+
+  /** What was read, so that a misspelt symbol shows. The rarest come first. */
+  public String describe() {
+    return ticksBySymbol.entrySet().stream()
+        .sorted(Map.Entry.comparingByValue())
+        .limit(SYMBOLS_SHOWN)
+        .map(entry -> String.format(Locale.ROOT, "%,d of %s", entry.getValue(), entry.getKey()))
+        .collect(
+            Collectors.joining(
+                ", ", "Ticks read: ", ticksBySymbol.size() > SYMBOLS_SHOWN ? ", ..." : ""));
   }
 
   private void read(Path file, Reader text) throws IOException {
@@ -103,7 +117,7 @@ public final class TickFiles {
           "a run takes at most " + MAX_TICKS + " ticks; replay a shorter period");
     }
     ticks.add(tick);
-    symbols.add(tick.symbol());
+    ticksBySymbol.merge(tick.symbol(), 1, Integer::sum);
   }
 
   /** UTF-8, unless a byte order mark says UTF-16. */

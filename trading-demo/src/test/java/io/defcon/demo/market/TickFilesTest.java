@@ -11,6 +11,8 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -127,5 +129,15 @@ class TickFilesTest {
   void aSymbolMayHaveASlash() {
     assertThat(Pair.parse("eur/usd/GBP/USD", List.of("EUR/USD", "GBP/USD")))
         .isEqualTo(new Pair("EUR/USD", "GBP/USD"));
+  }
+
+  @Test
+  void spellingsOfOneSymbolAreMergedAndAStrayOneIsShownFirst() throws IOException {
+    String rows =
+        Stream.of("n\u00e9", "Ne\u0301", "\uff2e\u00c9", "NE.")
+            .map(symbol -> "1381239000," + symbol + ",1\n")
+            .collect(Collectors.joining());
+    assertThat(TickFiles.read(List.of(file("t.csv", "time,symbol,price\n" + rows))).describe())
+        .isEqualTo("Ticks read: 1 of NE., 3 of N\u00c9");
   }
 }
