@@ -15,6 +15,7 @@ import java.time.OffsetTime;
 import java.time.Period;
 import java.time.Year;
 import java.time.YearMonth;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.util.ArrayList;
@@ -174,11 +175,15 @@ final class Values {
     if (data instanceof NeverShared) {
       problem = "it is NeverShared. Send the values that it holds";
     } else if (type.getClassLoader() instanceof UnitLoader) {
-      problem = "it would carry a unit's code. Use a FreezableMap, or a type that the host shares";
+      problem =
+          "it would carry a unit's code. Use a FreezableMap, or a type that the host passes to Sandbox.Builder.share";
     } else if (data instanceof Record || data instanceof Enum) {
       return;
+    } else if (data instanceof ZoneId) {
+      problem = "send its id as a String";
     } else if (data instanceof Collection || data instanceof Map || type.isArray()) {
-      problem = "it can change. Use FreezableList, FreezableSet, FreezableMap or FreezableBytes";
+      problem =
+          "it can change, and an array or a record's field is not copied. Use FreezableList, FreezableSet, FreezableMap or FreezableBytes";
     } else {
       problem =
           "use a String, a boxed primitive, BigDecimal, BigInteger, UUID, a java.time class such as"

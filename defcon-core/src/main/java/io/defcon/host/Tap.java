@@ -10,7 +10,7 @@ public interface Tap {
   /** Called for an event as published, and again for each release that changed it. */
   void onEvent(Observation observation) throws Exception;
 
-  /** One state of an event. */
+  /** One state of an event. {@code toString} shows each part with its label, by the tags' names. */
   interface Observation {
     /** The {@linkplain UnitInfo#name name} of the unit or port that published or released it. */
     String publisher();

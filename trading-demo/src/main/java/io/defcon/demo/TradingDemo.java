@@ -22,6 +22,7 @@ import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.UnmatchedArgumentException;
 
 /** The command. */
 @Command(
@@ -121,7 +122,13 @@ public final class TradingDemo implements Callable<Integer> {
         .setParameterExceptionHandler(
             (e, arguments) ->
                 complain(
-                    e.getCommandLine(), new BadInputException(e.getMessage() + "; see --help"), 2))
+                    e.getCommandLine(),
+                    new BadInputException(
+                        e.getMessage()
+                            + (e instanceof UnmatchedArgumentException
+                                ? "; files go after --ticks, and --help has the options"
+                                : "; see --help")),
+                    2))
         .setExecutionExceptionHandler(
             (e, command, parsed) -> {
               if (e instanceof BadInputException) {
@@ -169,6 +176,12 @@ public final class TradingDemo implements Callable<Integer> {
     try (Progress progress = new Progress(command.getErr(), ticks.size())) {
       summary = TradingDay.run(settings, ticks, progress);
     }
+    if (summary.signals() == 0) {
+      command
+          .getErr()
+          .println(
+              "No monitor signalled. It needs more than --window ticks of its pair; try a smaller --window or --entry.");
+    }
     command.getOut().println(json ? Report.json(summary) : Report.text(summary));
     return summary.passesChecks() ? 0 : 1;
   }
@@ -180,7 +193,9 @@ public final class TradingDemo implements Callable<Integer> {
         (long) window * traders <= MAX_WINDOW_TOTAL,
         "--window times --traders must be at most " + MAX_WINDOW_TOTAL);
     require(entry > 0 && Double.isFinite(entry), "--entry must be a number above 0");
-    require(exit < entry && Double.isFinite(exit), "--exit must be a number below --entry");
+    require(
+        exit < entry && Double.isFinite(exit),
+        "--exit is " + exit + ", and must be a number below --entry");
     require(
         workers == null || (workers >= 1 && workers <= MAX_WORKERS),
         "--workers must be from 1 to " + MAX_WORKERS);

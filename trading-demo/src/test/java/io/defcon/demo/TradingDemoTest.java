@@ -173,6 +173,6 @@ class TradingDemoTest {
   @Test
   void aPairThatIsNotInTheFilesIsRefusedWithTheSymbolsThatAre() throws IOException {
     assertThat(demo("--ticks", market(), "--pair", "A/C").err)
-        .containsPattern("the files have \\[[AB], [AB]]");
+        .containsPattern("the files have: \\[[AB], [AB]]");
   }
 }

@@ -12,16 +12,33 @@ import io.defcon.internal.access.Internals;
 import io.defcon.internal.dispatch.Envelope;
 import io.defcon.internal.dispatch.Message;
 import io.defcon.internal.flow.LabelledPart;
+import io.defcon.internal.flow.TagState;
 import io.defcon.internal.selector.Truth;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A {@link Tap}'s subscription: it reads at the top of the lattice, and gets every state. */
 final class TapReceiver extends HostReceiver {
   private record Seen(String publisher, Instant time, int revision, List<Part> parts)
-      implements Tap.Observation {}
+      implements Tap.Observation {
+    @Override
+    public String toString() {
+      return parts.stream()
+          .map(part -> part + " " + named(part.label()))
+          .collect(Collectors.joining(", ", publisher + ": {", "}"));
+    }
+
+    private static String named(Label label) {
+      return "(secrecy "
+          + label.secrecy().stream().map(TagState::nameOf).toList()
+          + ", integrity "
+          + label.integrity().stream().map(TagState::nameOf).toList()
+          + ")";
+    }
+  }
 
   private final Tap tap;
   private final Tag[] endorsers;

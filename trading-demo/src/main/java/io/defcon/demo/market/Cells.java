@@ -14,6 +14,7 @@ import java.time.temporal.TemporalAccessor;
 import java.time.temporal.TemporalQueries;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Reads single values, the same in every locale. Mistakes throw {@link BadInputException}. */
@@ -21,7 +22,8 @@ final class Cells {
   private static final int MAX_LENGTH = 40;
   private static final Pattern NUMBER =
       Pattern.compile("\\+?(\\d+\\.?\\d*|\\.\\d+)([eE][+-]?\\d{1,2})?");
-  private static final Pattern EPOCH = Pattern.compile("\\d{10}(\\d{3}){0,3}");
+  private static final Pattern EPOCH =
+      Pattern.compile("(\\d{9,10})(?:\\.(\\d{1,9}))?|(\\d{9,10})((?:\\d{3}){1,3})");
   private static final Pattern SYMBOL = Pattern.compile("[^\\p{C}\\p{Zl}\\p{Zp}\\x{FFFD}]{1,40}");
   private static final BigDecimal LOWEST_PRICE = new BigDecimal("1e-12");
   private static final BigDecimal HIGHEST_PRICE = new BigDecimal("1e12");
@@ -50,9 +52,13 @@ final class Cells {
 
   /** ISO 8601, in UTC if it has no offset; or seconds to nanoseconds since 1970. */
   static Instant time(String cell) {
-    if (EPOCH.matcher(cell).matches()) {
-      long nanos = Long.parseLong((cell.substring(10) + "000000000").substring(0, 9));
-      return inRange(Instant.ofEpochSecond(Long.parseLong(cell.substring(0, 10)), nanos));
+    Matcher epoch = EPOCH.matcher(cell);
+    if (epoch.matches()) {
+      int group = epoch.group(1) != null ? 1 : 3;
+      String fraction = Objects.requireNonNullElse(epoch.group(group + 1), "") + "000000000";
+      return inRange(
+          Instant.ofEpochSecond(
+              Long.parseLong(epoch.group(group)), Long.parseLong(fraction.substring(0, 9))));
     }
     try {
       TemporalAccessor parsed = ISO.parse(cell);
@@ -62,7 +68,10 @@ final class Cells {
           Objects.requireNonNullElse(parsed.query(TemporalQueries.offset()), ZoneOffset.UTC);
       return inRange(LocalDate.from(parsed).atTime(time).toInstant(offset));
     } catch (DateTimeException e) {
-      throw bad("time", cell, "write it as 2013-10-08T09:30:00.123-04:00");
+      throw bad(
+          "time",
+          cell,
+          "write it as 2013-10-08T09:30:00.123-04:00, or as Unix time such as 1381239000.123");
     }
   }
 

@@ -44,11 +44,15 @@ sealed interface Layout {
     if (lean.matches()) {
       return Lean.of(lean.group(1), lean.group(2), head);
     }
+    if (head.isBlank()) {
+      throw new BadInputException("the file is empty; leave it out");
+    }
+    if (head.indexOf(0) >= 0) {
+      throw new BadInputException(
+          "this is not UTF-8 text; unpack it if it is compressed, or save it as UTF-8 CSV");
+    }
     throw new BadInputException(
-        (head.isBlank()
-                ? "the file is empty"
-                : "no header names the columns time, symbol and price")
-            + "; add one, or give a Lean trade file under its own name (20131008_bac_Trade_Tick.csv)");
+        "no header names the columns time, symbol and price; add one, or give a Lean trade file under its own name (20131008_bac_Trade_Tick.csv)");
   }
 
   /** CSV whose header names its columns, in any order and case. */

@@ -32,7 +32,9 @@ public record Pair(String first, String second) {
         "--pair "
             + text
             + ": give two different symbols as A/B"
-            + (known.isEmpty() ? "" : "; the files have " + known.stream().limit(20).toList()));
+            + (known.isEmpty()
+                ? ""
+                : ", from those that the files have: " + known.stream().limit(20).toList()));
   }
 
   /** The pairs among some symbols, earlier symbols first, and at most 100. */

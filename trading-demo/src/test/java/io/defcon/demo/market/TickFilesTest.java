@@ -50,7 +50,8 @@ class TickFilesTest {
         "time,symbol,price\n2013-10-08T13:30:00Z,BAC,13.80",
         "\ufeffTime;Symbol;Price;Size\r\n\r\n2013-10-08 13:30:00;bac;13.80;\r\n;;;\r\n",
         "Prices for today\n\n\"price\"\t\"note\"\t\"symbol\"\t\"time\"\n 13.80 \t\"a\nb\"\tBAC\t2013-10-08T09:30-04:00",
-        "time, symbol, price\n1381239000000, \"BAC\", 13.80,"
+        "time, symbol, price\n1381239000000, \"BAC\", 13.80,",
+        "time,symbol,price\n1381239000.000,BAC,13.80"
       })
   void commonWaysOfSavingCsvGiveTheSameTick(String text) throws IOException {
     assertThat(TickFiles.read(List.of(file("t.csv", text))).ticks()).containsExactly(TICK);
@@ -139,5 +140,11 @@ class TickFilesTest {
             .collect(Collectors.joining());
     assertThat(TickFiles.read(List.of(file("t.csv", "time,symbol,price\n" + rows))).describe())
         .isEqualTo("Ticks read: 1 of NE., 3 of N\u00c9");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"946684800.5", "946684800500", "946684800500000", "946684800500000000"})
+  void unixTimeIsKnownByItsLength(String time) {
+    assertThat(Cells.time(time)).isEqualTo("2000-01-01T00:00:00.500Z");
   }
 }
