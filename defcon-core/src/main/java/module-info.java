@@ -2,6 +2,7 @@
 @SuppressWarnings("module") // io.defcon.isolation is compiled after this module.
 module io.defcon {
   requires com.lmax.disruptor;
+  requires jdk.management;
   requires static org.jspecify;
 
   exports io.defcon;

@@ -4,6 +4,14 @@ import java.time.Duration;
 
 /** The things that a host can cap, with their defaults. See {@link Limits}. */
 public enum Limit {
+  /** Processor time of one callback of a sandboxed unit: 2 seconds. The unit fails. */
+  CALLBACK_CPU_TIME(Duration.ofSeconds(2)),
+  /**
+   * Mebibytes that one callback of a sandboxed unit allocates, kept or not: 256. The unit fails.
+   */
+  CALLBACK_ALLOCATED_MIB(256),
+  /** Depth of a sandboxed unit's own calls: 2,000. The unit fails. */
+  CALLBACK_FRAMES(2_000),
   /** Events published in one callback: 100,000. The call throws. */
   PUBLISHES_PER_CALLBACK(100_000),
   /** Live subscriptions of one unit: 100,000. The call throws. */

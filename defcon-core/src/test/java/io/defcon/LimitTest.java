@@ -41,6 +41,9 @@ class LimitTest extends RuntimeTest {
             100_000, 100_000, 100_000, 100_000, 1_024, 250_000, 256, 65_536, 1_000_000, 65_536,
             1_000);
     assertThat(limits.time(Limit.DRAIN_TIME)).hasSeconds(10);
+    assertThat(limits.time(Limit.CALLBACK_CPU_TIME)).hasSeconds(2);
+    assertThat(limits.count(Limit.CALLBACK_ALLOCATED_MIB)).isEqualTo(256);
+    assertThat(limits.count(Limit.CALLBACK_FRAMES)).isEqualTo(2_000);
   }
 
   @Test

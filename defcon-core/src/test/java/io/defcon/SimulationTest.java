@@ -18,6 +18,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class SimulationTest extends RuntimeTest {
@@ -112,6 +113,29 @@ class SimulationTest extends RuntimeTest {
   @Test
   void tagIdsDependOnNothingSecret() {
     assertThat(publicTagIds(1, true)).isEqualTo(publicTagIds(1, false));
+  }
+
+  @Test
+  void aParentsTagIdsDoNotDependOnWhatItsChildDraws() {
+    assertThat(parentsTagId(3)).isEqualTo(parentsTagId(0));
+  }
+
+  private static String parentsTagId(int childsTags) {
+    List<String> ids = new ArrayList<>();
+    try (Simulation run = Defcon.builder().seed(1).buildSimulation(Instant.EPOCH)) {
+      run.deployTrusted(
+          "parent",
+          unit(
+              c -> {
+                c.instantiateUnit(
+                    unit(
+                        child ->
+                            IntStream.range(0, childsTags).forEach(i -> child.createTag("t"))));
+                c.schedule(Duration.ofSeconds(1), () -> ids.add(c.createTag("t").toString()));
+              }));
+      run.advance(Duration.ofSeconds(1));
+    }
+    return ids.get(0);
   }
 
   /** The ids that public units make, with or without secret activity between their own steps. */

@@ -361,6 +361,16 @@ abstract class RuntimeContract extends RuntimeTest {
   }
 
   @Test
+  void aTapsObservationPrintsItsPartsWithTheNamesOfTheirTags() {
+    Tag secret = defcon.createTag("acme");
+    defcon.tap(Filter.any(), observation -> seen.add(observation.toString()));
+    Port port = defcon.openPort("desk", Label.secret(secret));
+    port.publish(port.createEvent().addPart("p", 1));
+    settle();
+    assertThat(seen).containsExactly("desk: {p=1 (secrecy [acme], integrity [])}");
+  }
+
+  @Test
   void aLargeAnswerLosesNothing() {
     restart(Limits.defaults().with(Limit.HARD_BACKLOG, 1_000));
     List<Event> answers = watch(Label.PUBLIC, type("answer"));

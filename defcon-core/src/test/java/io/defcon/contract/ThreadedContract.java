@@ -304,4 +304,21 @@ abstract class ThreadedContract extends RuntimeContract {
     defcon.close();
     assertThat(listener.undelivered).hasValue(500);
   }
+
+  @Test
+  void aChildThatADeploymentStartsGetsTheHostsNextEvent() {
+    CountDownLatch published = new CountDownLatch(1);
+    defcon.deployTrusted(
+        "parent",
+        unit(
+            c -> {
+              c.instantiateUnit(unit(child -> child.subscribe(type("x"), seen::add)));
+              await(published);
+            }));
+    Port port = defcon.openPort("port", Label.PUBLIC);
+    port.publish(port.createEvent().addPart("type", "x"));
+    published.countDown();
+    settle();
+    assertThat(seen).hasSize(1);
+  }
 }

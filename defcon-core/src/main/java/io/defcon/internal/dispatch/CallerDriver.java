@@ -1,6 +1,9 @@
 package io.defcon.internal.dispatch;
 
+import io.defcon.internal.spi.UnitThread;
 import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BooleanSupplier;
@@ -76,6 +79,10 @@ public final class CallerDriver implements Driver {
 
   private void takeTurn(String what, Runnable work) {
     checkOutside(what);
+    if (Thread.currentThread().getClass().getName().equals("java.lang.VirtualThread")) {
+      onPlatformThread(() -> takeTurn(what, work));
+      return;
+    }
     Runnable after;
     turn.lock();
     try {
@@ -89,6 +96,17 @@ public final class CallerDriver implements Driver {
     }
     if (after != null) {
       after.run();
+    }
+  }
+
+  /** The JVM does not say what a virtual thread has used, so no callback may run on one. */
+  private void onPlatformThread(Runnable work) {
+    try {
+      CompletableFuture.runAsync(
+              work, task -> new UnitThread(this, "defcon-simulation", task).start())
+          .join();
+    } catch (CompletionException e) {
+      throw e.getCause() instanceof RuntimeException cause ? cause : e;
     }
   }
 

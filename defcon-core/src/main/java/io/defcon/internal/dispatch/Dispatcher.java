@@ -11,7 +11,9 @@ import io.defcon.internal.report.Reports;
 import io.defcon.internal.report.Snapshot;
 import io.defcon.internal.ring.Activity;
 import io.defcon.internal.ring.Roster;
+import io.defcon.internal.spi.GivenUp;
 import io.defcon.internal.spi.UnitThread;
+import io.defcon.internal.watch.Watchdog;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
@@ -49,6 +51,7 @@ public final class Dispatcher {
   private final Roster<Thread> threads = new Roster<>();
   private final AtomicInteger placed = new AtomicInteger();
   private final AtomicInteger taps = new AtomicInteger();
+  private final Watchdog watchdog;
   private final Gate gate;
   private volatile boolean closing;
   private volatile boolean dropping;
@@ -63,6 +66,7 @@ public final class Dispatcher {
     Arrays.setAll(intakes, i -> new Intake(clock.isVirtual() ? SIMULATION_RING_SLOTS : RING_SLOTS));
     this.workers =
         IntStream.range(0, count).mapToObj(i -> new Worker(this, i, count, intakes[i])).toList();
+    this.watchdog = new Watchdog(body -> newThread("watchdog", body), herald);
     this.gate = new Gate();
   }
 
@@ -79,6 +83,11 @@ public final class Dispatcher {
   /** The way to the listener. */
   public Herald herald() {
     return herald;
+  }
+
+  /** What holds sandboxed callbacks to their limits. */
+  public Watchdog watchdog() {
+    return watchdog;
   }
 
   /** The work under way off the workers. */
@@ -117,6 +126,8 @@ public final class Dispatcher {
             () -> {
               try {
                 body.run();
+              } catch (GivenUp e) {
+                // Another thread has its work.
               } finally {
                 // While closing it stays listed, so that it is joined and not merely seen leaving.
                 if (!closing) {
@@ -188,6 +199,7 @@ public final class Dispatcher {
     long deadline = System.nanoTime() + patience.toNanos();
     List<Thread> others = threads.members();
     others.remove(Thread.currentThread());
+    others.removeIf(UnitThread::isGivenUp);
     others.forEach(Thread::interrupt);
     try {
       for (Thread thread : others) {

@@ -7,6 +7,7 @@ import io.defcon.internal.index.Reader;
 import io.defcon.internal.ring.Roster;
 import io.defcon.internal.selector.Condition;
 import io.defcon.internal.selector.Relation;
+import io.defcon.internal.spi.Compartment;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -46,6 +47,7 @@ public abstract class Receiver extends Indexed implements Subscription {
     if (cancelled) {
       return;
     }
+    Compartment.reserveStackOfCaller();
     cancelled = true;
     if (seat != null) {
       seat.leave();

@@ -2,6 +2,7 @@ package io.defcon.internal.dispatch;
 
 import com.lmax.disruptor.Sequence;
 import io.defcon.host.WaitStrategy;
+import io.defcon.internal.spi.GivenUp;
 import io.defcon.internal.spi.UnitThread;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -31,22 +32,24 @@ public final class ThreadDriver implements Driver {
     this.dispatcher = dispatcher;
     this.strategy = strategy;
     for (Worker worker : dispatcher.workers()) {
-      Sequence phase = new Sequence(0);
-      dispatcher.newThread("worker-" + phases.size(), () -> run(worker, phase)).start();
+      Sequence phase = new Sequence(1);
+      worker.successor = () -> run(worker, phase);
+      dispatcher.newThread("worker-" + phases.size(), worker.successor).start();
       phases.add(phase);
     }
   }
 
+  /** Begins with the worker counted as busy, as it is when a thread takes over from another. */
   private void run(Worker worker, Sequence phase) {
     worker.moveTo(Thread.currentThread());
     while (!stopped) {
-      phase.incrementAndGet();
       boolean more = true;
       while (more && !stopped) {
         more = runBatch(worker);
       }
       phase.incrementAndGet();
       idle(worker);
+      phase.incrementAndGet();
     }
   }
 
@@ -61,6 +64,8 @@ public final class ThreadDriver implements Driver {
       }
       worker.commit();
       return steps == BATCH;
+    } catch (GivenUp e) {
+      throw e;
     } catch (RuntimeException | Error e) {
       dispatcher.herald().fault("A worker failed, and goes on with its next event", e);
       return true;

@@ -1,11 +1,15 @@
 package io.defcon.internal.dispatch;
 
+import static java.util.Objects.requireNonNull;
+
 import io.defcon.Limit;
 import io.defcon.internal.flow.History;
 import io.defcon.internal.flow.LabelledPart;
 import io.defcon.internal.index.Candidates;
 import io.defcon.internal.index.Index;
+import io.defcon.internal.spi.GivenUp;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
@@ -53,8 +57,28 @@ public final class Worker {
   /** Counts the items taken, so that a role can tell its first answer to one from the rest. */
   private long turn;
 
-  /** Another thread may read a stale value here, but never itself. */
-  private @Nullable Thread thread;
+  private volatile @Nullable Thread thread;
+
+  // What a callback interrupts is kept here and not on the stack, so that a new thread can go on
+  // with it.
+
+  /** An item that has been taken, and is to be taken again if its thread is given up. */
+  private @Nullable Object held;
+
+  /** The rest of a {@link #forEach}. */
+  private @Nullable Runnable unfinished;
+
+  /**
+   * The state that is being dispatched, the newest subscription that gets it, and the last that
+   * did.
+   */
+  private int revision;
+
+  private long newest;
+  private long done;
+
+  /** Runs this worker on the calling thread from now on. Null in a simulation. */
+  @Nullable Runnable successor;
 
   Worker(Dispatcher dispatcher, int id, int workers, Intake intake) {
     int softLimit = dispatcher.quota().count(Limit.SOFT_BACKLOG);
@@ -95,6 +119,78 @@ public final class Worker {
   /** Makes another thread this worker, while the one that was waits for it. */
   public void moveTo(@Nullable Thread next) {
     thread = next;
+  }
+
+  /** Any thread. Whether another thread can take this worker over. */
+  public boolean canChangeThread() {
+    return successor != null;
+  }
+
+  /** The watchdog. Gives the worker to a new thread, which runs {@code first} and then goes on. */
+  public void replace(Thread stuck, Runnable first) {
+    withdrawFrom(
+        stuck,
+        "worker-" + id,
+        () -> {
+          thread = Thread.currentThread();
+          takeOver(first);
+          requireNonNull(successor).run();
+        });
+  }
+
+  /**
+   * The watchdog. Runs {@code then} on a new thread, once the stuck one is clear of this worker.
+   */
+  public void withdrawFrom(Thread stuck, String name, Runnable then) {
+    if (thread == stuck) {
+      thread = null;
+    }
+    dispatcher
+        .newThread(
+            name,
+            () -> {
+              Handover.awaitClear(stuck);
+              then.run();
+            })
+        .start();
+  }
+
+  private void takeOver(Runnable first) {
+    intake.controls.recover();
+    if (held != null) {
+      agenda.own.addFirst(held);
+      held = null;
+    }
+    runGuarded(first);
+    runGuarded(this::finishLoop);
+    if (current != null) {
+      runGuarded(this::offerToRest);
+    }
+  }
+
+  /** A loop over callbacks, which goes on with the next item if one of them gets stuck. */
+  public <T> void forEach(List<T> items, Consumer<T> action) {
+    Iterator<T> rest = items.iterator();
+    unfinished =
+        () -> {
+          while (rest.hasNext()) {
+            action.accept(rest.next());
+          }
+        };
+    finishLoop();
+  }
+
+  private void finishLoop() {
+    Runnable loop = unfinished;
+    try {
+      if (loop != null) {
+        loop.run();
+      }
+    } finally {
+      if (isCurrent()) {
+        unfinished = null;
+      }
+    }
   }
 
   /** Any thread. Runs bookkeeping now if the caller is this worker, or else as {@link #post}. */
@@ -187,7 +283,11 @@ public final class Worker {
     Object item = agenda.next();
     turn++;
     // After the take, so that a start which was posted before this item was sent is seen.
-    runControls();
+    if (!intake.controls.isEmpty()) {
+      held = item;
+      runControls();
+      held = null;
+    }
     if (item instanceof Message message) {
       take(message);
     } else if (item instanceof Runnable task
@@ -235,12 +335,10 @@ public final class Worker {
   private void take(Message message) {
     if (message instanceof Envelope event) {
       seen[event.lane] = event.serial;
-      dispatch(event, 0, event);
-      if (!early.isEmpty()) {
-        List<Release> waiting = List.copyOf(early);
-        early.clear();
-        waiting.forEach(this::catchUp);
+      while (!early.isEmpty()) {
+        agenda.own.addFirst(early.remove(early.size() - 1));
       }
+      dispatch(event, 0);
     } else {
       catchUp((Release) message);
     }
@@ -253,13 +351,15 @@ public final class Worker {
       return;
     }
     event.markTaken(id, release.revision());
+    held = release;
     for (Release next = event.nextRelease(id); next != null; next = event.nextRelease(id)) {
+      dispatch(next, next.revision());
       runControls();
-      dispatch(event, next.revision(), next);
     }
+    held = null;
   }
 
-  private void dispatch(Envelope event, int revision, Message message) {
+  private void dispatch(Message message, int state) {
     if (dispatcher.isDropping()) {
       dropped.incrementAndGet();
       return;
@@ -268,9 +368,16 @@ public final class Worker {
       return;
     }
     current = message;
+    revision = state;
+    newest = index.lastOrder();
+    done = 0;
+    offerToRest();
+  }
+
+  private void offerToRest() {
+    Envelope event =
+        current instanceof Release release ? release.event() : (Envelope) requireNonNull(current);
     LabelledPart[] parts = event.state(revision);
-    long newest = index.lastOrder();
-    long done = 0;
     Candidates found = index.search(parts);
     int position = 0;
     while (position < found.length()) {
@@ -279,7 +386,7 @@ public final class Worker {
         continue;
       }
       done = receiver.order();
-      offer(receiver, event, revision);
+      offer(receiver, event);
       if (index.isStale()) {
         // The unit raised its label, so a later subscription of its own may match after all.
         found = index.search(parts);
@@ -291,12 +398,14 @@ public final class Worker {
     cause = null;
   }
 
-  private void offer(Receiver receiver, Envelope event, int revision) {
+  private void offer(Receiver receiver, Envelope event) {
     if (receiver.isCancelled() || (revision > 0 && receiver.asPublished)) {
       return;
     }
     try {
       receiver.offer(event, revision);
+    } catch (GivenUp e) {
+      throw e;
     } catch (RuntimeException | Error e) {
       dispatcher.herald().fault("A subscription could not be judged, and was skipped", e);
     }
@@ -308,6 +417,8 @@ public final class Worker {
   private void runGuarded(Runnable task) {
     try {
       task.run();
+    } catch (GivenUp e) {
+      throw e;
     } catch (RuntimeException | Error e) {
       dispatcher.herald().fault("A worker's task failed", e);
     }

@@ -13,7 +13,9 @@ public final class Quota {
   public Quota(Limits limits) {
     this.limits = limits;
     for (Limit limit : Limit.values()) {
-      if (limit != Limit.INSTANCE_IDLE_TIME && limit != Limit.DRAIN_TIME) {
+      if (limit != Limit.CALLBACK_CPU_TIME
+          && limit != Limit.INSTANCE_IDLE_TIME
+          && limit != Limit.DRAIN_TIME) {
         counts[limit.ordinal()] = limits.count(limit);
       }
     }

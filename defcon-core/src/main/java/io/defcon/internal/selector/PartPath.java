@@ -23,11 +23,18 @@ public record PartPath(String whole, String head, List<String> keys) {
   }
 
   static PartPath of(List<String> segments) {
-    // Interned, so that comparing with a name written as a literal is a pointer check.
     return new PartPath(
-        String.join(".", segments).intern(),
-        segments.get(0).intern(),
+        interned(String.join(".", segments)),
+        interned(segments.get(0)),
         List.copyOf(segments.subList(1, segments.size())));
+  }
+
+  /**
+   * So that comparing with a name written as a literal is a pointer check. It interns a copy: were
+   * the caller's own object to become the JVM's, other units could find that out.
+   */
+  private static String interned(String name) {
+    return String.valueOf(name.toCharArray()).intern();
   }
 
   /** Whether a part of this name can hold a value at this path. */

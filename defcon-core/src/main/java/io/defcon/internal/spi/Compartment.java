@@ -3,7 +3,10 @@ package io.defcon.internal.spi;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
-/** One unit instance, as the sandbox sees it. Used only on the thread that runs its callback. */
+/**
+ * One unit instance, as the sandbox and the watchdog see it. Used only on the thread that runs its
+ * callback, unless a method says otherwise.
+ */
 public abstract class Compartment {
   private static final Object[] NO_STATICS = {};
 
@@ -16,10 +19,54 @@ public abstract class Compartment {
   /** Run once, when the current callback returns. */
   public @Nullable Runnable afterCallback;
 
+  /**
+   * Its jar's loader. Null for trusted code, and once the unit's code has run for the last time.
+   */
+  public @Nullable UnitLoader loader;
+
+  private volatile @Nullable Overrun overrun;
+
   /** The instance whose callback this thread is running, if any. */
   public static @Nullable Compartment current() {
     return UnitThread.slot().current;
   }
+
+  /** {@link #reserveStack} for whichever unit is calling. */
+  public static void reserveStackOfCaller() {
+    Compartment caller = current();
+    if (caller != null) {
+      caller.reserveStack();
+    }
+  }
+
+  /**
+   * Call this before changing anything that other units depend on. A unit could otherwise use up
+   * its stack, and have the overflow strike half-way through the change.
+   */
+  public final void reserveStack() {
+    UnitLoader jar = loader;
+    if (jar != null) {
+      jar.reserveStack();
+    }
+  }
+
+  /** Any thread. Once this is not null, the unit's calls do nothing and it is about to fail. */
+  public final @Nullable Overrun overrun() {
+    return overrun;
+  }
+
+  /** Any thread. */
+  public final void markOverrun(Overrun what) {
+    if (overrun == null) {
+      overrun = what;
+    }
+  }
+
+  /** Any thread. One callback's allowance, in nanoseconds, bytes or frames. */
+  public abstract long allowance(Overrun of);
+
+  /** The watchdog. The unit was cut off, and its thread has not come back from some call. */
+  public abstract void stuck(Slot slot, long state);
 
   /** The unit's clock. */
   public abstract Instant now();
@@ -40,5 +87,6 @@ public abstract class Compartment {
   protected final void clearSandboxState() {
     statics = NO_STATICS;
     attachment = null;
+    loader = null;
   }
 }

@@ -1,22 +1,19 @@
 package io.defcon.internal.spi;
 
-import org.jspecify.annotations.Nullable;
-
 /** A thread of a runtime. It finds its current unit by a field, where others need a look-up. */
 public final class UnitThread extends Thread {
-  /** Where one thread keeps its current unit. */
-  public static final class Slot {
-    public @Nullable Compartment current;
-  }
+  /** Room for the default limit on frames even if they are large. Only what is used is resident. */
+  private static final long STACK_BYTES = 8L << 20;
 
-  private static final ThreadLocal<Slot> OTHER_THREADS = ThreadLocal.withInitial(Slot::new);
+  private static final ThreadLocal<Slot> OTHER_THREADS =
+      ThreadLocal.withInitial(() -> new Slot(currentThread()));
 
-  private final Slot slot = new Slot();
+  private final Slot slot = new Slot(this);
   private final Object runtime;
 
   /** Makes a daemon thread that belongs to {@code runtime}. */
   public UnitThread(Object runtime, String name, Runnable body) {
-    super(null, body, name, 0, false);
+    super(null, body, name, STACK_BYTES, false);
     this.runtime = runtime;
     setDaemon(true);
   }
@@ -29,5 +26,10 @@ public final class UnitThread extends Thread {
   /** Whether the calling thread belongs to {@code runtime}. */
   public static boolean belongsTo(Object runtime) {
     return currentThread() instanceof UnitThread thread && thread.runtime == runtime;
+  }
+
+  /** Whether nobody waits for a thread any more. */
+  public static boolean isGivenUp(Thread thread) {
+    return thread instanceof UnitThread own && own.slot.isGivenUp();
   }
 }

@@ -55,7 +55,10 @@ record Blueprint(Class<?> type, SpecData<Label, Tag, Privilege, Limits> spec) {
     }
     if (!ManagedUnit.class.isAssignableFrom(blueprint.type) || blueprint.pulls()) {
       throw new IllegalArgumentException(
-          blueprint.type.getName() + " must implement ManagedUnit, and not PullUnit.");
+          blueprint.type.getName()
+              + (blueprint.pulls()
+                  ? " is a PullUnit, so it cannot be managed. Make it a ManagedUnit only."
+                  : " must implement ManagedUnit."));
     }
     return blueprint;
   }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.defcon.Unit;
 import io.defcon.internal.spec.SpecData;
 import io.defcon.internal.spi.UnitLoader;
+import io.defcon.internal.watch.Watchdog;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Modifier;
@@ -63,6 +64,9 @@ public final class Catalog {
     if (!Unit.class.isAssignableFrom(type) || Modifier.isAbstract(type.getModifiers())) {
       throw new IllegalArgumentException(
           type.getName() + " cannot be a unit. Name a concrete class that implements Unit.");
+    }
+    if (isSandboxed(type)) {
+      Watchdog.prepare();
     }
     try {
       Constructor<?> constructor = type.getConstructor();

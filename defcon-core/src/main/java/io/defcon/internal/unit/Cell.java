@@ -26,7 +26,12 @@ import io.defcon.internal.report.Inert;
 import io.defcon.internal.report.Snapshot;
 import io.defcon.internal.ring.Roster;
 import io.defcon.internal.spi.Compartment;
+import io.defcon.internal.spi.GivenUp;
+import io.defcon.internal.spi.Overrun;
+import io.defcon.internal.spi.Slot;
+import io.defcon.internal.spi.Stop;
 import io.defcon.internal.spi.Text;
+import io.defcon.internal.spi.UnitLoader;
 import io.defcon.internal.spi.UnitThread;
 import java.time.Instant;
 import java.util.Map;
@@ -60,6 +65,7 @@ class Cell extends Compartment implements Warden {
   private volatile boolean stopRequested;
   private volatile boolean started;
   private boolean inCallback;
+  private StackTraceElement @Nullable [] stoppedAt;
   Roster<Cell>.@Nullable Seat seat;
 
   int publishedInCallback;
@@ -80,7 +86,8 @@ class Cell extends Compartment implements Warden {
     this.entropy = entropy;
     this.type = blueprint.type();
     this.config = blueprint.spec().config;
-    this.sandboxed = Catalog.isSandboxed(blueprint.type());
+    this.loader = blueprint.type().getClassLoader() instanceof UnitLoader jar ? jar : null;
+    this.sandboxed = loader != null;
     this.reader = new Reader(labels.in());
     this.principal = new Principal(kind, labels, family.quota(), this);
     this.viewpoint = new Viewpoint(principal);
@@ -98,15 +105,22 @@ class Cell extends Compartment implements Warden {
     try {
       unit = Catalog.construct(unitClass);
       unit.start(newContext());
-      started = true;
-      state = State.RUNNING;
+      markStarted();
     } catch (Throwable e) {
-      exceptions++;
-      fail(inert(e));
+      threw(e, true);
     }
     leave();
     if (!hasEnded()) {
       afterStart();
+    }
+  }
+
+  private void markStarted() {
+    synchronized (subscriptions) {
+      if (!isSilenced()) {
+        started = true;
+        state = State.RUNNING;
+      }
     }
   }
 
@@ -142,7 +156,7 @@ class Cell extends Compartment implements Warden {
       release(event);
     } catch (Throwable e) {
       event.abandon();
-      threw(e);
+      threw(e, false);
     }
   }
 
@@ -150,12 +164,12 @@ class Cell extends Compartment implements Warden {
     try {
       task.run();
     } catch (Throwable e) {
-      threw(e);
+      threw(e, false);
     }
   }
 
   final void release(Handle event) {
-    if (hasEnded()) {
+    if (isSilenced()) {
       event.abandon();
       return;
     }
@@ -169,26 +183,85 @@ class Cell extends Compartment implements Warden {
     inCallback = true;
     publishedInCallback = 0;
     if (sandboxed) {
-      UnitThread.slot().current = this;
+      Slot slot = UnitThread.slot();
+      slot.current = this;
+      slot.framesLeft = family.quota().count(Limit.CALLBACK_FRAMES);
+      worker.dispatcher().watchdog().begin(slot, allowance(Overrun.MEMORY));
     }
   }
 
+  /** Throws {@link GivenUp} on a thread that has been replaced. */
   final void leave() {
+    if (!sandboxed) {
+      inCallback = false;
+      return;
+    }
+    Slot slot = UnitThread.slot();
+    slot.end();
+    slot.current = null;
+    slot.framesLeft = 0;
     inCallback = false;
-    if (sandboxed) {
-      UnitThread.slot().current = null;
-      flushSandbox();
+    flushSandbox();
+    failIfOverrun(stoppedAt, "");
+    if (hasEnded()) {
+      clearSandboxState();
     }
   }
 
-  final void flushSandbox() {
+  /** Starts the limits afresh, within a callback that {@link #enter} began. */
+  final void startMeter() {
+    publishedInCallback = 0;
+    if (sandboxed) {
+      worker.dispatcher().watchdog().begin(UnitThread.slot(), allowance(Overrun.MEMORY));
+    }
+  }
+
+  /** Undoes {@link #startMeter}. */
+  final void stopMeter() {
+    if (sandboxed) {
+      UnitThread.slot().end();
+      flushSandbox();
+      failIfOverrun(stoppedAt, "");
+    }
+  }
+
+  private void failIfOverrun(StackTraceElement @Nullable [] where, String remark) {
+    Overrun overrun = overrun();
+    if (overrun != null && !hasEnded()) {
+      String message = Overruns.describe(overrun, family.quota()) + remark;
+      limitReached(Overruns.limit(overrun), message);
+      fail(Overruns.failure(message, where));
+    }
+  }
+
+  @Override
+  public final long allowance(Overrun of) {
+    return Overruns.allowance(of, family.quota());
+  }
+
+  @Override
+  public void stuck(Slot slot, long cutOff) {
+    if (!worker.canChangeThread()) {
+      limitReached(
+          Overruns.limit(requireNonNull(overrun())),
+          "The unit is stuck in one call, which the simulation's one thread must wait for.");
+    } else if (slot.giveUp(cutOff)) {
+      worker.replace(slot.thread, () -> failAsStuck(slot.thread));
+    }
+  }
+
+  final void failAsStuck(Thread thread) {
+    inCallback = false;
+    failIfOverrun(
+        thread.getStackTrace(),
+        " It was stuck in one call, so its thread was given up and runs until that returns.");
+  }
+
+  private void flushSandbox() {
     Runnable pending = afterCallback;
     if (pending != null) {
       afterCallback = null;
       pending.run();
-    }
-    if (hasEnded()) {
-      clearSandboxState();
     }
   }
 
@@ -281,18 +354,30 @@ class Cell extends Compartment implements Warden {
     timers.members().forEach(Scheduled::cancel);
   }
 
-  final void threw(Throwable thrown) {
+  /** Call it inside the callback, since describing an exception can run the unit's code. */
+  final void threw(Throwable thrown, boolean fatal) {
+    if (sandboxed && (thrown instanceof StackOverflowError || thrown instanceof OutOfMemoryError)) {
+      markOverrun(thrown instanceof StackOverflowError ? Overrun.STACK : Overrun.MEMORY);
+    }
+    if (overrun() != null) {
+      // Any other class could override the call.
+      stoppedAt =
+          thrown.getClass() == Stop.class || thrown.getClass().getClassLoader() == null
+              ? thrown.getStackTrace()
+              : null;
+      return;
+    }
     exceptions++;
-    Throwable cause = inert(thrown);
-    if (thrown instanceof VirtualMachineError) {
-      fail(cause); // It can strike anywhere, so the unit's state is no longer to be relied on.
+    Throwable cause = sandboxed ? Inert.copyOf(thrown) : thrown;
+    if (overrun() != null) {
+      return;
+    }
+    // A VirtualMachineError can strike anywhere, so the unit's state is no longer to be relied on.
+    if (fatal || thrown instanceof VirtualMachineError) {
+      fail(cause);
     } else {
       report("exception", (listener, info) -> listener.onException(info, cause));
     }
-  }
-
-  final Throwable inert(Throwable thrown) {
-    return sandboxed ? Inert.copyOf(thrown) : thrown;
   }
 
   final Unit unit() {
@@ -320,6 +405,11 @@ class Cell extends Compartment implements Warden {
     return now == State.STOPPED || now == State.FAILED;
   }
 
+  /** Whether its calls have no effect any more. */
+  final boolean isSilenced() {
+    return hasEnded() || overrun() != null;
+  }
+
   /** Any thread. */
   final UnitInfo info() {
     Labels labels = principal.labels();
@@ -327,6 +417,7 @@ class Cell extends Compartment implements Warden {
   }
 
   private void report(Object kind, BiConsumer<Listener, UnitInfo> report) {
+    reserveStack();
     UnitInfo info = info();
     family.reports().send(info, kind, listener -> report.accept(listener, info));
   }

@@ -22,6 +22,7 @@ import io.defcon.internal.dispatch.RuntimeClock;
 import io.defcon.internal.flow.Handle;
 import io.defcon.internal.flow.LabelledPart;
 import io.defcon.internal.flow.Labels;
+import io.defcon.internal.flow.Principal;
 import io.defcon.internal.value.Conversions;
 import java.time.Duration;
 import java.time.Instant;
@@ -55,6 +56,7 @@ class Context implements UnitContext {
   @Override
   public Tag createTag(String name) {
     checkThread();
+    cell.reserveStack();
     return cell.entropy.newTag(cell.principal.newTagState(name));
   }
 
@@ -215,7 +217,7 @@ class Context implements UnitContext {
 
   @Override
   public void log(String message) {
-    if (!cell.hasEnded()) {
+    if (!cell.isSilenced()) {
       cell.log(message);
     }
   }
@@ -241,11 +243,12 @@ class Context implements UnitContext {
 
   private boolean isLive() {
     checkThread();
-    return !cell.hasEnded();
+    cell.reserveStack();
+    return !cell.isSilenced();
   }
 
   private void checkThread() {
-    if (!cell.isOwnThread() && !cell.hasEnded()) {
+    if (!cell.isOwnThread() && !cell.isSilenced()) {
       throw new IllegalStateException(
           "A unit's context works only in its own callbacks. From other threads, use a Port.");
     }

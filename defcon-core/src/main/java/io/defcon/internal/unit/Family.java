@@ -197,7 +197,7 @@ final class Family {
           synchronized (this) {
             ending = true;
           }
-          live().forEach(action);
+          worker.forEach(live(), action);
         });
   }
 

@@ -1,6 +1,5 @@
 package io.defcon.internal.unit;
 
-import io.defcon.Label;
 import io.defcon.ManagedUnit;
 import io.defcon.Tag;
 import io.defcon.internal.dispatch.Envelope;
@@ -43,13 +42,17 @@ final class ManagedReceiver extends Receiver {
   @Override
   protected void offer(Envelope event, int revision) {
     Labels base = owner.principal.labels();
-    for (Label added : routing.route(event, revision, base.in())) {
-      InstanceCell instance = instanceAt(base.instance(added));
-      if (instance != null && !instance.hasEnded()) {
-        Viewpoint viewpoint = instance.viewpoint.endorsedBy(endorsers);
-        instance.deliver(
-            ((ManagedUnit) instance.unit())::onEvent, Handle.received(viewpoint, event, revision));
-      }
+    worker.forEach(
+        routing.route(event, revision, base.in()),
+        added -> deliver(base.instance(added), event, revision));
+  }
+
+  private void deliver(Labels labels, Envelope event, int revision) {
+    InstanceCell instance = instanceAt(labels);
+    if (instance != null && !instance.hasEnded()) {
+      Viewpoint viewpoint = instance.viewpoint.endorsedBy(endorsers);
+      instance.deliver(
+          ((ManagedUnit) instance.unit())::onEvent, Handle.received(viewpoint, event, revision));
     }
   }
 

@@ -13,7 +13,10 @@ import io.defcon.internal.flow.Handle;
 import io.defcon.internal.flow.Labels;
 import io.defcon.internal.flow.Principal;
 import io.defcon.internal.ring.Mailbox;
+import io.defcon.internal.spi.Slot;
+import io.defcon.internal.spi.Stop;
 import io.defcon.internal.spi.Text;
+import io.defcon.internal.spi.UnitThread;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,11 +27,6 @@ final class PullCell extends Cell {
   /** Something in the mailbox. Opening it runs a callback, or gives what getEvent returns. */
   interface Letter {
     @Nullable Delivery open();
-  }
-
-  /** Ends a unit that swallowed the {@link InterruptedException} and asked again. */
-  private static final class Stopped extends Error {
-    private static final long serialVersionUID = 1L;
   }
 
   private static final Letter WAKE_UP = () -> null;
@@ -87,7 +85,9 @@ final class PullCell extends Cell {
     } finally {
       family.pullThreadEnded(this);
       mailbox.close();
-      baton.endTurn();
+      if (!UnitThread.slot().isGivenUp()) {
+        baton.endTurn();
+      }
     }
   }
 
@@ -103,11 +103,9 @@ final class PullCell extends Cell {
       if (unreleased != null) {
         unreleased.abandon();
       }
-      if (!isStopRequested() || hasEnded()) {
-        exceptions++;
-        fail(inert(e));
-      } else if (!(e instanceof InterruptedException || e instanceof Stopped)) {
-        threw(e);
+      boolean asked = isStopRequested() && overrun() == null;
+      if (!asked || !(e instanceof InterruptedException || e instanceof Stop)) {
+        threw(e, !asked || hasEnded());
       }
     }
     setInRun(false);
@@ -119,10 +117,21 @@ final class PullCell extends Cell {
       throw new IllegalStateException(
           "getEvent works only in run, and not in start, onStop, a handler or a timer.");
     }
+    if (toldToStop || overrun() != null) {
+      throw new Stop(); // It swallowed the InterruptedException, and asks again.
+    }
+    reserveStack();
     releaseLast();
+    stopMeter();
+    try {
+      return awaitDelivery();
+    } finally {
+      startMeter();
+    }
+  }
+
+  private Delivery awaitDelivery() throws InterruptedException {
     while (true) {
-      flushSandbox();
-      publishedInCallback = 0;
       checkNotStopping();
       Letter letter = mailbox.poll();
       if (letter != null) {
@@ -139,9 +148,7 @@ final class PullCell extends Cell {
 
   private void checkNotStopping() throws InterruptedException {
     boolean stopping = isStopRequested() || hasEnded();
-    if (stopping && toldToStop) {
-      throw new Stopped();
-    }
+
     toldToStop = stopping;
     if (Thread.interrupted() || stopping) {
       throw new InterruptedException("The unit is stopping. Let this exception leave run.");
@@ -173,7 +180,9 @@ final class PullCell extends Cell {
 
   private void nested(Runnable callback) {
     setInRun(false);
+    startMeter();
     callback.run();
+    stopMeter();
     setInRun(true);
   }
 
@@ -213,6 +222,22 @@ final class PullCell extends Cell {
     markStopRequested();
     interruptRun();
     mailbox.post(WAKE_UP);
+  }
+
+  @Override
+  public void stuck(Slot slot, long cutOff) {
+    if (slot.thread != thread) {
+      super.stuck(slot, cutOff);
+    } else if (slot.giveUp(cutOff)) {
+      worker.withdrawFrom(
+          slot.thread,
+          "rescue",
+          () -> {
+            worker.post(() -> failAsStuck(slot.thread));
+            mailbox.close();
+            baton.endTurn();
+          });
+    }
   }
 
   @Override

@@ -7,6 +7,7 @@ import io.defcon.internal.dispatch.Cause;
 import io.defcon.internal.dispatch.RuntimeClock;
 import io.defcon.internal.dispatch.Worker;
 import io.defcon.internal.ring.Roster;
+import io.defcon.internal.spi.Compartment;
 import org.jspecify.annotations.Nullable;
 
 /** A task that a unit has scheduled. */
@@ -59,6 +60,7 @@ final class UnitTimer implements Scheduled {
 
   @Override
   public void cancel() {
+    Compartment.reserveStackOfCaller();
     if (take() != null) {
       cell.worker.execute(() -> cell.worker.alarms().cancel(alarm));
     }

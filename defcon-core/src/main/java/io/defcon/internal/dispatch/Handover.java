@@ -1,0 +1,42 @@
+package io.defcon.internal.dispatch;
+
+import io.defcon.internal.index.Index;
+import io.defcon.internal.ring.Inbox;
+import io.defcon.internal.spi.UnitLoader;
+import java.util.Set;
+import java.util.concurrent.locks.LockSupport;
+
+/** Lets a new thread have a worker's state, once a stuck one can no longer be changing it. */
+final class Handover {
+  private static final long POLL_NANOS = 1_000_000;
+  private static final Set<String> WORKER_PACKAGES =
+      Set.of(
+          Worker.class.getPackageName(),
+          Index.class.getPackageName(),
+          Inbox.class.getPackageName());
+
+  private Handover() {}
+
+  /**
+   * The stuck thread has lost the worker, so its later calls take the ways meant for other threads.
+   * This waits out a call that was under way. Reading the stack stops that thread at a safepoint,
+   * which also makes its writes visible.
+   */
+  static void awaitClear(Thread stuck) {
+    while (isInWorker(stuck.getStackTrace())) {
+      LockSupport.parkNanos(POLL_NANOS);
+    }
+  }
+
+  private static boolean isInWorker(StackTraceElement[] frames) {
+    for (StackTraceElement frame : frames) {
+      String name = frame.getClassName();
+      if (UnitLoader.isUnits(frame)) {
+        return false;
+      } else if (WORKER_PACKAGES.contains(name.substring(0, Math.max(0, name.lastIndexOf('.'))))) {
+        return true;
+      }
+    }
+    return false;
+  }
+}

@@ -1,0 +1,63 @@
+package io.defcon.internal.unit;
+
+import io.defcon.Limit;
+import io.defcon.LimitExceededException;
+import io.defcon.internal.dispatch.RuntimeClock;
+import io.defcon.internal.flow.Quota;
+import io.defcon.internal.spi.Overrun;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** Puts an {@link Overrun} into the host's terms. */
+final class Overruns {
+  private static final int MAX_FRAMES = 256;
+
+  private Overruns() {}
+
+  static Limit limit(Overrun overrun) {
+    return switch (overrun) {
+      case CPU -> Limit.CALLBACK_CPU_TIME;
+      case MEMORY -> Limit.CALLBACK_ALLOCATED_MIB;
+      case STACK -> Limit.CALLBACK_FRAMES;
+    };
+  }
+
+  static long allowance(Overrun overrun, Quota quota) {
+    return switch (overrun) {
+      case CPU -> RuntimeClock.nanosOf(quota.limits().time(Limit.CALLBACK_CPU_TIME));
+      case MEMORY -> (long) quota.count(Limit.CALLBACK_ALLOCATED_MIB) << 20;
+      case STACK -> quota.count(Limit.CALLBACK_FRAMES);
+    };
+  }
+
+  static String describe(Overrun overrun, Quota quota) {
+    Limit limit = limit(overrun);
+    String excess =
+        switch (overrun) {
+          case CPU ->
+              "ran for more than "
+                  + quota.limits().time(limit).toMillis()
+                  + " ms of processor time";
+          case MEMORY ->
+              "needed more than " + quota.count(limit) + " MiB, or more than the heap had";
+          case STACK ->
+              "went deeper than " + quota.count(limit) + " frames, or than the stack allows";
+        };
+    return "A callback "
+        + excess
+        + ". Spread the work over several with UnitContext.schedule, or ask the host to raise "
+        + limit
+        + ".";
+  }
+
+  /** The unit's failure. Its stack trace is where the unit was, if that is known. */
+  static Throwable failure(String message, StackTraceElement @Nullable [] where) {
+    Throwable failure = new LimitExceededException(message);
+
+    failure.setStackTrace(
+        where == null
+            ? new StackTraceElement[0]
+            : Arrays.copyOf(where, Math.min(where.length, MAX_FRAMES)));
+    return failure;
+  }
+}

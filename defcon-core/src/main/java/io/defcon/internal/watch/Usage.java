@@ -1,0 +1,26 @@
+package io.defcon.internal.watch;
+
+import com.sun.management.ThreadMXBean;
+import java.lang.management.ManagementFactory;
+
+/**
+ * What a thread has used since it began.
+ *
+ * @param cpuNanos processor time
+ * @param bytes allocation
+ */
+record Usage(long cpuNanos, long bytes) {
+  private static final ThreadMXBean THREADS =
+      ManagementFactory.getPlatformMXBean(ThreadMXBean.class);
+
+  /** Switches the JVM's counters on again if something has switched them off. */
+  @SuppressWarnings("deprecation") // threadId needs JDK 19.
+  static Usage of(Thread thread) {
+    if (!THREADS.isThreadCpuTimeEnabled() || !THREADS.isThreadAllocatedMemoryEnabled()) {
+      THREADS.setThreadCpuTimeEnabled(true);
+      THREADS.setThreadAllocatedMemoryEnabled(true);
+    }
+    return new Usage(
+        THREADS.getThreadCpuTime(thread.getId()), THREADS.getThreadAllocatedBytes(thread.getId()));
+  }
+}

@@ -1,0 +1,84 @@
+package io.defcon.internal.watch;
+
+import io.defcon.internal.spi.Compartment;
+import io.defcon.internal.spi.Overrun;
+import io.defcon.internal.spi.Slot;
+import io.defcon.internal.spi.UnitLoader;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The watchdog's record of one thread. Used on the watchdog's thread. */
+final class Watch {
+  /** How long code that has been cut off may take to reach its next check. */
+  private static final long GRACE_NANOS = 250_000_000;
+
+  private final Slot slot;
+  private long state = -1;
+  private long sinceNanos;
+  private @Nullable Usage baseline;
+  private boolean reportedStuck;
+  private long sampledNanos;
+  private long blockedNanos;
+
+  Watch(Slot slot) {
+    this.slot = slot;
+  }
+
+  /**
+   * Takes one look, and returns for how long the thread has been outside all callbacks.
+   *
+   * <p>A callback is measured from the first look that finds it, so that it is never charged for
+   * its neighbours. It can therefore go over by what it uses in two periods.
+   */
+  long sample(long nanos) {
+    long now = slot.state();
+    long period = nanos - sampledNanos;
+    sampledNanos = nanos;
+    if (now != state) {
+      state = now;
+      sinceNanos = nanos;
+      reportedStuck = false;
+      blockedNanos = 0;
+      period = 0;
+      baseline = Slot.isRunning(now) ? Usage.of(slot.thread) : null;
+    }
+    Compartment unit = slot.current;
+    if (!Slot.isRunning(now) && !Slot.isCutOff(now)) {
+      return nanos - sinceNanos;
+    } else if (unit != null && baseline != null) {
+      blockedNanos += slot.thread.getState() == Thread.State.RUNNABLE ? 0 : period;
+      judge(unit, baseline);
+    } else if (unit != null && nanos - sinceNanos > GRACE_NANOS && !reportedStuck) {
+      reportedStuck = true;
+      unit.stuck(slot, now);
+    }
+    return 0;
+  }
+
+  private void judge(Compartment unit, Usage before) {
+    Usage used = Usage.of(slot.thread);
+    Overrun overrun = unit.overrun();
+    if (used.cpuNanos() - before.cpuNanos() > unit.allowance(Overrun.CPU) || isDeadlocked(unit)) {
+      overrun = Overrun.CPU;
+    } else if (used.bytes() - before.bytes() > unit.allowance(Overrun.MEMORY)) {
+      overrun = Overrun.MEMORY;
+    }
+    if (overrun != null) {
+      slot.cutOff(state, unit, overrun);
+    }
+  }
+
+  /**
+   * Nothing that a unit may call waits for another thread, but one can make a JDK object wait for
+   * itself. Waiting inside the runtime, as for the host's listener, is not the unit's doing.
+   */
+  private boolean isDeadlocked(Compartment unit) {
+    if (blockedNanos <= unit.allowance(Overrun.CPU)) {
+      return false;
+    }
+    blockedNanos = 0;
+    return Stream.of(slot.thread.getStackTrace())
+        .takeWhile(frame -> !UnitLoader.isUnits(frame))
+        .noneMatch(frame -> frame.getClassName().startsWith("io.defcon.internal."));
+  }
+}

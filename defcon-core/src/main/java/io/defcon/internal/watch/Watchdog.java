@@ -1,0 +1,94 @@
+package io.defcon.internal.watch;
+
+import io.defcon.internal.report.Herald;
+import io.defcon.internal.spi.Slot;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Function;
+
+/**
+ * Samples the threads that run one runtime's sandboxed callbacks. A callback thus pays for no clock
+ * and no counter. The watchdog's own thread exists only while such callbacks do. Thread-safe.
+ */
+public final class Watchdog {
+  private static final long PERIOD_NANOS = 4_000_000;
+  private static final long LINGER_NANOS = 1_000_000_000;
+
+  private final Function<Runnable, Thread> threads;
+  private final Herald herald;
+  private final Map<Slot, Watch> watches = new ConcurrentHashMap<>();
+
+  /** Guarded by this. */
+  private boolean running;
+
+  /** Makes one that is not yet running. */
+  public Watchdog(Function<Runnable, Thread> threads, Herald herald) {
+    this.threads = threads;
+    this.herald = herald;
+  }
+
+  /** Call this before the first callback: it throws on a JVM that cannot measure threads. */
+  public static void prepare() {
+    Usage unused = Usage.of(Thread.currentThread());
+  }
+
+  /** The slot's thread. Begins a callback of its current unit, under watch. */
+  public void begin(Slot slot, long bytes) {
+    if (slot.watchedBy != this) {
+      watch(slot);
+    }
+    slot.begin(bytes);
+  }
+
+  private synchronized void watch(Slot slot) {
+    watches.put(slot, new Watch(slot));
+    if (!running) {
+      threads.apply(this::run).start();
+      running = true;
+    }
+    slot.watchedBy = this;
+  }
+
+  /** An interrupt says that the runtime is closed. Callbacks that are under way are seen out. */
+  private void run() {
+    long linger = LINGER_NANOS;
+    boolean more = true;
+    while (more) {
+      LockSupport.parkNanos(this, PERIOD_NANOS);
+      linger = Thread.interrupted() ? 0 : linger;
+      try {
+        sample(linger);
+      } catch (RuntimeException | Error e) {
+        herald.fault("The watchdog failed, and goes on", e);
+      }
+      more = keepRunning();
+    }
+  }
+
+  private void sample(long linger) {
+    watches.forEach(
+        (slot, watch) -> {
+          if (watch.sample(System.nanoTime()) > linger) {
+            dismiss(slot, watch);
+          }
+        });
+  }
+
+  /**
+   * In two rounds, because a callback may be beginning just now, having seen that it is watched.
+   * The round between finds it.
+   */
+  private synchronized void dismiss(Slot slot, Watch watch) {
+    if (slot.watchedBy == this) {
+      slot.watchedBy = null;
+    } else {
+      watches.remove(slot, watch);
+    }
+  }
+
+  private synchronized boolean keepRunning() {
+    running = !watches.isEmpty();
+    return running;
+  }
+}
