@@ -14,6 +14,7 @@
   <modules>
     <module>defcon-core</module>
     <module>defcon-isolation</module>
+    <module>defcon-analysis</module>
     <module>trading-demo</module>
     <module>benchmarks</module>
   </modules>
@@ -24,6 +25,7 @@
     <asm.version>9.11.1</asm.version>
     <aspectj.version>1.9.27</aspectj.version>
     <jmh.version>1.37</jmh.version>
+    <kotlin.version>2.4.21</kotlin.version>
     <!-- The last releases of these three that run on JDK 17. -->
     <checkstyle.version>12.3.1</checkstyle.version>
     <error-prone.version>2.42.0</error-prone.version>
@@ -41,6 +43,18 @@
         <groupId>io.defcon</groupId>
         <artifactId>defcon-isolation</artifactId>
         <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>com.google.guava</groupId>
+        <artifactId>guava</artifactId>
+        <version>33.5.0-jre</version>
+      </dependency>
+      <dependency>
+        <groupId>org.ow2.asm</groupId>
+        <artifactId>asm-bom</artifactId>
+        <version>${asm.version}</version>
+        <type>pom</type>
+        <scope>import</scope>
       </dependency>
       <dependency>
         <groupId>info.picocli</groupId>
@@ -123,6 +137,17 @@
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
           <version>3.4.2</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-source-plugin</artifactId>
+          <version>3.3.1</version>
+          <executions>
+            <execution>
+              <goals>
+                <goal>jar-no-fork</goal>
+              </goals>
+            </execution>
+          </executions>
         </plugin>
         <plugin>
           <artifactId>maven-install-plugin</artifactId>

@@ -19,8 +19,7 @@
     </dependency>
     <dependency>
       <groupId>org.ow2.asm</groupId>
-      <artifactId>asm-tree</artifactId>
-      <version>${asm.version}</version>
+      <artifactId>asm-commons</artifactId>
     </dependency>
     <!-- Includes the runtime classes; adding aspectjrt would split their packages. -->
     <dependency>
@@ -32,6 +31,28 @@
 
   <build>
     <plugins>
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+      </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <systemPropertyVariables>
+            <java.util.logging.config.file>src/test/resources/logging.properties</java.util.logging.config.file>
+          </systemPropertyVariables>
+        </configuration>
+      </plugin>
+      <plugin>
+        <groupId>com.diffplug.spotless</groupId>
+        <artifactId>spotless-maven-plugin</artifactId>
+        <configuration>
+          <kotlin>
+            <ktfmt>
+              <style>GOOGLE</style>
+            </ktfmt>
+          </kotlin>
+        </configuration>
+      </plugin>
       <!-- Compiles the aspect alone, after javac has compiled what it calls. -->
       <plugin>
         <groupId>dev.aspectj</groupId>
@@ -71,4 +92,58 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- Real libraries and real Kotlin for the tests. The launchers in bin/ do not download them. -->
+    <profile>
+      <id>ordinary-code</id>
+      <activation>
+        <property>
+          <name>!maven.test.skip</name>
+        </property>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>org.jetbrains.kotlin</groupId>
+          <artifactId>kotlin-stdlib</artifactId>
+          <version>${kotlin.version}</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.commons</groupId>
+          <artifactId>commons-math3</artifactId>
+          <version>3.6.1</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.jetbrains.kotlin</groupId>
+            <artifactId>kotlin-maven-plugin</artifactId>
+            <version>${kotlin.version}</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>test-compile</goal>
+                </goals>
+                <configuration>
+                  <sourceDirs>
+                    <sourceDir>src/test/kotlin</sourceDir>
+                  </sourceDirs>
+                  <testOutput>${project.build.directory}/kotlin-unit</testOutput>
+                  <jvmTarget>${maven.compiler.release}</jvmTarget>
+                  <useDaemon>false</useDaemon>
+                  <args>
+                    <arg>-Werror</arg>
+                    <arg>-Wextra</arg>
+                  </args>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

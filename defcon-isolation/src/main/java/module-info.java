@@ -3,6 +3,7 @@
 module io.defcon.isolation {
   requires transitive io.defcon;
   requires org.aspectj.weaver;
+  requires org.objectweb.asm.commons;
   requires org.objectweb.asm.tree;
   requires static org.jspecify;
 

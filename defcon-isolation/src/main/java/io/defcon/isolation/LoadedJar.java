@@ -4,17 +4,25 @@ import io.defcon.Unit;
 import io.defcon.internal.spi.Text;
 import io.defcon.isolation.internal.load.Pipeline;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A {@link UnitJar}. It holds no file open: all of the code is in memory. */
 final class LoadedJar implements UnitJar {
   private final Path file;
+  private final List<String> warnings;
   private volatile @Nullable Map<String, Class<? extends Unit>> units;
 
   LoadedJar(Path file, Pipeline.Loaded loaded) {
     this.file = file;
     this.units = loaded.units();
+    this.warnings = loaded.warnings();
+  }
+
+  @Override
+  public List<String> warnings() {
+    return warnings;
   }
 
   @Override

@@ -1,7 +1,9 @@
 package io.defcon.isolation;
 
 import io.defcon.internal.spi.Text;
+import io.defcon.isolation.internal.load.Jdk;
 import io.defcon.isolation.internal.load.Pipeline;
+import io.defcon.isolation.internal.policy.Verdicts;
 import io.defcon.isolation.internal.verify.Problems;
 import io.defcon.isolation.internal.verify.SharedTypes;
 import java.io.IOException;
@@ -10,6 +12,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Loads unit jars. Thread-safe.
@@ -22,7 +25,10 @@ public final class Sandbox {
 
   private final Map<String, Class<?>> shared;
 
-  private Sandbox(Map<String, Class<?>> shared) {
+  private final Jdk jdk;
+
+  private Sandbox(Jdk jdk, Map<String, Class<?>> shared) {
+    this.jdk = jdk;
     this.shared = shared;
   }
 
@@ -37,7 +43,8 @@ public final class Sandbox {
   }
 
   /**
-   * Checks, weaves and loads a jar. Its libraries pass the same checks.
+   * Checks, weaves and loads a jar. What is denied refuses the jar if the jar itself uses it. If
+   * only a library does, that use throws when it is reached.
    *
    * @throws IOException if a file cannot be read
    * @throws UnitRejectedException with every reason why the code may not run
@@ -46,11 +53,11 @@ public final class Sandbox {
     List<Path> files = new ArrayList<>(List.of(jar));
     files.addAll(List.of(libraries));
     Problems problems = new Problems();
-    Pipeline.Loaded loaded = Pipeline.load(files, shared, problems);
+    Pipeline.Loaded loaded = Pipeline.load(files, jdk, shared, problems);
     if (loaded == null) {
       throw new UnitRejectedException(jar.toString(), problems.all());
     }
-    for (String warning : loaded.warnings()) {
+    for (String warning : loaded.notices()) {
       LOGGER.log(System.Logger.Level.WARNING, Text.oneLine(jar + ": " + warning));
     }
     return new LoadedJar(jar, loaded);
@@ -60,7 +67,22 @@ public final class Sandbox {
   public static final class Builder {
     private final Map<String, Class<?>> shared = new LinkedHashMap<>();
 
+    private @Nullable Verdicts verdicts;
+
     private Builder() {}
+
+    /**
+     * Uses a verdict file that defcon-analysis has made for the running JDK, in place of the one
+     * that comes with this library. The file decides what units may call, so it is as trusted as
+     * the host.
+     *
+     * @throws IOException if it cannot be read
+     * @throws IllegalArgumentException with the line of its first mistake
+     */
+    public Builder verdicts(Path file) throws IOException {
+      verdicts = Verdicts.read(file);
+      return this;
+    }
 
     /**
      * Lets units use these public records, enums and interfaces of the host's. Their code runs
@@ -77,15 +99,20 @@ public final class Sandbox {
     /**
      * Makes the sandbox.
      *
-     * @throws UnitRejectedException with every reason why a type may not be shared
+     * @throws UnitRejectedException with every reason why a type may not be shared, or if there is
+     *     no verdict file for the running JDK
      */
     public Sandbox build() {
       Problems problems = new Problems();
-      SharedTypes.check(shared, problems);
+      Jdk jdk = Jdk.running(verdicts, problems);
+      if (jdk == null) {
+        throw new UnitRejectedException("Unit jars", problems.all());
+      }
+      SharedTypes.check(shared, jdk.verdicts(), problems);
       if (!problems.isEmpty()) {
         throw new UnitRejectedException("The shared types", problems.all());
       }
-      return new Sandbox(Map.copyOf(shared));
+      return new Sandbox(jdk, Map.copyOf(shared));
     }
   }
 }

@@ -1,6 +1,8 @@
 package io.defcon.isolation;
 
 import io.defcon.Unit;
+import io.defcon.UnitSpec;
+import java.util.List;
 
 /** A jar that has been checked and woven. One serves any number of units and runtimes. */
 public interface UnitJar extends AutoCloseable {
@@ -11,6 +13,12 @@ public interface UnitJar extends AutoCloseable {
    * @throws IllegalStateException if the jar is closed
    */
   Class<? extends Unit> unitClass(String binaryName);
+
+  /**
+   * What will not work as it would outside the sandbox, one to a line: each denied use in a
+   * library, and each enum that makes its units slow to start.
+   */
+  List<String> warnings();
 
   /** Lets go of the classes. Units that are running, and their children, are not affected. */
   @Override

@@ -10,6 +10,7 @@ import io.defcon.UnitContext;
 import io.defcon.UnitSpec;
 import io.defcon.host.Simulation;
 import io.defcon.host.UnitException;
+import io.defcon.isolation.testing.SandboxTest;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Path;

@@ -8,6 +8,7 @@ import io.defcon.host.Defcon;
 import io.defcon.host.Listener;
 import io.defcon.host.Simulation;
 import io.defcon.host.UnitInfo;
+import io.defcon.isolation.testing.SandboxTest;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.PrintStream;
@@ -153,23 +154,40 @@ class InterceptorTest extends SandboxTest {
   }
 
   @Test
-  void theLockOfAnExceptionThatTheJvmSharesIsNeverHeldWhileUnitCodeRuns() throws IOException {
+  void anExceptionThatTheJvmMayShareTakesNoCause() throws IOException {
     Path jar =
         jar(
-            "static UnitContext out; static class Spy extends Error { public String toString() { out.log(\"ran under the lock\"); return \"\"; } }",
+            "",
             """
-    out = c;
-    c.log(new Error().initCause(new Error("ordinary")).getCause().getMessage());
-    Throwable previous = null;
-    for (int i = 0; i < 100; i++) {
-      try { c.log("" + new long[Integer.MAX_VALUE].length); } catch (OutOfMemoryError e) {
-        if (e == previous) {
-          try { e.initCause(new Spy()); } catch (IllegalStateException refused) { c.log("refused"); }
-          return;
-        }
-        previous = e;
-      }
-    }""");
+            c.log(new Error().initCause(new Error("ordinary")).getCause().getMessage());
+            Error likeTheJvms = new Error();
+            likeTheJvms.setStackTrace(new StackTraceElement[0]);
+            try { likeTheJvms.initCause(new Error()); } catch (IllegalStateException e) { c.log("refused"); }""");
     assertThat(inside(jar, 1)).containsExactly("ordinary", "refused");
+  }
+
+  @Test
+  void theOldDateClassesReadTheUnitsClock() throws IOException {
+    Path jar =
+        jar(
+            "",
+            """
+            TimeZone zone = TimeZone.getTimeZone("Asia/Tokyo");
+            for (Calendar now : List.of(Calendar.getInstance(), Calendar.getInstance(zone), Calendar.getInstance(Locale.UK), Calendar.getInstance(zone, Locale.UK))) {
+              c.log(now.toInstant().toString());
+            }
+            c.log(new Date().toInstant().toString());
+            c.log(InstantSource.system().instant().toString());""");
+    assertThat(inside(jar, 1)).hasSize(6).containsOnly(START.toString());
+  }
+
+  @Test
+  void aStackTraceEndsAtTheUnitsOutermostFrame() throws Exception {
+    Path jar =
+        jar(
+            "",
+            "for (StackTraceElement frame : new Error().getStackTrace()) { c.log(frame.getClassName()); }");
+    assertThat(outside(jar, 1)).contains(getClass().getName());
+    assertThat(inside(jar, 1)).containsExactly("acme.Main");
   }
 }

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.defcon.UnitSpec;
 import io.defcon.host.Simulation;
+import io.defcon.isolation.testing.Jars;
+import io.defcon.isolation.testing.SandboxTest;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -69,7 +71,7 @@ class JarFileTest extends SandboxTest {
   }
 
   @Test
-  void librariesAreLoadedWithTheJarAndPassTheSameChecks() throws IOException {
+  void librariesAreLoadedWithTheJarAndWhatIsDeniedInThemThrows() throws IOException {
     Map<String, byte[]> entries =
         Jars.compile(
             folder,
@@ -93,7 +95,17 @@ class JarFileTest extends SandboxTest {
                 false))
         .containsExactly("1", "1");
     assertThat(violations(jar).get(0)).contains("acme.Library", "as a library");
-    assertThat(violations(jar, hostile).get(0)).contains("System.exit");
+    try (UnitJar loaded = Sandbox.create().load(jar, hostile)) {
+      assertThat(loaded.warnings())
+          .singleElement()
+          .asString()
+          .contains("acme.Library", "System.exit");
+    }
+    assertThat(inside(jar, 1, hostile)).isEmpty();
+    assertThat(takeThrown())
+        .isInstanceOf(ExceptionInInitializerError.class)
+        .hasStackTraceContaining("SecurityException");
+    assertThat(denials).singleElement().asString().contains("System.exit");
     assertThat(violations(jar, library, library).get(0)).contains("twice");
   }
 

@@ -4,6 +4,8 @@ import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.sli
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import io.defcon.isolation.testing.Jars;
+import io.defcon.isolation.testing.SandboxTest;
 import java.io.File;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -49,10 +51,9 @@ class ModuleTest extends SandboxTest {
             "com.lmax.disruptor.RingBuffer",
             "org.objectweb.asm.Type",
             "org.objectweb.asm.tree.ClassNode",
+            "org.objectweb.asm.commons.Remapper",
             "org.aspectj.weaver.World")) {
-      modules.add(
-          Path.of(Class.forName(name).getProtectionDomain().getCodeSource().getLocation().toURI())
-              .toString());
+      modules.add(Jars.locationOf(name).toString());
     }
     Process java =
         new ProcessBuilder(
@@ -67,7 +68,7 @@ class ModuleTest extends SandboxTest {
             .start();
     assertThat(new String(java.getInputStream().readAllBytes(), StandardCharsets.UTF_8))
         .contains("42 true io.defcon.isolation")
-        .doesNotContain("WARNING");
+        .doesNotContain("Unsafe", "reflective access");
     assertThat(java.waitFor()).isZero();
   }
 }

@@ -2,6 +2,8 @@ package io.defcon.isolation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.defcon.isolation.testing.Jars;
+import io.defcon.isolation.testing.SandboxTest;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;
@@ -54,19 +56,14 @@ class RefusalTest extends SandboxTest {
         "Locale.setDefault(Locale.UK); | Locale.setDefault",
         "Runtime.getRuntime(); | Runtime.getRuntime",
         "new ProcessBuilder(); | ProcessBuilder",
-        "\"s\".intern(); | String.intern",
-        "new ThreadLocal<>(); | ThreadLocal",
-        "new Date(); | java.util.Date",
         "new java.lang.ref.WeakReference<>(c); | WeakReference",
         "notifyAll(); | Object.notifyAll",
-        "new Error().getStackTrace(); | Throwable.getStackTrace",
         "io.defcon.host.Defcon.builder(); | io.defcon.host.Defcon.builder",
         "io.defcon.internal.flow.TagState.nameOf(null); | TagState.nameOf",
         "io.defcon.isolation.internal.runtime.Statics.get(0); | Statics.get",
         "Object type = Thread.State[].class; | Thread$State",
         "IntConsumer exit = System::exit; | System.exit",
         "Supplier<Thread> make = Thread::new; | new java.lang.Thread",
-        "Supplier<String> bound = \"s\"::intern; | String.intern"
       })
   void aDeniedMemberIsRefusedWithItsLine(String statement, String member) throws IOException {
     assertThat(violations(jar("", statement)))
@@ -83,7 +80,6 @@ class RefusalTest extends SandboxTest {
         "protected void finalize() {} | finalizer",
         "static class T extends Thread {} | java.lang.Thread",
         "static class L extends ClassLoader {} | java.lang.ClassLoader",
-        "static class R extends Random {} | java.util.Random",
         "static class D extends BigDecimal { D() { super(1); } } | BigDecimal",
         "interface S extends Stream<String> {} | Stream",
         "static class L extends ArrayList<String> { Object f() { return super.parallelStream(); } } | parallelStream",
@@ -133,10 +129,10 @@ class RefusalTest extends SandboxTest {
 
   @Test
   void everyViolationIsListedWithItsReasonAndCure() throws IOException {
-    assertThat(violations(jar("", "new Thread();\n\"s\".intern();")))
+    assertThat(violations(jar("", "new Thread();\nSystem.exit(0);")))
         .containsExactly(
             "acme.Main (Main.java:3): cannot use new java.lang.Thread: other threads would run outside the unit's labels; use UnitContext.schedule, a child unit or a PullUnit",
-            "acme.Main (Main.java:4): cannot use java.lang.String.intern: the pool of strings is shared by the whole JVM; compare strings with equals");
+            "acme.Main (Main.java:4): cannot use java.lang.System.exit: it reads or changes the state of the whole JVM; use UnitContext.config for settings, and UnitContext.stop to end the unit");
   }
 
   static Stream<Arguments> handAssembled() {

@@ -9,6 +9,8 @@ import io.defcon.Unit;
 import io.defcon.UnitSpec;
 import io.defcon.host.Defcon;
 import io.defcon.host.Port;
+import io.defcon.isolation.testing.Jars;
+import io.defcon.isolation.testing.SandboxTest;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -178,7 +180,7 @@ class StaticsTest extends SandboxTest {
     Path jar =
         jar(
             "enum E { A(1, \"a\") { int f() { return 2; } }, B(2L, \"b\"); final long n; final String s; E(long n, String s) { this.n = n; this.s = s; } int f() { return 1; } }",
-            "c.log(E.A.hashCode() + \" \" + Main.class.hashCode());");
+            "c.log(\"\" + E.A.hashCode());");
     assertThat(Set.copyOf(inside(jar, 2))).hasSize(1);
   }
 

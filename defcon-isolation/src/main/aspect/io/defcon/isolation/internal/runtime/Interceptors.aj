@@ -1,26 +1,52 @@
 package io.defcon.isolation.internal.runtime;
 
 import java.io.PrintStream;
+import java.io.PrintWriter;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.math.RoundingMode;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.nio.charset.Charset;
 import java.time.Clock;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.MonthDay;
 import java.time.OffsetDateTime;
+import java.time.OffsetTime;
 import java.time.Year;
 import java.time.YearMonth;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
+import java.util.Calendar;
 import java.util.Collections;
+import java.util.Currency;
+import java.util.Date;
 import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
 import java.util.Random;
+import java.util.Spliterator;
 import java.util.SplittableRandom;
+import java.util.TimeZone;
 import java.util.UUID;
+import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
 
 /**
  * Serves each unit its own version of what the JDK would share among all. There is advice here for
- * every member that the verdict file intercepts, and none of it proceeds to the original.
+ * every member that the verdict file intercepts. None of it proceeds: where the original is wanted
+ * after a check, {@link Guards} calls it.
  */
 public aspect Interceptors {
   pointcut outside(): !within(Interceptors);
@@ -73,6 +99,10 @@ public aspect Interceptors {
     return Services.clock(zone);
   }
 
+  InstantSource around(): call(* InstantSource.system()) && outside() {
+    return Services.clock(ZoneOffset.UTC);
+  }
+
   Instant around(): now() && call(Instant *(..)) {
     return Services.now();
   }
@@ -121,11 +151,56 @@ public aspect Interceptors {
     return Year.now(Services.clock());
   }
 
+  Year around(ZoneId zone): nowIn(zone) && call(Year *(..)) {
+    return Year.now(Services.clock(zone));
+  }
+
   YearMonth around(): now() && call(YearMonth *(..)) {
     return YearMonth.now(Services.clock());
   }
 
-  // Console
+  YearMonth around(ZoneId zone): nowIn(zone) && call(YearMonth *(..)) {
+    return YearMonth.now(Services.clock(zone));
+  }
+
+  MonthDay around(): now() && call(MonthDay *(..)) {
+    return MonthDay.now(Services.clock());
+  }
+
+  MonthDay around(ZoneId zone): nowIn(zone) && call(MonthDay *(..)) {
+    return MonthDay.now(Services.clock(zone));
+  }
+
+  OffsetTime around(ZoneId zone): nowIn(zone) && call(OffsetTime *(..)) {
+    return OffsetTime.now(Services.clock(zone));
+  }
+
+  OffsetTime around(): now() && call(OffsetTime *(..)) {
+    return OffsetTime.now(Services.clock());
+  }
+
+  Date around(): call(Date.new()) && outside() {
+    return new Date(Services.now().toEpochMilli());
+  }
+
+  Calendar around(): call(* Calendar.getInstance()) && outside() {
+    return Calendars.now();
+  }
+
+  Calendar around(TimeZone zone): call(* Calendar.getInstance(TimeZone)) && args(zone) && outside() {
+    return Calendars.now(zone);
+  }
+
+  Calendar around(Locale locale): call(* Calendar.getInstance(Locale)) && args(locale) && outside() {
+    return Calendars.now(locale);
+  }
+
+  Calendar around(TimeZone zone, Locale locale):
+      call(* Calendar.getInstance(TimeZone, Locale)) && args(zone, locale) && outside() {
+    return Calendars.now(zone, locale);
+  }
+
+  // Console and stack traces
 
   PrintStream around(): (get(PrintStream System.out) || get(PrintStream System.err)) && outside() {
     return Services.console();
@@ -133,7 +208,219 @@ public aspect Interceptors {
 
   void around(Throwable thrown):
       call(void Throwable.printStackTrace()) && target(thrown) && outside() {
-    thrown.printStackTrace(Services.console());
+    Services.console().print(Traces.describe(thrown));
+  }
+
+  void around(Throwable thrown, PrintStream out):
+      call(void Throwable.printStackTrace(PrintStream)) && target(thrown) && args(out) && outside() {
+    out.print(Traces.describe(thrown));
+  }
+
+  void around(Throwable thrown, PrintWriter out):
+      call(void Throwable.printStackTrace(PrintWriter)) && target(thrown) && args(out) && outside() {
+    out.print(Traces.describe(thrown));
+  }
+
+  StackTraceElement[] around(Throwable thrown):
+      call(* Throwable.getStackTrace()) && target(thrown) && outside() {
+    return Traces.of(thrown);
+  }
+
+  // Identity
+
+  String around(String text): call(String String.intern()) && target(text) && outside() {
+    return Identities.intern(text);
+  }
+
+  int around(Object object): call(int Object.hashCode()) && target(object) && outside() {
+    return Identities.hash(object);
+  }
+
+  int around(Object object): call(int Objects.hashCode(Object)) && args(object) && outside() {
+    return object == null ? 0 : Identities.hash(object);
+  }
+
+  int around(Object object): call(int System.identityHashCode(Object)) && args(object) && outside() {
+    return Identities.identityHash(object);
+  }
+
+  Locale around(String tag): call(Locale Locale.forLanguageTag(String)) && args(tag) && outside() {
+    return Guards.locale(tag);
+  }
+
+  Currency around(String code): call(* Currency.getInstance(String)) && args(code) && outside() {
+    return Guards.currency(code);
+  }
+
+  // Coders
+
+  CharBuffer around(Charset charset, ByteBuffer bytes):
+      call(* Charset.decode(..)) && target(charset) && args(bytes) && outside() {
+    return Coders.decode(charset, bytes);
+  }
+
+  ByteBuffer around(Charset charset, CharBuffer text):
+      call(* Charset.encode(CharBuffer)) && target(charset) && args(text) && outside() {
+    return Coders.encode(charset, text);
+  }
+
+  ByteBuffer around(Charset charset, String text):
+      call(* Charset.encode(String)) && target(charset) && args(text) && outside() {
+    return Coders.encode(charset, CharBuffer.wrap(text));
+  }
+
+  // Calls that could run or allocate without bound
+
+  Matcher around(Pattern pattern, CharSequence text):
+      call(* Pattern.matcher(..)) && target(pattern) && args(text) && outside() {
+    return Guards.matcher(pattern, text);
+  }
+
+  boolean around(String regex, CharSequence text):
+      call(* Pattern.matches(..)) && args(regex, text) && outside() {
+    return Guards.matcher(Pattern.compile(regex), text).matches();
+  }
+
+  String[] around(Pattern pattern, CharSequence text):
+      call(* Pattern.split(CharSequence)) && target(pattern) && args(text) && outside() {
+    return Guards.split(pattern, text, 0);
+  }
+
+  boolean around(String text, String regex):
+      call(* String.matches(..)) && target(text) && args(regex) && outside() {
+    return Guards.matcher(Pattern.compile(regex), text).matches();
+  }
+
+  String around(String text, String regex, String replacement):
+      call(* String.replaceAll(..)) && target(text) && args(regex, replacement) && outside() {
+    return Guards.matcher(Pattern.compile(regex), text).replaceAll(replacement);
+  }
+
+  String around(String text, String regex, String replacement):
+      call(* String.replaceFirst(..)) && target(text) && args(regex, replacement) && outside() {
+    return Guards.matcher(Pattern.compile(regex), text).replaceFirst(replacement);
+  }
+
+  String[] around(String text, String regex):
+      call(* String.split(String)) && target(text) && args(regex) && outside() {
+    return Guards.split(text, regex, 0);
+  }
+
+  String[] around(String text, String regex, int limit):
+      call(* String.split(String, int)) && target(text) && args(regex, limit) && outside() {
+    return Guards.split(text, regex, limit);
+  }
+
+  String around(String text, int count):
+      call(* String.repeat(int)) && target(text) && args(count) && outside() {
+    return Guards.repeat(text, count);
+  }
+
+  String around(String text, int spaces):
+      call(* String.indent(int)) && target(text) && args(spaces) && outside() {
+    return Guards.indent(text, spaces);
+  }
+
+  List around(int count, Object element):
+      call(* Collections.nCopies(..)) && args(count, element) && outside() {
+    return Guards.copies(count, element);
+  }
+
+  BigInteger around(BigInteger base, int exponent):
+      call(* BigInteger.pow(int)) && target(base) && args(exponent) && outside() {
+    return Guards.pow(base, exponent);
+  }
+
+  BigInteger around(BigInteger number, int bits):
+      call(* BigInteger.shiftLeft(int)) && target(number) && args(bits) && outside() {
+    return Guards.shiftLeft(number, bits);
+  }
+
+  BigDecimal around(BigDecimal base, int exponent):
+      call(* BigDecimal.pow(int)) && target(base) && args(exponent) && outside() {
+    return Guards.pow(base, exponent);
+  }
+
+  BigDecimal around(BigDecimal number, int scale):
+      call(* BigDecimal.setScale(int)) && target(number) && args(scale) && outside() {
+    return Guards.setScale(number, scale, RoundingMode.UNNECESSARY);
+  }
+
+  BigDecimal around(BigDecimal number, int scale, RoundingMode rounding):
+      call(* BigDecimal.setScale(int, RoundingMode)) && target(number) && args(scale, rounding)
+          && outside() {
+    return Guards.setScale(number, scale, rounding);
+  }
+
+  BigInteger around(BigDecimal number):
+      call(* BigDecimal.toBigInteger()) && target(number) && outside() {
+    return Guards.toBigInteger(number);
+  }
+
+  String around(BigDecimal number):
+      call(* BigDecimal.toPlainString()) && target(number) && outside() {
+    return Guards.toPlainString(number);
+  }
+
+  // Streams
+
+  IntStream around(int from, int to): call(* IntStream.range(..)) && args(from, to) && outside() {
+    return Streams.range(from, to, false);
+  }
+
+  IntStream around(int from, int to):
+      call(* IntStream.rangeClosed(..)) && args(from, to) && outside() {
+    return Streams.range(from, to, true);
+  }
+
+  LongStream around(long from, long to):
+      call(* LongStream.range(..)) && args(from, to) && outside() {
+    return Streams.range(from, to, false);
+  }
+
+  LongStream around(long from, long to):
+      call(* LongStream.rangeClosed(..)) && args(from, to) && outside() {
+    return Streams.range(from, to, true);
+  }
+
+  Stream around(Spliterator source):
+      call(* StreamSupport.stream(*, boolean)) && args(source, *) && outside() {
+    return Streams.stream(source);
+  }
+
+  Stream around(Supplier source, int traits):
+      call(* StreamSupport.stream(*, int, boolean)) && args(source, traits, *) && outside() {
+    return Streams.stream(source, traits);
+  }
+
+  IntStream around(Spliterator.OfInt source):
+      call(* StreamSupport.intStream(*, boolean)) && args(source, *) && outside() {
+    return Streams.intStream(source);
+  }
+
+  IntStream around(Supplier source, int traits):
+      call(* StreamSupport.intStream(*, int, boolean)) && args(source, traits, *) && outside() {
+    return Streams.intStream(source, traits);
+  }
+
+  LongStream around(Spliterator.OfLong source):
+      call(* StreamSupport.longStream(*, boolean)) && args(source, *) && outside() {
+    return Streams.longStream(source);
+  }
+
+  LongStream around(Supplier source, int traits):
+      call(* StreamSupport.longStream(*, int, boolean)) && args(source, traits, *) && outside() {
+    return Streams.longStream(source, traits);
+  }
+
+  DoubleStream around(Spliterator.OfDouble source):
+      call(* StreamSupport.doubleStream(*, boolean)) && args(source, *) && outside() {
+    return Streams.doubleStream(source);
+  }
+
+  DoubleStream around(Supplier source, int traits):
+      call(* StreamSupport.doubleStream(*, int, boolean)) && args(source, traits, *) && outside() {
+    return Streams.doubleStream(source, traits);
   }
 
   // Locks

@@ -2,48 +2,86 @@ package io.defcon.isolation.internal.load;
 
 import io.defcon.Unit;
 import io.defcon.internal.spi.UnitLoader;
+import io.defcon.isolation.internal.runtime.Identities;
 import io.defcon.isolation.internal.runtime.Services;
+import io.defcon.isolation.internal.runtime.StopSwitch;
 import io.defcon.isolation.internal.verify.ClassPool;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Defines a woven jar. Of the host's classes it shows only the API, the shared types and the
  * aspect.
  */
-final class JarLoader extends UnitLoader {
+final class JarLoader extends UnitLoader implements StopSwitch.Owner, Identities.Literals {
   private static final String SERVICES = Services.class.getPackageName();
 
-  private final Map<String, byte[]> classFiles;
-  private final Map<String, Class<?>> shared;
-  private final boolean onePerInstance;
+  /**
+   * What all copies of one jar have in common.
+   *
+   * @param classFiles by binary name
+   * @param shared the host's types, by binary name
+   * @param literals its string constants, interned at load so that no unit can tell who used one
+   *     first
+   * @param onePerInstance whether each instance needs a copy
+   * @param stopSwitch its stop checks
+   */
+  record Woven(
+      Map<String, byte[]> classFiles,
+      Map<String, Class<?>> shared,
+      Map<String, String> literals,
+      boolean onePerInstance,
+      StopSwitch stopSwitch) {}
 
-  /** Takes both maps by binary name. */
-  JarLoader(Map<String, byte[]> classFiles, Map<String, Class<?>> shared, boolean onePerInstance) {
-    super("defcon-unit", getPlatformClassLoader());
-    this.classFiles = classFiles;
-    this.shared = shared;
-    this.onePerInstance = onePerInstance;
+  private final Woven jar;
+
+  JarLoader(Woven jar) {
+    super(getPlatformClassLoader());
+    this.jar = jar;
     Services.class.getModule().addExports(SERVICES, getUnnamedModule());
   }
 
   @Override
   public Class<?> classForNewInstance(Class<?> type) throws ClassNotFoundException {
-    return onePerInstance
-        ? new JarLoader(classFiles, shared, true).loadClass(type.getName())
-        : type;
+    return jar.onePerInstance ? new JarLoader(jar).loadClass(type.getName()) : type;
+  }
+
+  @Override
+  public void arm() {
+    jar.stopSwitch.count(1);
+  }
+
+  @Override
+  public void disarm() {
+    jar.stopSwitch.count(-1);
+  }
+
+  @Override
+  public void reserveStack() {
+    Headroom.CHECK.run();
+  }
+
+  @Override
+  public StopSwitch stopSwitch() {
+    return jar.stopSwitch;
+  }
+
+  @Override
+  public @Nullable String literal(String text) {
+    return jar.literals.get(text);
   }
 
   /** In the order that the verifier assumed: the jar's own classes first. */
   @Override
   protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
-    byte[] bytes = classFiles.get(name);
+    byte[] bytes = jar.classFiles.get(name);
     if (bytes != null) {
       synchronized (getClassLoadingLock(name)) {
         Class<?> defined = findLoadedClass(name);
         return defined != null ? defined : defineClass(name, bytes, 0, bytes.length);
       }
     }
-    Class<?> hosts = shared.get(name);
+    Class<?> hosts = jar.shared.get(name);
     if (hosts != null) {
       return hosts;
     }

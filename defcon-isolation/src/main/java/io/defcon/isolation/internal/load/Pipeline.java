@@ -2,29 +2,28 @@ package io.defcon.isolation.internal.load;
 
 import io.defcon.Unit;
 import io.defcon.internal.spi.Text;
-import io.defcon.isolation.internal.policy.Verdicts;
-import io.defcon.isolation.internal.rewrite.CallSites;
-import io.defcon.isolation.internal.rewrite.Normaliser;
-import io.defcon.isolation.internal.rewrite.OutputScan;
-import io.defcon.isolation.internal.rewrite.StaticReplicator;
+import io.defcon.isolation.internal.rewrite.Rewriting;
+import io.defcon.isolation.internal.runtime.StopSwitch;
 import io.defcon.isolation.internal.verify.ClassPool;
 import io.defcon.isolation.internal.verify.EnumRule;
 import io.defcon.isolation.internal.verify.JarReader;
-import io.defcon.isolation.internal.verify.Judge;
 import io.defcon.isolation.internal.verify.Problems;
-import io.defcon.isolation.internal.verify.Verifier;
+import io.defcon.isolation.woven.Poll;
 import java.io.IOException;
 import java.lang.reflect.Constructor;
 import java.nio.file.Path;
-import java.util.Arrays;
-import java.util.HashMap;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.objectweb.asm.ClassWriter;
+import org.objectweb.asm.MethodTooLargeException;
 import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.LdcInsnNode;
+import org.objectweb.asm.tree.MethodNode;
 
 /** Reads, verifies, rewrites, scans and defines. Any failure on the way refuses the jar. */
 public final class Pipeline {
@@ -32,32 +31,44 @@ public final class Pipeline {
    * A jar that may run.
    *
    * @param units its unit classes by binary name
-   * @param warnings what will make it slower than it could be
+   * @param notices what the host should be told at once
+   * @param warnings those, and each thing in its libraries that will not work
    */
-  public record Loaded(Map<String, Class<? extends Unit>> units, List<String> warnings) {}
+  public record Loaded(
+      Map<String, Class<? extends Unit>> units, List<String> notices, List<String> warnings) {}
 
-  private Pipeline() {}
+  private final Jdk jdk;
+  private final Map<String, Class<?>> shared;
+  private final Problems inLibraries = new Problems();
+
+  private Pipeline(Jdk jdk, Map<String, Class<?>> shared) {
+    this.jdk = jdk;
+    this.shared = shared;
+  }
 
   /** The loaded jar, or null with the reasons in {@code problems}. */
   public static @Nullable Loaded load(
-      List<Path> jars, Map<String, Class<?>> shared, Problems problems) throws IOException {
-    Verdicts verdicts = Verdicts.shipped();
-    int jdk = Runtime.version().feature();
-    if (!verdicts.covers(jdk)) {
-      problems.add(
-          "JDK " + jdk,
-          "the list of what units may call does not cover it",
-          "run on a JDK from " + verdicts.releases());
-      return null;
-    }
+      List<Path> jars, Jdk jdk, Map<String, Class<?>> shared, Problems problems)
+      throws IOException {
     try {
-      ClassPool pool = new ClassPool(JarReader.read(jars, problems), shared);
-      if (pool.ownClasses().isEmpty() && problems.isEmpty()) {
-        problems.add(jars.get(0), "it has no classes", "pass the jar of compiled code");
+      JarReader.Contents contents = JarReader.read(jars, problems);
+      if (contents.classes().isEmpty()) {
+        if (problems.isEmpty()) {
+          problems.add(jars.get(0), "it has no classes", "pass the jar of compiled code");
+        }
+        return null;
       }
-      Judge judge = new Judge(pool, verdicts);
-      new Verifier(pool, judge, problems, true).verify();
-      return problems.isEmpty() ? weaveAndDefine(pool, judge, shared) : null;
+      jdk.beginPreparing();
+      Pipeline pipeline = new Pipeline(jdk, shared);
+      Checked checked =
+          Checked.verify(contents, shared, jdk.verdicts(), problems, pipeline.inLibraries);
+      return problems.isEmpty() ? pipeline.weaveAndDefine(checked) : null;
+    } catch (MethodTooLargeException e) {
+      problems.add(
+          Problems.dotted(e.getClassName()),
+          "the method " + e.getMethodName() + " has no room for the checks",
+          "split it");
+      return null;
     } catch (RuntimeException
         | LinkageError
         | StackOverflowError
@@ -71,43 +82,62 @@ public final class Pipeline {
     }
   }
 
-  private static Loaded weaveAndDefine(ClassPool pool, Judge judge, Map<String, Class<?>> shared)
-      throws ClassNotFoundException {
-    EnumRule enums = new EnumRule(pool);
-    CallSites sites = CallSites.shipped();
-    Normaliser normaliser = new Normaliser(judge, sites);
-    pool.ownClasses().forEach(normaliser::normalise);
+  private Loaded weaveAndDefine(Checked checked) throws ClassNotFoundException, IOException {
+    EnumRule enums = new EnumRule(checked.pool(), checked.judge());
+    Map<String, String> literals = literals(checked.pool());
+    Map<String, byte[]> classFiles =
+        Rewriting.apply(checked.pool(), checked.judge(), enums, jdk.callSites());
+    jdk.awaitPrepared();
 
-    Map<String, byte[]> classFiles = new HashMap<>();
-    classFiles.put(Problems.dotted(CallSites.NAME), sites.classFile());
-    new StaticReplicator(pool, judge, enums.enums())
-        .replicate()
-        .forEach((name, bytes) -> classFiles.put(Problems.dotted(name), bytes));
-    OutputScan scan = new OutputScan(judge, sites, enums.enums());
+    ClassLoader loader =
+        new JarLoader(
+            new JarLoader.Woven(
+                classFiles, shared, literals, !enums.areShared(), new StopSwitch()));
+    Class.forName(Poll.class.getName(), true, loader);
+    Map<String, Class<? extends Unit>> units =
+        link(loader, classFiles.keySet(), checked.fromLibraries());
+    if (enums.areShared()) {
+      // Before any instance exists, so that no unit can tell who used an enum first.
+      for (String name : enums.enums()) {
+        Preparation.initialise(Problems.dotted(name), loader);
+      }
+    }
+    return loaded(units, enums);
+  }
+
+  private static Map<String, String> literals(ClassPool pool) {
+    Stream.Builder<Object> constants = Stream.builder();
     for (ClassNode type : pool.ownClasses()) {
-      ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_MAXS);
-      type.accept(writer);
-      byte[] bytes = writer.toByteArray();
-      scan.scan(bytes);
-      classFiles.put(Problems.dotted(type.name), bytes);
+      type.fields.forEach(field -> constants.add(field.value));
+      for (MethodNode method : type.methods) {
+        method.instructions.forEach(
+            step -> constants.add(step instanceof LdcInsnNode load ? load.cst : null));
+      }
     }
-
-    boolean onePerInstance = !enums.unshareable().isEmpty();
-    ClassLoader loader = new JarLoader(classFiles, shared, onePerInstance);
-    Map<String, Class<? extends Unit>> units = link(loader, classFiles.keySet());
-    if (!onePerInstance) {
-      initialiseEnums(loader, enums.enums());
-    }
-    return new Loaded(units, enums.unshareable().stream().map(Pipeline::warning).toList());
+    return constants
+        .build()
+        .filter(String.class::isInstance)
+        .map(text -> ((String) text).intern())
+        .distinct()
+        .collect(Collectors.toMap(text -> text, text -> text));
   }
 
   /** Has the JVM verify every class now, and not when a unit first needs it. Runs none of them. */
-  private static Map<String, Class<? extends Unit>> link(ClassLoader loader, Set<String> names)
+  private Map<String, Class<? extends Unit>> link(
+      ClassLoader loader, Set<String> names, Set<String> fromLibraries)
       throws ClassNotFoundException {
     Map<String, Class<? extends Unit>> units = new TreeMap<>();
     for (String name : names) {
       Class<?> type = loader.loadClass(name);
-      Constructor<?>[] unused = type.getConstructors(); // Asking for them links the class.
+      try {
+        Constructor<?>[] unused = type.getConstructors(); // Asking for them links the class.
+      } catch (NoClassDefFoundError e) {
+        if (!fromLibraries.contains(name.replace('.', '/'))) {
+          throw e;
+        }
+        inLibraries.add(
+            name, "it names " + e.getMessage() + ", which is missing", "parts of it may throw");
+      }
       if (Unit.class.isAssignableFrom(type)) {
         units.put(name, type.asSubclass(Unit.class));
       }
@@ -115,19 +145,22 @@ public final class Pipeline {
     return units;
   }
 
-  /** Before any instance exists, so that no unit can tell who used an enum, or hashed it, first. */
-  private static void initialiseEnums(ClassLoader loader, Set<String> names)
-      throws ClassNotFoundException {
-    for (String name : names) {
-      int unused =
-          Arrays.hashCode(Class.forName(Problems.dotted(name), true, loader).getEnumConstants());
+  private Loaded loaded(Map<String, Class<? extends Unit>> units, EnumRule enums) {
+    Problems slow = new Problems();
+    for (String name : enums.unshareable()) {
+      slow.add(
+          Problems.dotted(name),
+          "this enum's constants may hold state, so each unit gets its own copy of the jar and starts slowly",
+          "to avoid that, give them only immutable fields, set from literals");
     }
-  }
-
-  private static String warning(String enumName) {
-    return "the enum "
-        + Problems.dotted(enumName)
-        + " may hold state, so each unit gets its own copy of the jar and starts slowly."
-        + " To avoid that, give it only constants, with fields that are primitives or strings.";
+    List<String> notices = new ArrayList<>(slow.all());
+    if (!inLibraries.isEmpty()) {
+      notices.add(
+          "denied uses in its libraries ("
+              + inLibraries.all().size()
+              + ") throw if they are reached; UnitJar.warnings lists them");
+    }
+    return new Loaded(
+        units, notices, Stream.concat(slow.all().stream(), inLibraries.all().stream()).toList());
   }
 }

@@ -14,7 +14,7 @@ public record Member(String owner, String name, String descriptor) {
   }
 
   /** As the verdict file writes it, after its class. */
-  String signature() {
+  public String signature() {
     return name + (isField() ? ":" : "") + descriptor;
   }
 

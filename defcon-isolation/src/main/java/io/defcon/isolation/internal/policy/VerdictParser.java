@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -14,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads version 1 of the verdict file format. Any line that it does not understand is an error. */
 final class VerdictParser {
   private static final String HEADER = "defcon-verdicts 1";
-  private static final Pattern RELEASES = Pattern.compile("(\\d{1,4})(?:-(\\d{1,4}))?");
+
   private static final Pattern MEMBER =
       Pattern.compile("([\\w$]+|<init>)(?:(\\([\\w$/;\\[]*\\)[\\w$/;\\[]+)|:([\\w$/;\\[]+))?");
 
@@ -31,7 +30,7 @@ final class VerdictParser {
   static Verdicts parse(String file, String text) {
     VerdictParser parser = new VerdictParser(file);
     text.lines().forEach(parser::read);
-    if (parser.verdicts.lastJdk == 0) {
+    if (parser.verdicts.release == 0) {
       throw parser.error("the file names no JDK; add a line such as 'jdk 17'");
     }
     return parser.verdicts;
@@ -55,23 +54,25 @@ final class VerdictParser {
       throw error("expected a name after '" + words.get(0) + "'");
     }
     switch (words.get(0)) {
-      case "jdk" -> releases(String.join(" ", names));
+      case "jdk" -> release(String.join(" ", names));
+      case "build" -> verdicts.fingerprint = names.get(0);
+      case "reachable" ->
+          names.stream().skip(1).forEach(name -> verdicts.reachable.add(names.get(0) + "." + name));
       case "class" -> beginClass(names);
       case "advice" -> names.forEach(prefix -> verdicts.advice.put(prefix, denial(columns)));
       case "allow" -> members(names, Verdict.ALLOWED);
       case "intercept" -> members(names, new Verdict(Verdict.Kind.INTERCEPT, "", ""));
       case "deny" -> members(names, denial(columns));
-      default -> throw error("expected jdk, class, advice, allow, intercept or deny");
+      default ->
+          throw error("expected jdk, build, reachable, class, advice, allow, intercept or deny");
     }
   }
 
-  private void releases(String text) {
-    Matcher match = RELEASES.matcher(text);
-    if (!match.matches()) {
-      throw error("expected a release such as 17, or a range such as 17-25");
+  private void release(String text) {
+    if (!text.matches("[1-9]\\d{1,3}")) {
+      throw error("expected a feature release, such as 17");
     }
-    verdicts.firstJdk = Integer.parseInt(match.group(1));
-    verdicts.lastJdk = Integer.parseInt(Objects.requireNonNullElse(match.group(2), match.group(1)));
+    verdicts.release = Integer.parseInt(text);
   }
 
   private void beginClass(List<String> words) {

@@ -6,6 +6,8 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -13,10 +15,16 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A parsed verdict file. Whatever it does not list is denied. */
 public final class Verdicts {
+  /** The feature releases whose files come with this library. */
+  public static final List<Integer> SHIPPED = List.of(17, 21, 25);
+
+  private static final int MAX_MEBIBYTES = 16;
   private static final Verdict NO_ADVICE =
       new Verdict(
           Verdict.Kind.DENY,
@@ -29,36 +37,73 @@ public final class Verdicts {
   final Map<String, Entry> classes = new LinkedHashMap<>();
   final Map<String, Verdict> advice = new HashMap<>();
   final List<Member> intercepted = new ArrayList<>();
-  int firstJdk;
-  int lastJdk;
+  final List<String> reachable = new ArrayList<>();
+  String fingerprint = "";
+  int release;
 
   Verdicts() {}
 
-  private static final class Shipped {
-    static final Verdicts VERDICTS = read("jdk.verdicts");
-
-    private static Verdicts read(String name) {
-      try (InputStream in = requireNonNull(Verdicts.class.getResourceAsStream(name), name)) {
-        return VerdictParser.parse(name, new String(in.readAllBytes(), StandardCharsets.UTF_8));
-      } catch (IOException e) {
-        throw new UncheckedIOException(e);
-      }
+  /** The file that comes with this library for a feature release of the JDK, if there is one. */
+  public static Optional<Verdicts> shipped(int feature) {
+    String name = "jdk-" + feature + ".verdicts";
+    try (InputStream in = Verdicts.class.getResourceAsStream(name)) {
+      return in == null
+          ? Optional.empty()
+          : Optional.of(parse(name, new String(in.readAllBytes(), StandardCharsets.UTF_8)));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
   }
 
-  /** The file that comes with this library. */
-  public static Verdicts shipped() {
-    return Shipped.VERDICTS;
+  /** Reads a user's file. Throws {@link IllegalArgumentException} on its first mistake. */
+  public static Verdicts read(Path file) throws IOException {
+    try (InputStream in = Files.newInputStream(file)) {
+      byte[] bytes = in.readNBytes(MAX_MEBIBYTES << 20);
+      if (in.read() >= 0) {
+        throw new IllegalArgumentException(
+            file
+                + " is over "
+                + MAX_MEBIBYTES
+                + " MiB. Pass a file that 'bin/analyse generate' made.");
+      }
+      return parse(
+          file.toString(), new String(bytes, StandardCharsets.UTF_8).replaceFirst("^\uFEFF", ""));
+    }
   }
 
-  /** Whether the file was written for this feature release of the JDK. */
-  public boolean covers(int feature) {
-    return feature >= firstJdk && feature <= lastJdk;
+  /** Throws {@link IllegalArgumentException} with the file and line of the first mistake. */
+  public static Verdicts parse(String file, String text) {
+    return VerdictParser.parse(file, text);
   }
 
-  /** The releases that it covers, for a message. */
-  public String releases() {
-    return firstJdk + " to " + lastJdk;
+  /** The feature release of the JDK that the file was made for. */
+  public int release() {
+    return release;
+  }
+
+  /** The binary names of the JDK's classes whose code units can reach. */
+  public List<String> reachable() {
+    return Collections.unmodifiableList(reachable);
+  }
+
+  /** Whether the running JDK's reachable classes are those that the file was made from. */
+  public boolean isOfRunningBuild() {
+    return Fingerprint.of(reachable).equals(fingerprint);
+  }
+
+  /** What refusals say of unlisted members, by prefix. */
+  public Map<String, Verdict> advice() {
+    return Collections.unmodifiableMap(advice);
+  }
+
+  /** The internal names of the classes that it lists. */
+  public Set<String> classes() {
+    return Collections.unmodifiableSet(classes.keySet());
+  }
+
+  /** A listed class's verdicts, by name or by name and descriptor. */
+  public Map<String, Verdict> members(String type) {
+    return Collections.unmodifiableMap(requireNonNull(classes.get(type)).members);
   }
 
   /** Whether code may name the class: in a cast, a catch or a class literal. */

@@ -3,7 +3,6 @@ package io.defcon.isolation.internal.rewrite;
 import static java.util.Objects.requireNonNull;
 
 import io.defcon.isolation.internal.policy.Member;
-import io.defcon.isolation.internal.policy.Verdicts;
 import io.defcon.isolation.internal.verify.ClassPool;
 import io.defcon.isolation.internal.verify.Instructions;
 import java.util.HashSet;
@@ -13,7 +12,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.MethodVisitor;
@@ -38,12 +36,11 @@ public final class CallSites {
 
   static final Member LOCK = new Member(NAME, "lock", "(Ljava/lang/Object;)V");
 
-  private static @Nullable CallSites shipped;
-
   private final Map<Member, Member> sites = new LinkedHashMap<>();
   private final byte[] woven;
 
-  CallSites(List<Member> intercepted) {
+  /** Weaves the class for these members. */
+  public CallSites(List<Member> intercepted) {
     ClassPool jdk = new ClassPool(Map.of(), Map.of());
     ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_MAXS);
     writer.visit(
@@ -53,14 +50,6 @@ public final class CallSites {
     }
     writeLock(writer);
     woven = finish(AspectWeaver.weave(NAME, writer.toByteArray()));
-  }
-
-  /** The class for the shipped verdict file. */
-  public static synchronized CallSites shipped() {
-    if (shipped == null) {
-      shipped = new CallSites(Verdicts.shipped().intercepted());
-    }
-    return shipped;
   }
 
   /** The woven class file. */
@@ -74,7 +63,8 @@ public final class CallSites {
   }
 
   boolean isSite(Member reference) {
-    return reference.equals(LOCK) || sites.containsValue(reference);
+    return reference.owner().equals(NAME)
+        && (reference.equals(LOCK) || sites.containsValue(reference));
   }
 
   private Member writeSite(ClassWriter writer, Member member, ClassNode owner) {
@@ -96,11 +86,7 @@ public final class CallSites {
       code.visitTypeInsn(Opcodes.NEW, member.owner());
       code.visitInsn(Opcodes.DUP);
     }
-    int slot = 0;
-    for (Type argument : Type.getArgumentTypes(descriptor)) {
-      code.visitVarInsn(argument.getOpcode(Opcodes.ILOAD), slot);
-      slot += argument.getSize();
-    }
+    Bridges.loadArguments(code, descriptor);
     if (member.isField()) {
       code.visitFieldInsn(Opcodes.GETSTATIC, member.owner(), member.name(), member.descriptor());
     } else {
@@ -108,7 +94,12 @@ public final class CallSites {
           constructor
               ? Opcodes.INVOKESPECIAL
               : isStatic ? Opcodes.INVOKESTATIC : Opcodes.INVOKEVIRTUAL;
-      code.visitMethodInsn(opcode, member.owner(), member.name(), member.descriptor(), false);
+      code.visitMethodInsn(
+          opcode,
+          member.owner(),
+          member.name(),
+          member.descriptor(),
+          ClassPool.has(owner.access, Opcodes.ACC_INTERFACE));
     }
     code.visitInsn(Type.getReturnType(descriptor).getOpcode(Opcodes.IRETURN));
     code.visitMaxs(0, 0);

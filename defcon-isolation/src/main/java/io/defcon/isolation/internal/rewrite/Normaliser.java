@@ -4,28 +4,27 @@ import io.defcon.isolation.internal.policy.Member;
 import io.defcon.isolation.internal.policy.Verdict;
 import io.defcon.isolation.internal.verify.Instructions;
 import io.defcon.isolation.internal.verify.Judge;
-import org.jspecify.annotations.Nullable;
-import org.objectweb.asm.Handle;
 import org.objectweb.asm.Opcodes;
-import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.InsnList;
 import org.objectweb.asm.tree.InsnNode;
-import org.objectweb.asm.tree.InvokeDynamicInsnNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 
 /**
- * Turns every form of an intercepted use, and every lock, into a plain call to {@link CallSites}.
- * Monitors go altogether: an instance runs on one thread at a time, and a lock on its own class
- * would be shared with the jar's other instances.
+ * Turns every intercepted use, and every lock, into a plain call to {@link CallSites}. Monitors go
+ * altogether: an instance runs on one thread at a time, and a lock on its own class would be shared
+ * with the jar's other instances.
  */
 public final class Normaliser {
+  private static final Member IDENTITY_HASH =
+      new Member("java/lang/System", "identityHashCode", "(Ljava/lang/Object;)I");
+
   private final Judge judge;
   private final CallSites sites;
 
-  /** Makes one for a verified jar. */
+  /** Makes one for a verified jar that has its {@link Bridges}. */
   public Normaliser(Judge judge, CallSites sites) {
     this.judge = judge;
     this.sites = sites;
@@ -40,8 +39,6 @@ public final class Normaliser {
           method.instructions.set(step, call(CallSites.LOCK));
         } else if (step.getOpcode() == Opcodes.MONITOREXIT) {
           method.instructions.set(step, new InsnNode(Opcodes.POP));
-        } else if (step instanceof InvokeDynamicInsnNode lambda && Instructions.isLambda(lambda)) {
-          redirectReference(lambda);
         } else {
           redirect(method.instructions, step);
         }
@@ -50,40 +47,27 @@ public final class Normaliser {
   }
 
   private void redirect(InsnList code, AbstractInsnNode step) {
-    Member site = siteFor(Instructions.reference(step));
-    if (site == null) {
+    Member reference = Instructions.reference(step);
+    Judge.Ruling ruling = reference == null ? null : judge.rule(reference);
+    if (ruling == null || ruling.verdict().kind() != Verdict.Kind.INTERCEPT) {
       return;
     }
-    if (step.getOpcode() == Opcodes.INVOKESPECIAL) {
+    Member member = ruling.declared();
+    if (step.getOpcode() != Opcodes.INVOKESPECIAL) {
+      code.set(step, call(sites.siteOf(member)));
+    } else if (member.equals(Instructions.HASH_CODE)) {
+      code.set(step, call(sites.siteOf(IDENTITY_HASH)));
+    } else if (Instructions.isPlainNew(step)) {
       code.remove(step.getPrevious().getPrevious());
       code.remove(step.getPrevious());
+      code.set(step, call(sites.siteOf(member)));
+    } else if (member.equals(Instructions.NEW_RANDOM)) {
+      // A subclass's super() takes its seed from a generator that the aspect has served.
+      code.insertBefore(step, call(sites.siteOf(member)));
+      code.insertBefore(
+          step, new MethodInsnNode(Opcodes.INVOKEVIRTUAL, member.owner(), "nextLong", "()J"));
+      ((MethodInsnNode) step).desc = "(J)V";
     }
-    code.set(step, call(site));
-  }
-
-  private void redirectReference(InvokeDynamicInsnNode lambda) {
-    Member site = siteFor(Instructions.reference((Handle) lambda.bsmArgs[1]));
-    if (site == null) {
-      return;
-    }
-    lambda.bsmArgs[1] =
-        new Handle(Opcodes.H_INVOKESTATIC, site.owner(), site.name(), site.descriptor(), false);
-    // A bound receiver becomes an argument, whose type must now match exactly.
-    Type[] captured = Type.getArgumentTypes(lambda.desc);
-    if (captured.length > 0) {
-      captured[0] = Type.getArgumentTypes(site.descriptor())[0];
-      lambda.desc = Type.getMethodDescriptor(Type.getReturnType(lambda.desc), captured);
-    }
-  }
-
-  private @Nullable Member siteFor(@Nullable Member reference) {
-    if (reference == null) {
-      return null;
-    }
-    Judge.Ruling ruling = judge.rule(reference);
-    return ruling.verdict().kind() == Verdict.Kind.INTERCEPT
-        ? sites.siteOf(ruling.declared())
-        : null;
   }
 
   static MethodInsnNode call(Member method) {

@@ -4,8 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import io.defcon.isolation.internal.policy.Member;
 import io.defcon.isolation.internal.verify.ClassPool;
+import io.defcon.isolation.internal.verify.EnumRule;
 import io.defcon.isolation.internal.verify.Instructions;
 import io.defcon.isolation.internal.verify.Judge;
+import io.defcon.isolation.internal.verify.Problems;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -25,6 +27,7 @@ import org.objectweb.asm.tree.FieldNode;
 import org.objectweb.asm.tree.InsnList;
 import org.objectweb.asm.tree.InsnNode;
 import org.objectweb.asm.tree.InvokeDynamicInsnNode;
+import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.TypeInsnNode;
 
@@ -34,27 +37,35 @@ import org.objectweb.asm.tree.TypeInsnNode;
  * <p>Static fields move to a {@link StaticHolder}, and a static initialiser becomes an ordinary
  * method that runs for each instance at the points where the JVM would run it once.
  */
-public final class StaticReplicator {
+final class StaticReplicator {
   private final ClassPool pool;
   private final Judge judge;
+  private final EnumRule enums;
   private final Map<String, StaticHolder> holders = new LinkedHashMap<>();
 
   /** The classes that have an initialiser to run, their own or an inherited one. */
   private final Set<String> initialised = new HashSet<>();
 
-  /** Plans for all of a verified jar's classes but these. */
-  public StaticReplicator(ClassPool pool, Judge judge, Set<String> keptReal) {
+  /** Plans for a verified jar whose {@link Initialisers} have been extracted. */
+  StaticReplicator(ClassPool pool, Judge judge, EnumRule enums) {
     this.pool = pool;
     this.judge = judge;
+    this.enums = enums;
     for (ClassNode type : pool.ownClasses()) {
-      if (keptReal.contains(type.name)) {
+      if (enums.isEnum(type.name) && !enums.areShared()) {
         continue;
       }
       if (hasInitialiser(type)
           || initialisedFirst(type).anyMatch(StaticReplicator::hasInitialiser)) {
         initialised.add(type.name);
       }
-      List<FieldNode> statics = type.fields.stream().filter(StaticReplicator::isStatic).toList();
+      List<FieldNode> statics =
+          type.fields.stream()
+              .filter(
+                  field ->
+                      isStatic(field)
+                          && !enums.staysStatic(new Member(type.name, field.name, field.desc)))
+              .toList();
       if (!statics.isEmpty() || initialised.contains(type.name)) {
         holders.put(
             type.name, new StaticHolder(type, holders.size(), statics, hasInitialiser(type)));
@@ -62,8 +73,8 @@ public final class StaticReplicator {
     }
   }
 
-  /** Changes the classes in place, and returns the holders' class files by internal name. */
-  public Map<String, byte[]> replicate() {
+  /** Changes the classes in place, and returns the holders' class files by binary name. */
+  Map<String, byte[]> replicate() {
     Map<String, byte[]> generated = new HashMap<>();
     for (StaticHolder holder : holders.values()) {
       List<StaticHolder> first =
@@ -71,13 +82,15 @@ public final class StaticReplicator {
               .map(parent -> holders.get(parent.name))
               .filter(Objects::nonNull)
               .toList();
-      generated.put(holder.name(), holder.generate(first));
+      generated.put(Problems.dotted(holder.name()), holder.generate(first));
     }
     for (ClassNode type : pool.ownClasses()) {
-      type.methods.forEach(method -> rewrite(type, method));
+      type.methods.stream()
+          .filter(method -> !enums.runsAtLoad(type.name, method))
+          .forEach(method -> rewrite(type, method));
     }
     // Last, because references are resolved against the declarations.
-    holders.values().forEach(holder -> holder.type().fields.removeIf(StaticReplicator::isStatic));
+    holders.values().forEach(holder -> holder.type().fields.removeAll(holder.fields()));
     return generated;
   }
 
@@ -87,17 +100,18 @@ public final class StaticReplicator {
       if (step.getOpcode() == Opcodes.GETSTATIC || step.getOpcode() == Opcodes.PUTSTATIC) {
         redirect(code, (FieldInsnNode) step);
       } else if (step.getOpcode() == Opcodes.NEW) {
-        // After, because stack map frames name an uninitialised object by the place of its NEW.
-        code.insert(step, trigger(((TypeInsnNode) step).desc));
+        code.insertBefore(step, trigger(((TypeInsnNode) step).desc));
+      } else if (step instanceof MethodInsnNode call
+          && call.name.equals("values")
+          && enums.isEnum(call.owner)) {
+        code.insertBefore(
+            step, trigger(call.owner)); // The method cannot do it, since it also runs at load.
       } else if (step instanceof InvokeDynamicInsnNode lambda && Instructions.isLambda(lambda)) {
         withDefaults(List.of(Type.getReturnType(lambda.desc).getInternalName()))
             .forEach(face -> code.insertBefore(step, trigger(face.name)));
       }
     }
-    if (method.name.equals("<clinit>") && holders.containsKey(type.name)) {
-      method.name = StaticHolder.INITIALISER;
-      method.access = Opcodes.ACC_PUBLIC | Opcodes.ACC_STATIC | Opcodes.ACC_SYNTHETIC;
-    } else if (method.name.equals("<clinit>")) {
+    if (method.name.equals("<clinit>")) {
       InsnList first = new InsnList();
       initialisedFirst(type).forEach(parent -> first.add(trigger(parent.name)));
       code.insert(first);
@@ -109,6 +123,18 @@ public final class StaticReplicator {
   private void redirect(InsnList code, FieldInsnNode access) {
     Member field = judge.rule(new Member(access.owner, access.name, access.desc)).declared();
     StaticHolder holder = holders.get(field.owner());
+    if (enums.staysStatic(field)) {
+      code.insertBefore(access, trigger(field.owner()));
+      if (enums.areShared() && access.desc.startsWith("[")) {
+        // Nobody gets the shared array of constants itself.
+        code.insert(access, new TypeInsnNode(Opcodes.CHECKCAST, access.desc));
+        code.insert(
+            access,
+            new MethodInsnNode(
+                Opcodes.INVOKEVIRTUAL, access.desc, "clone", "()Ljava/lang/Object;"));
+      }
+      return;
+    }
     if (holder == null) {
       return;
     }
@@ -167,7 +193,7 @@ public final class StaticReplicator {
   }
 
   private static boolean hasInitialiser(ClassNode type) {
-    return type.methods.stream().anyMatch(method -> method.name.equals("<clinit>"));
+    return type.methods.stream().anyMatch(method -> method.name.equals(StaticHolder.INITIALISER));
   }
 
   private static boolean isStatic(FieldNode field) {

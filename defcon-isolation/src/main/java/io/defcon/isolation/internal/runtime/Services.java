@@ -18,6 +18,7 @@ public final class Services {
 
   private @Nullable Random random;
   private @Nullable PrintStream console;
+  private @Nullable Identities identities;
 
   private Services() {}
 
@@ -39,21 +40,33 @@ public final class Services {
     return (Services) unit.attachment;
   }
 
+  static Identities identities() {
+    Services own = own();
+    if (own.identities == null) {
+      own.identities = new Identities(nextSeed());
+    }
+    return own.identities;
+  }
+
+  private static long nextSeed() {
+    Compartment unit = current();
+    unit.reserveStack(); // The cipher is shared.
+    return unit.nextSeed();
+  }
+
   /** What stands in for the JDK's global sources of randomness. */
   public static Random random() {
     Services own = own();
     if (own.random == null) {
-      own.random = new Random(current().nextSeed());
+      own.random = new Random(nextSeed());
     }
     return own.random;
   }
 
   /** A version 4 UUID, from the cipher because callers count on its being unguessable. */
   public static UUID randomUuid() {
-    Compartment unit = current();
     return new UUID(
-        (unit.nextSeed() & ~UUID_VERSION_BITS) | UUID_VERSION_4,
-        (unit.nextSeed() >>> 2) | Long.MIN_VALUE);
+        (nextSeed() & ~UUID_VERSION_BITS) | UUID_VERSION_4, (nextSeed() >>> 2) | Long.MIN_VALUE);
   }
 
   /** The unit's time. */

@@ -29,7 +29,7 @@ public final class ClassPool {
   /** Part of every name that the sandbox makes up, and of none that Java source can hold. */
   public static final String GENERATED = "-sandbox-";
 
-  static final String OBJECT = "java/lang/Object";
+  public static final String OBJECT = "java/lang/Object";
 
   private final Map<String, ClassNode> own;
   private final Map<String, Class<?>> shared;
@@ -182,7 +182,7 @@ public final class ClassPool {
   }
 
   /** The field of this name and descriptor that a class itself declares, or null. */
-  static @Nullable FieldNode field(ClassNode type, Member member) {
+  public static @Nullable FieldNode field(ClassNode type, Member member) {
     for (FieldNode field : type.fields) {
       if (field.name.equals(member.name()) && field.desc.equals(member.descriptor())) {
         return field;

@@ -14,7 +14,6 @@ import org.objectweb.asm.Handle;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
-import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.InvokeDynamicInsnNode;
 import org.objectweb.asm.tree.LdcInsnNode;
 import org.objectweb.asm.tree.LineNumberNode;
@@ -27,26 +26,30 @@ import org.objectweb.asm.tree.TypeInsnNode;
 /** Checks every reference in the code of one method. */
 final class CodeCheck {
   private final Verifier verifier;
-  private final ClassNode type;
   private int line;
 
-  CodeCheck(Verifier verifier, ClassNode type) {
+  CodeCheck(Verifier verifier) {
     this.verifier = verifier;
-    this.type = type;
   }
 
   void check(MethodNode method) {
-    // A denied class whose constructor is called is reported once, by that call.
+    // A denied class whose constructor is called is reported once, by that call. In a library each
+    // instruction is replaced, so each is reported.
     Set<String> constructed = new HashSet<>();
     for (AbstractInsnNode instruction : method.instructions) {
-      if (instruction instanceof MethodInsnNode call && call.name.equals("<init>")) {
+      if (instruction instanceof MethodInsnNode call
+          && call.name.equals("<init>")
+          && verifier.origin != Verifier.Origin.LIBRARY) {
         constructed.add(call.owner);
       }
     }
     for (AbstractInsnNode instruction : method.instructions) {
+      verifier.at = instruction;
       Member reference = Instructions.reference(instruction);
       if (reference != null) {
-        use(reference, Instructions.canBeRedirected(instruction));
+        use(
+            reference,
+            Instructions.canBeRedirected(instruction, verifier.judge.rule(reference).declared()));
       } else if (instruction instanceof LineNumberNode number) {
         line = number.line;
       } else if (instruction instanceof TypeInsnNode typed && !constructed.contains(typed.desc)) {
@@ -57,12 +60,14 @@ final class CodeCheck {
         constant(constant.cst);
       } else if (instruction instanceof InvokeDynamicInsnNode site) {
         dynamic(site);
-      } else if (instruction.getOpcode() == Opcodes.MONITORENTER && !verifier.woven) {
-        verifier.refuseLock(type, line);
+      } else if (instruction.getOpcode() == Opcodes.MONITORENTER
+          && verifier.origin == Verifier.Origin.SHARED) {
+        verifier.refuseLock(line);
       }
     }
     for (TryCatchBlockNode block : method.tryCatchBlocks) {
       if (block.type != null) {
+        verifier.at = block;
         line = Verifier.firstLine(block.handler);
         name(block.type);
       }
@@ -71,11 +76,12 @@ final class CodeCheck {
 
   private void use(Member reference, boolean canBeRedirected) {
     Judge.Ruling ruling = verifier.judge.rule(reference);
-    verifier.require(type, line, ruling.verdict(), "use " + ruling.declared());
-    if (ruling.verdict().kind() != Verdict.Kind.INTERCEPT) {
+    verifier.require(line, ruling.verdict(), "use " + ruling.declared());
+    if (ruling.verdict().kind() != Verdict.Kind.INTERCEPT
+        || (verifier.origin == Verifier.Origin.SHARED && isOnlyGuarded(ruling.declared()))) {
       return;
     }
-    if (!verifier.woven) {
+    if (verifier.origin == Verifier.Origin.SHARED) {
       refuse(
           "a shared type cannot use " + ruling.declared() + ", which differs for each unit",
           "take the value as an argument");
@@ -86,9 +92,20 @@ final class CodeCheck {
     }
   }
 
+  /**
+   * The aspect only bounds the cost of these, or steadies their result. The host may use them as
+   * they are.
+   */
+  private static boolean isOnlyGuarded(Member member) {
+    return member.name().equals("hashCode")
+        || member.owner().startsWith("java/math/")
+        || member.owner().startsWith("java/util/regex/")
+        || member.owner().matches("java/util/stream/(Int|Long)Stream")
+        || (member.owner().equals("java/lang/String") && !member.name().equals("intern"));
+  }
+
   private void name(String className) {
-    verifier.require(
-        type, line, verifier.judge.onType(className), "use " + Problems.dotted(className));
+    verifier.require(line, verifier.judge.onType(className), "use " + Problems.dotted(className));
   }
 
   private void constant(Object value) {
@@ -137,23 +154,20 @@ final class CodeCheck {
       refuse("a lambda has no method as its body", "build the jar again");
       return;
     }
-    use(
-        Instructions.reference(target),
-        target.getTag() != Opcodes.H_INVOKESPECIAL && target.getTag() != Opcodes.H_INVOKEINTERFACE);
+    use(Instructions.reference(target), target.getTag() != Opcodes.H_INVOKESPECIAL);
     List<String> faces = new ArrayList<>(List.of(Type.getReturnType(site.desc).getInternalName()));
     for (int i = 0; i < arguments.size(); i++) {
       if (arguments.get(i) instanceof Type named && named.getSort() == Type.METHOD) {
-        verifier.checkNotFinalizer(type, line, site.name, named.getDescriptor());
+        verifier.checkNotFinalizer(line, site.name, named.getDescriptor());
       } else if (arguments.get(i) instanceof Type marker) {
         faces.add(marker.getInternalName());
       } else if (i != 1) {
         constant(arguments.get(i));
       }
     }
-    faces.forEach(face -> verifier.checkSupertype(type, line, face));
+    faces.forEach(face -> verifier.checkSupertype(line, face));
     ClassPool pool = verifier.pool;
     verifier.checkInherited(
-        type,
         line,
         Set.of(requireNonNull(pool.find(ClassPool.OBJECT))),
         pool.hierarchy(faces.stream().map(pool::find).filter(Objects::nonNull).toList()));
@@ -194,6 +208,6 @@ final class CodeCheck {
   }
 
   private void refuse(String reason, String instead) {
-    verifier.problems.add(type, line, reason, instead);
+    verifier.refuse(line, reason, instead);
   }
 }

@@ -1,55 +1,74 @@
 package io.defcon.isolation.internal.verify;
 
-import static java.util.Objects.requireNonNull;
-
 import io.defcon.isolation.internal.policy.Member;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Handle;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.FieldInsnNode;
-import org.objectweb.asm.tree.FieldNode;
-import org.objectweb.asm.tree.MethodInsnNode;
+import org.objectweb.asm.tree.InsnList;
+import org.objectweb.asm.tree.InvokeDynamicInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.TypeInsnNode;
-import org.objectweb.asm.tree.VarInsnNode;
 
 /**
  * Decides whether a jar's enums can be shared by all its instances.
  *
  * <p>The JDK caches an enum's constants in its {@code Class}, so they cannot be replicated like
- * other statics. They are shared if they are provably immutable, and made by straight-line code
- * that is safe to run at load. A jar with any other enum is loaded again for each instance.
+ * other statics. They are shared if {@link ConstantMaking} proves them immutable and nothing else
+ * writes to them. The rest of such an enum's statics are replicated. A jar with any other enum is
+ * loaded again for each instance, and its enums then keep all their statics.
  */
 public final class EnumRule {
-  private static final String ENUM = "java/lang/Enum";
+  static final String ENUM = "java/lang/Enum";
 
   private final ClassPool pool;
   private final Set<String> enums = new TreeSet<>();
   private final Set<String> unshareable = new TreeSet<>();
 
+  /** For each enum, the instruction of its initialiser that stores the array of its constants. */
+  private final Map<String, FieldInsnNode> ends = new HashMap<>();
+
+  /** The static fields that are set up to there. */
+  private final Set<Member> constants = new HashSet<>();
+
   /** Examines the pool's own classes. */
-  public EnumRule(ClassPool pool) {
+  public EnumRule(ClassPool pool, Judge judge) {
     this.pool = pool;
-    for (ClassNode type : pool.ownClasses()) {
-      if (pool.superclasses(type).stream().anyMatch(parent -> parent.name.equals(ENUM))) {
-        enums.add(type.name);
-      }
-    }
-    for (ClassNode type : pool.ownClasses()) {
-      if (enums.contains(type.name) && !isPlain(type)) {
+    List<ClassNode> types =
+        pool.ownClasses().stream()
+            .filter(
+                type ->
+                    pool.superclasses(type).stream().anyMatch(parent -> parent.name.equals(ENUM)))
+            .toList();
+    types.forEach(this::findConstants);
+    ConstantMaking making = new ConstantMaking(pool, judge, enums, constants);
+    for (ClassNode type : types) {
+      if (hasInitialisedInterface(type) || !making.isPlain(type, ends.get(type.name))) {
         unshareable.add(type.name);
       }
-      type.methods.forEach(method -> findTampering(type, method));
+    }
+    if (!enums.isEmpty()) {
+      pool.ownClasses()
+          .forEach(type -> type.methods.forEach(method -> findTampering(type, method)));
     }
   }
 
-  /** The enums, and the classes of their constants' bodies. Their statics stay real. */
+  /** The enums, and the classes of their constants' bodies. */
   public Set<String> enums() {
     return enums;
+  }
+
+  /** Whether a class is one of {@link #enums}. */
+  public boolean isEnum(String name) {
+    return enums.contains(name);
   }
 
   /** Those that make the jar need a loader for each instance. */
@@ -57,131 +76,84 @@ public final class EnumRule {
     return unshareable;
   }
 
-  private boolean isPlain(ClassNode type) {
-    // An interface's initialiser has to run in an instance, and may have to run before the enum's.
-    if (pool.hierarchy(type).stream()
-        .filter(parent -> pool.isOwn(parent.name) && !enums.contains(parent.name))
-        .flatMap(parent -> parent.methods.stream())
-        .anyMatch(method -> method.name.equals("<clinit>"))) {
-      return false;
-    }
-    for (FieldNode field : type.fields) {
-      boolean scalar = field.desc.length() == 1 || field.desc.equals("Ljava/lang/String;");
-      boolean constants =
-          field.desc.equals("L" + type.name + ";") || field.desc.equals("[L" + type.name + ";");
-      if (!scalar && !(constants && ClassPool.has(field.access, Opcodes.ACC_STATIC))) {
-        return false;
-      }
-    }
-    for (MethodNode method : type.methods) {
-      boolean straight = method.tryCatchBlocks.isEmpty();
-      boolean plain =
-          switch (method.name) {
-            case "<init>" -> straight && isPlainConstructor(code(method));
-            case "<clinit>", "$values" ->
-                straight && code(method).stream().allMatch(step -> isPlainStep(type, method, step));
-            case "values" -> !method.desc.startsWith("()") || returnsCopy(type, method);
-            default -> true;
-          };
-      if (!plain) {
-        return false;
-      }
-    }
-    return true;
+  /** Whether all instances use one copy of the jar. */
+  public boolean areShared() {
+    return unshareable.isEmpty();
   }
 
-  /** Passes its arguments up, and stores arguments or constants in its own fields. */
-  private boolean isPlainConstructor(List<AbstractInsnNode> code) {
-    for (int i = 0; i < code.size(); i++) {
-      AbstractInsnNode step = code.get(i);
-      boolean storesInThis =
-          step.getOpcode() == Opcodes.PUTFIELD
-              && i >= 2
-              && code.get(i - 2) instanceof VarInsnNode target
-              && target.var == 0
-              && isPush(code.get(i - 1));
-      if (!storesInThis
-          && !isPush(step)
-          && !isEnumConstructorCall(step)
-          && step.getOpcode() != Opcodes.RETURN) {
-        return false;
-      }
-    }
-    return true;
+  /** Whether a static field is not to be replicated. */
+  public boolean staysStatic(Member field) {
+    return areShared() ? constants.contains(field) : enums.contains(field.owner());
   }
 
-  private boolean isPlainStep(ClassNode type, MethodNode method, AbstractInsnNode step) {
-    boolean initialiser = method.name.equals("<clinit>");
-    return switch (step.getOpcode()) {
-      case Opcodes.DUP, Opcodes.AASTORE, Opcodes.RETURN, Opcodes.ARETURN -> true;
-      case Opcodes.ANEWARRAY -> step.getPrevious() != null && isSmallNumber(step.getPrevious());
-      case Opcodes.NEW -> initialiser && enums.contains(((TypeInsnNode) step).desc);
-      case Opcodes.GETSTATIC, Opcodes.PUTSTATIC -> isDeclaredBy(type, step);
-      case Opcodes.INVOKESTATIC ->
-          initialiser && ((MethodInsnNode) step).name.equals("$values") && isDeclaredBy(type, step);
-      default -> isPush(step) || isEnumConstructorCall(step);
-    };
+  /** The last instruction of an enum's initialiser that runs at load, or null if none does. */
+  public @Nullable FieldInsnNode endOfConstants(String enumName) {
+    return ends.get(enumName);
   }
 
-  private boolean returnsCopy(ClassNode type, MethodNode method) {
-    List<AbstractInsnNode> code = code(method);
-    return method.tryCatchBlocks.isEmpty()
-        && code.stream()
-            .map(AbstractInsnNode::getOpcode)
-            .toList()
-            .equals(
-                List.of(
-                    Opcodes.GETSTATIC, Opcodes.INVOKEVIRTUAL, Opcodes.CHECKCAST, Opcodes.ARETURN))
-        && isDeclaredBy(type, code.get(0))
-        && ((FieldInsnNode) code.get(0)).desc.startsWith("[")
-        && ((MethodInsnNode) code.get(1)).name.equals("clone");
+  /** Whether a method runs before there is an instance. It has been proved to end. */
+  public boolean runsAtLoad(String owner, MethodNode method) {
+    return areShared() && enums.contains(owner) && ConstantMaking.takesPart(method);
   }
 
-  private boolean isDeclaredBy(ClassNode type, AbstractInsnNode step) {
-    return pool.resolve(requireNonNull(Instructions.reference(step))).stream()
-        .allMatch(member -> member.owner().equals(type.name));
-  }
-
-  /** {@code final} proves nothing: before Java 9 any method of the class may write such a field. */
-  private void findTampering(ClassNode type, MethodNode method) {
-    for (AbstractInsnNode step : method.instructions) {
-      if (!(step instanceof FieldInsnNode access)) {
-        continue;
-      }
-      for (Member field : pool.resolve(new Member(access.owner, access.name, access.desc))) {
-        boolean own = field.owner().equals(type.name);
-        boolean harmless =
-            switch (step.getOpcode()) {
-              case Opcodes.PUTFIELD -> own && method.name.equals("<init>");
-              case Opcodes.PUTSTATIC -> own && method.name.equals("<clinit>");
-              case Opcodes.GETSTATIC ->
-                  !access.desc.startsWith("[")
-                      || (own && method.name.equals("values") && returnsCopy(type, method));
-              default -> true;
-            };
-        if (!harmless && enums.contains(field.owner())) {
-          unshareable.add(field.owner());
+  private void findConstants(ClassNode type) {
+    enums.add(type.name);
+    Set<Member> assigned = new HashSet<>();
+    MethodNode initialiser = ClassPool.method(type, new Member(type.name, "<clinit>", "()V"));
+    for (AbstractInsnNode step : initialiser == null ? new InsnList() : initialiser.instructions) {
+      if (step.getOpcode() == Opcodes.PUTSTATIC
+          && step instanceof FieldInsnNode store
+          && store.owner.equals(type.name)) {
+        assigned.add(new Member(store.owner, store.name, store.desc));
+        if (store.desc.equals("[L" + type.name + ";")) {
+          ends.put(type.name, store);
+          assigned.stream()
+              .filter(field -> ClassPool.field(type, field) != null)
+              .forEach(constants::add);
+          return;
         }
       }
     }
   }
 
-  private boolean isEnumConstructorCall(AbstractInsnNode step) {
-    return step instanceof MethodInsnNode call
-        && call.name.equals("<init>")
-        && (call.owner.equals(ENUM) || enums.contains(call.owner));
+  /**
+   * An interface's initialiser has to run in an instance, and may have to run before the enum's.
+   */
+  private boolean hasInitialisedInterface(ClassNode type) {
+    return pool.hierarchy(type).stream()
+        .filter(parent -> pool.isOwn(parent.name) && !enums.contains(parent.name))
+        .flatMap(parent -> parent.methods.stream())
+        .anyMatch(method -> method.name.equals("<clinit>"));
   }
 
-  private static boolean isSmallNumber(AbstractInsnNode step) {
-    return step.getOpcode() >= Opcodes.ICONST_0 && step.getOpcode() <= Opcodes.SIPUSH;
+  /**
+   * {@code final} proves nothing: before Java 9 any method of the class may write such a field. A
+   * constructor may write fields, so none may be called after load.
+   */
+  private void findTampering(ClassNode type, MethodNode method) {
+    FieldInsnNode end = method.name.equals("<clinit>") ? ends.get(type.name) : null;
+    boolean atLoad = end != null;
+    for (AbstractInsnNode step : method.instructions) {
+      if (step instanceof FieldInsnNode access && !atLoad) {
+        for (Member field : pool.resolve(new Member(access.owner, access.name, access.desc))) {
+          boolean constructing = field.owner().equals(type.name) && method.name.equals("<init>");
+          blameIf(step.getOpcode() == Opcodes.PUTFIELD && !constructing, field.owner());
+          blameIf(
+              step.getOpcode() == Opcodes.PUTSTATIC && constants.contains(field), field.owner());
+        }
+      } else if (step instanceof TypeInsnNode typed) {
+        blameIf(step.getOpcode() == Opcodes.NEW && !atLoad, typed.desc);
+      } else if (step instanceof InvokeDynamicInsnNode lambda && Instructions.isLambda(lambda)) {
+        Handle target = (Handle) lambda.bsmArgs[1];
+        blameIf(target.getTag() == Opcodes.H_NEWINVOKESPECIAL, target.getOwner());
+      }
+      atLoad &= step != end;
+    }
   }
 
-  /** A constant, or a load from a local variable. */
-  private static boolean isPush(AbstractInsnNode step) {
-    return step.getOpcode() >= Opcodes.ACONST_NULL && step.getOpcode() <= Opcodes.ALOAD;
-  }
-
-  private static List<AbstractInsnNode> code(MethodNode method) {
-    return Stream.of(method.instructions.toArray()).filter(step -> step.getOpcode() >= 0).toList();
+  private void blameIf(boolean tampered, String type) {
+    if (tampered && enums.contains(type)) {
+      unshareable.add(type);
+    }
   }
 }

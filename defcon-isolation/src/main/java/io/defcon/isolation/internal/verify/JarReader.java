@@ -1,27 +1,35 @@
 package io.defcon.isolation.internal.verify;
 
+import static java.util.Objects.requireNonNull;
+
+import io.defcon.isolation.woven.UnitLocal;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Collections;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipException;
 import java.util.zip.ZipFile;
-import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.tree.ClassNode;
 
 /** Reads the classes of some jars into memory once, so that what is checked is what is loaded. */
 public final class JarReader {
-  private static final int MAX_MEBIBYTES = 64;
+  private static final int MAX_MEBIBYTES = 256;
+  private static final int MAX_CLASS_MEBIBYTES = 64;
   private static final int MAX_CLASSES = 20_000;
   private static final int MAGIC = 0xCAFEBABE;
   private static final int JAVA_VERSION_OFFSET = 44;
+  private static final String SUFFIX = ".class";
   private static final List<String> RESERVED =
       List.of(
           "java/",
@@ -34,99 +42,177 @@ public final class JarReader {
           "io/defcon/internal/",
           "io/defcon/isolation/");
 
+  /**
+   * The code of a unit jar.
+   *
+   * @param classes by internal name: all of the jar's, and those of its libraries that they lead to
+   * @param fromLibraries the names of the second kind
+   */
+  public record Contents(Map<String, ClassNode> classes, Set<String> fromLibraries) {}
+
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
+  private record Copy(String where, boolean inLibrary, byte[] bytes) {}
+
   private final Problems problems;
-  private final Map<String, ClassNode> classes = new TreeMap<>();
+  private final Map<String, List<Copy>> unparsed = new TreeMap<>();
+  private final Deque<String> wanted = new ArrayDeque<>();
+  private final Contents contents = new Contents(new TreeMap<>(), new HashSet<>());
   private long bytesLeft = (long) MAX_MEBIBYTES << 20;
+  private long classBytesLeft = (long) MAX_CLASS_MEBIBYTES << 20;
   private int classesLeft = MAX_CLASSES;
+  private boolean usesStandIn;
 
   private JarReader(Problems problems) {
     this.problems = problems;
   }
 
-  /** The classes by internal name. Resources, and versions for later JDKs, are left out. */
-  public static Map<String, ClassNode> read(List<Path> jars, Problems problems) throws IOException {
+  /** The first jar is the unit's. Resources, and versions for later JDKs, are left out. */
+  public static Contents read(List<Path> jars, Problems problems) throws IOException {
     JarReader reader = new JarReader(problems);
-    for (Path jar : jars) {
-      if (Files.isDirectory(jar)) {
-        problems.add(jar, "this is a folder", "pack it with the jar tool");
-        continue;
-      }
-      try (ZipFile zip = new ZipFile(jar.toFile())) {
-        if (!reader.readEntries(jar, zip)) {
-          return Map.of();
-        }
-      } catch (ZipException | EOFException e) {
-        problems.add(
-            jar, "this is not a whole jar (" + e.getMessage() + ")", "build or copy it again");
-      }
+    for (int i = 0; i < jars.size(); i++) {
+      reader.readJar(jars.get(i), i > 0);
     }
-    return reader.classes;
+    if (problems.isEmpty()) {
+      reader.parseWanted();
+      reader.addStandIn();
+    }
+    return reader.contents;
   }
 
-  private boolean readEntries(Path jar, ZipFile zip) throws IOException {
-    for (ZipEntry entry : Collections.list(zip.entries())) {
-      String name = entry.getName();
-      if (!name.endsWith(".class")
-          || name.startsWith("META-INF/")
-          || name.equals("module-info.class")) {
-        continue;
-      }
-      // No more is unpacked than the entry declares, so the limit holds even if it lies.
-      bytesLeft -= Math.min(Math.max(0, entry.getSize()), Integer.MAX_VALUE);
-      if (bytesLeft < 0 || --classesLeft < 0) {
+  private void readJar(Path jar, boolean library) throws IOException {
+    if (Files.isDirectory(jar)) {
+      problems.add(jar, "this is a folder", "pack it with the jar tool");
+      return;
+    }
+    try (ZipFile zip = new ZipFile(jar.toFile())) {
+      if (!zip.stream().allMatch(this::fits)) {
         problems.add(
             jar,
-            "a unit and its libraries have at most "
-                + MAX_CLASSES
-                + " classes, of "
+            "a unit and its libraries are at most "
                 + MAX_MEBIBYTES
-                + " MiB unpacked",
+                + " MiB unpacked, with "
+                + MAX_CLASSES
+                + " classes of "
+                + MAX_CLASS_MEBIBYTES
+                + " MiB",
             "leave out what it does not use");
-        return false;
+        return;
       }
-      try (InputStream in = zip.getInputStream(entry)) {
-        readClass(jar + "!" + name, name, in.readNBytes((int) Math.max(0, entry.getSize())));
+      for (ZipEntry entry : zip.stream().filter(JarReader::isClass).toList()) {
+        String name = entry.getName().substring(0, entry.getName().length() - SUFFIX.length());
+        // No more is unpacked than the entry declares, so the limit holds even if it lies.
+        try (InputStream in = zip.getInputStream(entry)) {
+          byte[] bytes = in.readNBytes((int) Math.max(0, entry.getSize()));
+          if (!library || !isReserved(name)) {
+            unparsed
+                .computeIfAbsent(name, key -> new ArrayList<>(1))
+                .add(new Copy(jar + "!" + entry.getName(), library, bytes));
+          }
+        }
+        if (!library) {
+          wanted.add(name);
+        }
       }
+    } catch (ZipException | EOFException e) {
+      problems.add(
+          jar, "this is not a whole jar (" + e.getMessage() + ")", "build or copy it again");
     }
-    return true;
   }
 
-  private void readClass(String where, String entry, byte[] bytes) {
-    ByteBuffer header = ByteBuffer.wrap(bytes);
-    if (bytes.length < Long.BYTES || header.getInt() != MAGIC) {
-      problems.add(where, "this is not a class file", "build the jar again");
-      return;
+  private boolean fits(ZipEntry entry) {
+    long size = Math.min(Math.max(0, entry.getSize()), Integer.MAX_VALUE);
+    bytesLeft -= size;
+    if (isClass(entry)) {
+      classBytesLeft -= size;
+      classesLeft--;
+    }
+    return bytesLeft >= 0 && classBytesLeft >= 0 && classesLeft >= 0;
+  }
+
+  private static boolean isClass(ZipEntry entry) {
+    String name = entry.getName();
+    return name.endsWith(SUFFIX)
+        && !name.startsWith("META-INF/")
+        && !name.equals("module-info.class");
+  }
+
+  /** Without reflection, a library's class that nothing names can never be used. */
+  private void parseWanted() {
+    for (String name = wanted.poll(); name != null; name = wanted.poll()) {
+      List<Copy> copies = unparsed.remove(name);
+      if (copies != null && copies.size() > 1) {
+        problems.add(copies.get(1).where(), "this class is there twice", "keep one copy");
+      } else if (copies != null && isSupported(copies.get(0))) {
+        parse(name, copies.get(0));
+      }
+    }
+  }
+
+  private void addStandIn() throws IOException {
+    if (usesStandIn) {
+      try (InputStream in =
+          requireNonNull(UnitLocal.class.getResourceAsStream("UnitLocal.class"))) {
+        contents
+            .classes()
+            .put(ClassParser.UNIT_LOCAL, ClassParser.parse(in.readAllBytes(), named -> {}));
+      }
+    }
+  }
+
+  private boolean isSupported(Copy copy) {
+    ByteBuffer header = ByteBuffer.wrap(copy.bytes());
+    if (header.remaining() < Long.BYTES || header.getInt() != MAGIC) {
+      problems.add(copy.where(), "this is not a class file", "build the jar again");
+      return false;
     }
     boolean preview = header.getShort() == -1;
     int release = Short.toUnsignedInt(header.getShort()) - JAVA_VERSION_OFFSET;
     int running = Runtime.version().feature();
-    if (release < 8 || release > running || preview) {
+    if (release > running || preview) {
       problems.add(
-          where,
+          copy.where(),
           "it was compiled for Java " + release + (preview ? " with preview features" : ""),
-          "compile it with --release, from 8 to " + running);
-      return;
+          "compile it with --release " + running + " or lower");
+      return false;
     }
-    ClassNode type = new ClassNode();
+    return true;
+  }
+
+  private void parse(String name, Copy copy) {
+    ClassNode type;
     try {
-      new ClassReader(bytes).accept(type, 0);
+      type =
+          ClassParser.parse(
+              copy.bytes(),
+              named -> {
+                usesStandIn |= named.equals(ClassParser.UNIT_LOCAL);
+                if (unparsed.containsKey(named)) {
+                  wanted.add(named);
+                }
+              });
     } catch (RuntimeException e) {
-      problems.add(where, "the class file is damaged", "build the jar again");
+      problems.add(
+          copy.where(),
+          "the class file is damaged, or has a method that is too complex",
+          "build the jar again");
       return;
     }
-    if (!entry.equals(type.name + ".class")) {
+    if (!name.equals(type.name)) {
       problems.add(
-          where,
+          copy.where(),
           "it holds the class " + Problems.dotted(type.name),
           "put each class at its own name");
-    } else if (isReserved(type.name)) {
+    } else if (isReserved(name)) {
       problems.add(
           type,
           0,
           "its package or name is reserved",
           "rename it, and leave the JDK and DEFCON out of the jar");
-    } else if (classes.putIfAbsent(type.name, type) != null) {
-      problems.add(where, "this class is there twice", "keep one copy");
+    } else {
+      contents.classes().put(name, type);
+      if (copy.inLibrary()) {
+        contents.fromLibraries().add(name);
+      }
     }
   }
 

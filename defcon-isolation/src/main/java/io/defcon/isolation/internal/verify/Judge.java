@@ -7,12 +7,12 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Map;
 import org.objectweb.asm.Type;
-import org.objectweb.asm.tree.ClassNode;
 
 /** Gives the verdict on each class and member that code refers to. */
 public final class Judge {
   private final ClassPool pool;
   private final Verdicts verdicts;
+  private final Map<String, Verdict> leftOut;
   private final Map<Member, Ruling> rulings = new HashMap<>();
 
   /**
@@ -23,8 +23,9 @@ public final class Judge {
    */
   public record Ruling(Member declared, Verdict verdict) {}
 
-  /** Judges references against one pool. */
-  public Judge(ClassPool pool, Verdicts verdicts) {
+  /** Judges references against one pool, given why some classes were left out of it. */
+  public Judge(ClassPool pool, Verdicts verdicts, Map<String, Verdict> leftOut) {
+    this.leftOut = leftOut;
     this.pool = pool;
     this.verdicts = verdicts;
   }
@@ -36,7 +37,7 @@ public final class Judge {
 
   private Ruling decide(Member reference) {
     if (onType(reference.owner()).kind() == Verdict.Kind.DENY) {
-      return new Ruling(reference, verdicts.unlisted(reference.owner(), reference.name()));
+      return new Ruling(reference, unlisted(reference.owner(), reference.name()));
     }
     Verdict missing =
         new Verdict(
@@ -55,30 +56,12 @@ public final class Judge {
       return Verdict.ALLOWED;
     }
     Verdict listed = verdicts.find(member);
-    if (listed != null) {
-      return listed;
-    }
-    return overridesAllowed(member)
-        ? Verdict.ALLOWED
-        : verdicts.unlisted(member.owner(), member.name());
+    return listed != null ? listed : unlisted(member.owner(), member.name());
   }
 
-  /**
-   * Such a method can be called through the one it overrides, so denying it would achieve nothing.
-   */
-  private boolean overridesAllowed(Member member) {
-    ClassNode type = pool.find(member.owner());
-    if (type == null || member.name().equals("<init>") || !ClassPool.inheritable(type, member)) {
-      return false;
-    }
-    for (ClassNode parent : pool.hierarchy(type)) {
-      Member overridden = new Member(parent.name, member.name(), member.descriptor());
-      if (ClassPool.inheritable(parent, member)
-          && Verdict.ALLOWED.equals(verdicts.find(overridden))) {
-        return true;
-      }
-    }
-    return false;
+  private Verdict unlisted(String type, String member) {
+    Verdict dropped = leftOut.get(type);
+    return dropped != null ? dropped : verdicts.unlisted(type, member);
   }
 
   /** Whether code may name a class, or an array of it. */
@@ -89,9 +72,7 @@ public final class Judge {
       return Verdict.ALLOWED;
     }
     String named = element.getInternalName();
-    return isCodeOrApi(named) || verdicts.lists(named)
-        ? Verdict.ALLOWED
-        : verdicts.unlisted(named, "");
+    return isCodeOrApi(named) || verdicts.lists(named) ? Verdict.ALLOWED : unlisted(named, "");
   }
 
   /**
@@ -106,7 +87,7 @@ public final class Judge {
             Verdict.Kind.DENY,
             "the JDK would trust the subclass's answers",
             "keep one in a field instead")
-        : verdicts.unlisted(name, "");
+        : unlisted(name, "");
   }
 
   /** The JVM keeps code of another loader away from all but the API's public members. */

@@ -6,6 +6,7 @@ import io.defcon.internal.spi.UnitLoader;
 import io.defcon.isolation.internal.policy.Verdicts;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -20,7 +21,7 @@ public final class SharedTypes {
   private SharedTypes() {}
 
   /** Notes every reason why these types, by binary name, cannot be shared. */
-  public static void check(Map<String, Class<?>> shared, Problems problems) {
+  public static void check(Map<String, Class<?>> shared, Verdicts verdicts, Problems problems) {
     Map<String, ClassNode> nodes = new TreeMap<>();
     for (Class<?> type : shared.values()) {
       if (!type.isRecord() && !type.isEnum() && !type.isInterface()) {
@@ -34,11 +35,16 @@ public final class SharedTypes {
       } else {
         readWithHelpers(type, nodes, problems);
         checkStatics(type, problems);
+        // So that no unit can tell who hashed a constant first.
+        int unused = Arrays.hashCode(type.getEnumConstants());
       }
     }
-    if (!nodes.isEmpty()) {
-      ClassPool pool = new ClassPool(nodes, Map.of());
-      new Verifier(pool, new Judge(pool, Verdicts.shipped()), problems, false).verify();
+    ClassPool pool = new ClassPool(nodes, Map.of());
+    Judge judge = new Judge(pool, verdicts, Map.of());
+    for (ClassNode type : nodes.values()) {
+      new Verifier(pool, judge, type, Verifier.Origin.SHARED)
+          .checkAll()
+          .forEach(violation -> violation.addTo(problems));
     }
   }
 

@@ -2,106 +2,120 @@ package io.defcon.isolation.internal.verify;
 
 import io.defcon.isolation.internal.policy.Member;
 import io.defcon.isolation.internal.policy.Verdict;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.ClassNode;
-import org.objectweb.asm.tree.FieldNode;
 import org.objectweb.asm.tree.LineNumberNode;
 import org.objectweb.asm.tree.MethodNode;
 
-/** Checks what each class declares and inherits, and has its code checked. */
+/** Checks what one class declares and inherits, and has its code checked. */
 public final class Verifier {
+  /** Where a class comes from. */
+  public enum Origin {
+    UNIT,
+    LIBRARY,
+    /** One of the host's types, whose code runs as it is. */
+    SHARED
+  }
+
   final ClassPool pool;
   final Judge judge;
-  final Problems problems;
-  final boolean woven;
+  final Origin origin;
+  private final ClassNode type;
+  private final List<Violation> violations = new ArrayList<>();
 
-  /** {@code woven} is false for the host's shared types, whose code runs as it is. */
-  public Verifier(ClassPool pool, Judge judge, Problems problems, boolean woven) {
+  /** What is being looked at, in the terms of {@link Violation}. */
+  private @Nullable MethodNode inMethod;
+
+  @Nullable Object at;
+
+  /** Makes one for a single use. */
+  public Verifier(ClassPool pool, Judge judge, ClassNode type, Origin origin) {
     this.pool = pool;
     this.judge = judge;
-    this.problems = problems;
-    this.woven = woven;
+    this.type = type;
+    this.origin = origin;
   }
 
-  /** Notes every violation in the pool's own classes. */
-  public void verify() {
-    for (ClassNode type : pool.ownClasses()) {
-      if (pool.isShared(type.name)) {
-        problems.add(type, 0, "the host shares a class of this name", "leave it out of the jar");
+  /** Every violation. */
+  public List<Violation> checkAll() {
+    checkClass();
+    for (MethodNode method : type.methods) {
+      inMethod = method;
+      at = null;
+      if (ClassPool.has(method.access, Opcodes.ACC_NATIVE)) {
+        refuse(0, "the native method " + method.name + " would run unchecked", "write it in Java");
       }
-      ClassPool.parents(type).forEach(parent -> checkSupertype(type, 0, parent));
-      checkInherited(type, 0, pool.superclasses(type), pool.hierarchy(type));
-      for (FieldNode field : type.fields) {
-        checkName(type, field.name);
-      }
-      for (MethodNode method : type.methods) {
-        checkDeclaration(type, method);
-        new CodeCheck(this, type).check(method);
-      }
+      new CodeCheck(this).check(method);
     }
+    return violations;
   }
 
-  private void checkDeclaration(ClassNode type, MethodNode method) {
+  /** The violations that no change to a method's code could mend. */
+  public List<Violation> checkClass() {
+    if (pool.isShared(type.name)) {
+      refuse(0, "the host shares a class of this name", "leave it out of the jar");
+    }
+    ClassPool.parents(type).forEach(parent -> checkSupertype(0, parent));
+    checkInherited(0, pool.superclasses(type), pool.hierarchy(type));
+    type.fields.forEach(field -> checkName(field.name));
+    type.methods.forEach(this::checkDeclaration);
+    return violations;
+  }
+
+  void refuse(int line, String reason, String instead) {
+    violations.add(new Violation(type, line, inMethod, at, reason, instead));
+  }
+
+  private void checkDeclaration(MethodNode method) {
     int line = firstLine(method.instructions.getFirst());
-    checkName(type, method.name);
-    checkNotFinalizer(type, line, method.name, method.desc);
-    if (ClassPool.has(method.access, Opcodes.ACC_NATIVE)) {
-      problems.add(
-          type, 0, "the native method " + method.name + " would run unchecked", "write it in Java");
-    }
-    if (!woven && ClassPool.has(method.access, Opcodes.ACC_SYNCHRONIZED)) {
-      refuseLock(type, line);
+    checkName(method.name);
+    checkNotFinalizer(line, method.name, method.desc);
+    if (origin == Origin.SHARED && ClassPool.has(method.access, Opcodes.ACC_SYNCHRONIZED)) {
+      refuseLock(line);
     }
     for (ClassNode parent : pool.superclasses(type)) {
       Member inherited = new Member(parent.name, method.name, method.desc);
       if (!method.name.equals("<init>")
           && ClassPool.inheritable(parent, inherited)
+          && !inherited.equals(Instructions.HASH_CODE)
           && judge.onDeclared(inherited).kind() == Verdict.Kind.INTERCEPT) {
-        problems.add(
-            type,
-            line,
-            "it overrides " + inherited + ", which the sandbox serves",
-            "rename the method");
+        refuse(
+            line, "it overrides " + inherited + ", which the sandbox serves", "rename the method");
       }
     }
   }
 
-  private void checkName(ClassNode type, String name) {
+  private void checkName(String name) {
     if (name.contains(ClassPool.GENERATED)) {
-      problems.add(type, 0, "the name " + name + " is reserved", "rename it");
+      refuse(0, "the name " + name + " is reserved", "rename it");
     }
   }
 
-  void checkNotFinalizer(ClassNode type, int line, String name, String descriptor) {
+  void checkNotFinalizer(int line, String name, String descriptor) {
     if (name.equals("finalize") && descriptor.equals("()V")) {
-      problems.add(
-          type, line, "a finalizer would run on a thread that all units share", "use Unit.onStop");
+      refuse(line, "a finalizer would run on a thread that all units share", "use Unit.onStop");
     }
   }
 
-  void refuseLock(ClassNode type, int line) {
-    problems.add(
-        type,
-        line,
-        "a shared type's locks would let units signal to each other",
-        "remove synchronized");
+  void refuseLock(int line) {
+    refuse(
+        line, "a shared type's locks would let units signal to each other", "remove synchronized");
   }
 
-  void checkSupertype(ClassNode type, int line, String parent) {
-    require(
-        type, line, judge.onSupertype(parent), "extend or implement " + Problems.dotted(parent));
+  void checkSupertype(int line, String parent) {
+    require(line, judge.onSupertype(parent), "extend or implement " + Problems.dotted(parent));
   }
 
   /**
    * An interface of the jar's own can declare any method, and a call through it lands on whatever
    * the class inherits under that name. So what is inherited must be allowed itself.
    */
-  void checkInherited(
-      ClassNode type, int line, Set<ClassNode> superclasses, Set<ClassNode> hierarchy) {
+  void checkInherited(int line, Set<ClassNode> superclasses, Set<ClassNode> hierarchy) {
     for (ClassNode face : hierarchy) {
       if (!ClassPool.has(face.access, Opcodes.ACC_INTERFACE)) {
         continue;
@@ -121,9 +135,9 @@ public final class Verifier {
                 .orElseGet(() -> pool.mostSpecific(hierarchy, callable));
         for (ClassNode parent : selected) {
           Member inherited = new Member(parent.name, method.name, method.desc);
-          if (judge.onDeclared(inherited).kind() != Verdict.Kind.ALLOW) {
-            problems.add(
-                type,
+          if (judge.onDeclared(inherited).kind() != Verdict.Kind.ALLOW
+              && !inherited.equals(Instructions.HASH_CODE)) {
+            refuse(
                 line,
                 callable + " would reach " + inherited + ", which units may not call that way",
                 "rename the method");
@@ -133,9 +147,9 @@ public final class Verifier {
     }
   }
 
-  void require(ClassNode type, int line, Verdict verdict, String action) {
+  void require(int line, Verdict verdict, String action) {
     if (verdict.kind() == Verdict.Kind.DENY) {
-      problems.add(type, line, "cannot " + action + ": " + verdict.reason(), verdict.instead());
+      refuse(line, "cannot " + action + ": " + verdict.reason(), verdict.instead());
     }
   }
 

@@ -5,16 +5,17 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.defcon.isolation.internal.policy.Member;
 import io.defcon.isolation.internal.policy.Verdicts;
 import io.defcon.isolation.internal.verify.ClassPool;
+import io.defcon.isolation.internal.verify.EnumRule;
 import io.defcon.isolation.internal.verify.Judge;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
-import org.objectweb.asm.Type;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.tree.ClassNode;
 
 class FailClosedTest {
   @Test
@@ -27,27 +28,38 @@ class FailClosedTest {
     static int count;
   }
 
+  interface Plain {
+    default void f() {}
+  }
+
   static final class WithLock {
     synchronized void f() {}
   }
 
-  static final class WithRandom {
-    double f() {
+  interface WithRandom {
+    default double f() {
       return Math.random();
     }
   }
 
   @ParameterizedTest
-  @ValueSource(classes = {WithStatic.class, WithLock.class, WithRandom.class})
-  void theScanCatchesAClassThatWasNotRewritten(Class<?> type) throws IOException {
-    OutputScan scan =
-        new OutputScan(
-            new Judge(new ClassPool(Map.of(), Map.of()), Verdicts.shipped()),
-            CallSites.shipped(),
-            Set.of());
-    try (InputStream in = type.getResourceAsStream("/" + Type.getInternalName(type) + ".class")) {
-      byte[] bytes = in.readAllBytes();
-      assertThatThrownBy(() -> scan.scan(bytes)).hasMessageContaining("still has");
+  @CsvSource({
+    "WithStatic, a static field",
+    "WithLock, a lock",
+    "WithRandom, java.lang.Math.random",
+    "Plain, a method with no stop check"
+  })
+  void theScanCatchesAClassThatWasNotRewritten(String name, String leftover) throws IOException {
+    ClassPool pool = new ClassPool(Map.of(), Map.of());
+    Judge judge =
+        new Judge(pool, Verdicts.shipped(Runtime.version().feature()).orElseThrow(), Map.of());
+    OutputScan scan = new OutputScan(judge, new CallSites(List.of()), new EnumRule(pool, judge));
+    try (InputStream in = getClass().getResourceAsStream("FailClosedTest$" + name + ".class")) {
+      ClassNode type = new ClassNode();
+      new ClassReader(in).accept(type, 0);
+      type.methods.removeIf(method -> method.name.equals("<init>"));
+      byte[] bytes = FrameWriter.write(type, pool);
+      assertThatThrownBy(() -> scan.scan(bytes)).hasMessageContaining("still has " + leftover);
     }
   }
 }

@@ -1,4 +1,4 @@
-package io.defcon.isolation;
+package io.defcon.isolation.testing;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -6,6 +6,8 @@ import java.io.File;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.net.URI;
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -25,14 +27,14 @@ import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.MethodNode;
 
 /** Builds unit jars from source text and from bytecode. */
-final class Jars {
+public final class Jars {
   private static final String IMPORTS =
-      "import io.defcon.*; import java.util.*; import java.util.function.*; import java.util.stream.*; import java.time.*; import java.math.*;";
+      "import io.defcon.*; import java.util.*; import java.util.function.*; import java.util.stream.*; import java.time.*; import java.math.*; import java.util.concurrent.atomic.*;";
 
   private Jars() {}
 
   /** The class {@code acme.Main}. Its members are on line 2, and {@code start} is on line 3 on. */
-  static String unit(String members, String start) {
+  public static String unit(String members, String start) {
     return "package acme; "
         + IMPORTS
         + " public class Main implements Unit {\n"
@@ -42,7 +44,7 @@ final class Jars {
         + " } }";
   }
 
-  static Map<String, byte[]> compile(Path folder, String source, String... options)
+  public static Map<String, byte[]> compile(Path folder, String source, String... options)
       throws IOException {
     Path classes = Files.createTempDirectory(folder, "classes");
     JavaFileObject file =
@@ -61,6 +63,11 @@ final class Jars {
             .getTask(messages, null, null, arguments, null, List.of(file))
             .call();
     assertThat(compiled).as(messages.toString()).isTrue();
+    return read(classes);
+  }
+
+  /** The files under a folder, by their names in a jar. */
+  public static Map<String, byte[]> read(Path classes) throws IOException {
     Map<String, byte[]> entries = new TreeMap<>();
     try (Stream<Path> files = Files.walk(classes)) {
       for (Path path : files.filter(Files::isRegularFile).toList()) {
@@ -73,7 +80,7 @@ final class Jars {
   }
 
   /** Changes one compiled class in ways that javac would not allow. */
-  static void edit(Map<String, byte[]> entries, String name, Consumer<ClassNode> change) {
+  public static void edit(Map<String, byte[]> entries, String name, Consumer<ClassNode> change) {
     ClassNode type = new ClassNode();
     new ClassReader(entries.remove(name + ".class")).accept(type, 0);
     change.accept(type);
@@ -82,14 +89,33 @@ final class Jars {
     entries.put(type.name + ".class", writer.toByteArray());
   }
 
-  static MethodNode method(ClassNode type, String name) {
+  public static MethodNode method(ClassNode type, String name) {
     return type.methods.stream()
         .filter(method -> method.name.equals(name))
         .findFirst()
         .orElseThrow();
   }
 
-  static Path pack(Path folder, Map<String, byte[]> entries) throws IOException {
+  /** An ordinary loader, but that it prefers the jar's classes to those of the tests. */
+  public static URLClassLoader plainLoader(Path jar) throws IOException {
+    return new URLClassLoader(new URL[] {jar.toUri().toURL()}, Jars.class.getClassLoader()) {
+      @Override
+      protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+        Class<?> known = findLoadedClass(name);
+        return known != null
+            ? known
+            : name.startsWith("acme.") ? findClass(name) : super.loadClass(name, resolve);
+      }
+    };
+  }
+
+  /** The jar or folder that a class of the tests' class path comes from. */
+  public static Path locationOf(String className) throws Exception {
+    return Path.of(
+        Class.forName(className).getProtectionDomain().getCodeSource().getLocation().toURI());
+  }
+
+  public static Path pack(Path folder, Map<String, byte[]> entries) throws IOException {
     Path jar = Files.createTempFile(folder, "unit", ".jar");
     try (ZipOutputStream out = new ZipOutputStream(Files.newOutputStream(jar))) {
       for (Map.Entry<String, byte[]> entry : entries.entrySet()) {

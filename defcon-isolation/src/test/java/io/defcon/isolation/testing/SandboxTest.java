@@ -1,4 +1,4 @@
-package io.defcon.isolation;
+package io.defcon.isolation.testing;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
@@ -10,25 +10,27 @@ import io.defcon.host.Listener;
 import io.defcon.host.Simulation;
 import io.defcon.host.UnitHandle;
 import io.defcon.host.UnitInfo;
+import io.defcon.isolation.Sandbox;
+import io.defcon.isolation.UnitJar;
+import io.defcon.isolation.UnitRejectedException;
 import java.io.IOException;
-import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Runs {@code acme.Main} inside the sandbox or, for comparison, outside it. */
-abstract class SandboxTest implements Listener {
-  static final Instant START = Instant.parse("2013-10-08T13:30:00Z");
+public abstract class SandboxTest implements Listener {
+  protected static final Instant START = Instant.parse("2013-10-08T13:30:00Z");
 
-  @TempDir Path folder;
-  final List<String> lines = new ArrayList<>();
-  final List<String> denials = new ArrayList<>();
-  final List<Throwable> thrown = new ArrayList<>();
+  @TempDir protected Path folder;
+  protected final List<String> lines = new CopyOnWriteArrayList<>();
+  protected final List<String> denials = new CopyOnWriteArrayList<>();
+  protected final List<Throwable> thrown = new CopyOnWriteArrayList<>();
 
   @Override
   public void onLog(UnitInfo unit, String line) {
@@ -55,31 +57,30 @@ abstract class SandboxTest implements Listener {
     assertThat(thrown).isEmpty();
   }
 
-  Path jar(String members, String start) throws IOException {
+  protected Path jar(String members, String start) throws IOException {
     return Jars.pack(folder, Jars.compile(folder, Jars.unit(members, start)));
   }
 
-  Simulation simulation(long seed) {
+  protected Simulation simulation(long seed) {
     return Defcon.builder().listener(this).seed(seed).buildSimulation(START);
   }
 
   /** What that many sandboxed instances log. */
-  List<String> inside(Path jar, int instances) throws IOException {
-    try (UnitJar loaded = Sandbox.create().load(jar)) {
+  protected List<String> inside(Path jar, int instances, Path... libraries) throws IOException {
+    try (UnitJar loaded = Sandbox.create().load(jar, libraries)) {
       return run(0, UnitSpec.of(loaded.unitClass("acme.Main")), instances, false);
     }
   }
 
   /** What that many instances log when an ordinary class loader has loaded the jar. */
-  List<String> outside(Path jar, int instances) throws Exception {
-    try (URLClassLoader loader =
-        new URLClassLoader(new URL[] {jar.toUri().toURL()}, getClass().getClassLoader())) {
+  protected List<String> outside(Path jar, int instances) throws Exception {
+    try (URLClassLoader loader = Jars.plainLoader(jar)) {
       return run(
           0, UnitSpec.of(loader.loadClass("acme.Main").asSubclass(Unit.class)), instances, true);
     }
   }
 
-  List<String> run(long seed, UnitSpec spec, int instances, boolean trusted) {
+  protected List<String> run(long seed, UnitSpec spec, int instances, boolean trusted) {
     lines.clear();
     try (Simulation simulation = simulation(seed)) {
       for (int i = 0; i < instances; i++) {
@@ -92,7 +93,7 @@ abstract class SandboxTest implements Listener {
     return List.copyOf(lines);
   }
 
-  static List<String> violations(Path jar, Path... libraries) {
+  protected static List<String> violations(Path jar, Path... libraries) {
     UnitRejectedException refusal =
         catchThrowableOfType(
             UnitRejectedException.class, () -> Sandbox.create().load(jar, libraries));
@@ -100,7 +101,7 @@ abstract class SandboxTest implements Listener {
     return refusal.violations();
   }
 
-  Throwable takeThrown() {
+  protected Throwable takeThrown() {
     assertThat(thrown).hasSize(1);
     return thrown.remove(0);
   }

@@ -1,0 +1,5 @@
+/** The command. */
+@NullMarked
+package io.defcon.analysis;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,87 @@
+package io.defcon.isolation.internal.load;
+
+import io.defcon.isolation.internal.policy.Verdict;
+import io.defcon.isolation.internal.policy.Verdicts;
+import io.defcon.isolation.internal.rewrite.Defuser;
+import io.defcon.isolation.internal.verify.ClassPool;
+import io.defcon.isolation.internal.verify.JarReader;
+import io.defcon.isolation.internal.verify.Judge;
+import io.defcon.isolation.internal.verify.Problems;
+import io.defcon.isolation.internal.verify.Verifier;
+import io.defcon.isolation.internal.verify.Violation;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.objectweb.asm.tree.ClassNode;
+
+/**
+ * A jar and its libraries after verification. If there were no problems, all that is left in the
+ * pool is allowed or intercepted.
+ */
+record Checked(ClassPool pool, Judge judge, Set<String> fromLibraries) {
+  static Checked verify(
+      JarReader.Contents contents,
+      Map<String, Class<?>> shared,
+      Verdicts verdicts,
+      Problems problems,
+      Problems warnings) {
+    Map<String, Verdict> unfit = dropUnfit(contents, shared, verdicts, warnings);
+    ClassPool pool = new ClassPool(contents.classes(), shared);
+    Judge judge = new Judge(pool, verdicts, unfit);
+    for (ClassNode type : pool.ownClasses()) {
+      boolean library = contents.fromLibraries().contains(type.name);
+      Verifier verifier =
+          new Verifier(pool, judge, type, library ? Verifier.Origin.LIBRARY : Verifier.Origin.UNIT);
+      for (Violation violation : verifier.checkAll()) {
+        if (!library || violation.method() == null) {
+          violation.addTo(problems);
+        } else if (Defuser.defuse(violation, pool)) {
+          warnings.add(type, violation.line(), violation.reason(), "this throws if it is reached");
+        }
+      }
+    }
+    return new Checked(pool, judge, contents.fromLibraries());
+  }
+
+  /** Leaves out each library class whose very declaration is denied, with its subclasses. */
+  private static Map<String, Verdict> dropUnfit(
+      JarReader.Contents contents,
+      Map<String, Class<?>> shared,
+      Verdicts verdicts,
+      Problems warnings) {
+    ClassPool pool = new ClassPool(contents.classes(), shared);
+    Judge judge = new Judge(pool, verdicts, Map.of());
+    Map<String, String> reasons = new HashMap<>();
+    List<ClassNode> libraries =
+        pool.ownClasses().stream()
+            .filter(type -> contents.fromLibraries().contains(type.name))
+            .toList();
+    for (ClassNode type : libraries) {
+      new Verifier(pool, judge, type, Verifier.Origin.LIBRARY)
+          .checkClass().stream()
+              .findFirst()
+              .ifPresent(violation -> reasons.put(type.name, violation.reason()));
+    }
+    Map<String, Verdict> unfit = new HashMap<>();
+    for (ClassNode type : libraries) {
+      pool.hierarchy(type).stream()
+          .map(parent -> reasons.get(parent.name))
+          .filter(Objects::nonNull)
+          .findFirst()
+          .ifPresent(
+              reason -> {
+                unfit.put(
+                    type.name,
+                    new Verdict(
+                        Verdict.Kind.DENY,
+                        "that library class is left out (" + reason + ")",
+                        "use another"));
+                warnings.add(type, 0, reason, "the class is left out");
+              });
+    }
+    contents.classes().keySet().removeAll(unfit.keySet());
+    return unfit;
+  }
+}

@@ -1,0 +1,78 @@
+package io.defcon.isolation.internal.load;
+
+import io.defcon.internal.spi.UnitThread;
+import io.defcon.isolation.internal.policy.Verdicts;
+import io.defcon.isolation.internal.rewrite.CallSites;
+import io.defcon.isolation.internal.verify.Problems;
+import java.io.InterruptedIOException;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import org.jspecify.annotations.Nullable;
+
+/** The running JDK under one verdict file, and the work that is done once for that. Thread-safe. */
+public final class Jdk {
+
+  private static @Nullable Jdk shipped;
+
+  private final Verdicts verdicts;
+  private @Nullable CallSites callSites;
+  private final FutureTask<Boolean> preparation;
+  private boolean begun;
+
+  private Jdk(Verdicts verdicts) {
+    this.verdicts = verdicts;
+    this.preparation = new FutureTask<>(() -> Preparation.run(verdicts), true);
+  }
+
+  /**
+   * Under the given file, or else the one that ships. Null, with the reason, if it does not cover
+   * this JDK.
+   */
+  public static synchronized @Nullable Jdk running(@Nullable Verdicts given, Problems problems) {
+    int feature = Runtime.version().feature();
+    if (given == null && shipped == null) {
+      shipped = Verdicts.shipped(feature).map(Jdk::new).orElse(null);
+    }
+    Jdk jdk = given == null ? shipped : new Jdk(given);
+    if (jdk == null || jdk.verdicts.release() != feature) {
+      problems.add(
+          "JDK " + feature,
+          "there is no verdict file that says what units may call on it",
+          "run on JDK 17, 21 or 25, or make one with 'bin/analyse generate FILE' on this JDK and pass it to Sandbox.Builder.verdicts");
+      return null;
+    }
+    return jdk;
+  }
+
+  /** The file. */
+  public Verdicts verdicts() {
+    return verdicts;
+  }
+
+  synchronized CallSites callSites() {
+    if (callSites == null) {
+      callSites = new CallSites(verdicts.intercepted());
+    }
+    return callSites;
+  }
+
+  /** On a thread of its own, because it takes about as long as the weaving. */
+  synchronized void beginPreparing() {
+    if (!begun) {
+      begun = true;
+      new UnitThread(this, "defcon-prepare", preparation).start();
+    }
+  }
+
+  void awaitPrepared() throws InterruptedIOException {
+    beginPreparing();
+    try {
+      preparation.get();
+    } catch (ExecutionException e) {
+      throw new IllegalStateException(e.getCause());
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new InterruptedIOException("Interrupted while loading the jar.");
+    }
+  }
+}

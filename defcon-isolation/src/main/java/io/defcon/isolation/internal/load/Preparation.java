@@ -1,0 +1,96 @@
+package io.defcon.isolation.internal.load;
+
+import static java.util.Objects.requireNonNull;
+
+import io.defcon.isolation.internal.policy.Verdicts;
+import io.defcon.isolation.internal.verify.Problems;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.ClassReader;
+
+/**
+ * Does, before any unit runs, what would otherwise be done by whichever unit came first. A class
+ * whose initialiser overflowed that unit's stack would stay broken for the whole JVM.
+ */
+final class Preparation {
+  private static final System.Logger LOGGER = System.getLogger("io.defcon");
+
+  /** Between them, they name all that a unit can call of the runtime. */
+  private static final List<String> ENTRANCES =
+      List.of(
+          "io/defcon/internal/unit/Context",
+          "io/defcon/isolation/internal/runtime/Interceptors",
+          "io/defcon/isolation/internal/runtime/Statics",
+          "io/defcon/isolation/internal/runtime/Denials");
+
+  private static final int CLASS_CONSTANT = 7;
+
+  private Preparation() {}
+
+  static void run(Verdicts verdicts) {
+    verdicts.reachable().forEach(name -> initialiseIfPresent(name, null));
+    initialiseRuntime();
+    Headroom.CHECK.run();
+    if (!verdicts.isOfRunningBuild()) {
+      LOGGER.log(
+          System.Logger.Level.WARNING,
+          "This build of the JDK ("
+              + Runtime.version()
+              + ") differs from the one that the sandbox's verdicts were made on."
+              + " 'bin/analyse check' tells whether any verdict changes.");
+    }
+  }
+
+  private static void initialiseRuntime() {
+    ClassLoader loader = Preparation.class.getClassLoader();
+    Set<String> seen = new HashSet<>(ENTRANCES);
+    Deque<String> open = new ArrayDeque<>(ENTRANCES);
+    for (String name = open.poll(); name != null; name = open.poll()) {
+      initialiseIfPresent(Problems.dotted(name), loader);
+      try (InputStream in = requireNonNull(loader.getResourceAsStream(name + ".class"), name)) {
+        for (String named : classesNamedBy(new ClassReader(in))) {
+          if (named.startsWith("io/defcon/") && seen.add(named)) {
+            open.add(named);
+          }
+        }
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
+  }
+
+  private static List<String> classesNamedBy(ClassReader file) {
+    char[] buffer = new char[file.getMaxStringLength()];
+    List<String> names = new ArrayList<>();
+    for (int item = 1; item < file.getItemCount(); item++) {
+      int offset = file.getItem(item);
+      if (offset > 0 && file.readByte(offset - 1) == CLASS_CONSTANT) {
+        names.add(file.readUTF8(offset, buffer));
+      }
+    }
+    return names;
+  }
+
+  private static void initialiseIfPresent(String name, @Nullable ClassLoader loader) {
+    try {
+      initialise(name, loader);
+    } catch (ClassNotFoundException e) {
+      LOGGER.log(System.Logger.Level.DEBUG, () -> "There is no class " + name);
+    }
+  }
+
+  /** Also hashes what units will share, so that none can tell who did that first. */
+  static void initialise(String name, @Nullable ClassLoader loader) throws ClassNotFoundException {
+    Class<?> type = Class.forName(name, true, loader);
+    int unused = type.hashCode() + Arrays.hashCode(type.getEnumConstants());
+  }
+}

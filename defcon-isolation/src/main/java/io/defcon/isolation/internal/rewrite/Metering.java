@@ -1,0 +1,100 @@
+package io.defcon.isolation.internal.rewrite;
+
+import io.defcon.isolation.internal.policy.Member;
+import io.defcon.isolation.internal.runtime.Meter;
+import io.defcon.isolation.internal.verify.Instructions;
+import io.defcon.isolation.woven.Poll;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
+import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.InsnList;
+import org.objectweb.asm.tree.InsnNode;
+import org.objectweb.asm.tree.InvokeDynamicInsnNode;
+import org.objectweb.asm.tree.JumpInsnNode;
+import org.objectweb.asm.tree.LabelNode;
+import org.objectweb.asm.tree.MethodInsnNode;
+import org.objectweb.asm.tree.MethodNode;
+import org.objectweb.asm.tree.TryCatchBlockNode;
+
+/** Makes one method stoppable, and counts its frame. */
+public final class Metering {
+  static final Member POLL = new Member(Type.getInternalName(Poll.class), "poll", "()V");
+  static final Member ENTER = meter("enter", "()V");
+  static final Member CAUGHT = meter("caught", "(Ljava/lang/Throwable;)V");
+  private static final Member LEAVE = meter("leave", "()V");
+
+  private Metering() {}
+
+  static Member meter(String name, String descriptor) {
+    return new Member(Type.getInternalName(Meter.class), name, descriptor);
+  }
+
+  /** Changes the method in place. */
+  public static void add(MethodNode method) {
+    InsnList code = method.instructions;
+    if (code.size() == 0) {
+      return;
+    }
+    boolean counted = callsOthers(method);
+    Set<LabelNode> passed = new HashSet<>();
+    for (AbstractInsnNode step : code.toArray()) {
+      if (step instanceof LabelNode label) {
+        passed.add(label);
+      } else if (Instructions.targets(step).stream().anyMatch(passed::contains)) {
+        code.insertBefore(step, Normaliser.call(POLL));
+      } else if (counted
+          && step.getOpcode() >= Opcodes.IRETURN
+          && step.getOpcode() <= Opcodes.RETURN) {
+        code.insertBefore(step, Normaliser.call(LEAVE));
+      } else {
+        SizeChecks.add(method, step);
+      }
+    }
+    if (counted) {
+      code.insert(Normaliser.call(ENTER));
+    }
+    code.insert(Normaliser.call(POLL));
+    addStubs(method);
+  }
+
+  /**
+   * One that does not can add only its own frame, so the accessors that most calls go to are free.
+   */
+  static boolean callsOthers(MethodNode method) {
+    for (AbstractInsnNode step : method.instructions) {
+      if (step instanceof InvokeDynamicInsnNode
+          || (step instanceof MethodInsnNode call && !isGenerated(call.owner))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static boolean isGenerated(String owner) {
+    return owner.endsWith(StaticHolder.SUFFIX)
+        || owner.equals(POLL.owner())
+        || owner.equals(ENTER.owner());
+  }
+
+  /** The stubs come after every try block, so that no handler can catch what one rethrows. */
+  private static void addStubs(MethodNode method) {
+    Map<LabelNode, LabelNode> stubs = new HashMap<>();
+    for (TryCatchBlockNode block : method.tryCatchBlocks) {
+      block.handler =
+          stubs.computeIfAbsent(
+              block.handler,
+              handler -> {
+                LabelNode stub = new LabelNode();
+                method.instructions.add(stub);
+                method.instructions.add(new InsnNode(Opcodes.DUP));
+                method.instructions.add(Normaliser.call(CAUGHT));
+                method.instructions.add(new JumpInsnNode(Opcodes.GOTO, handler));
+                return stub;
+              });
+    }
+  }
+}

@@ -1,0 +1,51 @@
+package io.defcon.isolation.internal.rewrite;
+
+import static java.util.Objects.requireNonNull;
+
+import io.defcon.isolation.internal.verify.ClassPool;
+import io.defcon.isolation.internal.verify.EnumRule;
+import io.defcon.isolation.internal.verify.Judge;
+import io.defcon.isolation.internal.verify.Problems;
+import io.defcon.isolation.woven.Poll;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.HashMap;
+import java.util.Map;
+import org.objectweb.asm.tree.ClassNode;
+
+/** The steps between a verified jar and the bytes that are defined, in their order. */
+public final class Rewriting {
+  private Rewriting() {}
+
+  /** The class files by binary name, the generated ones included. Changes the pool's classes. */
+  public static Map<String, byte[]> apply(
+      ClassPool pool, Judge judge, EnumRule enums, CallSites sites) throws IOException {
+    Normaliser normaliser = new Normaliser(judge, sites);
+    for (ClassNode type : pool.ownClasses()) {
+      RecordMethods.expand(type);
+      Bridges.add(type, pool, judge);
+      normaliser.normalise(type);
+      Initialisers.extract(type, enums);
+    }
+    Map<String, byte[]> classFiles =
+        new HashMap<>(new StaticReplicator(pool, judge, enums).replicate());
+    for (ClassNode type : pool.ownClasses()) {
+      OwnHashes.add(type, pool);
+      type.methods.stream()
+          .filter(method -> !enums.runsAtLoad(type.name, method))
+          .forEach(Metering::add);
+    }
+
+    OutputScan scan = new OutputScan(judge, sites, enums);
+    for (ClassNode type : pool.ownClasses()) {
+      byte[] bytes = FrameWriter.write(type, pool);
+      scan.scan(bytes);
+      classFiles.put(Problems.dotted(type.name), bytes);
+    }
+    classFiles.put(Problems.dotted(CallSites.NAME), sites.classFile());
+    try (InputStream poll = requireNonNull(Poll.class.getResourceAsStream("Poll.class"))) {
+      classFiles.put(Poll.class.getName(), poll.readAllBytes());
+    }
+    return classFiles;
+  }
+}

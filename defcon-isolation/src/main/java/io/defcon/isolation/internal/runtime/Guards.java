@@ -1,0 +1,141 @@
+package io.defcon.isolation.internal.runtime;
+
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.math.RoundingMode;
+import java.util.Collections;
+import java.util.Currency;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * JDK calls whose cost follows from an argument. Each is refused if it could not end within the
+ * limits, or is given a way to be stopped. The aspect calls this.
+ */
+public final class Guards {
+  /** Multiplying long numbers allocates at least this many times the result. */
+  private static final int WORKING_SPACE = 16;
+
+  /** Matching reads its input at every step, so that is where a runaway match can be stopped. */
+  private record Watched(CharSequence text) implements CharSequence {
+    @Override
+    public char charAt(int index) {
+      Meter.check();
+      return text.charAt(index);
+    }
+
+    @Override
+    public int length() {
+      return text.length();
+    }
+
+    @Override
+    public CharSequence subSequence(int start, int end) {
+      return text.subSequence(start, end);
+    }
+
+    @Override
+    public String toString() {
+      return text.toString();
+    }
+  }
+
+  private Guards() {}
+
+  /** {@link Pattern#matcher}. */
+  public static Matcher matcher(Pattern pattern, CharSequence text) {
+    return pattern.matcher(new Watched(text));
+  }
+
+  /** {@link Pattern#split}. */
+  public static String[] split(Pattern pattern, CharSequence text, int limit) {
+    return pattern.split(new Watched(text), limit);
+  }
+
+  /** {@link String#split}, which has a quick way for a plain separator. */
+  public static String[] split(String text, String regex, int limit) {
+    return regex.length() <= 2
+        ? text.split(regex, limit)
+        : split(Pattern.compile(regex), text, limit);
+  }
+
+  /** {@link String#repeat}. */
+  public static String repeat(String text, int count) {
+    Meter.expect((long) text.length() * count, 1);
+    return text.repeat(count);
+  }
+
+  /** {@link String#indent}. */
+  public static String indent(String text, int spaces) {
+    Meter.expect(text.lines().count() * spaces, 1);
+    return text.indent(spaces);
+  }
+
+  /** {@link Collections#nCopies}, which is small until any other call copies it. */
+  public static List<Object> copies(int count, Object element) {
+    Meter.expect(count, Integer.BYTES);
+    return Collections.nCopies(count, element);
+  }
+
+  /** {@link BigInteger#pow}. */
+  public static BigInteger pow(BigInteger base, int exponent) {
+    expectPower(base, exponent);
+    return base.pow(exponent);
+  }
+
+  /** {@link BigDecimal#pow(int)}. */
+  public static BigDecimal pow(BigDecimal base, int exponent) {
+    expectPower(base.unscaledValue(), exponent);
+    return base.pow(exponent);
+  }
+
+  private static void expectPower(BigInteger base, long exponent) {
+    BigInteger size = base.abs();
+    Meter.expect(
+        Math.max(0, size.bitLength() - 1) * exponent / Byte.SIZE,
+        size.bitCount() == 1 ? 1 : WORKING_SPACE);
+  }
+
+  /** {@link BigInteger#shiftLeft}. */
+  public static BigInteger shiftLeft(BigInteger number, int bits) {
+    Meter.expect(number.signum() == 0 ? 0 : bits / Byte.SIZE, 1);
+    return number.shiftLeft(bits);
+  }
+
+  /** {@link BigDecimal#setScale(int, RoundingMode)}. */
+  public static BigDecimal setScale(BigDecimal number, int scale, RoundingMode rounding) {
+    long digits = Math.abs((long) scale - number.scale());
+    if (digits > Meter.SMALL_ARRAY && number.signum() != 0) {
+      expectPower(BigInteger.TEN, digits);
+    }
+    return number.setScale(scale, rounding);
+  }
+
+  /** {@link BigDecimal#toBigInteger}. */
+  public static BigInteger toBigInteger(BigDecimal number) {
+    return setScale(number, 0, RoundingMode.DOWN).toBigInteger();
+  }
+
+  /** {@link BigDecimal#toPlainString}. */
+  public static String toPlainString(BigDecimal number) {
+    Meter.expect(Math.abs((long) number.scale()), 1);
+    return number.toPlainString();
+  }
+
+  /** {@link Locale#forLanguageTag}. */
+  public static Locale locale(String tag) {
+    return Locale.forLanguageTag(copy(tag));
+  }
+
+  /** {@link Currency#getInstance(String)}. */
+  public static Currency currency(String code) {
+    return Currency.getInstance(copy(code));
+  }
+
+  /** For a method that keeps its argument in a cache, where {@code ==} could find it again. */
+  private static String copy(String text) {
+    return String.valueOf(text.toCharArray());
+  }
+}

@@ -1,0 +1,108 @@
+package io.defcon.isolation.internal.runtime;
+
+import static java.util.Objects.requireNonNull;
+
+import io.defcon.internal.spi.UnitLoader;
+import java.lang.ref.Reference;
+import java.lang.ref.ReferenceQueue;
+import java.lang.ref.WeakReference;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.SplittableRandom;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One instance's identity hashes and interned strings. The JVM draws its hashes from a generator
+ * that a thread's units share, and has one pool of strings for all.
+ */
+public final class Identities {
+  /** A loader that knows its jar's string literals. */
+  public interface Literals {
+    /** The jar's literal with this text, or null. */
+    @Nullable String literal(String text);
+  }
+
+  private static final ClassValue<Boolean> HASHED_BY_IDENTITY =
+      new ClassValue<>() {
+        @Override
+        protected Boolean computeValue(Class<?> type) {
+          // The jar's classes have all been given a hashCode, but its lambdas have not.
+          if (type.getClassLoader() instanceof UnitLoader) {
+            return type.isHidden();
+          }
+          try {
+            return type.getMethod("hashCode").getDeclaringClass() == Object.class;
+          } catch (NoSuchMethodException e) {
+            throw new LinkageError(e.getMessage(), e);
+          }
+        }
+      };
+
+  private static final class Key extends WeakReference<Object> {
+    private final int hash;
+
+    Key(Object object, @Nullable ReferenceQueue<Object> queue) {
+      super(object, queue);
+      hash = System.identityHashCode(object);
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+      Object own = get();
+      return this == other || (other instanceof Key key && own != null && key.refersTo(own));
+    }
+
+    @Override
+    public int hashCode() {
+      return hash;
+    }
+  }
+
+  private final SplittableRandom random;
+  private final Map<Key, Integer> hashes = new HashMap<>();
+  private final ReferenceQueue<Object> gone = new ReferenceQueue<>();
+  private final Map<String, String> interned = new HashMap<>();
+
+  Identities(long seed) {
+    random = new SplittableRandom(seed);
+  }
+
+  /** A new identity hash, which like the JVM's is above zero. */
+  public static int next() {
+    return Services.identities().random.nextInt(1, Integer.MAX_VALUE);
+  }
+
+  /** What stands in for {@link System#identityHashCode}. */
+  public static int identityHash(@Nullable Object object) {
+    if (object == null || object instanceof Enum) {
+      return Objects.hashCode(object); // Constants are hashed before any unit runs.
+    }
+    return object instanceof Identified own
+        ? own.sandboxIdentityHash()
+        : Services.identities().remembered(object);
+  }
+
+  /** What stands in for {@link Object#hashCode}. */
+  public static int hash(Object object) {
+    return HASHED_BY_IDENTITY.get(object.getClass()) ? identityHash(object) : object.hashCode();
+  }
+
+  /** What stands in for {@link String#intern}. */
+  public static String intern(String text) {
+    String literal =
+        Services.current().loader instanceof Literals jar
+            ? jar.literal(requireNonNull(text))
+            : null;
+    return literal != null
+        ? literal
+        : Services.identities().interned.computeIfAbsent(text, first -> first);
+  }
+
+  private int remembered(Object object) {
+    for (Reference<?> key = gone.poll(); key != null; key = gone.poll()) {
+      hashes.remove(key);
+    }
+    return hashes.computeIfAbsent(new Key(object, gone), key -> next());
+  }
+}

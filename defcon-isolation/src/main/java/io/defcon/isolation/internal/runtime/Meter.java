@@ -1,0 +1,96 @@
+package io.defcon.isolation.internal.runtime;
+
+import io.defcon.internal.spi.Compartment;
+import io.defcon.internal.spi.Overrun;
+import io.defcon.internal.spi.Slot;
+import io.defcon.internal.spi.Stop;
+import io.defcon.internal.spi.UnitLoader;
+import io.defcon.internal.spi.UnitThread;
+
+/** Holds the running callback to its limits. Woven code calls this. */
+public final class Meter {
+  /** The watchdog counts smaller arrays with the other objects. */
+  public static final int SMALL_ARRAY = 256;
+
+  private static final StackWalker WALKER =
+      StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE);
+
+  private Meter() {}
+
+  /** Throws if the current unit has overrun. */
+  static void check() {
+    Compartment unit = Compartment.current();
+    if (unit != null && unit.overrun() != null) {
+      throw new Stop();
+    }
+  }
+
+  /** On entering a method that calls others. */
+  public static void enter() {
+    Slot slot = UnitThread.slot();
+    if (--slot.framesLeft < 0) {
+      recount(slot);
+    }
+  }
+
+  /** On returning from one. */
+  public static void leave() {
+    UnitThread.slot().framesLeft++;
+  }
+
+  /** An exception leaves frames without giving them back, so the stack itself has the last word. */
+  private static void recount(Slot slot) {
+    slot.framesLeft = 0;
+    Compartment unit = Services.current();
+    unit.reserveStack();
+    long frames =
+        WALKER.walk(
+            all ->
+                all.filter(
+                        frame -> frame.getDeclaringClass().getClassLoader() instanceof UnitLoader)
+                    .count());
+    long left = unit.allowance(Overrun.STACK) - frames;
+    if (left < 0) {
+      throw overrun(Overrun.STACK);
+    }
+    slot.framesLeft = (int) left;
+  }
+
+  /** Before any handler, from outside every try block. */
+  public static void caught(Throwable thrown) throws Throwable {
+    if (thrown instanceof VirtualMachineError) {
+      Services.current()
+          .markOverrun(thrown instanceof StackOverflowError ? Overrun.STACK : Overrun.MEMORY);
+    }
+    if (thrown instanceof Stop || thrown instanceof VirtualMachineError) {
+      throw thrown;
+    }
+    check(); // JDK code may have wrapped the stop in another exception.
+  }
+
+  /** Before an array is made. One allocation could empty the heap before the watchdog saw it. */
+  public static void allocate(long elements, int bytesEach) {
+    if (elements > SMALL_ARRAY) {
+      Slot slot = UnitThread.slot();
+      expect(elements, bytesEach);
+      slot.bytesLeft -= elements * bytesEach;
+    }
+  }
+
+  /** Before a JDK call that may allocate this much. It may also not, so nothing is charged. */
+  public static void expect(long elements, int bytesEach) {
+    if (elements > SMALL_ARRAY && elements > UnitThread.slot().bytesLeft / bytesEach) {
+      throw overrun(Overrun.MEMORY);
+    }
+  }
+
+  /** The elements of an array with one more dimension, without overflow. */
+  public static long times(long elements, int length) {
+    return Math.min(elements, Integer.MAX_VALUE) * Math.max(1, length);
+  }
+
+  private static Stop overrun(Overrun what) {
+    Services.current().markOverrun(what);
+    return new Stop();
+  }
+}
