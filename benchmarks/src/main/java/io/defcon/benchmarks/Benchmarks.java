@@ -2,8 +2,11 @@ package io.defcon.benchmarks;
 
 import static java.util.Objects.requireNonNull;
 
+import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
@@ -11,6 +14,7 @@ import java.util.concurrent.Callable;
 import org.openjdk.jmh.results.RunResult;
 import org.openjdk.jmh.runner.Runner;
 import org.openjdk.jmh.runner.RunnerException;
+import org.openjdk.jmh.runner.options.ChainedOptionsBuilder;
 import org.openjdk.jmh.runner.options.OptionsBuilder;
 import org.openjdk.jmh.runner.options.TimeValue;
 import org.openjdk.jmh.util.Statistics;
@@ -21,9 +25,10 @@ import picocli.CommandLine.Option;
 /** The command that runs the benchmarks and prints their table. */
 @Command(
     name = "benchmark",
-    description = "Runs the core workload on DEFCON and on Guava's EventBus.")
+    description =
+        "Runs the core workload on DEFCON and on Guava's EventBus, and times the sandbox.")
 public final class Benchmarks implements Callable<Integer> {
-  @Option(names = "--quick", description = "One JVM for each case instead of three.")
+  @Option(names = "--quick", description = "A third as many JVMs for each case.")
   private boolean quick;
 
   @SuppressWarnings("UnusedVariable") // picocli reads it.
@@ -41,29 +46,60 @@ public final class Benchmarks implements Callable<Integer> {
   }
 
   @Override
-  public Integer call() throws RunnerException {
-    Collection<RunResult> results =
-        new Runner(
-                new OptionsBuilder()
-                    .include(CoreWorkloadBenchmark.class.getName())
-                    .forks(quick ? 1 : 3)
-                    .jvmArgsAppend("-Xms1g", "-Xmx1g")
-                    .warmupIterations(4)
-                    .warmupTime(TimeValue.seconds(1))
-                    .measurementIterations(5)
-                    .measurementTime(TimeValue.seconds(1))
-                    .shouldFailOnError(true)
-                    .build())
-            .run();
+  public Integer call() throws RunnerException, IOException {
+    String jar = SampleJar.build(DefconContestant.unitJar().resolveSibling("sample")).toString();
+    Collection<RunResult> rates = run(steady(CoreWorkloadBenchmark.class));
+    List<RunResult> times = new ArrayList<>(run(steady(InstanceBenchmark.class).param("jar", jar)));
+    times.addAll(
+        run(
+            new OptionsBuilder()
+                .include(ColdLoadBenchmark.class.getName())
+                .param("jar", jar)
+                .forks(quick ? 5 : 15)));
     Map<Integer, Map<String, Statistics>> byTraders = new TreeMap<>();
-    for (RunResult result : results) {
+    for (RunResult result : rates) {
       byTraders
           .computeIfAbsent(
               Integer.valueOf(result.getParams().getParam("traders")), traders -> new HashMap<>())
           .put(result.getParams().getParam("system"), result.getPrimaryResult().getStatistics());
     }
     print(byTraders);
+    printTimes(times);
     return 0;
+  }
+
+  private ChainedOptionsBuilder steady(Class<?> benchmark) {
+    return new OptionsBuilder()
+        .include(benchmark.getName())
+        .forks(quick ? 1 : 3)
+        .warmupIterations(4)
+        .warmupTime(TimeValue.seconds(1))
+        .measurementIterations(5)
+        .measurementTime(TimeValue.seconds(1));
+  }
+
+  private static Collection<RunResult> run(ChainedOptionsBuilder options) throws RunnerException {
+    return new Runner(options.jvmArgsAppend("-Xms1g", "-Xmx1g").shouldFailOnError(true).build())
+        .run();
+  }
+
+  private static void printTimes(List<RunResult> results) {
+    System.out.printf(
+        "%n| The sandbox | Median | Lowest | Highest | Unit |%n|---|---|---|---|---|%n");
+    for (RunResult result : results) {
+      Statistics time = result.getPrimaryResult().getStatistics();
+      System.out.printf(
+          Locale.ROOT,
+          "| %s | %.2f | %.2f | %.2f | %s |%n",
+          result
+              .getParams()
+              .getBenchmark()
+              .substring(Benchmarks.class.getPackageName().length() + 1),
+          time.getPercentile(50),
+          time.getMin(),
+          time.getMax(),
+          result.getPrimaryResult().getScoreUnit());
+    }
   }
 
   private static void print(Map<Integer, Map<String, Statistics>> byTraders) {

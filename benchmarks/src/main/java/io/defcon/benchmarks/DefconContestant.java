@@ -63,7 +63,7 @@ final class DefconContestant implements Contestant {
     awaitIdle();
   }
 
-  private static Path unitJar() throws IOException {
+  static Path unitJar() throws IOException {
     try {
       return Path.of(
               DefconContestant.class.getProtectionDomain().getCodeSource().getLocation().toURI())
