@@ -4,8 +4,6 @@ import io.defcon.internal.spi.UnitThread;
 import io.defcon.isolation.internal.policy.Verdicts;
 import io.defcon.isolation.internal.rewrite.CallSites;
 import io.defcon.isolation.internal.verify.Problems;
-import java.io.InterruptedIOException;
-import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import org.jspecify.annotations.Nullable;
 
@@ -16,12 +14,10 @@ public final class Jdk {
 
   private final Verdicts verdicts;
   private @Nullable CallSites callSites;
-  private final FutureTask<Boolean> preparation;
-  private boolean begun;
+  private boolean prepared;
 
   private Jdk(Verdicts verdicts) {
     this.verdicts = verdicts;
-    this.preparation = new FutureTask<>(() -> Preparation.run(verdicts), true);
   }
 
   /**
@@ -49,30 +45,24 @@ public final class Jdk {
     return verdicts;
   }
 
+  /**
+   * The first call starts AspectJ on a thread of its own, since that takes longer than all the
+   * rest.
+   */
   synchronized CallSites callSites() {
     if (callSites == null) {
-      callSites = new CallSites(verdicts.intercepted());
+      CallSites sites = new CallSites(verdicts.intercepted());
+      // If this fails, so does the loader's own call, which reports it.
+      new UnitThread(this, "defcon-weave", new FutureTask<>(sites::classFile)).start();
+      callSites = sites;
     }
     return callSites;
   }
 
-  /** On a thread of its own, because it takes about as long as the weaving. */
-  synchronized void beginPreparing() {
-    if (!begun) {
-      begun = true;
-      new UnitThread(this, "defcon-prepare", preparation).start();
-    }
-  }
-
-  void awaitPrepared() throws InterruptedIOException {
-    beginPreparing();
-    try {
-      preparation.get();
-    } catch (ExecutionException e) {
-      throw new IllegalStateException(e.getCause());
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new InterruptedIOException("Interrupted while loading the jar.");
+  synchronized void prepare() {
+    if (!prepared) {
+      Preparation.run(verdicts);
+      prepared = true;
     }
   }
 }

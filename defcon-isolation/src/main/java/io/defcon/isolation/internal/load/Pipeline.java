@@ -2,6 +2,7 @@ package io.defcon.isolation.internal.load;
 
 import io.defcon.Unit;
 import io.defcon.internal.spi.Text;
+import io.defcon.isolation.internal.rewrite.CallSites;
 import io.defcon.isolation.internal.rewrite.Rewriting;
 import io.defcon.isolation.internal.runtime.StopSwitch;
 import io.defcon.isolation.internal.verify.ClassPool;
@@ -38,12 +39,14 @@ public final class Pipeline {
       Map<String, Class<? extends Unit>> units, List<String> notices, List<String> warnings) {}
 
   private final Jdk jdk;
+  private final CallSites sites;
   private final Map<String, Class<?>> shared;
   private final Problems inLibraries = new Problems();
 
   private Pipeline(Jdk jdk, Map<String, Class<?>> shared) {
     this.jdk = jdk;
     this.shared = shared;
+    this.sites = jdk.callSites();
   }
 
   /** The loaded jar, or null with the reasons in {@code problems}. */
@@ -51,6 +54,7 @@ public final class Pipeline {
       List<Path> jars, Jdk jdk, Map<String, Class<?>> shared, Problems problems)
       throws IOException {
     try {
+      Pipeline pipeline = new Pipeline(jdk, shared);
       JarReader.Contents contents = JarReader.read(jars, problems);
       if (contents.classes().isEmpty()) {
         if (problems.isEmpty()) {
@@ -58,8 +62,7 @@ public final class Pipeline {
         }
         return null;
       }
-      jdk.beginPreparing();
-      Pipeline pipeline = new Pipeline(jdk, shared);
+
       Checked checked =
           Checked.verify(contents, shared, jdk.verdicts(), problems, pipeline.inLibraries);
       return problems.isEmpty() ? pipeline.weaveAndDefine(checked) : null;
@@ -85,9 +88,9 @@ public final class Pipeline {
   private Loaded weaveAndDefine(Checked checked) throws ClassNotFoundException, IOException {
     EnumRule enums = new EnumRule(checked.pool(), checked.judge());
     Map<String, String> literals = literals(checked.pool());
-    Map<String, byte[]> classFiles =
-        Rewriting.apply(checked.pool(), checked.judge(), enums, jdk.callSites());
-    jdk.awaitPrepared();
+    Map<String, byte[]> classFiles = Rewriting.apply(checked.pool(), checked.judge(), enums, sites);
+    jdk.prepare();
+    classFiles.put(Problems.dotted(CallSites.NAME), sites.classFile());
 
     ClassLoader loader =
         new JarLoader(

@@ -2,12 +2,14 @@ package io.defcon.isolation.internal.policy;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.StringTokenizer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads version 1 of the verdict file format. Any line that it does not understand is an error. */
@@ -47,8 +49,15 @@ final class VerdictParser {
     if (content.isEmpty() || content.startsWith("#")) {
       return;
     }
-    List<String> columns = Stream.of(content.split("\\|", -1)).map(String::strip).toList();
-    List<String> words = List.of(columns.get(0).split("\\s+", -1));
+    List<String> columns = Arrays.asList(content.split("\\|", -1));
+    columns.replaceAll(String::strip);
+    List<String> words = new ArrayList<>();
+    new StringTokenizer(columns.get(0))
+        .asIterator()
+        .forEachRemaining(word -> words.add((String) word));
+    if (words.isEmpty()) {
+      throw error("expected a word before the |");
+    }
     List<String> names = words.subList(1, words.size());
     if (names.isEmpty()) {
       throw error("expected a name after '" + words.get(0) + "'");

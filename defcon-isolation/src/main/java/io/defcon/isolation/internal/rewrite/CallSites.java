@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.MethodVisitor;
@@ -37,9 +38,10 @@ public final class CallSites {
   static final Member LOCK = new Member(NAME, "lock", "(Ljava/lang/Object;)V");
 
   private final Map<Member, Member> sites = new LinkedHashMap<>();
-  private final byte[] woven;
+  private final byte[] unwoven;
+  private byte @Nullable [] woven;
 
-  /** Weaves the class for these members. */
+  /** Writes the class for these members. */
   public CallSites(List<Member> intercepted) {
     ClassPool jdk = new ClassPool(Map.of(), Map.of());
     ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_MAXS);
@@ -49,11 +51,14 @@ public final class CallSites {
       sites.put(member, writeSite(writer, member, requireNonNull(jdk.find(member.owner()))));
     }
     writeLock(writer);
-    woven = finish(AspectWeaver.weave(NAME, writer.toByteArray()));
+    unwoven = writer.toByteArray();
   }
 
-  /** The woven class file. */
-  public byte[] classFile() {
+  /** The woven class file. The first call does the weaving. */
+  public synchronized byte[] classFile() {
+    if (woven == null) {
+      woven = finish(AspectWeaver.weave(NAME, unwoven));
+    }
     return woven.clone();
   }
 

@@ -17,7 +17,9 @@ import org.objectweb.asm.tree.ClassNode;
 public final class Rewriting {
   private Rewriting() {}
 
-  /** The class files by binary name, the generated ones included. Changes the pool's classes. */
+  /**
+   * The class files by binary name, all but that of {@link CallSites}. Changes the pool's classes.
+   */
   public static Map<String, byte[]> apply(
       ClassPool pool, Judge judge, EnumRule enums, CallSites sites) throws IOException {
     Normaliser normaliser = new Normaliser(judge, sites);
@@ -42,7 +44,7 @@ public final class Rewriting {
       scan.scan(bytes);
       classFiles.put(Problems.dotted(type.name), bytes);
     }
-    classFiles.put(Problems.dotted(CallSites.NAME), sites.classFile());
+
     try (InputStream poll = requireNonNull(Poll.class.getResourceAsStream("Poll.class"))) {
       classFiles.put(Poll.class.getName(), poll.readAllBytes());
     }

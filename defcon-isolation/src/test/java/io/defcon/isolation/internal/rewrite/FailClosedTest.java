@@ -20,7 +20,8 @@ import org.objectweb.asm.tree.ClassNode;
 class FailClosedTest {
   @Test
   void anInterceptedMemberThatTheAspectDoesNotServeIsAnError() {
-    assertThatThrownBy(() -> new CallSites(List.of(new Member("java/lang/System", "gc", "()V"))))
+    assertThatThrownBy(
+            () -> new CallSites(List.of(new Member("java/lang/System", "gc", "()V"))).classFile())
         .hasMessageContaining("not woven into gc");
   }
 
