@@ -50,7 +50,6 @@
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-nop</artifactId>
-      <version>2.0.17</version>
       <scope>runtime</scope>
     </dependency>
     <dependency>

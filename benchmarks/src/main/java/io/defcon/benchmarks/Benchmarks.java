@@ -1,35 +1,51 @@
 package io.defcon.benchmarks;
 
-import static java.util.Objects.requireNonNull;
-
+import io.defcon.benchmarks.micro.MicroSuite;
+import io.defcon.benchmarks.report.Report;
+import io.defcon.benchmarks.report.Results;
+import io.defcon.benchmarks.trial.Probe;
+import io.defcon.benchmarks.trial.Trial;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collection;
-import java.util.HashMap;
+import java.util.EnumSet;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
-import java.util.TreeMap;
+import java.util.Set;
 import java.util.concurrent.Callable;
-import org.openjdk.jmh.results.RunResult;
-import org.openjdk.jmh.runner.Runner;
 import org.openjdk.jmh.runner.RunnerException;
-import org.openjdk.jmh.runner.options.ChainedOptionsBuilder;
-import org.openjdk.jmh.runner.options.OptionsBuilder;
-import org.openjdk.jmh.runner.options.TimeValue;
-import org.openjdk.jmh.util.Statistics;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-/** The command that runs the benchmarks and prints their table. */
+/** The command that runs the benchmarks and writes their report. */
 @Command(
-    name = "benchmark",
+    name = "bin/benchmark",
     description =
-        "Runs the core workload on DEFCON and on Guava's EventBus, and times the sandbox.")
+        "Measures DEFCON against event buses and against one JVM for each trader. Run nothing else meanwhile.")
 public final class Benchmarks implements Callable<Integer> {
-  @Option(names = "--quick", description = "A third as many JVMs for each case.")
+  @Option(names = "--quick", description = "Fewer and shorter cases: under 5 minutes.")
   private boolean quick;
+
+  @Option(
+      names = "--only",
+      split = ",",
+      paramLabel = "PART",
+      description = "Some of headline, modes, jvms, probes and micro.")
+  private Set<Suite> parts = EnumSet.noneOf(Suite.class);
+
+  @Option(
+      names = "--out",
+      paramLabel = "FOLDER",
+      description = "Where the JSON, the tables and the charts go. Default: ${DEFAULT-VALUE}")
+  private Path folder = Path.of("target", "benchmark");
+
+  @Option(
+      names = "--jvm",
+      paramLabel = "OPTION",
+      description = "An option for every measured JVM, such as --jvm=-XX:+UseParallelGC.")
+  private List<String> options = new ArrayList<>();
 
   @SuppressWarnings("UnusedVariable") // picocli reads it.
   @Option(
@@ -38,96 +54,59 @@ public final class Benchmarks implements Callable<Integer> {
       description = "Show this help.")
   private boolean help;
 
+  private final long start = System.nanoTime();
+
   private Benchmarks() {}
 
   /** Runs the benchmarks and exits. */
   public static void main(String[] arguments) {
-    System.exit(new CommandLine(new Benchmarks()).execute(arguments));
+    System.exit(
+        new CommandLine(new Benchmarks())
+            .setCaseInsensitiveEnumValuesAllowed(true)
+            .setExecutionExceptionHandler(
+                (problem, command, parsed) -> {
+                  if (!(problem instanceof IOException)) {
+                    throw problem;
+                  }
+                  command.getErr().println("bin/benchmark: " + problem);
+                  return 1;
+                })
+            .execute(arguments));
   }
 
+  /** The files are written after each part, so that a failure loses no earlier one. */
   @Override
-  public Integer call() throws RunnerException, IOException {
-    String jar = SampleJar.build(DefconContestant.unitJar().resolveSibling("sample")).toString();
-    Collection<RunResult> rates = run(steady(CoreWorkloadBenchmark.class));
-    List<RunResult> times = new ArrayList<>(run(steady(InstanceBenchmark.class).param("jar", jar)));
-    times.addAll(
-        run(
-            new OptionsBuilder()
-                .include(ColdLoadBenchmark.class.getName())
-                .param("jar", jar)
-                .forks(quick ? 5 : 15)));
-    Map<Integer, Map<String, Statistics>> byTraders = new TreeMap<>();
-    for (RunResult result : rates) {
-      byTraders
-          .computeIfAbsent(
-              Integer.valueOf(result.getParams().getParam("traders")), traders -> new HashMap<>())
-          .put(result.getParams().getParam("system"), result.getPrimaryResult().getStatistics());
+  public Integer call() throws IOException, InterruptedException, RunnerException {
+    Files.createDirectories(folder);
+    Results results = Results.begin(options);
+    String page = "";
+    for (Suite part : parts.isEmpty() ? EnumSet.allOf(Suite.class) : parts) {
+      for (Trial trial : part.trials(quick)) {
+        progress(
+            trial.entrant().title()
+                + ", "
+                + trial.traders()
+                + " traders"
+                + (trial.full() ? ", full workload" : ""));
+        results.trials().add(new Results.Outcome(trial, trial.fork(options)));
+      }
+      if (part == Suite.PROBES) {
+        for (Probe probe : Probe.values()) {
+          progress("Probe: " + probe);
+          results.probes().putAll(probe.fork(options));
+        }
+      } else if (part == Suite.MICRO) {
+        results.micro().addAll(MicroSuite.run(quick, options, this::progress));
+      }
+      page = Report.write(results, folder);
     }
-    print(byTraders);
-    printTimes(times);
+    System.out.println(page);
+    progress("The JSON, this page and the charts are in " + folder);
     return 0;
   }
 
-  private ChainedOptionsBuilder steady(Class<?> benchmark) {
-    return new OptionsBuilder()
-        .include(benchmark.getName())
-        .forks(quick ? 1 : 3)
-        .warmupIterations(4)
-        .warmupTime(TimeValue.seconds(1))
-        .measurementIterations(5)
-        .measurementTime(TimeValue.seconds(1));
-  }
-
-  private static Collection<RunResult> run(ChainedOptionsBuilder options) throws RunnerException {
-    return new Runner(options.jvmArgsAppend("-Xms1g", "-Xmx1g").shouldFailOnError(true).build())
-        .run();
-  }
-
-  private static void printTimes(List<RunResult> results) {
-    System.out.printf(
-        "%n| The sandbox | Median | Lowest | Highest | Unit |%n|---|---|---|---|---|%n");
-    for (RunResult result : results) {
-      Statistics time = result.getPrimaryResult().getStatistics();
-      System.out.printf(
-          Locale.ROOT,
-          "| %s | %.2f | %.2f | %.2f | %s |%n",
-          result
-              .getParams()
-              .getBenchmark()
-              .substring(Benchmarks.class.getPackageName().length() + 1),
-          time.getPercentile(50),
-          time.getMin(),
-          time.getMax(),
-          result.getPrimaryResult().getScoreUnit());
-    }
-  }
-
-  private static void print(Map<Integer, Map<String, Statistics>> byTraders) {
-    System.out.printf(
-        "%nTicks a second: median (lowest to highest). Counts checked. JDK %s, %d cores.%n%n",
-        Runtime.version(), Runtime.getRuntime().availableProcessors());
-    System.out.println("| Traders | DEFCON | Guava EventBus | Ratio |");
-    System.out.println("|---|---|---|---|");
-    byTraders.forEach(
-        (traders, rates) -> {
-          Statistics defcon = requireNonNull(rates.get("defcon"));
-          Statistics guava = requireNonNull(rates.get("guava"));
-          System.out.printf(
-              Locale.ROOT,
-              "| %,d | %s | %s | %.2f |%n",
-              traders,
-              describe(defcon),
-              describe(guava),
-              defcon.getPercentile(50) / guava.getPercentile(50));
-        });
-  }
-
-  private static String describe(Statistics rate) {
-    return String.format(
-        Locale.ROOT,
-        "%,.0f (%,.0f to %,.0f)",
-        rate.getPercentile(50),
-        rate.getMin(),
-        rate.getMax());
+  private void progress(String what) {
+    Duration taken = Duration.ofNanos(System.nanoTime() - start);
+    System.err.printf("[%2d:%02d] %s%n", taken.toMinutes(), taken.toSecondsPart(), what);
   }
 }

@@ -4,20 +4,30 @@ import io.defcon.Filter;
 import io.defcon.Tag;
 import io.defcon.Unit;
 import io.defcon.UnitContext;
+import io.defcon.UnitSpec;
 import io.defcon.benchmarks.logic.Matcher;
+import java.util.List;
 
-/** Matches secret orders, and publishes the trades. */
+/**
+ * Matches secret orders, and publishes the trades. In the full workload each order also gets a
+ * clerk.
+ */
 public final class BrokerUnit implements Unit {
   @Override
   public void start(UnitContext context) {
-    Matcher<Tag> matcher = new Matcher<>();
-    context.subscribe(
+    Setting setting = Setting.of(context);
+    if (setting.full()) {
+      hireClerks(context, setting);
+    }
+    Matcher<Object> matcher = new Matcher<>();
+    setting.subscribe(
+        context,
         Filter.eq("type", "order"),
         order -> {
           String symbol = order.getString("symbol");
           boolean buying = order.get("buying", Boolean.class);
-          Tag ref = order.get("ref", Tag.class);
-          Tag other = matcher.match(symbol, buying, ref);
+          Object ref = order.get("ref", Object.class);
+          Object other = matcher.match(symbol, buying, ref);
           if (other != null) {
             context.publish(
                 context
@@ -29,5 +39,26 @@ public final class BrokerUnit implements Unit {
                     .addPart("sellRef", buying ? other : ref));
           }
         });
+  }
+
+  /** Without labels a managed subscription has one instance for all, so children stand in. */
+  private static void hireClerks(UnitContext context, Setting setting) {
+    UnitSpec clerk =
+        setting.spec(ClerkUnit.class).config("regulator", context.config("regulator", Tag.class));
+    Filter named = Filter.eq("type", "order").and(Filter.exists("name"));
+    if (setting.labelled()) {
+      context.subscribeManaged(named, clerk);
+    } else {
+      context.subscribe(
+          named,
+          order ->
+              context.instantiateUnit(
+                  clerk.config(
+                      "order",
+                      List.of(
+                          order.getString("ref"),
+                          order.getString("name"),
+                          order.get("buying", Boolean.class)))));
+    }
   }
 }

@@ -1,5 +1,6 @@
 package io.defcon.benchmarks.units;
 
+import io.defcon.Event;
 import io.defcon.Filter;
 import io.defcon.Unit;
 import io.defcon.UnitContext;
@@ -10,18 +11,23 @@ import java.util.List;
 public final class MonitorUnit implements Unit {
   @Override
   public void start(UnitContext context) {
+    Setting setting = Setting.of(context);
     Divergence divergence = new Divergence();
+    // Without labels, only a name can say whom a signal is for.
+    String trader = setting.labelled() ? null : context.config("name", String.class);
     for (boolean isFirst : List.of(true, false)) {
       String symbol = context.config(isFirst ? "first" : "second", String.class);
-      context.subscribe(
+      setting.subscribe(
+          context,
           Filter.eq("type", "tick").and(Filter.eq("symbol", symbol)),
           tick -> {
             if (divergence.onPrice(isFirst, tick.getDouble("price"))) {
-              context.publish(
+              Event signal =
                   context
                       .createEvent()
                       .addPart("type", "signal")
-                      .addPart("price", divergence.price()));
+                      .addPart("price", divergence.price());
+              context.publish(trader == null ? signal : signal.addPart("trader", trader));
             }
           });
     }

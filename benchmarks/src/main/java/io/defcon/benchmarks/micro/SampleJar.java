@@ -1,4 +1,4 @@
-package io.defcon.benchmarks;
+package io.defcon.benchmarks.micro;
 
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,4 +1,4 @@
-package io.defcon.benchmarks;
+package io.defcon.benchmarks.micro;
 
 import io.defcon.Label;
 import io.defcon.UnitSpec;
@@ -11,12 +11,8 @@ import io.defcon.isolation.UnitJar;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
-import java.util.concurrent.TimeUnit;
 import org.openjdk.jmh.annotations.Benchmark;
-import org.openjdk.jmh.annotations.BenchmarkMode;
-import org.openjdk.jmh.annotations.Mode;
 import org.openjdk.jmh.annotations.OperationsPerInvocation;
-import org.openjdk.jmh.annotations.OutputTimeUnit;
 import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
@@ -27,8 +23,6 @@ import org.openjdk.jmh.annotations.TearDown;
  * The whole life of a sandboxed instance: it is made, initialises its statics, starts and stops.
  */
 @State(Scope.Benchmark)
-@BenchmarkMode(Mode.AverageTime)
-@OutputTimeUnit(TimeUnit.MICROSECONDS)
 @SuppressWarnings("NullAway.Init") // JMH sets the parameter and calls start.
 public class InstanceBenchmark {
   private static final int BATCH = 1_000;

@@ -1,16 +1,14 @@
-package io.defcon.benchmarks;
+package io.defcon.benchmarks.micro;
 
 import io.defcon.Unit;
 import io.defcon.isolation.Sandbox;
 import io.defcon.isolation.UnitJar;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.concurrent.TimeUnit;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.BenchmarkMode;
 import org.openjdk.jmh.annotations.Measurement;
 import org.openjdk.jmh.annotations.Mode;
-import org.openjdk.jmh.annotations.OutputTimeUnit;
 import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.State;
@@ -19,7 +17,6 @@ import org.openjdk.jmh.annotations.Warmup;
 /** The first jar that a JVM loads: the verdicts, AspectJ and the JDK's classes are all cold. */
 @State(Scope.Benchmark)
 @BenchmarkMode(Mode.SingleShotTime)
-@OutputTimeUnit(TimeUnit.SECONDS)
 @Warmup(iterations = 0)
 @Measurement(iterations = 1)
 @SuppressWarnings("NullAway.Init") // JMH sets the parameter.

@@ -1,4 +1,4 @@
-package io.defcon.benchmarks;
+package io.defcon.benchmarks.workload;
 
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -10,24 +10,25 @@ import java.util.stream.IntStream;
  * The core workload: 100 pairs, and traders in couples that draw their pair from Zipf(1). Prices
  * make each monitor fire once in 10 ticks of its pair.
  */
-final class Workload {
-  static final int SYMBOLS = 200;
+public final class Workload {
+  public static final int SYMBOLS = 200;
 
   /** The prices repeat after this many ticks, in which every monitor fires once. */
-  static final int CYCLE = 5 * SYMBOLS;
+  public static final int CYCLE = 5 * SYMBOLS;
 
   private static final String[] NAMES =
       IntStream.range(0, SYMBOLS).mapToObj(i -> "S" + i).toArray(String[]::new);
 
   /** One trader. Its pair is the symbols {@code first} and {@code first + 1}. */
-  record Trader(String name, int first, boolean buying) {}
+  public record Trader(String name, int first, boolean buying) {}
 
   /** What a contestant has done so far. */
-  record Counts(long signals, long orders, long trades) {}
+  public record Counts(long signals, long orders, long trades) {}
 
-  final List<Trader> traders = new ArrayList<>();
+  public final List<Trader> traders = new ArrayList<>();
 
-  Workload(int count) {
+  /** Draws that many traders, always the same. */
+  public Workload(int count) {
     if (count < 2 || count % 2 != 0) {
       throw new IllegalArgumentException(
           "Traders come in couples: give an even number, not " + count);
@@ -43,30 +44,23 @@ final class Workload {
     }
   }
 
-  static String symbol(int index) {
+  /** A symbol's name. */
+  public static String symbol(int index) {
     return NAMES[index];
   }
 
-  /** Sends whole cycles of ticks, round-robin over the symbols. */
-  static void feed(Contestant contestant, int cycles) {
-    for (int tick = 0; tick < cycles * CYCLE; tick++) {
-      int symbol = tick % SYMBOLS;
-      boolean spike = symbol % 2 == 1 && tick % CYCLE >= CYCLE - SYMBOLS;
-      contestant.tick(symbol, spike ? 105 : 100);
-    }
+  /** The price of a cycle's nth tick. Each second leg jumps in the last round. */
+  public static double price(int tick) {
+    return tick % 2 == 1 && tick >= CYCLE - SYMBOLS ? 105 : 100;
+  }
+
+  /** The tick of each cycle that makes a pair's monitors fire. */
+  public static int spikeOf(int first) {
+    return CYCLE - SYMBOLS + first + 1;
   }
 
   Counts expected(long cycles) {
     long signals = cycles * traders.size();
     return new Counts(signals, signals, signals / 2);
-  }
-
-  /** A run with other counts is void. */
-  void check(Contestant contestant, long cycles) {
-    Counts actual = contestant.counts();
-    if (!actual.equals(expected(cycles))) {
-      throw new IllegalStateException(
-          "The run is void: expected " + expected(cycles) + ", got " + actual);
-    }
   }
 }

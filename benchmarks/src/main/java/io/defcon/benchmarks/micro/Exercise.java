@@ -1,0 +1,52 @@
+package io.defcon.benchmarks.micro;
+
+import io.defcon.Filter;
+import io.defcon.Label;
+import io.defcon.Limit;
+import io.defcon.Limits;
+import io.defcon.SubscriptionOptions;
+import io.defcon.UnitSpec;
+import io.defcon.benchmarks.runtime.UnitsJar;
+import io.defcon.benchmarks.units.ExerciseUnit;
+import io.defcon.benchmarks.workload.Tape;
+import io.defcon.host.Defcon;
+import io.defcon.host.Port;
+import io.defcon.host.UnitHandle;
+import java.io.IOException;
+import java.time.Duration;
+
+/** One {@link ExerciseUnit} on a threaded runtime. A batch is long enough to hide the hand-over. */
+final class Exercise implements AutoCloseable {
+  static final int BATCH = 10_000;
+
+  private final Defcon defcon =
+      Defcon.builder().limits(Limits.defaults().with(Limit.CALLBACK_ALLOCATED_MIB, 4_096)).build();
+  private final Port port = defcon.openPort("host", Label.PUBLIC);
+  private final Tape done = new Tape();
+
+  Exercise(String operation, int size, boolean sandboxed) throws IOException {
+    port.subscribe(
+        Filter.exists("done"),
+        SubscriptionOptions.defaults().inline(),
+        event -> done.onTrade(operation));
+    UnitSpec spec =
+        (sandboxed ? UnitsJar.sandboxed(ExerciseUnit.class) : UnitSpec.of(ExerciseUnit.class))
+            .config("operation", operation)
+            .config("size", size);
+    UnitHandle unit = sandboxed ? defcon.deploy("unit", spec) : defcon.deployTrusted("unit", spec);
+    if (!unit.awaitStarted(Duration.ofMinutes(1))) {
+      throw new IllegalStateException("The unit did not start.", unit.failure().orElse(null));
+    }
+  }
+
+  void runBatch() {
+    long next = done.trades() + 1;
+    port.publish(port.createEvent().addPart("times", BATCH));
+    done.await(next, Thread::onSpinWait);
+  }
+
+  @Override
+  public void close() {
+    defcon.close();
+  }
+}

@@ -1,0 +1,93 @@
+package io.defcon.benchmarks.peers;
+
+import com.google.common.eventbus.AllowConcurrentEvents;
+import com.google.common.eventbus.EventBus;
+import com.google.common.eventbus.Subscribe;
+import io.defcon.benchmarks.peers.Stages.Broker;
+import io.defcon.benchmarks.peers.Stages.Monitor;
+import io.defcon.benchmarks.peers.Stages.Order;
+import io.defcon.benchmarks.peers.Stages.Signal;
+import io.defcon.benchmarks.peers.Stages.Tick;
+import io.defcon.benchmarks.peers.Stages.Trade;
+import io.defcon.benchmarks.peers.Stages.Trader;
+import io.defcon.benchmarks.workload.Contestant;
+import io.defcon.benchmarks.workload.Tape;
+import io.defcon.benchmarks.workload.Workload;
+import java.util.Arrays;
+
+/**
+ * Guava's EventBus at its best: synchronous, without locks around handlers, and with a bus for each
+ * symbol and each trader so that nothing is filtered.
+ */
+public final class GuavaContestant implements Contestant {
+  private final EventBus[] tickBuses = new EventBus[Workload.SYMBOLS];
+  private final Stages stages;
+
+  /** Wires it. */
+  public GuavaContestant(Workload workload, Tape tape) {
+    stages = new Stages(tape);
+    Arrays.setAll(tickBuses, i -> new EventBus());
+    EventBus orders = new EventBus();
+    EventBus trades = new EventBus();
+    for (Workload.Trader trader : workload.traders) {
+      EventBus signals = new EventBus();
+      signals.register(new OnSignal(stages.newTrader(trader), orders));
+      OnTick monitor = new OnTick(new Monitor(trader), signals);
+      tickBuses[trader.first()].register(monitor);
+      tickBuses[trader.first() + 1].register(monitor);
+    }
+    orders.register(new OnOrder(stages.broker, trades));
+    trades.register(new OnTrade(tape));
+  }
+
+  record OnTick(Monitor monitor, EventBus out) {
+    @Subscribe
+    @AllowConcurrentEvents
+    void on(Tick tick) {
+      Signal signal = monitor.on(tick.symbol(), tick.price());
+      if (signal != null) {
+        out.post(signal);
+      }
+    }
+  }
+
+  record OnSignal(Trader trader, EventBus out) {
+    @Subscribe
+    @AllowConcurrentEvents
+    void on(Signal signal) {
+      out.post(trader.on(signal));
+    }
+  }
+
+  record OnOrder(Broker broker, EventBus out) {
+    @Subscribe
+    @AllowConcurrentEvents
+    void on(Order order) {
+      Trade trade = broker.on(order);
+      if (trade != null) {
+        out.post(trade);
+      }
+    }
+  }
+
+  record OnTrade(Tape tape) {
+    @Subscribe
+    @AllowConcurrentEvents
+    void on(Trade trade) {
+      tape.onTrade(trade.symbol());
+    }
+  }
+
+  @Override
+  public void tick(int symbol, double price) {
+    tickBuses[symbol].post(new Tick(symbol, price));
+  }
+
+  @Override
+  public Workload.Counts counts() {
+    return stages.counts();
+  }
+
+  @Override
+  public void close() {}
+}

@@ -1,0 +1,170 @@
+package io.defcon.benchmarks.runtime;
+
+import io.defcon.Filter;
+import io.defcon.Label;
+import io.defcon.Limit;
+import io.defcon.SubscriptionOptions;
+import io.defcon.Tag;
+import io.defcon.Unit;
+import io.defcon.UnitSpec;
+import io.defcon.benchmarks.units.BrokerUnit;
+import io.defcon.benchmarks.units.RegulatorUnit;
+import io.defcon.benchmarks.units.TraderUnit;
+import io.defcon.benchmarks.workload.Contestant;
+import io.defcon.benchmarks.workload.Tape;
+import io.defcon.benchmarks.workload.Workload;
+import io.defcon.host.Defcon;
+import io.defcon.host.Listener;
+import io.defcon.host.Port;
+import io.defcon.host.UnitHandle;
+import io.defcon.host.UnitInfo;
+import io.defcon.isolation.Sandbox;
+import io.defcon.isolation.UnitJar;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** DEFCON with its default settings: one worker, and the default limits. */
+public final class DefconContestant implements Contestant {
+  private final Defcon defcon = Defcon.builder().listener(new Quiet()).build();
+  private final Tag exchange = defcon.createTag("exchange");
+  private final Tag pool = defcon.createTag("broker");
+  private final Tag audit = defcon.createTag("regulator");
+  private final List<UnitHandle> traders = new ArrayList<>();
+  private final Mode mode;
+  private final boolean full;
+  private final Tape tape;
+  private final UnitHandle broker;
+  private final @Nullable UnitHandle regulator;
+  private final Port feed;
+
+  /** That the feed is held back is what a test of throughput is after. */
+  private static final class Quiet implements Listener {
+    @Override
+    public void onLimit(UnitInfo unit, Limit limit, String effect) {
+      if (limit != Limit.SOFT_BACKLOG) {
+        Listener.super.onLimit(unit, limit, effect);
+      }
+    }
+  }
+
+  /** Deploys the core workload, or the {@code full} one. */
+  public DefconContestant(Workload workload, Tape tape, Mode mode, boolean full)
+      throws IOException {
+    this.mode = mode;
+    this.full = full;
+    this.tape = tape;
+    boolean labelled = mode != Mode.NO_SECURITY;
+    try (UnitJar jar = mode == Mode.ISOLATION ? Sandbox.create().load(UnitsJar.path()) : null) {
+      UnitSpec brokers = spec(jar, BrokerUnit.class);
+      broker =
+          deploy(
+              "broker",
+              labelled
+                  ? brokers.input(Label.secret(pool)).declassify(pool).output(Label.endorsed(pool))
+                  : brokers);
+      UnitSpec regulators = spec(jar, RegulatorUnit.class);
+      regulator =
+          full
+              ? deploy(
+                  "regulator",
+                  labelled
+                      ? regulators
+                          .input(Label.secret(audit))
+                          .declassify(audit)
+                          .output(Label.endorsed(exchange))
+                      : regulators)
+              : null;
+      for (Workload.Trader trader : workload.traders) {
+        traders.add(
+            deploy(
+                trader.name(),
+                spec(jar, TraderUnit.class)
+                    .config("name", trader.name())
+                    .config("buying", trader.buying())
+                    .config("first", Workload.symbol(trader.first()))
+                    .config("second", Workload.symbol(trader.first() + 1))));
+      }
+    }
+    defcon
+        .openPort("trades", labelled ? Label.endorsed(pool) : Label.PUBLIC)
+        .subscribe(
+            Filter.eq("type", "trade"),
+            SubscriptionOptions.defaults().inline(),
+            trade -> tape.onTrade(trade.getString("symbol")));
+    feed = defcon.openPort("feed", labelled ? Label.endorsed(exchange) : Label.PUBLIC);
+    awaitIdle();
+  }
+
+  private UnitSpec spec(@Nullable UnitJar jar, Class<? extends Unit> type) {
+    return UnitSpec.of(jar == null ? type : jar.unitClass(type.getName()))
+        .config("labelled", mode != Mode.NO_SECURITY)
+        .config("cloning", mode == Mode.LABELS_CLONE)
+        .config("full", full)
+        .config("exchange", exchange)
+        .config("broker", pool)
+        .config("regulator", audit);
+  }
+
+  private UnitHandle deploy(String name, UnitSpec spec) {
+    return mode == Mode.ISOLATION ? defcon.deploy(name, spec) : defcon.deployTrusted(name, spec);
+  }
+
+  @Override
+  public void tick(int symbol, double price) {
+    feed.publish(
+        feed.createEvent()
+            .addPart("type", "tick")
+            .addPart("symbol", Workload.symbol(symbol))
+            .addPart("price", price));
+  }
+
+  /**
+   * A trader's family publishes signals and orders. Each order reaches the broker, or gets a clerk.
+   */
+  @Override
+  public Workload.Counts counts() {
+    awaitIdle();
+    long orders = full ? broker.counters().descendantsStarted() : broker.counters().deliveries();
+    long published = traders.stream().mapToLong(trader -> trader.counters().published()).sum();
+    if (regulator != null) {
+      checkLaterSteps(regulator, orders);
+    }
+    return new Workload.Counts(published - orders, orders, tape.trades());
+  }
+
+  /** Each clerk gets its order and its trade, and each audit ends in a warning. */
+  private void checkLaterSteps(UnitHandle auditor, long orders) {
+    long audits = tape.trades() / RegulatorUnit.SAMPLE;
+    List<Long> expected = List.of(3 * orders + audits, audits, 3 * audits);
+    List<Long> actual =
+        List.of(
+            broker.counters().deliveries(),
+            auditor.counters().descendantsStarted(),
+            auditor.counters().published());
+    boolean allTold =
+        traders.stream().allMatch(trader -> trader.inputLabel().secrecy().size() <= 1);
+    if (!actual.equals(expected) || !allTold) {
+      throw new IllegalStateException(
+          "The run is void: expected "
+              + expected
+              + " and every trader told of its fills, got "
+              + actual
+              + " and "
+              + allTold);
+    }
+  }
+
+  private void awaitIdle() {
+    if (!defcon.awaitIdle(Duration.ofMinutes(1))) {
+      throw new IllegalStateException("The runtime did not become idle.");
+    }
+  }
+
+  @Override
+  public void close() {
+    defcon.close();
+  }
+}

@@ -1,0 +1,16 @@
+package io.defcon.benchmarks.runtime;
+
+/**
+ * The paper's four modes. They differ in what the units do and how they are deployed, not in the
+ * runtime.
+ */
+public enum Mode {
+  /** Trusted units, public labels. */
+  NO_SECURITY,
+  /** Trusted units. */
+  LABELS_FREEZE,
+  /** Trusted units, which deep-copy what they receive. */
+  LABELS_CLONE,
+  /** Everything on: labels, the sandbox for every unit, and the default limits. */
+  ISOLATION
+}

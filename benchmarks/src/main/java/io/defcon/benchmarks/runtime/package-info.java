@@ -1,0 +1,5 @@
+/** The workloads on DEFCON. */
+@NullMarked
+package io.defcon.benchmarks.runtime;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,69 @@
+package io.defcon.benchmarks.trial;
+
+import io.defcon.benchmarks.multijvm.MultiJvmContestant;
+import io.defcon.benchmarks.peers.DisruptorContestant;
+import io.defcon.benchmarks.peers.GuavaContestant;
+import io.defcon.benchmarks.peers.PekkoContestant;
+import io.defcon.benchmarks.peers.VertxContestant;
+import io.defcon.benchmarks.runtime.DefconContestant;
+import io.defcon.benchmarks.runtime.Mode;
+import io.defcon.benchmarks.workload.Contestant;
+import io.defcon.benchmarks.workload.Tape;
+import io.defcon.benchmarks.workload.Workload;
+import java.io.IOException;
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.Set;
+
+/** Each contestant, in each of its set-ups. */
+public enum Entrant {
+  DEFCON("DEFCON"),
+  NO_SECURITY("No security"),
+  LABELS_FREEZE("Labels + freeze"),
+  LABELS_CLONE("Labels + clone"),
+  GUAVA("Guava EventBus"),
+  PEKKO_1("Pekko, 1 thread"),
+  PEKKO_2("Pekko, 2 threads"),
+  VERTX("Vert.x"),
+  DISRUPTOR("Hand-wired Disruptor"),
+  TCP_BROADCAST("TCP, broadcast"),
+  TCP_FILTERED("TCP, filtered"),
+  AERON_BROADCAST("Aeron, broadcast"),
+  AERON_FILTERED("Aeron, filtered");
+
+  public static final Set<Entrant> MODES =
+      Collections.unmodifiableSet(EnumSet.range(DEFCON, LABELS_CLONE));
+  public static final Set<Entrant> BUSES = Collections.unmodifiableSet(EnumSet.range(GUAVA, VERTX));
+  public static final Set<Entrant> MULTI_JVM =
+      Collections.unmodifiableSet(EnumSet.range(TCP_BROADCAST, AERON_FILTERED));
+
+  private final String title;
+
+  Entrant(String title) {
+    this.title = title;
+  }
+
+  /** What tables and charts call it. */
+  public String title() {
+    return title;
+  }
+
+  /** Starts it. Only DEFCON has the {@code full} workload. */
+  public Contestant start(Workload workload, Tape tape, boolean full) throws IOException {
+    return switch (this) {
+      case DEFCON -> new DefconContestant(workload, tape, Mode.ISOLATION, full);
+      case NO_SECURITY, LABELS_FREEZE, LABELS_CLONE ->
+          new DefconContestant(workload, tape, Mode.valueOf(name()), full);
+      case GUAVA -> new GuavaContestant(workload, tape);
+      case PEKKO_1, PEKKO_2 -> new PekkoContestant(workload, tape, this == PEKKO_1 ? 1 : 2);
+      case VERTX -> new VertxContestant(workload, tape);
+      case DISRUPTOR -> new DisruptorContestant(workload, tape);
+      case TCP_BROADCAST, TCP_FILTERED ->
+          new MultiJvmContestant(
+              workload, tape, MultiJvmContestant.Transport.TCP, this == TCP_FILTERED);
+      case AERON_BROADCAST, AERON_FILTERED ->
+          new MultiJvmContestant(
+              workload, tape, MultiJvmContestant.Transport.AERON, this == AERON_FILTERED);
+    };
+  }
+}

@@ -1,0 +1,19 @@
+package io.defcon.benchmarks.trial;
+
+/** What a trial measures. */
+public enum Metric {
+  TICKS_PER_SECOND,
+  P50_MICROS,
+  P70_MICROS,
+  P99_MICROS,
+  P999_MICROS,
+  LIVE_HEAP_MIB,
+  /** Of the live heap, between the end of the warm-up and the end of the trial. */
+  HEAP_GROWTH_MIB,
+  /** Of all the trial's processes. */
+  RESIDENT_MIB,
+  IDLE_UNITS_MIB,
+  IDLE_CORE_PERCENT,
+  ONE_WORKER_PER_SECOND,
+  TWO_WORKERS_PER_SECOND
+}
