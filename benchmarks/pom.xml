@@ -65,9 +65,9 @@
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <configuration>
-          <!-- JMH's processor claims no annotations, which this one lint would report. -->
+          <!-- JMH's processor claims no annotations, and Vert.x leaves its own off the class path. -->
           <compilerArgs>
-            <arg>-Xlint:-processing</arg>
+            <arg>-Xlint:-processing,-classfile</arg>
           </compilerArgs>
           <annotationProcessorPaths>
             <path>

@@ -142,7 +142,15 @@ class Main : io.defcon.Unit {
       runCatching { listOf<Int>().first() }.isFailure,
     )
     say(runCatching { seen["AIG"]!! }.exceptionOrNull()?.javaClass)
+    say(Quote::class.simpleName, Quote::class.qualifiedName)
+    say(
+      runCatching { describe(java.util.Optional.empty<Signal>().orElse(null).unchecked()) }
+        .exceptionOrNull()
+    )
     val closing = AutoCloseable { error("closing") }
     say(runCatching { closing.use { error("body") } }.exceptionOrNull()?.suppressedExceptions)
   }
 }
+
+/** Lets a null through, as a caller in Java could. */
+@Suppress("UNCHECKED_CAST") fun <T> Any?.unchecked() = this as T

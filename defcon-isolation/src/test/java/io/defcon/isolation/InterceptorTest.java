@@ -190,4 +190,32 @@ class InterceptorTest extends SandboxTest {
     assertThat(outside(jar, 1)).contains(getClass().getName());
     assertThat(inside(jar, 1)).containsExactly("acme.Main");
   }
+
+  @Test
+  void noCurrencyKeepsTheStringOfWhoeverAskedFirst() throws IOException {
+    Path jar =
+        jar(
+            "",
+            """
+            String direct = new String("MNT");
+            String bySymbols = new String("PYG");
+            var symbols = new java.text.DecimalFormatSymbols();
+            symbols.setInternationalCurrencySymbol(bySymbols);
+            String kept = symbols.getCurrency().getCurrencyCode();
+            c.log((Currency.getInstance(direct).getCurrencyCode() == direct) + " " + (kept == bySymbols) + " " + (kept == symbols.getInternationalCurrencySymbol()));""");
+    assertThat(inside(jar, 2)).containsExactly("false false false", "false false false");
+  }
+
+  @Test
+  void aLocaleThatTheJdkWouldTakeForTheRootIsDenied() throws IOException {
+    assertThat(
+            inside(
+                jar(
+                    "",
+                    "c.log(\"\" + Locale.forLanguageTag(\"und\").equals(Locale.ROOT)); Locale.forLanguageTag(\"und-u-rg-uszzzz\");"),
+                1))
+        .containsExactly("true");
+    assertThat(takeThrown()).isInstanceOf(SecurityException.class);
+    assertThat(denials).hasSize(1);
+  }
 }

@@ -13,8 +13,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.Map;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.objectweb.asm.ClassWriter;
+import org.objectweb.asm.MethodVisitor;
+import org.objectweb.asm.Opcodes;
 
 class JarFileTest extends SandboxTest {
   private Map<String, byte[]> classes(String start) throws IOException {
@@ -127,5 +133,74 @@ class JarFileTest extends SandboxTest {
     }
     assertThat(lines).containsExactly("child");
     assertThatThrownBy(() -> jar.unitClass("acme.Main")).isInstanceOf(IllegalStateException.class);
+  }
+
+  @Test
+  void aLibraryLoadsThoughWhatIsDeniedLeavesItsCodeUnreachable() throws IOException {
+    Map<String, byte[]> entries =
+        Jars.compile(
+            folder,
+            Jars.unit("", "c.log(Library.name());")
+                + """
+                 class Library {
+                  static String name() { return java.net.URL.class.getSimpleName(); }
+                  static String dead() {
+                    Thread.yield();
+                    try { return "".trim(); } catch (IllegalStateException | IllegalArgumentException | ArithmeticException e) { return null; }
+                  }
+                }""");
+    Path library =
+        Jars.pack(folder, Map.of("acme/Library.class", entries.remove("acme/Library.class")));
+    assertThat(inside(Jars.pack(folder, entries), 1, library)).containsExactly("URL");
+  }
+
+  private Path generated(int classes, IntFunction<String> parent, int methods, int instructions)
+      throws IOException {
+    Map<String, byte[]> entries = new HashMap<>();
+    for (int i = 0; i < classes; i++) {
+      ClassWriter writer = new ClassWriter(0);
+      writer.visit(Opcodes.V17, 0, "C" + i, null, parent.apply(i), null);
+      for (int method = 0; method < methods; method++) {
+        MethodVisitor code =
+            writer.visitMethod(Opcodes.ACC_STATIC, "m" + method, "()V", null, null);
+        IntStream.range(0, instructions).forEach(step -> code.visitInsn(Opcodes.NOP));
+        code.visitInsn(Opcodes.RETURN);
+      }
+      entries.put("C" + i + ".class", writer.toByteArray());
+    }
+    return Jars.pack(folder, entries);
+  }
+
+  @Test
+  void aSmallJarThatWouldTakeLongToCheckIsRefused() throws IOException {
+    IntFunction<String> flat = i -> "java/lang/Object";
+    assertThat(violations(generated(1, flat, 50, 60_000)))
+        .singleElement()
+        .asString()
+        .contains("2 MiB");
+    assertThat(violations(generated(20, flat, 10, 60_000)))
+        .singleElement()
+        .asString()
+        .contains("instructions");
+    assertThat(violations(generated(1, flat, 20_000, 0)))
+        .singleElement()
+        .asString()
+        .contains("members");
+    assertThat(violations(generated(1_500, i -> "C" + (i + 1), 0, 0)))
+        .singleElement()
+        .asString()
+        .contains("128 types");
+    assertThat(violations(generated(2, i -> "C" + (1 - i), 0, 0)))
+        .singleElement()
+        .asString()
+        .contains("itself");
+  }
+
+  @Test
+  void anEnumThatCannotBeMadeIsNamedWithTheCause() throws IOException {
+    assertThat(violations(jar("enum E { ONE(new BigDecimal(\"1,5\")); E(BigDecimal n) {} }", "")))
+        .singleElement()
+        .asString()
+        .contains("acme.Main$E", "NumberFormatException");
   }
 }

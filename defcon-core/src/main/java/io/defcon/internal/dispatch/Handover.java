@@ -18,13 +18,43 @@ final class Handover {
   private Handover() {}
 
   /**
+   * Runs {@code then} on a new thread. The stuck one may be filling the heap, so it tries until it
+   * can.
+   */
+  static void begin(Dispatcher dispatcher, String name, Thread stuck, Runnable then) {
+    while (true) {
+      try {
+        dispatcher
+            .newThread(
+                name,
+                () -> {
+                  awaitClear(stuck);
+                  then.run();
+                })
+            .start();
+        return;
+      } catch (OutOfMemoryError e) {
+        LockSupport.parkNanos(POLL_NANOS);
+      }
+    }
+  }
+
+  /**
    * The stuck thread has lost the worker, so its later calls take the ways meant for other threads.
    * This waits out a call that was under way. Reading the stack stops that thread at a safepoint,
    * which also makes its writes visible.
    */
-  static void awaitClear(Thread stuck) {
-    while (isInWorker(stuck.getStackTrace())) {
+  private static void awaitClear(Thread stuck) {
+    while (mayBeInWorker(stuck)) {
       LockSupport.parkNanos(POLL_NANOS);
+    }
+  }
+
+  private static boolean mayBeInWorker(Thread stuck) {
+    try {
+      return isInWorker(stuck.getStackTrace());
+    } catch (OutOfMemoryError e) {
+      return true;
     }
   }
 

@@ -145,14 +145,7 @@ public final class Worker {
     if (thread == stuck) {
       thread = null;
     }
-    dispatcher
-        .newThread(
-            name,
-            () -> {
-              Handover.awaitClear(stuck);
-              then.run();
-            })
-        .start();
+    Handover.begin(dispatcher, name, stuck, then);
   }
 
   private void takeOver(Runnable first) {

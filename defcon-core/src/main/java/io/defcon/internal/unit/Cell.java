@@ -255,6 +255,7 @@ class Cell extends Compartment implements Warden {
     failIfOverrun(
         thread.getStackTrace(),
         " It was stuck in one call, so its thread was given up and runs until that returns.");
+    family.threadGivenUp();
   }
 
   private void flushSandbox() {

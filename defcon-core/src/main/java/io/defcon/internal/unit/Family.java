@@ -33,6 +33,8 @@ final class Family {
     }
   }
 
+  private static final int MAX_THREADS_GIVEN_UP = 4;
+
   private final String name;
   private final Worker worker;
   private final Catalog catalog;
@@ -43,6 +45,9 @@ final class Family {
   private final Roster<Cell> descendants = new Roster<>();
   private final Map<String, Role> roles = new ConcurrentHashMap<>();
   private final Roster<Family>.Seat seat;
+
+  /** Used on the worker. */
+  private int threadsGivenUp;
 
   // Guarded by this.
   private Totals retired = new Totals(0, 0, 0, 0);
@@ -66,7 +71,8 @@ final class Family {
     this.quota =
         own == null ? dispatcher.quota() : new Quota(own.orElse(dispatcher.quota().limits()));
     this.reports = dispatcher.newReports(name, quota);
-    this.feeder = new Feeder(blueprint.spec().essential, this::failAsRunaway);
+    this.feeder =
+        new Feeder(blueprint.spec().essential, reason -> fail(Limit.HARD_BACKLOG, reason));
     Labels labels =
         Labels.deployed(blueprint.input(), blueprint.output(), blueprint.spec().declassified);
     this.root = blueprint.newCell(this, new Role(name, feeder), labels, entropy);
@@ -184,9 +190,21 @@ final class Family {
     end(Cell::stopFromOutside);
   }
 
-  private void failAsRunaway(String reason) {
+  /**
+   * Each such thread may use a core for good, so a family cannot go on making units that get stuck.
+   */
+  void threadGivenUp() {
+    if (++threadsGivenUp == MAX_THREADS_GIVEN_UP) {
+      fail(
+          Limit.CALLBACK_CPU_TIME,
+          MAX_THREADS_GIVEN_UP
+              + " of this deployment's units have been stuck in one call. All of it fails.");
+    }
+  }
+
+  private void fail(Limit limit, String reason) {
     UnitInfo info = root.info();
-    reports.sendOnce(listener -> listener.onLimit(info, Limit.HARD_BACKLOG, reason));
+    reports.sendOnce(listener -> listener.onLimit(info, limit, reason));
     Throwable cause = new LimitExceededException(reason);
     end(cell -> cell.fail(cause));
   }

@@ -60,9 +60,17 @@ public final class Watchdog {
       try {
         sample(linger);
       } catch (RuntimeException | Error e) {
-        herald.fault("The watchdog failed, and goes on", e);
+        report(e);
       }
       more = keepRunning();
+    }
+  }
+
+  private void report(Throwable fault) {
+    try {
+      herald.fault("The watchdog failed, and goes on", fault);
+    } catch (OutOfMemoryError e) {
+      // A full heap is when the watchdog is needed most.
     }
   }
 

@@ -83,7 +83,9 @@ abstract class CallbackLimitContract extends SandboxTest {
         "LongStream.range(0, Long.MAX_VALUE).sum();",
         "\"a\".repeat(60).matches(\"((a+)+)+\\\\1b\");",
         "try (AutoCloseable closing = () -> { while (true) { } }) { while (true) { } } catch (Exception e) { }",
-        "while (true) { c.now(); }"
+        "while (true) { c.now(); }",
+        "new Random().ints(0, 10).distinct().limit(11).sum();",
+        "Stream.iterate(1, UnaryOperator.identity()).count();"
       })
   void aUnitThatLoopsFails(String code) throws IOException {
     assertStopped(Limit.CALLBACK_CPU_TIME, code);
@@ -109,6 +111,9 @@ abstract class CallbackLimitContract extends SandboxTest {
         "while (true) { try { kept = new byte[100]; } catch (Throwable e) { } }",
         "while (true) { try { kept = new long[Integer.MAX_VALUE]; } catch (OutOfMemoryError e) { } }",
         "kept = new byte[1_000][1_000][1_000];",
+        "kept = new byte[5_000][5_000][0];",
+        "kept = java.lang.reflect.Array.newInstance(long.class, 30_000, 30_000);",
+        "kept = LocalDate.EPOCH.datesUntil(LocalDate.MAX).collect(Collectors.toSet());",
         "kept = \"ab\".repeat(500_000_000);",
         "kept = new ArrayList<>(1_000_000_000);",
         "kept = Arrays.copyOf(new long[1], 1_000_000_000);",

@@ -13,6 +13,7 @@ import io.defcon.host.UnitInfo;
 import io.defcon.isolation.Sandbox;
 import io.defcon.isolation.UnitJar;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
@@ -122,5 +123,26 @@ class ThreadedLimitTest extends CallbackLimitContract {
       released.set(true);
     }
     assertThat(lines).containsExactly("Event{n=1}", "Event{n=2}", "Event{n=1}");
+  }
+
+  @Test
+  void aFamilyThatKeepsGettingStuckFailsWhole() throws IOException {
+    Path jar =
+        jar(
+            "public static class Odd implements Unit { public void start(UnitContext c) { "
+                + STUCK
+                + " } }",
+            "for (int i = 0; i < 100; i++) c.schedule(Duration.ZERO, () -> c.instantiateUnit(UnitSpec.of(Odd.class)));");
+    try (Defcon defcon =
+        build(Defcon.builder().listener(this).limits(tight(Limit.CALLBACK_CPU_TIME)))) {
+      UnitHandle family =
+          defcon.deploy("family", UnitSpec.of(Sandbox.create().load(jar).unitClass("acme.Main")));
+      while (family.failure().isEmpty()) {
+        defcon.awaitIdle(PATIENCE);
+      }
+      assertThat(family.failure().get()).hasMessageContaining("All of it fails");
+    }
+    assertThat(thrown).filteredOn(cause -> cause.getMessage().contains("given up")).hasSize(4);
+    thrown.clear();
   }
 }

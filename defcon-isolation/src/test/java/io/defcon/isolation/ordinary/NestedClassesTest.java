@@ -16,6 +16,8 @@ class NestedClassesTest extends Feature {
         class Local { int get() { return captured + total; } }
         Object anonymous = new Object() { public String toString() { return "anonymous " + own; } };
         say(new Inner().new Deeper().get(), new Local().get(), anonymous, new Sized().clone().n, Inner.class.getSimpleName());
+        Sized sized = new Sized();
+        say(sized.hashCode() == sized.clone().hashCode(), Inner.class.getCanonicalName(), anonymous.getClass().isAnonymousClass());
         """);
   }
 

@@ -14,7 +14,8 @@ class SeededRandomTest extends Feature {
         List<Integer> deck = new ArrayList<>(List.of(1, 2, 3, 4));
         Collections.shuffle(deck, random);
         say(deck, random.nextGaussian(), random.nextInt(1, 99), random.doubles(2).toArray(), new SplittableRandom(1).split().nextLong(), new Loaded().nextInt());
-        say(java.util.concurrent.ThreadLocalRandom.current().nextInt(5, 6));
+        Supplier<Random> current = java.util.concurrent.ThreadLocalRandom::current;
+        say(java.util.concurrent.ThreadLocalRandom.current().nextInt(5, 6), current.get().nextInt(1));
         """);
   }
 }

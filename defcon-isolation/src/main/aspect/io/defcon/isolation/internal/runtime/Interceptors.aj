@@ -8,6 +8,7 @@ import java.math.RoundingMode;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.Charset;
+import java.text.DecimalFormatSymbols;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -252,6 +253,11 @@ public aspect Interceptors {
     return Guards.currency(code);
   }
 
+  void around(DecimalFormatSymbols symbols, String code):
+      call(* DecimalFormatSymbols.setInternationalCurrencySymbol(..)) && target(symbols) && args(code) && outside() {
+    Guards.setCurrencyCode(symbols, code);
+  }
+
   // Coders
 
   CharBuffer around(Charset charset, ByteBuffer bytes):
@@ -324,6 +330,11 @@ public aspect Interceptors {
   List around(int count, Object element):
       call(* Collections.nCopies(..)) && args(count, element) && outside() {
     return Guards.copies(count, element);
+  }
+
+  Object around(Class component, int[] dimensions):
+      call(* java.lang.reflect.Array.newInstance(Class, int...)) && args(component, dimensions) && outside() {
+    return Guards.newArray(component, dimensions);
   }
 
   BigInteger around(BigInteger base, int exponent):

@@ -38,6 +38,17 @@ public final class Pipeline {
   public record Loaded(
       Map<String, Class<? extends Unit>> units, List<String> notices, List<String> warnings) {}
 
+  private static final class BrokenEnum extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    final String name;
+
+    BrokenEnum(String name, ExceptionInInitializerError error) {
+      super(error.getCause());
+      this.name = name;
+    }
+  }
+
   private final Jdk jdk;
   private final CallSites sites;
   private final Map<String, Class<?>> shared;
@@ -66,6 +77,12 @@ public final class Pipeline {
       Checked checked =
           Checked.verify(contents, shared, jdk.verdicts(), problems, pipeline.inLibraries);
       return problems.isEmpty() ? pipeline.weaveAndDefine(checked) : null;
+    } catch (BrokenEnum e) {
+      problems.add(
+          e.name,
+          "making its constants throws " + Text.clip(String.valueOf(e.getCause())),
+          "correct their arguments");
+      return null;
     } catch (MethodTooLargeException e) {
       problems.add(
           Problems.dotted(e.getClassName()),
@@ -102,7 +119,11 @@ public final class Pipeline {
     if (enums.areShared()) {
       // Before any instance exists, so that no unit can tell who used an enum first.
       for (String name : enums.enums()) {
-        Preparation.initialise(Problems.dotted(name), loader);
+        try {
+          Preparation.initialise(Problems.dotted(name), loader);
+        } catch (ExceptionInInitializerError e) {
+          throw new BrokenEnum(Problems.dotted(name), e);
+        }
       }
     }
     return loaded(units, enums);

@@ -13,6 +13,7 @@ import java.util.Arrays;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassReader;
@@ -33,6 +34,15 @@ final class Preparation {
           "io/defcon/isolation/internal/runtime/Denials");
 
   private static final int CLASS_CONSTANT = 7;
+
+  /**
+   * Each has two spellings, and the JDK's cache would show which was used first while it is kept.
+   */
+  @SuppressWarnings("UnusedVariable")
+  private static final List<Locale> KEPT =
+      List.of(
+          Locale.forLanguageTag("th-TH-x-lvariant-TH"),
+          Locale.forLanguageTag("ja-JP-x-lvariant-JP"));
 
   private Preparation() {}
 

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.InsnList;
 import org.objectweb.asm.tree.InsnNode;
 import org.objectweb.asm.tree.LdcInsnNode;
@@ -46,6 +47,14 @@ public final class Defuser {
         && step.getOpcode() != Opcodes.NEW
         && pool.find(typed.desc) != null) {
       return false; // Testing for a class neither makes nor initialises it.
+    }
+    if (step instanceof LdcInsnNode literal
+        && literal.cst instanceof Type named
+        && named.getSort() == Type.OBJECT) {
+      ClassNode type = pool.find(named.getInternalName());
+      if (type != null && !ClassPool.has(type.access, Opcodes.ACC_ENUM)) {
+        return false; // Nor does its literal, though an enum's would lead to its constants.
+      }
     }
     if (step.getOpcode() == Opcodes.INSTANCEOF && !((TypeInsnNode) step).desc.startsWith("[")) {
       code.insertBefore(step, new InsnNode(Opcodes.POP));

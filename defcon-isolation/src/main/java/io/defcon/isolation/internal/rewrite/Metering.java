@@ -52,6 +52,7 @@ public final class Metering {
         code.insertBefore(step, Normaliser.call(LEAVE));
       } else {
         SizeChecks.add(method, step);
+        StackChecks.add(method, step);
       }
     }
     if (counted) {

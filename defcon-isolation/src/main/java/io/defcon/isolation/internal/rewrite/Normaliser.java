@@ -2,9 +2,14 @@ package io.defcon.isolation.internal.rewrite;
 
 import io.defcon.isolation.internal.policy.Member;
 import io.defcon.isolation.internal.policy.Verdict;
+import io.defcon.isolation.internal.runtime.Identities;
+import io.defcon.isolation.internal.runtime.Streams;
+import io.defcon.isolation.internal.verify.ClassPool;
 import io.defcon.isolation.internal.verify.Instructions;
 import io.defcon.isolation.internal.verify.Judge;
+import java.util.Set;
 import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.InsnList;
@@ -20,6 +25,21 @@ import org.objectweb.asm.tree.MethodNode;
 public final class Normaliser {
   private static final Member IDENTITY_HASH =
       new Member("java/lang/System", "identityHashCode", "(Ljava/lang/Object;)I");
+
+  private static final Member CLONE = new Member(ClassPool.OBJECT, "clone", "()Ljava/lang/Object;");
+
+  /** Streams that could run for ever without calling the unit's code. */
+  private static final Set<String> ENDLESS_SOURCES =
+      Set.of(
+          "ints",
+          "longs",
+          "doubles",
+          "equiDoubles",
+          "splits",
+          "rngs",
+          "datesUntil",
+          "iterate",
+          "generate");
 
   private final Judge judge;
   private final CallSites sites;
@@ -49,6 +69,9 @@ public final class Normaliser {
   private void redirect(InsnList code, AbstractInsnNode step) {
     Member reference = Instructions.reference(step);
     Judge.Ruling ruling = reference == null ? null : judge.rule(reference);
+    if (ruling != null && ruling.declared().owner().startsWith("java/")) {
+      followUp(code, step, ruling.declared());
+    }
     if (ruling == null || ruling.verdict().kind() != Verdict.Kind.INTERCEPT) {
       return;
     }
@@ -67,6 +90,27 @@ public final class Normaliser {
       code.insertBefore(
           step, new MethodInsnNode(Opcodes.INVOKEVIRTUAL, member.owner(), "nextLong", "()J"));
       ((MethodInsnNode) step).desc = "(J)V";
+    }
+  }
+
+  /** Adds what must be done with the result of a JDK call. */
+  private static void followUp(InsnList code, AbstractInsnNode step, Member method) {
+    if (ENDLESS_SOURCES.contains(method.name())
+        && method.descriptor().contains(")Ljava/util/stream/")) {
+      String stream = Type.getReturnType(method.descriptor()).getDescriptor();
+      code.insert(
+          step,
+          call(
+              new Member(
+                  Type.getInternalName(Streams.class), "stoppable", "(" + stream + ")" + stream)));
+    } else if (method.equals(CLONE) && step.getOpcode() == Opcodes.INVOKESPECIAL) {
+      code.insert(
+          step,
+          call(
+              new Member(
+                  Type.getInternalName(Identities.class),
+                  "cloned",
+                  "(Ljava/lang/Object;)Ljava/lang/Object;")));
     }
   }
 

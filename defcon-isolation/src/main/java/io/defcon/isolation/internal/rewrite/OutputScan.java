@@ -17,6 +17,7 @@ import org.objectweb.asm.tree.FieldNode;
 import org.objectweb.asm.tree.InsnList;
 import org.objectweb.asm.tree.InvokeDynamicInsnNode;
 import org.objectweb.asm.tree.JumpInsnNode;
+import org.objectweb.asm.tree.LabelNode;
 import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.TryCatchBlockNode;
 
@@ -92,7 +93,8 @@ public final class OutputScan {
     for (TryCatchBlockNode block : method.tryCatchBlocks) {
       expect(
           code.indexOf(block.handler) >= lastCovered
-              && calls(block.handler.getNext().getNext(), Metering.CAUGHT),
+              && (calls(block.handler.getNext().getNext(), Metering.CAUGHT)
+                  || onlyRethrows(block.handler)),
           type,
           "a handler that could catch a stop");
     }
@@ -103,6 +105,15 @@ public final class OutputScan {
               .anyMatch(target -> code.indexOf(target) < code.indexOf(step));
       expect(!back || isAfterCheck(step), type, "a loop with no stop check");
     }
+  }
+
+  /** As ASM writes a stub that cannot be reached. */
+  private static boolean onlyRethrows(LabelNode handler) {
+    AbstractInsnNode step = handler;
+    while (step != null && step.getOpcode() <= Opcodes.NOP) {
+      step = step.getNext();
+    }
+    return step != null && step.getOpcode() == Opcodes.ATHROW;
   }
 
   /** A jump that is too far for its opcode is written as a short one round a long one. */

@@ -27,6 +27,13 @@ public final class OwnHashes {
     }
     type.interfaces.add(Type.getInternalName(Identified.class));
     type.visitField(Opcodes.ACC_PRIVATE | Opcodes.ACC_SYNTHETIC, FIELD, "I", null, null);
+    MethodVisitor forget =
+        type.visitMethod(
+            Opcodes.ACC_PUBLIC | Opcodes.ACC_SYNTHETIC, "sandboxForgetHash", "()V", null, null);
+    forget.visitVarInsn(Opcodes.ALOAD, 0);
+    forget.visitInsn(Opcodes.ICONST_0);
+    forget.visitFieldInsn(Opcodes.PUTFIELD, type.name, FIELD, "I");
+    forget.visitInsn(Opcodes.RETURN);
     for (String name : List.of("hashCode", "sandboxIdentityHash")) {
       MethodVisitor code =
           type.visitMethod(Opcodes.ACC_PUBLIC | Opcodes.ACC_SYNTHETIC, name, "()I", null, null);

@@ -86,6 +86,11 @@ final class SizeChecks {
     for (int i = 0; i < array.dims; i++) {
       code.add(new VarInsnNode(Opcodes.ILOAD, method.maxLocals + i));
       code.add(Normaliser.call(TIMES));
+      if (i < array.dims - 1) {
+        code.add(new InsnNode(Opcodes.DUP2));
+        code.add(new IntInsnNode(Opcodes.BIPUSH, Meter.INNER_ARRAY_BYTES));
+        code.add(Normaliser.call(ALLOCATE));
+      }
     }
     code.add(new IntInsnNode(Opcodes.BIPUSH, bytes(array.desc.charAt(array.dims))));
     code.add(Normaliser.call(ALLOCATE));

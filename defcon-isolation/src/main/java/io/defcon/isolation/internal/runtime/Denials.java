@@ -10,6 +10,10 @@ public final class Denials {
 
   /** For most uses. */
   public static Throwable denied(String message) {
+    return refusal(message);
+  }
+
+  static SecurityException refusal(String message) {
     Services.current().denied(message);
     return new SecurityException(message);
   }

@@ -3,12 +3,15 @@ package io.defcon.isolation.internal.runtime;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
+import java.text.DecimalFormatSymbols;
 import java.util.Collections;
 import java.util.Currency;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * JDK calls whose cost follows from an argument. Each is refused if it could not end within the
@@ -17,6 +20,21 @@ import java.util.regex.Pattern;
 public final class Guards {
   /** Multiplying long numbers allocates at least this many times the result. */
   private static final int WORKING_SPACE = 16;
+
+  private static final Map<Class<?>, Integer> SIZES =
+      Map.of(
+          boolean.class,
+          1,
+          byte.class,
+          1,
+          char.class,
+          2,
+          short.class,
+          2,
+          long.class,
+          8,
+          double.class,
+          8);
 
   /** Matching reads its input at every step, so that is where a runaway match can be stopped. */
   private record Watched(CharSequence text) implements CharSequence {
@@ -79,6 +97,18 @@ public final class Guards {
     return Collections.nCopies(count, element);
   }
 
+  /** {@link java.lang.reflect.Array#newInstance(Class, int...)}. */
+  public static Object newArray(Class<?> component, int... dimensions) {
+    int[] lengths = dimensions.clone();
+    long elements = 1;
+    for (int length : lengths) {
+      Meter.allocate(elements, Meter.INNER_ARRAY_BYTES);
+      elements = Meter.times(elements, length);
+    }
+    Meter.allocate(elements, SIZES.getOrDefault(component, Integer.BYTES));
+    return java.lang.reflect.Array.newInstance(component, lengths);
+  }
+
   /** {@link BigInteger#pow}. */
   public static BigInteger pow(BigInteger base, int exponent) {
     expectPower(base, exponent);
@@ -124,9 +154,23 @@ public final class Guards {
     return number.toPlainString();
   }
 
-  /** {@link Locale#forLanguageTag}. */
+  /**
+   * {@link Locale#forLanguageTag}. One of the JDK's caches would take some locales for the root.
+   */
   public static Locale locale(String tag) {
-    return Locale.forLanguageTag(copy(tag));
+    Locale locale = Locale.forLanguageTag(copy(tag));
+    if (locale.toString().isEmpty() && !locale.equals(Locale.ROOT)) {
+      throw Denials.refusal(
+          "Cannot use a locale with no language and no region. Give it one, or use Locale.ROOT.");
+    }
+    return locale;
+  }
+
+  /** {@link DecimalFormatSymbols#setInternationalCurrencySymbol}, which looks the currency up. */
+  public static void setCurrencyCode(DecimalFormatSymbols symbols, @Nullable String code) {
+    // The first call leaves a copy in the cache, so the second leaves nothing.
+    symbols.setInternationalCurrencySymbol(code == null ? null : copy(code));
+    symbols.setInternationalCurrencySymbol(code);
   }
 
   /** {@link Currency#getInstance(String)}. */

@@ -4,4 +4,7 @@ package io.defcon.isolation.internal.runtime;
 public interface Identified {
   /** What stands in for its identity hash. */
   int sandboxIdentityHash();
+
+  /** Makes a new clone draw a hash of its own. */
+  void sandboxForgetHash();
 }

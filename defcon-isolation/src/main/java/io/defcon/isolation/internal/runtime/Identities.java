@@ -88,6 +88,14 @@ public final class Identities {
     return HASHED_BY_IDENTITY.get(object.getClass()) ? identityHash(object) : object.hashCode();
   }
 
+  /** After {@link Object#clone}, which copies the field that holds the hash. */
+  public static Object cloned(Object copy) {
+    if (copy instanceof Identified own) {
+      own.sandboxForgetHash();
+    }
+    return copy;
+  }
+
   /** What stands in for {@link String#intern}. */
   public static String intern(String text) {
     String literal =

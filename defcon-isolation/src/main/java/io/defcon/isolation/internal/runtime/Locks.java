@@ -27,8 +27,7 @@ public final class Locks {
         "Cannot lock a "
             + monitor.getClass().getName()
             + ", which other units can share. Lock a new Object(), or one of the jar's own classes.";
-    Services.current().denied(message);
-    throw new SecurityException(message);
+    throw Denials.refusal(message);
   }
 
   /**

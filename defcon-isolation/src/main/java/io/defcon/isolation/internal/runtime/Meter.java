@@ -12,6 +12,9 @@ public final class Meter {
   /** The watchdog counts smaller arrays with the other objects. */
   public static final int SMALL_ARRAY = 256;
 
+  /** An empty array, and the reference to it. */
+  public static final int INNER_ARRAY_BYTES = 20;
+
   private static final StackWalker WALKER =
       StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE);
 
@@ -56,9 +59,14 @@ public final class Meter {
     slot.framesLeft = (int) left;
   }
 
+  /** Before a JDK call that must not run out of stack. */
+  public static void reserve() {
+    Compartment.reserveStackOfCaller();
+  }
+
   /** Before any handler, from outside every try block. */
   public static void caught(Throwable thrown) throws Throwable {
-    if (thrown instanceof VirtualMachineError) {
+    if (thrown instanceof StackOverflowError || thrown instanceof OutOfMemoryError) {
       Services.current()
           .markOverrun(thrown instanceof StackOverflowError ? Overrun.STACK : Overrun.MEMORY);
     }

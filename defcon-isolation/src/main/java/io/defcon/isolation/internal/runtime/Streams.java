@@ -17,16 +17,36 @@ public final class Streams {
 
   private Streams() {}
 
+  /** The same elements, with a stop check at each. */
+  public static <T> Stream<T> stoppable(Stream<T> source) {
+    return source.peek(unused -> Meter.check());
+  }
+
+  /** The same elements, with a stop check at each. */
+  public static IntStream stoppable(IntStream source) {
+    return source.peek(unused -> Meter.check());
+  }
+
+  /** The same elements, with a stop check at each. */
+  public static LongStream stoppable(LongStream source) {
+    return source.peek(unused -> Meter.check());
+  }
+
+  /** The same elements, with a stop check at each. */
+  public static DoubleStream stoppable(DoubleStream source) {
+    return source.peek(unused -> Meter.check());
+  }
+
   /** {@link IntStream#range} or {@link IntStream#rangeClosed}. */
   public static IntStream range(int from, int to, boolean closed) {
     IntStream range = closed ? IntStream.rangeClosed(from, to) : IntStream.range(from, to);
-    return (long) to - from > LONG_RANGE ? range.peek(unused -> Meter.check()) : range;
+    return (long) to - from > LONG_RANGE ? stoppable(range) : range;
   }
 
   /** {@link LongStream#range} or {@link LongStream#rangeClosed}. */
   public static LongStream range(long from, long to, boolean closed) {
     LongStream range = closed ? LongStream.rangeClosed(from, to) : LongStream.range(from, to);
-    return (double) to - (double) from > LONG_RANGE ? range.peek(unused -> Meter.check()) : range;
+    return (double) to - (double) from > LONG_RANGE ? stoppable(range) : range;
   }
 
   /** {@link StreamSupport#stream(Spliterator, boolean)}. */

@@ -1,11 +1,13 @@
 package io.defcon.isolation.internal.verify;
 
 import io.defcon.isolation.woven.UnitLocal;
+import java.util.Arrays;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.Handle;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.commons.ClassRemapper;
@@ -15,6 +17,7 @@ import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.IincInsnNode;
 import org.objectweb.asm.tree.InsnNode;
+import org.objectweb.asm.tree.InvokeDynamicInsnNode;
 import org.objectweb.asm.tree.JumpInsnNode;
 import org.objectweb.asm.tree.LabelNode;
 import org.objectweb.asm.tree.MethodInsnNode;
@@ -28,6 +31,9 @@ final class ClassParser {
 
   private static final String THREAD_RANDOM = "java/util/concurrent/ThreadLocalRandom";
   private static final String RANDOM = "java/util/Random";
+  private static final Handle CURRENT_RANDOM =
+      new Handle(
+          Opcodes.H_INVOKESTATIC, THREAD_RANDOM, "current", "()L" + THREAD_RANDOM + ";", false);
 
   /** What belongs to a thread would be shared by its units. */
   private static final Map<String, String> STAND_INS =
@@ -49,7 +55,7 @@ final class ClassParser {
   private ClassParser() {}
 
   /** Reports each class that it names. Throws some {@link RuntimeException} if it is malformed. */
-  static ClassNode parse(byte[] bytes, Consumer<String> names) {
+  static ClassNode parse(byte[] bytes, boolean inLibrary, Consumer<String> names) {
     ClassNode raw = new ClassNode();
     new ClassReader(bytes).accept(raw, ClassReader.SKIP_FRAMES);
     // Only reflection could reach these.
@@ -67,6 +73,9 @@ final class ClassParser {
     raw.methods.forEach(ClassParser::checkWeight);
     raw.methods.forEach(ClassParser::replaceThreadRandom);
 
+    if (inLibrary) {
+      raw.methods.forEach(ClassParser::replaceThreadTrace);
+    }
     ClassNode type = new ClassNode();
     raw.accept(
         new ClassRemapper(
@@ -130,11 +139,38 @@ final class ClassParser {
       if (step instanceof MethodInsnNode call
           && call.owner.equals(THREAD_RANDOM)
           && call.name.equals("current")) {
-        method.instructions.insertBefore(call, new TypeInsnNode(Opcodes.NEW, RANDOM));
-        method.instructions.insertBefore(call, new InsnNode(Opcodes.DUP));
-        method.instructions.set(
-            call, new MethodInsnNode(Opcodes.INVOKESPECIAL, RANDOM, "<init>", "()V"));
+        replaceWithNew(method, call, RANDOM);
+      } else if (step instanceof InvokeDynamicInsnNode site) {
+        Arrays.setAll(
+            site.bsmArgs,
+            i ->
+                CURRENT_RANDOM.equals(site.bsmArgs[i])
+                    ? new Handle(Opcodes.H_NEWINVOKESPECIAL, RANDOM, "<init>", "()V", false)
+                    : site.bsmArgs[i]);
       }
     }
+  }
+
+  /**
+   * Kotlin's null checks ask the thread for its stack, to name the method. An exception has that
+   * too.
+   */
+  private static void replaceThreadTrace(MethodNode method) {
+    for (AbstractInsnNode step : method.instructions.toArray()) {
+      if (step instanceof MethodInsnNode current
+          && current.owner.equals("java/lang/Thread")
+          && current.name.equals("currentThread")
+          && step.getNext() instanceof MethodInsnNode trace
+          && trace.name.equals("getStackTrace")) {
+        trace.owner = "java/lang/Throwable";
+        replaceWithNew(method, current, trace.owner);
+      }
+    }
+  }
+
+  private static void replaceWithNew(MethodNode method, MethodInsnNode call, String type) {
+    method.instructions.insertBefore(call, new TypeInsnNode(Opcodes.NEW, type));
+    method.instructions.insertBefore(call, new InsnNode(Opcodes.DUP));
+    method.instructions.set(call, new MethodInsnNode(Opcodes.INVOKESPECIAL, type, "<init>", "()V"));
   }
 }

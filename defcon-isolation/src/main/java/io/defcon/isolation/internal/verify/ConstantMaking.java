@@ -28,13 +28,15 @@ import org.objectweb.asm.tree.TypeInsnNode;
  * stores is immutable too. The one array is made last, and goes straight into its field.
  */
 final class ConstantMaking {
-  /** Quick, and immutable if their arguments are. */
+  /**
+   * Quick, and immutable if their arguments are. A set is not quick: it hashes all that it holds.
+   */
   private static final Pattern FACTORIES =
       Pattern.compile(
           "java\\.lang\\.(Boolean|Byte|Short|Character|Integer|Long|Float|Double)\\.valueOf"
               + "|java\\.math\\.Big(Decimal|Integer)\\.valueOf|new java\\.math\\.BigDecimal"
               + "|java\\.time\\.(Duration|Period|LocalDate|LocalTime|ZoneId)\\.of\\w*"
-              + "|java\\.util\\.(List|Set)\\.of|java\\.lang\\.Class\\.desiredAssertionStatus"
+              + "|java\\.util\\.List\\.of|java\\.lang\\.Class\\.desiredAssertionStatus"
               + "|new java\\.lang\\.Enum");
 
   private final ClassPool pool;

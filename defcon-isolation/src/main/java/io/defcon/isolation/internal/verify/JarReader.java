@@ -54,6 +54,7 @@ public final class JarReader {
   private record Copy(String where, boolean inLibrary, byte[] bytes) {}
 
   private final Problems problems;
+  private final Bulk bulk;
   private final Map<String, List<Copy>> unparsed = new TreeMap<>();
   private final Deque<String> wanted = new ArrayDeque<>();
   private final Contents contents = new Contents(new TreeMap<>(), new HashSet<>());
@@ -64,6 +65,7 @@ public final class JarReader {
 
   private JarReader(Problems problems) {
     this.problems = problems;
+    this.bulk = new Bulk(problems);
   }
 
   /** The first jar is the unit's. Resources, and versions for later JDKs, are left out. */
@@ -75,6 +77,10 @@ public final class JarReader {
     if (problems.isEmpty()) {
       reader.parseWanted();
       reader.addStandIn();
+      reader.bulk.checkHierarchies(reader.contents.classes());
+    }
+    if (reader.bulk.isExceeded()) {
+      reader.contents.classes().clear();
     }
     return reader.contents;
   }
@@ -154,7 +160,7 @@ public final class JarReader {
           requireNonNull(UnitLocal.class.getResourceAsStream("UnitLocal.class"))) {
         contents
             .classes()
-            .put(ClassParser.UNIT_LOCAL, ClassParser.parse(in.readAllBytes(), named -> {}));
+            .put(ClassParser.UNIT_LOCAL, ClassParser.parse(in.readAllBytes(), true, named -> {}));
       }
     }
   }
@@ -163,6 +169,13 @@ public final class JarReader {
     ByteBuffer header = ByteBuffer.wrap(copy.bytes());
     if (header.remaining() < Long.BYTES || header.getInt() != MAGIC) {
       problems.add(copy.where(), "this is not a class file", "build the jar again");
+      return false;
+    }
+    if (copy.bytes().length > Bulk.MAX_CLASS_FILE_MEBIBYTES << 20) {
+      problems.add(
+          copy.where(),
+          "a class file is at most " + Bulk.MAX_CLASS_FILE_MEBIBYTES + " MiB",
+          "split the class");
       return false;
     }
     boolean preview = header.getShort() == -1;
@@ -184,6 +197,7 @@ public final class JarReader {
       type =
           ClassParser.parse(
               copy.bytes(),
+              copy.inLibrary(),
               named -> {
                 usesStandIn |= named.equals(ClassParser.UNIT_LOCAL);
                 if (unparsed.containsKey(named)) {
@@ -208,6 +222,8 @@ public final class JarReader {
           0,
           "its package or name is reserved",
           "rename it, and leave the JDK and DEFCON out of the jar");
+    } else if (!bulk.admit(type)) {
+      wanted.clear();
     } else {
       contents.classes().put(name, type);
       if (copy.inLibrary()) {

@@ -1,5 +1,6 @@
 package io.defcon.isolation.internal.rewrite;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.defcon.isolation.internal.policy.Member;
@@ -15,7 +16,10 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.MethodInsnNode;
+import org.objectweb.asm.tree.MethodNode;
 
 class FailClosedTest {
   @Test
@@ -62,5 +66,25 @@ class FailClosedTest {
       byte[] bytes = FrameWriter.write(type, pool);
       assertThatThrownBy(() -> scan.scan(bytes)).hasMessageContaining("still has " + leftover);
     }
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "java/lang/String, getBytes, (Ljava/nio/charset/Charset;)[B, true",
+    "java/lang/String, <init>, ([BLjava/lang/String;)V, true",
+    "java/lang/String, format, (Ljava/lang/String;[Ljava/lang/Object;)Ljava/lang/String;, true",
+    "java/text/DateFormatSymbols, getMonths, ()[Ljava/lang/String;, true",
+    "java/time/DayOfWeek, getDisplayName, (Ljava/time/format/TextStyle;Ljava/util/Locale;)Ljava/lang/String;, true",
+    "java/util/ArrayList, size, ()I, false"
+  })
+  void theStackIsCheckedBeforeACallThatMayLoadData(
+      String owner, String name, String descriptor, boolean checked) {
+    MethodNode method = new MethodNode(0, "f", "()V", null, null);
+    method.visitMethodInsn(Opcodes.INVOKEVIRTUAL, owner, name, descriptor, false);
+    Metering.add(method);
+    assertThat(
+            method.instructions.getLast().getPrevious() instanceof MethodInsnNode call
+                && call.name.equals("reserve"))
+        .isEqualTo(checked);
   }
 }
