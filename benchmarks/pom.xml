@@ -38,7 +38,7 @@
     <dependency>
       <groupId>io.aeron</groupId>
       <artifactId>aeron-all</artifactId>
-      <version>1.47.4</version>
+      <version>1.51.0</version>
     </dependency>
     <dependency>
       <groupId>org.hdrhistogram</groupId>
