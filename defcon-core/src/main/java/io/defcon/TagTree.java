@@ -21,7 +21,7 @@ final class TagTree {
   private final int size;
   private final int hash;
 
-  private TagTree(Tag tag, @Nullable TagTree left, @Nullable TagTree right) {
+  TagTree(Tag tag, @Nullable TagTree left, @Nullable TagTree right) {
     this.tag = tag;
     this.left = left;
     this.right = right;
@@ -84,7 +84,7 @@ final class TagTree {
 
   static TagTree add(@Nullable TagTree set, Tag tag) {
     if (set == null || outranks(tag, set.tag)) {
-      return new TagTree(tag, below(set, tag), above(set, tag));
+      return tag.alone.with(below(set, tag), above(set, tag));
     }
     if (tag == set.tag) {
       return set;
@@ -169,6 +169,9 @@ final class TagTree {
   }
 
   private TagTree with(@Nullable TagTree newLeft, @Nullable TagTree newRight) {
-    return newLeft == left && newRight == right ? this : new TagTree(tag, newLeft, newRight);
+    if (newLeft == left && newRight == right) {
+      return this;
+    }
+    return newLeft == null && newRight == null ? tag.alone : new TagTree(tag, newLeft, newRight);
   }
 }

@@ -55,6 +55,7 @@ public final class Dispatcher {
   private final Gate gate;
   private volatile boolean closing;
   private volatile boolean dropping;
+  private volatile boolean discarded;
 
   /** Makes the workers. A {@link Driver} runs them. */
   public Dispatcher(int count, RuntimeClock clock, Quota quota, Herald herald) {
@@ -164,7 +165,7 @@ public final class Dispatcher {
   /** Whether some worker's backlog has reached the soft limit. */
   public boolean isFull() {
     for (Intake intake : intakes) {
-      if (intake.backlog() >= quota.count(Limit.SOFT_BACKLOG)) {
+      if (intake.holds(quota.count(Limit.SOFT_BACKLOG))) {
         return true;
       }
     }
@@ -208,6 +209,16 @@ public final class Dispatcher {
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }
+  }
+
+  /** Whether any deployment's events have ever been discarded. Until then, none need be asked. */
+  boolean hasDiscarded() {
+    return discarded;
+  }
+
+  void discard(Feeder feeder, String reason) {
+    discarded = true;
+    feeder.failAsRunaway(reason);
   }
 
   boolean isDropping() {

@@ -43,6 +43,10 @@ final class Intake {
     return inbox.size() + ownBacklog.get();
   }
 
+  boolean holds(long items) {
+    return inbox.holds(items - ownBacklog.get());
+  }
+
   boolean isEmpty() {
     return backlog() == 0 && controls.isEmpty();
   }

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** A subscription of any kind. */
 public abstract class Receiver extends Indexed implements Subscription {
   protected final Worker worker;
-  protected final Condition condition;
+
   final boolean asPublished;
   private volatile boolean cancelled;
   private Roster<Receiver>.@Nullable Seat seat;
@@ -24,9 +24,9 @@ public abstract class Receiver extends Indexed implements Subscription {
   /** Makes one that is not yet open. */
   protected Receiver(
       Worker worker, @Nullable Reader reader, Condition condition, boolean asPublished) {
-    super(reader);
+    super(reader, condition);
     this.worker = worker;
-    this.condition = condition;
+
     this.asPublished = asPublished;
   }
 
@@ -36,7 +36,7 @@ public abstract class Receiver extends Indexed implements Subscription {
     worker.execute(
         () -> {
           if (!cancelled) {
-            worker.index().add(this, condition);
+            worker.index().add(this);
           }
         });
     return this;
@@ -62,7 +62,12 @@ public abstract class Receiver extends Indexed implements Subscription {
   }
 
   /** Judges one state of an event, and delivers it if it matches. On the worker. */
-  protected abstract void offer(Envelope event, int revision);
+  protected abstract void offer(Round round);
+
+  /** Reads what a delivery would, to have it in the processor's cache. The result means nothing. */
+  protected int touch() {
+    return 0;
+  }
 
   /** Frees what it holds. Any thread, and perhaps twice. */
   protected void onCancel() {}

@@ -63,7 +63,8 @@ final class RunawayCheck {
         .flatMap(counts -> worst(counts).stream())
         .findFirst()
         .ifPresentOrElse(
-            feeder -> feeder.failAsRunaway(backlog + ". This deployment feeds on its own events."),
+            feeder ->
+                dispatcher.discard(feeder, backlog + ". This deployment feeds on its own events."),
             () ->
                 dispatcher.reportLimit(
                     Limit.HARD_BACKLOG, backlog + ". No deployment was failed."));

@@ -2,11 +2,14 @@ package io.defcon.internal.dispatch;
 
 import static java.util.Objects.requireNonNull;
 
+import io.defcon.Label;
 import io.defcon.Limit;
+import io.defcon.Tag;
 import io.defcon.internal.flow.History;
 import io.defcon.internal.flow.LabelledPart;
 import io.defcon.internal.index.Candidates;
 import io.defcon.internal.index.Index;
+import io.defcon.internal.index.Reader;
 import io.defcon.internal.spi.GivenUp;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -29,6 +32,7 @@ import org.jspecify.annotations.Nullable;
 public final class Worker {
   private static final int MAX_BACKLOG_STEP = 1_024;
   private static final int GENERATIONS_AHEAD = 8;
+ private static final int FETCH_AHEAD = 64;
 
   private final Dispatcher dispatcher;
   private final int id;
@@ -48,9 +52,13 @@ public final class Worker {
   private final int backlogStep;
   private int backlogMark;
   private long sent;
+
+ /** Written so that the JIT keeps the reads of {@link #fetch}. */
+ @SuppressWarnings("UnusedVariable")
+ private int fetched;
+
   private final AtomicLong dropped = new AtomicLong();
 
-  private @Nullable Message current;
   private @Nullable Cause cause;
   private int generationsAhead;
 
@@ -68,14 +76,7 @@ public final class Worker {
   /** The rest of a {@link #forEach}. */
   private @Nullable Runnable unfinished;
 
-  /**
-   * The state that is being dispatched, the newest subscription that gets it, and the last that
-   * did.
-   */
-  private int revision;
-
-  private long newest;
-  private long done;
+  private @Nullable Round current;
 
   /** Runs this worker on the calling thread from now on. Null in a simulation. */
   @Nullable Runnable successor;
@@ -156,8 +157,9 @@ public final class Worker {
     }
     runGuarded(first);
     runGuarded(this::finishLoop);
-    if (current != null) {
-      runGuarded(this::offerToRest);
+    Round round = current;
+    if (round != null) {
+      runGuarded(() -> offerToRest(round));
     }
   }
 
@@ -228,10 +230,14 @@ public final class Worker {
 
   /** What led to the callback that is running. */
   public @Nullable Cause cause() {
-    if (cause == null && current != null) {
-      cause = Cause.after(current);
+    return cause == null && current != null ? current.cause() : cause;
+  }
+
+  /** Notes that a unit's input label has changed in one tag. */
+  public void relabel(Reader reader, Label label, Tag tag) {
+    if (index.relabel(reader, label, tag) && current != null) {
+      current.noteNewReaderOf(tag);
     }
-    return cause;
   }
 
   /** Says what led to the timer that is about to run. */
@@ -302,7 +308,10 @@ public final class Worker {
 
   /** Lets the ports see the backlog, and acts on the hard limit. */
   void commit() {
-    intake.ownBacklog.set(agenda.own.size());
+    if (intake.ownBacklog.get()
+        != agenda.own.size()) { // A write would take the line from the ports.
+      intake.ownBacklog.set(agenda.own.size());
+    }
     intake.inbox.commit();
     backlogMark = agenda.own.size() + backlogStep;
     if (runaways.isDue(intake.backlog())) {
@@ -357,46 +366,52 @@ public final class Worker {
       dropped.incrementAndGet();
       return;
     }
-    if (isDiscarded(message)) {
+    if (dispatcher.hasDiscarded() && isDiscarded(message)) {
       return;
     }
-    current = message;
-    revision = state;
-    newest = index.lastOrder();
-    done = 0;
-    offerToRest();
+    Round round = new Round(message, state, index.lastOrder());
+    current = round;
+    offerToRest(round);
   }
 
-  private void offerToRest() {
-    Envelope event =
-        current instanceof Release release ? release.event() : (Envelope) requireNonNull(current);
-    LabelledPart[] parts = event.state(revision);
-    Candidates found = index.search(parts);
+  private void offerToRest(Round round) {
+    Candidates found = index.search(round.parts);
     int position = 0;
     while (position < found.length()) {
-      Receiver receiver = (Receiver) found.get(position++);
-      if (receiver == null || receiver.order() <= done || receiver.order() > newest) {
+ if (position % FETCH_AHEAD == 0 && found.length() > 1) { fetch(found, position); }
+ Receiver receiver = (Receiver) found.get(position++);
+      if (receiver == null || receiver.order() <= round.done || receiver.order() > round.newest) {
         continue;
       }
-      done = receiver.order();
-      offer(receiver, event);
-      if (index.isStale()) {
+      round.done = receiver.order();
+      offer(receiver, round);
+      if (round.stale) {
         // The unit raised its label, so a later subscription of its own may match after all.
-        found = index.search(parts);
+        round.stale = false;
+        found = index.search(round.parts);
         position = 0;
       }
     }
-    index.endSearch();
     current = null;
     cause = null;
   }
 
-  private void offer(Receiver receiver, Envelope event) {
-    if (receiver.isCancelled() || (revision > 0 && receiver.asPublished)) {
+  /** A delivery's cache misses come one after another. In this short loop, those of many overlap. */
+  private void fetch(Candidates found, int from) {
+    int sum = 0;
+    for (int i = from; i < Math.min(from + FETCH_AHEAD, found.length()); i++) {
+      Receiver receiver = (Receiver) found.get(i);
+      sum += receiver == null ? 0 : receiver.touch();
+    }
+    fetched = sum;
+  }
+
+  private void offer(Receiver receiver, Round round) {
+    if (receiver.isCancelled() || (round.revision > 0 && receiver.asPublished)) {
       return;
     }
     try {
-      receiver.offer(event, revision);
+      receiver.offer(round);
     } catch (GivenUp e) {
       throw e;
     } catch (RuntimeException | Error e) {

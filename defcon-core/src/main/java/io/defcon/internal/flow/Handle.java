@@ -68,6 +68,11 @@ public final class Handle implements Event {
     return new Handle(viewpoint, history, history.state(revision));
   }
 
+  /** A delivery of the state that has just been judged. */
+  public static Handle received(Viewpoint viewpoint, Matching judged) {
+    return new Handle(viewpoint, judged.event, judged.parts);
+  }
+
   /** The event as a handle, if it was given to this principal. */
   public static Handle ownedBy(Principal principal, Event event) {
     if (requireNonNull(event, "event") instanceof Handle handle
@@ -211,7 +216,7 @@ public final class Handle implements Event {
     int kept = 0;
     for (int i = 0; i < size; i++) {
       LabelledPart part = parts[i];
-      boolean named = part.name().equals(name) && part.label().equals(target);
+      boolean named = part.isNamed(name) && part.label().equals(target);
       if (!named || (i < firstAdded && !part.visibleAt(viewer))) {
         parts[kept++] = part;
       } else if (i >= firstAdded) {
@@ -233,7 +238,7 @@ public final class Handle implements Event {
       viewpoint.principal.checkMayDelegate(tag, privilege);
     }
     for (int i = size - 1; i >= size - added; i--) {
-      if (name.equals(parts[i].name())) {
+      if (parts[i].isNamed(name)) {
         for (Privilege privilege : wanted) {
           parts[i] = parts[i].carrying(tag, privilege);
         }
@@ -249,7 +254,7 @@ public final class Handle implements Event {
     Label viewer = viewpoint.label();
     List<Part> versions = new ArrayList<>(1);
     for (int i = 0; i < size; i++) {
-      if (name.equals(parts[i].name()) && parts[i].visibleAt(viewer)) {
+      if (parts[i].isNamed(name) && parts[i].visibleAt(viewer)) {
         versions.add(takePrivileges(parts[i]));
       }
     }
@@ -265,7 +270,7 @@ public final class Handle implements Event {
   public boolean has(String name) {
     Label viewer = viewpoint.label();
     for (int i = 0; i < size; i++) {
-      if (name.equals(parts[i].name()) && parts[i].visibleAt(viewer)) {
+      if (parts[i].isNamed(name) && parts[i].visibleAt(viewer)) {
         return true;
       }
     }
@@ -314,7 +319,7 @@ public final class Handle implements Event {
     LabelledPart found = null;
     int versions = 0;
     for (int i = 0; i < size; i++) {
-      if (name.equals(parts[i].name()) && parts[i].visibleAt(viewer)) {
+      if (parts[i].isNamed(name) && parts[i].visibleAt(viewer)) {
         found = takePrivileges(parts[i]);
         versions++;
       }
@@ -371,7 +376,7 @@ public final class Handle implements Event {
     int earlier = changes == null ? 0 : changes.addedEarlier;
     viewpoint.principal.checkLimit(Limit.PARTS_PER_EVENT, (long) earlier + added + more);
     if (size + more > parts.length) {
-      parts = Arrays.copyOf(parts, Math.max(size + more, Math.max(4, 2 * size)));
+      parts = Arrays.copyOf(parts, Math.max(size + more, Math.max(8, 2 * size)));
     }
   }
 

@@ -22,6 +22,7 @@ public final class LabelledPart implements Part, Selectable<Label> {
   }
 
   private final String name;
+  private final int nameHash;
   private final Label label;
   final Object value;
   final long bits;
@@ -29,6 +30,7 @@ public final class LabelledPart implements Part, Selectable<Label> {
 
   LabelledPart(String name, Label label, Object value, long bits, @Nullable Carried carried) {
     this.name = requireNonNull(name, "name");
+    this.nameHash = name.hashCode();
     this.label = label;
     this.value = value;
     this.bits = bits;
@@ -38,6 +40,16 @@ public final class LabelledPart implements Part, Selectable<Label> {
   @Override
   public boolean visibleAt(Label viewer) {
     return label.canFlowTo(viewer);
+  }
+
+  @Override
+  public boolean isNamed(String other) {
+    return nameHash == other.hashCode() && name.equals(other);
+  }
+
+  /** The name's hash code. */
+  public int nameHash() {
+    return nameHash;
   }
 
   /** This part, at its label joined with another. */

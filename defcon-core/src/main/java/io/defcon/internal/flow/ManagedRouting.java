@@ -56,6 +56,9 @@ public final class ManagedRouting {
         matching.add(candidate);
       }
     }
+    if (matching.size() < 2) {
+      return matching;
+    }
     List<Label> least = new ArrayList<>(matching);
     least.removeIf(
         high -> matching.stream().anyMatch(low -> !low.equals(high) && low.canFlowTo(high)));
@@ -63,31 +66,38 @@ public final class ManagedRouting {
   }
 
   private Collection<Label> candidates(LabelledPart[] parts, Label base) {
-    Set<Label> steps = new LinkedHashSet<>();
+    List<Label> steps = new ArrayList<>(2);
     Label all = Label.PUBLIC;
     for (LabelledPart part : parts) {
       if (names.contains(part.name()) && part.label().integrity().containsAll(base.integrity())) {
         Label step = beyond(part.label(), base);
-        if (!step.secrecy().isEmpty() && (allowed == null || allowed.containsAll(step.secrecy()))) {
+        if (!step.secrecy().isEmpty()
+            && !steps.contains(step)
+            && (allowed == null || allowed.containsAll(step.secrecy()))) {
           steps.add(step);
           all = all.join(step);
         }
       }
     }
     // Parts that no instance could ever see must not count against the limit.
-    Set<Tag> clearable = clearedByParts(parts, base, all);
+    Label clearable = clearedByParts(parts, base, all);
     steps.removeIf(step -> !isCleared(step, clearable));
 
-    Set<Label> candidates = new LinkedHashSet<>(List.of(Label.PUBLIC));
     if (steps.size() > owner.principal.quota().count(Limit.MANAGED_SECRECY_SETS)) {
       owner
           .principal
           .warden()
           .limitReached(
               Limit.MANAGED_SECRECY_SETS, "An event's secret parts were tried only one at a time.");
-      candidates.addAll(steps);
-      return candidates;
+    } else if (steps.size() > 1) {
+      return unions(steps);
     }
+    steps.add(0, Label.PUBLIC);
+    return steps;
+  }
+
+  private static Collection<Label> unions(List<Label> steps) {
+    Set<Label> candidates = new LinkedHashSet<>(List.of(Label.PUBLIC));
     for (Label step : steps) {
       for (Label earlier : List.copyOf(candidates)) {
         candidates.add(earlier.join(step));
@@ -97,38 +107,41 @@ public final class ManagedRouting {
   }
 
   /** The tags that the parts visible at a candidate clear, by carrying {@code ADD}. */
-  private Set<Tag> clearedByParts(LabelledPart[] parts, Label base, Label candidate) {
-    if (isCleared(candidate, Set.of())) {
-      return Set.of();
+  private Label clearedByParts(LabelledPart[] parts, Label base, Label candidate) {
+    Label cleared = Label.PUBLIC;
+    if (isCleared(candidate, cleared)) {
+      return cleared;
     }
     Label viewer = raise(base, candidate);
-    Set<Tag> cleared = new HashSet<>();
-    int before;
+    Label before;
     do {
-      before = cleared.size();
+      before = cleared;
       for (LabelledPart part : parts) {
         if (part.carried != null && part.visibleAt(viewer)) {
-          clearWith(part, base, cleared);
+          cleared = clearWith(part, base, cleared);
         }
       }
-    } while (cleared.size() > before);
+    } while (!cleared.canFlowTo(before) && !candidate.canFlowTo(cleared));
     return cleared;
   }
 
-  private void clearWith(LabelledPart part, Label base, Set<Tag> cleared) {
+  private Label clearWith(LabelledPart part, Label base, Label before) {
+    Label cleared = before;
+    Set<Tag> secrecy = part.label().secrecy();
     for (Carried carried = part.carried; carried != null; carried = carried.next()) {
       // A part labelled t alone is addressed to those who can read t already.
       if (carried.privilege() == Privilege.ADD
-          && !part.label().secrecy().equals(Set.of(carried.tag()))
+          && !(secrecy.size() == 1 && secrecy.contains(carried.tag()))
           && isCleared(beyond(part.label(), base).minusSecrecy(carried.tag()), cleared)) {
-        cleared.add(carried.tag());
+        cleared = cleared.plusSecrecy(carried.tag());
       }
     }
+    return cleared;
   }
 
-  private boolean isCleared(Label candidate, Set<Tag> byParts) {
+  private boolean isCleared(Label candidate, Label byParts) {
     for (Tag tag : candidate.secrecy()) {
-      if (!byParts.contains(tag) && !owner.principal.holds(tag, Privilege.ADD)) {
+      if (!byParts.secrecy().contains(tag) && !owner.principal.holds(tag, Privilege.ADD)) {
         return false;
       }
     }

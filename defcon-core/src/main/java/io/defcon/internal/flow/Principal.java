@@ -9,7 +9,7 @@ import io.defcon.PrivilegeException;
 import io.defcon.Tag;
 
 /** The labels and privileges of a unit or port, and the rules for using them. */
-public final class Principal {
+public final class Principal extends Viewpoint {
   /** What kind of party this is. */
   public enum Kind {
     UNIT,

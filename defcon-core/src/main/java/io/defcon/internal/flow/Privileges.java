@@ -18,13 +18,9 @@ final class Privileges {
 
   private boolean ended;
 
+  @SuppressWarnings("EnumOrdinal")
   static int bit(Privilege privilege) {
-    return switch (privilege) {
-      case ADD -> 1;
-      case REMOVE -> 2;
-      case DELEGATE_ADD -> 4;
-      case DELEGATE_REMOVE -> 8;
-    };
+    return 1 << privilege.ordinal();
   }
 
   int over(Tag tag) {

@@ -3,15 +3,17 @@ package io.defcon.internal.flow;
 import io.defcon.Label;
 import io.defcon.Tag;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A principal's current input label, narrowed by the endorsements that a subscription asks for. */
-public final class Viewpoint {
+public class Viewpoint {
   final Principal principal;
-  private final Tag[] endorsers;
+  private final Tag @Nullable [] endorsers;
 
-  /** The input label itself. */
-  public Viewpoint(Principal principal) {
-    this(principal, List.of());
+  /** A principal is its own plain viewpoint. */
+  Viewpoint() {
+    this.principal = (Principal) this;
+    this.endorsers = null;
   }
 
   private Viewpoint(Principal principal, List<Tag> endorsers) {
@@ -20,16 +22,16 @@ public final class Viewpoint {
   }
 
   /** The same principal's viewpoint for a subscription that asks for these endorsements. */
-  public Viewpoint endorsedBy(List<Tag> tags) {
+  public final Viewpoint endorsedBy(List<Tag> tags) {
     return tags.isEmpty() ? this : new Viewpoint(principal, tags);
   }
 
   /** The label that parts must flow to now. Not cached, since that would keep old tags alive. */
-  public Label label() {
+  public final Label label() {
     return narrow(principal.in());
   }
 
-  Label narrow(Label label) {
-    return endorsers.length == 0 ? label : label.plusIntegrity(endorsers);
+  final Label narrow(Label label) {
+    return endorsers == null ? label : label.plusIntegrity(endorsers);
   }
 }

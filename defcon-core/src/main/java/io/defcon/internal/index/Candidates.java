@@ -4,18 +4,16 @@ import java.util.Arrays;
 import java.util.Comparator;
 import org.jspecify.annotations.Nullable;
 
-/** The result of one search, in the order the subscriptions were made. Reused for the next. */
+/** The result of one search, in the order the subscriptions were made. */
 public final class Candidates {
   private static final Comparator<Indexed> BY_ORDER = Comparator.comparingLong(Indexed::order);
   private static final Indexed[] NONE = {};
 
-  /** The first bucket found. If it stays the only one, its array is read in place. */
-  private @Nullable Bucket first;
-
-  private Indexed[] merged = new Indexed[16];
-  private int mergedLength;
+  /** The first bucket's own array, until there is a second. */
   private @Nullable Indexed[] items = NONE;
+
   private int length;
+  private boolean merged;
 
   /** The number of positions. */
   public int length() {
@@ -27,46 +25,34 @@ public final class Candidates {
     return items[position];
   }
 
-  /** Lets go of the subscriptions. */
-  public void clear() {
-    Arrays.fill(merged, 0, mergedLength, null);
-    mergedLength = 0;
-    first = null;
-    items = NONE;
-    length = 0;
-  }
-
   void add(@Nullable Bucket bucket) {
-    if (first == null) {
-      first = bucket;
+    if (bucket != null && length == 0) {
+      items = bucket.items;
+      length = bucket.length;
     } else if (bucket != null) {
-      append(bucket);
+      if (!merged || length + bucket.size > items.length) {
+        @Nullable Indexed[] old = items;
+        int oldLength = length;
+        items = new Indexed[(merged ? 2 : 1) * (length + bucket.size) + 1];
+        length = 0;
+        append(old, oldLength);
+        merged = true;
+      }
+      append(bucket.items, bucket.length);
     }
   }
 
-  void finish() {
-    if (first == null) {
-      return;
+  Candidates finish() {
+    if (merged) {
+      Arrays.sort(items, 0, length, BY_ORDER);
     }
-    if (mergedLength == 0) {
-      items = first.items;
-      length = first.length;
-    } else {
-      append(first);
-      Arrays.sort(merged, 0, mergedLength, BY_ORDER);
-      items = merged;
-      length = mergedLength;
-    }
+    return this;
   }
 
-  private void append(Bucket bucket) {
-    if (mergedLength + bucket.size > merged.length) {
-      merged = Arrays.copyOf(merged, 2 * (mergedLength + bucket.size));
-    }
-    for (int i = 0; i < bucket.length; i++) {
-      Indexed entry = bucket.items[i];
-      if (entry != null) {
-        merged[mergedLength++] = entry;
+  private void append(@Nullable Indexed[] entries, int count) {
+    for (int i = 0; i < count; i++) {
+      if (entries[i] != null) {
+        items[length++] = entries[i];
       }
     }
   }

@@ -3,51 +3,58 @@ package io.defcon.internal.index;
 import io.defcon.Label;
 import io.defcon.Tag;
 import io.defcon.internal.flow.LabelledPart;
-import io.defcon.internal.selector.Condition;
+import io.defcon.internal.selector.PartPath;
 import io.defcon.internal.selector.Relation;
 import io.defcon.internal.selector.Requirement;
+import io.defcon.internal.selector.Span;
+import io.defcon.internal.value.Numbers;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /**
  * One worker's subscriptions, used on that worker alone.
  *
- * <p>Each subscription is filed in a tree under the values that its filter requires. A search
- * follows the branches that the event's parts satisfy. Where a secret part led to a crowded node,
- * only the readers of its rarest tag are taken, so an event for one of 2,000 traders costs what an
- * event for the only one would.
+ * <p>Each subscription is filed in a tree under the values and spans that its filter requires. A
+ * search follows the branches that the event's parts satisfy. Where a secret part led to a crowded
+ * node, only the readers of its rarest tag are taken, so an event for one of 2,000 traders costs
+ * what an event for the only one would.
  */
 public final class Index {
-  private static final LabelledPart[] NO_PARTS = {};
-
   private final Node root = new Node();
   private final Readers readers = new Readers();
-  private final Candidates found = new Candidates();
   private long lastOrder;
   private long searches;
-  private LabelledPart[] searched = NO_PARTS;
-  private boolean stale;
 
   /** Files a subscription after all the others. */
-  public void add(Indexed entry, Condition condition) {
+  public void add(Indexed entry) {
     entry.order = ++lastOrder;
     Reader reader = entry.reader;
     if (reader != null && reader.subscriptions++ == 0) {
       reader.label.secrecy().forEach(tag -> readers.add(tag, reader));
     }
-    List<Node> nodes = new ArrayList<>(1);
-    for (List<Requirement> route : Requirement.routes(condition)) {
-      Node node = root;
-      for (Requirement requirement : route) {
-        node = node.child(requirement);
-      }
-      node.add(entry);
-      nodes.add(node);
+    List<Node> nodes = new ArrayList<>(2);
+    for (List<Requirement> route : Requirement.routes(entry.condition)) {
+      file(entry, root, route, 0, nodes);
     }
-    entry.nodes = nodes;
+    entry.nodes = List.copyOf(nodes);
+  }
+
+  private static void file(
+      Indexed entry, Node node, List<Requirement> route, int step, List<Node> ends) {
+    if (step == route.size()) {
+      if (node.add(entry)) {
+        ends.add(node);
+      }
+      return;
+    }
+    Requirement next = route.get(step);
+    if (next.key() instanceof Span span) {
+      Spans.keysOf(span)
+          .forEach(key -> file(entry, node.child(next.path(), key), route, step + 1, ends));
+    } else {
+      file(entry, node.child(next.path(), next.key()), route, step + 1, ends);
+    }
   }
 
   /** Takes a subscription out, if it is in. */
@@ -64,20 +71,21 @@ public final class Index {
     }
   }
 
-  /** Notes a new input label that differs from the last in at most this tag. */
-  public void relabel(Reader reader, Label label, Tag tag) {
+  /**
+   * Notes a new input label that differs from the last in at most this tag. Returns whether a
+   * search for that tag could now find more.
+   */
+  public boolean relabel(Reader reader, Label label, Tag tag) {
     reader.label = label;
     if (reader.subscriptions == 0) {
-      return;
+      return false;
     }
     if (!label.secrecy().contains(tag)) {
       readers.remove(tag, reader);
-      return;
+      return false;
     }
     readers.add(tag, reader);
-    for (LabelledPart part : searched) {
-      stale |= part.label().secrecy().contains(tag);
-    }
+    return true;
   }
 
   /** The order of the newest subscription. */
@@ -85,30 +93,16 @@ public final class Index {
     return lastOrder;
   }
 
-  /** Every subscription that could match these parts, and few others. Valid until the next call. */
+  /** Every subscription that could match these parts, and few others. */
   public Candidates search(LabelledPart[] parts) {
-    found.clear();
-    searched = parts;
-    stale = false;
+    Candidates found = new Candidates();
     searches++;
-    visit(root, Label.PUBLIC);
-    found.finish();
-    return found;
-  }
-
-  /** Whether someone has since become able to see more of the parts that were searched for. */
-  public boolean isStale() {
-    return stale;
-  }
-
-  /** Lets go of the last search. */
-  public void endSearch() {
-    found.clear();
-    searched = NO_PARTS;
+    visit(root, Label.PUBLIC, parts, found);
+    return found.finish();
   }
 
   /** {@code secret} is the label of one part on the way here; a match must be able to read it. */
-  private void visit(Node node, Label secret) {
+  private void visit(Node node, Label secret, LabelledPart[] parts, Candidates found) {
     if (node.search != searches) {
       node.search = searches;
       node.visits = 0;
@@ -121,40 +115,58 @@ public final class Index {
     Label known = node.visits == 1 ? secret : Label.PUBLIC;
     found.add(node.unlabelled);
     if (node.labelled != null) {
-      collect(node.labelled, node.byReader, known);
+      collect(node, node.labelled, known, found);
     }
     if (node.branches != null) {
-      for (LabelledPart part : searched) {
-        List<Node.Branch> branches = node.branches.get(part.name());
+      for (LabelledPart part : parts) {
+        List<Node.Branch> branches =
+            (node.nameBits >>> part.nameHash() & 1) == 0 ? null : node.branches.get(part.name());
         for (int i = 0; branches != null && i < branches.size(); i++) {
-          follow(branches.get(i), part, known);
+          follow(branches.get(i), part, known, parts, found);
         }
       }
     }
   }
 
-  private void follow(Node.Branch branch, LabelledPart part, Label known) {
+  private void follow(
+      Node.Branch branch, LabelledPart part, Label known, LabelledPart[] parts, Candidates found) {
     Object value = branch.path.in(part);
     if (value == null) {
       return;
     }
     Label secret = part.label().secrecy().size() > known.secrecy().size() ? part.label() : known;
     if (branch.anyValue != null) {
-      visit(branch.anyValue, secret);
+      visit(branch.anyValue, secret, parts, found);
     }
     Node child = branch.byKey.isEmpty() ? null : branch.byKey.get(Relation.key(value));
     if (child != null) {
-      visit(child, secret);
+      visit(child, secret, parts, found);
+    }
+    if (branch.spans != null && value instanceof Number number) {
+      branch.spans.forEachHolding(
+          Numbers.approximate(number), node -> visit(node, secret, parts, found));
+      if (isSecondNumber(branch.path, part, parts)) {
+        branch.spans.forEachWithTwoBounds(node -> visit(node, known, parts, found));
+      }
     }
   }
 
-  private void collect(Bucket all, @Nullable Map<Reader, Bucket> byReader, Label secret) {
-    Set<Reader> few = byReader == null ? null : readers.of(secret);
-    if (byReader == null || few == null || few.size() >= all.size) {
+  /** Whether exactly one earlier part has a number at a path. */
+  private static boolean isSecondNumber(PartPath path, LabelledPart part, LabelledPart[] parts) {
+    int earlier = 0;
+    for (int i = 0; parts[i] != part && earlier < 2; i++) {
+      earlier += path.names(parts[i]) && path.in(parts[i]) instanceof Number ? 1 : 0;
+    }
+    return earlier == 1;
+  }
+
+  private void collect(Node node, Bucket all, Label secret, Candidates found) {
+    Collection<Reader> few = node.crowded ? readers.of(secret) : null;
+    if (few == null || few.size() >= all.size) {
       found.add(all);
     } else {
       for (Reader reader : few) {
-        found.add(byReader.get(reader));
+        found.add(reader.at(node));
       }
     }
   }

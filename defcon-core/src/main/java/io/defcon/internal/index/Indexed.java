@@ -1,5 +1,6 @@
 package io.defcon.internal.index;
 
+import io.defcon.internal.selector.Condition;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -12,8 +13,14 @@ public abstract class Indexed {
 
   List<Node> nodes = List.of();
 
+  /**
+   * The index may swap it for one that is the same, so that a neighbour's answer can be used again.
+   */
+  protected Condition condition;
+
   /** Takes a null reader for a subscription that can match parts its owner cannot see. */
-  protected Indexed(@Nullable Reader reader) {
+  protected Indexed(@Nullable Reader reader, Condition condition) {
+    this.condition = condition;
     this.reader = reader;
   }
 

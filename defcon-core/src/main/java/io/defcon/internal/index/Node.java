@@ -3,7 +3,6 @@ package io.defcon.internal.index;
 import static java.util.Objects.requireNonNull;
 
 import io.defcon.internal.selector.PartPath;
-import io.defcon.internal.selector.Requirement;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -24,6 +23,7 @@ final class Node {
     final PartPath path;
     final Map<Object, Node> byKey = new HashMap<>(2);
     @Nullable Node anyValue;
+    @Nullable Spans spans;
 
     Branch(PartPath path) {
       this.path = path;
@@ -40,8 +40,13 @@ final class Node {
   /** Those that see only what their reader can. */
   @Nullable Bucket labelled;
 
-  /** The same by reader, once there are more than {@link #FEW}. */
-  @Nullable Map<Reader, Bucket> byReader;
+  /**
+   * Whether each is also filed with its reader, as they are once there are more than {@link #FEW}.
+   */
+  boolean crowded;
+
+  /** A bit for the hash of each name that {@link #branches} has had, which saves most look-ups. */
+  long nameBits;
 
   /** Managed subscriptions and taps. */
   @Nullable Bucket unlabelled;
@@ -61,29 +66,41 @@ final class Node {
     this.key = key;
   }
 
-  Node child(Requirement requirement) {
-    Branch branch = branch(requirement.path());
-    if (requirement.key() != null) {
-      return branch.byKey.computeIfAbsent(requirement.key(), k -> new Node(this, branch, k));
+  /** The child for a key of a requirement, or of {@link Spans}. */
+  Node child(PartPath path, @Nullable Object childKey) {
+    Branch branch = branch(path);
+    if (childKey == null) {
+      branch.anyValue =
+          branch.anyValue == null ? new Node(this, branch, ANY_VALUE) : branch.anyValue;
+      return branch.anyValue;
+    } else if (Spans.isKey(childKey)) {
+      branch.spans = branch.spans == null ? new Spans() : branch.spans;
+      return branch.spans.child(childKey, () -> new Node(this, branch, childKey));
     }
-    if (branch.anyValue == null) {
-      branch.anyValue = new Node(this, branch, ANY_VALUE);
-    }
-    return branch.anyValue;
+    return branch.byKey.computeIfAbsent(childKey, k -> new Node(this, branch, k));
   }
 
-  void add(Indexed entry) {
+  /** Two routes of one condition can end at one node, and it is filed there once. */
+  boolean add(Indexed entry) {
+    Bucket bucket = entry.reader == null ? unlabelled : labelled;
+    Indexed last = bucket == null ? null : bucket.items[bucket.length - 1];
+    if (last == entry) {
+      return false;
+    } else if (last != null && entry.condition.isSameAs(last.condition)) {
+      entry.condition = last.condition;
+    }
     if (entry.reader == null) {
       unlabelled = with(unlabelled, entry);
-      return;
+      return true;
     }
     labelled = with(labelled, entry);
-    if (byReader != null) {
-      fileByReader(entry);
+    if (crowded) {
+      entry.reader.file(this, entry);
     } else if (labelled.size > FEW) {
-      byReader = new HashMap<>();
-      labelled.forEach(this::fileByReader);
+      crowded = true;
+      labelled.forEach(each -> requireNonNull(each.reader).file(this, each));
     }
+    return true;
   }
 
   void remove(Indexed entry) {
@@ -91,17 +108,12 @@ final class Node {
       unlabelled = without(unlabelled, entry);
     } else {
       labelled = without(labelled, entry);
-      if (labelled == null) {
-        byReader = null;
-      } else if (byReader != null) {
-        byReader.computeIfPresent(entry.reader, (reader, bucket) -> without(bucket, entry));
+      if (crowded) {
+        entry.reader.unfile(this, entry);
       }
+      crowded &= labelled != null;
     }
     pruneIfEmpty();
-  }
-
-  private void fileByReader(Indexed entry) {
-    requireNonNull(byReader).computeIfAbsent(entry.reader, reader -> new Bucket()).add(entry);
   }
 
   private Branch branch(PartPath path) {
@@ -113,6 +125,7 @@ final class Node {
     }
     Branch branch = new Branch(path);
     for (String name : namesOf(path)) {
+      nameBits |= 1L << name.hashCode();
       branches.computeIfAbsent(name, n -> new ArrayList<>(1)).add(branch);
     }
     return branch;
@@ -129,10 +142,13 @@ final class Node {
     }
     if (key == ANY_VALUE) {
       via.anyValue = null;
+    } else if (via.spans != null && Spans.isKey(key)) {
+      via.spans.remove(key);
+      via.spans = via.spans.isEmpty() ? null : via.spans;
     } else {
       via.byKey.remove(key);
     }
-    if (via.anyValue == null && via.byKey.isEmpty()) {
+    if (via.anyValue == null && via.spans == null && via.byKey.isEmpty()) {
       parent.forget(via);
     }
   }
@@ -143,6 +159,7 @@ final class Node {
       all.computeIfPresent(name, (n, list) -> list.remove(branch) && list.isEmpty() ? null : list);
     }
     branches = all.isEmpty() ? null : all;
+    nameBits = all.isEmpty() ? 0 : nameBits;
     pruneIfEmpty();
   }
 

@@ -13,8 +13,8 @@ import io.defcon.host.Port;
 import io.defcon.internal.access.Internals;
 import io.defcon.internal.dispatch.Dispatcher;
 import io.defcon.internal.dispatch.Driver;
-import io.defcon.internal.dispatch.Envelope;
 import io.defcon.internal.dispatch.Role;
+import io.defcon.internal.dispatch.Round;
 import io.defcon.internal.flow.Handle;
 import io.defcon.internal.flow.LabelledPart;
 import io.defcon.internal.flow.Labels;
@@ -33,7 +33,7 @@ final class HostPort implements Port {
   private final Driver driver;
   private final Role role;
   private final Principal principal;
-  private final Viewpoint viewpoint;
+
   private final Reader reader;
   private volatile boolean closed;
 
@@ -47,13 +47,13 @@ final class HostPort implements Port {
     this.role = new Role(name, null);
     this.principal =
         new Principal(Principal.Kind.PORT, new Labels(label, label), dispatcher.quota(), endpoint);
-    this.viewpoint = new Viewpoint(principal);
+
     this.reader = new Reader(label);
   }
 
   @Override
   public Event createEvent() {
-    return Handle.draft(viewpoint);
+    return Handle.draft(principal);
   }
 
   @Override
@@ -114,14 +114,14 @@ final class HostPort implements Port {
     if (dispatcher.isClosing()) {
       throw new IllegalStateException("The runtime is closed. Build another.");
     }
-    Viewpoint narrowed = viewpoint.endorsedBy(Internals.data(options).endorsers);
+    Viewpoint narrowed = principal.endorsedBy(Internals.data(options).endorsers);
     return new HostReceiver(endpoint, reader, filter, Internals.data(options)) {
       @Override
-      protected void offer(Envelope event, int revision) {
+      protected void offer(Round round) {
         Label viewer = narrowed.label();
-        if (event.firstMatchesAt(revision, condition, viewer)) {
-          Handle handle = Handle.received(narrowed, event, revision);
-          hand(event.state(revision), part -> part.visibleAt(viewer), () -> call(handler, handle));
+        if (round.isFor(condition, viewer)) {
+          Handle handle = Handle.received(narrowed, round);
+          hand(round.parts, part -> part.visibleAt(viewer), () -> call(handler, handle));
         }
       }
     }.open(endpoint.subscriptions);

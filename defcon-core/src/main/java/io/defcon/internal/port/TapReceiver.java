@@ -11,6 +11,7 @@ import io.defcon.host.Tap;
 import io.defcon.internal.access.Internals;
 import io.defcon.internal.dispatch.Envelope;
 import io.defcon.internal.dispatch.Message;
+import io.defcon.internal.dispatch.Round;
 import io.defcon.internal.flow.LabelledPart;
 import io.defcon.internal.flow.TagState;
 import io.defcon.internal.selector.Truth;
@@ -52,7 +53,9 @@ final class TapReceiver extends HostReceiver {
   }
 
   @Override
-  protected void offer(Envelope event, int revision) {
+  protected void offer(Round round) {
+    Envelope event = round.envelope();
+    int revision = round.revision;
     LabelledPart[] parts = event.state(revision);
     Label all = Label.PUBLIC;
     for (LabelledPart part : parts) {

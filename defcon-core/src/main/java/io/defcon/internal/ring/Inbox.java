@@ -31,6 +31,10 @@ public final class Inbox<T> {
 
   private final RingBuffer<Slot<T>> ring;
   private final Sequence freed = new Sequence();
+
+  /** An old value of {@link #freed}, which senders can read without disturbing the worker. */
+  private final Sequence freedEarlier = new Sequence();
+
   private final Sequence heldSize = new Sequence(0);
   private final Deque<T> overflow = new ArrayDeque<>();
   private volatile int overflowSize;
@@ -72,6 +76,15 @@ public final class Inbox<T> {
     return ring.getCursor() - consumed + overflowSize + heldSize.get();
   }
 
+  /** Any thread. Whether {@link #size} is at least this. */
+  public boolean holds(long items) {
+    if (ring.getCursor() - freedEarlier.get() + overflowSize + heldSize.get() < items) {
+      return false;
+    }
+    freedEarlier.set(freed.get());
+    return size() >= items;
+  }
+
   /** Any thread. Needs no {@link #commit}, but is exact only while the worker stands still. */
   public long untaken() {
     return ring.getCursor() - cursor.taken + overflowSize + cursor.held.size();
@@ -92,7 +105,9 @@ public final class Inbox<T> {
 
   /** The worker. Frees the slots of the items taken. */
   public void commit() {
-    heldSize.set(cursor.held.size());
+    if (heldSize.get() != cursor.held.size()) {
+      heldSize.set(cursor.held.size());
+    }
     freed.set(cursor.taken);
   }
 

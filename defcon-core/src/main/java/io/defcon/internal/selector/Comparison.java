@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The general comparison: {@code BETWEEN}, arithmetic, or a path on each side. It is true if some
@@ -22,8 +23,15 @@ final class Comparison implements Condition {
   private final String format;
   private final List<PartPath> paths;
 
+  /** A simpler condition that is true whenever this one is, if one is known. */
+  final @Nullable Condition implied;
+
   private Comparison(
-      List<Operand> operands, String format, Function<Map<PartPath, Object>, Truth> judge) {
+      List<Operand> operands,
+      String format,
+      @Nullable Condition implied,
+      Function<Map<PartPath, Object>, Truth> judge) {
+    this.implied = implied;
     this.operands = operands;
     this.format = format;
     this.judge = judge;
@@ -42,6 +50,7 @@ final class Comparison implements Condition {
     return new Comparison(
         List.of(left, right),
         "%s " + relation.symbol + " %s",
+        null,
         versions -> compare(left, relation, right, versions));
   }
 
@@ -49,6 +58,7 @@ final class Comparison implements Condition {
     return new Comparison(
         List.of(value, low, high),
         "%s BETWEEN %s AND %s",
+        Junction.of(true, List.of(of(value, Relation.GE, low), of(value, Relation.LE, high))),
         versions ->
             compare(value, Relation.GE, low, versions)
                 .and(compare(value, Relation.LE, high, versions)));

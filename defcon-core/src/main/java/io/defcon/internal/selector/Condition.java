@@ -20,6 +20,11 @@ public interface Condition {
     return 1;
   }
 
+  /** Whether it is plain that another condition would answer and print just as this one does. */
+  default boolean isSameAs(Condition other) {
+    return this == other;
+  }
+
   /** A test of the value at one path: true if any version passes, unknown if there is none. */
   interface OnPath extends Condition {
     /** Where the value is. */
@@ -54,6 +59,12 @@ public interface Condition {
     @Override
     public boolean accepts(Object value) {
       return relation.holds(value, operand);
+    }
+
+    /** Equal collections can differ in their order. */
+    @Override
+    public boolean isSameAs(Condition other) {
+      return Relation.key(operand) != null && equals(other);
     }
 
     @Override

@@ -56,6 +56,21 @@ public final class Junction implements Condition {
   }
 
   @Override
+  public boolean isSameAs(Condition other) {
+    if (!(other instanceof Junction that)
+        || all != that.all
+        || members.length != that.members.length) {
+      return false;
+    }
+    for (int i = 0; i < members.length; i++) {
+      if (!members[i].isSameAs(that.members[i])) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  @Override
   public void forEachPath(Consumer<PartPath> action) {
     for (Condition member : members) {
       member.forEachPath(action);

@@ -16,10 +16,19 @@ import org.jspecify.annotations.Nullable;
  * @param keys the others
  */
 public record PartPath(String whole, String head, List<String> keys) {
+  /** No unit ever holds a path, so none can tell a hit from a miss. A race only loses an entry. */
+  private static final @Nullable PartPath[] RECENT = new PartPath[256];
+
   /** The path with these segments between its dots. */
   public static PartPath of(String text) {
-    Complexity.checkLength(text);
-    return of(List.of(text.split("\\.", -1)));
+    int place = text.hashCode() & (RECENT.length - 1);
+    PartPath path = RECENT[place];
+    if (path == null || !path.whole.equals(text)) {
+      Complexity.checkLength(text);
+      path = of(List.of(text.split("\\.", -1)));
+      RECENT[place] = path;
+    }
+    return path;
   }
 
   static PartPath of(List<String> segments) {
@@ -37,15 +46,15 @@ public record PartPath(String whole, String head, List<String> keys) {
     return String.valueOf(name.toCharArray()).intern();
   }
 
-  /** Whether a part of this name can hold a value at this path. */
-  public boolean names(String name) {
-    return whole.equals(name) || (!keys.isEmpty() && head.equals(name));
+  /** Whether a part's name lets it hold a value at this path. */
+  public boolean names(Selectable<?> part) {
+    return part.isNamed(whole) || (!keys.isEmpty() && part.isNamed(head));
   }
 
   /** The value at this path in a part that it {@link #names}, or null. */
   public @Nullable Object in(Selectable<?> part) {
     Object value = part.data();
-    if (keys.isEmpty() || whole.equals(part.name())) {
+    if (keys.isEmpty() || part.isNamed(whole)) {
       return value;
     }
     for (String key : keys) {
@@ -62,7 +71,7 @@ public record PartPath(String whole, String head, List<String> keys) {
 
   /** The one place where conditions read parts, so the one place that must check visibility. */
   <V> @Nullable Object read(Selectable<V> part, V viewer) {
-    return names(part.name()) && part.visibleAt(viewer) ? in(part) : null;
+    return names(part) && part.visibleAt(viewer) ? in(part) : null;
   }
 
   @Override

@@ -11,28 +11,61 @@ import org.jspecify.annotations.Nullable;
  * these.
  *
  * @param path where there must be a value
- * @param key its {@link Relation#key}, or null if any value may do
+ * @param key its {@link Relation#key}, a {@link Span} that it must be in, or null if any value may
+ *     do
  */
 public record Requirement(PartPath path, @Nullable Object key) {
   private static final List<List<Requirement>> NOTHING = List.of(List.of());
   private static final int MAX_PRODUCT = 64;
   private static final int MAX_PER_ROUTE = 4;
 
-  /** Keyed requirements first, since they narrow most; then by name, so that routes are shared. */
+  /**
+   * Values first and then spans, since they narrow most; then by name, so that routes are shared.
+   */
   private static final Comparator<Requirement> ORDER =
-      Comparator.comparing((Requirement r) -> r.key == null).thenComparing(r -> r.path.whole());
+      Comparator.comparingInt((Requirement r) -> r.key == null ? 2 : r.key instanceof Span ? 1 : 0)
+          .thenComparing(r -> r.path.whole());
 
   /** Lists of requirements such that the condition is true only if all of one list are met. */
   public static List<List<Requirement>> routes(Condition condition) {
-    return alternatives(condition).stream()
-        .map(route -> route.stream().distinct().sorted(ORDER).limit(MAX_PER_ROUTE).toList())
-        .distinct()
-        .toList();
+    List<List<Requirement>> alternatives = alternatives(condition);
+    if (alternatives.size() == 1) {
+      return List.of(tidy(alternatives.get(0)));
+    }
+    return alternatives.stream().map(Requirement::tidy).distinct().toList();
+  }
+
+  /** In order, without repeats, and with at most one span, which has all the bounds on its path. */
+  private static List<Requirement> tidy(List<Requirement> route) {
+    if (route.size() < 2) {
+      return route;
+    }
+    List<Requirement> sorted = new ArrayList<>(route);
+    sorted.sort(ORDER);
+    List<Requirement> kept = new ArrayList<>(MAX_PER_ROUTE);
+    for (Requirement next : sorted) {
+      Requirement last = kept.isEmpty() ? null : kept.get(kept.size() - 1);
+      if (last != null && last.key instanceof Span span && next.key instanceof Span more) {
+        if (last.path.equals(next.path)) {
+          kept.set(kept.size() - 1, new Requirement(last.path, span.and(more)));
+        }
+      } else if (kept.size() < MAX_PER_ROUTE && !kept.contains(next)) {
+        kept.add(next);
+      }
+    }
+    return kept;
   }
 
   private static List<List<Requirement>> alternatives(Condition condition) {
     if (condition instanceof Condition.Compare compare && compare.relation() == Relation.EQ) {
       return List.of(equal(compare.path(), compare.operand()));
+    }
+    if (condition instanceof Condition.Compare compare) {
+      return List.of(
+          List.of(new Requirement(compare.path(), Span.of(compare.relation(), compare.operand()))));
+    }
+    if (condition instanceof Comparison between && between.implied != null) {
+      return alternatives(between.implied);
     }
     if (condition instanceof In in) {
       return in.operands.stream().map(operand -> equal(in.path(), operand)).toList();

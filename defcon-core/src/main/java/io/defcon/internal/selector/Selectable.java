@@ -6,8 +6,8 @@ package io.defcon.internal.selector;
  * @param <V> who is looking
  */
 public interface Selectable<V> {
-  /** The part's name. */
-  String name();
+  /** Whether the part has this name. */
+  boolean isNamed(String name);
 
   /** The part's value. */
   Object data();

@@ -19,7 +19,7 @@ import io.defcon.internal.entropy.Entropy;
 import io.defcon.internal.flow.Handle;
 import io.defcon.internal.flow.Labels;
 import io.defcon.internal.flow.Principal;
-import io.defcon.internal.flow.Viewpoint;
+import io.defcon.internal.flow.Quota;
 import io.defcon.internal.flow.Warden;
 import io.defcon.internal.index.Reader;
 import io.defcon.internal.report.Inert;
@@ -47,11 +47,12 @@ class Cell extends Compartment implements Warden {
   final Worker worker;
   final Role role;
   final Principal principal;
-  final Viewpoint viewpoint;
+
   final Reader reader;
   final Entropy entropy;
   final Roster<Receiver> subscriptions = new Roster<>();
   final Roster<Scheduled> timers = new Roster<>();
+  private final Quota quota;
   private final boolean sandboxed;
 
   /** Each is dropped when it is no longer needed, so that an ended unit keeps no class alive. */
@@ -90,7 +91,7 @@ class Cell extends Compartment implements Warden {
     this.sandboxed = loader != null;
     this.reader = new Reader(labels.in());
     this.principal = new Principal(kind, labels, family.quota(), this);
-    this.viewpoint = new Viewpoint(principal);
+    this.quota = family.quota();
     blueprint.spec().grants.forEach(grant -> principal.grant(grant.getKey(), grant.getValue()));
   }
 
@@ -185,7 +186,7 @@ class Cell extends Compartment implements Warden {
     if (sandboxed) {
       Slot slot = UnitThread.slot();
       slot.current = this;
-      slot.framesLeft = family.quota().count(Limit.CALLBACK_FRAMES);
+      slot.framesLeft = quota.count(Limit.CALLBACK_FRAMES);
       worker.dispatcher().watchdog().begin(slot, allowance(Overrun.MEMORY));
     }
   }
@@ -228,7 +229,7 @@ class Cell extends Compartment implements Warden {
   private void failIfOverrun(StackTraceElement @Nullable [] where, String remark) {
     Overrun overrun = overrun();
     if (overrun != null && !hasEnded()) {
-      String message = Overruns.describe(overrun, family.quota()) + remark;
+      String message = Overruns.describe(overrun, quota) + remark;
       limitReached(Overruns.limit(overrun), message);
       fail(Overruns.failure(message, where));
     }
@@ -236,7 +237,7 @@ class Cell extends Compartment implements Warden {
 
   @Override
   public final long allowance(Overrun of) {
-    return Overruns.allowance(of, family.quota());
+    return Overruns.allowance(of, quota);
   }
 
   @Override
@@ -379,6 +380,11 @@ class Cell extends Compartment implements Warden {
     } else {
       report("exception", (listener, info) -> listener.onException(info, cause));
     }
+  }
+
+  /** Reads fields from both ends of this object. */
+  final int touch() {
+    return statics.length + (seat == null ? 0 : 1) + (int) deliveries;
   }
 
   final Unit unit() {

@@ -107,17 +107,17 @@ class Context implements UnitContext {
 
   private void reindex(Tag tag) {
     Label in = cell.principal.in();
-    cell.worker.execute(() -> cell.worker.index().relabel(cell.reader, in, tag));
+    cell.worker.execute(() -> cell.worker.relabel(cell.reader, in, tag));
   }
 
   @Override
   public Event createEvent() {
-    return Handle.draft(cell.viewpoint);
+    return Handle.draft(cell.principal);
   }
 
   @Override
   public Event cloneEvent(Event event, Label label) {
-    return Handle.ownedBy(cell.principal, event).copy(cell.viewpoint, label);
+    return Handle.ownedBy(cell.principal, event).copy(cell.principal, label);
   }
 
   @Override

@@ -1,9 +1,10 @@
 package io.defcon.internal.unit;
+import io.defcon.Label;
 
 import io.defcon.EventHandler;
 import io.defcon.Tag;
-import io.defcon.internal.dispatch.Envelope;
 import io.defcon.internal.dispatch.Receiver;
+import io.defcon.internal.dispatch.Round;
 import io.defcon.internal.flow.Handle;
 import io.defcon.internal.flow.Viewpoint;
 import io.defcon.internal.selector.Condition;
@@ -18,14 +19,19 @@ final class DirectReceiver extends Receiver {
   DirectReceiver(Cell cell, Condition condition, OptionData<Tag, ?> options, EventHandler handler) {
     super(cell.worker, cell.reader, condition, options.asPublished);
     this.cell = cell;
-    this.viewpoint = cell.viewpoint.endorsedBy(options.endorsers);
+    this.viewpoint = cell.principal.endorsedBy(options.endorsers);
     this.handler = handler;
   }
 
   @Override
-  protected void offer(Envelope event, int revision) {
-    if (event.firstMatchesAt(revision, condition, viewpoint.label())) {
-      cell.deliver(handler, Handle.received(viewpoint, event, revision));
+  protected void offer(Round round) {
+    if (round.isFor(condition, viewpoint.label())) {
+      cell.deliver(handler, Handle.received(viewpoint, round));
     }
+  }
+
+@Override
+  protected int touch() {
+    return cell.touch() +  (viewpoint.label().canFlowTo(Label.PUBLIC) ? 1 : 0) + (handler.getClass() == EventHandler.class ? 1 : 0);
   }
 }

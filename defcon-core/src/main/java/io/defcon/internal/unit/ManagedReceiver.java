@@ -5,6 +5,7 @@ import io.defcon.Tag;
 import io.defcon.internal.dispatch.Envelope;
 import io.defcon.internal.dispatch.Receiver;
 import io.defcon.internal.dispatch.Role;
+import io.defcon.internal.dispatch.Round;
 import io.defcon.internal.entropy.Entropy;
 import io.defcon.internal.flow.Handle;
 import io.defcon.internal.flow.Labels;
@@ -34,13 +35,15 @@ final class ManagedReceiver extends Receiver {
     this.blueprint = blueprint;
     this.endorsers = options.endorsers;
     this.routing =
-        new ManagedRouting(owner.viewpoint.endorsedBy(endorsers), condition, options.instanceTags);
+        new ManagedRouting(owner.principal.endorsedBy(endorsers), condition, options.instanceTags);
     this.entropy = owner.entropy.fork();
     this.role = owner.family.roleOf(blueprint);
   }
 
   @Override
-  protected void offer(Envelope event, int revision) {
+  protected void offer(Round round) {
+    Envelope event = round.envelope();
+    int revision = round.revision;
     Labels base = owner.principal.labels();
     worker.forEach(
         routing.route(event, revision, base.in()),
@@ -50,7 +53,7 @@ final class ManagedReceiver extends Receiver {
   private void deliver(Labels labels, Envelope event, int revision) {
     InstanceCell instance = instanceAt(labels);
     if (instance != null && !instance.hasEnded()) {
-      Viewpoint viewpoint = instance.viewpoint.endorsedBy(endorsers);
+      Viewpoint viewpoint = instance.principal.endorsedBy(endorsers);
       instance.deliver(
           ((ManagedUnit) instance.unit())::onEvent, Handle.received(viewpoint, event, revision));
     }

@@ -10,6 +10,7 @@ import io.defcon.Tag;
 import io.defcon.internal.dispatch.Cause;
 import io.defcon.internal.dispatch.Envelope;
 import io.defcon.internal.dispatch.Receiver;
+import io.defcon.internal.dispatch.Round;
 import io.defcon.internal.flow.Handle;
 import io.defcon.internal.flow.Viewpoint;
 import io.defcon.internal.ring.Mailbox;
@@ -34,14 +35,16 @@ final class PullReceiver extends Receiver {
       @Nullable EventHandler handler) {
     super(cell.worker, cell.reader, condition, options.asPublished);
     this.cell = cell;
-    this.viewpoint = cell.viewpoint.endorsedBy(options.endorsers);
+    this.viewpoint = cell.principal.endorsedBy(options.endorsers);
     this.handler = handler;
     this.conflatedBy = options.conflatedBy;
     this.lane = cell.mailbox.newLane(options);
   }
 
   @Override
-  protected void offer(Envelope event, int revision) {
+  protected void offer(Round round) {
+    Envelope event = round.envelope();
+    int revision = round.revision;
     Label viewer = viewpoint.label();
     if (!event.firstMatchesAt(revision, condition, viewer)) {
       return;
