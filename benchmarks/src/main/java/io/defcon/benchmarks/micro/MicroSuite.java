@@ -56,7 +56,7 @@ public final class MicroSuite {
     progress.accept("JMH: labels, calls and matching");
     suite.run(suite.steady(LabelBenchmark.class, 100));
     suite.run(suite.steady(UnitCallBenchmark.class, 200));
-    suite.run(suite.steady(PublishBenchmark.class, 200));
+    suite.run(suite.steady(PublishBenchmark.class, 500));
     suite.run(suite.steady(MatchBenchmark.class, 400));
     if (!quick) {
       progress.accept("JMH: tick to trade, and the interceptors");
@@ -80,8 +80,9 @@ public final class MicroSuite {
 
   private void run(ChainedOptionsBuilder builder) throws RunnerException {
     builder
+        // A small young generation, so that a short run is not spent on touching new pages.
         .jvmArgs(
-            Stream.concat(Stream.of("-Xms2g", "-Xmx2g", Jvm.OPENS), options.stream())
+            Stream.concat(Stream.of("-Xms2g", "-Xmx2g", "-Xmn64m", Jvm.OPENS), options.stream())
                 .toArray(String[]::new))
         .timeUnit(TimeUnit.NANOSECONDS)
         .addProfiler(GCProfiler.class)

@@ -20,11 +20,14 @@ import org.HdrHistogram.Histogram;
  * @param entrant who runs
  * @param full whether it is the full workload, and not the core one
  * @param traders how many
- * @param seconds the length of each phase: warming up, flat out, and paced
+ * @param seconds the length of each measured phase: flat out, and paced
  */
 public record Trial(Entrant entrant, boolean full, int traders, int seconds) {
   /** The rate at which latency is measured. */
   public static final int TICKS_PER_SECOND = 10_000;
+
+  /** With both cores busy, the JIT needs this long. */
+  private static final Duration WARM_UP = Duration.ofMillis(1_500);
 
   private static final int WINDOWS = 5;
   private static final int CYCLES_PER_SECOND = TICKS_PER_SECOND / Workload.CYCLE;
@@ -63,7 +66,7 @@ public record Trial(Entrant entrant, boolean full, int traders, int seconds) {
       Feed feed = new Feed(workload, contestant, tape);
       // The paced part first, so that the code is compiled once, for both.
       feed.paced(10 * TICKS_PER_SECOND, 2 * CYCLES_PER_SECOND);
-      IntStream.range(0, WINDOWS).forEach(i -> feed.flatOut(window));
+      feed.flatOut(WARM_UP.plusSeconds(full ? 2L * seconds : seconds));
       double warmHeap = Jvm.liveHeapMib();
       feed.flatOut(window);
       double[] rates =

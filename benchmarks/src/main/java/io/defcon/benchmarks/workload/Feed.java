@@ -53,6 +53,8 @@ public final class Feed {
   }
 
   /** Sends at a fixed rate. Returns the nanoseconds to each trade from when its tick was due. */
+  @SuppressWarnings(
+      "ThreadPriorityCheck") // A feed that spun would starve a contestant of several threads.
   public Histogram paced(int ticksPerSecond, int count) {
     long gap = TimeUnit.SECONDS.toNanos(1) / ticksPerSecond;
     Histogram latencies = new Histogram(TimeUnit.MINUTES.toNanos(10), HISTOGRAM_DIGITS);
@@ -69,7 +71,7 @@ public final class Feed {
                 System.nanoTime() - start - gap * requireNonNull(clocks.get(symbol)).nextCause()));
     for (long sent = 0; sent < (long) count * Workload.CYCLE; sent++) {
       while (System.nanoTime() - start < sent * gap) {
-        Thread.onSpinWait();
+        Thread.yield();
       }
       int tick = (int) (sent % Workload.CYCLE);
       contestant.tick(tick % Workload.SYMBOLS, Workload.price(tick));

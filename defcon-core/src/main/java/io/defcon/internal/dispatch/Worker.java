@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 public final class Worker {
   private static final int MAX_BACKLOG_STEP = 1_024;
   private static final int GENERATIONS_AHEAD = 8;
- private static final int FETCH_AHEAD = 64;
+  private static final int FETCH_AHEAD = 64;
 
   private final Dispatcher dispatcher;
   private final int id;
@@ -53,9 +53,9 @@ public final class Worker {
   private int backlogMark;
   private long sent;
 
- /** Written so that the JIT keeps the reads of {@link #fetch}. */
- @SuppressWarnings("UnusedVariable")
- private int fetched;
+  /** Written so that the JIT keeps the reads of {@link #fetch}. */
+  @SuppressWarnings("UnusedVariable")
+  private int fetched;
 
   private final AtomicLong dropped = new AtomicLong();
 
@@ -378,8 +378,10 @@ public final class Worker {
     Candidates found = index.search(round.parts);
     int position = 0;
     while (position < found.length()) {
- if (position % FETCH_AHEAD == 0 && found.length() > 1) { fetch(found, position); }
- Receiver receiver = (Receiver) found.get(position++);
+      if (position % FETCH_AHEAD == 0 && found.length() > 1) {
+        fetch(found, position);
+      }
+      Receiver receiver = (Receiver) found.get(position++);
       if (receiver == null || receiver.order() <= round.done || receiver.order() > round.newest) {
         continue;
       }
@@ -396,7 +398,9 @@ public final class Worker {
     cause = null;
   }
 
-  /** A delivery's cache misses come one after another. In this short loop, those of many overlap. */
+  /**
+   * A delivery's cache misses come one after another. In this short loop, those of many overlap.
+   */
   private void fetch(Candidates found, int from) {
     int sum = 0;
     for (int i = from; i < Math.min(from + FETCH_AHEAD, found.length()); i++) {

@@ -1,7 +1,7 @@
 package io.defcon.internal.unit;
-import io.defcon.Label;
 
 import io.defcon.EventHandler;
+import io.defcon.Label;
 import io.defcon.Tag;
 import io.defcon.internal.dispatch.Receiver;
 import io.defcon.internal.dispatch.Round;
@@ -30,8 +30,10 @@ final class DirectReceiver extends Receiver {
     }
   }
 
-@Override
+  @Override
   protected int touch() {
-    return cell.touch() +  (viewpoint.label().canFlowTo(Label.PUBLIC) ? 1 : 0) + (handler.getClass() == EventHandler.class ? 1 : 0);
+    return cell.touch()
+        + (viewpoint.label().canFlowTo(Label.PUBLIC) ? 1 : 0)
+        + (handler.getClass() == EventHandler.class ? 1 : 0);
   }
 }
