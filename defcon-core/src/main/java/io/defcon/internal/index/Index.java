@@ -152,6 +152,7 @@ public final class Index {
   }
 
   /** Whether exactly one earlier part has a number at a path. */
+  @SuppressWarnings("ReferenceEquality") // Equal parts are still two versions.
   private static boolean isSecondNumber(PartPath path, LabelledPart part, LabelledPart[] parts) {
     int earlier = 0;
     for (int i = 0; parts[i] != part && earlier < 2; i++) {
