@@ -20,9 +20,13 @@ public final class Label {
   private final @Nullable TagTree secrecy;
   private final @Nullable TagTree integrity;
 
+  /** Asked for at each step of a search, which need not then read the tree. */
+  private final int secrecySize;
+
   private Label(@Nullable TagTree secrecy, @Nullable TagTree integrity) {
     this.secrecy = secrecy;
     this.integrity = integrity;
+    this.secrecySize = TagTree.size(secrecy);
   }
 
   /** Readable only with all of these tags. */
@@ -62,12 +66,12 @@ public final class Label {
 
   /** The secrecy tags, read-only and in an order that means nothing. */
   public Set<Tag> secrecy() {
-    return new TagSet(secrecy);
+    return new TagSet(secrecy, secrecySize);
   }
 
   /** The integrity tags, read-only and in an order that means nothing. */
   public Set<Tag> integrity() {
-    return new TagSet(integrity);
+    return new TagSet(integrity, TagTree.size(integrity));
   }
 
   /** Whether {@code other} has all of this label's secrecy, and no integrity that this lacks. */

@@ -7,14 +7,21 @@ import org.jspecify.annotations.Nullable;
 /** A read-only {@link Set} over a {@link TagTree}. */
 final class TagSet extends AbstractSet<Tag> {
   final @Nullable TagTree tree;
+  private final int size;
 
-  TagSet(@Nullable TagTree tree) {
+  TagSet(@Nullable TagTree tree, int size) {
     this.tree = tree;
+    this.size = size;
   }
 
   @Override
   public int size() {
-    return TagTree.size(tree);
+    return size;
+  }
+
+  @Override
+  public boolean isEmpty() {
+    return tree == null;
   }
 
   @Override

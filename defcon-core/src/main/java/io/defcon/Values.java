@@ -69,9 +69,10 @@ final class Values {
 
   /** The frozen value that stands for {@code data}. May run the caller's collection code. */
   static Object freeze(@Nullable Object data) {
-    if (data != null && isScalar(data)) {
-      return data;
-    }
+    return data != null && isScalar(data) ? data : freezeComposite(data);
+  }
+
+  private static Object freezeComposite(@Nullable Object data) {
     Object value = copy(data);
     if (value instanceof Freezable freezable) {
       freezable.freeze();
@@ -82,7 +83,12 @@ final class Values {
   }
 
   static boolean isScalar(Object data) {
-    return data instanceof String || data instanceof Tag || SCALARS.contains(data.getClass());
+    return data instanceof String
+        || data instanceof Tag
+        || data instanceof Boolean
+        || data instanceof Long
+        || data instanceof Double
+        || SCALARS.contains(data.getClass());
   }
 
   /** Replaces foreign collections with freezable ones. The only step that runs foreign code. */

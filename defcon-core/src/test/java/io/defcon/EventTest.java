@@ -371,4 +371,22 @@ class EventTest extends RuntimeTest {
     assertThatThrownBy(() -> event.get("big", Integer.class))
         .isInstanceOf(ClassCastException.class);
   }
+
+  @Test
+  void aHandleWithRoomLeftIsStillReadOnlyOnceItIsPublishedOrReleased() {
+    deploy(
+        unit(
+            c -> {
+              c.subscribe(
+                  Filter.eq("type", "x"),
+                  e -> {
+                    c.release(e.addPart("a", 1).addPart("b", 1).addPart("c", 1));
+                    seen.add(catchThrowable(() -> e.addPart("d", 1)));
+                  });
+              Event draft = c.createEvent().addPart("type", "x");
+              c.publish(draft);
+              seen.add(catchThrowable(() -> draft.addPart("d", 1)));
+            }));
+    assertThat(seen).hasSize(2).allMatch(IllegalStateException.class::isInstance);
+  }
 }

@@ -197,4 +197,22 @@ class LimitTest extends RuntimeTest {
             }));
     assertThat(heard.denials).hasSize(1);
   }
+
+  @Test
+  void theLimitOnPartsHoldsAfterDeletionsAndAfterALargeEvent() {
+    restart(Limits.defaults().with(Limit.PARTS_PER_EVENT, 3));
+    deploy(
+        unit(
+            c -> {
+              Event full = c.createEvent().addPart("a", 1).addPart("b", 1).addPart("c", 1);
+              c.publish(full);
+              for (Event event : List.of(c.createEvent(), c.cloneEvent(full, Label.PUBLIC))) {
+                event.addPart("gone", 1).delPart(Label.PUBLIC, "gone").delPart(Label.PUBLIC, "a");
+                for (int i = 0; i < 4; i++) {
+                  seen.add(catchThrowable(() -> event.addPart("p", 1)) == null);
+                }
+              }
+            }));
+    assertThat(seen).containsExactly(true, true, true, false, true, true, true, false);
+  }
 }

@@ -1,8 +1,9 @@
 package io.defcon.internal.dispatch;
 
+import io.defcon.Label;
+import io.defcon.internal.index.Prefetch;
+import io.defcon.internal.ring.Fifo;
 import io.defcon.internal.ring.Inbox;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,7 +19,7 @@ final class Agenda {
   private static final int MAX_TAKEN_PER_INPUT = 4_096;
 
   /** Each item is a {@link Message} or a {@link Runnable}. */
-  final Deque<Object> own = new ArrayDeque<>();
+  final Fifo<Object> own = new Fifo<>();
 
   private final Inbox<Object> inbox;
   private final boolean inOrder;
@@ -26,6 +27,9 @@ final class Agenda {
   private int leftInRound;
   private int rounds;
   private int taken;
+
+  /** How many more items to take before looking ahead again. */
+  private int seenAhead;
 
   Agenda(Inbox<Object> inbox, boolean inOrder, int softLimit) {
     this.inbox = inbox;
@@ -60,5 +64,30 @@ final class Agenda {
       }
     }
     return own.poll();
+  }
+
+  /** Prefetches for the secret events that are next in the queue, unless that has been done. */
+  @SuppressWarnings("ReferenceEquality") // Only a short cut.
+  void lookAhead(Prefetch prefetch) {
+    if (seenAhead > 0) {
+      seenAhead--;
+      return;
+    } else if (own.size() <= 2) {
+      return;
+    }
+    seenAhead = Math.min(own.size(), Prefetch.EVENTS) - 1;
+    Label[] labels = new Label[Prefetch.EVENTS];
+    int count = 0;
+    for (int i = 0; i <= seenAhead; i++) {
+      if (own.get(i) instanceof Envelope event) {
+        Label label = event.state(0)[0].label();
+        if (count == 0 || label != labels[count - 1]) {
+          labels[count++] = label;
+        }
+      }
+    }
+    if (count > 1) {
+      prefetch.readers(labels, count);
+    }
   }
 }

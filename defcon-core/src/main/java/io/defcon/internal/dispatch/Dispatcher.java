@@ -63,11 +63,12 @@ public final class Dispatcher {
     this.quota = quota;
     this.herald = herald;
     this.ownReports = newReports("runtime", quota);
+    this.watchdog = new Watchdog(body -> newThread("watchdog", body), herald);
     this.intakes = new Intake[count];
     Arrays.setAll(intakes, i -> new Intake(clock.isVirtual() ? SIMULATION_RING_SLOTS : RING_SLOTS));
     this.workers =
         IntStream.range(0, count).mapToObj(i -> new Worker(this, i, count, intakes[i])).toList();
-    this.watchdog = new Watchdog(body -> newThread("watchdog", body), herald);
+
     this.gate = new Gate();
   }
 

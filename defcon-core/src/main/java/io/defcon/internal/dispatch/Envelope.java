@@ -55,6 +55,14 @@ public final class Envelope extends History implements Message {
     return revision == 0 ? this : requireNonNull(requireNonNull(progress).sent.get(revision));
   }
 
+  /** Reads it and its parts, to have them in the processor's cache. The result means nothing. */
+  int touch() {
+    LabelledPart[] parts = state(0);
+    return (int) serial
+        + parts[parts.length / 2].name().length()
+        + parts[parts.length - 1].name().length();
+  }
+
   synchronized void record(Release release, int workers) {
     progress = progress == null ? new Progress(workers) : progress;
     progress.sent.put(release.revision(), release);

@@ -19,7 +19,7 @@ final class Intake {
   volatile @Nullable Thread sleeper;
 
   Intake(int slots) {
-    inbox = new Inbox<>(slots);
+    inbox = new Inbox<>(slots, item -> item instanceof Envelope event ? event.touch() : 0);
   }
 
   void send(Object item) {

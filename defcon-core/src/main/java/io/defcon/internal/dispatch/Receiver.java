@@ -64,11 +64,6 @@ public abstract class Receiver extends Indexed implements Subscription {
   /** Judges one state of an event, and delivers it if it matches. On the worker. */
   protected abstract void offer(Round round);
 
-  /** Reads what a delivery would, to have it in the processor's cache. The result means nothing. */
-  protected int touch() {
-    return 0;
-  }
-
   /** Frees what it holds. Any thread, and perhaps twice. */
   protected void onCancel() {}
 

@@ -22,8 +22,8 @@ public final class Round extends Matching {
 
   private @Nullable Cause cause;
 
-  Round(Message message, int revision, long newest) {
-    super(message instanceof Release release ? release.event() : (Envelope) message, revision);
+  Round(Message message, Envelope event, int revision, long newest) {
+    super(event, revision);
     this.message = message;
     this.newest = newest;
   }

@@ -9,8 +9,12 @@ import io.defcon.internal.flow.History;
 import io.defcon.internal.flow.LabelledPart;
 import io.defcon.internal.index.Candidates;
 import io.defcon.internal.index.Index;
+import io.defcon.internal.index.Prefetch;
 import io.defcon.internal.index.Reader;
+import io.defcon.internal.spi.Compartment;
 import io.defcon.internal.spi.GivenUp;
+import io.defcon.internal.spi.Latest;
+import io.defcon.internal.watch.Watchdog;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -32,13 +36,17 @@ import org.jspecify.annotations.Nullable;
 public final class Worker {
   private static final int MAX_BACKLOG_STEP = 1_024;
   private static final int GENERATIONS_AHEAD = 8;
-  private static final int FETCH_AHEAD = 64;
+
+  /** Any thread. */
+  public final Watchdog watchdog;
 
   private final Dispatcher dispatcher;
   private final int id;
+  private final boolean alone;
   private final Intake intake;
   private final Agenda agenda;
   private final Index index = new Index();
+  private final Prefetch prefetch = new Prefetch(index);
   private final Alarms alarms = new Alarms();
   private final RunawayCheck runaways;
   private final Consumer<Runnable> guarded = this::runGuarded;
@@ -52,10 +60,6 @@ public final class Worker {
   private final int backlogStep;
   private int backlogMark;
   private long sent;
-
-  /** Written so that the JIT keeps the reads of {@link #fetch}. */
-  @SuppressWarnings("UnusedVariable")
-  private int fetched;
 
   private final AtomicLong dropped = new AtomicLong();
 
@@ -76,7 +80,7 @@ public final class Worker {
   /** The rest of a {@link #forEach}. */
   private @Nullable Runnable unfinished;
 
-  private @Nullable Round current;
+  private final Latest<Round> current = new Latest<>();
 
   /** Runs this worker on the calling thread from now on. Null in a simulation. */
   @Nullable Runnable successor;
@@ -85,6 +89,8 @@ public final class Worker {
     int softLimit = dispatcher.quota().count(Limit.SOFT_BACKLOG);
     this.dispatcher = dispatcher;
     this.id = id;
+    this.watchdog = dispatcher.watchdog();
+    this.alone = workers == 1;
     this.intake = intake;
     this.agenda = new Agenda(intake.inbox, dispatcher.clock().isVirtual(), softLimit);
     this.runaways = new RunawayCheck(dispatcher);
@@ -157,9 +163,9 @@ public final class Worker {
     }
     runGuarded(first);
     runGuarded(this::finishLoop);
-    Round round = current;
+    Round round = current.get();
     if (round != null) {
-      runGuarded(() -> offerToRest(round));
+      runGuarded(() -> offerToRest(round, index.search(round.parts)));
     }
   }
 
@@ -230,13 +236,15 @@ public final class Worker {
 
   /** What led to the callback that is running. */
   public @Nullable Cause cause() {
-    return cause == null && current != null ? current.cause() : cause;
+    Round round = current.get();
+    return cause == null && round != null ? round.cause() : cause;
   }
 
   /** Notes that a unit's input label has changed in one tag. */
   public void relabel(Reader reader, Label label, Tag tag) {
-    if (index.relabel(reader, label, tag) && current != null) {
-      current.noteNewReaderOf(tag);
+    Round round = current.get();
+    if (index.relabel(reader, label, tag) && round != null) {
+      round.noteNewReaderOf(tag);
     }
   }
 
@@ -269,6 +277,11 @@ public final class Worker {
   }
 
   private void send(Message message) {
+    if (alone && isCurrent()) {
+      agenda.own.add(message); // All or nothing, however little stack the caller has left.
+      return;
+    }
+    Compartment.reserveStackOfCaller();
     if (isCurrent()) {
       agenda.own.add(message);
       dispatcher.sendToOthers(id, message);
@@ -279,6 +292,7 @@ public final class Worker {
 
   /** Runs the pending controls, and the next item if there is one. */
   boolean step() {
+    agenda.lookAhead(prefetch);
     Object item = agenda.next();
     turn++;
     // After the take, so that a start which was posted before this item was sent is seen.
@@ -369,17 +383,21 @@ public final class Worker {
     if (dispatcher.hasDiscarded() && isDiscarded(message)) {
       return;
     }
-    Round round = new Round(message, state, index.lastOrder());
-    current = round;
-    offerToRest(round);
+    Envelope event = message instanceof Release release ? release.event() : (Envelope) message;
+    Candidates found = index.search(event.state(state));
+    if (found.length() > 0) {
+      Round round = new Round(message, event, state, index.lastOrder());
+      current.set(round);
+      offerToRest(round, found);
+    }
   }
 
-  private void offerToRest(Round round) {
-    Candidates found = index.search(round.parts);
+  private void offerToRest(Round round, Candidates first) {
+    Candidates found = first;
     int position = 0;
     while (position < found.length()) {
-      if (position % FETCH_AHEAD == 0 && found.length() > 1) {
-        fetch(found, position);
+      if (position % Prefetch.RECEIVERS == 0 && found.length() > 1) {
+        prefetch.receivers(found, position);
       }
       Receiver receiver = (Receiver) found.get(position++);
       if (receiver == null || receiver.order() <= round.done || receiver.order() > round.newest) {
@@ -394,20 +412,8 @@ public final class Worker {
         position = 0;
       }
     }
-    current = null;
+    current.clear();
     cause = null;
-  }
-
-  /**
-   * A delivery's cache misses come one after another. In this short loop, those of many overlap.
-   */
-  private void fetch(Candidates found, int from) {
-    int sum = 0;
-    for (int i = from; i < Math.min(from + FETCH_AHEAD, found.length()); i++) {
-      Receiver receiver = (Receiver) found.get(i);
-      sum += receiver == null ? 0 : receiver.touch();
-    }
-    fetched = sum;
   }
 
   private void offer(Receiver receiver, Round round) {

@@ -3,7 +3,13 @@ package io.defcon.internal.entropy;
 import io.defcon.Label;
 import io.defcon.Tag;
 import io.defcon.internal.access.Internals;
+import io.defcon.internal.spi.Compartment;
+import io.defcon.internal.spi.Slot;
+import io.defcon.internal.spi.UnitThread;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.security.SecureRandom;
 
 /**
@@ -12,14 +18,16 @@ import java.security.SecureRandom;
  */
 final class SecretEntropy implements Entropy {
   private static final SecureRandom KEYS = new SecureRandom();
-  private static final ThreadLocal<Blocks> BLOCKS = ThreadLocal.withInitial(Blocks::new);
+  private static final VarHandle LONGS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.nativeOrder());
 
   private static final class Blocks {
     private static final int BYTES = 128 * Aes.BLOCK_BYTES;
 
     private final Aes aes;
     private final ByteBuffer counters = ByteBuffer.allocate(BYTES);
-    private final ByteBuffer ready = ByteBuffer.allocate(BYTES).position(BYTES);
+    private final byte[] ready = new byte[BYTES];
+    private int position = BYTES;
     private long counter;
 
     Blocks() {
@@ -29,26 +37,43 @@ final class SecretEntropy implements Entropy {
     }
 
     long next() {
-      if (!ready.hasRemaining()) {
-        for (int at = 0; at < BYTES; at += Aes.BLOCK_BYTES) {
-          counters.putLong(at, counter++);
-        }
-        aes.encrypt(counters, ready);
-        ready.clear();
+      if (position == BYTES) {
+        refill();
       }
-      return ready.getLong();
+      position += Long.BYTES;
+      return (long) LONGS.get(ready, position - Long.BYTES);
     }
+
+    private void refill() {
+      Compartment.reserveStackOfCaller();
+      for (int at = 0; at < BYTES; at += Aes.BLOCK_BYTES) {
+        counters.putLong(at, counter++);
+      }
+      aes.encrypt(counters, ByteBuffer.wrap(ready));
+      position = 0;
+    }
+  }
+
+  private static Blocks blocks() {
+    Slot slot = UnitThread.slot();
+    if (slot.ids instanceof Blocks blocks) {
+      return blocks;
+    }
+    Compartment.reserveStackOfCaller();
+    Blocks blocks = new Blocks();
+    slot.ids = blocks;
+    return blocks;
   }
 
   @Override
   public Tag newTag(Object state) {
-    Blocks blocks = BLOCKS.get();
+    Blocks blocks = blocks();
     return Internals.newTag(blocks.next(), blocks.next(), 0, state);
   }
 
   @Override
   public long nextLong() {
-    return BLOCKS.get().next();
+    return blocks().next();
   }
 
   @Override

@@ -3,6 +3,7 @@ package io.defcon.internal.entropy;
 import io.defcon.Label;
 import io.defcon.Tag;
 import io.defcon.internal.access.Internals;
+import io.defcon.internal.spi.Compartment;
 import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.List;
@@ -68,6 +69,7 @@ final class SeededEntropy implements Entropy {
 
   @Override
   public Tag newTag(Object state) {
+    Compartment.reserveStackOfCaller();
     Block id = key.chain(name, DRAW, drawn++);
     return Internals.newTag(id.high, id.low, key.runtime, state);
   }

@@ -29,20 +29,23 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("ReferenceEquality") // Parts and principals are told apart by identity.
 public final class Handle implements Event {
-  private static final LabelledPart[] NO_PARTS = {};
+  private static final int MAX_USUAL_PARTS = 16;
 
   private final Viewpoint viewpoint;
 
   /** Null for a draft. */
   private final @Nullable History history;
 
-  /** Shared with other handles until the first change. */
+  /**
+   * It has free places only while it is this handle's alone and may be written, and never more than
+   * the limit on parts allows. So an addition that finds a free place has nothing else to check.
+   */
   private LabelledPart[] parts;
 
   private int size;
 
-  /** How many parts, at the end of the list, were added through this handle. */
-  private int added;
+  /** The parts from here on were added through this handle. */
+  private int firstAdded;
 
   private @Nullable Changes changes;
   private boolean readOnly;
@@ -51,26 +54,28 @@ public final class Handle implements Event {
   @SuppressWarnings("ArrayRecordComponent") // Never compared.
   private record Changes(LabelledPart[] dispatched, List<LabelledPart> deleted, int addedEarlier) {}
 
-  private Handle(Viewpoint viewpoint, @Nullable History history, LabelledPart[] parts) {
+  private Handle(Viewpoint viewpoint, @Nullable History history, LabelledPart[] parts, int size) {
     this.viewpoint = viewpoint;
     this.history = history;
     this.parts = parts;
-    this.size = parts.length;
+    this.size = size;
+    this.firstAdded = size;
   }
 
   /** A new event. */
   public static Handle draft(Viewpoint viewpoint) {
-    return new Handle(viewpoint, null, NO_PARTS);
+    return new Handle(viewpoint, null, new LabelledPart[viewpoint.principal.usualParts], 0);
   }
 
   /** A delivery of one state of an event. */
   public static Handle received(Viewpoint viewpoint, History history, int revision) {
-    return new Handle(viewpoint, history, history.state(revision));
+    LabelledPart[] parts = history.state(revision);
+    return new Handle(viewpoint, history, parts, parts.length);
   }
 
   /** A delivery of the state that has just been judged. */
   public static Handle received(Viewpoint viewpoint, Matching judged) {
-    return new Handle(viewpoint, judged.event, judged.parts);
+    return new Handle(viewpoint, judged.event, judged.parts, judged.parts.length);
   }
 
   /** The event as a handle, if it was given to this principal. */
@@ -88,7 +93,7 @@ public final class Handle implements Event {
     Label floor = stamp(label);
     LabelledPart[] copies = new LabelledPart[size];
     Arrays.setAll(copies, i -> parts[i].raisedTo(floor));
-    return new Handle(plain, null, copies);
+    return new Handle(plain, null, copies, size);
   }
 
   /** The parts to publish, each joined with the output label as it is now. */
@@ -98,8 +103,12 @@ public final class Handle implements Event {
           "A received event cannot be published. Release it, or publish a clone of it.");
     }
     checkWritable();
-    parts = parts.length == size ? parts : Arrays.copyOf(parts, size);
+    trim();
     raiseFrom(0);
+    int usual = Math.min(size - firstAdded, MAX_USUAL_PARTS);
+    if (viewpoint.principal.usualParts != usual) {
+      viewpoint.principal.usualParts = usual;
+    }
     return parts;
   }
 
@@ -113,17 +122,22 @@ public final class Handle implements Event {
     if (history == null) {
       throw new IllegalStateException("Only a received event can be released. Publish this one.");
     }
-    Changes made = changes;
-    readOnly = true;
-    if (made == null) {
-      return 0;
+    if (changes != null) {
+      return merge(history, changes);
     }
+    readOnly = true;
+    return 0;
+  }
+
+  private int merge(History event, Changes made) {
+    trim();
+    readOnly = true;
     changes = null;
-    raiseFrom(size - added);
+    raiseFrom(firstAdded);
     // The unit may have read secrets since it asked for a deletion.
     made.deleted.removeIf(part -> !viewpoint.principal.out().canFlowTo(part.label()));
-    return history.merge(
-        viewpoint.principal, made.deleted, Arrays.copyOfRange(parts, size - added, size));
+    return event.merge(
+        viewpoint.principal, made.deleted, Arrays.copyOfRange(parts, firstAdded, size));
   }
 
   /** Drops the changes that were not released, and makes the handle read-only. */
@@ -131,7 +145,7 @@ public final class Handle implements Event {
     if (changes != null) {
       parts = changes.dispatched;
       size = parts.length;
-      added = 0;
+      firstAdded = size;
       changes = null;
     }
     readOnly = true;
@@ -212,38 +226,41 @@ public final class Handle implements Event {
     Label target = label.join(viewpoint.principal.out());
     makeRoom(0);
     Label viewer = viewpoint.label();
-    int firstAdded = size - added;
-    int kept = 0;
+    List<LabelledPart> kept = new ArrayList<>(size);
+    int others = firstAdded;
     for (int i = 0; i < size; i++) {
       LabelledPart part = parts[i];
       boolean named = part.isNamed(name) && part.label().equals(target);
       if (!named || (i < firstAdded && !part.visibleAt(viewer))) {
-        parts[kept++] = part;
-      } else if (i >= firstAdded) {
-        added--;
-      } else if (changes != null) {
-        changes.deleted.add(part);
+        kept.add(part);
+      } else if (i < firstAdded) {
+        others--;
+        if (changes != null) {
+          changes.deleted.add(part);
+        }
       }
     }
-    Arrays.fill(parts, kept, size, null);
-    size = kept;
+    parts = kept.toArray(new LabelledPart[0]);
+    size = parts.length;
+    firstAdded = others;
     return this;
   }
 
   @Override
   public Event attachPrivilegeToPart(String name, Tag tag, Privilege... privileges) {
     checkWritable();
-    Privilege[] wanted = privileges.clone();
-    for (Privilege privilege : wanted) {
-      viewpoint.principal.checkMayDelegate(tag, privilege);
+    int last = size - 1;
+    while (last >= firstAdded && !parts[last].isNamed(name)) {
+      last--;
     }
-    for (int i = size - 1; i >= size - added; i--) {
-      if (parts[i].isNamed(name)) {
-        for (Privilege privilege : wanted) {
-          parts[i] = parts[i].carrying(tag, privilege);
-        }
-        return this;
-      }
+    Carried carried = last >= firstAdded ? parts[last].carried : null;
+    for (Privilege privilege : privileges) {
+      viewpoint.principal.checkMayDelegate(tag, privilege);
+      carried = new Carried(tag, privilege, carried);
+    }
+    if (last >= firstAdded) {
+      parts[last] = parts[last].carrying(carried);
+      return this;
     }
     throw new NoSuchElementException(
         "No part '" + name + "' was added through this handle. Add it before attaching to it.");
@@ -316,11 +333,13 @@ public final class Handle implements Event {
 
   private LabelledPart only(String name) {
     Label viewer = viewpoint.label();
+    int hash = name.hashCode();
     LabelledPart found = null;
     int versions = 0;
     for (int i = 0; i < size; i++) {
-      if (parts[i].isNamed(name) && parts[i].visibleAt(viewer)) {
-        found = takePrivileges(parts[i]);
+      LabelledPart part = parts[i];
+      if (part.isNamed(name, hash) && part.visibleAt(viewer)) {
+        found = part.carried == null ? part : takePrivileges(part);
         versions++;
       }
     }
@@ -360,23 +379,30 @@ public final class Handle implements Event {
 
   private Event add(String name, Label label, Object value, long bits) {
     LabelledPart part = new LabelledPart(name, label, value, bits, null);
-    makeRoom(1);
+    if (size == parts.length) {
+      makeRoom(1);
+    }
     parts[size++] = part;
-    added++;
     return this;
   }
 
   /** Readies the list for a change. Only the unit's own parts count against its limit. */
   private void makeRoom(int more) {
     checkWritable();
+    Principal owner = viewpoint.principal;
     if (history != null && changes == null) {
-      changes = new Changes(parts, new ArrayList<>(0), history.partsAddedBy(viewpoint.principal));
-      parts = Arrays.copyOf(parts, size + more);
+      changes = new Changes(parts, new ArrayList<>(0), history.partsAddedBy(owner));
     }
-    int earlier = changes == null ? 0 : changes.addedEarlier;
-    viewpoint.principal.checkLimit(Limit.PARTS_PER_EVENT, (long) earlier + added + more);
-    if (size + more > parts.length) {
-      parts = Arrays.copyOf(parts, Math.max(size + more, Math.max(8, 2 * size)));
+    long own = (changes == null ? 0L : changes.addedEarlier) + size - firstAdded;
+    owner.checkLimit(Limit.PARTS_PER_EVENT, own + more);
+    long allowed = owner.quota().count(Limit.PARTS_PER_EVENT) - own;
+    long wanted = Math.max(more, history == null ? Math.max(size, 8) : size - firstAdded);
+    parts = Arrays.copyOf(parts, size + (int) Math.min(wanted, allowed));
+  }
+
+  private void trim() {
+    if (parts.length != size) {
+      parts = Arrays.copyOf(parts, size);
     }
   }
 

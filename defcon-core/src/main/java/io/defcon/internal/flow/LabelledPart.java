@@ -43,24 +43,24 @@ public final class LabelledPart implements Part, Selectable<Label> {
   }
 
   @Override
-  public boolean isNamed(String other) {
-    return nameHash == other.hashCode() && name.equals(other);
+  public boolean isNamed(String other, int hash) {
+    return nameHash == hash && name.equals(other);
   }
 
-  /** The name's hash code. */
-  public int nameHash() {
-    return nameHash;
+  boolean isNamed(String other) {
+    return isNamed(other, other.hashCode());
   }
 
   /** This part, at its label joined with another. */
+  @SuppressWarnings("ReferenceEquality") // Only a short cut.
   LabelledPart raisedTo(Label floor) {
-    return floor.canFlowTo(label)
+    return floor == label || floor.canFlowTo(label)
         ? this
         : new LabelledPart(name, label.join(floor), value, bits, carried);
   }
 
-  LabelledPart carrying(Tag tag, Privilege privilege) {
-    return new LabelledPart(name, label, value, bits, new Carried(tag, privilege, carried));
+  LabelledPart carrying(@Nullable Carried privileges) {
+    return new LabelledPart(name, label, value, bits, privileges);
   }
 
   @Override

@@ -1,5 +1,7 @@
 package io.defcon.internal.flow;
 
+import static java.util.Objects.requireNonNull;
+
 import io.defcon.Label;
 import io.defcon.LabelChange;
 import io.defcon.Limit;
@@ -27,6 +29,9 @@ public final class Principal extends Viewpoint {
   // Written under the lock, so that labels() never gives a raised input with an old output.
   private Label in;
   private Label out;
+
+  /** How many parts it added to its last event, and so is likely to add to the next. */
+  int usualParts;
 
   /** Makes one without privileges. */
   public Principal(Kind kind, Labels labels, Quota quota, Warden warden) {
@@ -64,8 +69,9 @@ public final class Principal extends Viewpoint {
 
   /** Gives a privilege. The caller has checked that its source could pass it on. */
   public void grant(Tag tag, Privilege privilege) {
-    if (!holds(tag, privilege)) {
-      privileges.set(tag, privileges.over(tag) | Privileges.bit(privilege));
+    int held = privileges.over(tag);
+    if ((held & Privileges.bit(privilege)) == 0 && kind != Kind.PORT) {
+      privileges.set(tag, held | Privileges.bit(privilege));
     }
   }
 
@@ -104,11 +110,9 @@ public final class Principal extends Viewpoint {
 
   /** Throws unless the privilege may be passed on. */
   public void checkMayDelegate(Tag tag, Privilege privilege) {
-    Privilege authority =
-        switch (privilege) {
-          case ADD, DELEGATE_ADD -> Privilege.DELEGATE_ADD;
-          case REMOVE, DELEGATE_REMOVE -> Privilege.DELEGATE_REMOVE;
-        };
+    requireNonNull(privilege, "privilege");
+    boolean adds = privilege == Privilege.ADD || privilege == Privilege.DELEGATE_ADD;
+    Privilege authority = adds ? Privilege.DELEGATE_ADD : Privilege.DELEGATE_REMOVE;
     require(tag, authority, "Passing on this privilege");
   }
 
@@ -128,19 +132,26 @@ public final class Principal extends Viewpoint {
   /** Throws, and tells the host, if {@code wanted} is past the limit. */
   public void checkLimit(Limit limit, long wanted) {
     if (wanted > quota.count(limit)) {
-      String message =
-          "The limit "
-              + limit
-              + " is "
-              + quota.count(limit)
-              + ". Use fewer, or ask the host to raise it.";
-      warden.limitReached(limit, message);
-      throw new LimitExceededException(message);
+      throw refuse(limit);
     }
   }
 
+  /** Tells the host that a limit has been reached, and gives the exception for the unit. */
+  public LimitExceededException refuse(Limit limit) {
+    String message =
+        "The limit "
+            + limit
+            + " is "
+            + quota.count(limit)
+            + ". Use fewer, or ask the host to raise it.";
+    warden.limitReached(limit, message);
+    return new LimitExceededException(message);
+  }
+
   Label checkSize(Label label) {
-    checkLimit(Limit.TAGS_PER_LABEL, (long) label.secrecy().size() + label.integrity().size());
+    if ((long) label.secrecy().size() + label.integrity().size() > quota.tags) {
+      throw refuse(Limit.TAGS_PER_LABEL);
+    }
     return label;
   }
 

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 final class Privileges {
   static final byte ALL = 0b1111;
 
-  /** For the tags whose own two places were taken. */
+  /** For the tags whose own places were taken. */
   private @Nullable Map<Tag, Integer> others;
 
   private boolean ended;
@@ -29,20 +29,19 @@ final class Privileges {
       return 0;
     } else if (state.creator == this) {
       return state.creatorBits;
-    } else if (state.second == this) {
-      return state.secondBits;
     }
-    // The second place is never given back, so while it is free nobody has used the map.
-    return state.second == null ? 0 : elsewhere(tag);
+    TagState.Holder holder = state.find(this);
+    return holder != null ? holder.bits : state.isFull() ? elsewhere(tag) : 0;
   }
 
   void set(Tag tag, int bits) {
     TagState state = TagState.of(tag);
+    TagState.Holder holder = state.find(this);
     if (state.creator == this) {
       state.creatorBits = (byte) bits;
-    } else if (state.second == this || state.claimSecond(this)) {
-      state.secondBits = (byte) bits;
-    } else {
+    } else if (holder != null) {
+      holder.bits = (byte) bits;
+    } else if (!state.claim(this, (byte) bits)) {
       keepElsewhere(tag, bits);
     }
   }

@@ -5,6 +5,12 @@ import io.defcon.Limits;
 
 /** {@link Limits} with the counts unpacked, because they are read on every call. */
 public final class Quota {
+  // Those that every callback or event asks for.
+  public final int frames;
+  public final long bytes;
+  public final int publishes;
+  final int tags;
+
   private final Limits limits;
   private final int[] counts = new int[Limit.values().length];
 
@@ -19,6 +25,10 @@ public final class Quota {
         counts[limit.ordinal()] = limits.count(limit);
       }
     }
+    frames = limits.count(Limit.CALLBACK_FRAMES);
+    bytes = (long) limits.count(Limit.CALLBACK_ALLOCATED_MIB) << 20;
+    publishes = limits.count(Limit.PUBLISHES_PER_CALLBACK);
+    tags = limits.count(Limit.TAGS_PER_LABEL);
   }
 
   /** The value of a limit that is a count. */

@@ -9,21 +9,35 @@ import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A tag's name, and the privileges of its first two holders. Most tags never have a third, and
+ * A tag's name, and the privileges of its first few holders. Most tags never have more, and
  * privileges that live here die with the tag at no cost.
  */
 public final class TagState {
-  private static final AtomicReferenceFieldUpdater<TagState, Object> SECOND =
-      AtomicReferenceFieldUpdater.newUpdater(TagState.class, Object.class, "second");
+  private static final int MAX_LATER_HOLDERS = 3;
+  private static final AtomicReferenceFieldUpdater<TagState, Holder> LATEST =
+      AtomicReferenceFieldUpdater.newUpdater(TagState.class, Holder.class, "latest");
+
+  /** One unit's privileges over the tag. That unit alone writes the bits. */
+  static final class Holder {
+    final Privileges who;
+    final @Nullable Holder earlier;
+    final byte count;
+    byte bits;
+
+    Holder(Privileges who, @Nullable Holder earlier, byte bits) {
+      this.who = who;
+      this.earlier = earlier;
+      this.count = (byte) (earlier == null ? 1 : earlier.count + 1);
+      this.bits = bits;
+    }
+  }
 
   private final String name;
-
-  /** A holder's {@link Privileges}. Each holder alone writes its own bits. */
-  final @Nullable Object creator;
-
-  volatile @Nullable Object second;
+  final @Nullable Privileges creator;
   byte creatorBits = Privileges.ALL;
-  byte secondBits;
+
+  /** The holders after the creator. A place is never given back. */
+  private volatile @Nullable Holder latest;
 
   TagState(String name, @Nullable Privileges creator) {
     this.name = Text.clip(requireNonNull(name, "name"));
@@ -44,7 +58,29 @@ public final class TagState {
     return (TagState) Internals.state(requireNonNull(tag, "tag"));
   }
 
-  boolean claimSecond(Privileges holder) {
-    return second == null && SECOND.compareAndSet(this, null, holder);
+  @Nullable Holder find(Privileges who) {
+    Holder holder = latest;
+    while (holder != null && holder.who != who) {
+      holder = holder.earlier;
+    }
+    return holder;
+  }
+
+  boolean isFull() {
+    return isLast(latest);
+  }
+
+  /** Gives a place to a holder that has none. False if none is left. */
+  boolean claim(Privileges who, byte bits) {
+    for (Holder last = latest; !isLast(last); last = latest) {
+      if (LATEST.compareAndSet(this, last, new Holder(who, last, bits))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static boolean isLast(@Nullable Holder holder) {
+    return holder != null && holder.count == MAX_LATER_HOLDERS;
   }
 }

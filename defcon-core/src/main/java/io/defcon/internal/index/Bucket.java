@@ -8,14 +8,18 @@ import org.jspecify.annotations.Nullable;
  * Subscriptions in the order made. Removal leaves a hole and growth makes a new array, so a
  * dispatch can go on reading the array that it began with.
  */
-final class Bucket {
-  @Nullable Indexed[] items = new Indexed[1];
-  private long[] orders = new long[1];
+final class Bucket extends Group {
+  @Nullable Indexed[] items = new Indexed[2];
+  private long[] orders = new long[2];
 
   /** How much of {@link #items} is in use, holes included. */
   int length;
 
   int size;
+
+  Bucket(Indexed first) {
+    add(first);
+  }
 
   void add(Indexed entry) {
     if (length == items.length) {
@@ -26,12 +30,14 @@ final class Bucket {
     size++;
   }
 
-  void remove(Indexed entry) {
+  /** Returns how many are left. */
+  int remove(Indexed entry) {
     items[Arrays.binarySearch(orders, 0, length, entry.order)] = null;
     size--;
     if (size > 0 && size < length / 2) {
       rebuild(size);
     }
+    return size;
   }
 
   void forEach(Consumer<Indexed> action) {

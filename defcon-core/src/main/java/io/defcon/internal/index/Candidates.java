@@ -9,7 +9,10 @@ public final class Candidates {
   private static final Comparator<Indexed> BY_ORDER = Comparator.comparingLong(Indexed::order);
   private static final Indexed[] NONE = {};
 
-  /** The first bucket's own array, until there is a second. */
+  /** Set while the result is a lone subscription. */
+  private @Nullable Indexed only;
+
+  /** The first bucket's own array, until there is a second group. */
   private @Nullable Indexed[] items = NONE;
 
   private int length;
@@ -22,23 +25,18 @@ public final class Candidates {
 
   /** The subscription at a position, or null for a hole. One may stand twice in a row. */
   public @Nullable Indexed get(int position) {
-    return items[position];
+    return only != null ? only : items[position];
   }
 
-  void add(@Nullable Bucket bucket) {
-    if (bucket != null && length == 0) {
+  void add(Group group) {
+    if (length > 0) {
+      merge(group);
+    } else if (group instanceof Bucket bucket) {
       items = bucket.items;
       length = bucket.length;
-    } else if (bucket != null) {
-      if (!merged || length + bucket.size > items.length) {
-        @Nullable Indexed[] old = items;
-        int oldLength = length;
-        items = new Indexed[(merged ? 2 : 1) * (length + bucket.size) + 1];
-        length = 0;
-        append(old, oldLength);
-        merged = true;
-      }
-      append(bucket.items, bucket.length);
+    } else {
+      only = (Indexed) group;
+      length = 1;
     }
   }
 
@@ -47,6 +45,24 @@ public final class Candidates {
       Arrays.sort(items, 0, length, BY_ORDER);
     }
     return this;
+  }
+
+  private void merge(Group group) {
+    int needed = length + Group.size(group);
+    if (!merged || needed > items.length) {
+      @Nullable Indexed[] old = only != null ? new Indexed[] {only} : items;
+      int oldLength = length;
+      items = new Indexed[merged ? 2 * needed : needed + 2];
+      only = null;
+      length = 0;
+      append(old, oldLength);
+      merged = true;
+    }
+    if (group instanceof Bucket bucket) {
+      append(bucket.items, bucket.length);
+    } else {
+      items[length++] = (Indexed) group;
+    }
   }
 
   private void append(@Nullable Indexed[] entries, int count) {

@@ -4,13 +4,12 @@ import io.defcon.Label;
 import io.defcon.Tag;
 import io.defcon.internal.flow.LabelledPart;
 import io.defcon.internal.selector.PartPath;
-import io.defcon.internal.selector.Relation;
 import io.defcon.internal.selector.Requirement;
 import io.defcon.internal.selector.Span;
 import io.defcon.internal.value.Numbers;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 
 /**
  * One worker's subscriptions, used on that worker alone.
@@ -21,8 +20,8 @@ import java.util.List;
  * what an event for the only one would.
  */
 public final class Index {
-  private final Node root = new Node();
-  private final Readers readers = new Readers();
+  private final Node root = new Node(null, this, 0);
+  final Readers readers = new Readers();
   private long lastOrder;
   private long searches;
 
@@ -49,11 +48,11 @@ public final class Index {
       return;
     }
     Requirement next = route.get(step);
+    Branch branch = node.branch(next.path());
     if (next.key() instanceof Span span) {
-      Spans.keysOf(span)
-          .forEach(key -> file(entry, node.child(next.path(), key), route, step + 1, ends));
+      Spans.keysOf(span).forEach(key -> file(entry, branch.child(key), route, step + 1, ends));
     } else {
-      file(entry, node.child(next.path(), next.key()), route, step + 1, ends);
+      file(entry, branch.child(next.key()), route, step + 1, ends);
     }
   }
 
@@ -109,27 +108,41 @@ public final class Index {
     }
     // Another version of a part leads here under another label. The second visit assumes none, so
     // a third can add nothing, and many versions cannot multiply the work.
-    if (++node.visits > 2) {
+    if (node.visits == 2) {
       return;
     }
-    Label known = node.visits == 1 ? secret : Label.PUBLIC;
-    found.add(node.unlabelled);
+    Label known = ++node.visits == 1 ? secret : Label.PUBLIC;
+    if (node.unlabelled != null) {
+      found.add(node.unlabelled);
+    }
     if (node.labelled != null) {
       collect(node, node.labelled, known, found);
     }
-    if (node.branches != null) {
-      for (LabelledPart part : parts) {
-        List<Node.Branch> branches =
-            (node.nameBits >>> part.nameHash() & 1) == 0 ? null : node.branches.get(part.name());
-        for (int i = 0; branches != null && i < branches.size(); i++) {
-          follow(branches.get(i), part, known, parts, found);
+    if (node.few != null) {
+      for (Branch branch : node.few) {
+        for (LabelledPart part : parts) {
+          if (branch.path.names(part)) {
+            follow(branch, part, known, parts, found);
+          }
         }
+      }
+    } else if (node.byName != null) {
+      followByName(node.byName, known, parts, found);
+    }
+  }
+
+  private void followByName(
+      Map<String, List<Branch>> byName, Label known, LabelledPart[] parts, Candidates found) {
+    for (LabelledPart part : parts) {
+      List<Branch> branches = byName.get(part.name());
+      for (int i = 0; branches != null && i < branches.size(); i++) {
+        follow(branches.get(i), part, known, parts, found);
       }
     }
   }
 
   private void follow(
-      Node.Branch branch, LabelledPart part, Label known, LabelledPart[] parts, Candidates found) {
+      Branch branch, LabelledPart part, Label known, LabelledPart[] parts, Candidates found) {
     Object value = branch.path.in(part);
     if (value == null) {
       return;
@@ -138,7 +151,7 @@ public final class Index {
     if (branch.anyValue != null) {
       visit(branch.anyValue, secret, parts, found);
     }
-    Node child = branch.byKey.isEmpty() ? null : branch.byKey.get(Relation.key(value));
+    Node child = branch.equalTo(value);
     if (child != null) {
       visit(child, secret, parts, found);
     }
@@ -161,14 +174,16 @@ public final class Index {
     return earlier == 1;
   }
 
-  private void collect(Node node, Bucket all, Label secret, Candidates found) {
-    Collection<Reader> few = node.crowded ? readers.of(secret) : null;
-    if (few == null || few.size() >= all.size) {
+  private void collect(Node node, Group all, Label secret, Candidates found) {
+    if (!node.crowded || secret.secrecy().isEmpty()) {
       found.add(all);
-    } else {
-      for (Reader reader : few) {
-        found.add(reader.at(node));
-      }
+      return;
+    }
+    Audience few = readers.fewest(secret);
+    if (few != null && few.size >= Group.size(all)) {
+      found.add(all);
+    } else if (few != null) {
+      few.collect(node, found);
     }
   }
 }

@@ -5,7 +5,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A subscription, as the index sees it. Its fields are the worker's. */
-public abstract class Indexed {
+public abstract non-sealed class Indexed extends Group {
   final @Nullable Reader reader;
 
   /** Its place among the worker's subscriptions, from 1; 0 while it is not in the index. */
@@ -27,5 +27,10 @@ public abstract class Indexed {
   /** Its place among the worker's subscriptions. */
   public final long order() {
     return order;
+  }
+
+  /** Reads what a delivery would, to have it in the processor's cache. The result means nothing. */
+  public int touch() {
+    return 0;
   }
 }

@@ -11,59 +11,54 @@ import org.jspecify.annotations.Nullable;
  * The worker's record of one unit's or port's input label, and of its subscriptions at crowded
  * nodes.
  */
+@SuppressWarnings("ReferenceEquality") // Each is known by its identity.
 public final class Reader {
   Label label;
   int subscriptions;
 
-  // Most readers are at one or two crowded nodes, and a search finds those without leaving this
-  // object.
+  // Most readers are at one or two crowded nodes, and a search finds those in this object.
   private @Nullable Node firstNode;
-  private @Nullable Bucket firstBucket;
+  @Nullable Group firstGroup;
   private @Nullable Node secondNode;
-  private @Nullable Bucket secondBucket;
-  private @Nullable Map<Node, Bucket> others;
+  private @Nullable Group secondGroup;
+  private @Nullable Map<Node, Group> others;
 
   /** Makes one with the label that its owner starts with. */
   public Reader(Label label) {
     this.label = label;
   }
 
-  @Nullable Bucket at(Node node) {
+  @Nullable Group at(Node node) {
     if (node == firstNode) {
-      return firstBucket;
+      return firstGroup;
     }
-    return node == secondNode ? secondBucket : others == null ? null : others.get(node);
+    return node == secondNode ? secondGroup : others == null ? null : others.get(node);
   }
 
   void file(Node node, Indexed entry) {
-    Bucket bucket = at(node);
-    if (bucket == null) {
-      bucket = new Bucket();
-      if (firstNode == null) {
-        firstNode = node;
-        firstBucket = bucket;
-      } else if (secondNode == null) {
-        secondNode = node;
-        secondBucket = bucket;
-      } else {
-        others = others == null ? new HashMap<>() : others;
-        others.put(node, bucket);
-      }
+    Group before = at(node);
+    Group group = Group.with(before, entry);
+    if (before == null ? firstNode == null : node == firstNode) {
+      firstNode = node;
+      firstGroup = group;
+    } else if (before == null ? secondNode == null : node == secondNode) {
+      secondNode = node;
+      secondGroup = group;
+    } else {
+      others = others == null ? new HashMap<>() : others;
+      others.put(node, group);
     }
-    bucket.add(entry);
   }
 
   void unfile(Node node, Indexed entry) {
-    Bucket bucket = requireNonNull(at(node));
-    bucket.remove(entry);
-    if (bucket.size > 0) {
+    if (Group.without(at(node), entry) != null) {
       return;
     } else if (node == firstNode) {
       firstNode = null;
-      firstBucket = null;
+      firstGroup = null;
     } else if (node == secondNode) {
       secondNode = null;
-      secondBucket = null;
+      secondGroup = null;
     } else {
       requireNonNull(others).remove(node);
     }

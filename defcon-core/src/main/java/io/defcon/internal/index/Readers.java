@@ -2,60 +2,40 @@ package io.defcon.internal.index;
 
 import io.defcon.Label;
 import io.defcon.Tag;
-import java.util.ArrayList;
-import java.util.Collection;
-import java.util.HashMap;
-import java.util.LinkedHashSet;
-import java.util.List;
-import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** For each secrecy tag, who has it in an input label and has a subscription. */
-final class Readers {
-  /** Up to this many, they are kept in a list that is copied at each change. */
-  private static final int FEW = 8;
-
-  private final Map<Tag, Collection<Reader>> byTag = new HashMap<>();
-
+/** The {@link Audience} of each secrecy tag that has one. */
+final class Readers extends Table<Audience> {
   void add(Tag tag, Reader reader) {
-    byTag.merge(tag, List.of(reader), Readers::union);
-  }
-
-  private static Collection<Reader> union(Collection<Reader> readers, Collection<Reader> one) {
-    if (readers instanceof Set) {
-      readers.addAll(one);
-      return readers;
-    } else if (readers.containsAll(one)) {
-      return readers;
-    }
-    List<Reader> more = new ArrayList<>(readers);
-    more.addAll(one);
-    return more.size() <= FEW ? List.copyOf(more) : new LinkedHashSet<>(more);
+    Audience audience = of(tag);
+    (audience == null ? add(new Audience(tag)) : audience).add(reader);
   }
 
   void remove(Tag tag, Reader reader) {
-    byTag.computeIfPresent(
-        tag,
-        (key, readers) -> {
-          if (readers.size() == 1) {
-            return readers.contains(reader) ? null : readers;
-          }
-          Collection<Reader> fewer = readers instanceof Set ? readers : new ArrayList<>(readers);
-          fewer.remove(reader);
-          return fewer instanceof Set ? fewer : List.copyOf(fewer);
-        });
+    Audience audience = of(tag);
+    if (audience != null) {
+      audience.remove(reader);
+      if (audience.size == 0) {
+        remove(audience);
+      }
+    }
   }
 
-  /** A few that include all who can read this label, or null if it has no secrecy. */
-  @Nullable Collection<Reader> of(Label label) {
-    Collection<Reader> fewest = null;
-    for (Tag tag : label.secrecy()) {
-      Collection<Reader> readers = byTag.getOrDefault(tag, List.of());
-      if (fewest == null || readers.size() < fewest.size()) {
-        fewest = readers;
+  /** The smallest audience among the tags of a secret label, or null if one of them has none. */
+  @Nullable Audience fewest(Label secret) {
+    Audience fewest = null;
+    for (Tag tag : secret.secrecy()) {
+      Audience audience = of(tag);
+      if (audience == null) {
+        return null;
+      } else if (fewest == null || audience.size < fewest.size) {
+        fewest = audience;
       }
     }
     return fewest;
+  }
+
+  private @Nullable Audience of(Tag tag) {
+    return get(tag, tag.hashCode());
   }
 }

@@ -1,13 +1,12 @@
 package io.defcon.internal.index;
 
 import io.defcon.internal.selector.Span;
-import java.util.HashMap;
+import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,81 +19,96 @@ import org.jspecify.annotations.Nullable;
 final class Spans {
   private static final int FINEST = -60;
 
-  /** The numbers from {@code index} up to {@code index + 1}, times two to the {@code grid}. */
-  private record Cell(int grid, double index) {
-    static Cell of(int grid, double number) {
-      return new Cell(grid, Math.floor(Math.scalb(number, -grid)) + 0.0);
+  /** Where a span is filed. */
+  sealed interface Key {}
+
+  /** The numbers from a bound upward, or else up to it. */
+  private record Bound(boolean from, double at) implements Key {}
+
+  /** The numbers from {@code index} up to {@code index + 1}, times two to the {@code scale}. */
+  private record Cell(int scale, double index) implements Key {}
+
+  /** The cells of one width. */
+  private static final class Grid extends Table<Node> {
+    final int scale;
+
+    Grid(int scale) {
+      this.scale = scale;
     }
 
-    /** A double's own hash has little in its low bits. */
-    @Override
-    public int hashCode() {
-      return Long.hashCode((long) index) + 31 * grid;
-    }
-
-    @Override
-    public boolean equals(@Nullable Object other) {
-      return other instanceof Cell cell && grid == cell.grid && index == cell.index;
+    @Nullable Node cell(double index) {
+      return get(NUMBER, Double.doubleToLongBits(index));
     }
   }
 
+  private final Branch branch;
   private final NavigableMap<Double, Node> from = new TreeMap<>();
   private final NavigableMap<Double, Node> upTo = new TreeMap<>();
-  private final Map<Cell, Node> cells = new HashMap<>();
-  private final Map<Integer, Integer> cellsOfGrid = new HashMap<>();
-  private int[] grids = {};
+  private Grid[] grids = {};
+
+  Spans(Branch branch) {
+    this.branch = branch;
+  }
 
   /** The keys that a span is filed under. */
-  static List<Object> keysOf(Span span) {
+  static List<Key> keysOf(Span span) {
     double width = span.high() - span.low();
     if (!Double.isFinite(width)) {
-      return List.of(
-          Double.isFinite(span.low()) ? new Span(span.low(), Double.POSITIVE_INFINITY) : span);
+      boolean from = Double.isFinite(span.low());
+      return List.of(new Bound(from, from ? span.low() : span.high()));
     }
-    int grid = Math.max(FINEST, Math.getExponent(width) + 1);
-    Cell first = Cell.of(grid, span.low());
-    Cell last = Cell.of(grid, span.high());
+    int scale = Math.max(FINEST, Math.getExponent(width) + 1);
+    Cell first = new Cell(scale, index(scale, span.low()));
+    Cell last = new Cell(scale, index(scale, span.high()));
     return first.equals(last) ? List.of(first) : List.of(first, last);
   }
 
-  static boolean isKey(Object key) {
-    return key instanceof Span || key instanceof Cell;
+  private static double index(int scale, double number) {
+    return Math.floor(Math.scalb(number, -scale)) + 0.0;
   }
 
-  Node child(Object key, Supplier<Node> made) {
-    if (key instanceof Span span) {
-      return Double.isFinite(span.low())
-          ? from.computeIfAbsent(span.low(), low -> made.get())
-          : upTo.computeIfAbsent(span.high(), high -> made.get());
+  Node child(Key key) {
+    if (key instanceof Bound bound) {
+      return (bound.from ? from : upTo).computeIfAbsent(bound.at, at -> new Node(branch, key, 0));
     }
-    return cells.computeIfAbsent(
-        (Cell) key,
-        cell -> {
-          count(cell.grid, 1);
-          return made.get();
-        });
+    Cell cell = (Cell) key;
+    Grid grid = grid(cell.scale);
+    Node child = grid.cell(cell.index);
+    return child != null
+        ? child
+        : grid.add(new Node(branch, Table.NUMBER, Double.doubleToLongBits(cell.index)));
   }
 
-  void remove(Object key) {
-    if (key instanceof Cell cell) {
-      cells.remove(cell);
-      count(cell.grid, -1);
-    } else if (Double.isFinite(((Span) key).low())) {
-      from.remove(((Span) key).low());
-    } else {
-      upTo.remove(((Span) key).high());
+  private Grid grid(int scale) {
+    for (Grid grid : grids) {
+      if (grid.scale == scale) {
+        return grid;
+      }
     }
+    grids = Arrays.copyOf(grids, grids.length + 1);
+    grids[grids.length - 1] = new Grid(scale);
+    return grids[grids.length - 1];
   }
 
-  private void count(int grid, int change) {
-    cellsOfGrid.merge(grid, change, (before, more) -> before + more == 0 ? null : before + more);
-    if (cellsOfGrid.size() != grids.length) {
-      grids = cellsOfGrid.keySet().stream().mapToInt(Integer::intValue).toArray();
+  /** False if the child is not one of these. */
+  boolean remove(Node child) {
+    if (child.key instanceof Bound bound) {
+      return (bound.from ? from : upTo).remove(bound.at, child);
     }
+    for (Grid grid : grids) {
+      if (grid.get(child.key, child.bits) == child) {
+        grid.remove(child);
+        if (grid.isEmpty()) {
+          grids = Stream.of(grids).filter(other -> !other.isEmpty()).toArray(Grid[]::new);
+        }
+        return true;
+      }
+    }
+    return false;
   }
 
   boolean isEmpty() {
-    return from.isEmpty() && upTo.isEmpty() && cells.isEmpty();
+    return from.isEmpty() && upTo.isEmpty() && grids.length == 0;
   }
 
   void forEachHolding(double number, Consumer<Node> action) {
@@ -104,8 +118,8 @@ final class Spans {
     if (!upTo.isEmpty()) {
       upTo.tailMap(number, true).values().forEach(action);
     }
-    for (int grid : grids) {
-      Node node = cells.get(Cell.of(grid, number));
+    for (Grid grid : grids) {
+      Node node = grid.cell(index(grid.scale, number));
       if (node != null) {
         action.accept(node);
       }
@@ -114,6 +128,8 @@ final class Spans {
 
   /** For a part with several versions, each of which may meet one bound. */
   void forEachWithTwoBounds(Consumer<Node> action) {
-    cells.values().forEach(action);
+    for (Grid grid : grids) {
+      grid.forEach(action);
+    }
   }
 }

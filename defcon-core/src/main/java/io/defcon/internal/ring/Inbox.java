@@ -1,5 +1,7 @@
 package io.defcon.internal.ring;
 
+import static java.util.Objects.requireNonNull;
+
 import com.lmax.disruptor.BusySpinWaitStrategy;
 import com.lmax.disruptor.InsufficientCapacityException;
 import com.lmax.disruptor.RingBuffer;
@@ -7,6 +9,7 @@ import com.lmax.disruptor.Sequence;
 import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Deque;
+import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,6 +19,8 @@ import org.jspecify.annotations.Nullable;
  * @param <T> the type of the items
  */
 public final class Inbox<T> {
+  private static final int LOOK_AHEAD = 32;
+
   private static final class Slot<T> {
     @Nullable T item;
   }
@@ -23,7 +28,12 @@ public final class Inbox<T> {
   /** The consumer's own state, in an object apart from what the senders read. */
   private static final class Cursor<T> {
     long taken = -1;
-    long available = -1;
+    long ready = -1;
+    long claimed = -1;
+
+    /** Written so that the JIT keeps the reads. */
+    @SuppressWarnings("UnusedVariable")
+    int touched;
 
     /** Older than anything in the ring. */
     final Deque<T> held = new ArrayDeque<>();
@@ -39,9 +49,11 @@ public final class Inbox<T> {
   private final Deque<T> overflow = new ArrayDeque<>();
   private volatile int overflowSize;
   private final Cursor<T> cursor;
+  private final ToIntFunction<T> touch;
 
-  /** Makes one whose ring has this many slots, a power of two. */
-  public Inbox(int slots) {
+  /** Takes the size of the ring, a power of two, and what reads an item into the cache. */
+  public Inbox(int slots, ToIntFunction<T> touch) {
+    this.touch = touch;
     // The worker does its own waiting, so it takes the strategy that costs senders nothing.
     ring = RingBuffer.createMultiProducer(Slot::new, slots, new BusySpinWaitStrategy());
     ring.addGatingSequences(freed);
@@ -123,10 +135,7 @@ public final class Inbox<T> {
 
   private @Nullable T pollRing() {
     long next = cursor.taken + 1;
-    if (next > cursor.available) {
-      cursor.available = ring.getCursor();
-    }
-    if (next > cursor.available || !ring.isAvailable(next)) {
+    if (next > cursor.ready && !lookAhead()) {
       return null;
     }
     Slot<T> slot = ring.get(next);
@@ -134,6 +143,22 @@ public final class Inbox<T> {
     slot.item = null;
     cursor.taken = next;
     return item;
+  }
+
+  /** What another thread wrote is not in this one's cache. In a short loop, many misses overlap. */
+  private boolean lookAhead() {
+    long next = cursor.taken + 1;
+    if (next > cursor.claimed) {
+      cursor.claimed = ring.getCursor();
+    }
+    long last = Math.min(cursor.claimed, cursor.taken + LOOK_AHEAD);
+    int sum = 0;
+    for (; next <= last && ring.isAvailable(next); next++) {
+      sum += touch.applyAsInt(requireNonNull(ring.get(next).item));
+    }
+    cursor.touched = sum;
+    cursor.ready = next - 1;
+    return cursor.ready > cursor.taken;
   }
 
   private void holdOverflow() {

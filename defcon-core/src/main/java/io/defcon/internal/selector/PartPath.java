@@ -14,8 +14,10 @@ import org.jspecify.annotations.Nullable;
  * @param whole all the segments, joined by dots
  * @param head the first segment
  * @param keys the others
+ * @param isDotted whether there are any
+ * @param hash that of {@code whole}
  */
-public record PartPath(String whole, String head, List<String> keys) {
+public record PartPath(String whole, String head, List<String> keys, boolean isDotted, int hash) {
   /** No unit ever holds a path, so none can tell a hit from a miss. A race only loses an entry. */
   private static final @Nullable PartPath[] RECENT = new PartPath[256];
 
@@ -32,10 +34,9 @@ public record PartPath(String whole, String head, List<String> keys) {
   }
 
   static PartPath of(List<String> segments) {
-    return new PartPath(
-        interned(String.join(".", segments)),
-        interned(segments.get(0)),
-        List.copyOf(segments.subList(1, segments.size())));
+    String whole = interned(String.join(".", segments));
+    List<String> keys = List.copyOf(segments.subList(1, segments.size()));
+    return new PartPath(whole, interned(segments.get(0)), keys, !keys.isEmpty(), whole.hashCode());
   }
 
   /**
@@ -48,15 +49,16 @@ public record PartPath(String whole, String head, List<String> keys) {
 
   /** Whether a part's name lets it hold a value at this path. */
   public boolean names(Selectable<?> part) {
-    return part.isNamed(whole) || (!keys.isEmpty() && part.isNamed(head));
+    return part.isNamed(whole, hash) || (isDotted && part.isNamed(head, head.hashCode()));
   }
 
   /** The value at this path in a part that it {@link #names}, or null. */
   public @Nullable Object in(Selectable<?> part) {
-    Object value = part.data();
-    if (keys.isEmpty() || part.isNamed(whole)) {
-      return value;
-    }
+    return isDotted && !part.isNamed(whole, hash) ? inside(part.data()) : part.data();
+  }
+
+  private @Nullable Object inside(Object outermost) {
+    Object value = outermost;
     for (String key : keys) {
       if (value instanceof Map<?, ?> map) {
         value = map.get(key);

@@ -6,8 +6,8 @@ package io.defcon.internal.selector;
  * @param <V> who is looking
  */
 public interface Selectable<V> {
-  /** Whether the part has this name. */
-  boolean isNamed(String name);
+  /** Whether the part has this name. Its hash code settles most cases. */
+  boolean isNamed(String name, int hash);
 
   /** The part's value. */
   Object data();

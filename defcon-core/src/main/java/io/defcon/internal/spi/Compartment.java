@@ -28,7 +28,7 @@ public abstract class Compartment {
 
   /** The instance whose callback this thread is running, if any. */
   public static @Nullable Compartment current() {
-    return UnitThread.slot().current;
+    return UnitThread.slot().get();
   }
 
   /** {@link #reserveStack} for whichever unit is calling. */

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Returning from a callback and being cut off in it race on one compare-and-set of the state.
  * What follows a lost race is rare, and goes under this object's lock.
  */
-public final class Slot {
+public final class Slot extends Latest<Compartment> {
   // The state is a count of callbacks, times STEP, plus one of these.
   private static final int IDLE = 0;
   private static final int RUNNING = 1;
@@ -30,7 +30,6 @@ public final class Slot {
   }
 
   public final Thread thread;
-  public @Nullable Compartment current;
 
   /** Unit frames that may still be entered. It errs low after an exception; 0 without a unit. */
   public int framesLeft;
@@ -40,6 +39,9 @@ public final class Slot {
 
   /** The watchdog that is sampling this thread, if one is. */
   public volatile @Nullable Object watchedBy;
+
+  /** The thread's supply of tag ids. */
+  public @Nullable Object ids;
 
   private volatile long state;
   private @Nullable UnitLoader armed;

@@ -14,46 +14,31 @@ import io.defcon.host.UnitInfo;
 import io.defcon.internal.dispatch.Cause;
 import io.defcon.internal.dispatch.Receiver;
 import io.defcon.internal.dispatch.Role;
-import io.defcon.internal.dispatch.Worker;
 import io.defcon.internal.entropy.Entropy;
 import io.defcon.internal.flow.Handle;
 import io.defcon.internal.flow.Labels;
 import io.defcon.internal.flow.Principal;
-import io.defcon.internal.flow.Quota;
-import io.defcon.internal.flow.Warden;
 import io.defcon.internal.index.Reader;
-import io.defcon.internal.report.Inert;
 import io.defcon.internal.report.Snapshot;
 import io.defcon.internal.ring.Roster;
-import io.defcon.internal.spi.Compartment;
-import io.defcon.internal.spi.GivenUp;
-import io.defcon.internal.spi.Overrun;
-import io.defcon.internal.spi.Slot;
-import io.defcon.internal.spi.Stop;
 import io.defcon.internal.spi.Text;
-import io.defcon.internal.spi.UnitLoader;
-import io.defcon.internal.spi.UnitThread;
 import java.time.Instant;
 import java.util.Map;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One unit, as the runtime sees it: its labels, what it holds, and the boundary that each of its
- * callbacks crosses. Used on the unit's own thread unless a method says otherwise.
+ * One unit, as the runtime sees it: its labels, what it holds, and its life from start to end. Used
+ * on the unit's own thread unless a method says otherwise.
  */
-class Cell extends Compartment implements Warden {
-  final Family family;
-  final Worker worker;
+class Cell extends Boundary {
   final Role role;
   final Principal principal;
-
-  final Reader reader;
   final Entropy entropy;
+  final Family family;
+  final Reader reader;
   final Roster<Receiver> subscriptions = new Roster<>();
   final Roster<Scheduled> timers = new Roster<>();
-  private final Quota quota;
-  private final boolean sandboxed;
 
   /** Each is dropped when it is no longer needed, so that an ended unit keeps no class alive. */
   private @Nullable Class<?> type;
@@ -61,16 +46,9 @@ class Cell extends Compartment implements Warden {
   private @Nullable Unit unit;
   Map<String, Object> config;
 
-  private volatile State state = State.STARTING;
   private volatile @Nullable Throwable failure;
-  private volatile boolean stopRequested;
   private volatile boolean started;
-  private boolean inCallback;
-  private StackTraceElement @Nullable [] stoppedAt;
   Roster<Cell>.@Nullable Seat seat;
-
-  int publishedInCallback;
-  long deliveries;
   long published;
   long exceptions;
 
@@ -81,17 +59,16 @@ class Cell extends Compartment implements Warden {
       Principal.Kind kind,
       Labels labels,
       Entropy entropy) {
+    super(family.worker(), family.quota(), blueprint.type());
     this.family = family;
-    this.worker = family.worker();
     this.role = role;
     this.entropy = entropy;
     this.type = blueprint.type();
     this.config = blueprint.spec().config;
-    this.loader = blueprint.type().getClassLoader() instanceof UnitLoader jar ? jar : null;
-    this.sandboxed = loader != null;
+
     this.reader = new Reader(labels.in());
     this.principal = new Principal(kind, labels, family.quota(), this);
-    this.quota = family.quota();
+
     blueprint.spec().grants.forEach(grant -> principal.grant(grant.getKey(), grant.getValue()));
   }
 
@@ -120,7 +97,6 @@ class Cell extends Compartment implements Warden {
     synchronized (subscriptions) {
       if (!isSilenced()) {
         started = true;
-        state = State.RUNNING;
       }
     }
   }
@@ -180,93 +156,6 @@ class Cell extends Compartment implements Warden {
     }
   }
 
-  final void enter() {
-    inCallback = true;
-    publishedInCallback = 0;
-    if (sandboxed) {
-      Slot slot = UnitThread.slot();
-      slot.current = this;
-      slot.framesLeft = quota.count(Limit.CALLBACK_FRAMES);
-      worker.dispatcher().watchdog().begin(slot, allowance(Overrun.MEMORY));
-    }
-  }
-
-  /** Throws {@link GivenUp} on a thread that has been replaced. */
-  final void leave() {
-    if (!sandboxed) {
-      inCallback = false;
-      return;
-    }
-    Slot slot = UnitThread.slot();
-    slot.end();
-    slot.current = null;
-    slot.framesLeft = 0;
-    inCallback = false;
-    flushSandbox();
-    failIfOverrun(stoppedAt, "");
-    if (hasEnded()) {
-      clearSandboxState();
-    }
-  }
-
-  /** Starts the limits afresh, within a callback that {@link #enter} began. */
-  final void startMeter() {
-    publishedInCallback = 0;
-    if (sandboxed) {
-      worker.dispatcher().watchdog().begin(UnitThread.slot(), allowance(Overrun.MEMORY));
-    }
-  }
-
-  /** Undoes {@link #startMeter}. */
-  final void stopMeter() {
-    if (sandboxed) {
-      UnitThread.slot().end();
-      flushSandbox();
-      failIfOverrun(stoppedAt, "");
-    }
-  }
-
-  private void failIfOverrun(StackTraceElement @Nullable [] where, String remark) {
-    Overrun overrun = overrun();
-    if (overrun != null && !hasEnded()) {
-      String message = Overruns.describe(overrun, quota) + remark;
-      limitReached(Overruns.limit(overrun), message);
-      fail(Overruns.failure(message, where));
-    }
-  }
-
-  @Override
-  public final long allowance(Overrun of) {
-    return Overruns.allowance(of, quota);
-  }
-
-  @Override
-  public void stuck(Slot slot, long cutOff) {
-    if (!worker.canChangeThread()) {
-      limitReached(
-          Overruns.limit(requireNonNull(overrun())),
-          "The unit is stuck in one call, which the simulation's one thread must wait for.");
-    } else if (slot.giveUp(cutOff)) {
-      worker.replace(slot.thread, () -> failAsStuck(slot.thread));
-    }
-  }
-
-  final void failAsStuck(Thread thread) {
-    inCallback = false;
-    failIfOverrun(
-        thread.getStackTrace(),
-        " It was stuck in one call, so its thread was given up and runs until that returns.");
-    family.threadGivenUp();
-  }
-
-  private void flushSandbox() {
-    Runnable pending = afterCallback;
-    if (pending != null) {
-      afterCallback = null;
-      pending.run();
-    }
-  }
-
   /** What led to the callback that is running. */
   @Nullable Cause cause() {
     return worker.isCurrent() ? worker.cause() : null;
@@ -319,7 +208,7 @@ class Cell extends Compartment implements Warden {
     }
   }
 
-  /** Ends the unit without {@code onStop}. Takes a cause that holds nothing of the unit's. */
+  @Override
   final void fail(Throwable cause) {
     if (markEnded(cause)) {
       family.reportFailure(this, cause);
@@ -333,7 +222,7 @@ class Cell extends Compartment implements Warden {
         return false;
       }
       failure = cause;
-      state = cause == null ? State.STOPPED : State.FAILED;
+      ended = true;
       return true;
     }
   }
@@ -356,35 +245,19 @@ class Cell extends Compartment implements Warden {
     timers.members().forEach(Scheduled::cancel);
   }
 
-  /** Call it inside the callback, since describing an exception can run the unit's code. */
-  final void threw(Throwable thrown, boolean fatal) {
-    if (sandboxed && (thrown instanceof StackOverflowError || thrown instanceof OutOfMemoryError)) {
-      markOverrun(thrown instanceof StackOverflowError ? Overrun.STACK : Overrun.MEMORY);
-    }
-    if (overrun() != null) {
-      // Any other class could override the call.
-      stoppedAt =
-          thrown.getClass() == Stop.class || thrown.getClass().getClassLoader() == null
-              ? thrown.getStackTrace()
-              : null;
-      return;
-    }
+  @Override
+  final void noteException(Throwable cause, boolean fatal) {
     exceptions++;
-    Throwable cause = sandboxed ? Inert.copyOf(thrown) : thrown;
-    if (overrun() != null) {
-      return;
-    }
-    // A VirtualMachineError can strike anywhere, so the unit's state is no longer to be relied on.
-    if (fatal || thrown instanceof VirtualMachineError) {
+    if (fatal) {
       fail(cause);
     } else {
       report("exception", (listener, info) -> listener.onException(info, cause));
     }
   }
 
-  /** Reads fields from both ends of this object. */
-  final int touch() {
-    return statics.length + (seat == null ? 0 : 1) + (int) deliveries;
+  @Override
+  final void threadGivenUp() {
+    family.threadGivenUp();
   }
 
   final Unit unit() {
@@ -392,7 +265,10 @@ class Cell extends Compartment implements Warden {
   }
 
   final State state() {
-    return state;
+    if (ended) {
+      return failure == null ? State.STOPPED : State.FAILED;
+    }
+    return started ? State.RUNNING : State.STARTING;
   }
 
   final @Nullable Throwable failure() {
@@ -405,16 +281,6 @@ class Cell extends Compartment implements Warden {
 
   final boolean isStopRequested() {
     return stopRequested;
-  }
-
-  final boolean hasEnded() {
-    State now = state;
-    return now == State.STOPPED || now == State.FAILED;
-  }
-
-  /** Whether its calls have no effect any more. */
-  final boolean isSilenced() {
-    return hasEnded() || overrun() != null;
   }
 
   /** Any thread. */

@@ -56,7 +56,6 @@ class Context implements UnitContext {
   @Override
   public Tag createTag(String name) {
     checkThread();
-    cell.reserveStack();
     return cell.entropy.newTag(cell.principal.newTagState(name));
   }
 
@@ -123,12 +122,15 @@ class Context implements UnitContext {
   @Override
   public void publish(Event event) {
     Handle handle = Handle.ownedBy(cell.principal, event);
-    if (!isLive()) {
+    checkThread();
+    if (cell.isSilenced()) {
       return;
     }
     LabelledPart[] parts = handle.partsToPublish();
     // An empty event counts too: a clone may be empty or not for reasons the unit cannot see.
-    cell.principal.checkLimit(Limit.PUBLISHES_PER_CALLBACK, cell.publishedInCallback + 1L);
+    if (cell.publishedInCallback >= cell.quota.publishes) {
+      throw cell.principal.refuse(Limit.PUBLISHES_PER_CALLBACK);
+    }
     cell.publishedInCallback++;
     cell.published++;
     handle.published();

@@ -31,9 +31,9 @@ final class DirectReceiver extends Receiver {
   }
 
   @Override
-  protected int touch() {
+  public int touch() {
     return cell.touch()
         + (viewpoint.label().canFlowTo(Label.PUBLIC) ? 1 : 0)
-        + (handler.getClass() == EventHandler.class ? 1 : 0);
+        + (handler instanceof Number ? 1 : 0);
   }
 }

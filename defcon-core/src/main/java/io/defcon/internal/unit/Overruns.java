@@ -25,8 +25,8 @@ final class Overruns {
   static long allowance(Overrun overrun, Quota quota) {
     return switch (overrun) {
       case CPU -> RuntimeClock.nanosOf(quota.limits().time(Limit.CALLBACK_CPU_TIME));
-      case MEMORY -> (long) quota.count(Limit.CALLBACK_ALLOCATED_MIB) << 20;
-      case STACK -> quota.count(Limit.CALLBACK_FRAMES);
+      case MEMORY -> quota.bytes;
+      case STACK -> quota.frames;
     };
   }
 

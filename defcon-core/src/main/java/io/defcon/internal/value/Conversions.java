@@ -11,8 +11,12 @@ public final class Conversions {
    *
    * @throws ClassCastException if it is something else, or a number that would lose something
    */
-  @SuppressWarnings("unchecked") // Class.cast refuses the box of a primitive class.
   public static <T> T as(Object value, Class<T> type, String name) {
+    return type.isInstance(value) ? type.cast(value) : convert(value, type, name);
+  }
+
+  @SuppressWarnings("unchecked") // Class.cast refuses the box of a primitive class.
+  private static <T> T convert(Object value, Class<T> type, String name) {
     Class<?> boxed = type.isPrimitive() ? MethodType.methodType(type).wrap().returnType() : type;
     if (boxed.isInstance(value)) {
       return (T) value;

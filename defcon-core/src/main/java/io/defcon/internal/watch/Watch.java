@@ -42,7 +42,7 @@ final class Watch {
       period = 0;
       baseline = Slot.isRunning(now) ? Usage.of(slot.thread) : null;
     }
-    Compartment unit = slot.current;
+    Compartment unit = slot.get();
     if (!Slot.isRunning(now) && !Slot.isCutOff(now)) {
       return nanos - sinceNanos;
     } else if (unit != null && baseline != null) {
