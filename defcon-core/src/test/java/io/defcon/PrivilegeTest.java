@@ -123,7 +123,7 @@ class PrivilegeTest extends RuntimeTest {
 
   @Test
   void holdersOfOneTagDoNotAffectEachOther() {
-    for (int i = 0; i < 4; i++) {
+    for (int i = 0; i < 6; i++) {
       boolean drops = i % 2 == 0;
       deploy(
           unit(c -> {
@@ -135,12 +135,12 @@ class PrivilegeTest extends RuntimeTest {
               .grant(red, ADD));
     }
     send("ask");
-    assertThat(seen).containsExactly(false, true, false, true);
+    assertThat(seen).containsExactly(false, true, false, true, false, true);
   }
 
   @Test
   void aTagThatNobodyReferencesIsGarbageThoughLiveUnitsHavePrivilegesOverIt() {
-    for (int i = 0; i < 4; i++) {
+    for (int i = 0; i < 6; i++) {
       deploy(
           unit(
               c ->
@@ -167,7 +167,7 @@ class PrivilegeTest extends RuntimeTest {
             }));
     simulation().advance(Duration.ofSeconds(1));
 
-    assertThat(seen).containsExactly(true, true, true, true);
+    assertThat(seen).hasSize(6).containsOnly(true);
     assertCollected(tag.get());
   }
 

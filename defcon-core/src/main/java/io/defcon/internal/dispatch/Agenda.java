@@ -1,7 +1,5 @@
 package io.defcon.internal.dispatch;
 
-import io.defcon.Label;
-import io.defcon.internal.index.Prefetch;
 import io.defcon.internal.ring.Fifo;
 import io.defcon.internal.ring.Inbox;
 import org.jspecify.annotations.Nullable;
@@ -24,14 +22,16 @@ final class Agenda {
   private final Inbox<Object> inbox;
   private final boolean inOrder;
   private final int softLimit;
+
+  /** The lane of the events that no worker sent. */
+  private final int outside;
+
   private int leftInRound;
   private int rounds;
   private int taken;
 
-  /** How many more items to take before looking ahead again. */
-  private int seenAhead;
-
-  Agenda(Inbox<Object> inbox, boolean inOrder, int softLimit) {
+  Agenda(Inbox<Object> inbox, boolean inOrder, int softLimit, int workers) {
+    this.outside = workers;
     this.inbox = inbox;
     this.inOrder = inOrder;
     this.softLimit = softLimit;
@@ -58,36 +58,22 @@ final class Agenda {
     if (rounds > ROUNDS_PER_INPUT || (++taken > MAX_TAKEN_PER_INPUT && own.size() < softLimit)) {
       rounds = 0;
       taken = 0;
-      Object input = inbox.poll();
-      if (input != null) {
-        own.add(input);
-      }
+      letIn();
     }
     return own.poll();
   }
 
-  /** Prefetches for the secret events that are next in the queue, unless that has been done. */
-  @SuppressWarnings("ReferenceEquality") // Only a short cut.
-  void lookAhead(Prefetch prefetch) {
-    if (seenAhead > 0) {
-      seenAhead--;
-      return;
-    } else if (own.size() <= 2) {
-      return;
-    }
-    seenAhead = Math.min(own.size(), Prefetch.EVENTS) - 1;
-    Label[] labels = new Label[Prefetch.EVENTS];
-    int count = 0;
-    for (int i = 0; i <= seenAhead; i++) {
-      if (own.get(i) instanceof Envelope event) {
-        Label label = event.state(0)[0].label();
-        if (count == 0 || label != labels[count - 1]) {
-          labels[count++] = label;
-        }
+  /** What other workers sent comes in too. They do not wait, so it would pile up without end. */
+  private void letIn() {
+    for (int i = 0; i < MAX_TAKEN_PER_INPUT * outside; i++) {
+      Object item = inbox.poll();
+      if (item == null) {
+        return;
       }
-    }
-    if (count > 1) {
-      prefetch.readers(labels, count);
+      own.add(item);
+      if (!(item instanceof Release || (item instanceof Envelope event && event.lane < outside))) {
+        return;
+      }
     }
   }
 }

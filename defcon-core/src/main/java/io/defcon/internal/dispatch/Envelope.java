@@ -5,9 +5,8 @@ import static java.util.Objects.requireNonNull;
 import io.defcon.internal.flow.History;
 import io.defcon.internal.flow.LabelledPart;
 import java.time.Instant;
+import java.util.Arrays;
 import java.util.BitSet;
-import java.util.HashMap;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A published event. All workers share the one object. */
@@ -28,7 +27,9 @@ public final class Envelope extends History implements Message {
   private @Nullable Progress progress;
 
   private static final class Progress {
-    final Map<Integer, Release> sent = new HashMap<>(2);
+    /** By revision, from 1. Two threads may send theirs out of order. */
+    @Nullable Release[] sent = new Release[2];
+
     final int[] dispatchedByWorker;
 
     /** Which worker has taken which release's message. */
@@ -52,7 +53,7 @@ public final class Envelope extends History implements Message {
 
   /** The message that made a state. */
   public synchronized Message senderOf(int revision) {
-    return revision == 0 ? this : requireNonNull(requireNonNull(progress).sent.get(revision));
+    return revision == 0 ? this : requireNonNull(requireNonNull(progress).sent[revision - 1]);
   }
 
   /** Reads it and its parts, to have them in the processor's cache. The result means nothing. */
@@ -65,7 +66,10 @@ public final class Envelope extends History implements Message {
 
   synchronized void record(Release release, int workers) {
     progress = progress == null ? new Progress(workers) : progress;
-    progress.sent.put(release.revision(), release);
+    if (release.revision() > progress.sent.length) {
+      progress.sent = Arrays.copyOf(progress.sent, 2 * release.revision());
+    }
+    progress.sent[release.revision() - 1] = release;
   }
 
   synchronized void markTaken(int worker, int revision) {
@@ -82,7 +86,7 @@ public final class Envelope extends History implements Message {
       return null;
     }
     progress.dispatchedByWorker[worker] = revision;
-    return progress.sent.get(revision);
+    return progress.sent[revision - 1];
   }
 
   @Override

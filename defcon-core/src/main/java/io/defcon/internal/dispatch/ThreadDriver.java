@@ -16,6 +16,7 @@ public final class ThreadDriver implements Driver {
   private static final int BATCH = 64;
 
   private static final long SPIN_NANOS = 200_000;
+  private static final long YIELD_NANOS = 2_000;
   private static final long FIRST_POLL_NANOS = 10_000;
   private static final long LAST_POLL_NANOS = 500_000;
 
@@ -78,9 +79,12 @@ public final class ThreadDriver implements Driver {
     long due = worker.alarms().nextDue();
     long now = dispatcher.clock().nanos();
     long parkAt = strategy == WaitStrategy.SPIN_THEN_PARK ? now + SPIN_NANOS : now;
+    long yieldAt = now + YIELD_NANOS;
     while (intake.isEmpty() && now < due && !stopped) {
-      if (strategy == WaitStrategy.YIELD) {
+      if (strategy == WaitStrategy.YIELD || (now < parkAt && now >= yieldAt)) {
+        // The system may have woken this thread on the core of the very thread that it waits for.
         Thread.yield();
+        yieldAt = now + YIELD_NANOS;
       } else if (strategy == WaitStrategy.BUSY_SPIN || now < parkAt) {
         Thread.onSpinWait();
       } else {

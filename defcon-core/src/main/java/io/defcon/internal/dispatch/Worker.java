@@ -45,6 +45,7 @@ public final class Worker {
   private final boolean alone;
   private final Intake intake;
   private final Agenda agenda;
+  private final LookAhead lookAhead;
   private final Index index = new Index();
   private final Prefetch prefetch = new Prefetch(index);
   private final Alarms alarms = new Alarms();
@@ -92,7 +93,8 @@ public final class Worker {
     this.watchdog = dispatcher.watchdog();
     this.alone = workers == 1;
     this.intake = intake;
-    this.agenda = new Agenda(intake.inbox, dispatcher.clock().isVirtual(), softLimit);
+    this.agenda = new Agenda(intake.inbox, dispatcher.clock().isVirtual(), softLimit, workers);
+    this.lookAhead = new LookAhead(agenda.own, intake.inbox, index);
     this.runaways = new RunawayCheck(dispatcher);
     this.seen = new long[workers + 1];
     this.backlogStep = Math.min(MAX_BACKLOG_STEP, softLimit);
@@ -292,7 +294,7 @@ public final class Worker {
 
   /** Runs the pending controls, and the next item if there is one. */
   boolean step() {
-    agenda.lookAhead(prefetch);
+    lookAhead.step();
     Object item = agenda.next();
     turn++;
     // After the take, so that a start which was posted before this item was sent is seen.

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import io.defcon.Label;
 import io.defcon.internal.selector.Condition;
 import io.defcon.internal.selector.Truth;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.IdentityHashMap;
@@ -15,13 +14,18 @@ import org.jspecify.annotations.Nullable;
 
 /** An event: its parts as published (state 0), and one more state for each release. Thread-safe. */
 public class History {
-  private final LabelledPart[] published;
-  private volatile @Nullable Releases releases;
+  private static final State[] NO_STATES = {};
 
-  private static final class Releases {
-    final List<LabelledPart[]> states = new ArrayList<>(2);
-    final IdentityHashMap<Object, Integer> partsAdded = new IdentityHashMap<>(2);
-  }
+  private final LabelledPart[] published;
+
+  /** One for each release, and then free places. Written under the lock, and read without it. */
+  private volatile @Nullable State[] states = NO_STATES;
+
+  private int releases;
+
+  /** What a release made, who made it, and how many parts it added. */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
+  private record State(LabelledPart[] parts, Object author, int added) {}
 
   /** Takes an array that nobody writes again. */
   protected History(LabelledPart[] published) {
@@ -62,9 +66,12 @@ public class History {
     return false;
   }
 
-  final synchronized int partsAddedBy(Principal principal) {
-    Releases all = releases;
-    return all == null ? 0 : all.partsAdded.getOrDefault(principal.identity(), 0);
+  final int partsAddedBy(Principal principal) {
+    int added = 0;
+    for (State state : states) {
+      added += state != null && state.author == principal.identity() ? state.added : 0;
+    }
+    return added;
   }
 
   /** Applies one release to the latest state. Returns the new state's number, or 0 if none. */
@@ -72,25 +79,24 @@ public class History {
     if (deleted.isEmpty() && added.length == 0) {
       return 0;
     }
-    Releases all = releases;
-    if (all == null) {
-      all = new Releases();
-      releases = all;
-    }
-    List<LabelledPart> next = new ArrayList<>(Arrays.asList(state(all.states.size())));
-    if (!deleted.isEmpty()) {
-      // By identity: an equal part that someone else added meanwhile is not the one deleted.
-      Set<LabelledPart> gone = Collections.newSetFromMap(new IdentityHashMap<>());
-      gone.addAll(deleted);
-      next.removeIf(gone::contains);
-    }
-    Collections.addAll(next, added);
-    all.states.add(next.toArray(new LabelledPart[0]));
-    all.partsAdded.merge(author.identity(), added.length, Integer::sum);
-    return all.states.size();
+    LabelledPart[] kept = deleted.isEmpty() ? state(releases) : without(state(releases), deleted);
+    LabelledPart[] next = Arrays.copyOf(kept, kept.length + added.length);
+    System.arraycopy(added, 0, next, kept.length, added.length);
+    @Nullable State[] all =
+        releases < states.length ? states : Arrays.copyOf(states, 2 * releases + 2);
+    all[releases] = new State(next, author.identity(), added.length);
+    states = all;
+    return ++releases;
   }
 
-  private synchronized LabelledPart[] released(int revision) {
-    return requireNonNull(releases).states.get(revision - 1);
+  /** By identity: an equal part that someone else added meanwhile is not the one deleted. */
+  private static LabelledPart[] without(LabelledPart[] parts, List<LabelledPart> deleted) {
+    Set<LabelledPart> gone = Collections.newSetFromMap(new IdentityHashMap<>());
+    gone.addAll(deleted);
+    return Arrays.stream(parts).filter(part -> !gone.contains(part)).toArray(LabelledPart[]::new);
+  }
+
+  private LabelledPart[] released(int revision) {
+    return requireNonNull(states[revision - 1]).parts;
   }
 }

@@ -1,9 +1,11 @@
 package io.defcon.internal.index;
 
+import io.defcon.Tag;
 import io.defcon.internal.selector.PartPath;
 import io.defcon.internal.selector.Relation;
 import io.defcon.internal.value.Numbers;
 import java.util.List;
+import java.util.function.ObjLongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** A node's children for one path. Those for one value are in the table. */
@@ -28,6 +30,23 @@ final class Branch extends Table<Node> {
     }
     Object key = isEmpty() ? null : Relation.key(value);
     return key == null ? null : get(key, key.hashCode());
+  }
+
+  /**
+   * The tables that a search for a value looks in, each with its bits, if those are quick to get.
+   */
+  void forEachLookUp(Object value, ObjLongConsumer<Table<Node>> action) {
+    if (value instanceof String || value instanceof Tag) {
+      action.accept(this, value.hashCode());
+    } else if (value instanceof Long || value instanceof Integer || value instanceof Double) {
+      double rough = Numbers.approximate((Number) value);
+      if (!isEmpty()) {
+        action.accept(this, Double.doubleToLongBits(rough));
+      }
+      if (spans != null) {
+        spans.forEachLookUp(rough, action);
+      }
+    }
   }
 
   /** The child for a key of a requirement, or of {@link Spans}. It is made if need be. */

@@ -1,5 +1,6 @@
 package io.defcon.internal.index;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,5 +30,14 @@ abstract sealed class Group permits Indexed, Bucket {
   /** The subscription that was added last, unless it has been removed. */
   static @Nullable Indexed newest(@Nullable Group group) {
     return group instanceof Bucket bucket ? bucket.items[bucket.length - 1] : (Indexed) group;
+  }
+
+  /** Adds the group's subscriptions to a list, unless there are many. */
+  static void addFew(Group group, List<Indexed> list) {
+    if (group instanceof Indexed entry) {
+      list.add(entry);
+    } else if (size(group) <= Node.FEW) {
+      ((Bucket) group).forEach(list::add);
+    }
   }
 }

@@ -20,8 +20,12 @@ import java.util.Map;
  * what an event for the only one would.
  */
 public final class Index {
-  private final Node root = new Node(null, this, 0);
+  final Node root = new Node(null, this, 0);
   final Readers readers = new Readers();
+
+  /** How many nodes have subscriptions. */
+  int ends;
+
   private long lastOrder;
   private long searches;
 
@@ -39,20 +43,20 @@ public final class Index {
     entry.nodes = List.copyOf(nodes);
   }
 
-  private static void file(
-      Indexed entry, Node node, List<Requirement> route, int step, List<Node> ends) {
+  private void file(Indexed entry, Node node, List<Requirement> route, int step, List<Node> nodes) {
     if (step == route.size()) {
+      ends += node.isEnd() ? 0 : 1;
       if (node.add(entry)) {
-        ends.add(node);
+        nodes.add(node);
       }
       return;
     }
     Requirement next = route.get(step);
     Branch branch = node.branch(next.path());
     if (next.key() instanceof Span span) {
-      Spans.keysOf(span).forEach(key -> file(entry, branch.child(key), route, step + 1, ends));
+      Spans.keysOf(span).forEach(key -> file(entry, branch.child(key), route, step + 1, nodes));
     } else {
-      file(entry, branch.child(next.key()), route, step + 1, ends);
+      file(entry, branch.child(next.key()), route, step + 1, nodes);
     }
   }
 
@@ -61,7 +65,10 @@ public final class Index {
     if (entry.order == 0) {
       return;
     }
-    entry.nodes.forEach(node -> node.remove(entry));
+    for (Node node : entry.nodes) {
+      node.remove(entry);
+      ends -= node.isEnd() ? 0 : 1;
+    }
     entry.nodes = List.of();
     entry.order = 0;
     Reader reader = entry.reader;

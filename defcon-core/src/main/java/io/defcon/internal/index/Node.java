@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("ReferenceEquality") // Each is known by its identity.
 final class Node extends Table.Entry {
   /** Up to this many subscriptions or branches, trying each is cheaper than narrowing them down. */
-  private static final int FEW = 4;
+  static final int FEW = 4;
 
   private final @Nullable Branch via;
 
@@ -82,12 +82,9 @@ final class Node extends Table.Entry {
 
   /** The branch for a path. It is made if need be. */
   Branch branch(PartPath path) {
-    List<Branch> near =
-        byName != null
-            ? byName.getOrDefault(path.whole(), List.of())
-            : few != null ? Arrays.asList(few) : List.of();
+    List<Branch> near = near(path.whole());
     for (Branch branch : near) {
-      if (branch.path.equals(path)) {
+      if (branch.path == path || branch.path.equals(path)) {
         return branch;
       }
     }
@@ -102,6 +99,18 @@ final class Node extends Table.Entry {
     }
     fileByName(branch);
     return branch;
+  }
+
+  /** The branches that a part of this name may lead into, and perhaps a few more. */
+  List<Branch> near(String name) {
+    return byName != null
+        ? byName.getOrDefault(name, List.of())
+        : few != null ? Arrays.asList(few) : List.of();
+  }
+
+  /** Whether some subscription is filed here. */
+  boolean isEnd() {
+    return labelled != null || unlabelled != null;
   }
 
   private void fileByName(Branch branch) {
@@ -129,7 +138,7 @@ final class Node extends Table.Entry {
 
   /** Keys can be tags, which must not stay referenced once their subscriptions are gone. */
   private void pruneIfEmpty() {
-    if (via != null && labelled == null && unlabelled == null && few == null && byName == null) {
+    if (via != null && !isEnd() && few == null && byName == null) {
       via.prune(this);
     }
   }

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.ObjLongConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -123,6 +124,12 @@ final class Spans {
       if (node != null) {
         action.accept(node);
       }
+    }
+  }
+
+  void forEachLookUp(double number, ObjLongConsumer<Table<Node>> action) {
+    for (Grid grid : grids) {
+      action.accept(grid, Double.doubleToLongBits(index(grid.scale, number)));
     }
   }
 

@@ -51,6 +51,20 @@ class Table<E extends Table.Entry> {
   }
 
   /** Adds an entry whose key is not there, and returns it. */
+  /** Where a look-up begins. */
+  final @Nullable Entry chainOf(long bits) {
+    return slots[slot(bits)];
+  }
+
+  /** Where one is likely to end. */
+  static @Nullable Entry firstWith(long bits, @Nullable Entry chain) {
+    Entry entry = chain;
+    while (entry != null && entry.bits != bits) {
+      entry = entry.next;
+    }
+    return entry;
+  }
+
   final E add(E entry) {
     if (++size > slots.length / 2) {
       resize(2 * slots.length);

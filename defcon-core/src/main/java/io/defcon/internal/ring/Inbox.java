@@ -7,8 +7,10 @@ import com.lmax.disruptor.InsufficientCapacityException;
 import com.lmax.disruptor.RingBuffer;
 import com.lmax.disruptor.Sequence;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Deque;
+import java.util.List;
 import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +32,7 @@ public final class Inbox<T> {
     long taken = -1;
     long ready = -1;
     long claimed = -1;
+    long shown = -1;
 
     /** Written so that the JIT keeps the reads. */
     @SuppressWarnings("UnusedVariable")
@@ -113,6 +116,20 @@ public final class Inbox<T> {
       return cursor.held.poll();
     }
     return item;
+  }
+
+  /** The worker. Some of the items that come next, unless an earlier call has given them. */
+  public List<T> comingNext() {
+    long last = Math.max(cursor.shown, cursor.taken);
+    if (last >= cursor.ready) {
+      return List.of();
+    }
+    List<T> items = new ArrayList<>(LOOK_AHEAD);
+    while (last < cursor.ready) {
+      items.add(requireNonNull(ring.get(++last).item));
+    }
+    cursor.shown = last;
+    return items;
   }
 
   /** The worker. Frees the slots of the items taken. */

@@ -25,6 +25,11 @@ public interface Condition {
     return this == other;
   }
 
+  /** Reads what a test would, to have it in the processor's cache. The result means nothing. */
+  default int touch() {
+    return 0;
+  }
+
   /** A test of the value at one path: true if any version passes, unknown if there is none. */
   interface OnPath extends Condition {
     /** Where the value is. */
@@ -59,6 +64,11 @@ public interface Condition {
     @Override
     public boolean accepts(Object value) {
       return relation.holds(value, operand);
+    }
+
+    @Override
+    public int touch() {
+      return operand instanceof Long ? 1 : 0;
     }
 
     /** Equal collections can differ in their order. */

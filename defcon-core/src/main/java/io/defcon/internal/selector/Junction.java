@@ -78,6 +78,11 @@ public final class Junction implements Condition {
   }
 
   @Override
+  public int touch() {
+    return members[0].touch() + members[members.length - 1].touch();
+  }
+
+  @Override
   public int terms() {
     return terms;
   }

@@ -55,7 +55,7 @@ abstract class Boundary extends Compartment implements Warden {
   }
 
   /** Reads both ends of these fields, to have them in the processor's cache. */
-  final int touch() {
+  int touch() {
     return (overrun() == null ? 0 : 1) + quota.frames;
   }
 

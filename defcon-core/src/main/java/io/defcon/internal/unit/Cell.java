@@ -109,6 +109,14 @@ class Cell extends Boundary {
     stopIfAsked();
   }
 
+  /**
+   * Also reads what a handler is likely to: the unit's own object, and its role if it publishes.
+   */
+  @Override
+  final int touch() {
+    return super.touch() + (unit instanceof Number ? 1 : 0) + role.touch();
+  }
+
   /** Hands over an event as one callback. */
   void deliver(EventHandler handler, Handle event) {
     enter();

@@ -159,4 +159,17 @@ class IndexTest extends RuntimeTest {
     }
     assertThat(matches).isGreaterThan(10_000);
   }
+
+  @Test
+  void anIndexIsScoutedOnlyWhileItIsLarge() {
+    Reader reader = new Reader(Label.PUBLIC);
+    Scout scout = new Scout(index);
+    IntStream.range(0, 20_000).forEach(i -> add(reader, "p = 'same'"));
+    assertThat(scout.isNeeded()).isFalse();
+    List<Indexed> entries =
+        IntStream.range(0, 20_000).mapToObj(i -> add(reader, "p = " + i)).toList();
+    assertThat(scout.isNeeded()).isTrue();
+    entries.forEach(index::remove);
+    assertThat(scout.isNeeded()).isFalse();
+  }
 }

@@ -1,0 +1,53 @@
+package io.defcon.internal.dispatch;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.defcon.internal.flow.LabelledPart;
+import io.defcon.internal.ring.Inbox;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class AgendaTest {
+  private static final int WORKERS = 2;
+  private static final int OTHER_WORKER = 1;
+  private static final int OUTSIDE = WORKERS;
+
+  private final Inbox<Object> inbox = new Inbox<>(64, item -> 0);
+  private final Agenda agenda = new Agenda(inbox, false, 65_536, WORKERS);
+
+  private static Envelope from(int lane) {
+    Envelope event = new Envelope(new LabelledPart[0], new Role("sender", null), null, null);
+    event.lane = lane;
+    return event;
+  }
+
+  /** Takes items up to the next step of an exchange that never ends. Returns the others. */
+  private List<Object> stepOfEndlessExchange() {
+    List<Object> others = new ArrayList<>();
+    agenda.own.add("own");
+    for (Object item = agenda.next(); !"own".equals(item); item = agenda.next()) {
+      others.add(item);
+    }
+    return others;
+  }
+
+  @Test
+  void aBusyWorkerKeepsUpWithAnotherThatIsAsBusy() {
+    List<Object> sent = new ArrayList<>();
+    List<Object> taken = new ArrayList<>();
+    for (int i = 0; i < 10_000; i++) {
+      sent.add(from(OTHER_WORKER));
+      inbox.add(sent.get(i));
+      taken.addAll(stepOfEndlessExchange());
+    }
+    assertThat(taken).hasSizeGreaterThan(9_950).isEqualTo(sent.subList(0, taken.size()));
+  }
+
+  @Test
+  void aBusyWorkerLetsTheInputOfPortsInOneAtATime() {
+    IntStream.range(0, 1_000).forEach(i -> inbox.add(from(OUTSIDE)));
+    assertThat(IntStream.range(0, 100).map(i -> stepOfEndlessExchange().size())).containsOnly(0, 1);
+  }
+}
