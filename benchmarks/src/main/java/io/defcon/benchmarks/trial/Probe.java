@@ -1,5 +1,6 @@
 package io.defcon.benchmarks.trial;
 
+import com.google.common.util.concurrent.Uninterruptibles;
 import io.defcon.Filter;
 import io.defcon.Label;
 import io.defcon.SubscriptionOptions;
@@ -17,7 +18,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -32,7 +32,8 @@ public enum Probe {
   private static final int GROUPS = 8;
   private static final int GROUP_SIZE = 4;
   private static final int HOPS = 25_000;
-  private static final int ROUNDS = 7;
+  private static final int ROUNDS = 11;
+  private static final Duration LONGEST_WARM_UP = Duration.ofSeconds(10);
   private static final Duration PATIENCE = Duration.ofMinutes(1);
 
   /** Takes a probe's name, and prints a line for each metric. */
@@ -47,7 +48,7 @@ public enum Probe {
   /** Runs it in a new JVM. */
   public Map<Metric, Double> fork(List<String> options) throws IOException, InterruptedException {
     return Forks.run(
-        Stream.concat(Stream.of("-Xms1g", "-Xmx1g"), options.stream()).toList(), Probe.class, this);
+        Stream.concat(Jvm.LARGE_HEAP.stream(), options.stream()).toList(), Probe.class, this);
   }
 
   private static UnitSpec relay(UnitSpec type, String group, int size, int steps) {
@@ -86,13 +87,18 @@ public enum Probe {
     return ProcessHandle.current().info().totalCpuDuration().orElseThrow();
   }
 
-  private static void workers() throws IOException, InterruptedException {
+  private static void workers() throws IOException {
     UnitSpec type = UnitsJar.sandboxed(RelayUnit.class);
-    int steps = stepsInAMicrosecond();
     double[][] rates = new double[2][ROUNDS];
-    for (int round = -1; round < ROUNDS; round++) {
+    Jvm.warmUp(
+        () ->
+            IntStream.of(1, 2).forEach(workers -> relayRate(type, workers, stepsInAMicrosecond())),
+        Duration.ZERO,
+        LONGEST_WARM_UP);
+    int steps = stepsInAMicrosecond();
+    for (int round = 0; round < ROUNDS; round++) {
       for (int workers = 1; workers <= 2; workers++) {
-        rates[workers - 1][Math.max(0, round)] = relayRate(type, workers, steps);
+        rates[workers - 1][round] = relayRate(type, workers, steps);
       }
     }
     Stream.of(rates).forEach(Arrays::sort);
@@ -101,7 +107,7 @@ public enum Probe {
   }
 
   private static int stepsInAMicrosecond() {
-    int steps = 1_000_000;
+    int steps = 100_000;
     long best = Long.MAX_VALUE;
     long value = 1;
     for (int i = 0; i < 100 || value == 0; i++) {
@@ -112,8 +118,7 @@ public enum Probe {
     return (int) (1_000L * steps / best);
   }
 
-  private static double relayRate(UnitSpec type, int workers, int steps)
-      throws InterruptedException {
+  private static double relayRate(UnitSpec type, int workers, int steps) {
     try (Defcon defcon = Defcon.builder().workers(workers).build()) {
       CountDownLatch finished = new CountDownLatch(GROUPS);
       IntStream.range(0, GROUPS)
@@ -132,7 +137,7 @@ public enum Probe {
                 .addPart("left", HOPS)
                 .addPart("value", 1));
       }
-      if (!finished.await(PATIENCE.toSeconds(), TimeUnit.SECONDS)) {
+      if (!Uninterruptibles.awaitUninterruptibly(finished, PATIENCE)) {
         throw new IllegalStateException("The run is void: not every group finished.");
       }
       return 1e9 * GROUPS * HOPS / (System.nanoTime() - start);

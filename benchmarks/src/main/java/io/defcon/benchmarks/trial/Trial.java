@@ -26,9 +26,6 @@ public record Trial(Entrant entrant, boolean full, int traders, int seconds) {
   /** The rate at which latency is measured. */
   public static final int TICKS_PER_SECOND = 10_000;
 
-  /** With both cores busy, the JIT needs this long. */
-  private static final Duration WARM_UP = Duration.ofMillis(1_500);
-
   private static final int WINDOWS = 5;
   private static final int CYCLES_PER_SECOND = TICKS_PER_SECOND / Workload.CYCLE;
 
@@ -47,9 +44,9 @@ public record Trial(Entrant entrant, boolean full, int traders, int seconds) {
    * Runs it in a new JVM. The few traders that are compared with several JVMs get a heap to match.
    */
   public Map<Metric, Double> fork(List<String> options) throws IOException, InterruptedException {
-    String heap = traders < Workload.SYMBOLS ? "64m" : "1g";
+    List<String> heap = traders < Workload.SYMBOLS ? List.of("-Xms64m", "-Xmx64m") : Jvm.LARGE_HEAP;
     return Forks.run(
-        Stream.concat(Stream.of("-Xms" + heap, "-Xmx" + heap), options.stream()).toList(),
+        Stream.concat(heap.stream(), options.stream()).toList(),
         Trial.class,
         entrant,
         full,
@@ -64,9 +61,14 @@ public record Trial(Entrant entrant, boolean full, int traders, int seconds) {
     Duration window = Duration.ofSeconds(seconds).dividedBy(WINDOWS);
     try (Contestant contestant = entrant.start(workload, tape, full)) {
       Feed feed = new Feed(workload, contestant, tape);
-      // The paced part first, so that the code is compiled once, for both.
-      feed.paced(10 * TICKS_PER_SECOND, 2 * CYCLES_PER_SECOND);
-      feed.flatOut(WARM_UP.plusSeconds(full ? 2L * seconds : seconds));
+      Jvm.warmUp(
+          () -> {
+            feed.paced(
+                10 * TICKS_PER_SECOND, 2); // So that the code is compiled once, for both phases.
+            feed.flatOut(window);
+          },
+          Duration.ofSeconds(seconds),
+          Duration.ofSeconds(4L * seconds));
       double warmHeap = Jvm.liveHeapMib();
       feed.flatOut(window);
       double[] rates =

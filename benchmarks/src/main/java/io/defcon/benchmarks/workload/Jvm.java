@@ -1,20 +1,27 @@
 package io.defcon.benchmarks.workload;
 
 import java.io.IOException;
+import java.lang.management.CompilationMXBean;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalDouble;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
-/** Starts other JVMs like this one, and says how much memory they use. */
+/** Starts other JVMs like this one, warms them up, and says how much memory they use. */
 public final class Jvm {
   /** Aeron needs it, and nothing else is affected. */
   public static final String OPENS = "--add-opens=java.base/jdk.internal.misc=ALL-UNNAMED";
 
+  /** Touched at the start, or page faults would stall whoever allocates. */
+  public static final List<String> LARGE_HEAP = List.of("-Xms1g", "-Xmx1g", "-XX:+AlwaysPreTouch");
+
   private static final double MIB = 1 << 20;
+  private static final double QUIET_SHARE = 0.05;
 
   private Jvm() {}
 
@@ -52,5 +59,25 @@ public final class Jvm {
               .sum();
     }
     return OptionalDouble.of(kib * 1_024 / MIB);
+  }
+
+  /**
+   * Repeats a round of work until the JIT has next to nothing left to do. It competes for a core
+   * with a contestant of two threads, so a fixed time would favour those of one.
+   */
+  public static void warmUp(Runnable round, Duration atLeast, Duration atMost) {
+    CompilationMXBean jit = ManagementFactory.getCompilationMXBean();
+    long start = System.nanoTime();
+    int quietRounds = 0;
+    long elapsed = 0;
+    // A compilation is counted only when it ends, so one quiet round is not enough.
+    while (elapsed < (quietRounds < 2 ? atMost : atLeast).toNanos()) {
+      long compiling = jit.getTotalCompilationTime();
+      round.run();
+      long took = System.nanoTime() - start - elapsed;
+      elapsed += took;
+      long compiled = TimeUnit.MILLISECONDS.toNanos(jit.getTotalCompilationTime() - compiling);
+      quietRounds = compiled < QUIET_SHARE * took ? quietRounds + 1 : 0;
+    }
   }
 }
