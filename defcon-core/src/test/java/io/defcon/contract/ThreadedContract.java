@@ -47,7 +47,14 @@ abstract class ThreadedContract extends RuntimeContract {
 
   private void block() throws InterruptedException {
     entered.countDown();
-    await(unblocked);
+    try {
+      await(unblocked);
+    } catch (InterruptedException e) {
+      // Closing does not wait for the handler of a cancelled subscription to wake.
+      if (unblocked.getCount() > 0) {
+        throw e;
+      }
+    }
   }
 
   @AfterEach

@@ -11,7 +11,6 @@ import io.defcon.internal.index.Candidates;
 import io.defcon.internal.index.Index;
 import io.defcon.internal.index.Prefetch;
 import io.defcon.internal.index.Reader;
-import io.defcon.internal.spi.Compartment;
 import io.defcon.internal.spi.GivenUp;
 import io.defcon.internal.spi.Latest;
 import io.defcon.internal.watch.Watchdog;
@@ -279,14 +278,11 @@ public final class Worker {
   }
 
   private void send(Message message) {
-    if (alone && isCurrent()) {
-      agenda.own.add(message); // All or nothing, however little stack the caller has left.
-      return;
-    }
-    Compartment.reserveStackOfCaller();
     if (isCurrent()) {
       agenda.own.add(message);
-      dispatcher.sendToOthers(id, message);
+      if (!alone) {
+        dispatcher.sendToOthers(id, message);
+      }
     } else {
       dispatcher.sendFromOutside(message);
     }

@@ -3,7 +3,6 @@ package io.defcon.internal.entropy;
 import io.defcon.Label;
 import io.defcon.Tag;
 import io.defcon.internal.access.Internals;
-import io.defcon.internal.spi.Compartment;
 import io.defcon.internal.spi.Slot;
 import io.defcon.internal.spi.UnitThread;
 import java.lang.invoke.MethodHandles;
@@ -45,7 +44,7 @@ final class SecretEntropy implements Entropy {
     }
 
     private void refill() {
-      Compartment.reserveStackOfCaller();
+
       for (int at = 0; at < BYTES; at += Aes.BLOCK_BYTES) {
         counters.putLong(at, counter++);
       }
@@ -59,7 +58,7 @@ final class SecretEntropy implements Entropy {
     if (slot.ids instanceof Blocks blocks) {
       return blocks;
     }
-    Compartment.reserveStackOfCaller();
+
     Blocks blocks = new Blocks();
     slot.ids = blocks;
     return blocks;

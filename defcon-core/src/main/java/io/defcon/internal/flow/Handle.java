@@ -17,7 +17,9 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.NoSuchElementException;
+import java.util.function.IntPredicate;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -224,19 +226,26 @@ public final class Handle implements Event {
   public Event delPart(Label label, String name) {
     requireNonNull(name, "name");
     Label target = label.join(viewpoint.principal.out());
-    makeRoom(0);
+    checkWritable();
     Label viewer = viewpoint.label();
+    IntPredicate goes =
+        i ->
+            parts[i].isNamed(name)
+                && parts[i].label().equals(target)
+                && (i >= firstAdded || parts[i].visibleAt(viewer));
+    if (IntStream.range(0, size).noneMatch(goes)) {
+      return this;
+    }
+    makeRoom(0);
     List<LabelledPart> kept = new ArrayList<>(size);
     int others = firstAdded;
     for (int i = 0; i < size; i++) {
-      LabelledPart part = parts[i];
-      boolean named = part.isNamed(name) && part.label().equals(target);
-      if (!named || (i < firstAdded && !part.visibleAt(viewer))) {
-        kept.add(part);
+      if (!goes.test(i)) {
+        kept.add(parts[i]);
       } else if (i < firstAdded) {
         others--;
         if (changes != null) {
-          changes.deleted.add(part);
+          changes.deleted.add(parts[i]);
         }
       }
     }
@@ -395,6 +404,9 @@ public final class Handle implements Event {
     }
     long own = (changes == null ? 0L : changes.addedEarlier) + size - firstAdded;
     owner.checkLimit(Limit.PARTS_PER_EVENT, own + more);
+    if (size + more <= parts.length) {
+      return;
+    }
     long allowed = owner.quota().count(Limit.PARTS_PER_EVENT) - own;
     long wanted = Math.max(more, history == null ? Math.max(size, 8) : size - firstAdded);
     parts = Arrays.copyOf(parts, size + (int) Math.min(wanted, allowed));

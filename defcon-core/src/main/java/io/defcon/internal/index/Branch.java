@@ -23,12 +23,14 @@ final class Branch extends Table<Node> {
 
   /** The child for a value that equals this one. */
   @Nullable Node equalTo(Object value) {
-    if (value instanceof String text) {
+    if (isEmpty()) {
+      return null;
+    } else if (value instanceof String text) {
       return get(text, text.hashCode());
     } else if (value instanceof Number number) {
       return get(NUMBER, Double.doubleToLongBits(Numbers.approximate(number)));
     }
-    Object key = isEmpty() ? null : Relation.key(value);
+    Object key = Relation.key(value);
     return key == null ? null : get(key, key.hashCode());
   }
 

@@ -40,7 +40,7 @@ public final class Prefetch {
   public void readers(Label[] labels, int count) {
     @Nullable Audience[] audiences = new Audience[count];
     for (int i = 0; i < count; i++) {
-      audiences[i] = index.readers.fewest(labels[i]);
+      audiences[i] = labels[i].secrecy().size() > Node.FEW ? null : index.readers.fewest(labels[i]);
     }
     @Nullable Indexed[] entries = new Indexed[2 * count];
     for (int i = 0; i < count; i++) {

@@ -56,6 +56,7 @@ class Context implements UnitContext {
   @Override
   public Tag createTag(String name) {
     checkThread();
+    cell.reserveStack();
     return cell.entropy.newTag(cell.principal.newTagState(name));
   }
 
@@ -122,8 +123,7 @@ class Context implements UnitContext {
   @Override
   public void publish(Event event) {
     Handle handle = Handle.ownedBy(cell.principal, event);
-    checkThread();
-    if (cell.isSilenced()) {
+    if (!isLive()) {
       return;
     }
     LabelledPart[] parts = handle.partsToPublish();

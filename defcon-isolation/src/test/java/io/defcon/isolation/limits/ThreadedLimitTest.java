@@ -5,9 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.defcon.Filter;
 import io.defcon.Label;
 import io.defcon.Limit;
+import io.defcon.Limits;
 import io.defcon.UnitSpec;
 import io.defcon.host.Defcon;
 import io.defcon.host.Listener;
+import io.defcon.host.Port;
 import io.defcon.host.UnitHandle;
 import io.defcon.host.UnitInfo;
 import io.defcon.isolation.Sandbox;
@@ -15,7 +17,11 @@ import io.defcon.isolation.UnitJar;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -144,5 +150,48 @@ class ThreadedLimitTest extends CallbackLimitContract {
     }
     assertThat(thrown).filteredOn(cause -> cause.getMessage().contains("given up")).hasSize(4);
     thrown.clear();
+  }
+
+  /** It releases an event at each depth, so one release is as near the stack's end as can be. */
+  @Test
+  void aUnitWhoseStackRunsOutCannotHoldUpTheReleasesOfOthers() throws IOException {
+    int events = 300_000;
+    String diver =
+        """
+      public static class Diver implements PullUnit {
+        public void start(UnitContext c) { ((PullContext) c).subscribe(Filter.exists("n")); }
+        public void run(PullContext c) throws Exception { c.getEvent().event().addPart("first", 1); run(c); }
+      }""";
+    UnitJar jar = Sandbox.create().load(jar(diver, ""));
+    Limits roomy = Limits.defaults().with(Limit.MAILBOX, events);
+    CountDownLatch diverFailed = new CountDownLatch(1);
+    AtomicInteger amended = new AtomicInteger();
+    try (Defcon defcon = build(Defcon.builder().listener(this).limits(roomy))) {
+      Port port = defcon.openPort("host", Label.PUBLIC);
+      port.subscribe(
+          Filter.exists("n"),
+          e -> {
+            diverFailed.await();
+            e.addPart("second", 1);
+          });
+      port.subscribe(Filter.exists("second"), e -> amended.incrementAndGet());
+      UnitHandle culprit =
+          defcon.deploy(
+              "diver",
+              UnitSpec.of(jar.unitClass("acme.Main$Diver"))
+                  .limits(
+                      tight(Limit.CALLBACK_FRAMES).with(Limit.CALLBACK_FRAMES, Integer.MAX_VALUE)));
+      IntStream.range(0, events).forEach(n -> port.publish(port.createEvent().addPart("n", n)));
+      long deadline = System.nanoTime() + PATIENCE.toNanos();
+      while (culprit.failure().isEmpty() && System.nanoTime() < deadline) {
+        LockSupport.parkNanos(1_000_000);
+      }
+      diverFailed.countDown();
+      assertThat(defcon.awaitIdle(PATIENCE)).isTrue();
+      assertThat(amended).hasValue(events);
+      assertThat(takeThrown())
+          .isSameAs(culprit.failure().orElseThrow())
+          .hasMessageContaining("frames");
+    }
   }
 }
