@@ -31,7 +31,7 @@ enum Suite {
       IntStream.range(0, quick ? 1 : ROUNDS).forEach(round -> trials.addAll(headline(seconds)));
     } else if (this == MODES && !quick) {
       for (boolean full : List.of(false, true)) {
-        trials.addAll(all(Entrant.MODES, full, List.of(200, 500, 1_000, 2_000, 20_000), seconds));
+        trials.addAll(all(Entrant.MODES, full, List.of(200, 1_000, 2_000, 20_000), seconds));
       }
       trials.removeAll(headline(seconds));
       trials.addAll(all(Set.of(Entrant.DISRUPTOR), false, List.of(200, 2_000), seconds));

@@ -41,7 +41,7 @@ public final class MicroSuite {
     this.options = options;
   }
 
-  /** A quick run leaves the interceptors out, and measures the rest briefly. */
+  /** A quick run leaves the interceptors and some sizes out, and measures the rest briefly. */
   public static List<Score> run(boolean quick, List<String> options, Consumer<String> progress)
       throws IOException, RunnerException {
     MicroSuite suite = new MicroSuite(quick, options);
@@ -54,8 +54,13 @@ public final class MicroSuite {
             .forks(quick ? 3 : 9));
     suite.run(suite.steady(InstanceBenchmark.class, 400).param("jar", jar));
     progress.accept("JMH: labels, calls and matching");
-    suite.run(suite.steady(LabelBenchmark.class, 100));
-    suite.run(suite.steady(UnitCallBenchmark.class, 200));
+    ChainedOptionsBuilder labels = suite.steady(LabelBenchmark.class, 100);
+    ChainedOptionsBuilder calls = suite.steady(UnitCallBenchmark.class, 200);
+    suite.run(quick ? labels.param("tags", "1", "10000") : labels);
+    suite.run(
+        quick
+            ? calls.param("call", "createTag", "changeLabel 10000", "freeze 1000", "deepCopy 1000")
+            : calls);
     suite.run(suite.steady(PublishBenchmark.class, 500));
     suite.run(suite.steady(MatchBenchmark.class, 400));
     if (!quick) {

@@ -9,7 +9,7 @@ import java.util.Map;
 final class Chart {
   private static final int WIDTH = 720;
   private static final int HEIGHT = 330;
-  private static final int LEFT = 80;
+  private static final int LEFT = 96;
   private static final int RIGHT = 530;
   private static final int TOP = 40;
   private static final int BOTTOM = 285;

@@ -68,7 +68,7 @@ public record Trial(Entrant entrant, boolean full, int traders, int seconds) {
             feed.flatOut(window);
           },
           Duration.ofSeconds(seconds),
-          Duration.ofSeconds(4L * seconds));
+          Duration.ofSeconds(2 + (full ? 4L : 2L) * seconds));
       double warmHeap = Jvm.liveHeapMib();
       feed.flatOut(window);
       double[] rates =
