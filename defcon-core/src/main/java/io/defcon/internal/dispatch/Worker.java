@@ -119,6 +119,11 @@ public final class Worker {
     return thread == Thread.currentThread();
   }
 
+  /** Any thread. Whether all that the caller's publishing takes is a place in the own queue. */
+  public boolean sendsToItselfAlone() {
+    return alone && isCurrent();
+  }
+
   /** Any thread. Whether this is the worker of a simulation that nobody is running. */
   public boolean isPaused() {
     return thread == null && dispatcher.clock().isVirtual();

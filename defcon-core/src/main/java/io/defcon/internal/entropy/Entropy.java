@@ -15,6 +15,11 @@ public interface Entropy {
     return new SeededEntropy(seed);
   }
 
+  /** Sets up this thread's cipher, which takes more stack than a unit need have left. */
+  static void prepareThread() {
+    SecretEntropy.prepareThread();
+  }
+
   /** A tag with the next id. */
   Tag newTag(Object state);
 

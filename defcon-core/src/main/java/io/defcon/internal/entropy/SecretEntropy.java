@@ -26,13 +26,14 @@ final class SecretEntropy implements Entropy {
     private final Aes aes;
     private final ByteBuffer counters = ByteBuffer.allocate(BYTES);
     private final byte[] ready = new byte[BYTES];
-    private int position = BYTES;
+    private int position;
     private long counter;
 
     Blocks() {
       byte[] key = new byte[Aes.BLOCK_BYTES];
       KEYS.nextBytes(key);
       aes = new Aes(key);
+      refill();
     }
 
     long next() {
@@ -51,6 +52,10 @@ final class SecretEntropy implements Entropy {
       aes.encrypt(counters, ByteBuffer.wrap(ready));
       position = 0;
     }
+  }
+
+  static void prepareThread() {
+    Blocks unused = blocks();
   }
 
   private static Blocks blocks() {

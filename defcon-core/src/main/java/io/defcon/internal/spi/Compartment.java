@@ -50,6 +50,14 @@ public abstract class Compartment {
     }
   }
 
+  /** See {@link UnitLoader#reserveLittleStack}. */
+  public final void reserveLittleStack() {
+    UnitLoader jar = loader;
+    if (jar != null) {
+      jar.reserveLittleStack();
+    }
+  }
+
   /** Any thread. Once this is not null, the unit's calls do nothing and it is about to fail. */
   public final @Nullable Overrun overrun() {
     return overrun;

@@ -27,4 +27,9 @@ public abstract class UnitLoader extends ClassLoader {
 
   /** Throws {@link StackOverflowError} unless the stack has room for any call into the runtime. */
   public abstract void reserveStack();
+
+  /**
+   * The same, but quicker, for a call that is a few frames deep and sets nothing up on first use.
+   */
+  public abstract void reserveLittleStack();
 }

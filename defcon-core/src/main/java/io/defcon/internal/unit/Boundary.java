@@ -3,6 +3,7 @@ package io.defcon.internal.unit;
 import static java.util.Objects.requireNonNull;
 
 import io.defcon.internal.dispatch.Worker;
+import io.defcon.internal.entropy.Entropy;
 import io.defcon.internal.flow.Quota;
 import io.defcon.internal.flow.Warden;
 import io.defcon.internal.report.Inert;
@@ -64,6 +65,9 @@ abstract class Boundary extends Compartment implements Warden {
     publishedInCallback = 0;
     if (sandboxed) {
       Slot slot = UnitThread.slot();
+      if (slot.ids == null) {
+        Entropy.prepareThread();
+      }
       slot.set(this);
       slot.framesLeft = quota.frames;
       worker.watchdog.begin(slot, quota.bytes);

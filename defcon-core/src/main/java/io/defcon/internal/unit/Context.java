@@ -56,7 +56,7 @@ class Context implements UnitContext {
   @Override
   public Tag createTag(String name) {
     checkThread();
-    cell.reserveStack();
+    cell.reserveLittleStack();
     return cell.entropy.newTag(cell.principal.newTagState(name));
   }
 
@@ -123,7 +123,13 @@ class Context implements UnitContext {
   @Override
   public void publish(Event event) {
     Handle handle = Handle.ownedBy(cell.principal, event);
-    if (!isLive()) {
+    if (cell.worker.sendsToItselfAlone()) {
+      cell.reserveLittleStack();
+    } else {
+      checkThread();
+      cell.reserveStack();
+    }
+    if (cell.isSilenced()) {
       return;
     }
     LabelledPart[] parts = handle.partsToPublish();

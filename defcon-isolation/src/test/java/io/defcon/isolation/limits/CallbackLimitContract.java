@@ -217,4 +217,26 @@ abstract class CallbackLimitContract extends SandboxTest {
     IntStream.rangeClosed(1, events).forEach(n -> port.publish(port.createEvent().addPart("n", n)));
     assertThat(defcon.awaitIdle(PATIENCE)).isTrue();
   }
+
+  /**
+   * The unit uses up its stack in the JDK, and then calls the runtime at each depth on the way
+   * back.
+   */
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "c.subscribe(Filter.any(), e -> { }).cancel();",
+        "c.publish(c.createEvent().addPart(\"tag\", c.createTag(\"deep\")));"
+      })
+  void aUnitCannotMakeTheStackOverflowInsideTheRuntime(String call) throws IOException {
+    UnitHandle culprit =
+        runBetweenNeighbours(
+            tight(Limit.CALLBACK_FRAMES)
+                .with(Limit.CALLBACK_FRAMES, Integer.MAX_VALUE)
+                .with(Limit.PUBLISHES_PER_CALLBACK, Integer.MAX_VALUE),
+            "Runnable[] self = new Runnable[1]; self[0] = () -> { "
+                + call
+                + " self[0].run(); }; self[0].run();");
+    assertFailed(culprit, Limit.CALLBACK_FRAMES);
+  }
 }

@@ -38,17 +38,4 @@ class SimulatedLimitTest extends CallbackLimitContract {
     Thread.class.getMethod("startVirtualThread", Runnable.class).invoke(null, run);
     run.get();
   }
-
-  /**
-   * The unit uses up its stack in the JDK, and then calls the runtime at each depth on the way
-   * back.
-   */
-  @Test
-  void aUnitCannotMakeTheStackOverflowInsideTheRuntime() throws IOException {
-    UnitHandle culprit =
-        runBetweenNeighbours(
-            tight(Limit.CALLBACK_FRAMES).with(Limit.CALLBACK_FRAMES, Integer.MAX_VALUE),
-            "Runnable[] self = new Runnable[1]; self[0] = () -> { c.subscribe(Filter.any(), e -> { }).cancel(); self[0].run(); }; self[0].run();");
-    assertFailed(culprit, Limit.CALLBACK_FRAMES);
-  }
 }

@@ -8,24 +8,24 @@ import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 
 /**
- * A call that overflows the stack unless 64 KiB of it are left, and costs a few nanoseconds.
+ * Calls that overflow the stack unless 64 KiB, or 8 KiB, of it are left.
  *
- * <p>Its method declares that many bytes of local variables. The interpreter makes room for them,
+ * <p>Each method declares that many bytes of local variables. The interpreter makes room for them,
  * and compiled code touches each page of that room, as it must be able to fall back to the
  * interpreter.
  */
 final class Headroom {
-  private static final int SLOTS = 8_192;
 
   /** More bytecode than the JIT will inline. */
   private static final int PADDING = 400;
 
-  static final Runnable CHECK = generate();
+  static final Runnable MUCH = generate(64);
+  static final Runnable LITTLE = generate(8);
 
   private Headroom() {}
 
-  private static Runnable generate() {
-    String name = Type.getInternalName(Headroom.class) + "Check";
+  private static Runnable generate(int kib) {
+    String name = Type.getInternalName(Headroom.class) + "Check" + kib;
     ClassWriter writer = new ClassWriter(0);
     writer.visit(
         Opcodes.V17,
@@ -55,7 +55,7 @@ final class Headroom {
     code.visitLabel(end);
     code.visitFrame(Opcodes.F_SAME, 0, null, 0, null);
     code.visitInsn(Opcodes.RETURN);
-    code.visitMaxs(1, SLOTS);
+    code.visitMaxs(1, kib * 1_024 / Long.BYTES);
     try {
       return (Runnable)
           MethodHandles.lookup()

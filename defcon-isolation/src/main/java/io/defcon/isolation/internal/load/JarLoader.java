@@ -58,7 +58,12 @@ final class JarLoader extends UnitLoader implements StopSwitch.Owner, Identities
 
   @Override
   public void reserveStack() {
-    Headroom.CHECK.run();
+    Headroom.MUCH.run();
+  }
+
+  @Override
+  public void reserveLittleStack() {
+    Headroom.LITTLE.run();
   }
 
   @Override

@@ -49,7 +49,8 @@ final class Preparation {
   static void run(Verdicts verdicts) {
     verdicts.reachable().forEach(name -> initialiseIfPresent(name, null));
     initialiseRuntime();
-    Headroom.CHECK.run();
+    Headroom.MUCH.run();
+    Headroom.LITTLE.run();
     if (!verdicts.isOfRunningBuild()) {
       LOGGER.log(
           System.Logger.Level.WARNING,
