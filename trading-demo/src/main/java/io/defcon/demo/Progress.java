@@ -2,25 +2,25 @@ package io.defcon.demo;
 
 import java.io.PrintWriter;
 import java.util.Locale;
-import java.util.function.IntConsumer;
+import java.util.function.LongConsumer;
 
 /** The progress line. A terminal gets one line redrawn, and a log gets five. */
-final class Progress implements IntConsumer, AutoCloseable {
+final class Progress implements LongConsumer, AutoCloseable {
   private final PrintWriter out;
-  private final int total;
+  private final long total;
 
   @SuppressWarnings("SystemConsoleNull") // isTerminal needs JDK 22; a wrong guess only costs looks.
   private final boolean terminal = System.console() != null;
 
   private long shown;
 
-  Progress(PrintWriter out, int total) {
+  Progress(PrintWriter out, long total) {
     this.out = out;
     this.total = total;
   }
 
   @Override
-  public void accept(int sent) {
+  public void accept(long sent) {
     long step = (terminal ? 100L : 5L) * sent / total;
     if (step > shown) {
       shown = step;

@@ -2,6 +2,7 @@ package io.defcon.demo;
 
 import static java.util.Objects.requireNonNull;
 
+import io.defcon.demo.files.TickFiles;
 import io.defcon.demo.host.RunFailedException;
 import io.defcon.demo.host.Settings;
 import io.defcon.demo.host.Summary;
@@ -10,9 +11,12 @@ import io.defcon.demo.market.BadInputException;
 import io.defcon.demo.market.Pair;
 import io.defcon.demo.market.SyntheticMarket;
 import io.defcon.demo.market.Tick;
-import io.defcon.demo.market.TickFiles;
 import io.defcon.isolation.UnitRejectedException;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,6 +24,7 @@ import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.UnmatchedArgumentException;
@@ -28,6 +33,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
 @Command(
     name = "trading-demo",
     sortOptions = false,
+    subcommands = TicksCommand.class,
     description = {
       "Runs rival pairs traders, a broker, a regulator and a rogue in one JVM.",
       "Without --ticks it makes up a market and feeds it at 10,000 ticks a second.",
@@ -51,8 +57,10 @@ public final class TradingDemo implements Callable<Integer> {
       arity = "1..*",
       paramLabel = "FILE",
       description =
-          "Lean trade files, or CSV with the header time,symbol,price and optionally size. They replay on their own clock, with the same result every time.")
+          "Files of trades, quotes or bars. They replay on their own clock, with the same result every time.")
   private List<Path> files = new ArrayList<>();
+
+  @Mixin private FileOptions fileOptions = new FileOptions();
 
   @Option(
       names = "--pair",
@@ -104,6 +112,7 @@ public final class TradingDemo implements Callable<Integer> {
   @Option(
       names = {"-h", "--help"},
       usageHelp = true,
+      scope = CommandLine.ScopeType.INHERIT,
       description = "Show this help.")
   private boolean help;
 
@@ -113,12 +122,18 @@ public final class TradingDemo implements Callable<Integer> {
 
   /** Runs the demo and exits. */
   public static void main(String[] arguments) {
-    System.exit(command().execute(arguments));
+    // What is printed is data, so it must not depend on the machine's locale.
+    PrintWriter out =
+        new PrintWriter(new FileOutputStream(FileDescriptor.out), true, StandardCharsets.UTF_8);
+    int exitCode = command().setOut(out).execute(arguments);
+    out.flush();
+    System.exit(exitCode);
   }
 
   static CommandLine command() {
     return new CommandLine(new TradingDemo())
         .setExpandAtFiles(false)
+        .setCaseInsensitiveEnumValuesAllowed(true)
         .setParameterExceptionHandler(
             (e, arguments) ->
                 complain(
@@ -149,17 +164,24 @@ public final class TradingDemo implements Callable<Integer> {
   public Integer call() throws IOException {
     checkOptions();
     CommandLine command = requireNonNull(spec).commandLine();
-    List<Pair> pairs;
-    List<Tick> ticks;
     if (files.isEmpty()) {
-      pairs = pair == null ? SyntheticMarket.pairs() : List.of(Pair.parse(pair, List.of()));
-      ticks = SyntheticMarket.generate(pairs, seed);
-    } else {
-      TickFiles read = TickFiles.read(files);
-      pairs = pair == null ? Pair.among(read.symbols()) : List.of(Pair.parse(pair, read.symbols()));
-      ticks = read.ticks();
-      command.getErr().println(read.describe());
+      List<Pair> pairs =
+          pair == null ? SyntheticMarket.pairs() : List.of(Pair.parse(pair, List.of()));
+      List<Tick> ticks = SyntheticMarket.generate(pairs, seed);
+      return run(command, pairs, ticks, ticks.size());
     }
+    try (TickFiles ticks = fileOptions.read(files, command.getErr())) {
+      List<String> symbols = ticks.symbols();
+      return run(
+          command,
+          pair == null ? Pair.among(symbols) : List.of(Pair.parse(pair, symbols)),
+          ticks,
+          ticks.count());
+    }
+  }
+
+  private int run(CommandLine command, List<Pair> pairs, Iterable<Tick> ticks, long count)
+      throws IOException {
     int threads = workers != null ? workers : files.isEmpty() ? 1 : 0;
     Settings settings =
         new Settings(
@@ -173,7 +195,7 @@ public final class TradingDemo implements Callable<Integer> {
             files.isEmpty() ? SYNTHETIC_TICKS_PER_SECOND : 0);
 
     Summary summary;
-    try (Progress progress = new Progress(command.getErr(), ticks.size())) {
+    try (Progress progress = new Progress(command.getErr(), count)) {
       summary = TradingDay.run(settings, ticks, progress);
     }
     if (summary.signals() == 0) {

@@ -161,7 +161,8 @@ class TradingDemoTest {
             "--entry NaN | --entry must",
         "--exit 3 | below --entry", "--workers 0 | --workers must", "--pair A | two different",
             "--pair A/a | two different",
-        "--nonsense | --help", "--ticks absent.csv | absent.csv: there is no such file"
+        "--nonsense | --help", "ticks a.csv --zone Mars | --zone Mars",
+            "--ticks absent.csv | absent.csv: there is no such file"
       })
   void badInputGetsOneLineAndExitCode2(String arguments, String message) {
     Outcome outcome = demo(arguments.split(" "));
@@ -174,5 +175,31 @@ class TradingDemoTest {
   void aPairThatIsNotInTheFilesIsRefusedWithTheSymbolsThatAre() throws IOException {
     assertThat(demo("--ticks", market(), "--pair", "A/C").err)
         .containsPattern("the files have: \\[[AB], [AB]]");
+  }
+
+  @Test
+  void ticksPrintsWhatWasReadInAFormThatReadsBackTheSame() throws IOException {
+    Path file =
+        Files.writeString(
+            folder.resolve("a.csv"), "02/01/2024 09:30;A,B;13,80;\n01/01/2024 09:30;c;1.000,5;7");
+    Outcome first =
+        demo(
+            "ticks",
+            file.toString(),
+            "--columns",
+            "time,symbol,price,size",
+            "--date-order",
+            "dmy",
+            "--zone",
+            "EST");
+    assertThat(first.out)
+        .isEqualTo(
+            """
+        time,symbol,price,size
+        2024-01-01T09:30:00-05:00,C,1000.5,7
+        2024-01-02T09:30:00-05:00,"A,B",13.8,
+        """);
+    assertThat(demo("ticks", Files.writeString(file, first.out).toString()).out)
+        .isEqualTo(first.out);
   }
 }

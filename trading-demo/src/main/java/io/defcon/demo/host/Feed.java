@@ -15,7 +15,9 @@ import io.defcon.demo.shared.Platform;
 import io.defcon.host.Defcon;
 import io.defcon.host.Port;
 import io.defcon.host.Simulation;
+import java.math.BigDecimal;
 import java.time.Duration;
+import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
@@ -34,33 +36,34 @@ final class Feed {
   private final Platform platform;
   private final Port port;
   private final int ticksPerSecond;
-  private final long[] sentNanos;
+  private final SendTimes sendTimes;
   private long startNanos;
 
-  Feed(Defcon defcon, Platform platform, int ticksPerSecond, long[] sentNanos) {
+  Feed(Defcon defcon, Platform platform, int ticksPerSecond, SendTimes sendTimes) {
     this.defcon = defcon;
     this.platform = platform;
     this.port = defcon.openPort("feed", Label.endorsed(platform.exchange()));
     this.ticksPerSecond = ticksPerSecond;
-    this.sentNanos = sentNanos;
+    this.sendTimes = sendTimes;
   }
 
   /** Sends the tick of this number, from 1. */
-  void send(int number, Tick tick) {
+  void send(long number, Tick tick) {
     if (defcon instanceof Simulation simulation) {
       simulation.advanceTo(tick.time());
     } else if (ticksPerSecond > 0) {
       pace(number);
     }
     Tag exchange = platform.exchange();
-    sentNanos[number] = System.nanoTime();
+    sendTimes.note(number);
     port.publish(
         port.createEvent()
             .addSecretPart(TYPE, QUOTE, exchange)
             .addSecretPart(SYMBOL, tick.symbol(), exchange)
             .addSecretPart(PRICE, tick.price(), exchange)
-            .addSecretPart(QUANTITY, tick.size(), exchange)
-            .addSecretPart(NUMBER, (long) number, exchange));
+            .addSecretPart(
+                QUANTITY, Objects.requireNonNullElse(tick.size(), BigDecimal.ZERO), exchange)
+            .addSecretPart(NUMBER, number, exchange));
     if (defcon instanceof Simulation simulation) {
       simulation.run();
     } else if (number % BURST == 0) {
@@ -69,7 +72,7 @@ final class Feed {
   }
 
   /** Time lost to a slow start is not made up, since that would be a flood and not a rate. */
-  private void pace(int number) {
+  private void pace(long number) {
     long offset = TimeUnit.SECONDS.toNanos(number) / ticksPerSecond;
     long early = startNanos + offset - System.nanoTime();
     if (number == 1 || early < -POLL.toNanos()) {

@@ -32,6 +32,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import org.HdrHistogram.Histogram;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The host's own record, from a tap. It knows who placed each order, as no unit does, so it can
@@ -47,22 +48,23 @@ final class Ledger implements Tap {
     final String trader;
     final String symbol;
     final Side side;
-    final long tick;
+    final @Nullable Origin origin;
     boolean cancelAsked;
     boolean closed;
 
-    Placed(String trader, String symbol, Side side, long tick) {
+    Placed(String trader, String symbol, Side side, @Nullable Origin origin) {
       this.trader = trader;
       this.symbol = symbol;
       this.side = side;
-      this.tick = tick;
+      this.origin = origin;
     }
   }
 
-  /** The feed's {@code System.nanoTime} for each tick, by its number. */
-  private final long[] sentNanos;
+  /** The tick that led to a signal, and when it was sent. */
+  private record Origin(long tick, long nanos) {}
 
-  private final Map<String, Long> lastSignalTick = new HashMap<>();
+  private final SendTimes sendTimes;
+  private final Map<String, Origin> lastSignal = new HashMap<>();
   private final Map<Tag, Placed> placed = new HashMap<>();
   private final Map<String, Account> fromFills = new HashMap<>();
   private volatile int unexpired;
@@ -84,8 +86,8 @@ final class Ledger implements Tap {
   /** Things that an honest party did, and that only a forgery could have asked for. */
   private long unexplained;
 
-  Ledger(long[] sentNanos) {
-    this.sentNanos = sentNanos;
+  Ledger(SendTimes sendTimes) {
+    this.sendTimes = sendTimes;
   }
 
   /** Whether every order has closed and its clerk has ended. Any thread. */
@@ -145,21 +147,21 @@ final class Ledger implements Tap {
     if (tick < 1) {
       unexplained++;
     } else {
-      lastSignalTick.put(trader, tick);
+      lastSignal.put(trader, new Origin(tick, sendTimes.of(tick)));
     }
   }
 
   private void onOrder(String trader, Observation order) {
     orders++;
-    long tick = lastSignalTick.getOrDefault(trader, 0L);
-    unexplained += tick == 0 ? 1 : 0;
+    Origin origin = lastSignal.get(trader);
+    unexplained += origin == null ? 1 : 0;
     placed.put(
         Observed.get(order, REF, Tag.class),
         new Placed(
             trader,
             Observed.get(order, SYMBOL, String.class),
             Observed.get(order, SIDE, Side.class),
-            tick));
+            origin));
     unexpired = placed.size();
   }
 
@@ -174,9 +176,9 @@ final class Ledger implements Tap {
     selfCrosses += buy.trader.equals(sell.trader) ? 1 : 0;
     book(buy, trade);
     book(sell, trade);
-    long tick = Math.max(buy.tick, sell.tick);
-    if (tick > 0) {
-      tickToTrade.recordValue(System.nanoTime() - sentNanos[(int) tick]);
+    if (buy.origin != null && sell.origin != null) {
+      Origin later = buy.origin.tick > sell.origin.tick ? buy.origin : sell.origin;
+      tickToTrade.recordValue(System.nanoTime() - later.nanos);
     }
   }
 

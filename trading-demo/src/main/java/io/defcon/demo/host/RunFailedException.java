@@ -4,7 +4,7 @@ package io.defcon.demo.host;
 public final class RunFailedException extends RuntimeException {
   private static final long serialVersionUID = 1L;
 
-  RunFailedException(String message) {
+  public RunFailedException(String message) {
     super(message);
   }
 }

@@ -14,7 +14,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.IntConsumer;
+import java.util.function.LongConsumer;
 
 /** Runs the whole platform over some ticks. */
 public final class TradingDay {
@@ -27,32 +27,32 @@ public final class TradingDay {
   private static final Duration WALL_AUDIT = Duration.ofMillis(250);
 
   private final Settings settings;
-  private final List<Tick> ticks;
-  private final long[] sentNanos;
-  private final Ledger ledger;
+  private final Iterable<Tick> ticks;
+  private final SendTimes sendTimes = new SendTimes();
+  private final Ledger ledger = new Ledger(sendTimes);
+  private final Map<String, BigDecimal> prices = new HashMap<>();
   private final RogueWatch rogueWatch = new RogueWatch();
   private final Trouble trouble = new Trouble();
+  private long sent;
 
-  private TradingDay(Settings settings, List<Tick> ticks) {
+  private TradingDay(Settings settings, Iterable<Tick> ticks) {
     this.settings = settings;
     this.ticks = ticks;
-    this.sentNanos = new long[ticks.size() + 1];
-    this.ledger = new Ledger(sentNanos);
   }
 
   /** Tells {@code progress} how many ticks have been sent, after each. */
-  public static Summary run(Settings settings, List<Tick> ticks, IntConsumer progress) {
+  public static Summary run(Settings settings, Iterable<Tick> ticks, LongConsumer progress) {
     return new TradingDay(settings, ticks).run(progress);
   }
 
-  private Summary run(IntConsumer progress) {
+  private Summary run(LongConsumer progress) {
     boolean simulated = settings.workers() == 0;
     Defcon.Builder builder = Defcon.builder().listener(trouble).seed(settings.seed());
     UnitHandle rogue;
     double seconds;
     try (Defcon defcon =
         simulated
-            ? builder.buildSimulation(ticks.get(0).time())
+            ? builder.buildSimulation(ticks.iterator().next().time())
             : builder.workers(settings.workers()).build()) {
       Platform platform =
           Parties.newPlatform(
@@ -68,13 +68,14 @@ public final class TradingDay {
       parties.deployTraders(Population.of(settings));
       rogue = defcon.deploy(Parties.ROGUE, parties.rogue());
 
-      Feed feed = new Feed(defcon, platform, settings.ticksPerSecond(), sentNanos);
+      Feed feed = new Feed(defcon, platform, settings.ticksPerSecond(), sendTimes);
       feed.awaitIdle();
       long start = System.nanoTime();
-      for (int number = 1; number <= ticks.size(); number++) {
+      for (Tick tick : ticks) {
         trouble.check();
-        feed.send(number, ticks.get(number - 1));
-        progress.accept(number);
+        feed.send(++sent, tick);
+        prices.put(tick.symbol(), tick.price());
+        progress.accept(sent);
       }
       feed.awaitIdle();
       seconds = (System.nanoTime() - start) / 1e9;
@@ -90,8 +91,7 @@ public final class TradingDay {
   }
 
   private Summary summarise(Summary.Rogue rogue, double seconds) {
-    Map<String, BigDecimal> prices = new HashMap<>();
-    ticks.forEach(tick -> prices.put(tick.symbol(), tick.price()));
+
     Account all = new Account();
     List<Summary.Result> results = new ArrayList<>();
     ledger.statements.forEach(
@@ -106,7 +106,7 @@ public final class TradingDay {
         Summary.VERSION,
         settings.workers() == 0 ? "simulation" : "threaded",
         results.size(),
-        ticks.size(),
+        sent,
         ledger.republished,
         ledger.entries + ledger.exits,
         ledger.entries,
@@ -124,7 +124,7 @@ public final class TradingDay {
         Collections.min(results, byProfit),
         rogue,
         new Summary.Timing(
-            Math.round(seconds * 100) / 100.0, Math.round(ticks.size() / seconds), percentiles()));
+            Math.round(seconds * 100) / 100.0, Math.round(sent / seconds), percentiles()));
   }
 
   private Map<String, Double> percentiles() {

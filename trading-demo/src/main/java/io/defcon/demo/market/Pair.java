@@ -17,7 +17,7 @@ public record Pair(String first, String second) {
    * Reads {@code A/B}. If a symbol has a slash of its own, the known symbols decide where to cut.
    */
   public static Pair parse(String text, Collection<String> known) {
-    String upper = Cells.fold(text);
+    String upper = Tick.fold(text);
     for (int cut = upper.indexOf('/'); cut >= 0; cut = upper.indexOf('/', cut + 1)) {
       Pair pair = new Pair(upper.substring(0, cut).strip(), upper.substring(cut + 1).strip());
       boolean usable =

@@ -44,7 +44,7 @@ public final class SyntheticMarket {
               100 * StrictMath.exp(level[pair] + (first ? spread[pair] : -spread[pair]) / 2));
       ticks.add(
           new Tick(
-              OPEN.plusMillis(i),
+              Moment.utc(OPEN.plusMillis(i)),
               first ? pairs.get(pair).first() : pairs.get(pair).second(),
               BigDecimal.valueOf(cents, 2),
               BigDecimal.valueOf(100L * (1 + random.nextInt(10)))));

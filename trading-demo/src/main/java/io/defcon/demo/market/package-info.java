@@ -1,4 +1,4 @@
-/** Where ticks come from: files, or a seeded generator. */
+/** Ticks and pairs, and a seeded generator of them. */
 @NullMarked
 package io.defcon.demo.market;
 

@@ -127,7 +127,7 @@ class PlatformTest {
 
   @Test
   void aTraderWhoseOrdersAreRefusedSettlesAndDoesNotRepeatThem() {
-    Ledger ledger = new Ledger(new long[6_001]);
+    Ledger ledger = new Ledger(new SendTimes());
     simulation.tap(Ledger.EVENTS, SubscriptionOptions.defaults().asPublished(), ledger);
     parties.deployTraders(
         List.of(new Strategy(new Watch("A", "B", 50, 2, 0.5), false, 1L << 40, 0)));
@@ -142,7 +142,7 @@ class PlatformTest {
     List<Pair> pairs = List.of(new Pair("A", "B"));
     parties.deployTraders(Population.of(new Settings(pairs, traders, 50, 2, 0.5, 1, 0, 0)));
     simulation.run();
-    Feed feed = new Feed(simulation, platform, 0, new long[6_001]);
+    Feed feed = new Feed(simulation, platform, 0, new SendTimes());
     List<Tick> ticks = SyntheticMarket.generate(pairs, 1);
     for (int i = 1; i <= ticks.size(); i++) {
       feed.send(i, ticks.get(i - 1));
@@ -174,7 +174,7 @@ class PlatformTest {
 
   @Test
   void theHostsCountShowsWhatARogueGetsIfItIsGivenTooMuch() {
-    Ledger ledger = new Ledger(new long[6_001]);
+    Ledger ledger = new Ledger(new SendTimes());
     RogueWatch watch = new RogueWatch();
     simulation.tap(Ledger.EVENTS, SubscriptionOptions.defaults().asPublished(), ledger);
     simulation.tap(RogueWatch.EVENTS, SubscriptionOptions.defaults().asPublished(), watch);
