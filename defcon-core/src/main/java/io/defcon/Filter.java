@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 
 /**
  * A condition on the visible parts of an event. It is immutable data, never a unit's code.
@@ -62,7 +63,7 @@ public final class Filter {
     List<Object> frozen = new ArrayList<>();
     for (Object value : values) {
       Complexity.checkTerms(frozen.size());
-      frozen.add(Complexity.checkedOperand(Values.freeze(value)));
+      frozen.add(operand(value));
     }
     return new Filter(new In(PartPath.of(path), frozen));
   }
@@ -108,14 +109,21 @@ public final class Filter {
   }
 
   private static Filter compare(String path, Relation relation, Object value) {
-    return new Filter(
-        new Condition.Compare(
-            PartPath.of(path), relation, Complexity.checkedOperand(Values.freeze(value))));
+    return new Filter(new Condition.Compare(PartPath.of(path), relation, operand(value)));
   }
 
   /** The filter in selector syntax, as far as its operands have one. */
   @Override
   public String toString() {
     return condition.toString();
+  }
+
+  /** A collection that says it is too large is refused before it is copied. */
+  private static Object operand(Object value) {
+    Complexity.checkTerms(
+        value instanceof Collection<?> items
+            ? items.size()
+            : value instanceof Map<?, ?> map ? map.size() : 0);
+    return Complexity.checkedOperand(Values.freeze(value));
   }
 }

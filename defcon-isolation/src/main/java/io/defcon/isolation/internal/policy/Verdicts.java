@@ -58,8 +58,10 @@ public final class Verdicts {
   /** Reads a user's file. Throws {@link IllegalArgumentException} on its first mistake. */
   public static Verdicts read(Path file) throws IOException {
     try (InputStream in = Files.newInputStream(file)) {
-      byte[] bytes = in.readNBytes(MAX_MEBIBYTES << 20);
-      if (in.read() >= 0) {
+      // A pipe has no size, so it is read up to the limit.
+      boolean tooLong = Files.size(file) > MAX_MEBIBYTES << 20;
+      byte[] bytes = in.readNBytes(tooLong ? 0 : MAX_MEBIBYTES << 20);
+      if (tooLong || in.read() >= 0) {
         throw new IllegalArgumentException(
             file
                 + " is over "

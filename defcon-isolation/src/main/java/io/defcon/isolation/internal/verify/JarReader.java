@@ -26,6 +26,7 @@ import org.objectweb.asm.tree.ClassNode;
 public final class JarReader {
   private static final int MAX_MEBIBYTES = 256;
   private static final int MAX_CLASS_MEBIBYTES = 64;
+  private static final int MAX_CLASS_FILE_BYTES = Bulk.MAX_CLASS_FILE_MEBIBYTES << 20;
   private static final int MAX_CLASSES = 20_000;
   private static final int MAGIC = 0xCAFEBABE;
   private static final int JAVA_VERSION_OFFSET = 44;
@@ -108,7 +109,9 @@ public final class JarReader {
         String name = entry.getName().substring(0, entry.getName().length() - SUFFIX.length());
         // No more is unpacked than the entry declares, so the limit holds even if it lies.
         try (InputStream in = zip.getInputStream(entry)) {
-          byte[] bytes = in.readNBytes((int) Math.max(0, entry.getSize()));
+          // One byte past the limit on a class file is enough to refuse it.
+          byte[] bytes =
+              in.readNBytes((int) Math.min(Math.max(0, entry.getSize()), MAX_CLASS_FILE_BYTES + 1));
           if (!library || !isReserved(name)) {
             unparsed
                 .computeIfAbsent(name, key -> new ArrayList<>(1))
@@ -166,16 +169,16 @@ public final class JarReader {
   }
 
   private boolean isSupported(Copy copy) {
-    ByteBuffer header = ByteBuffer.wrap(copy.bytes());
-    if (header.remaining() < Long.BYTES || header.getInt() != MAGIC) {
-      problems.add(copy.where(), "this is not a class file", "build the jar again");
-      return false;
-    }
-    if (copy.bytes().length > Bulk.MAX_CLASS_FILE_MEBIBYTES << 20) {
+    if (copy.bytes().length > MAX_CLASS_FILE_BYTES) {
       problems.add(
           copy.where(),
           "a class file is at most " + Bulk.MAX_CLASS_FILE_MEBIBYTES + " MiB",
           "split the class");
+      return false;
+    }
+    ByteBuffer header = ByteBuffer.wrap(copy.bytes());
+    if (header.remaining() < Long.BYTES || header.getInt() != MAGIC) {
+      problems.add(copy.where(), "this is not a class file", "build the jar again");
       return false;
     }
     boolean preview = header.getShort() == -1;
