@@ -12,11 +12,40 @@
   <artifactId>defcon-core</artifactId>
   <description>Labels, events, filters and the dispatcher.</description>
 
+  <properties>
+    <jcstress.version>0.16</jcstress.version>
+    <!-- What decides whether data may flow. -->
+    <mutated>io.defcon.Label,io.defcon.TagTree,io.defcon.internal.flow.*</mutated>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>com.lmax</groupId>
       <artifactId>disruptor</artifactId>
       <version>4.0.0</version>
+    </dependency>
+    <dependency>
+      <groupId>net.jqwik</groupId>
+      <artifactId>jqwik</artifactId>
+      <version>1.9.3</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.activemq</groupId>
+      <artifactId>artemis-selector</artifactId>
+      <version>2.44.0</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.openjdk.jcstress</groupId>
+      <artifactId>jcstress-core</artifactId>
+      <version>${jcstress.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.junit.platform</groupId>
+      <artifactId>junit-platform-console</artifactId>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 
@@ -24,6 +53,46 @@
     <plugins>
       <plugin>
         <artifactId>maven-source-plugin</artifactId>
+      </plugin>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-testCompile</id>
+            <configuration>
+              <annotationProcessorPaths>
+                <path>
+                  <groupId>org.openjdk.jcstress</groupId>
+                  <artifactId>jcstress-core</artifactId>
+                  <version>${jcstress.version}</version>
+                </path>
+              </annotationProcessorPaths>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <groupId>org.pitest</groupId>
+        <artifactId>pitest-maven</artifactId>
+        <version>1.25.9</version>
+        <configuration>
+          <targetClasses>${mutated}</targetClasses>
+          <excludedClasses>*Race*</excludedClasses>
+          <targetTests>io.defcon.*Test</targetTests>
+          <!-- Tests with threads would kill mutants by timing out. -->
+          <excludedTestClasses>*Worker*,*Lifecycle*,*Resilience*,*Architecture*,*Artemis*,*LargeIndex*</excludedTestClasses>
+          <jvmArgs>-Djqwik.tries.default=300,-Djqwik.shrinking.default=OFF,-Xmx1g</jvmArgs>
+          <mutationThreshold>90</mutationThreshold>
+          <outputFormats>HTML,CSV</outputFormats>
+          <threads>2</threads>
+        </configuration>
+        <dependencies>
+          <dependency>
+            <groupId>org.pitest</groupId>
+            <artifactId>pitest-junit5-plugin</artifactId>
+            <version>1.2.3</version>
+          </dependency>
+        </dependencies>
       </plugin>
     </plugins>
   </build>
