@@ -4,6 +4,7 @@ import io.defcon.benchmarks.micro.MicroSuite;
 import io.defcon.benchmarks.report.Report;
 import io.defcon.benchmarks.report.Results;
 import io.defcon.benchmarks.trial.Probe;
+import io.defcon.benchmarks.trial.Soak;
 import io.defcon.benchmarks.trial.Trial;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -103,6 +104,21 @@ public final class Benchmarks implements Callable<Integer> {
     System.out.println(page);
     progress("The JSON, this page and the charts are in " + folder);
     return 0;
+  }
+
+  @Command(
+      name = "soak",
+      description = "Runs the full workload in a 256 MiB heap, and fails if anything grows.")
+  int soak(
+      @Option(names = "--quick", description = "400,000 orders, and not 20 million.") boolean brief,
+      @SuppressWarnings("UnusedVariable")
+          @Option(
+              names = {"-h", "--help"},
+              usageHelp = true,
+              description = "Show this help.")
+          boolean usage)
+      throws IOException, InterruptedException {
+    return Soak.fork(brief || quick ? 400_000 : 20_000_000, options);
   }
 
   private void progress(String what) {

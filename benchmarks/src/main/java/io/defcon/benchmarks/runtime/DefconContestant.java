@@ -33,12 +33,16 @@ public final class DefconContestant implements Contestant {
   private final Tag pool = defcon.createTag("broker");
   private final Tag audit = defcon.createTag("regulator");
   private final List<UnitHandle> traders = new ArrayList<>();
+  private final Workload workload;
   private final Mode mode;
   private final boolean full;
   private final Tape tape;
   private final UnitHandle broker;
   private final @Nullable UnitHandle regulator;
   private final Port feed;
+
+  /** What traders published before they were replaced. */
+  private long publishedEarlier;
 
   /** That the feed is held back is what a test of throughput is after. */
   private static final class Quiet implements Listener {
@@ -53,11 +57,12 @@ public final class DefconContestant implements Contestant {
   /** Deploys the core workload, or the {@code full} one. */
   public DefconContestant(Workload workload, Tape tape, Mode mode, boolean full)
       throws IOException {
+    this.workload = workload;
     this.mode = mode;
     this.full = full;
     this.tape = tape;
     boolean labelled = mode != Mode.NO_SECURITY;
-    try (UnitJar jar = mode == Mode.ISOLATION ? Sandbox.create().load(UnitsJar.path()) : null) {
+    try (UnitJar jar = load()) {
       UnitSpec brokers = spec(jar, BrokerUnit.class);
       broker =
           deploy(
@@ -77,16 +82,7 @@ public final class DefconContestant implements Contestant {
                           .output(Label.endorsed(exchange))
                       : regulators)
               : null;
-      for (Workload.Trader trader : workload.traders) {
-        traders.add(
-            deploy(
-                trader.name(),
-                spec(jar, TraderUnit.class)
-                    .config("name", trader.name())
-                    .config("buying", trader.buying())
-                    .config("first", Workload.symbol(trader.first()))
-                    .config("second", Workload.symbol(trader.first() + 1))));
-      }
+      workload.traders.forEach(trader -> traders.add(deployTrader(jar, trader)));
     }
     defcon
         .openPort("trades", labelled ? Label.endorsed(pool) : Label.PUBLIC)
@@ -96,6 +92,38 @@ public final class DefconContestant implements Contestant {
             trade -> tape.onTrade(trade.getString("symbol")));
     feed = defcon.openPort("feed", labelled ? Label.endorsed(exchange) : Label.PUBLIC);
     awaitIdle();
+  }
+
+  private @Nullable UnitJar load() throws IOException {
+    return mode == Mode.ISOLATION ? Sandbox.create().load(UnitsJar.path()) : null;
+  }
+
+  private UnitHandle deployTrader(@Nullable UnitJar jar, Workload.Trader trader) {
+    return deploy(
+        trader.name(),
+        spec(jar, TraderUnit.class)
+            .config("name", trader.name())
+            .config("buying", trader.buying())
+            .config("first", Workload.symbol(trader.first()))
+            .config("second", Workload.symbol(trader.first() + 1)));
+  }
+
+  /** Between two cycles, replaces some traders with new ones from a new copy of their jar. */
+  public void redeploy(int from, int to) throws IOException {
+    try (UnitJar jar = load()) {
+      for (int i = from; i < to; i++) {
+        UnitHandle old = traders.get(i);
+        old.undeploy();
+        publishedEarlier += old.counters().published();
+        traders.set(i, deployTrader(jar, workload.traders.get(i)));
+      }
+    }
+    awaitIdle();
+  }
+
+  /** The clerks and inspectors that have not ended. */
+  public int liveInstances() {
+    return broker.descendants().size() + (regulator == null ? 0 : regulator.descendants().size());
   }
 
   private UnitSpec spec(@Nullable UnitJar jar, Class<? extends Unit> type) {
@@ -128,7 +156,9 @@ public final class DefconContestant implements Contestant {
   public Workload.Counts counts() {
     awaitIdle();
     long orders = full ? broker.counters().descendantsStarted() : broker.counters().deliveries();
-    long published = traders.stream().mapToLong(trader -> trader.counters().published()).sum();
+    long published =
+        publishedEarlier
+            + traders.stream().mapToLong(trader -> trader.counters().published()).sum();
     if (regulator != null) {
       checkLaterSteps(regulator, orders);
     }

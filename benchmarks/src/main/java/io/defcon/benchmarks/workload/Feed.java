@@ -37,8 +37,6 @@ public final class Feed {
     long start = System.nanoTime();
     do {
       sendCycle();
-      cycles++;
-      awaitCycle(Math.max(0, cycles - CYCLES_IN_FLIGHT));
     } while (System.nanoTime() - start < atLeast.toNanos());
     awaitCycle(cycles);
     double rate = (cycles - first) * Workload.CYCLE * 1e9 / (System.nanoTime() - start);
@@ -46,10 +44,21 @@ public final class Feed {
     return rate;
   }
 
+  /** Sends that many cycles as fast as the contestant goes. */
+  public void send(long count) {
+    for (long i = 0; i < count; i++) {
+      sendCycle();
+    }
+    awaitCycle(cycles);
+    check();
+  }
+
   private void sendCycle() {
     for (int tick = 0; tick < Workload.CYCLE; tick++) {
       contestant.tick(tick % Workload.SYMBOLS, Workload.price(tick));
     }
+    cycles++;
+    awaitCycle(Math.max(0, cycles - CYCLES_IN_FLIGHT));
   }
 
   /** Sends at a fixed rate. Returns the nanoseconds to each trade from when its tick was due. */

@@ -42,6 +42,17 @@ public final class Jvm {
     return ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed() / MIB;
   }
 
+  /** What the loaded classes take. */
+  public static double metaspaceMib() {
+    return ManagementFactory.getMemoryPoolMXBeans().stream()
+            .filter(pool -> pool.getName().equals("Metaspace"))
+            .findFirst()
+            .orElseThrow()
+            .getUsage()
+            .getUsed()
+        / MIB;
+  }
+
   /** The proportional set size of this process and its children, where Linux gives it. */
   public static OptionalDouble residentMib() throws IOException {
     double kib = 0;
