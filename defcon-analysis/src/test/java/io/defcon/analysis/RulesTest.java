@@ -56,12 +56,24 @@ class RulesTest {
     "native a.B\\n\\nlock a.B\\n > why, has no reason",
     "permit a.B\\n > why, is not one of",
     "native a/B\\n > why, is not a class",
-    "deny a.B\\n > why, what to use instead"
+    "deny a.B\\n > why, what to use instead",
+    "native a.{B\\n > why, stray brace",
+    "native a.\u001b[2J\\n > why, a.\\u001b[2J"
   })
   void aMistakeIsReportedWithItsLine(String text, String message) {
     assertThatThrownBy(() -> rules(text.replace("\\n", "\n")))
         .hasMessageStartingWith("r:2: ")
         .hasMessageContaining(message);
+  }
+
+  @Test
+  void manyStarsOrChoicesCannotMakeMatchingEndless() {
+    Rules stars = rules("native " + "*a".repeat(100) + "b\n > why");
+    assertThat(stars.say(Verb.NATIVE, new Member("a".repeat(300), "f", "()V"))).isFalse();
+    assertThatThrownBy(() -> rules("native " + "{a,a}".repeat(90) + "\n > why"))
+        .hasMessageContaining("over 256 choices");
+    assertThatThrownBy(() -> rules("native " + "{".repeat(100_000) + "\n > why"))
+        .hasMessageContaining("over 500 characters");
   }
 
   @Test

@@ -14,13 +14,14 @@ import org.jspecify.annotations.Nullable;
  * {@code @17}, {@code @21+} or {@code @17-21}.
  */
 final class NamePattern {
+  private static final int MAX_CHARS = 500;
   private static final Pattern FORM =
       Pattern.compile(
           "([\\w$.*{},]+)(?:#([\\w$*{},<>]+)(\\([\\w$/;\\[)]*)?)?(?:@(\\d{2,3})(\\+|-\\d{2,3})?)?");
 
   private final String text;
-  private final Pattern type;
-  private final @Nullable Pattern name;
+  private final Glob type;
+  private final @Nullable Glob name;
   private final String descriptor;
   private final int first;
   private final int last;
@@ -29,29 +30,21 @@ final class NamePattern {
 
   /** Throws {@link IllegalArgumentException} if the text is not a pattern. */
   NamePattern(String text) {
+    if (text.length() > MAX_CHARS) {
+      throw new IllegalArgumentException("a name has over " + MAX_CHARS + " characters; split it");
+    }
     Matcher form = FORM.matcher(text);
     if (!form.matches()) {
       throw new IllegalArgumentException("'" + text + "' is not a class or class#member");
     }
     this.text = text;
-    this.type = glob(form.group(1));
-    this.name = form.group(2) == null ? null : glob(form.group(2));
+    this.type = new Glob(form.group(1));
+    this.name = form.group(2) == null ? null : new Glob(form.group(2));
     this.descriptor = Objects.requireNonNullElse(form.group(3), "");
     this.first = form.group(4) == null ? 0 : Integer.parseInt(form.group(4));
     String end =
         form.group(4) == null ? "+" : Objects.requireNonNullElse(form.group(5), "-" + first);
     this.last = end.equals("+") ? Integer.MAX_VALUE : Integer.parseInt(end.substring(1));
-  }
-
-  /** A star stops at a dot, so that naming a package does not name those below it. */
-  private static Pattern glob(String text) {
-    return Pattern.compile(
-        text.replace("$", "\\$")
-            .replace(".", "/")
-            .replace("*", "[^/]*")
-            .replace("{", "(?:")
-            .replace("}", ")")
-            .replace(',', '|'));
   }
 
   boolean isFor(int release) {
@@ -60,10 +53,9 @@ final class NamePattern {
 
   /** A class's pattern matches the class and each of its members. */
   boolean matches(Member member) {
-    return owners.computeIfAbsent(member.owner(), owner -> type.matcher(owner).matches())
+    return owners.computeIfAbsent(member.owner(), type::matches)
         && (name == null
-            || (name.matcher(member.name()).matches()
-                && member.descriptor().startsWith(descriptor)));
+            || (name.matches(member.name()) && member.descriptor().startsWith(descriptor)));
   }
 
   void markUsed() {

@@ -1,5 +1,6 @@
 package io.defcon.analysis.rules;
 
+import io.defcon.internal.spi.Text;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -29,7 +30,8 @@ final class RuleParser {
       try {
         parser.read(lines.get(i), where);
       } catch (IllegalArgumentException e) {
-        throw new IllegalArgumentException(where + ": " + e.getMessage(), e);
+        throw new IllegalArgumentException(
+            where + ": " + Text.oneLine(Text.clip(String.valueOf(e.getMessage()))), e);
       }
     }
     for (Rule rule : parser.rules) {
