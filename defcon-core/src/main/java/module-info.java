@@ -3,6 +3,7 @@
 module io.defcon {
   requires com.lmax.disruptor;
   requires jdk.management;
+  requires static jdk.jfr;
   requires static org.jspecify;
 
   exports io.defcon;

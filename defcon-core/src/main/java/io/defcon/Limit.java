@@ -40,6 +40,8 @@ public enum Limit {
   MAILBOX(65_536),
   /** Log lines and reports of one deployment in a second: 1,000. The rest are counted. */
   REPORTS_PER_SECOND(1_000),
+  /** Events that one call of {@code retain} keeps: 50,000. No more are added. Per runtime only. */
+  RETAINED_EVENTS(50_000),
   /** How long closing goes on delivering: 10 seconds. Per runtime only. */
   DRAIN_TIME(Duration.ofSeconds(10));
 

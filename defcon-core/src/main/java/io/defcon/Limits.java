@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Values for some of the {@link Limit}s. Immutable. What a deployment leaves unset comes from the
@@ -65,7 +66,8 @@ public final class Limits {
   }
 
   void checkFitsDeployment() {
-    for (Limit limit : List.of(Limit.SOFT_BACKLOG, Limit.HARD_BACKLOG, Limit.DRAIN_TIME)) {
+    for (Limit limit :
+        List.of(Limit.SOFT_BACKLOG, Limit.HARD_BACKLOG, Limit.RETAINED_EVENTS, Limit.DRAIN_TIME)) {
       if (values.containsKey(limit)) {
         throw new IllegalArgumentException(
             limit + " is shared by all deployments. Set it on the runtime's builder.");
@@ -86,6 +88,16 @@ public final class Limits {
           limit
               + (kind == Duration.class ? " is a count, not a time." : " is a time, not a count."));
     }
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Limits that && values.equals(that.values);
+  }
+
+  @Override
+  public int hashCode() {
+    return values.hashCode();
   }
 
   @Override

@@ -2,6 +2,7 @@ package io.defcon;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Optional;
 
 /**
  * A unit's only way to the outside. Call it from the unit's own callbacks: on another thread it
@@ -108,6 +109,16 @@ public interface UnitContext {
 
   /** Runs the task once, after the delay. A negative delay counts as none. */
   Scheduled schedule(Duration delay, Task task);
+
+  /**
+   * Leaves a value for the object that takes this unit's place, if the host replaces or restarts
+   * it. It is frozen or copied as in an event, and the last one counts. Only a deployed unit can
+   * have a successor.
+   */
+  void handOver(Object value);
+
+  /** The last value that a predecessor handed over, converted as by {@link #config}. */
+  <T> Optional<T> handedOver(Class<T> type);
 
   /** Writes a line that only the host can read. */
   void log(String message);

@@ -88,6 +88,11 @@ public final class UnitSpec {
     return change(copy -> copy.essential = true);
   }
 
+  /** What becomes of the deployed unit if it throws. For the host only. */
+  public UnitSpec onFailure(FailurePolicy policy) {
+    return change(copy -> copy.policy = policy.data);
+  }
+
   private UnitSpec change(Consumer<SpecData<Label, Tag, Privilege, Limits>> change) {
     SpecData<Label, Tag, Privilege, Limits> copy = data.copy();
     change.accept(copy);

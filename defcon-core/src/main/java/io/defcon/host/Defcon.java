@@ -10,7 +10,9 @@ import io.defcon.Unit;
 import io.defcon.UnitSpec;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.ServiceLoader;
+import java.util.UUID;
 
 /**
  * A runtime. Thread-safe. Its threads are daemons, so close it before the program ends.
@@ -30,6 +32,13 @@ public interface Defcon extends AutoCloseable {
 
   /** Makes a tag. The name is for the host's reports; no unit can see it. */
   Tag createTag(String name);
+
+  /**
+   * The tag that has this identity, in this runtime and in any later one: it prints, hashes and
+   * sorts the same in each. The first call names it. Take the identity from {@link
+   * UUID#randomUUID}, since a unit that guesses it can recognise the tag.
+   */
+  Tag createTag(String name, UUID identity);
 
   /**
    * Deploys a sandboxed unit. Every event that is published after this returns reaches what the
@@ -58,6 +67,25 @@ public interface Defcon extends AutoCloseable {
 
   /** As {@link #tap(Filter, Tap)}, with options. */
   Subscription tap(Filter filter, SubscriptionOptions options, Tap tap);
+
+  /**
+   * Keeps the latest matching event for each value of a part, as it was published, and gives it to
+   * each later subscription of a unit or port that may see that part.
+   *
+   * <p>The filter sees only what can flow to the key part's label. An event takes another's place
+   * only if their keys and labels are equal, so a secret one never displaces a public one. The key
+   * must be a simple value, and carry all the {@code endorsers}: without any, every unit can use up
+   * {@link Limit#RETAINED_EVENTS}.
+   *
+   * @return what to cancel to forget them all
+   */
+  Subscription retain(Filter filter, String keyPart, Tag... endorsers);
+
+  /** The deployments that have not ended, oldest first. */
+  List<UnitHandle> deployments();
+
+  /** The totals of all deployments, past ones too. The backlog includes ports' mailboxes. */
+  UnitHandle.Counters counters();
 
   /** The name that a tag was created with, by the host or by a unit. */
   String nameOf(Tag tag);
@@ -92,6 +120,14 @@ public interface Defcon extends AutoCloseable {
 
     /** Who hears of failures, denials, limits and log lines. By default they are logged. */
     Builder listener(Listener listener);
+
+    /** Who keeps the audit trail. By default there is none. */
+    Builder auditor(Auditor auditor);
+
+    /**
+     * Counts each callback's processor time and allocation, which costs two calls to the system.
+     */
+    Builder measureUsage();
 
     /**
      * What a simulation draws tag ids and randomness from; 0 by default. A threaded runtime ignores

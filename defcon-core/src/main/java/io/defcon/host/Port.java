@@ -5,6 +5,7 @@ import io.defcon.EventHandler;
 import io.defcon.Filter;
 import io.defcon.Subscription;
 import io.defcon.SubscriptionOptions;
+import java.util.concurrent.Flow;
 
 /** The host's way in and out, at one label. It holds every privilege. Thread-safe. */
 public interface Port extends AutoCloseable {
@@ -31,6 +32,22 @@ public interface Port extends AutoCloseable {
 
   /** As {@link #subscribe(Filter, EventHandler)}, with options. */
   Subscription subscribe(Filter filter, SubscriptionOptions options, EventHandler handler);
+
+  /**
+   * Gives each subscriber the matching events as it asks for them, read-only and off the workers.
+   * One that falls {@link Limit#MAILBOX} events behind gets {@code onError}, and closing the port
+   * or the runtime gives {@code onComplete}.
+   */
+  Flow.Publisher<Event> publisher(Filter filter);
+
+  /** As {@link #publisher(Filter)}. It cannot be inline or conflate. */
+  Flow.Publisher<Event> publisher(Filter filter, SubscriptionOptions options);
+
+  /** Why this port's subscriptions would get an event of any port's, published or not. */
+  Explanation explain(Event event);
+
+  /** The same for an event that a tap has seen, such as a unit's. */
+  Explanation explain(Tap.Observation event);
 
   /** Cancels the port's subscriptions. What it has published is still delivered. */
   @Override

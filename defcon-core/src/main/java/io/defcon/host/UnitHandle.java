@@ -1,6 +1,8 @@
 package io.defcon.host;
 
+import io.defcon.Event;
 import io.defcon.Label;
+import io.defcon.UnitSpec;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -15,7 +17,10 @@ public interface UnitHandle {
     FAILED
   }
 
-  /** Totals for a deployment and all its descendants. Exact while the runtime is idle. */
+  /**
+   * Totals at one moment, for a deployment with all its descendants or for a runtime. Exact while
+   * the runtime is idle.
+   */
   interface Counters {
     /** Events handed to a unit. */
     long deliveries();
@@ -28,6 +33,18 @@ public interface UnitHandle {
 
     /** Children and managed instances that were ever admitted. */
     long descendantsStarted();
+
+    /** Units that have failed. */
+    long failures();
+
+    /** Events waiting now: for the deployment's worker or the fullest, and in mailboxes. */
+    long backlog();
+
+    /** Processor time of callbacks. Zero without {@link Defcon.Builder#measureUsage}. */
+    Duration cpuTime();
+
+    /** What callbacks have allocated. Zero without {@link Defcon.Builder#measureUsage}. */
+    long allocatedBytes();
   }
 
   /** The name given at deployment. */
@@ -50,6 +67,28 @@ public interface UnitHandle {
 
   /** The totals so far. */
   Counters counters();
+
+  /** Why the unit and its descendants would get an event of a port's, published or not. */
+  Explanation explain(Event event);
+
+  /** The same for an event that a tap has seen, such as another unit's. */
+  Explanation explain(Tap.Observation event);
+
+  /**
+   * Puts a new object in the unit's place between two events, so that each goes to exactly one of
+   * them. The old one's {@code onStop} runs, and its subscriptions and timers end. The new one
+   * starts with its labels and privileges, and what it {@linkplain UnitContext#handOver handed
+   * over}. Descendants stay. A unit that has stopped or failed can be replaced too.
+   *
+   * <p>The spec gives the class and config, perhaps another failure policy, and grants that no
+   * earlier spec gave. Waits for the new {@code start} up to {@link Limit#DRAIN_TIME}, except on a
+   * runtime thread; {@link #state} then says how that went.
+   *
+   * @throws IllegalArgumentException if the spec has other labels or limits than the deployed one,
+   *     or its class is not sandboxed though that one had to be
+   * @throws IllegalStateException if the whole deployment has been ended
+   */
+  void replace(UnitSpec spec);
 
   /**
    * Waits for {@code start} to end. A simulation runs its queue that far.

@@ -71,7 +71,7 @@ public class Agent implements ManagedUnit {
     mind = new Mind(seed);
     invent = new Inventor(mind, world.tags());
     make(Move.READ_LABELS);
-    see("started");
+    see("started at " + context.now() + " with " + context.handedOver(Object.class));
     make(mind.oneIn(3) ? Move.SUBSCRIBE_MANAGED : Move.SUBSCRIBE);
     act(mind.below(3));
   }

@@ -51,6 +51,7 @@ enum Move {
   START_CHILD(2, Move::startChild),
   SCHEDULE(
       2, a -> a.timers.add(a.context.schedule(Duration.ofSeconds(a.mind.below(3)), a::onTimer))),
+  HAND_OVER(1, a -> a.context.handOver(a.invent.value())),
   LOG(1, a -> a.context.log(a.anyEvent() + " at " + a.context.now())),
   END(1, Move::end);
 

@@ -1,6 +1,7 @@
 package io.defcon.leaks;
 
 import io.defcon.Event;
+import io.defcon.FailurePolicy;
 import io.defcon.Filter;
 import io.defcon.Label;
 import io.defcon.Limit;
@@ -14,7 +15,9 @@ import io.defcon.testing.Inventor;
 import io.defcon.testing.Mind;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 
@@ -57,6 +60,7 @@ record Program(Threat threat, long seed, int units, int steps) {
     private final Mind differing;
     private final Port feed;
     private final List<UnitHandle> deployed = new ArrayList<>();
+    private final Map<UnitHandle, UnitSpec> replaceable = new IdentityHashMap<>();
 
     Host(World world, Mind common, Mind differing) {
       this.world = world;
@@ -65,6 +69,10 @@ record Program(Threat threat, long seed, int units, int steps) {
       this.feed = world.simulation.openPort("feed", Label.endorsed(world.endorsement));
       watch(world.threat == Threat.FORGERY ? Label.endorsed(world.endorsement) : Label.PUBLIC);
       watch(input());
+      while (common.oneIn(3)) {
+        Inventor invent = new Inventor(common, world.tags());
+        world.simulation.retain(invent.filter(), invent.name());
+      }
     }
 
     private void watch(Label label) {
@@ -103,13 +111,37 @@ record Program(Threat threat, long seed, int units, int steps) {
       if (common.oneIn(3)) {
         spec = spec.limits(Limits.defaults().with(common.pick(OWN_LIMITS), 2 + common.below(2)));
       }
-      deployed.add(world.simulation.deployTrusted("unit" + deployed.size(), spec));
+      if (common.oneIn(4)) {
+        spec =
+            spec.onFailure(
+                common.oneIn(4)
+                    ? FailurePolicy.stop()
+                    : FailurePolicy.restart(Duration.ofMillis(400), Duration.ofSeconds(2)));
+      }
+      UnitHandle unit = world.simulation.deployTrusted("unit" + deployed.size(), spec);
+      deployed.add(unit);
+      replaceable.put(unit, spec);
+    }
+
+    /** How long a replacement takes is timing, so the host lets all that follows from it end. */
+    private void replace(UnitHandle unit) {
+      UnitSpec spec = replaceable.get(unit);
+      if (spec != null) {
+        unit.replace(spec.config("seed", common.next()));
+        world.simulation.run();
+      }
+    }
+
+    private void undeploy(UnitHandle unit) {
+      replaceable.remove(unit);
+      unit.undeploy();
     }
 
     void step() {
-      switch (common.below(16)) {
+      switch (common.below(17)) {
         case 0 -> deploy();
-        case 1 -> common.pick(deployed).undeploy();
+        case 1 -> undeploy(common.pick(deployed));
+        case 5 -> replace(common.pick(deployed));
         case 2, 3, 4 -> world.simulation.advance(Duration.ofMillis(500L * common.below(6)));
         default -> publish();
       }

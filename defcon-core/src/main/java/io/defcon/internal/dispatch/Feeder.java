@@ -19,6 +19,11 @@ public final class Feeder {
     this.onRunaway = new AtomicReference<>(onRunaway);
   }
 
+  /** Takes it up again, when it has been revived. */
+  public void attach(Consumer<String> fail) {
+    onRunaway.set(fail);
+  }
+
   /** Lets go of a deployment that has ended. */
   public void detach() {
     onRunaway.set(null);

@@ -1,7 +1,12 @@
 package io.defcon.internal.dispatch;
 
+import static java.util.Objects.requireNonNull;
+
+import io.defcon.Label;
 import io.defcon.Subscription;
 import io.defcon.internal.flow.LabelledPart;
+import io.defcon.internal.flow.ManagedRouting;
+import io.defcon.internal.flow.Viewpoint;
 import io.defcon.internal.index.Indexed;
 import io.defcon.internal.index.Reader;
 import io.defcon.internal.ring.Roster;
@@ -17,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 public abstract class Receiver extends Indexed implements Subscription {
   protected final Worker worker;
 
-  final boolean asPublished;
+  public final boolean asPublished;
   private volatile boolean cancelled;
   private Roster<Receiver>.@Nullable Seat seat;
 
@@ -37,6 +42,7 @@ public abstract class Receiver extends Indexed implements Subscription {
         () -> {
           if (!cancelled) {
             worker.index().add(this);
+            worker.retention.opened(this);
           }
         });
     return this;
@@ -63,6 +69,33 @@ public abstract class Receiver extends Indexed implements Subscription {
 
   /** Judges one state of an event, and delivers it if it matches. On the worker. */
   protected abstract void offer(Round round);
+
+  /** As {@link #offer}, for an event that only receivers at some labels are to get. */
+  protected void offerAt(Round round, Predicate<Label> labels) {
+    if (labels.test(requireNonNull(viewpoint()).label())) {
+      offer(round);
+    }
+  }
+
+  /** What it sees events from. Null for one of the host's that sees all. */
+  public @Nullable Viewpoint viewpoint() {
+    return null;
+  }
+
+  /** What chooses its instances, if it is managed. */
+  public @Nullable ManagedRouting routing() {
+    return null;
+  }
+
+  /** Its filter. */
+  public final Condition filter() {
+    return condition;
+  }
+
+  /** Any thread. The events that wait in a mailbox of its own. */
+  public int waiting() {
+    return 0;
+  }
 
   /** Frees what it holds. Any thread, and perhaps twice. */
   protected void onCancel() {}

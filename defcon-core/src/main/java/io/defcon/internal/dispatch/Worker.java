@@ -15,10 +15,10 @@ import io.defcon.internal.spi.GivenUp;
 import io.defcon.internal.spi.Latest;
 import io.defcon.internal.watch.Watchdog;
 import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,6 +38,9 @@ public final class Worker {
 
   /** Any thread. */
   public final Watchdog watchdog;
+
+  /** The retained events. */
+  public final Retention retention = new Retention(this);
 
   private final Dispatcher dispatcher;
   private final int id;
@@ -77,8 +80,7 @@ public final class Worker {
   /** An item that has been taken, and is to be taken again if its thread is given up. */
   private @Nullable Object held;
 
-  /** The rest of a {@link #forEach}. */
-  private @Nullable Runnable unfinished;
+  private final Loops loops = new Loops(this::isCurrent);
 
   private final Latest<Round> current = new Latest<>();
 
@@ -163,12 +165,15 @@ public final class Worker {
 
   private void takeOver(Runnable first) {
     intake.controls.recover();
+    retention.recover();
     if (held != null) {
       agenda.own.addFirst(held);
       held = null;
     }
     runGuarded(first);
-    runGuarded(this::finishLoop);
+    while (!loops.isEmpty()) {
+      runGuarded(loops::finishInnermost);
+    }
     Round round = current.get();
     if (round != null) {
       runGuarded(() -> offerToRest(round, index.search(round.parts)));
@@ -177,27 +182,7 @@ public final class Worker {
 
   /** A loop over callbacks, which goes on with the next item if one of them gets stuck. */
   public <T> void forEach(List<T> items, Consumer<T> action) {
-    Iterator<T> rest = items.iterator();
-    unfinished =
-        () -> {
-          while (rest.hasNext()) {
-            action.accept(rest.next());
-          }
-        };
-    finishLoop();
-  }
-
-  private void finishLoop() {
-    Runnable loop = unfinished;
-    try {
-      if (loop != null) {
-        loop.run();
-      }
-    } finally {
-      if (isCurrent()) {
-        unfinished = null;
-      }
-    }
+    loops.forEach(items, action);
   }
 
   /** Any thread. Runs bookkeeping now if the caller is this worker, or else as {@link #post}. */
@@ -240,6 +225,13 @@ public final class Worker {
     }
   }
 
+  /** Runs a start that the host asked for, with the first generations below it coming next. */
+  public void startNow(Runnable start) {
+    generationsAhead = dispatcher.clock().isVirtual() ? 0 : GENERATIONS_AHEAD;
+    start.run();
+    generationsAhead = 0;
+  }
+
   /** What led to the callback that is running. */
   public @Nullable Cause cause() {
     Round round = current.get();
@@ -278,8 +270,8 @@ public final class Worker {
     send(release);
   }
 
-  void enqueue(Message message) {
-    agenda.own.add(message);
+  void enqueue(Object item) {
+    agenda.own.add(item);
   }
 
   private void send(Message message) {
@@ -340,6 +332,11 @@ public final class Worker {
   long undelivered() {
     // Read without the worker's help, since it may be stuck in a callback.
     return dropped.get() + agenda.own.size() + intake.inbox.untaken();
+  }
+
+  /** Any thread. About how many items are waiting. */
+  public long backlog() {
+    return intake.backlog();
   }
 
   Intake intake() {
@@ -407,7 +404,7 @@ public final class Worker {
         continue;
       }
       round.done = receiver.order();
-      offer(receiver, round);
+      offer(receiver, round, null);
       if (round.stale) {
         // The unit raised its label, so a later subscription of its own may match after all.
         round.stale = false;
@@ -419,12 +416,17 @@ public final class Worker {
     cause = null;
   }
 
-  private void offer(Receiver receiver, Round round) {
+  /** Offers a state to one subscription, perhaps only if that is at one of some labels. */
+  public void offer(Receiver receiver, Round round, @Nullable Predicate<Label> labels) {
     if (receiver.isCancelled() || (round.revision > 0 && receiver.asPublished)) {
       return;
     }
     try {
-      receiver.offer(round);
+      if (labels == null) {
+        receiver.offer(round);
+      } else {
+        receiver.offerAt(round, labels);
+      }
     } catch (GivenUp e) {
       throw e;
     } catch (RuntimeException | Error e) {

@@ -153,6 +153,15 @@ public final class Handle implements Event {
     readOnly = true;
   }
 
+  /** For the host: the event as it would be published, or as it stands if it was received. */
+  public History preview() {
+    Label floor = history == null && !readOnly ? viewpoint.principal.out() : null;
+    return new History(
+        Arrays.stream(parts, 0, size)
+            .map(part -> floor == null ? part : part.raisedTo(floor))
+            .toArray(LabelledPart[]::new));
+  }
+
   /** The event that this is a delivery of. */
   public History history() {
     return requireNonNull(history);

@@ -9,6 +9,7 @@ import io.defcon.LimitExceededException;
 import io.defcon.Privilege;
 import io.defcon.PrivilegeException;
 import io.defcon.Tag;
+import org.jspecify.annotations.Nullable;
 
 /** The labels and privileges of a unit or port, and the rules for using them. */
 public final class Principal extends Viewpoint {
@@ -24,7 +25,10 @@ public final class Principal extends Viewpoint {
   private final Kind kind;
   private final Quota quota;
   private final Warden warden;
-  private final Privileges privileges = new Privileges();
+  private Privileges privileges = new Privileges();
+
+  /** What it held when it ended, if it may have a successor. */
+  private @Nullable Privileges bequest;
 
   // Written under the lock, so that labels() never gives a raised input with an old output.
   private Label in;
@@ -71,6 +75,7 @@ public final class Principal extends Viewpoint {
   public void grant(Tag tag, Privilege privilege) {
     int held = privileges.over(tag);
     if ((held & Privileges.bit(privilege)) == 0 && kind != Kind.PORT) {
+      warden.granting(tag, privilege);
       privileges.set(tag, held | Privileges.bit(privilege));
     }
   }
@@ -85,6 +90,19 @@ public final class Principal extends Viewpoint {
   /** Takes all privileges away, for good. */
   public void end() {
     privileges.end();
+  }
+
+  /** As {@link #end}, but keeps them for {@link #inherit}. */
+  public void bequeath() {
+    bequest = privileges;
+    privileges = new Privileges();
+    privileges.end();
+  }
+
+  /** Takes the privileges that another ended with. The caller has given this one its labels too. */
+  public void inherit(Principal predecessor) {
+    privileges = requireNonNull(predecessor.bequest);
+    predecessor.bequest = null;
   }
 
   /** Changes the output label. */

@@ -9,19 +9,26 @@ import io.defcon.Label;
 import io.defcon.Limit;
 import io.defcon.Subscription;
 import io.defcon.SubscriptionOptions;
+import io.defcon.Tag;
+import io.defcon.host.Explanation;
 import io.defcon.host.Port;
+import io.defcon.host.Tap;
 import io.defcon.internal.access.Internals;
 import io.defcon.internal.dispatch.Dispatcher;
 import io.defcon.internal.dispatch.Driver;
 import io.defcon.internal.dispatch.Role;
 import io.defcon.internal.dispatch.Round;
+import io.defcon.internal.explain.Explainer;
 import io.defcon.internal.flow.Handle;
 import io.defcon.internal.flow.LabelledPart;
 import io.defcon.internal.flow.Labels;
 import io.defcon.internal.flow.Principal;
 import io.defcon.internal.flow.Viewpoint;
 import io.defcon.internal.index.Reader;
+import io.defcon.internal.selector.Condition;
+import io.defcon.internal.spec.OptionData;
 import java.time.Duration;
+import java.util.concurrent.Flow;
 import java.util.concurrent.TimeUnit;
 
 /** A {@link Port}. */
@@ -110,10 +117,7 @@ final class HostPort implements Port {
   public synchronized Subscription subscribe(
       Filter filter, SubscriptionOptions options, EventHandler handler) {
     requireNonNull(handler, "handler");
-    checkOpen();
-    if (dispatcher.isClosing()) {
-      throw new IllegalStateException("The runtime is closed. Build another.");
-    }
+    checkRunning();
     Viewpoint narrowed = principal.endorsedBy(Internals.data(options).endorsers);
     return new HostReceiver(endpoint, reader, filter, Internals.data(options)) {
       @Override
@@ -124,7 +128,58 @@ final class HostPort implements Port {
           hand(round.parts, part -> part.visibleAt(viewer), () -> call(handler, handle));
         }
       }
+
+      @Override
+      public Viewpoint viewpoint() {
+        return narrowed;
+      }
     }.open(endpoint.subscriptions);
+  }
+
+  @Override
+  public Flow.Publisher<Event> publisher(Filter filter) {
+    return publisher(filter, SubscriptionOptions.defaults());
+  }
+
+  @Override
+  public Flow.Publisher<Event> publisher(Filter filter, SubscriptionOptions options) {
+    Condition condition = Internals.condition(filter);
+    OptionData<Tag, SubscriptionOptions.Overflow> data = Internals.data(options);
+    FlowReceiver.check(data);
+    return subscriber -> {
+      FlowReceiver receiver =
+          new FlowReceiver(endpoint, reader, principal, condition, data, subscriber);
+      synchronized (this) {
+        if (!closed && !dispatcher.isClosing()) {
+          receiver.open(endpoint.subscriptions);
+        } else {
+          receiver.cancel();
+        }
+      }
+      receiver.begin();
+    };
+  }
+
+  @Override
+  public Explanation explain(Event event) {
+    return explain(Explainer.of(event));
+  }
+
+  @Override
+  public Explanation explain(Tap.Observation event) {
+    return explain(Explainer.of(event));
+  }
+
+  private Explanation explain(Explainer explainer) {
+    explainer.judge(role.name(), principal, endpoint.subscriptions.members());
+    return explainer.result();
+  }
+
+  private void checkRunning() {
+    checkOpen();
+    if (dispatcher.isClosing()) {
+      throw new IllegalStateException("The runtime is closed. Build another.");
+    }
   }
 
   private void call(EventHandler handler, Handle event) throws Exception {

@@ -69,7 +69,8 @@ abstract class HostReceiver extends Receiver {
     }
   }
 
-  final int waiting() {
+  @Override
+  public final int waiting() {
     return queued == null ? 0 : queued.mailbox.size();
   }
 

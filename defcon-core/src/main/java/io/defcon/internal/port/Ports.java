@@ -8,11 +8,13 @@ import io.defcon.host.Port;
 import io.defcon.host.Tap;
 import io.defcon.internal.dispatch.Dispatcher;
 import io.defcon.internal.dispatch.Driver;
+import io.defcon.internal.dispatch.Receiver;
 import io.defcon.internal.dispatch.Worker;
 import io.defcon.internal.ring.Roster;
 import java.util.List;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** The ports and taps of one runtime, and the threads that run their handlers. Thread-safe. */
@@ -24,6 +26,8 @@ public final class Ports {
 
   /** Grows as needed, so that a handler that is stuck holds up no other. */
   private final ExecutorService handlers;
+
+  private volatile boolean closed;
 
   /** Starts with none. */
   public Ports(Dispatcher dispatcher, Driver driver) {
@@ -55,7 +59,7 @@ public final class Ports {
   public long waitingInMailboxes() {
     return endpoints.members().stream()
         .flatMap(endpoint -> endpoint.subscriptions.members().stream())
-        .mapToLong(receiver -> ((HostReceiver) receiver).waiting())
+        .mapToLong(Receiver::waiting)
         .sum();
   }
 
@@ -66,8 +70,33 @@ public final class Ports {
 
   /** Cancels every subscription, and lets the threads end. */
   public void close() {
+    closed = true;
     endpoints.members().forEach(Endpoint::close);
     handlers.shutdown();
+  }
+
+  /**
+   * Runs a subscriber's signals as work of the runtime's, or on the caller once that has closed.
+   */
+  void runCounted(Runnable drain) {
+    if (dispatcher.clock().isVirtual() || closed) {
+      drain.run();
+      return;
+    }
+    Runnable counted =
+        () -> {
+          try {
+            drain.run();
+          } finally {
+            dispatcher.activity().end();
+          }
+        };
+    dispatcher.activity().begin();
+    try {
+      handlers.execute(counted);
+    } catch (RejectedExecutionException e) {
+      counted.run();
+    }
   }
 
   void runHandlers(Runnable drain) {

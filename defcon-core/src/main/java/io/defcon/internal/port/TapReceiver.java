@@ -12,6 +12,8 @@ import io.defcon.internal.access.Internals;
 import io.defcon.internal.dispatch.Envelope;
 import io.defcon.internal.dispatch.Message;
 import io.defcon.internal.dispatch.Round;
+import io.defcon.internal.explain.Explainer;
+import io.defcon.internal.flow.History;
 import io.defcon.internal.flow.LabelledPart;
 import io.defcon.internal.flow.TagState;
 import io.defcon.internal.selector.Truth;
@@ -23,8 +25,9 @@ import java.util.stream.Stream;
 
 /** A {@link Tap}'s subscription: it reads at the top of the lattice, and gets every state. */
 final class TapReceiver extends HostReceiver {
-  private record Seen(String publisher, Instant time, int revision, List<Part> parts)
-      implements Tap.Observation {
+  private record Seen(
+      String publisher, Instant time, int revision, List<Part> parts, History history)
+      implements Tap.Observation, Explainer.Traceable {
     @Override
     public String toString() {
       return parts.stream()
@@ -77,7 +80,7 @@ final class TapReceiver extends HostReceiver {
                 .filter(part -> part.visibleAt(viewer))
                 .map(Part.class::cast)
                 .toList();
-    Seen seen = new Seen(sender.role().name(), time, revision, shown);
+    Seen seen = new Seen(sender.role().name(), time, revision, shown, event);
     hand(parts, part -> part.visibleAt(viewer), () -> tap.onEvent(seen));
   }
 

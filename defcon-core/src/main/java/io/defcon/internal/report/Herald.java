@@ -1,19 +1,39 @@
 package io.defcon.internal.report;
 
+import io.defcon.host.Auditor;
 import io.defcon.host.Listener;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Calls the host's listener so that nothing it throws reaches a unit or a worker. Thread-safe. */
 public final class Herald {
   private static final System.Logger LOGGER = System.getLogger("io.defcon");
 
   private final Listener listener;
+  private final @Nullable Auditor auditor;
   private final AtomicLong faults = new AtomicLong();
 
-  /** Makes one for this listener. */
-  public Herald(Listener listener) {
+  /** Makes one for this listener, and perhaps an auditor. */
+  public Herald(Listener listener, @Nullable Auditor auditor) {
     this.listener = listener;
+    this.auditor = auditor;
+  }
+
+  /** Whether there is an audit trail. */
+  public boolean audits() {
+    return auditor != null;
+  }
+
+  /** Adds to the audit trail, if there is one. */
+  public void audit(Auditor.Entry entry) {
+    try {
+      if (auditor != null) {
+        auditor.onEntry(entry);
+      }
+    } catch (Throwable e) {
+      fault("The auditor threw", e);
+    }
   }
 
   /** Makes one call. */

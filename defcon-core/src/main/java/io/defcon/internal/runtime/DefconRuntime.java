@@ -14,15 +14,19 @@ import io.defcon.host.Defcon;
 import io.defcon.host.Port;
 import io.defcon.host.Tap;
 import io.defcon.host.UnitHandle;
+import io.defcon.internal.access.Internals;
 import io.defcon.internal.dispatch.Dispatcher;
 import io.defcon.internal.dispatch.Driver;
+import io.defcon.internal.dispatch.Worker;
 import io.defcon.internal.entropy.Entropy;
 import io.defcon.internal.flow.TagState;
 import io.defcon.internal.port.Ports;
+import io.defcon.internal.selector.Condition;
 import io.defcon.internal.unit.Catalog;
 import io.defcon.internal.unit.Deployments;
 import java.time.Duration;
 import java.util.List;
+import java.util.UUID;
 import java.util.concurrent.CountDownLatch;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +42,7 @@ class DefconRuntime implements Defcon {
   private final Catalog catalog = new Catalog();
   private final Deployments deployments;
   private final Ports ports;
+  private final LastingTags lastingTags = new LastingTags();
   private final CountDownLatch closed = new CountDownLatch(1);
 
   /** The thread that shuts down. It calls the listener, which may call close again. */
@@ -46,18 +51,24 @@ class DefconRuntime implements Defcon {
   /** Held while something is opened, so that closing misses nothing. */
   private final Object lifecycle = new Object();
 
-  DefconRuntime(Dispatcher dispatcher, Driver driver, Entropy entropy) {
+  DefconRuntime(Dispatcher dispatcher, Driver driver, Entropy entropy, boolean measured) {
     this.dispatcher = dispatcher;
     this.driver = driver;
     this.tagEntropy = entropy.fork();
-    this.deployments = new Deployments(dispatcher, driver, catalog, entropy.fork());
+    this.deployments = new Deployments(dispatcher, driver, catalog, entropy.fork(), measured);
     this.ports = new Ports(dispatcher, driver);
+    Flight.watch(this);
   }
 
   @Override
   public Tag createTag(String name) {
     TagState state = TagState.ofHost(name);
     return tagEntropy.forName(name).newTag(state);
+  }
+
+  @Override
+  public Tag createTag(String name, UUID identity) {
+    return lastingTags.get(name, requireNonNull(identity, "identity"));
   }
 
   @Override
@@ -89,6 +100,32 @@ class DefconRuntime implements Defcon {
   @Override
   public Subscription tap(Filter filter, SubscriptionOptions options, Tap tap) {
     return whileOpen(() -> ports.tap(filter, options, tap));
+  }
+
+  @Override
+  public Subscription retain(Filter filter, String keyPart, Tag... endorsers) {
+    Condition condition = Internals.condition(filter);
+    requireNonNull(keyPart, "keyPart");
+    Label endorsed = Label.endorsed(endorsers);
+    List<Subscription> onEachWorker =
+        whileOpen(
+            () ->
+                dispatcher.workers().stream()
+                    .map(worker -> worker.retention.add(condition, keyPart, endorsed))
+                    .toList());
+    return () -> onEachWorker.forEach(Subscription::cancel);
+  }
+
+  @Override
+  public List<UnitHandle> deployments() {
+    return deployments.handles();
+  }
+
+  @Override
+  public UnitHandle.Counters counters() {
+    long backlog = dispatcher.workers().stream().mapToLong(Worker::backlog).max().orElse(0);
+    return deployments.totals(
+        backlog + deployments.waitingInMailboxes() + ports.waitingInMailboxes());
   }
 
   @Override
@@ -157,6 +194,7 @@ class DefconRuntime implements Defcon {
       ports.close();
       dispatcher.endThreads(GRACE);
     } finally {
+      Flight.forget(this);
       closed.countDown();
       if (interrupted) {
         Thread.currentThread().interrupt();

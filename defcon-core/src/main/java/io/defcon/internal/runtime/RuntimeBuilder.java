@@ -3,6 +3,7 @@ package io.defcon.internal.runtime;
 import static java.util.Objects.requireNonNull;
 
 import io.defcon.Limits;
+import io.defcon.host.Auditor;
 import io.defcon.host.Defcon;
 import io.defcon.host.Listener;
 import io.defcon.host.Simulation;
@@ -15,6 +16,7 @@ import io.defcon.internal.entropy.Entropy;
 import io.defcon.internal.flow.Quota;
 import io.defcon.internal.report.Herald;
 import java.time.Instant;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The {@link Defcon.Builder}. Found as a service, so that the API does not depend on this package.
@@ -26,6 +28,8 @@ public final class RuntimeBuilder implements Defcon.Builder {
   private WaitStrategy strategy = WaitStrategy.SPIN_THEN_PARK;
   private Limits limits = Limits.defaults();
   private Listener listener = new Listener() {};
+  private @Nullable Auditor auditor;
+  private boolean measured;
   private long seed;
 
   /** A builder with the defaults. */
@@ -60,6 +64,18 @@ public final class RuntimeBuilder implements Defcon.Builder {
   }
 
   @Override
+  public Defcon.Builder auditor(Auditor auditor) {
+    this.auditor = requireNonNull(auditor, "auditor");
+    return this;
+  }
+
+  @Override
+  public Defcon.Builder measureUsage() {
+    measured = true;
+    return this;
+  }
+
+  @Override
   public Defcon.Builder seed(long seed) {
     this.seed = seed;
     return this;
@@ -68,16 +84,18 @@ public final class RuntimeBuilder implements Defcon.Builder {
   @Override
   public Defcon build() {
     Dispatcher dispatcher = dispatcher(workers, new RuntimeClock(null));
-    return new DefconRuntime(dispatcher, new ThreadDriver(dispatcher, strategy), Entropy.secret());
+    return new DefconRuntime(
+        dispatcher, new ThreadDriver(dispatcher, strategy), Entropy.secret(), measured);
   }
 
   @Override
   public Simulation buildSimulation(Instant start) {
     Dispatcher dispatcher = dispatcher(1, new RuntimeClock(requireNonNull(start, "start")));
-    return new SimulatedRuntime(dispatcher, new CallerDriver(dispatcher), Entropy.seeded(seed));
+    return new SimulatedRuntime(
+        dispatcher, new CallerDriver(dispatcher), Entropy.seeded(seed), measured);
   }
 
   private Dispatcher dispatcher(int count, RuntimeClock clock) {
-    return new Dispatcher(count, clock, new Quota(limits), new Herald(listener));
+    return new Dispatcher(count, clock, new Quota(limits), new Herald(listener, auditor));
   }
 }

@@ -13,8 +13,8 @@ final class SimulatedRuntime extends DefconRuntime implements Simulation {
   private final CallerDriver driver;
   private final RuntimeClock clock;
 
-  SimulatedRuntime(Dispatcher dispatcher, CallerDriver driver, Entropy entropy) {
-    super(dispatcher, driver, entropy);
+  SimulatedRuntime(Dispatcher dispatcher, CallerDriver driver, Entropy entropy, boolean measured) {
+    super(dispatcher, driver, entropy, measured);
     this.driver = driver;
     this.clock = dispatcher.clock();
   }

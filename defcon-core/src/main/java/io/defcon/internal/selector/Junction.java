@@ -55,6 +55,17 @@ public final class Junction implements Condition {
     return result;
   }
 
+  /** The innermost terms that keep a condition from being true. */
+  public static <V> Stream<Condition> failing(
+      Condition condition, Selectable<V>[] parts, V viewer) {
+    if (condition.test(parts, viewer) == Truth.TRUE) {
+      return Stream.empty();
+    }
+    return condition instanceof Junction junction
+        ? Stream.of(junction.members).flatMap(member -> failing(member, parts, viewer))
+        : Stream.of(condition);
+  }
+
   @Override
   public boolean isSameAs(Condition other) {
     if (!(other instanceof Junction that)

@@ -72,7 +72,7 @@ public record PartPath(String whole, String head, List<String> keys, boolean isD
   }
 
   /** The one place where conditions read parts, so the one place that must check visibility. */
-  <V> @Nullable Object read(Selectable<V> part, V viewer) {
+  public <V> @Nullable Object read(Selectable<V> part, V viewer) {
     return names(part) && part.visibleAt(viewer) ? in(part) : null;
   }
 

@@ -24,6 +24,7 @@ public final class SpecData<L, T, P, M> {
   public List<T> declassified = List.of();
   public @Nullable M limits;
   public boolean essential;
+  public @Nullable PolicyData policy;
 
   /** A copy to change. */
   public SpecData<L, T, P, M> copy() {
@@ -38,6 +39,7 @@ public final class SpecData<L, T, P, M> {
     copy.declassified = declassified;
     copy.limits = limits;
     copy.essential = essential;
+    copy.policy = policy;
     return copy;
   }
 }

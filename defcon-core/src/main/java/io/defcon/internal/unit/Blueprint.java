@@ -31,8 +31,12 @@ record Blueprint(Class<?> type, SpecData<Label, Tag, Privilege, Limits> spec) {
 
   static Blueprint forChild(UnitSpec unitSpec, Cell parent) {
     SpecData<Label, Tag, Privilege, Limits> spec = Internals.data(unitSpec);
-    if (!spec.declassified.isEmpty() || spec.limits != null || spec.essential) {
-      String message = "declassify, limits and essential are for the host. Leave them out.";
+    if (!spec.declassified.isEmpty()
+        || spec.limits != null
+        || spec.essential
+        || spec.policy != null) {
+      String message =
+          "declassify, limits, essential and onFailure are for the host. Leave them out.";
       parent.denied(message);
       throw new IllegalArgumentException(message);
     }

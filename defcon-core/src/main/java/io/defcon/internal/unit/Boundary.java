@@ -13,6 +13,7 @@ import io.defcon.internal.spi.Slot;
 import io.defcon.internal.spi.Stop;
 import io.defcon.internal.spi.UnitLoader;
 import io.defcon.internal.spi.UnitThread;
+import io.defcon.internal.watch.UsageMeter;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +24,7 @@ abstract class Boundary extends Compartment implements Warden {
   final Worker worker;
   final Quota quota;
   final boolean sandboxed;
+  private final @Nullable UsageMeter usage;
   volatile boolean ended;
   volatile boolean stopRequested;
   boolean inCallback;
@@ -30,7 +32,8 @@ abstract class Boundary extends Compartment implements Warden {
   long deliveries;
   private StackTraceElement @Nullable [] stoppedAt;
 
-  Boundary(Worker worker, Quota quota, Class<?> type) {
+  Boundary(Worker worker, Quota quota, @Nullable UsageMeter usage, Class<?> type) {
+    this.usage = usage;
     this.worker = worker;
     this.quota = quota;
     this.loader = type.getClassLoader() instanceof UnitLoader jar ? jar : null;
@@ -63,6 +66,9 @@ abstract class Boundary extends Compartment implements Warden {
   final void enter() {
     inCallback = true;
     publishedInCallback = 0;
+    if (usage != null) {
+      usage.begin();
+    }
     if (sandboxed) {
       Slot slot = UnitThread.slot();
       if (slot.ids == null) {
@@ -76,6 +82,9 @@ abstract class Boundary extends Compartment implements Warden {
 
   /** Throws {@link GivenUp} on a thread that has been replaced. */
   final void leave() {
+    if (usage != null) {
+      usage.end();
+    }
     if (!sandboxed) {
       inCallback = false;
       return;
@@ -95,6 +104,9 @@ abstract class Boundary extends Compartment implements Warden {
   /** Starts the limits afresh, within a callback that {@link #enter} began. */
   final void startMeter() {
     publishedInCallback = 0;
+    if (usage != null) {
+      usage.begin();
+    }
     if (sandboxed) {
       worker.watchdog.begin(UnitThread.slot(), quota.bytes);
     }
@@ -102,6 +114,9 @@ abstract class Boundary extends Compartment implements Warden {
 
   /** Undoes {@link #startMeter}. */
   final void stopMeter() {
+    if (usage != null) {
+      usage.end();
+    }
     if (sandboxed) {
       UnitThread.slot().end();
       flushSandbox();

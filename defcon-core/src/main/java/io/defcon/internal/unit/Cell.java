@@ -4,10 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import io.defcon.EventHandler;
 import io.defcon.Limit;
+import io.defcon.Privilege;
 import io.defcon.Scheduled;
+import io.defcon.Tag;
 import io.defcon.Task;
 import io.defcon.Unit;
 import io.defcon.UnitContext;
+import io.defcon.host.Auditor;
 import io.defcon.host.Listener;
 import io.defcon.host.UnitHandle.State;
 import io.defcon.host.UnitInfo;
@@ -19,11 +22,14 @@ import io.defcon.internal.flow.Handle;
 import io.defcon.internal.flow.Labels;
 import io.defcon.internal.flow.Principal;
 import io.defcon.internal.index.Reader;
+import io.defcon.internal.report.AuditEntry;
 import io.defcon.internal.report.Snapshot;
 import io.defcon.internal.ring.Roster;
 import io.defcon.internal.spi.Text;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -59,7 +65,7 @@ class Cell extends Boundary {
       Principal.Kind kind,
       Labels labels,
       Entropy entropy) {
-    super(family.worker(), family.quota(), blueprint.type());
+    super(family.worker(), family.quota(), family.usage(), blueprint.type());
     this.family = family;
     this.role = role;
     this.entropy = entropy;
@@ -68,8 +74,19 @@ class Cell extends Boundary {
 
     this.reader = new Reader(labels.in());
     this.principal = new Principal(kind, labels, family.quota(), this);
+  }
 
-    blueprint.spec().grants.forEach(grant -> principal.grant(grant.getKey(), grant.getValue()));
+  /** Gives it its first privileges, once it is certain to be started. */
+  final void endow(List<Map.Entry<Tag, Privilege>> grants) {
+    if (isAudited()) {
+      audit(Auditor.Kind.STARTED, null, requireNonNull(type).getName());
+    }
+    grants.forEach(grant -> principal.grant(grant.getKey(), grant.getValue()));
+  }
+
+  /** Whether it is a deployed unit, or was one. */
+  final boolean isRoot() {
+    return seat == null;
   }
 
   /** Constructs the unit and runs {@code start}. On the worker. */
@@ -238,7 +255,11 @@ class Cell extends Boundary {
   /** Frees all that the unit held. Runs once. */
   void retire() {
     cancelHoldings();
-    principal.end();
+    if (isRoot()) {
+      principal.bequeath();
+    } else {
+      principal.end();
+    }
     type = null;
     unit = null;
     config = Map.of();
@@ -256,7 +277,7 @@ class Cell extends Boundary {
   @Override
   final void noteException(Throwable cause, boolean fatal) {
     exceptions++;
-    if (fatal) {
+    if (fatal || (isRoot() && !stopRequested && family.succession.isStrict())) {
       fail(cause);
     } else {
       report("exception", (listener, info) -> listener.onException(info, cause));
@@ -303,6 +324,28 @@ class Cell extends Boundary {
     family.reports().send(info, kind, listener -> report.accept(listener, info));
   }
 
+  private boolean isAudited() {
+    return worker.dispatcher().herald().audits();
+  }
+
+  /** The detail is made into text only if there is a trail. */
+  final void audit(Auditor.Kind kind, @Nullable Tag tag, Object detail) {
+    if (isAudited()) {
+      reserveStack();
+      worker
+          .dispatcher()
+          .herald()
+          .audit(new AuditEntry(now(), info(), kind, Optional.ofNullable(tag), detail.toString()));
+    }
+  }
+
+  @Override
+  public final void granting(Tag tag, Privilege privilege) {
+    if (!ended) {
+      audit(Auditor.Kind.GRANTED, tag, privilege);
+    }
+  }
+
   @Override
   public final void log(String line) {
     String text = Text.clip(String.valueOf(line));
@@ -311,6 +354,7 @@ class Cell extends Boundary {
 
   @Override
   public final void denied(String message) {
+    audit(Auditor.Kind.DENIED, null, message);
     report("denial", (listener, info) -> listener.onDenial(info, message));
   }
 

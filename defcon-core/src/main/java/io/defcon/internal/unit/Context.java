@@ -16,6 +16,7 @@ import io.defcon.Tag;
 import io.defcon.Task;
 import io.defcon.UnitContext;
 import io.defcon.UnitSpec;
+import io.defcon.host.Auditor;
 import io.defcon.internal.access.Internals;
 import io.defcon.internal.dispatch.Receiver;
 import io.defcon.internal.dispatch.RuntimeClock;
@@ -27,6 +28,7 @@ import io.defcon.internal.value.Conversions;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.NoSuchElementException;
+import java.util.Optional;
 import java.util.TreeSet;
 
 /** The calls that a unit makes. The decisions are {@link Principal}'s and {@link Handle}'s. */
@@ -57,7 +59,9 @@ class Context implements UnitContext {
   public Tag createTag(String name) {
     checkThread();
     cell.reserveLittleStack();
-    return cell.entropy.newTag(cell.principal.newTagState(name));
+    Tag tag = cell.entropy.newTag(cell.principal.newTagState(name));
+    cell.audit(Auditor.Kind.TAG_CREATED, tag, "with all privileges");
+    return tag;
   }
 
   @Override
@@ -77,8 +81,9 @@ class Context implements UnitContext {
 
   @Override
   public void dropPrivilege(Tag tag, Privilege privilege) {
-    if (isLive()) {
+    if (isLive() && holds(tag, privilege)) {
       cell.principal.drop(tag, privilege);
+      cell.audit(Auditor.Kind.DROPPED, tag, privilege);
     }
   }
 
@@ -86,6 +91,7 @@ class Context implements UnitContext {
   public void changeOutLabel(LabelChange change, Tag tag) {
     if (isLive()) {
       cell.principal.changeOut(change, tag);
+      cell.audit(Auditor.Kind.LABEL_CHANGED, tag, change);
     }
   }
 
@@ -94,6 +100,7 @@ class Context implements UnitContext {
     if (isLive()) {
       cell.principal.changeInOut(change, tag);
       reindex(tag);
+      cell.audit(Auditor.Kind.LABEL_CHANGED, tag, change);
     }
   }
 
@@ -102,6 +109,7 @@ class Context implements UnitContext {
     if (isLive()) {
       cell.principal.changeIn(change, tag);
       reindex(tag);
+      cell.audit(Auditor.Kind.LABEL_CHANGED, tag, change);
     }
   }
 
@@ -201,7 +209,7 @@ class Context implements UnitContext {
     Labels labels = cell.principal.childLabels(blueprint.input(), blueprint.output());
     Family family = cell.family;
     Cell child = blueprint.newCell(family, family.roleOf(blueprint), labels, cell.entropy.fork());
-    if (family.admit(child)) {
+    if (family.admit(child, blueprint)) {
       cell.worker.postStart(child::start, cell.cause());
     }
   }
@@ -221,6 +229,21 @@ class Context implements UnitContext {
       cancelIfEnded();
     }
     return timer;
+  }
+
+  @Override
+  public void handOver(Object value) {
+    Object frozen = Internals.freeze(value);
+    if (isLive() && cell.isRoot()) {
+      cell.family.succession.handOver(frozen);
+    }
+  }
+
+  @Override
+  public <T> Optional<T> handedOver(Class<T> type) {
+    Object value = cell == cell.family.root() ? cell.family.succession.inherited() : null;
+    return Optional.ofNullable(value)
+        .map(found -> Conversions.as(found, type, "what was handed over"));
   }
 
   @Override

@@ -1,23 +1,31 @@
 package io.defcon.internal.unit;
 
+import io.defcon.Event;
 import io.defcon.Label;
 import io.defcon.Limit;
+import io.defcon.UnitSpec;
+import io.defcon.host.Explanation;
+import io.defcon.host.Tap;
 import io.defcon.host.UnitHandle;
 import io.defcon.host.UnitInfo;
 import io.defcon.internal.dispatch.Driver;
+import io.defcon.internal.explain.Explainer;
 import java.time.Duration;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /** The host's handle on a {@link Family}. */
 final class Deployment implements UnitHandle {
   private final Family family;
-  private final Cell root;
-  private final Driver driver;
 
-  Deployment(Family family, Driver driver) {
+  private final Driver driver;
+  private final boolean trusted;
+
+  Deployment(Family family, Driver driver, boolean trusted) {
     this.family = family;
-    this.root = family.root();
+    this.trusted = trusted;
     this.driver = driver;
   }
 
@@ -28,22 +36,22 @@ final class Deployment implements UnitHandle {
 
   @Override
   public State state() {
-    return root.state();
+    return family.root().state();
   }
 
   @Override
   public Optional<Throwable> failure() {
-    return Optional.ofNullable(root.failure());
+    return Optional.ofNullable(family.root().failure());
   }
 
   @Override
   public Label inputLabel() {
-    return root.principal.labels().in();
+    return family.root().principal.labels().in();
   }
 
   @Override
   public Label outputLabel() {
-    return root.principal.labels().out();
+    return family.root().principal.labels().out();
   }
 
   @Override
@@ -53,13 +61,58 @@ final class Deployment implements UnitHandle {
 
   @Override
   public Counters counters() {
-    return family.totals();
+    return family.totals().withBacklog(family.worker().backlog() + family.waitingInMailboxes());
+  }
+
+  @Override
+  public Explanation explain(Event event) {
+    return explain(Explainer.of(event));
+  }
+
+  @Override
+  public Explanation explain(Tap.Observation event) {
+    return explain(Explainer.of(event));
+  }
+
+  private Explanation explain(Explainer explainer) {
+    Cell root = family.root();
+    if (root.state() == State.RUNNING) {
+      explainer.judge(name(), root.principal, root.subscriptions.members());
+    } else {
+      explainer.note(
+          name()
+              + " is "
+              + root.state().name().toLowerCase(Locale.ROOT)
+              + ", so it has no subscriptions.");
+    }
+    for (Cell cell : family.descendants()) {
+      if (cell.subscriptions.size() > 0) {
+        explainer.judge(cell.role.name(), cell.principal, cell.subscriptions.members());
+      }
+    }
+    return explainer.result();
+  }
+
+  @Override
+  public void replace(UnitSpec spec) {
+    Blueprint blueprint = Blueprint.forDeployment(spec, family.catalog(), trusted);
+    family.succession.check(blueprint.spec());
+    if (family.isEnding() || family.worker().dispatcher().isClosing()) {
+      throw new IllegalStateException(
+          "The deployment '" + name() + "' has ended as a whole. Deploy it again.");
+    }
+    AtomicBoolean done = new AtomicBoolean();
+    family.worker().post(() -> family.succession.replace(blueprint, () -> done.set(true)));
+    if (!driver.isInside()) {
+      driver.await(done::get, family.quota().limits().time(Limit.DRAIN_TIME));
+    }
   }
 
   @Override
   public boolean awaitStarted(Duration timeout) {
     driver.checkOutside("awaitStarted");
-    return driver.await(() -> root.state() != State.STARTING, timeout) && root.hasStarted();
+    return driver.await(() -> family.root().state() != State.STARTING, timeout)
+        && family.root().hasStarted();
   }
 
   @Override

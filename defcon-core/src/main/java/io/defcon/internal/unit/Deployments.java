@@ -6,19 +6,21 @@ import io.defcon.internal.dispatch.Dispatcher;
 import io.defcon.internal.dispatch.Driver;
 import io.defcon.internal.dispatch.Worker;
 import io.defcon.internal.entropy.Entropy;
-import io.defcon.internal.ring.Roster;
 import java.util.List;
 
 /** The live deployments of one runtime. Thread-safe. */
 public final class Deployments {
   private final Dispatcher dispatcher;
-  private final Driver driver;
-  private final Catalog catalog;
+  final Driver driver;
+  final Catalog catalog;
+  final boolean measured;
   private final Entropy entropy;
-  private final Roster<Family> families = new Roster<>();
+  final Registry registry = new Registry();
 
-  /** Starts with none. */
-  public Deployments(Dispatcher dispatcher, Driver driver, Catalog catalog, Entropy entropy) {
+  /** Starts with none. If {@code measured}, their callbacks' usage is counted. */
+  public Deployments(
+      Dispatcher dispatcher, Driver driver, Catalog catalog, Entropy entropy, boolean measured) {
+    this.measured = measured;
     this.dispatcher = dispatcher;
     this.driver = driver;
     this.catalog = catalog;
@@ -29,28 +31,38 @@ public final class Deployments {
   public UnitHandle deploy(String name, UnitSpec spec, boolean trusted) {
     Blueprint blueprint = Blueprint.forDeployment(spec, catalog, trusted);
     Worker worker = dispatcher.place();
-    Family family = new Family(name, blueprint, worker, catalog, entropy.forName(name), families);
+    Family family = new Family(name, blueprint, worker, entropy.forName(name), this, trusted);
     worker.postStart(family.root()::start, null);
-    return new Deployment(family, driver);
+    return family.handle;
+  }
+
+  /** Those that have not ended. */
+  public List<UnitHandle> handles() {
+    return registry.members().stream().<UnitHandle>map(family -> family.handle).toList();
+  }
+
+  /** The totals of all that there have been, with the given backlog. */
+  public UnitHandle.Counters totals(long backlog) {
+    return registry.totals().withBacklog(backlog);
   }
 
   /** Begins to stop them all. */
   public void undeployAll() {
-    families.members().forEach(Family::undeploy);
+    registry.members().forEach(Family::undeploy);
   }
 
   /** The events that wait for pull units. */
   public long waitingInMailboxes() {
-    return families.members().stream().mapToLong(Family::waitingInMailboxes).sum();
+    return registry.members().stream().mapToLong(Family::waitingInMailboxes).sum();
   }
 
   /** The names of those that have not ended. */
   public List<String> names() {
-    return families.members().stream().map(Family::name).toList();
+    return registry.members().stream().map(Family::name).toList();
   }
 
   /** Tells the host how many reports were held back. */
   public void flushReports() {
-    families.members().forEach(family -> family.reports().flush());
+    registry.members().forEach(family -> family.reports().flush());
   }
 }

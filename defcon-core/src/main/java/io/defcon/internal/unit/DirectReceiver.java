@@ -36,4 +36,9 @@ final class DirectReceiver extends Receiver {
         + (viewpoint.label().canFlowTo(Label.PUBLIC) ? 1 : 0)
         + (handler instanceof Number ? 1 : 0);
   }
+
+  @Override
+  public Viewpoint viewpoint() {
+    return viewpoint;
+  }
 }

@@ -3,7 +3,6 @@ package io.defcon.internal.unit;
 import io.defcon.Limit;
 import io.defcon.LimitExceededException;
 import io.defcon.Limits;
-import io.defcon.host.UnitHandle;
 import io.defcon.host.UnitInfo;
 import io.defcon.internal.dispatch.Dispatcher;
 import io.defcon.internal.dispatch.Feeder;
@@ -14,25 +13,16 @@ import io.defcon.internal.flow.Labels;
 import io.defcon.internal.flow.Quota;
 import io.defcon.internal.report.Reports;
 import io.defcon.internal.ring.Roster;
+import io.defcon.internal.watch.UsageMeter;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** A deployment with all its descendants. They share a worker and their limits. Thread-safe. */
 final class Family {
-  /** The counters of units, added up. */
-  record Totals(long deliveries, long published, long exceptions, long descendantsStarted)
-      implements UnitHandle.Counters {
-    Totals plus(Cell cell) {
-      return new Totals(
-          deliveries + cell.deliveries,
-          published + cell.published,
-          exceptions + cell.exceptions,
-          descendantsStarted);
-    }
-  }
-
   private static final int MAX_THREADS_GIVEN_UP = 4;
 
   private final String name;
@@ -40,43 +30,57 @@ final class Family {
   private final Catalog catalog;
   private final Quota quota;
   private final Reports reports;
-  private final Feeder feeder;
-  private final Cell root;
+  private final Registry registry;
+  private final @Nullable UsageMeter usage;
+  final Feeder feeder;
+  final Succession succession;
+  final Deployment handle;
+  private volatile Cell root;
   private final Roster<Cell> descendants = new Roster<>();
   private final Map<String, Role> roles = new ConcurrentHashMap<>();
-  private final Roster<Family>.Seat seat;
+
+  /** What the registry has of its totals. Guarded by the registry. */
+  Totals counted = Totals.NONE;
 
   /** Used on the worker. */
   private int threadsGivenUp;
 
   // Guarded by this.
-  private Totals retired = new Totals(0, 0, 0, 0);
+  private long deliveries;
+  private long published;
+  private long exceptions;
+  private long failures;
   private long descendantsStarted;
   private int pullThreads;
   private boolean rootRetired;
+  private boolean successorExpected;
   private boolean ending;
 
   Family(
       String name,
       Blueprint blueprint,
       Worker worker,
-      Catalog catalog,
       Entropy entropy,
-      Roster<Family> all) {
+      Deployments all,
+      boolean trusted) {
     Dispatcher dispatcher = worker.dispatcher();
     Limits own = blueprint.spec().limits;
     this.name = name;
     this.worker = worker;
-    this.catalog = catalog;
+    this.catalog = all.catalog;
+    this.registry = all.registry;
+    this.usage = all.measured ? new UsageMeter() : null;
     this.quota =
         own == null ? dispatcher.quota() : new Quota(own.orElse(dispatcher.quota().limits()));
     this.reports = dispatcher.newReports(name, quota);
-    this.feeder =
-        new Feeder(blueprint.spec().essential, reason -> fail(Limit.HARD_BACKLOG, reason));
+    this.feeder = new Feeder(blueprint.spec().essential, this::failAsRunaway);
     Labels labels =
         Labels.deployed(blueprint.input(), blueprint.output(), blueprint.spec().declassified);
     this.root = blueprint.newCell(this, new Role(name, feeder), labels, entropy);
-    this.seat = all.add(this);
+    this.succession = new Succession(this, blueprint);
+    this.handle = new Deployment(this, all.driver, trusted);
+    root.endow(blueprint.spec().grants);
+    registry.join(this);
   }
 
   String name() {
@@ -103,6 +107,40 @@ final class Family {
     return root;
   }
 
+  @Nullable UsageMeter usage() {
+    return usage;
+  }
+
+  synchronized boolean isRootRetired() {
+    return rootRetired;
+  }
+
+  synchronized boolean isEnding() {
+    return ending;
+  }
+
+  /**
+   * Keeps the family from ending with its root, or revives it. False if it is too late. On the
+   * worker.
+   */
+  boolean expectSuccessor() {
+    synchronized (this) {
+      if (ending || (isGone() && worker.dispatcher().isClosing())) {
+        return false;
+      }
+      successorExpected = true;
+    }
+    registry.join(this);
+    feeder.attach(this::failAsRunaway);
+    return true;
+  }
+
+  synchronized void setRoot(Cell successor) {
+    root = successor;
+    rootRetired = false;
+    successorExpected = false;
+  }
+
   List<Cell> descendants() {
     return descendants.members();
   }
@@ -114,9 +152,9 @@ final class Family {
   }
 
   /** Counts a new descendant in, or says that it must not start. Its parent is never told. */
-  boolean admit(Cell cell) {
+  boolean admit(Cell cell, Blueprint blueprint) {
     boolean pulls = cell instanceof PullCell;
-    Limit reached;
+    Limit reached = null;
     synchronized (this) {
       if (ending) {
         return false;
@@ -128,37 +166,54 @@ final class Family {
         pullThreads += pulls ? 1 : 0;
         descendantsStarted++;
         cell.seat = descendants.add(cell);
-        return true;
       }
+    }
+    if (reached == null) {
+      cell.endow(blueprint.spec().grants);
+      return true;
     }
     cell.limitReached(reached, "It was not started: the limit is " + quota.count(reached) + ".");
     return false;
   }
 
   synchronized void pullThreadEnded(Cell cell) {
-    pullThreads -= cell == root ? 0 : 1;
+    pullThreads -= cell.isRoot() ? 0 : 1;
   }
 
   void retire(Cell cell) {
+    boolean succeeded;
+    boolean gone;
     synchronized (this) {
-      retired = retired.plus(cell);
-      rootRetired |= cell == root;
+      deliveries += cell.deliveries;
+      published += cell.published;
+      exceptions += cell.exceptions;
+      failures += cell.failure() == null ? 0 : 1;
       if (cell.seat != null) {
         cell.seat.leave();
+      } else {
+        rootRetired = true;
+        successorExpected |= !ending && cell.failure() != null && succession.restarts();
       }
-      if (!isGone()) {
-        return;
-      }
+      succeeded = cell.isRoot() && successorExpected;
+      gone = isGone();
     }
-    reports.flush();
-    feeder.detach();
-    seat.leave();
+    if (succeeded) {
+      worker.post(() -> succession.rootEnded(cell));
+    } else if (gone) {
+      leaveIfGone();
+    }
   }
 
-  /** The deployed unit's own failure is never held back by the rate of reports. */
+  private void leaveIfGone() {
+    if (registry.leaveIfGone(this)) {
+      reports.flush();
+    }
+  }
+
+  /** The deployed unit's own failure, if final, is never held back by the rate of reports. */
   void reportFailure(Cell cell, Throwable cause) {
     UnitInfo info = cell.info();
-    if (cell == root) {
+    if (cell.isRoot() && !succession.restarts()) {
       reports.sendOnce(listener -> listener.onFailure(info, cause));
     } else {
       reports.send(info, "failure", listener -> listener.onFailure(info, cause));
@@ -166,16 +221,20 @@ final class Family {
   }
 
   synchronized boolean isGone() {
-    return rootRetired && descendants.size() == 0;
+    return rootRetired && !successorExpected && descendants.size() == 0;
   }
 
   synchronized Totals totals() {
-    Totals sum =
-        new Totals(retired.deliveries, retired.published, retired.exceptions, descendantsStarted);
-    for (Cell cell : live()) {
-      sum = sum.plus(cell);
-    }
-    return sum;
+    List<Cell> live = live();
+    return new Totals(
+        deliveries + live.stream().mapToLong(cell -> cell.deliveries).sum(),
+        published + live.stream().mapToLong(cell -> cell.published).sum(),
+        exceptions + live.stream().mapToLong(cell -> cell.exceptions).sum(),
+        descendantsStarted,
+        failures,
+        0,
+        usage == null ? Duration.ZERO : usage.cpuTime(),
+        usage == null ? 0 : usage.bytes());
   }
 
   /** The events that wait in the mailboxes of its pull units. */
@@ -202,6 +261,10 @@ final class Family {
     }
   }
 
+  private void failAsRunaway(String reason) {
+    fail(Limit.HARD_BACKLOG, reason);
+  }
+
   private void fail(Limit limit, String reason) {
     UnitInfo info = root.info();
     reports.sendOnce(listener -> listener.onLimit(info, limit, reason));
@@ -214,7 +277,10 @@ final class Family {
         () -> {
           synchronized (this) {
             ending = true;
+            successorExpected = false;
           }
+          succession.abandon();
+          leaveIfGone();
           worker.forEach(live(), action);
         });
   }

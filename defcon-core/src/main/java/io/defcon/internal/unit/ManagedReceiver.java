@@ -1,5 +1,6 @@
 package io.defcon.internal.unit;
 
+import io.defcon.Label;
 import io.defcon.ManagedUnit;
 import io.defcon.Tag;
 import io.defcon.internal.dispatch.Envelope;
@@ -16,6 +17,7 @@ import io.defcon.internal.spec.OptionData;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A managed subscription, with its live instances. Used on the worker. */
@@ -42,12 +44,35 @@ final class ManagedReceiver extends Receiver {
 
   @Override
   protected void offer(Round round) {
+    route(round, null);
+  }
+
+  @Override
+  protected void offerAt(Round round, Predicate<Label> labels) {
+    route(round, labels);
+  }
+
+  @Override
+  public Viewpoint viewpoint() {
+    return owner.principal.endorsedBy(endorsers);
+  }
+
+  @Override
+  public ManagedRouting routing() {
+    return routing;
+  }
+
+  private void route(Round round, @Nullable Predicate<Label> labels) {
     Envelope event = round.envelope();
     int revision = round.revision;
     Labels base = owner.principal.labels();
-    worker.forEach(
-        routing.route(event, revision, base.in()),
-        added -> deliver(base.instance(added), event, revision));
+    List<Label> targets = routing.route(event, revision, base.in());
+    if (labels != null) {
+      targets.removeIf(
+          added ->
+              !labels.test(base.instance(added).in().plusIntegrity(endorsers.toArray(new Tag[0]))));
+    }
+    worker.forEach(targets, added -> deliver(base.instance(added), event, revision));
   }
 
   private void deliver(Labels labels, Envelope event, int revision) {
@@ -69,7 +94,7 @@ final class ManagedReceiver extends Receiver {
     Map<Labels, InstanceCell> live = instances;
     instance =
         new InstanceCell(owner.family, role, blueprint, labels, own, () -> live.remove(labels));
-    if (!owner.family.admit(instance)) {
+    if (!owner.family.admit(instance, blueprint)) {
       return null;
     }
     instances.put(labels, instance);

@@ -40,6 +40,10 @@ final class PullCell extends Cell {
   private boolean inRun;
 
   private boolean toldToStop;
+
+  /** Whether new events are kept for its successor. Used on the worker. */
+  boolean draining;
+
   private @Nullable Handle unreleased;
   private @Nullable Cause cause;
 
@@ -210,6 +214,20 @@ final class PullCell extends Cell {
     unreleased = null;
     if (last != null) {
       release(last);
+    }
+  }
+
+  /** Stops the unit once it has taken what is in its mailbox now. On the worker. */
+  void stopWhenDrained() {
+    draining = true;
+    if (thread == null) {
+      stop();
+    } else {
+      mailbox.post(
+          () -> {
+            markStopRequested();
+            return null;
+          });
     }
   }
 

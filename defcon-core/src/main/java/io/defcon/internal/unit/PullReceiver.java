@@ -46,7 +46,7 @@ final class PullReceiver extends Receiver {
     Envelope event = round.envelope();
     int revision = round.revision;
     Label viewer = viewpoint.label();
-    if (!event.firstMatchesAt(revision, condition, viewer)) {
+    if (cell.draining || !event.firstMatchesAt(revision, condition, viewer)) {
       return;
     }
     Object key = conflationKey(conflatedBy, event.state(revision), part -> part.visibleAt(viewer));
@@ -73,5 +73,10 @@ final class PullReceiver extends Receiver {
   @Override
   protected void onCancel() {
     cell.mailbox.clear(lane);
+  }
+
+  @Override
+  public Viewpoint viewpoint() {
+    return viewpoint;
   }
 }

@@ -1,0 +1,51 @@
+package io.defcon.internal.dispatch;
+
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Iterator;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+
+/**
+ * The loops over callbacks that a worker is in. They are kept here and not on the stack, so that a
+ * new thread can go on with them if a callback gets stuck.
+ */
+final class Loops {
+  private final Deque<BooleanSupplier> unfinished = new ArrayDeque<>(2);
+  private final BooleanSupplier isWorker;
+
+  Loops(BooleanSupplier isWorker) {
+    this.isWorker = isWorker;
+  }
+
+  <T> void forEach(List<T> items, Consumer<T> action) {
+    Iterator<T> rest = items.iterator();
+    unfinished.push(
+        () -> {
+          if (rest.hasNext()) {
+            action.accept(rest.next());
+          }
+          return rest.hasNext();
+        });
+    finishInnermost();
+  }
+
+  boolean isEmpty() {
+    return unfinished.isEmpty();
+  }
+
+  void finishInnermost() {
+    BooleanSupplier step = unfinished.element();
+    try {
+      boolean more = true;
+      while (more) {
+        more = step.getAsBoolean();
+      }
+    } finally {
+      if (isWorker.getAsBoolean()) {
+        unfinished.pop();
+      }
+    }
+  }
+}

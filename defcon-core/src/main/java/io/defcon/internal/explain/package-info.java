@@ -1,0 +1,5 @@
+/** Tells the host why an event is delivered or not. */
+@NullMarked
+package io.defcon.internal.explain;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,125 @@
+package io.defcon.internal.flow;
+
+import io.defcon.Label;
+import io.defcon.Tag;
+import io.defcon.internal.selector.Condition;
+import io.defcon.internal.selector.Relation;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * The events that one rule retains, and which of them a late subscriber gets.
+ *
+ * <p>That must depend on nothing that the subscriber cannot see. So whether an event is kept, and
+ * under which key, is judged at the label of its key part, and only those who can see that part get
+ * it. Of the events under one key they get the latest for each set of labels <em>that they
+ * see</em>: if hidden parts counted, an old event's return would show that the new one had one.
+ *
+ * @param <T> what is kept for each event
+ */
+public final class Shelf<T> {
+  private record Key(Object value, Label label) {}
+
+  /** The events under one key, by their parts' labels and by their age. */
+  private final class Row {
+    final Map<Set<Label>, Entry> byLabels = new HashMap<>(2);
+    final NavigableMap<Long, Entry> byAge = new TreeMap<>();
+  }
+
+  /** One event under one key. */
+  public final class Entry {
+    public final T event;
+    private final Label keyLabel;
+    private final Set<Label> labels;
+    private final Row row;
+    private final long serial = ++serials;
+
+    private Entry(T event, Label keyLabel, Set<Label> labels, Row row) {
+      this.event = event;
+      this.keyLabel = keyLabel;
+      this.labels = labels;
+      this.row = row;
+    }
+
+    /** Whether a subscriber at this label is to be offered it. */
+    public boolean isCurrentFor(Label viewer) {
+      if (!keyLabel.canFlowTo(viewer)) {
+        return false;
+      }
+      Set<Label> seen = seenAt(viewer);
+      for (Entry later : row.byAge.tailMap(serial, false).values()) {
+        if (later.seenAt(viewer).equals(seen)) {
+          return false;
+        }
+      }
+      return true;
+    }
+
+    private Set<Label> seenAt(Label viewer) {
+      return labels.stream().filter(label -> label.canFlowTo(viewer)).collect(Collectors.toSet());
+    }
+  }
+
+  private final Condition condition;
+  private final String keyName;
+  private final Set<Tag> endorsers;
+  private final Map<Key, Row> rows = new HashMap<>();
+  private int room;
+  private long serials;
+
+  /** Takes the rule, and how many events it may keep. */
+  public Shelf(Condition condition, String keyName, Set<Tag> endorsers, int room) {
+    this.condition = condition;
+    this.keyName = keyName;
+    this.endorsers = endorsers;
+    this.room = room;
+  }
+
+  /**
+   * Keeps a published event under each of its keys that the rule covers. False if one did not fit.
+   */
+  public boolean keep(LabelledPart[] parts, T event) {
+    boolean fitted = true;
+    for (LabelledPart part : parts) {
+      Object value = part.isNamed(keyName) ? Relation.key(part.data()) : null;
+      if (value != null
+          && part.label().integrity().containsAll(endorsers)
+          && History.matches(parts, condition, part.label())) {
+        fitted &=
+            put(
+                new Key(value, part.label()),
+                Stream.of(parts).map(LabelledPart::label).collect(Collectors.toUnmodifiableSet()),
+                event);
+      }
+    }
+    return fitted;
+  }
+
+  private boolean put(Key key, Set<Label> labels, T event) {
+    Row row = rows.get(key);
+    row = row == null ? new Row() : row;
+    Entry old = row.byLabels.get(labels);
+    if (old != null) {
+      row.byAge.remove(old.serial);
+    } else if (room == 0) {
+      return false;
+    } else {
+      room--;
+    }
+    Entry entry = new Entry(event, key.label, labels, row);
+    row.byLabels.put(labels, entry);
+    row.byAge.put(entry.serial, entry);
+    rows.put(key, row);
+    return true;
+  }
+
+  /** All that it has, in no order. */
+  public Stream<Entry> entries() {
+    return rows.values().stream().flatMap(row -> row.byAge.values().stream());
+  }
+}

@@ -1,0 +1,263 @@
+package io.defcon.internal.unit;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.defcon.Label;
+import io.defcon.Limit;
+import io.defcon.Limits;
+import io.defcon.Privilege;
+import io.defcon.Tag;
+import io.defcon.internal.dispatch.Alarm;
+import io.defcon.internal.dispatch.Receiver;
+import io.defcon.internal.dispatch.Round;
+import io.defcon.internal.dispatch.RuntimeClock;
+import io.defcon.internal.dispatch.Worker;
+import io.defcon.internal.flow.Labels;
+import io.defcon.internal.ring.Roster;
+import io.defcon.internal.selector.Condition;
+import io.defcon.internal.spec.PolicyData;
+import io.defcon.internal.spec.SpecData;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Puts a new object in a deployed unit's place, when the host asks or its policy does. The
+ * successor has the labels that its predecessor ended with, so what is handed over stays within one
+ * label. Used on the worker unless a method says otherwise.
+ */
+final class Succession {
+  private final Family family;
+  private final Worker worker;
+
+  /** The first spec, without its class and config, which an ended unit must not keep alive. */
+  private final SpecData<Label, Tag, Privilege, Limits> deployed;
+
+  /** What specs have granted so far. A privilege that the unit has dropped is not given again. */
+  private final Set<Map.Entry<Tag, Privilege>> granted;
+
+  private volatile PolicyData policy = PolicyData.GO_ON;
+  private volatile @Nullable Object handed;
+  private volatile @Nullable Object inherited;
+
+  /** What to restart, and what the host has asked for. */
+  private @Nullable Blueprint again;
+
+  private @Nullable Blueprint next;
+
+  private final List<Runnable> waiting = new ArrayList<>(0);
+  private @Nullable Holding holding;
+  private @Nullable Alarm alarm;
+  private long startedAt;
+  private long lastWait;
+
+  /**
+   * Keeps every event while a pull unit finishes its mailbox, as its successor's filters are not
+   * yet known.
+   */
+  private final class Holding extends Receiver {
+    final List<Round> rounds = new ArrayList<>();
+
+    Holding() {
+      super(Succession.this.worker, null, new Condition.Constant(true), false);
+    }
+
+    @Override
+    protected void offer(Round round) {
+      if (rounds.size() < family.quota().count(Limit.HARD_BACKLOG)) {
+        rounds.add(round);
+      } else {
+        family
+            .root()
+            .limitReached(
+                Limit.HARD_BACKLOG, "The unit is slow to end, and its successor misses an event.");
+      }
+    }
+  }
+
+  /** Any thread. */
+  Succession(Family family, Blueprint first) {
+    this.family = family;
+    this.worker = family.worker();
+    this.deployed = first.spec().copy();
+    this.granted = new HashSet<>(deployed.grants);
+    deployed.type = null;
+    deployed.config = Map.of();
+    adopt(first);
+  }
+
+  /** Any thread. Whether every exception fails the deployed unit. */
+  boolean isStrict() {
+    return policy.strict();
+  }
+
+  /** Any thread. Whether a failure leads to a restart. */
+  boolean restarts() {
+    return policy.backoff() != null;
+  }
+
+  /** The unit's thread. */
+  void handOver(Object value) {
+    handed = value;
+  }
+
+  /** The unit's thread. */
+  @Nullable Object inherited() {
+    return inherited;
+  }
+
+  /** Any thread. Refuses a spec that asks for what a successor cannot have. */
+  void check(SpecData<Label, Tag, Privilege, Limits> spec) {
+    Labels now = family.root().principal.labels();
+    boolean same =
+        (spec.input == null
+                || spec.input.equals(requireNonNullElse(deployed.input, Label.PUBLIC))
+                || spec.input.equals(now.in()))
+            && (spec.output == null
+                || spec.output.equals(requireNonNullElse(deployed.output, Label.PUBLIC))
+                || spec.output.equals(now.out()))
+            && (spec.declassified.isEmpty()
+                || Set.copyOf(spec.declassified).equals(Set.copyOf(deployed.declassified)))
+            && (spec.limits == null || spec.limits.equals(deployed.limits))
+            && (!spec.essential || deployed.essential);
+    if (!same) {
+      throw new IllegalArgumentException(
+          "A replacement keeps the unit's labels and limits. Leave input, output, declassify, limits and essential out of its spec or as they were deployed, or else undeploy and deploy.");
+    }
+  }
+
+  /**
+   * Runs {@code done} once the successor's start has ended, or it is certain that there is none.
+   */
+  void replace(Blueprint blueprint, Runnable done) {
+    if (!family.expectSuccessor()) {
+      done.run();
+      return;
+    }
+    next = blueprint;
+    waiting.add(done);
+    if (holding != null) {
+      return;
+    }
+    Cell old = family.root();
+    if (old instanceof PullCell puller && !family.isRootRetired()) {
+      holding = new Holding();
+      holding.open(new Roster<>());
+      setAlarm(
+          RuntimeClock.nanosOf(family.quota().limits().time(Limit.DRAIN_TIME)),
+          () -> {
+            old.limitReached(
+                Limit.DRAIN_TIME,
+                "The unit did not empty its mailbox in time to be replaced. The rest is dropped.");
+            old.stopFromOutside();
+          });
+      puller.stopWhenDrained();
+    } else {
+      worker.forEach(List.<Runnable>of(old::stop, () -> rootEnded(old)), Runnable::run);
+    }
+  }
+
+  /** A deployed unit has ended, and a successor is expected. */
+  void rootEnded(Cell old) {
+    PolicyData.Backoff backoff = policy.backoff();
+    Blueprint blueprint = next != null ? next : again;
+    if (old != family.root() || blueprint == null) {
+      return;
+    } else if (next != null || backoff == null) {
+      succeed(blueprint);
+      return;
+    }
+    long longest = RuntimeClock.nanosOf(backoff.longest());
+    boolean lasted = worker.dispatcher().clock().nanos() - startedAt >= longest;
+    lastWait =
+        lasted || lastWait == 0
+            ? RuntimeClock.nanosOf(backoff.first())
+            : Math.min(longest, RuntimeClock.later(lastWait, lastWait));
+    setAlarm(lastWait, () -> succeed(blueprint));
+  }
+
+  /** The whole family is ending. */
+  void abandon() {
+    next = null;
+    again = null;
+    handed = null;
+    inherited = null;
+    policy = PolicyData.GO_ON;
+    clearAlarm();
+    if (holding != null) {
+      holding.cancel();
+      holding = null;
+    }
+    tellWaiting();
+  }
+
+  private void succeed(Blueprint blueprint) {
+    Cell old = family.root();
+    Holding held = holding;
+    clearAlarm();
+    holding = null;
+    next = null;
+    inherited = handed;
+    startedAt = worker.dispatcher().clock().nanos();
+    adopt(blueprint);
+    Cell cell = blueprint.newCell(family, old.role, old.principal.labels(), old.entropy);
+    cell.principal.inherit(old.principal);
+    family.setRoot(cell);
+    cell.endow(blueprint.spec().grants.stream().filter(granted::add).toList());
+    Runnable start =
+        held == null
+            ? () -> worker.startNow(cell::start)
+            : () -> worker.retention.asOf(held, () -> worker.startNow(cell::start));
+    worker.forEach(
+        List.<Runnable>of(start, () -> catchUp(cell, held), this::tellWaiting), Runnable::run);
+  }
+
+  private void catchUp(Cell cell, @Nullable Holding held) {
+    if (held != null) {
+      held.cancel();
+      List<Receiver> subscriptions = cell.subscriptions.members();
+      // After the retained events, which the start has asked for.
+      worker.post(
+          () -> {
+            worker.forEach(
+                held.rounds,
+                round ->
+                    worker.forEach(subscriptions, receiver -> worker.offer(receiver, round, null)));
+          });
+    }
+  }
+
+  private void adopt(Blueprint blueprint) {
+    policy = requireNonNullElse(blueprint.spec().policy, policy);
+    again = restarts() ? blueprint : null;
+  }
+
+  private void tellWaiting() {
+    waiting.forEach(Runnable::run);
+    waiting.clear();
+  }
+
+  private void setAlarm(long nanos, Runnable action) {
+    clearAlarm();
+    alarm =
+        new Alarm() {
+          @Override
+          public void run() {
+            if (alarm == this) {
+              action.run();
+            }
+          }
+        };
+    worker.alarms().set(alarm, RuntimeClock.later(worker.dispatcher().clock().nanos(), nanos));
+  }
+
+  private void clearAlarm() {
+    if (alarm != null) {
+      worker.alarms().cancel(alarm);
+      alarm = null;
+    }
+  }
+}

@@ -1,0 +1,43 @@
+package io.defcon.internal.unit;
+
+import io.defcon.host.UnitHandle;
+import java.time.Duration;
+
+/** Counters, added up. */
+record Totals(
+    long deliveries,
+    long published,
+    long exceptions,
+    long descendantsStarted,
+    long failures,
+    long backlog,
+    Duration cpuTime,
+    long allocatedBytes)
+    implements UnitHandle.Counters {
+  static final Totals NONE = new Totals(0, 0, 0, 0, 0, 0, Duration.ZERO, 0);
+
+  /** With {@code other} added that many times. */
+  Totals plus(int times, Totals other) {
+    return new Totals(
+        deliveries + times * other.deliveries,
+        published + times * other.published,
+        exceptions + times * other.exceptions,
+        descendantsStarted + times * other.descendantsStarted,
+        failures + times * other.failures,
+        backlog,
+        cpuTime.plus(other.cpuTime.multipliedBy(times)),
+        allocatedBytes + times * other.allocatedBytes);
+  }
+
+  Totals withBacklog(long events) {
+    return new Totals(
+        deliveries,
+        published,
+        exceptions,
+        descendantsStarted,
+        failures,
+        events,
+        cpuTime,
+        allocatedBytes);
+  }
+}

@@ -1,0 +1,166 @@
+package io.defcon.operating;
+
+import static io.defcon.testing.Scripts.pull;
+import static io.defcon.testing.Scripts.type;
+import static io.defcon.testing.Scripts.unit;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+
+import io.defcon.EventHandler;
+import io.defcon.Filter;
+import io.defcon.Label;
+import io.defcon.LabelChange;
+import io.defcon.Limit;
+import io.defcon.Limits;
+import io.defcon.Privilege;
+import io.defcon.PullContext;
+import io.defcon.Tag;
+import io.defcon.UnitSpec;
+import io.defcon.host.Port;
+import io.defcon.host.UnitHandle;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ReplaceTest extends OnEachRuntime {
+  private UnitSpec version(boolean pulls) {
+    EventHandler note = event -> seen.add(event.getLong("n"));
+    return pulls
+        ? pull(c -> c.subscribe(Filter.exists("n"), note), PullContext::getEvent)
+        : unit(c -> c.subscribe(Filter.exists("n"), note));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"false,false", "true,true", "true,false"})
+  void underLoadEachEventReachesExactlyOneVersionInOrder(boolean evenPull, boolean oddPull)
+      throws Exception {
+    UnitHandle unit = deploy(version(evenPull));
+    Port port = defcon.openPort("feed", Label.PUBLIC);
+    int events = 20_000;
+    CompletableFuture<Void> feed =
+        CompletableFuture.runAsync(
+            () ->
+                IntStream.range(0, events)
+                    .forEach(n -> port.publish(port.createEvent().addPart("n", n))));
+    for (int n = 1; n < 20 || !feed.isDone(); n++) {
+      unit.replace(version(n % 2 == 0 ? evenPull : oddPull));
+      assertThat(unit.state()).isEqualTo(UnitHandle.State.RUNNING);
+    }
+    feed.get();
+    settle();
+    assertThat(seen).isEqualTo(LongStream.range(0, events).boxed().toList());
+    assertThat(unit.counters().deliveries()).isEqualTo(events);
+  }
+
+  @Test
+  void labelsPrivilegesDescendantsAndTheHandedOverValueStayWhileSubscriptionsAndTimersEnd() {
+    UnitHandle unit =
+        deploy(
+            unit(
+                    c -> {
+                      assertThat(c.handedOver(Tag.class)).isEmpty();
+                      Tag own = c.createTag("own");
+                      c.instantiateUnit(
+                          unit(child -> child.subscribe(type("x"), e -> seen.add("child"))));
+                      c.changeInOutLabel(LabelChange.ADD_SECRECY, own);
+                      c.dropPrivilege(red, Privilege.ADD);
+                      c.subscribe(type("x"), e -> seen.add("old"));
+                      c.schedule(Duration.ofDays(1), () -> seen.add("timer"));
+                      c.handOver(own);
+                    },
+                    c -> seen.add("stopped"))
+                .grant(red, Privilege.ADD));
+    Label raised = unit.inputLabel();
+    unit.replace(
+        unit(c -> {
+              Tag own = c.handedOver(Tag.class).orElseThrow();
+              seen.add(
+                  List.of(
+                      c.holds(own, Privilege.REMOVE),
+                      c.holds(red, Privilege.ADD),
+                      c.holds(blue, Privilege.ADD)));
+            })
+            .grant(red, Privilege.ADD)
+            .grant(blue, Privilege.ADD));
+    send("x");
+    if (workers == 0) {
+      simulation().advance(Duration.ofDays(2));
+    }
+    assertThat(seen).containsExactly("stopped", List.of(true, false, true), "child");
+    assertThat(List.of(unit.inputLabel(), unit.outputLabel()))
+        .containsOnly(raised)
+        .doesNotContain(Label.PUBLIC);
+  }
+
+  @Test
+  void aFailedUnitCanBeReplacedButAnUndeployedOneCannot() {
+    UnitHandle unit =
+        deploy(
+            unit(
+                c -> {
+                  c.handOver(c.createTag("own"));
+                  throw new IOException();
+                }));
+    assertThat(take(heard.failures)).hasSize(1);
+    assertThat(defcon.deployments()).isEmpty();
+    unit.replace(
+        unit(c -> seen.add(c.holds(c.handedOver(Tag.class).orElseThrow(), Privilege.ADD))));
+    assertThat(seen).containsExactly(true);
+    assertThat(unit.failure()).isEmpty();
+    assertThat(defcon.deployments()).containsExactly(unit);
+    assertThat(defcon.counters().failures()).isEqualTo(1);
+    unit.undeploy();
+    assertThatIllegalStateException()
+        .isThrownBy(() -> unit.replace(version(false)))
+        .withMessageContaining("Deploy it again");
+  }
+
+  @Test
+  void aSpecWithOtherLabelsOrLimitsIsRefusedAndTheOldVersionGoesOn() {
+    UnitSpec spec = version(false).input(Label.secret(red));
+    UnitHandle unit = deploy(spec);
+    for (UnitSpec other :
+        List.of(
+            spec.input(Label.PUBLIC),
+            spec.output(Label.endorsed(red)),
+            spec.declassify(red),
+            spec.essential(),
+            spec.limits(Limits.defaults().with(Limit.TIMERS, 1)))) {
+      assertThatIllegalArgumentException()
+          .isThrownBy(() -> unit.replace(other))
+          .withMessageContaining("keeps the unit's labels");
+    }
+    send(event -> event.addPart("n", 1));
+    unit.replace(spec);
+    send(event -> event.addPart("n", 2));
+    assertThat(seen).containsExactly(1L, 2L);
+  }
+
+  @Test
+  void aDescendantNeitherHandsOverNorSeesWhatItsParentDid() {
+    UnitSpec child =
+        unit(
+            c -> {
+              seen.add(c.handedOver(String.class));
+              c.handOver("child's");
+            });
+    UnitSpec parent =
+        unit(
+            c -> {
+              c.handedOver(String.class).ifPresent(seen::add);
+              c.handOver("parent's");
+              c.instantiateUnit(child);
+            });
+    deploy(parent).replace(parent);
+    settle();
+    assertThat(seen).containsExactly(Optional.empty(), "parent's", Optional.empty());
+  }
+}
