@@ -35,6 +35,9 @@
         <artifactId>maven-source-plugin</artifactId>
       </plugin>
       <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+      </plugin>
+      <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <systemPropertyVariables>

@@ -3,20 +3,24 @@ package io.defcon.isolation;
 import io.defcon.Unit;
 import io.defcon.internal.spi.Text;
 import io.defcon.isolation.internal.load.Pipeline;
+import java.lang.reflect.Modifier;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A {@link UnitJar}. It holds no file open: all of the code is in memory. */
 final class LoadedJar implements UnitJar {
   private final Path file;
   private final List<String> warnings;
+  private final Set<String> ownUnits;
   private volatile @Nullable Map<String, Class<? extends Unit>> units;
 
   LoadedJar(Path file, Pipeline.Loaded loaded) {
     this.file = file;
     this.units = loaded.units();
+    this.ownUnits = Set.copyOf(loaded.ownUnits());
     this.warnings = loaded.warnings();
   }
 
@@ -26,11 +30,28 @@ final class LoadedJar implements UnitJar {
   }
 
   @Override
-  public Class<? extends Unit> unitClass(String binaryName) {
+  public List<String> unitNames() {
+    return open().values().stream()
+        .filter(type -> ownUnits.contains(type.getName()))
+        .filter(
+            type ->
+                Modifier.isPublic(type.getModifiers()) && !Modifier.isAbstract(type.getModifiers()))
+        .map(Class::getName)
+        .sorted()
+        .toList();
+  }
+
+  private Map<String, Class<? extends Unit>> open() {
     Map<String, Class<? extends Unit>> all = units;
     if (all == null) {
       throw new IllegalStateException(file + " is closed. Load it again.");
     }
+    return all;
+  }
+
+  @Override
+  public Class<? extends Unit> unitClass(String binaryName) {
+    Map<String, Class<? extends Unit>> all = open();
     Class<? extends Unit> type = all.get(binaryName);
     if (type == null) {
       throw new IllegalArgumentException(

@@ -55,12 +55,22 @@ public final class Sandbox {
     Problems problems = new Problems();
     Pipeline.Loaded loaded = Pipeline.load(files, jdk, shared, problems);
     if (loaded == null) {
-      throw new UnitRejectedException(jar.toString(), problems.all());
+      throw new UnitRejectedException(jar.toString(), problems);
     }
     for (String warning : loaded.notices()) {
       LOGGER.log(System.Logger.Level.WARNING, Text.oneLine(jar + ": " + warning));
     }
     return new LoadedJar(jar, loaded);
+  }
+
+  /**
+   * The verdict on each JDK member of one name, written as {@code java.lang.System#getenv}, or
+   * {@code java.util.Random#new} for constructors.
+   *
+   * @throws IllegalArgumentException if the JDK has no such member
+   */
+  public List<MemberVerdict> explain(String member) {
+    return new MemberLookup(jdk.verdicts()).find(member);
   }
 
   /** Settings for a sandbox. Not thread-safe. */
@@ -106,11 +116,11 @@ public final class Sandbox {
       Problems problems = new Problems();
       Jdk jdk = Jdk.running(verdicts, problems);
       if (jdk == null) {
-        throw new UnitRejectedException("Unit jars", problems.all());
+        throw new UnitRejectedException("Unit jars", problems);
       }
       SharedTypes.check(shared, jdk.verdicts(), problems);
       if (!problems.isEmpty()) {
-        throw new UnitRejectedException("The shared types", problems.all());
+        throw new UnitRejectedException("The shared types", problems);
       }
       return new Sandbox(jdk, Map.copyOf(shared));
     }

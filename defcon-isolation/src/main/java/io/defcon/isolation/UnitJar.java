@@ -15,6 +15,13 @@ public interface UnitJar extends AutoCloseable {
   Class<? extends Unit> unitClass(String binaryName);
 
   /**
+   * The binary names of its public, concrete unit classes, sorted, without its libraries'.
+   *
+   * @throws IllegalStateException if the jar is closed
+   */
+  List<String> unitNames();
+
+  /**
    * What will not work as it would outside the sandbox, one to a line: each denied use in a
    * library, and each enum that makes its units slow to start.
    */

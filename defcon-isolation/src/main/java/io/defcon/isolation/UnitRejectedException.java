@@ -1,7 +1,9 @@
 package io.defcon.isolation;
 
 import io.defcon.internal.spi.Text;
+import io.defcon.isolation.internal.verify.Problems;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Code may not run in the sandbox. The message lists every violation, one to a line. */
 public final class UnitRejectedException extends RuntimeException {
@@ -9,9 +11,17 @@ public final class UnitRejectedException extends RuntimeException {
 
   private final String[] violations;
 
-  UnitRejectedException(String subject, List<String> violations) {
-    super(Text.oneLine(subject) + " cannot be loaded:\n  " + String.join("\n  ", violations));
-    this.violations = violations.toArray(new String[0]);
+  private final transient @Nullable List<Problem> problems;
+
+  UnitRejectedException(String subject, Problems found) {
+    super(Text.oneLine(subject) + " cannot be loaded:\n  " + String.join("\n  ", found.all()));
+    this.violations = found.all().toArray(new String[0]);
+    this.problems = found.entries().stream().<Problem>map(ListedProblem::new).toList();
+  }
+
+  /** The violations field by field, for tools. They do not survive serialisation. */
+  public List<Problem> problems() {
+    return problems == null ? List.of() : problems;
   }
 
   /** Each violation: the class and source line, the reason, and what to do instead. */

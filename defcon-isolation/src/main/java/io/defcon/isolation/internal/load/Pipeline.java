@@ -32,11 +32,15 @@ public final class Pipeline {
    * A jar that may run.
    *
    * @param units its unit classes by binary name
+   * @param ownUnits the names of those that are not a library's
    * @param notices what the host should be told at once
    * @param warnings those, and each thing in its libraries that will not work
    */
   public record Loaded(
-      Map<String, Class<? extends Unit>> units, List<String> notices, List<String> warnings) {}
+      Map<String, Class<? extends Unit>> units,
+      List<String> ownUnits,
+      List<String> notices,
+      List<String> warnings) {}
 
   private static final class BrokenEnum extends RuntimeException {
     private static final long serialVersionUID = 1L;
@@ -52,6 +56,7 @@ public final class Pipeline {
   private final Jdk jdk;
   private final CallSites sites;
   private final Map<String, Class<?>> shared;
+  private final List<String> ownUnits = new ArrayList<>();
   private final Problems inLibraries = new Problems();
 
   private Pipeline(Jdk jdk, Map<String, Class<?>> shared) {
@@ -164,6 +169,9 @@ public final class Pipeline {
       }
       if (Unit.class.isAssignableFrom(type)) {
         units.put(name, type.asSubclass(Unit.class));
+        if (!fromLibraries.contains(name.replace('.', '/'))) {
+          ownUnits.add(name);
+        }
       }
     }
     return units;
@@ -185,6 +193,9 @@ public final class Pipeline {
               + ") throw if they are reached; UnitJar.warnings lists them");
     }
     return new Loaded(
-        units, notices, Stream.concat(slow.all().stream(), inLibraries.all().stream()).toList());
+        units,
+        ownUnits,
+        notices,
+        Stream.concat(slow.all().stream(), inLibraries.all().stream()).toList());
   }
 }

@@ -2,6 +2,7 @@ package io.defcon.isolation.internal.policy;
 
 import static java.util.Objects.requireNonNull;
 
+import io.defcon.internal.spi.Text;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -122,11 +123,12 @@ final class VerdictParser {
     if (columns.size() < 3 || columns.size() > 4) {
       throw error("expected '| reason | what to use instead', and optionally '| call path'");
     }
-    String path = columns.size() == 4 ? " (through " + columns.get(3) + ")" : "";
-    return new Verdict(Verdict.Kind.DENY, columns.get(1) + path, columns.get(2));
+    List<String> path = columns.size() == 4 ? List.of(columns.get(3).split(" > ", -1)) : List.of();
+    return new Verdict(Verdict.Kind.DENY, columns.get(1), columns.get(2), path);
   }
 
   private IllegalArgumentException error(String problem) {
-    return new IllegalArgumentException(file + ":" + line + ": " + problem);
+    return new IllegalArgumentException(
+        file + ":" + line + ": " + Text.oneLine(Text.clip(problem)));
   }
 }

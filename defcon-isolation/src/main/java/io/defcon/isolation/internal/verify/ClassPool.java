@@ -191,6 +191,22 @@ public final class ClassPool {
     return null;
   }
 
+  /** A class of any of the JDK's modules, whether or not a unit's loader would find it, or null. */
+  public @Nullable ClassNode findInJdk(String name) {
+    try (InputStream in =
+        ClassLoader.getPlatformClassLoader().getResourceAsStream(name + ".class")) {
+      if (in == null) {
+        return null;
+      }
+      ClassNode type = new ClassNode();
+      new ClassReader(in).accept(type, ClassReader.SKIP_CODE);
+      others.put(name, Optional.of(type));
+      return type;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
   private Optional<ClassNode> readOther(String name) {
     Class<?> neighbour =
         isApi(name)

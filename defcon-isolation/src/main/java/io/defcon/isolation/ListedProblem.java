@@ -1,0 +1,46 @@
+package io.defcon.isolation;
+
+import io.defcon.internal.spi.Text;
+import io.defcon.isolation.internal.verify.Problems;
+import java.util.Optional;
+
+/** A {@link Problem} as the verifier noted it. */
+final class ListedProblem implements Problem {
+  private final Problems.Entry entry;
+
+  ListedProblem(Problems.Entry entry) {
+    this.entry = entry;
+  }
+
+  @Override
+  public String subject() {
+    return Text.oneLine(entry.subject());
+  }
+
+  @Override
+  public Optional<String> sourceFile() {
+    String folders =
+        entry.subject().substring(0, entry.subject().lastIndexOf('.') + 1).replace('.', '/');
+    return Optional.ofNullable(entry.source()).map(name -> Text.oneLine(folders + name));
+  }
+
+  @Override
+  public int line() {
+    return entry.line();
+  }
+
+  @Override
+  public String reason() {
+    return Text.oneLine(entry.reason());
+  }
+
+  @Override
+  public String remedy() {
+    return Text.oneLine(entry.instead());
+  }
+
+  @Override
+  public String toString() {
+    return entry.toString();
+  }
+}
