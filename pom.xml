@@ -15,8 +15,11 @@
     <module>defcon-core</module>
     <module>defcon-isolation</module>
     <module>defcon-analysis</module>
+    <module>defcon-micrometer</module>
+    <module>defcon-cli</module>
     <module>trading-demo</module>
     <module>benchmarks</module>
+    <module>defcon-dist</module>
   </modules>
 
   <properties>
@@ -162,6 +165,27 @@
             <execution>
               <goals>
                 <goal>jar-no-fork</goal>
+              </goals>
+            </execution>
+          </executions>
+        </plugin>
+        <plugin>
+          <artifactId>maven-javadoc-plugin</artifactId>
+          <version>3.11.3</version>
+          <configuration>
+            <doclint>all,-missing</doclint>
+            <quiet>true</quiet>
+            <detectOfflineLinks>false</detectOfflineLinks>
+            <legacyMode>true</legacyMode>
+            <excludePackageNames>*.internal:*.internal.*:*.woven</excludePackageNames>
+            <sourceFileExcludes>
+              <sourceFileExclude>module-info.java</sourceFileExclude>
+            </sourceFileExcludes>
+          </configuration>
+          <executions>
+            <execution>
+              <goals>
+                <goal>jar</goal>
               </goals>
             </execution>
           </executions>

@@ -1,0 +1,79 @@
+package io.defcon.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.defcon.cli.run.Jars;
+import io.defcon.cli.text.Console;
+import io.defcon.cli.text.Place;
+import io.defcon.isolation.MemberVerdict;
+import io.defcon.isolation.Sandbox;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.ParentCommand;
+
+/** Looks members of the JDK up in the verdicts that the sandbox enforces. */
+@Command(
+    name = "explain",
+    description = "Says whether units may use a member of the JDK, and if not, why.")
+final class ExplainCommand implements Runnable {
+  @Parameters(
+      arity = "1..*",
+      paramLabel = "CLASS#MEMBER",
+      description = "Such as java.lang.System#getenv, or java.util.Random#new for constructors.")
+  private List<String> members = new ArrayList<>();
+
+  @Option(
+      names = "--verdicts",
+      paramLabel = "FILE",
+      description = "A verdict file for this JDK, in place of the one that ships.")
+  private @Nullable Path verdicts;
+
+  @ParentCommand private @Nullable Main main;
+
+  @Override
+  public void run() {
+    Sandbox sandbox = Jars.sandbox(verdicts);
+    List<String> lines = new ArrayList<>();
+    ObjectNode json = Console.document();
+    ArrayNode found = json.putArray("members");
+    for (MemberVerdict verdict :
+        members.stream().flatMap(member -> explain(sandbox, member).stream()).toList()) {
+      lines.add(verdict.member() + ": " + verdict.kind());
+      lines.add("  why: " + verdict.reason());
+      ObjectNode member =
+          found
+              .addObject()
+              .put("member", verdict.member())
+              .put("verdict", verdict.kind().name())
+              .put("reason", verdict.reason());
+      verdict.path().forEach(member.putArray("path")::add);
+      verdict
+          .remedy()
+          .ifPresent(
+              remedy -> {
+                lines.add(
+                    "  path: "
+                        + String.join(" > ", verdict.path())
+                        + (verdict.path().size() == 1 ? " itself" : ""));
+                lines.add("  instead: " + remedy);
+                member.put("remedy", remedy);
+              });
+    }
+    requireNonNull(main).console().result(lines, json);
+  }
+
+  private static List<MemberVerdict> explain(Sandbox sandbox, String member) {
+    try {
+      return sandbox.explain(member);
+    } catch (IllegalArgumentException e) {
+      throw Place.of("defcon").mistake(String.valueOf(e.getMessage()));
+    }
+  }
+}

@@ -1,0 +1,128 @@
+package io.defcon.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.defcon.Unit;
+import io.defcon.cli.run.Run;
+import io.defcon.cli.text.Console;
+import io.defcon.cli.text.Mistake;
+import io.defcon.cli.text.Place;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.PrintWriter;
+import java.net.URISyntaxException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+
+/** The {@code defcon} command. */
+@Command(
+    name = "defcon",
+    description = "Checks unit jars, and runs and reviews deployments.",
+    mixinStandardHelpOptions = true,
+    scope = CommandLine.ScopeType.INHERIT,
+    versionProvider = Main.Version.class,
+    synopsisSubcommandLabel = "COMMAND",
+    subcommands = {CheckCommand.class, ExplainCommand.class, RunCommand.class, FlowsCommand.class},
+    exitCodeListHeading = "%nExit codes:%n",
+    exitCodeList = {
+      "0:Done.",
+      "1:The jar is refused, or in a run a unit failed or a line was refused or lost.",
+      "2:An argument or a file is wrong.",
+      "130:Ctrl-C ended a run, which has drained."
+    })
+public final class Main {
+  static final int FAILED = 1;
+  private static final int BAD_INPUT = 2;
+
+  @Option(
+      names = "--json",
+      scope = CommandLine.ScopeType.INHERIT,
+      description = "Print results and messages as JSON, one object to a line.")
+  private boolean json;
+
+  final Run.Streams streams;
+  private final PrintWriter out;
+  private final PrintWriter err;
+
+  private Main(InputStream in, OutputStream out, OutputStream err) {
+    this.streams = new Run.Streams(in, out);
+    this.out = new PrintWriter(out, true, UTF_8);
+    this.err = new PrintWriter(err, true, UTF_8);
+  }
+
+  /** Runs one command and exits. */
+  public static void main(String[] arguments) {
+    System.exit(
+        run(
+            System.in,
+            new FileOutputStream(FileDescriptor.out),
+            new FileOutputStream(FileDescriptor.err),
+            arguments));
+  }
+
+  static int run(InputStream in, OutputStream out, OutputStream err, String... arguments) {
+    Main main = new Main(in, out, err);
+    return new CommandLine(main)
+        .setOut(main.out)
+        .setErr(main.err)
+        .setExpandAtFiles(false)
+        .setCaseInsensitiveEnumValuesAllowed(true)
+        .setParameterExceptionHandler(main::misused)
+        .setExecutionExceptionHandler(
+            (problem, command, parsed) -> {
+              if (problem instanceof Mistake mistake) {
+                main.console().error(mistake);
+                return BAD_INPUT;
+              }
+              throw problem;
+            })
+        .execute(arguments);
+  }
+
+  private int misused(ParameterException problem, String[] arguments) {
+    json |= List.of(arguments).contains("--json");
+    List<String> near =
+        problem instanceof CommandLine.UnmatchedArgumentException unknown
+            ? unknown.getSuggestions()
+            : List.of();
+    console()
+        .error(
+            Place.of("defcon")
+                .mistake(
+                    problem.getMessage()
+                        + (near.isEmpty() ? "" : "; did you mean " + String.join(" or ", near))
+                        + "; see '"
+                        + problem.getCommandLine().getCommandSpec().qualifiedName()
+                        + " --help'"));
+    return BAD_INPUT;
+  }
+
+  @Command(name = "classpath", description = "Prints the jar that units are compiled against.")
+  void classPath() throws URISyntaxException {
+    String jar =
+        Path.of(Unit.class.getProtectionDomain().getCodeSource().getLocation().toURI()).toString();
+    console().result(List.of(jar), Console.document().put("classpath", jar));
+  }
+
+  Console console() {
+    return new Console(out, err, json);
+  }
+
+  /** The build writes the version into a resource. */
+  static final class Version implements CommandLine.IVersionProvider {
+    @Override
+    public String[] getVersion() throws IOException {
+      try (InputStream in = Objects.requireNonNull(Main.class.getResourceAsStream("version.txt"))) {
+        return new String[] {"defcon " + new String(in.readAllBytes(), UTF_8).strip()};
+      }
+    }
+  }
+}

@@ -1,0 +1,76 @@
+package io.defcon.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import io.defcon.cli.file.Deployment;
+import io.defcon.cli.file.DeploymentFile;
+import io.defcon.cli.run.Run;
+import io.defcon.cli.text.Place;
+import io.defcon.cli.text.Words;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.ParentCommand;
+
+/** Runs a deployment file, and drains it when the process is told to end. */
+@Command(name = "run", description = "Runs a deployment until its inputs end, or until Ctrl-C.")
+final class RunCommand implements Callable<Integer> {
+  @Parameters(paramLabel = "FILE", description = "The deployment file.")
+  private @Nullable Path file;
+
+  @ParentCommand private @Nullable Main main;
+
+  @Option(
+      names = "--keep-running",
+      description = "Go on after the inputs have ended, so that timers fire.")
+  private boolean keepRunning;
+
+  @Option(
+      names = "--explain",
+      paramLabel = "NAME",
+      description =
+          "Say of each event why this unit or port gets it or not. This prints secret parts.")
+  private List<String> explained = new ArrayList<>();
+
+  @Override
+  public Integer call() throws InterruptedException {
+    Deployment deployment = DeploymentFile.read(requireNonNull(file));
+    List<String> names =
+        Stream.concat(
+                deployment.units().stream().map(Deployment.UnitEntry::name),
+                deployment.ports().stream().map(Deployment.PortEntry::name))
+            .toList();
+    for (String name : explained) {
+      if (!names.contains(name)) {
+        throw Place.of(deployment.file())
+            .mistake(
+                "there is no unit or port "
+                    + Words.quote(name)
+                    + " to explain; "
+                    + Words.suggest(name, names));
+      }
+    }
+    Run run = new Run(deployment, requireNonNull(main).console(), main.streams);
+    CompletableFuture<Void> ended = new CompletableFuture<>();
+    Runtime.getRuntime()
+        .addShutdownHook(
+            new Thread(
+                () -> {
+                  run.stop();
+                  ended.join();
+                },
+                "defcon-drain"));
+    try {
+      return run.execute(keepRunning, explained) ? 0 : Main.FAILED;
+    } finally {
+      ended.complete(null);
+    }
+  }
+}

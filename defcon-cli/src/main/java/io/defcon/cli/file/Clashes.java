@@ -1,0 +1,79 @@
+package io.defcon.cli.file;
+
+import io.defcon.cli.file.Deployment.Endpoint;
+import io.defcon.cli.file.Deployment.PortEntry;
+import io.defcon.cli.text.Words;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Refuses to write to a file that has another use, which would spoil it or get round the labels.
+ */
+final class Clashes {
+  private final Map<Object, String> uses = new HashMap<>();
+
+  private Clashes() {}
+
+  static void check(Deployment deployment) {
+    Clashes clashes = new Clashes();
+    clashes.uses.put(identity(deployment.file()), "the deployment file");
+    clashes.uses.put(identity(deployment.state()), "the state file");
+    deployment
+        .jars()
+        .values()
+        .forEach(jar -> jar.files().forEach(file -> clashes.uses.put(identity(file), "a jar")));
+    clashes.read(deployment.settings().verdicts(), "the verdict file");
+    boolean stdinTaken = false;
+    for (PortEntry port : deployment.ports()) {
+      Endpoint read = port.read();
+      clashes.read(read, "read by the port " + Words.quote(port.name()));
+      if (read != null && read.path() == null) {
+        if (stdinTaken) {
+          throw read.place().mistake("another port already reads stdin; give this one a file");
+        }
+        stdinTaken = true;
+      }
+    }
+    deployment
+        .ports()
+        .forEach(
+            port -> clashes.write(port.write(), "written by the port " + Words.quote(port.name())));
+    clashes.write(deployment.settings().audit(), "the audit trail");
+  }
+
+  private void read(@Nullable Endpoint endpoint, String use) {
+    if (endpoint != null && endpoint.path() != null) {
+      uses.put(identity(endpoint.path()), use);
+    }
+  }
+
+  private void write(@Nullable Endpoint endpoint, String use) {
+    Path file = endpoint == null ? null : endpoint.path();
+    if (endpoint != null && file != null) {
+      String other = uses.put(identity(file), use);
+      if (other != null) {
+        throw endpoint.place().mistake(file + " is also " + other + "; write to a file of its own");
+      }
+    }
+  }
+
+  /** The same for all names and links of one file. */
+  private static Object identity(Path file) {
+    Path absolute = file.toAbsolutePath();
+    try {
+      if (Files.exists(absolute)) {
+        Object key = Files.readAttributes(absolute, BasicFileAttributes.class).fileKey();
+        return key != null ? key : absolute.toRealPath();
+      }
+      Path folder = absolute.getParent();
+      return folder == null ? absolute : folder.toRealPath().resolve(absolute.getFileName());
+    } catch (IOException e) {
+      return absolute.normalize(); // Opening it will fail too, and say why.
+    }
+  }
+}

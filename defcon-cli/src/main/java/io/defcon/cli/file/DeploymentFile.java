@@ -1,0 +1,329 @@
+package io.defcon.cli.file;
+
+import io.defcon.FailurePolicy;
+import io.defcon.Filter;
+import io.defcon.Privilege;
+import io.defcon.UnitSpec;
+import io.defcon.cli.file.Deployment.Code;
+import io.defcon.cli.file.Deployment.Endpoint;
+import io.defcon.cli.file.Deployment.Jar;
+import io.defcon.cli.file.Deployment.PortEntry;
+import io.defcon.cli.file.Deployment.Retained;
+import io.defcon.cli.file.Deployment.Settings;
+import io.defcon.cli.file.Deployment.UnitEntry;
+import io.defcon.cli.text.Place;
+import io.defcon.cli.text.Words;
+import io.defcon.cli.yaml.Node;
+import io.defcon.cli.yaml.Section;
+import io.defcon.cli.yaml.Yaml;
+import io.defcon.host.Defcon;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** Reads version 1 of the deployment file. */
+public final class DeploymentFile {
+  private static final Duration FIRST_WAIT = Duration.ofSeconds(1);
+  private static final Duration LONGEST_WAIT = Duration.ofMinutes(1);
+
+  private enum Policy {
+    GO_ON,
+    STOP,
+    RESTART
+  }
+
+  private final Path file;
+  private final Section root;
+  private final Values values;
+  private final Map<String, Jar> jars = new LinkedHashMap<>();
+  private final Map<String, Place> parties = new HashMap<>();
+
+  private DeploymentFile(Path file, Node document) {
+    this.file = file;
+    checkVersion(document);
+    this.root =
+        document.section(
+            "the file",
+            "version",
+            "tags",
+            "state",
+            "runtime",
+            "jars",
+            "offers",
+            "units",
+            "ports",
+            "retain");
+    if (root.find("version").isEmpty()) {
+      throw document.place().mistake("the file has no 'version'; begin it with 'version: 1'");
+    }
+    this.values = new Values(file, root.get("tags"));
+  }
+
+  /** Throws a {@link Mistake} at the first thing that is wrong. */
+  public static Deployment read(Path file) {
+    return of(file, Yaml.read(file));
+  }
+
+  static Deployment of(Path file, Node document) {
+    return new DeploymentFile(file, document).deployment();
+  }
+
+  /** First, since a later version's keys are no misspellings. */
+  private static void checkVersion(Node document) {
+    for (Node.Entry entry : document.entries("a deployment, beginning with 'version: 1'")) {
+      if (entry.key().value().equals("version") && entry.value().count() != 1) {
+        throw entry
+            .value()
+            .place()
+            .mistake("this release reads version 1; write that, or use a later release");
+      }
+    }
+  }
+
+  private Deployment deployment() {
+    root.get("jars")
+        .entries("jars by name")
+        .forEach(entry -> jars.put(Values.name(entry.key()), jar(entry.value())));
+    Map<String, Code> offers = new LinkedHashMap<>();
+    for (Node.Entry offer : root.get("offers").entries("offered classes by name")) {
+      offers.put(offer.key().value(), code(offer.value().section("an offer", "jar", "class")));
+    }
+    Path state =
+        root.find("state")
+            .map(values::path)
+            .orElse(
+                file.resolveSibling(
+                    String.valueOf(file.getFileName()).replaceFirst("\\.ya?ml$", "")
+                        + ".state.json"));
+    Deployment deployment =
+        new Deployment(
+            file,
+            state,
+            values.declaredTags(),
+            settings(),
+            jars,
+            offers,
+            root.get("units").entries("units by name").stream().map(this::unit).toList(),
+            root.get("ports").entries("ports by name").stream().map(this::port).toList(),
+            root.get("retain").items().stream().map(this::retained).toList());
+    Clashes.check(deployment);
+    return deployment;
+  }
+
+  private Settings settings() {
+    Section runtime =
+        root.get("runtime").section("'runtime'", "workers", "limits", "audit", "verdicts");
+    int workers =
+        runtime
+            .find("workers")
+            .map(
+                node -> {
+                  Values.checked(node, () -> Defcon.builder().workers(node.count()));
+                  return node.count();
+                })
+            .orElse(1);
+    return new Settings(
+        workers,
+        Values.limits(runtime.get("limits"), any -> {}),
+        runtime.find("audit").map(node -> endpoint(node, "stdout")).orElse(null),
+        runtime
+            .find("verdicts")
+            .map(node -> new Endpoint(node.place(), values.path(node)))
+            .orElse(null));
+  }
+
+  private Jar jar(Node node) {
+    if (node instanceof Node.Scalar) {
+      return new Jar(node.place(), List.of(values.path(node)));
+    }
+    Section jar = node.section("a jar", "path", "libraries");
+    return new Jar(
+        node.place(),
+        Stream.concat(Stream.of(jar.require("path")), jar.get("libraries").items().stream())
+            .map(values::path)
+            .toList());
+  }
+
+  /** A jar without libraries may be named by its path. */
+  private Code code(Section section) {
+    Node jar = section.require("jar");
+    String name = jar.text("a jar's name or path");
+    if (!jars.containsKey(name) && name.toLowerCase(Locale.ROOT).endsWith(".jar")) {
+      jars.put(name, jar(jar));
+    } else if (!jars.containsKey(name)) {
+      throw jar.place()
+          .mistake(
+              "unknown jar "
+                  + Words.quote(name)
+                  + "; "
+                  + (jars.isEmpty()
+                      ? "list it under 'jars', or give a path that ends in .jar"
+                      : Words.suggest(name, jars.keySet())));
+    }
+    Optional<Node> type = section.find("class");
+    return new Code(
+        type.orElse(jar).place(), name, type.map(node -> node.text("a class's name")).orElse(null));
+  }
+
+  private UnitEntry unit(Node.Entry entry) {
+    String name = party(entry);
+    Section unit =
+        entry
+            .value()
+            .section(
+                "the unit " + Words.quote(name),
+                "jar",
+                "class",
+                "input",
+                "output",
+                "declassify",
+                "grants",
+                "config",
+                "limits",
+                "on-failure",
+                "essential");
+    Deployment.Names input = values.label(unit.get("input"));
+    Deployment.Names output = values.label(unit.get("output"));
+    for (Node tag : unit.get("declassify").items()) {
+      if (!input.secrecy().contains(values.tag(tag))
+          || output.secrecy().contains(values.tag(tag))) {
+        throw tag.place()
+            .mistake(
+                "a tag to declassify must be in the secrecy of 'input', and not in that of 'output'");
+      }
+    }
+    Map<String, Set<Privilege>> grants = new TreeMap<>();
+    for (Node.Entry grant :
+        unit.get("grants").entries("tags and their privileges, such as 'acme: [add, remove]'")) {
+      Set<Privilege> held =
+          grants.computeIfAbsent(values.tag(grant.key()), tag -> EnumSet.noneOf(Privilege.class));
+      grant
+          .value()
+          .items()
+          .forEach(privilege -> held.add(privilege.choice("privilege", Privilege.class)));
+    }
+    return new UnitEntry(
+        name,
+        code(unit),
+        input,
+        output,
+        values.tags(unit.get("declassify")),
+        grants,
+        values.config(unit.get("config")),
+        Values.limits(unit.get("limits"), limits -> UnitSpec.offered(name).limits(limits)),
+        unit.find("on-failure").map(DeploymentFile::policy).orElse(FailurePolicy.goOn()),
+        unit.find("essential").map(Node::truth).orElse(false));
+  }
+
+  private static FailurePolicy policy(Node node) {
+    if (node instanceof Node.Scalar) {
+      return switch (node.choice("failure policy", Policy.class)) {
+        case GO_ON -> FailurePolicy.goOn();
+        case STOP -> FailurePolicy.stop();
+        case RESTART -> FailurePolicy.restart(FIRST_WAIT, LONGEST_WAIT);
+      };
+    }
+    Section waits =
+        node.section("'on-failure'", "restart")
+            .require("restart")
+            .section("'restart'", "first", "longest");
+    return Values.checked(
+        node,
+        () ->
+            FailurePolicy.restart(
+                waits.find("first").map(Values::time).orElse(FIRST_WAIT),
+                waits.find("longest").map(Values::time).orElse(LONGEST_WAIT)));
+  }
+
+  private PortEntry port(Node.Entry entry) {
+    String name = party(entry);
+    Section port =
+        entry
+            .value()
+            .section(
+                "the port " + Words.quote(name),
+                "label",
+                "read",
+                "write",
+                "filter",
+                "as-published");
+    if (port.find("write").isEmpty()) {
+      if (port.find("read").isEmpty()) {
+        throw entry
+            .key()
+            .place()
+            .mistake("the port " + Words.quote(name) + " does nothing; give it 'read' or 'write'");
+      }
+      Optional<Node> idle = port.find("filter").or(() -> port.find("as-published"));
+      if (idle.isPresent()) {
+        throw idle.get()
+            .place()
+            .mistake(
+                "this chooses what a port writes, and this port only reads; add 'write', or remove it");
+      }
+    }
+    // No default: a forgotten label would publish a secret file to all.
+    Node label =
+        port.find("label")
+            .filter(node -> !node.isEmpty())
+            .orElseThrow(
+                () ->
+                    entry
+                        .key()
+                        .place()
+                        .mistake(
+                            "the port "
+                                + Words.quote(name)
+                                + " has no 'label'; give its secrecy and integrity, or write 'label: public'"));
+    return new PortEntry(
+        name,
+        values.label(label),
+        port.find("read").map(node -> endpoint(node, "stdin")).orElse(null),
+        port.find("write").map(node -> endpoint(node, "stdout")).orElse(null),
+        port.find("filter").map(Values::filter).orElse(Filter.any()),
+        port.find("as-published").map(Node::truth).orElse(false));
+  }
+
+  private Endpoint endpoint(Node node, String standard) {
+    String written = node.text("a path or " + standard);
+    if (written.equals(standard) || written.equals("-")) {
+      return new Endpoint(node.place(), null);
+    } else if (written.matches("std(in|out|err)")) {
+      throw node.expected("a path or " + standard);
+    }
+    return new Endpoint(node.place(), values.path(node));
+  }
+
+  private Retained retained(Node node) {
+    Section retain = node.section("an entry of 'retain'", "filter", "key", "endorsed-by");
+    return new Retained(
+        Values.filter(retain.require("filter")),
+        retain.require("key").text("a part's name"),
+        values.tags(retain.get("endorsed-by")));
+  }
+
+  private String party(Node.Entry entry) {
+    String name = Values.name(entry.key());
+    Place earlier = parties.put(name, entry.key().place());
+    if (earlier != null) {
+      throw entry
+          .key()
+          .place()
+          .mistake(
+              Words.quote(name)
+                  + " already names the unit or port on line "
+                  + earlier.line()
+                  + "; rename one");
+    }
+    return name;
+  }
+}

@@ -1,0 +1,197 @@
+package io.defcon.cli.file;
+
+import io.defcon.Filter;
+import io.defcon.Limit;
+import io.defcon.Limits;
+import io.defcon.cli.text.Words;
+import io.defcon.cli.yaml.Node;
+import io.defcon.cli.yaml.Section;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.text.Normalizer;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import java.util.EnumSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/** Reads the small values of one deployment file. */
+final class Values {
+  private static final Pattern NAME =
+      Pattern.compile("[\\p{L}\\p{N}][\\p{L}\\p{M}\\p{N}_.-]{0,63}");
+  private static final Pattern TIME = Pattern.compile("([0-9]{1,9}) ?(ms|s|m|h|d)");
+  private static final Pattern NUMBER =
+      Pattern.compile(
+          "[-+]?(?:(?:0|[1-9][0-9]{0,99})(?:\\.[0-9]{0,100})?|\\.[0-9]{1,100})(?:[eE][-+]?[0-9]{1,3})?");
+
+  private final Path folder;
+  private final Set<String> tags = new LinkedHashSet<>();
+
+  Values(Path file, Node declared) {
+    this.folder = Objects.requireNonNullElse(file.getParent(), Path.of(""));
+    for (Node tag : declared.items()) {
+      if (!tags.add(name(tag))) {
+        throw tag.place()
+            .mistake("the tag " + Words.quote(name(tag)) + " is listed twice; keep one");
+      }
+    }
+  }
+
+  List<String> declaredTags() {
+    return List.copyOf(tags);
+  }
+
+  /** Composed, so that two names that look the same are the same. */
+  static String name(Node node) {
+    String name = Normalizer.normalize(node.text("a name"), Normalizer.Form.NFC);
+    if (!NAME.matcher(name).matches()) {
+      throw node.expected(
+          "a name of up to 64 letters, digits, dots, hyphens and underscores (write a list as [a, b])");
+    }
+    return name;
+  }
+
+  String tag(Node node) {
+    String name = name(node);
+    if (!tags.contains(name)) {
+      throw node.place()
+          .mistake(
+              "unknown tag "
+                  + Words.quote(name)
+                  + "; "
+                  + (tags.isEmpty() ? "" : Words.suggest(name, tags) + " ")
+                  + "(each tag must be listed under 'tags')");
+    }
+    return name;
+  }
+
+  Set<String> tags(Node node) {
+    return node.items().stream().map(this::tag).collect(Collectors.toCollection(TreeSet::new));
+  }
+
+  Deployment.Names label(Node node) {
+    if (node instanceof Node.Scalar word && word.value().equals("public")) {
+      return new Deployment.Names(Set.of(), Set.of());
+    }
+    Section label = node.section("a label", "secrecy", "integrity");
+    return new Deployment.Names(tags(label.get("secrecy")), tags(label.get("integrity")));
+  }
+
+  /** From the deployment file's folder. */
+  Path path(Node node) {
+    try {
+      return folder.resolve(node.text("a path"));
+    } catch (InvalidPathException e) {
+      throw node.expected(
+          "a path that this system can use (for one that is not ASCII, set LANG to a UTF-8 locale)");
+    }
+  }
+
+  static Duration time(Node node) {
+    Matcher time = TIME.matcher(node instanceof Node.Scalar scalar ? scalar.value() : "");
+    if (!time.matches()) {
+      throw node.expected("a whole number with ms, s, m, h or d, such as 500ms");
+    }
+    ChronoUnit unit =
+        switch (time.group(2)) {
+          case "ms" -> ChronoUnit.MILLIS;
+          case "s" -> ChronoUnit.SECONDS;
+          case "m" -> ChronoUnit.MINUTES;
+          case "h" -> ChronoUnit.HOURS;
+          default -> ChronoUnit.DAYS;
+        };
+    return Duration.of(Long.parseLong(time.group(1)), unit);
+  }
+
+  static Filter filter(Node node) {
+    return checked(node, () -> Filter.parse(node.text("a filter")));
+  }
+
+  /** {@code check} refuses a limit that does not belong where these stand. */
+  static Limits limits(Node node, Consumer<Limits> check) {
+    Limits all = Limits.defaults();
+    Set<Limit> seen = EnumSet.noneOf(Limit.class);
+    for (Node.Entry entry : node.entries("limits and their values")) {
+      Limit limit = entry.key().choice("limit", Limit.class);
+      if (!seen.add(limit)) {
+        throw entry.key().place().mistake("this limit is set twice; keep one");
+      }
+      Limits before = all;
+      all =
+          checked(
+              entry.value(),
+              () -> {
+                Limits with =
+                    limit.name().endsWith("_TIME")
+                        ? before.with(limit, time(entry.value()))
+                        : before.with(limit, entry.value().count());
+                check.accept(with);
+                return with;
+              });
+    }
+    return all;
+  }
+
+  /** Gives the library's refusal a place in the file. */
+  static <T> T checked(Node node, Supplier<T> make) {
+    try {
+      return make.get();
+    } catch (IllegalArgumentException e) {
+      throw node.place().mistake(String.valueOf(e.getMessage()));
+    }
+  }
+
+  Map<String, Object> config(Node node) {
+    Map<String, Object> config = new LinkedHashMap<>();
+    node.entries("keys and values")
+        .forEach(entry -> config.put(entry.key().value(), value(entry.value())));
+    return config;
+  }
+
+  private Object value(Node node) {
+    if (node instanceof Node.Mapping) {
+      return config(node);
+    } else if (!(node instanceof Node.Scalar scalar)) {
+      return node.items().stream().map(this::value).toList();
+    } else {
+      return switch (scalar.tag()) {
+        case "" -> scalar.plain() ? plain(scalar) : scalar.value();
+        case "!tag" ->
+            new Deployment.TagName(tag(new Node.Scalar(scalar.place(), scalar.value(), false, "")));
+        case "!duration" -> time(scalar);
+        default ->
+            throw node.place()
+                .mistake(
+                    "unknown type "
+                        + Words.quote(scalar.tag())
+                        + "; "
+                        + Words.suggest(scalar.tag(), List.of("!tag", "!duration")));
+      };
+    }
+  }
+
+  private static Object plain(Node.Scalar scalar) {
+    String text = scalar.text("a value");
+    if (text.matches("true|True|TRUE|false|False|FALSE")) {
+      return scalar.truth();
+    } else if (!NUMBER.matcher(text).matches()) {
+      return text;
+    } else if (!text.matches("[-+]?[0-9]+")) {
+      return new BigDecimal(text);
+    }
+    BigInteger whole = new BigInteger(text);
+    return whole.bitLength() < Long.SIZE ? (Object) whole.longValue() : whole;
+  }
+}

@@ -1,0 +1,5 @@
+/** What a deployment file says. */
+@NullMarked
+package io.defcon.cli.file;
+
+import org.jspecify.annotations.NullMarked;

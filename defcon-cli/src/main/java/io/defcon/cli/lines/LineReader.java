@@ -1,0 +1,100 @@
+package io.defcon.cli.lines;
+
+import static java.nio.charset.StandardCharsets.UTF_16BE;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.defcon.cli.text.Encodings;
+import io.defcon.cli.text.Place;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.PushbackInputStream;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.Charset;
+import org.jspecify.annotations.Nullable;
+
+/** Splits a stream into lines of bounded length. A bad line does not spoil the next. */
+public final class LineReader {
+  /** Of a line that is read or written. */
+  static final int MAX_BYTES = 1 << 20;
+
+  private final String name;
+  private final PushbackInputStream in;
+  private final ByteArrayOutputStream line = new ByteArrayOutputStream();
+  private final byte[] buffer = new byte[1 << 16];
+  private final Charset charset;
+  private int position;
+  private int end;
+  private long number;
+  private boolean afterReturn;
+  private boolean skipping;
+
+  /** Waits for the first byte. The name is for messages. */
+  public LineReader(String name, InputStream stream) throws IOException {
+    this.name = name;
+    this.in = new PushbackInputStream(stream, 3);
+    this.charset = Encodings.detect(in);
+  }
+
+  /** Where the last line was. */
+  public Place place() {
+    return new Place(name, number, 0);
+  }
+
+  /**
+   * The next line, or null at the end. It throws a {@link Mistake} for one that is too long or not
+   * text.
+   */
+  public @Nullable String next() throws IOException {
+    line.reset();
+    while (true) {
+      int first = nextByte();
+      int second = charset.equals(UTF_8) || first < 0 ? -1 : nextByte();
+      int unit =
+          second < 0 ? first : charset.equals(UTF_16BE) ? first << 8 | second : second << 8 | first;
+      boolean endsLastLine = afterReturn && unit == '\n';
+      afterReturn = unit == '\r';
+      if (unit < 0 && line.size() == 0) {
+        return null;
+      } else if (unit < 0 || unit == '\r' || unit == '\n') {
+        if (!endsLastLine && !skipping) {
+          return decode();
+        }
+        skipping = false;
+      } else if (!skipping) {
+        keep(first, second);
+      }
+    }
+  }
+
+  private void keep(int first, int second) {
+    line.write(first);
+    if (second >= 0) {
+      line.write(second);
+    }
+    if (line.size() > MAX_BYTES) {
+      number++;
+      skipping = true;
+      throw place()
+          .mistake("the line is over 1 MiB; write one event to a line, and split large ones");
+    }
+  }
+
+  private String decode() {
+    number++;
+    try {
+      return charset.newDecoder().decode(ByteBuffer.wrap(line.toByteArray())).toString();
+    } catch (CharacterCodingException e) {
+      throw place().mistake("the line is not " + charset + "; save the file as UTF-8");
+    }
+  }
+
+  private int nextByte() throws IOException {
+    if (position == end) {
+      position = 0;
+      end = Math.max(0, in.read(buffer));
+    }
+    return position == end ? -1 : buffer[position++] & 0xff;
+  }
+}

@@ -1,0 +1,100 @@
+package io.defcon.cli.run;
+
+import static java.util.Objects.requireNonNull;
+
+import io.defcon.Unit;
+import io.defcon.cli.file.Deployment;
+import io.defcon.cli.text.Console;
+import io.defcon.cli.text.Mistake;
+import io.defcon.cli.text.Place;
+import io.defcon.cli.text.Words;
+import io.defcon.isolation.Problem;
+import io.defcon.isolation.Sandbox;
+import io.defcon.isolation.UnitJar;
+import io.defcon.isolation.UnitRejectedException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A deployment's jars, each loaded once. */
+public final class Jars {
+  private final Map<String, UnitJar> loaded = new HashMap<>();
+
+  Jars(Deployment deployment, Console console) {
+    Deployment.Endpoint verdicts = deployment.settings().verdicts();
+    Sandbox sandbox = sandbox(verdicts == null ? null : verdicts.path());
+    deployment
+        .jars()
+        .forEach(
+            (name, jar) -> {
+              try {
+                loaded.put(name, load(sandbox, jar.files()));
+              } catch (Mistake e) {
+                throw jar.place().mistake(e.place() + ": " + e.getMessage());
+              } catch (UnitRejectedException e) {
+                e.problems().forEach(problem -> console.error(asMistake(problem)));
+                throw jar.place()
+                    .mistake(jar.files().get(0) + " cannot be loaded, for the reasons above");
+              }
+            });
+  }
+
+  /** Under the user's verdict file, or else the one that ships. */
+  public static Sandbox sandbox(@Nullable Path verdicts) {
+    Place place = Place.of(verdicts == null ? "defcon" : verdicts);
+    try {
+      return verdicts == null ? Sandbox.create() : Sandbox.builder().verdicts(verdicts).build();
+    } catch (IOException e) {
+      throw place.mistake(Words.trouble(e));
+    } catch (IllegalArgumentException | UnitRejectedException e) {
+      throw place.mistake(String.valueOf(e.getMessage()));
+    }
+  }
+
+  /**
+   * Loads a jar with the libraries that follow it. One that cannot be read is a {@link Mistake}.
+   */
+  public static UnitJar load(Sandbox sandbox, List<Path> files) {
+    for (Path file : files) {
+      if (!Files.isRegularFile(file)) {
+        throw Place.of(file)
+            .mistake(
+                Files.isDirectory(file)
+                    ? "this is a folder; pack its classes with 'jar --create --file unit.jar -C FOLDER .'"
+                    : "there is no such file; check the path, or build the jar");
+      }
+    }
+    try {
+      return sandbox.load(files.get(0), files.stream().skip(1).toArray(Path[]::new));
+    } catch (IOException e) {
+      throw Place.of(files.get(0)).mistake(Words.trouble(e));
+    }
+  }
+
+  /** At its source line, if it has one. */
+  public static Mistake asMistake(Problem problem) {
+    return new Place(problem.sourceFile().orElse(problem.subject()), problem.line(), 0)
+        .mistake(problem.reason() + "; " + problem.remedy());
+  }
+
+  Class<? extends Unit> unitClass(Deployment.Code code) {
+    UnitJar jar = requireNonNull(loaded.get(code.jar()));
+    List<String> units = jar.unitNames();
+    String name = code.className();
+    if (units.isEmpty()) {
+      throw code.place()
+          .mistake("the jar has no unit; give it a public class that implements io.defcon.Unit");
+    } else if (name == null && units.size() > 1) {
+      throw code.place()
+          .mistake("the jar has several units; add 'class', and " + Words.suggest("", units));
+    } else if (name != null && !units.contains(name)) {
+      throw code.place()
+          .mistake("the jar has no unit " + Words.quote(name) + "; " + Words.suggest(name, units));
+    }
+    return jar.unitClass(name == null ? units.get(0) : name);
+  }
+}

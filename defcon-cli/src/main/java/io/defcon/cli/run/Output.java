@@ -1,0 +1,137 @@
+package io.defcon.cli.run;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.defcon.cli.file.Deployment;
+import io.defcon.cli.text.Place;
+import io.defcon.cli.text.Words;
+import java.io.BufferedWriter;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.OutputStreamWriter;
+import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
+
+/** A file or stdout, written on a thread of its own so that no worker waits for it. */
+final class Output implements AutoCloseable {
+  /** With more lines waiting than this, the inputs pause. */
+  private static final int BEHIND = 4_096;
+
+  private static final Supplier<String> END = () -> "";
+
+  private final Place place;
+  private final Writer writer;
+  private final boolean ownsStream;
+  private final Reports reports;
+  private final Runnable onBroken;
+  private final BlockingQueue<Supplier<String>> waiting = new LinkedBlockingQueue<>();
+  private final int capacity;
+  private final AtomicLong dropped = new AtomicLong();
+  private final Thread thread = new Thread(this::writeAll, "defcon-output");
+  private volatile boolean broken;
+
+  /** Adds to the file, or without one writes to {@code stdout}. */
+  Output(
+      Deployment.Endpoint endpoint,
+      OutputStream stdout,
+      int capacity,
+      Reports reports,
+      Runnable onBroken) {
+    Path file = endpoint.path();
+    this.place = Place.of(file == null ? "stdout" : file);
+    this.ownsStream = file != null;
+    this.capacity = capacity;
+    this.reports = reports;
+    this.onBroken = onBroken;
+    try {
+      writer =
+          new BufferedWriter(new OutputStreamWriter(file == null ? stdout : append(file), UTF_8));
+    } catch (IOException e) {
+      throw endpoint.place().mistake(file + " cannot be written: " + Words.trouble(e));
+    }
+    thread.setDaemon(true);
+    thread.start();
+  }
+
+  /** A line that a crash cut short must not swallow the next. */
+  private static OutputStream append(Path file) throws IOException {
+    boolean unfinished = false;
+    if (Files.isRegularFile(file) && Files.isReadable(file) && Files.size(file) > 0) {
+      try (InputStream in = Files.newInputStream(file)) {
+        in.skipNBytes(Files.size(file) - 1);
+        unfinished = in.read() != '\n';
+      }
+    }
+    OutputStream out =
+        Files.newOutputStream(file, StandardOpenOption.CREATE, StandardOpenOption.APPEND);
+    if (unfinished) {
+      out.write('\n');
+    }
+    return out;
+  }
+
+  /** Never waits. The line is made on the writing thread. */
+  void add(Supplier<String> line) {
+    if (!broken && waiting.size() < capacity) {
+      waiting.add(line);
+    } else if (dropped.getAndIncrement() == 0 && !broken) {
+      reports.fail(
+          place.mistake(
+              capacity
+                  + " lines are waiting, so new ones are dropped; read them faster, or narrow the port's filter"));
+    }
+  }
+
+  boolean isBehind() {
+    return !broken && waiting.size() > Math.min(BEHIND, capacity / 2);
+  }
+
+  @SuppressWarnings("ReferenceEquality")
+  private void writeAll() {
+    try {
+      for (Supplier<String> line = waiting.take(); line != END; line = waiting.take()) {
+        write(line);
+        if (waiting.isEmpty()) {
+          writer.flush();
+        }
+      }
+      writer.flush();
+      if (ownsStream) {
+        writer.close();
+      }
+    } catch (IOException | InterruptedException e) {
+      broken = true;
+      reports.fail(place.mistake("it cannot be written, so the run ends: " + e.getMessage()));
+      onBroken.run();
+    }
+  }
+
+  private void write(Supplier<String> line) throws IOException {
+    try {
+      writer.write(line.get() + "\n");
+    } catch (IllegalArgumentException e) {
+      reports.fail(place.mistake(String.valueOf(e.getMessage())));
+    }
+  }
+
+  /** Returns once every line has been written. */
+  @Override
+  public void close() {
+    waiting.add(END);
+    try {
+      thread.join();
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+    if (dropped.get() > 0) {
+      reports.fail(place.mistake(dropped + " lines were dropped"));
+    }
+  }
+}

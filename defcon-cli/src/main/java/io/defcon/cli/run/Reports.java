@@ -1,0 +1,100 @@
+package io.defcon.cli.run;
+
+import io.defcon.Limit;
+import io.defcon.cli.text.Console;
+import io.defcon.cli.text.Mistake;
+import io.defcon.host.Listener;
+import io.defcon.host.UnitException;
+import io.defcon.host.UnitInfo;
+import java.util.Locale;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Prints what the runtime reports, and remembers whether any of it makes the run a failure. */
+final class Reports implements Listener {
+  private static final int MAX_FRAMES = 5;
+
+  private final Console console;
+  private volatile boolean failed;
+
+  Reports(Console console) {
+    this.console = console;
+  }
+
+  boolean hasFailed() {
+    return failed;
+  }
+
+  void fail(Mistake mistake) {
+    failed = true;
+    console.error(mistake);
+  }
+
+  @Override
+  public void onFailure(UnitInfo unit, Throwable cause) {
+    failed = true;
+    console.message("failed", unit.toString(), describe(cause));
+  }
+
+  @Override
+  public void onException(UnitInfo unit, Throwable exception) {
+    console.message("exception", unit.toString(), describe(exception));
+  }
+
+  @Override
+  public void onDenial(UnitInfo unit, String reason) {
+    console.message("denied", unit.toString(), reason);
+  }
+
+  @Override
+  public void onLimit(UnitInfo unit, Limit limit, String effect) {
+    // These two are the ordinary course of things.
+    if (limit != Limit.INSTANCE_IDLE_TIME && limit != Limit.SOFT_BACKLOG) {
+      console.message(
+          "limit",
+          unit.toString(),
+          limit.name().toLowerCase(Locale.ROOT).replace('_', '-') + ": " + effect);
+    }
+  }
+
+  @Override
+  public void onLog(UnitInfo unit, String line) {
+    console.message("log", unit.toString(), line);
+  }
+
+  @Override
+  public void onSuppressed(String deployment, long reports) {
+    console.message("limit", deployment, reports + " more reports are left out");
+  }
+
+  @Override
+  public void onUndelivered(long events) {
+    failed = true;
+    console.message(
+        "error",
+        "defcon",
+        events + " events were undelivered at the end; raise the limit drain-time");
+  }
+
+  /** With the frames that are the unit's own. */
+  private static String describe(Throwable thrown) {
+    return (thrown instanceof UnitException ? thrown.getMessage() : thrown.toString())
+        + Stream.of(thrown.getStackTrace())
+            .filter(
+                frame ->
+                    !frame.getClassName().matches("(java|jdk|sun|io\\.defcon|com\\.lmax)\\..*"))
+            .limit(MAX_FRAMES)
+            .map(
+                frame ->
+                    ", at "
+                        + frame.getClassName()
+                        + "."
+                        + frame.getMethodName()
+                        + "("
+                        + frame.getFileName()
+                        + ":"
+                        + frame.getLineNumber()
+                        + ")")
+            .collect(Collectors.joining());
+  }
+}

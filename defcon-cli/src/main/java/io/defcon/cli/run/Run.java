@@ -1,0 +1,249 @@
+package io.defcon.cli.run;
+
+import static java.util.Objects.requireNonNull;
+
+import io.defcon.Filter;
+import io.defcon.Label;
+import io.defcon.Limit;
+import io.defcon.Part;
+import io.defcon.SubscriptionOptions;
+import io.defcon.cli.file.Deployment;
+import io.defcon.cli.lines.EventReader;
+import io.defcon.cli.lines.EventWriter;
+import io.defcon.cli.text.Console;
+import io.defcon.cli.text.Place;
+import io.defcon.cli.text.Words;
+import io.defcon.host.Defcon;
+import io.defcon.host.Explanation;
+import io.defcon.host.Port;
+import io.defcon.host.UnitHandle;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/** One run of a deployment, from loading its jars to the last line written. */
+public final class Run {
+  private static final Duration POLL = Duration.ofMillis(100);
+
+  /** The process's standard input and output. */
+  public record Streams(InputStream in, OutputStream out) {}
+
+  private final Deployment deployment;
+  private final Console console;
+  private final Streams streams;
+  private final Reports reports;
+  private final Gate gate = new Gate();
+  private final Map<Optional<Path>, Output> outputs = new LinkedHashMap<>();
+  private final Map<String, UnitHandle> units = new LinkedHashMap<>();
+  private final Map<String, Port> ports = new HashMap<>();
+  private final Map<String, AtomicLong> matched = new LinkedHashMap<>();
+  private final List<Input> inputs = new ArrayList<>();
+
+  /** Opens nothing yet. */
+  public Run(Deployment deployment, Console console, Streams streams) {
+    this.deployment = deployment;
+    this.console = console;
+    this.streams = streams;
+    this.reports = new Reports(console);
+  }
+
+  /** Stops reading, so that the run drains and ends. Any thread. */
+  public void stop() {
+    gate.shut();
+  }
+
+  /**
+   * Runs until it is stopped or, without {@code keepRunning}, until the inputs have ended and all
+   * is delivered. It says of each event whether the {@code explained} units and ports get it.
+   *
+   * @return whether no unit failed, and nothing was refused or lost
+   */
+  public boolean execute(boolean keepRunning, List<String> explained) throws InterruptedException {
+    for (Deployment.PortEntry port : deployment.ports()) {
+      if (port.read() != null) {
+        inputs.add(new Input(port.name(), port.read(), streams.in, reports));
+      }
+    }
+    Jars jars = new Jars(deployment, console);
+    deployment.offers().values().forEach(jars::unitClass);
+    deployment.units().forEach(unit -> jars.unitClass(unit.code()));
+    Map<String, UUID> identities = StateFile.identities(deployment.state(), deployment.tags());
+    try (Defcon defcon = build()) {
+      Tags tags = new Tags(defcon, deployment.tags(), identities);
+      deployment.offers().forEach((name, code) -> defcon.offer(name, jars.unitClass(code)));
+      deployment
+          .retained()
+          .forEach(kept -> defcon.retain(kept.filter(), kept.key(), tags.all(kept.endorsers())));
+      EventWriter writer = new EventWriter(tags.byName);
+      deployment.ports().forEach(port -> open(defcon, port, tags.label(port.label()), writer));
+      if (deploy(defcon, jars, tags)) {
+        explained.forEach(name -> explain(defcon, name));
+        console.message(
+            "running",
+            "defcon",
+            "units " + units.size() + ", ports " + ports.size() + "; Ctrl-C drains and ends");
+        feed(defcon, new EventReader(tags.byName), keepRunning || inputs.isEmpty());
+        gate.awaitShut();
+      }
+    } finally {
+      gate.shut();
+      outputs.values().forEach(Output::close);
+    }
+    Totals.print(console, inputs, units.values(), matched);
+    return !reports.hasFailed();
+  }
+
+  private Defcon build() {
+    Deployment.Settings settings = deployment.settings();
+    Defcon.Builder builder =
+        Defcon.builder().workers(settings.workers()).limits(settings.limits()).listener(reports);
+    AtomicReference<@Nullable Defcon> built = new AtomicReference<>();
+    if (settings.audit() != null) {
+      Output trail = output(settings.audit());
+      builder.auditor(
+          entry -> trail.add(() -> AuditTrail.line(entry, requireNonNull(built.get()))));
+    }
+    Defcon defcon = builder.build();
+    built.set(defcon);
+    return defcon;
+  }
+
+  private Output output(Deployment.Endpoint endpoint) {
+    return outputs.computeIfAbsent(
+        Optional.ofNullable(endpoint.path()),
+        path ->
+            new Output(
+                endpoint,
+                streams.out,
+                deployment.settings().limits().count(Limit.HARD_BACKLOG),
+                reports,
+                this::stop));
+  }
+
+  private void open(Defcon defcon, Deployment.PortEntry entry, Label label, EventWriter writer) {
+    Port port = defcon.openPort(entry.name(), label);
+    ports.put(entry.name(), port);
+    if (entry.write() != null) {
+      Output output = output(entry.write());
+      AtomicLong count = matched.computeIfAbsent(entry.name(), name -> new AtomicLong());
+      SubscriptionOptions inline = SubscriptionOptions.defaults().inline();
+      port.subscribe(
+          entry.filter(),
+          entry.asPublished() ? inline.asPublished() : inline,
+          event -> {
+            Map<String, List<Part>> parts = EventWriter.parts(event);
+            count.incrementAndGet();
+            output.add(() -> writer.write(parts));
+          });
+    }
+  }
+
+  /** No input is read unless every unit has started, so none is used up in vain. */
+  private boolean deploy(Defcon defcon, Jars jars, Tags tags) {
+    for (Deployment.UnitEntry unit : deployment.units()) {
+      try {
+        units.put(
+            unit.name(), defcon.deploy(unit.name(), tags.spec(unit, jars.unitClass(unit.code()))));
+      } catch (IllegalArgumentException e) {
+        throw unit.code().place().mistake(String.valueOf(e.getMessage()));
+      }
+    }
+    // A pull unit subscribes after its start. Units that are never idle must not hold up the
+    // inputs.
+    defcon.awaitIdle(deployment.settings().limits().time(Limit.CALLBACK_CPU_TIME));
+    for (Deployment.UnitEntry unit : deployment.units()) {
+      if (!requireNonNull(units.get(unit.name())).awaitStarted(Duration.ofMinutes(1))) {
+        reports.fail(
+            unit.code()
+                .place()
+                .mistake(
+                    "the unit "
+                        + Words.quote(unit.name())
+                        + " did not start, so no input was read"));
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private void explain(Defcon defcon, String name) {
+    UnitHandle unit = units.get(name);
+    defcon.tap(
+        Filter.any(),
+        SubscriptionOptions.defaults().inline(),
+        event -> {
+          Explanation why =
+              unit != null ? unit.explain(event) : requireNonNull(ports.get(name)).explain(event);
+          Totals.explain(console, name, event, why);
+        });
+  }
+
+  /**
+   * In the file's order: each input waits for the plain files above it, and for what they cause.
+   */
+  private void feed(Defcon defcon, EventReader events, boolean keepRunning) {
+    daemon(
+            () -> {
+              List<CompletableFuture<Void>> open = new ArrayList<>();
+              for (Input input : inputs) {
+                CompletableFuture<Void> done =
+                    daemon(
+                        () ->
+                            input.feed(
+                                requireNonNull(ports.get(input.name)),
+                                events,
+                                gate,
+                                () -> outputs.values().stream().anyMatch(Output::isBehind)));
+                open.add(done);
+                if (input.isPlainFile()) {
+                  done.join();
+                  defcon.awaitIdle(deployment.settings().limits().time(Limit.DRAIN_TIME));
+                }
+              }
+              open.forEach(CompletableFuture::join);
+              while (!keepRunning && gate.isOpen()) {
+                if (defcon.awaitIdle(POLL)) {
+                  stop();
+                }
+              }
+            })
+        .getNow(null);
+  }
+
+  /** A read from a pipe cannot be interrupted, so its thread must not keep the process alive. */
+  private CompletableFuture<Void> daemon(Runnable work) {
+    CompletableFuture<Void> done = new CompletableFuture<>();
+    Thread thread =
+        new Thread(
+            () -> {
+              try {
+                work.run();
+              } catch (RuntimeException | Error e) {
+                if (gate.isOpen()) {
+                  reports.fail(
+                      Place.of("defcon")
+                          .mistake("reading the inputs failed, so the run ends: " + e));
+                  stop();
+                }
+              } finally {
+                done.complete(null);
+              }
+            },
+            "defcon-input");
+    thread.setDaemon(true);
+    thread.start();
+    return done;
+  }
+}

@@ -1,0 +1,66 @@
+package io.defcon.cli.text;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.PrintWriter;
+import java.util.List;
+
+/** Results on one stream and messages on the other, as text or as JSON. Thread-safe. */
+public final class Console {
+  /** Of every JSON object that is printed. Later releases may add keys without changing it. */
+  private static final int VERSION = 1;
+
+  private final PrintWriter out;
+  private final PrintWriter err;
+  private final boolean json;
+
+  /** With {@code json}, each result and message is one JSON object on one line. */
+  public Console(PrintWriter out, PrintWriter err, boolean json) {
+    this.out = out;
+    this.err = err;
+    this.json = json;
+  }
+
+  /** An object that has only its version so far. */
+  public static ObjectNode document() {
+    return Json.MAPPER.createObjectNode().put("version", VERSION);
+  }
+
+  /** Prints a command's result in one of its two forms. */
+  public void result(List<String> lines, ObjectNode document) {
+    print(out, lines, document);
+  }
+
+  /** Prints a message in one of its two forms. */
+  public void message(List<String> lines, ObjectNode document) {
+    print(err, lines, document);
+  }
+
+  /** Prints a message about a unit, a port or the run. */
+  public void message(String kind, String subject, String text) {
+    message(
+        List.of(subject + ": " + kind + ": " + text),
+        document().put("kind", kind).put("subject", subject).put("message", text));
+  }
+
+  /** Prints an error as a compiler would. */
+  public void error(Mistake mistake) {
+    Place place = mistake.place();
+    message(
+        List.of(place + ": error: " + mistake.getMessage()),
+        document()
+            .put("kind", "error")
+            .put("file", place.file())
+            .put("line", place.line())
+            .put("column", place.column())
+            .put("message", mistake.getMessage()));
+  }
+
+  private synchronized void print(PrintWriter to, List<String> lines, ObjectNode document) {
+    if (json) {
+      to.println(Json.write(document));
+    } else {
+      lines.forEach(line -> to.println(Words.oneLine(line)));
+    }
+    to.flush();
+  }
+}

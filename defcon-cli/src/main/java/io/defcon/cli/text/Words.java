@@ -1,0 +1,97 @@
+package io.defcon.cli.text;
+
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileSystemException;
+import java.nio.file.NoSuchFileException;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HexFormat;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** Pieces of messages. */
+public final class Words {
+  private static final int MAX_QUOTED = 80;
+  private static final int MAX_LISTED = 12;
+
+  private Words() {}
+
+  /** The text on one line, with control and formatting characters as escapes. */
+  public static String oneLine(String text) {
+    StringBuilder line = new StringBuilder();
+    for (char c : text.toCharArray()) {
+      line.append(
+          isControl(c)
+              ? c == '\n' ? "\\n" : "\\u" + HexFormat.of().toHexDigits(c)
+              : String.valueOf(c));
+    }
+    return line.toString();
+  }
+
+  /** Whether a terminal or an editor might act on the character. */
+  public static boolean isControl(int c) {
+    int type = Character.getType(c);
+    return type == Character.CONTROL
+        || type == Character.FORMAT
+        || type == Character.LINE_SEPARATOR
+        || type == Character.PARAGRAPH_SEPARATOR;
+  }
+
+  /** The start of a user's text, in quotes. */
+  public static String quote(String text) {
+    return "'" + (text.length() > MAX_QUOTED ? text.substring(0, MAX_QUOTED) + "..." : text) + "'";
+  }
+
+  /** The nearest of the known words as a question, or else a list of them. */
+  public static String suggest(String wrong, Collection<String> known) {
+    String typed = wrong.toLowerCase(Locale.ROOT);
+    Optional<String> nearest =
+        known.stream()
+            .filter(word -> isNear(typed, word.toLowerCase(Locale.ROOT)))
+            .min(Comparator.comparingInt(word -> distance(typed, word.toLowerCase(Locale.ROOT))));
+    if (nearest.isPresent()) {
+      return "did you mean " + quote(nearest.get()) + "?";
+    }
+    return known.isEmpty()
+        ? "there are none to choose from"
+        : "choose from "
+            + known.stream().limit(MAX_LISTED).collect(Collectors.joining(", "))
+            + (known.size() > MAX_LISTED ? " and more" : "");
+  }
+
+  private static boolean isNear(String typed, String word) {
+    int slack = Math.min(3, 1 + word.length() / 4);
+    return word.endsWith("." + typed)
+        || (Math.abs(typed.length() - word.length()) <= slack && distance(typed, word) <= slack);
+  }
+
+  /** The fewest letters to add, drop or change. */
+  private static int distance(String from, String to) {
+    int[] row = IntStream.rangeClosed(0, to.length()).toArray();
+    for (int i = 0; i < from.length(); i++) {
+      int diagonal = row[0]++;
+      for (int j = 1; j <= to.length(); j++) {
+        int changed = diagonal + (from.charAt(i) == to.charAt(j - 1) ? 0 : 1);
+        diagonal = row[j];
+        row[j] = Math.min(changed, 1 + Math.min(row[j], row[j - 1]));
+      }
+    }
+    return row[to.length()];
+  }
+
+  /** Why a file could not be used, and what to do. */
+  public static String trouble(IOException e) {
+    if (e instanceof NoSuchFileException) {
+      return "there is no such file or folder; check the path";
+    } else if (e instanceof AccessDeniedException) {
+      return "permission is denied; check who may use it";
+    }
+    return (e instanceof FileSystemException named && named.getReason() != null
+            ? named.getReason()
+            : e.getMessage())
+        + "; check the path and the disk";
+  }
+}

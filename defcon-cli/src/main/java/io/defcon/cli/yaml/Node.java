@@ -1,0 +1,113 @@
+package io.defcon.cli.yaml;
+
+import io.defcon.cli.text.Mistake;
+import io.defcon.cli.text.Place;
+import io.defcon.cli.text.Words;
+import java.util.List;
+import java.util.Locale;
+
+/** A YAML value. Each way to read one throws a {@link Mistake} if it is of another kind. */
+public sealed interface Node {
+  /** Where it begins. */
+  Place place();
+
+  /**
+   * Text. Unquoted and without a {@code !tag}, it may also be read as a number or a truth value.
+   */
+  record Scalar(Place place, String value, boolean plain, String tag) implements Node {}
+
+  /** A list. */
+  record Sequence(Place place, List<Node> values) implements Node {}
+
+  /** Keys and values, in the file's order. No key comes twice. */
+  record Mapping(Place place, List<Entry> pairs) implements Node {}
+
+  /** One key with its value. */
+  record Entry(Scalar key, Node value) {}
+
+  /** Whether nothing was written. */
+  default boolean isEmpty() {
+    return this instanceof Scalar scalar && scalar.plain() && scalar.value().matches("|~|null");
+  }
+
+  /** Its text. {@code what} names what was expected. */
+  default String text(String what) {
+    if (this instanceof Scalar scalar && !isEmpty() && scalar.tag().isEmpty()) {
+      return scalar.value();
+    }
+    throw expected(what);
+  }
+
+  /** Its items. A value on its own is a list of one. */
+  default List<Node> items() {
+    return this instanceof Sequence list ? list.values() : isEmpty() ? List.of() : List.of(this);
+  }
+
+  /** Its keys and values. */
+  default List<Entry> entries(String what) {
+    if (this instanceof Mapping mapping) {
+      return mapping.pairs();
+    } else if (isEmpty()) {
+      return List.of();
+    }
+    throw expected(what);
+  }
+
+  /** Its values by key, where every key must be one of these. */
+  default Section section(String what, String... keys) {
+    return new Section(this, what, List.of(keys));
+  }
+
+  /** The choice whose name it is, in any case, with hyphens or underscores. */
+  default <E extends Enum<E>> E choice(String what, Class<E> type) {
+    String written = text("a " + what);
+    List<E> choices = List.of(type.getEnumConstants());
+    List<String> names = choices.stream().map(choice -> spelling(choice.name())).toList();
+    int index = names.indexOf(spelling(written));
+    if (index < 0) {
+      throw place()
+          .mistake(
+              "unknown "
+                  + what
+                  + " "
+                  + Words.quote(written)
+                  + "; "
+                  + Words.suggest(spelling(written), names));
+    }
+    return choices.get(index);
+  }
+
+  /** A whole number from 0. */
+  default int count() {
+    String written = text("a whole number");
+    if (!written.matches("[0-9][0-9_]{0,14}")
+        || Long.parseLong(written.replace("_", "")) > Integer.MAX_VALUE) {
+      throw expected("a whole number from 0 to " + Integer.MAX_VALUE);
+    }
+    return Integer.parseInt(written.replace("_", ""));
+  }
+
+  /** True or false. */
+  default boolean truth() {
+    String written = text("true or false").toLowerCase(Locale.ROOT);
+    if (!written.matches("true|false")) {
+      throw expected("true or false");
+    }
+    return written.equals("true");
+  }
+
+  /** A mistake that says what should stand here, and what does. */
+  default Mistake expected(String what) {
+    String found =
+        isEmpty()
+            ? "nothing"
+            : this instanceof Scalar scalar
+                ? Words.quote((scalar.tag() + " " + scalar.value()).strip())
+                : this instanceof Sequence ? "a list" : "keys and values";
+    return place().mistake("expected " + what + ", and found " + found);
+  }
+
+  private static String spelling(String name) {
+    return name.toLowerCase(Locale.ROOT).replace('_', '-');
+  }
+}

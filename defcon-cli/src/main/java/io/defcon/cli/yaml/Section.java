@@ -1,0 +1,51 @@
+package io.defcon.cli.yaml;
+
+import io.defcon.cli.text.Place;
+import io.defcon.cli.text.Words;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** A mapping with fixed keys. Any other key is a mistake, so that none is ever ignored. */
+public final class Section {
+  private final Place place;
+  private final String what;
+  private final Map<String, Node> values = new HashMap<>();
+
+  Section(Node node, String what, List<String> keys) {
+    this.place = node.place();
+    this.what = what;
+    for (Node.Entry entry : node.entries(what + ", with keys from " + String.join(", ", keys))) {
+      String key = entry.key().value();
+      if (!keys.contains(key)) {
+        throw entry
+            .key()
+            .place()
+            .mistake(
+                "unknown key "
+                    + Words.quote(key)
+                    + " in "
+                    + what
+                    + "; "
+                    + Words.suggest(key, keys));
+      }
+      values.put(key, entry.value());
+    }
+  }
+
+  /** The value, if the key is there. */
+  public Optional<Node> find(String key) {
+    return Optional.ofNullable(values.get(key));
+  }
+
+  /** The value, or an empty one. */
+  public Node get(String key) {
+    return find(key).orElse(new Node.Scalar(place, "", true, ""));
+  }
+
+  /** The value of a key that must be there. */
+  public Node require(String key) {
+    return find(key).orElseThrow(() -> place.mistake(what + " has no '" + key + "'; add it"));
+  }
+}

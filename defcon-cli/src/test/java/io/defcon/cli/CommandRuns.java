@@ -1,0 +1,72 @@
+package io.defcon.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.defcon.cli.text.Json;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.spi.ToolProvider;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Runs the command as a user would, in a folder of its own. */
+abstract class CommandRuns {
+  @TempDir Path folder;
+
+  record Outcome(int exitCode, String out, String err) {
+    JsonNode json() throws IOException {
+      return Json.MAPPER.readTree(out);
+    }
+  }
+
+  static Outcome defcon(Object... arguments) {
+    return withInput("", arguments);
+  }
+
+  static Outcome withInput(String input, Object... arguments) {
+    ByteArrayOutputStream out = new ByteArrayOutputStream();
+    ByteArrayOutputStream err = new ByteArrayOutputStream();
+    int code =
+        Main.run(
+            new ByteArrayInputStream(input.getBytes(UTF_8)),
+            out,
+            err,
+            Stream.of(arguments).map(Object::toString).toArray(String[]::new));
+    return new Outcome(code, out.toString(UTF_8), err.toString(UTF_8));
+  }
+
+  Path deployment(String text) throws IOException {
+    return Files.writeString(folder.resolve("d.yaml"), "version: 1\n" + text);
+  }
+
+  /** Builds unit.jar, whose unit has this in its {@code start}, from line 3. */
+  Path jar(String start) throws IOException {
+    Path source =
+        Files.writeString(
+            folder.resolve("Mine.java"),
+            "package acme; import io.defcon.*;\npublic class Mine implements Unit { public void start(UnitContext c) {\n"
+                + start
+                + "}}");
+    Path classes = Files.createTempDirectory(folder, "classes");
+    Path jar = folder.resolve("unit.jar");
+    tool(
+        "javac",
+        "-cp",
+        defcon("classpath").out().strip(),
+        "-d",
+        classes.toString(),
+        source.toString());
+    tool("jar", "--create", "--file", jar.toString(), "-C", classes.toString(), ".");
+    return jar;
+  }
+
+  private static void tool(String name, String... arguments) {
+    assertThat(ToolProvider.findFirst(name).orElseThrow().run(System.out, System.err, arguments))
+        .isZero();
+  }
+}

@@ -1,0 +1,5 @@
+/** A runtime's counters as Micrometer meters. */
+@NullMarked
+package io.defcon.micrometer;
+
+import org.jspecify.annotations.NullMarked;
