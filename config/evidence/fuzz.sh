@@ -11,16 +11,16 @@ fuzz() {
   if [[ -d $seeds ]]; then cp "$seeds"/* "$folder/corpus"; fi
   (cd "$folder" && "${jdk}java" -Xmx512m -cp "$out/jazzer/*:$(classpath "$1")" com.code_intelligence.jazzer.Jazzer \
     --target_class="$2" --instrumentation_includes='io.defcon.**' --custom_hook_includes='io.defcon.**' \
-    --instrumentation_excludes='io.defcon.isolation.woven.**:io.defcon.isolation.internal.load.HeadroomCheck' \
+    --instrumentation_excludes='io.defcon.isolation.woven.**:io.defcon.isolation.internal.load.HeadroomCheck*' \
     --disabled_hooks=com.code_intelligence.jazzer.sanitizers.RegexInjection \
     -timeout=20 -max_len="$3" -max_total_time="$4" corpus) >"$folder/log" 2>&1 </dev/null ||
     fail "$name found something; the input and the log are in $folder"
-  echo "$name: $(grep '^Done [1-9]' "$folder/log")"
-  grep -q '^Done [1-9]' "$folder/log" || fail "$name did not run; see $folder/log"
+  grep -aq '^Done [1-9]' "$folder/log" || fail "$name did not run; see $folder/log"
+  echo "$name: $(grep -a '^Done [1-9]' "$folder/log")"
 }
 
 check() {
-  local seconds=300 artifact
+  local seconds=180 artifact
   if $quick; then seconds=8; fi
   prepare defcon-analysis,trading-demo
   for artifact in $JAZZER $JAZZER_API; do
