@@ -176,11 +176,7 @@
             <doclint>all,-missing</doclint>
             <quiet>true</quiet>
             <detectOfflineLinks>false</detectOfflineLinks>
-            <legacyMode>true</legacyMode>
             <excludePackageNames>*.internal:*.internal.*:*.woven</excludePackageNames>
-            <sourceFileExcludes>
-              <sourceFileExclude>module-info.java</sourceFileExclude>
-            </sourceFileExcludes>
           </configuration>
           <executions>
             <execution>

@@ -2,6 +2,7 @@ package io.defcon.host;
 
 import io.defcon.Filter;
 import io.defcon.Label;
+import io.defcon.Limit;
 import io.defcon.Limits;
 import io.defcon.Subscription;
 import io.defcon.SubscriptionOptions;

@@ -3,6 +3,7 @@ package io.defcon.host;
 import io.defcon.Event;
 import io.defcon.EventHandler;
 import io.defcon.Filter;
+import io.defcon.Limit;
 import io.defcon.Subscription;
 import io.defcon.SubscriptionOptions;
 import java.util.concurrent.Flow;

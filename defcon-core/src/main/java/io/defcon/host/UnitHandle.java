@@ -2,6 +2,8 @@ package io.defcon.host;
 
 import io.defcon.Event;
 import io.defcon.Label;
+import io.defcon.Limit;
+import io.defcon.UnitContext;
 import io.defcon.UnitSpec;
 import java.time.Duration;
 import java.util.List;
