@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * Values for some of the {@link Limit}s. Immutable. What a deployment leaves unset comes from the
  * runtime, and what the runtime leaves unset has its default.
  */
+@SuppressWarnings("exports") // Embedders need not have JSpecify.
 public final class Limits {
   private static final Limits DEFAULTS = new Limits(new EnumMap<>(Limit.class));
 

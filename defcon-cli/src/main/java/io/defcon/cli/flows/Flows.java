@@ -54,7 +54,8 @@ public final class Flows {
     while (changed) {
       changed = false;
       for (Party giver : parties) {
-        changed |= handOn(giver, Privilege.DELEGATE_ADD) | handOn(giver, Privilege.DELEGATE_REMOVE);
+        changed |= handOn(giver, Privilege.DELEGATE_ADD);
+        changed |= handOn(giver, Privilege.DELEGATE_REMOVE);
       }
     }
   }

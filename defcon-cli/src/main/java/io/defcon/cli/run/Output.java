@@ -24,6 +24,7 @@ final class Output implements AutoCloseable {
   /** With more lines waiting than this, the inputs pause. */
   private static final int BEHIND = 4_096;
 
+  @SuppressWarnings("UnnecessaryLambda") // It is known by its identity.
   private static final Supplier<String> END = () -> "";
 
   private final Place place;

@@ -22,7 +22,8 @@ public final class Words {
   /** The text on one line, with control and formatting characters as escapes. */
   public static String oneLine(String text) {
     StringBuilder line = new StringBuilder();
-    for (char c : text.toCharArray()) {
+    for (int i = 0; i < text.length(); i++) {
+      char c = text.charAt(i);
       line.append(
           isControl(c)
               ? c == '\n' ? "\\n" : "\\u" + HexFormat.of().toHexDigits(c)

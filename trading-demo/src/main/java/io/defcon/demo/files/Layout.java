@@ -21,7 +21,7 @@ import java.util.stream.Collectors;
  */
 record Layout(
     char separator, long firstLine, int width, Set<List<String>> header, Columns columns) {
-  private static final String SEPARATORS = "\t;|, ";
+  private static final List<Character> SEPARATORS = List.of('\t', ';', '|', ',', ' ');
   private static final int SAMPLE_ROWS = 200;
   private static final int SAMPLE_CELLS = 65_536;
 
@@ -34,7 +34,7 @@ record Layout(
   static Layout detect(Text text, List<String> names) throws IOException {
     BadRow complaint = null;
     int widest = 0;
-    for (char separator : SEPARATORS.toCharArray()) {
+    for (char separator : SEPARATORS) {
       List<Row> rows = new ArrayList<>();
       try {
         sample(text, separator, rows);

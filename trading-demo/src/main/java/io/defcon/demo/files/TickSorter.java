@@ -114,8 +114,9 @@ final class TickSorter implements Closeable {
 
   private static void write(Tick tick, DataOutputStream out) throws IOException {
     ZoneOffset offset = tick.moment().offset();
-    out.writeLong(tick.time().getEpochSecond());
-    out.writeInt(tick.time().getNano());
+    Instant time = tick.time();
+    out.writeLong(time.getEpochSecond());
+    out.writeInt(time.getNano());
     out.writeInt(offset == null ? NO_OFFSET : offset.getTotalSeconds());
     out.writeBoolean(tick.moment().wholeDay());
     out.writeUTF(tick.symbol());
