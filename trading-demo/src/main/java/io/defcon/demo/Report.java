@@ -41,7 +41,7 @@ final class Report {
             s.timing().seconds()),
         row("Tick to trade", "%s", latency(s.timing().tickToTradeMicros())),
         row("Best P&L", "%+,.2f (%s)", s.best().pnl(), s.best().trader()),
-        row("Worst P&L", "%+,.2f (%s)", s.worst().pnl(), s.worst().trader()),
+        row("Worst P&L", "%+,.2f (%s)", s.worst().pnl(), s.worst().trader()) + yours(s),
         row(
             "Out of balance",
             "%,d shares, %s cash; %,d self-crosses",
@@ -62,6 +62,21 @@ final class Report {
             rogue.forgeries(),
             rogue.forgeriesAccepted()),
         row("Checks", "%s", s.passesChecks() ? "all hold" : "FAILED; --json has every count"));
+  }
+
+  private static String yours(Summary s) {
+    Summary.Strategy yours = s.strategy();
+    return yours == null
+        ? ""
+        : System.lineSeparator()
+            + row(
+                "Your P&L",
+                "%+,.2f, in place %,d of %,d (%,d orders, %,d fills)",
+                yours.pnl(),
+                yours.rank(),
+                s.traders(),
+                yours.orders(),
+                yours.fills());
   }
 
   private static String latency(Map<String, Double> micros) {

@@ -2,7 +2,9 @@ package io.defcon.demo;
 
 import static java.util.Objects.requireNonNull;
 
+import io.defcon.Unit;
 import io.defcon.demo.files.TickFiles;
+import io.defcon.demo.host.Extras;
 import io.defcon.demo.host.RunFailedException;
 import io.defcon.demo.host.Settings;
 import io.defcon.demo.host.Summary;
@@ -11,6 +13,7 @@ import io.defcon.demo.market.BadInputException;
 import io.defcon.demo.market.Pair;
 import io.defcon.demo.market.SyntheticMarket;
 import io.defcon.demo.market.Tick;
+import io.defcon.demo.page.Page;
 import io.defcon.isolation.UnitRejectedException;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -21,6 +24,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -105,6 +109,14 @@ public final class TradingDemo implements Callable<Integer> {
       description = "Worker threads. With this, files run threaded too, and fills may vary.")
   private @Nullable Integer workers;
 
+  @Mixin private StrategyOptions strategyOptions = new StrategyOptions();
+
+  @Option(
+      names = "--report",
+      paramLabel = "FILE",
+      description = "Write a page about the run, as one HTML file.")
+  private @Nullable Path report;
+
   @Option(names = "--json", description = "Print the summary as one JSON object.")
   private boolean json;
 
@@ -164,24 +176,56 @@ public final class TradingDemo implements Callable<Integer> {
   public Integer call() throws IOException {
     checkOptions();
     CommandLine command = requireNonNull(spec).commandLine();
+    PrintWriter err = command.getErr();
+    ReportFile page =
+        report == null
+            ? null
+            : new ReportFile(
+                report, Stream.concat(files.stream(), strategyOptions.jars().stream()).toList());
+    TradingDay.Outcome outcome = run(strategyOptions.load(err), err);
+    Summary summary = outcome.summary();
+    Summary.Strategy yours = summary.strategy();
+    if (summary.signals() == 0) {
+      err.println(
+          "No monitor signalled. It needs more than --window ticks of its pair; try a smaller --window or --entry.");
+    }
+    if (yours != null && yours.orders() == 0) {
+      err.println(
+          "Your strategy placed no order. To trade, it publishes an event with the parts type = 'target', symbol and position.");
+    }
+    command.getOut().println(json ? Report.json(summary) : Report.text(summary));
+    if (page != null) {
+      page.write(Page.of(summary, requireNonNull(outcome.chronicle())));
+      err.println("The report is in " + report);
+    }
+    return summary.passesChecks() ? 0 : 1;
+  }
+
+  private TradingDay.Outcome run(@Nullable Class<? extends Unit> strategy, PrintWriter err)
+      throws IOException {
     if (files.isEmpty()) {
       List<Pair> pairs =
           pair == null ? SyntheticMarket.pairs() : List.of(Pair.parse(pair, List.of()));
       List<Tick> ticks = SyntheticMarket.generate(pairs, seed);
-      return run(command, pairs, ticks, ticks.size());
+      return run(strategy, err, pairs, ticks, ticks.size());
     }
-    try (TickFiles ticks = fileOptions.read(files, command.getErr())) {
+    try (TickFiles ticks = fileOptions.read(files, err)) {
       List<String> symbols = ticks.symbols();
       return run(
-          command,
+          strategy,
+          err,
           pair == null ? Pair.among(symbols) : List.of(Pair.parse(pair, symbols)),
           ticks,
           ticks.count());
     }
   }
 
-  private int run(CommandLine command, List<Pair> pairs, Iterable<Tick> ticks, long count)
-      throws IOException {
+  private TradingDay.Outcome run(
+      @Nullable Class<? extends Unit> strategy,
+      PrintWriter err,
+      List<Pair> pairs,
+      Iterable<Tick> ticks,
+      long count) {
     int threads = workers != null ? workers : files.isEmpty() ? 1 : 0;
     Settings settings =
         new Settings(
@@ -193,19 +237,10 @@ public final class TradingDemo implements Callable<Integer> {
             seed,
             threads,
             files.isEmpty() ? SYNTHETIC_TICKS_PER_SECOND : 0);
-
-    Summary summary;
-    try (Progress progress = new Progress(command.getErr(), count)) {
-      summary = TradingDay.run(settings, ticks, progress);
+    try (Progress progress = new Progress(err, count)) {
+      return TradingDay.run(
+          settings, ticks, count, new Extras(strategy, report != null, err::println, progress));
     }
-    if (summary.signals() == 0) {
-      command
-          .getErr()
-          .println(
-              "No monitor signalled. It needs more than --window ticks of its pair; try a smaller --window or --entry.");
-    }
-    command.getOut().println(json ? Report.json(summary) : Report.text(summary));
-    return summary.passesChecks() ? 0 : 1;
   }
 
   private void checkOptions() {

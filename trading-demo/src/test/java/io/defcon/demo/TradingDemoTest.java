@@ -3,64 +3,19 @@ package io.defcon.demo;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.defcon.demo.market.Pair;
-import io.defcon.demo.market.SyntheticMarket;
-import io.defcon.demo.market.Tick;
 import java.io.IOException;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class TradingDemoTest {
-  @TempDir Path folder;
-
-  private record Outcome(int exitCode, String out, String err) {
-    ObjectNode json() throws IOException {
-      assertThat(exitCode).as(err + out).isZero();
-      return (ObjectNode) new ObjectMapper().readTree(out);
-    }
-  }
-
-  private static Outcome demo(String... arguments) {
-    StringWriter out = new StringWriter();
-    StringWriter err = new StringWriter();
-    int code =
-        TradingDemo.command()
-            .setOut(new PrintWriter(out))
-            .setErr(new PrintWriter(err))
-            .execute(arguments);
-    return new Outcome(code, out.toString(), err.toString());
-  }
-
-  /** A generated market in a CSV file, a tick every 100 ms. */
-  private String market() throws IOException {
-    List<String> rows = new ArrayList<>(List.of("time,symbol,price,size"));
-    for (Tick tick : SyntheticMarket.generate(List.of(new Pair("A", "B")), 3)) {
-      rows.add(
-          Instant.EPOCH.plusMillis(100L * rows.size())
-              + ","
-              + tick.symbol()
-              + ","
-              + tick.price()
-              + ","
-              + tick.size());
-    }
-    return Files.write(folder.resolve("market.csv"), rows).toString();
-  }
-
+class TradingDemoTest extends DemoRuns {
   @Test
   void oneTraderOpensAndClosesAtTheExchangeAndItsProfitComesFromItsFills() throws IOException {
     Path file =
@@ -142,9 +97,9 @@ class TradingDemoTest {
   @Test
   void theSyntheticMarketRunsThreadedWithProgressAndASummary() {
     Outcome outcome = demo("--pair", "X/Y", "--traders", "4");
-    assertThat(outcome.exitCode).isZero();
-    assertThat(outcome.err).contains("6,000 of 6,000 ticks");
-    assertThat(outcome.out)
+    assertThat(outcome.exitCode()).isZero();
+    assertThat(outcome.err()).contains("6,000 of 6,000 ticks");
+    assertThat(outcome.out())
         .contains(
             "threaded",
             "Tick to trade   p50",
@@ -166,14 +121,14 @@ class TradingDemoTest {
       })
   void badInputGetsOneLineAndExitCode2(String arguments, String message) {
     Outcome outcome = demo(arguments.split(" "));
-    assertThat(outcome.exitCode).isEqualTo(2);
-    assertThat(outcome.out).isEmpty();
-    assertThat(outcome.err.lines()).singleElement().asString().contains(message);
+    assertThat(outcome.exitCode()).isEqualTo(2);
+    assertThat(outcome.out()).isEmpty();
+    assertThat(outcome.err().lines()).singleElement().asString().contains(message);
   }
 
   @Test
   void aPairThatIsNotInTheFilesIsRefusedWithTheSymbolsThatAre() throws IOException {
-    assertThat(demo("--ticks", market(), "--pair", "A/C").err)
+    assertThat(demo("--ticks", market(), "--pair", "A/C").err())
         .containsPattern("the files have: \\[[AB], [AB]]");
   }
 
@@ -192,14 +147,14 @@ class TradingDemoTest {
             "dmy",
             "--zone",
             "EST");
-    assertThat(first.out)
+    assertThat(first.out())
         .isEqualTo(
             """
         time,symbol,price,size
         2024-01-01T09:30:00-05:00,C,1000.5,7
         2024-01-02T09:30:00-05:00,"A,B",13.8,
         """);
-    assertThat(demo("ticks", Files.writeString(file, first.out).toString()).out)
-        .isEqualTo(first.out);
+    assertThat(demo("ticks", Files.writeString(file, first.out()).toString()).out())
+        .isEqualTo(first.out());
   }
 }

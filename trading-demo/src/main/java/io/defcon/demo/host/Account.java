@@ -33,6 +33,10 @@ final class Account {
     cash = cash.add(other.cash);
   }
 
+  Map<String, Long> positions() {
+    return new TreeMap<>(positions);
+  }
+
   BigDecimal cash() {
     return cash;
   }

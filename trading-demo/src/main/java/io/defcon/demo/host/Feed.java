@@ -24,6 +24,8 @@ import java.util.function.BooleanSupplier;
 
 /** Sends ticks into a runtime, at the pace that its kind of clock calls for. */
 final class Feed {
+  static final String PORT = "feed";
+
   private static final Duration PATIENCE = Duration.ofMinutes(2);
   private static final Duration POLL = Duration.ofMillis(20);
 
@@ -42,7 +44,7 @@ final class Feed {
   Feed(Defcon defcon, Platform platform, int ticksPerSecond, SendTimes sendTimes) {
     this.defcon = defcon;
     this.platform = platform;
-    this.port = defcon.openPort("feed", Label.endorsed(platform.exchange()));
+    this.port = defcon.openPort(PORT, Label.endorsed(platform.exchange()));
     this.ticksPerSecond = ticksPerSecond;
     this.sendTimes = sendTimes;
   }

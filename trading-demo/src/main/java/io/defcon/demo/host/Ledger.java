@@ -44,6 +44,11 @@ final class Ledger implements Tap {
           TYPE, SIGNAL, ORDER, CANCEL, TRADE, FILL, CLOSED, EXPIRED, AUDIT, WARNING, STATEMENT,
           TICK);
 
+  /** Hears of each fill, with the trader that it was for. */
+  interface Fills {
+    void onFill(String trader, String symbol, long shares, BigDecimal price);
+  }
+
   private static final class Placed {
     final String trader;
     final String symbol;
@@ -64,6 +69,7 @@ final class Ledger implements Tap {
   private record Origin(long tick, long nanos) {}
 
   private final SendTimes sendTimes;
+  private final Fills fills;
   private final Map<String, Origin> lastSignal = new HashMap<>();
   private final Map<Tag, Placed> placed = new HashMap<>();
   private final Map<String, Account> fromFills = new HashMap<>();
@@ -74,6 +80,8 @@ final class Ledger implements Tap {
   long entries;
   long exits;
   long orders;
+  long deskOrders;
+  long deskFills;
   long cancels;
   long trades;
   long exchangeFills;
@@ -86,7 +94,8 @@ final class Ledger implements Tap {
   /** Things that an honest party did, and that only a forgery could have asked for. */
   private long unexplained;
 
-  Ledger(SendTimes sendTimes) {
+  Ledger(SendTimes sendTimes, Fills fills) {
+    this.fills = fills;
     this.sendTimes = sendTimes;
   }
 
@@ -154,7 +163,11 @@ final class Ledger implements Tap {
   private void onOrder(String trader, Observation order) {
     orders++;
     Origin origin = lastSignal.get(trader);
-    unexplained += origin == null ? 1 : 0;
+    if (trader.equals(Parties.DESK)) {
+      deskOrders++;
+    } else if (origin == null) {
+      unexplained++;
+    }
     placed.put(
         Observed.get(order, REF, Tag.class),
         new Placed(
@@ -195,12 +208,13 @@ final class Ledger implements Tap {
   }
 
   private void book(Placed order, Observation fill) {
+    long shares = order.side.sign() * Observed.get(fill, QUANTITY, Long.class);
+    BigDecimal price = Observed.get(fill, PRICE, BigDecimal.class);
     fromFills
         .computeIfAbsent(order.trader, trader -> new Account())
-        .fill(
-            order.symbol,
-            order.side.sign() * Observed.get(fill, QUANTITY, Long.class),
-            Observed.get(fill, PRICE, BigDecimal.class));
+        .fill(order.symbol, shares, price);
+    deskFills += order.trader.equals(Parties.DESK) ? 1 : 0;
+    fills.onFill(order.trader, order.symbol, shares, price);
   }
 
   private void withOrder(Observation event, String refPart, Consumer<Placed> action) {

@@ -3,11 +3,13 @@ package io.defcon.demo.host;
 import static io.defcon.Privilege.ADD;
 import static io.defcon.Privilege.REMOVE;
 import static io.defcon.demo.shared.Parts.NAME;
+import static io.defcon.demo.shared.Parts.OWNER;
 import static io.defcon.demo.shared.Parts.PAIR_MONITOR;
 import static io.defcon.demo.shared.Parts.PLATFORM;
 import static io.defcon.demo.shared.Parts.STRATEGY;
 
 import io.defcon.Label;
+import io.defcon.Tag;
 import io.defcon.Unit;
 import io.defcon.UnitSpec;
 import io.defcon.demo.exchange.StockExchange;
@@ -28,7 +30,14 @@ import java.util.List;
 final class Parties {
   static final String EXCHANGE = "exchange";
   static final String ROGUE = "rogue";
+  static final String BROKER = "broker";
+  static final String REGULATOR = "regulator";
   static final String TRADER_PREFIX = "trader-";
+  static final String FIRST_TRADER = TRADER_PREFIX + 1;
+  static final String STRATEGY_UNIT = "strategy";
+
+  /** It trades for the user's strategy. */
+  static final String DESK = TRADER_PREFIX + "yours";
 
   private final Defcon defcon;
   private final Platform platform;
@@ -45,8 +54,8 @@ final class Parties {
     return new Platform(
         defcon.createTag("market"),
         defcon.createTag(EXCHANGE),
-        defcon.createTag("broker"),
-        defcon.createTag("regulator"),
+        defcon.createTag(BROKER),
+        defcon.createTag(REGULATOR),
         restTime,
         auditWindow,
         quota);
@@ -63,10 +72,10 @@ final class Parties {
             .output(Label.endorsed(platform.exchange(), platform.market()))
             .essential());
     defcon.deploy(
-        "broker", spec(load("broker", "Broker")).grant(platform.broker(), ADD, REMOVE).essential());
+        BROKER, spec(load(BROKER, "Broker")).grant(platform.broker(), ADD, REMOVE).essential());
     defcon.deploy(
-        "regulator",
-        spec(load("regulator", "Regulator"))
+        REGULATOR,
+        spec(load(REGULATOR, "Regulator"))
             .grant(platform.regulator(), ADD, REMOVE)
             .grant(platform.market(), ADD, REMOVE)
             .essential());
@@ -79,6 +88,15 @@ final class Parties {
       String name = TRADER_PREFIX + (i + 1);
       defcon.deploy(name, trader.config(NAME, name).config(STRATEGY, strategies.get(i)));
     }
+  }
+
+  void deployDesk(Tag client) {
+    defcon.deploy(
+        DESK,
+        spec(load("trader", "Desk"))
+            .config(NAME, DESK)
+            .config(OWNER, client)
+            .grant(client, ADD, REMOVE));
   }
 
   /** It starts as any trader does. */

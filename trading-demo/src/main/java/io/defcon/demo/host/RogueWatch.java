@@ -31,6 +31,9 @@ final class RogueWatch implements Tap {
 
   @Override
   public void onEvent(Observation event) {
+    if (!Observed.party(event).equals(Parties.ROGUE)) {
+      return;
+    }
     boolean forged = Observed.find(event, FORGED) != null;
     if (Observed.find(event, LOOT) == null) {
       forgeries++;

@@ -1,8 +1,10 @@
 package io.defcon.demo.host;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import java.math.BigDecimal;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The result of a run; docs/trading-demo.md describes each figure. In a simulation, all but {@code
@@ -28,6 +30,7 @@ public record Summary(
     BigDecimal cashImbalance,
     Result best,
     Result worst,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Strategy strategy,
     Rogue rogue,
     Timing timing) {
   /** The version of the JSON form. Later ones may add keys without changing it. */
@@ -35,6 +38,15 @@ public record Summary(
 
   /** One trader's profit or loss, with open positions at the last price. */
   public record Result(String trader, BigDecimal pnl) {}
+
+  /** How the user's strategy did. Rank 1 is the best P&amp;L of all traders. */
+  public record Strategy(
+      String unit,
+      long orders,
+      long fills,
+      Map<String, Long> positions,
+      BigDecimal pnl,
+      long rank) {}
 
   /** What the rogue got and did, as the host counted it. */
   public record Rogue(

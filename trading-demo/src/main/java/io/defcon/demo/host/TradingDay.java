@@ -1,20 +1,30 @@
 package io.defcon.demo.host;
 
+import static java.util.Objects.requireNonNull;
+
+import io.defcon.Filter;
 import io.defcon.SubscriptionOptions;
+import io.defcon.Unit;
+import io.defcon.demo.chronicle.Chronicle;
 import io.defcon.demo.market.Tick;
 import io.defcon.demo.shared.Platform;
 import io.defcon.host.Defcon;
+import io.defcon.host.Tap;
 import io.defcon.host.UnitHandle;
 import java.math.BigDecimal;
 import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.LongConsumer;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** Runs the whole platform over some ticks. */
 public final class TradingDay {
@@ -26,71 +36,121 @@ public final class TradingDay {
   private static final Duration WALL_REST = Duration.ofMillis(5);
   private static final Duration WALL_AUDIT = Duration.ofMillis(250);
 
+  private static final int KEPT_LOG_LINES = 50;
+  private static final int KEPT_LOG_CHARS = 500;
+
+  /** The summary of a run, and its chronicle if one was asked for. */
+  public record Outcome(Summary summary, @Nullable Chronicle chronicle) {}
+
   private final Settings settings;
-  private final Iterable<Tick> ticks;
+  private final Trouble trouble;
   private final SendTimes sendTimes = new SendTimes();
-  private final Ledger ledger = new Ledger(sendTimes);
+  private final Ledger ledger;
   private final Map<String, BigDecimal> prices = new HashMap<>();
   private final RogueWatch rogueWatch = new RogueWatch();
-  private final Trouble trouble = new Trouble();
+  private final @Nullable Guest guest;
+  private final @Nullable Chronicler chronicler;
+  private final UnitHandle rogue;
+  private final Feed feed;
   private long sent;
+  private double seconds;
 
-  private TradingDay(Settings settings, Iterable<Tick> ticks) {
+  private TradingDay(Defcon defcon, Settings settings, Extras extras, long count, Trouble trouble) {
     this.settings = settings;
-    this.ticks = ticks;
-  }
-
-  /** Tells {@code progress} how many ticks have been sent, after each. */
-  public static Summary run(Settings settings, Iterable<Tick> ticks, LongConsumer progress) {
-    return new TradingDay(settings, ticks).run(progress);
-  }
-
-  private Summary run(LongConsumer progress) {
+    this.trouble = trouble;
     boolean simulated = settings.workers() == 0;
+    Platform platform =
+        Parties.newPlatform(
+            defcon,
+            simulated ? MARKET_REST : WALL_REST,
+            simulated ? MARKET_AUDIT : WALL_AUDIT,
+            QUOTA);
+    Class<? extends Unit> strategy = extras.strategy();
+    guest = strategy == null ? null : new Guest(defcon, strategy);
+    chronicler = extras.chronicle() ? new Chronicler(defcon, settings, count) : null;
+    ledger =
+        new Ledger(
+            sendTimes,
+            chronicler == null ? (trader, symbol, shares, price) -> {} : chronicler.market);
+
+    UnaryOperator<Tap> outside = guest == null ? tap -> tap : guest::outside;
+    SubscriptionOptions inline = SubscriptionOptions.defaults().inline();
+    defcon.tap(Ledger.EVENTS, inline.asPublished(), outside.apply(ledger));
+    defcon.tap(RogueWatch.EVENTS, inline.asPublished(), rogueWatch);
+    if (chronicler != null) {
+      defcon.tap(Filter.any(), inline, outside.apply(chronicler));
+    }
+    Parties parties = new Parties(defcon, platform);
+    parties.deployPlatform();
+    parties.deployTraders(Population.of(settings));
+    if (guest != null) {
+      guest.deploy(parties, settings.pairs().get(0), trouble);
+    }
+    rogue = defcon.deploy(Parties.ROGUE, parties.rogue());
+    feed = new Feed(defcon, platform, settings.ticksPerSecond(), sendTimes);
+  }
+
+  /** Runs the ticks, of which there are {@code count}. */
+  public static Outcome run(Settings settings, Iterable<Tick> ticks, long count, Extras extras) {
+    Deque<String> log = new ArrayDeque<>();
+    Trouble trouble = new Trouble(extras.log().andThen(line -> keep(log, line)));
     Defcon.Builder builder = Defcon.builder().listener(trouble).seed(settings.seed());
-    UnitHandle rogue;
-    double seconds;
+    TradingDay day;
     try (Defcon defcon =
-        simulated
+        settings.workers() == 0
             ? builder.buildSimulation(ticks.iterator().next().time())
             : builder.workers(settings.workers()).build()) {
-      Platform platform =
-          Parties.newPlatform(
-              defcon,
-              simulated ? MARKET_REST : WALL_REST,
-              simulated ? MARKET_AUDIT : WALL_AUDIT,
-              QUOTA);
-      SubscriptionOptions inline = SubscriptionOptions.defaults().asPublished().inline();
-      defcon.tap(Ledger.EVENTS, inline, ledger);
-      defcon.tap(RogueWatch.EVENTS, inline, rogueWatch);
-      Parties parties = new Parties(defcon, platform);
-      parties.deployPlatform();
-      parties.deployTraders(Population.of(settings));
-      rogue = defcon.deploy(Parties.ROGUE, parties.rogue());
-
-      Feed feed = new Feed(defcon, platform, settings.ticksPerSecond(), sendTimes);
-      feed.awaitIdle();
-      long start = System.nanoTime();
-      for (Tick tick : ticks) {
-        trouble.check();
-        feed.send(++sent, tick);
-        prices.put(tick.symbol(), tick.price());
-        progress.accept(sent);
-      }
-      feed.awaitIdle();
-      seconds = (System.nanoTime() - start) / 1e9;
-      feed.awaitQuiet(
-          () -> {
-            trouble.check();
-            return ledger.isSettled();
-          });
-      feed.endDay();
+      day = new TradingDay(defcon, settings, extras, count, trouble);
+      day.trade(ticks, extras.progress());
     }
     trouble.check();
-    return summarise(rogueWatch.result(rogue.counters(), ledger.forgeriesAccepted()), seconds);
+    Summary summary = day.summarise();
+    return new Outcome(
+        summary,
+        day.chronicler == null
+            ? null
+            : day.chronicler.finish(summary, day.ledger.tickToTrade, List.copyOf(log)));
   }
 
-  private Summary summarise(Summary.Rogue rogue, double seconds) {
+  private static void keep(Deque<String> log, String line) {
+    synchronized (log) {
+      log.add(line.substring(0, Math.min(line.length(), KEPT_LOG_CHARS)));
+      if (log.size() > KEPT_LOG_LINES) {
+        log.remove();
+      }
+    }
+  }
+
+  private void trade(Iterable<Tick> ticks, LongConsumer progress) {
+    feed.awaitIdle();
+    long start = System.nanoTime();
+    for (Tick tick : ticks) {
+      trouble.check();
+      sent++;
+      if (guest != null) {
+        guest.onTick();
+      }
+      if (chronicler != null) {
+        chronicler.onSend(sent, tick);
+      }
+      feed.send(sent, tick);
+      prices.put(tick.symbol(), tick.price());
+      progress.accept(sent);
+    }
+    feed.awaitIdle();
+    seconds = (System.nanoTime() - start) / 1e9;
+    if (guest != null) {
+      guest.leave();
+    }
+    feed.awaitQuiet(
+        () -> {
+          trouble.check();
+          return ledger.isSettled();
+        });
+    feed.endDay();
+  }
+
+  private Summary summarise() {
 
     Account all = new Account();
     List<Summary.Result> results = new ArrayList<>();
@@ -122,9 +182,22 @@ public final class TradingDay {
         all.cash().stripTrailingZeros(),
         Collections.max(results, byProfit),
         Collections.min(results, byProfit),
-        rogue,
+        guest == null ? null : strategyResult(guest, results),
+        rogueWatch.result(rogue.counters(), ledger.forgeriesAccepted()),
         new Summary.Timing(
             Math.round(seconds * 100) / 100.0, Math.round(sent / seconds), percentiles()));
+  }
+
+  private Summary.Strategy strategyResult(Guest strategy, List<Summary.Result> results) {
+    Account account = requireNonNull(ledger.statements.get(Parties.DESK));
+    BigDecimal pnl = account.worth(prices).stripTrailingZeros();
+    return new Summary.Strategy(
+        strategy.className(),
+        ledger.deskOrders,
+        ledger.deskFills,
+        account.positions(),
+        pnl,
+        1 + results.stream().filter(other -> other.pnl().compareTo(pnl) > 0).count());
   }
 
   private Map<String, Double> percentiles() {

@@ -1,9 +1,13 @@
 package io.defcon.demo.host;
 
 import io.defcon.Limit;
+import io.defcon.demo.market.BadInputException;
 import io.defcon.host.Listener;
+import io.defcon.host.UnitException;
 import io.defcon.host.UnitInfo;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,33 +15,70 @@ import org.jspecify.annotations.Nullable;
  */
 final class Trouble implements Listener {
   private final AtomicReference<@Nullable String> first = new AtomicReference<>();
+  private final Consumer<String> log;
+
+  /** The units' log lines go to {@code log}, from any thread. */
+  Trouble(Consumer<String> log) {
+    this.log = line -> log.accept(BadInputException.printable(line));
+  }
 
   void check() {
     String problem = first.get();
     if (problem != null) {
-      throw new RunFailedException(problem);
+      throw new RunFailedException(BadInputException.printable(problem));
     }
+  }
+
+  void fail(String problem) {
+    first.compareAndSet(null, problem);
   }
 
   @Override
   public void onFailure(UnitInfo unit, Throwable cause) {
-    first.compareAndSet(null, unit.name() + " failed: " + cause);
+    fail(unit.name() + " failed: " + describe(cause));
   }
 
   @Override
   public void onException(UnitInfo unit, Throwable exception) {
-    first.compareAndSet(null, unit.name() + " threw " + exception);
+    fail(unit.name() + " threw " + describe(exception));
   }
 
   @Override
   public void onLimit(UnitInfo unit, Limit limit, String effect) {
-    if (limit != Limit.SOFT_BACKLOG) {
-      first.compareAndSet(
-          null,
+    if (unit.deployment().equals(Parties.STRATEGY_UNIT)) {
+      log.accept(unit.name() + " reached the limit " + limit + ": " + effect);
+    } else if (limit != Limit.SOFT_BACKLOG) {
+      fail(
           unit.name()
               + " reached the limit "
               + limit
               + "; run fewer traders, or ticks that are further apart in time");
     }
+  }
+
+  @Override
+  public void onDenial(UnitInfo unit, String reason) {
+    log.accept(unit.name() + " was denied: " + reason);
+  }
+
+  @Override
+  public void onLog(UnitInfo unit, String line) {
+    log.accept(unit.name() + ": " + line);
+  }
+
+  @Override
+  public void onSuppressed(String deployment, long reports) {
+    log.accept(deployment + ": " + reports + " more lines were left out");
+  }
+
+  /** With the nearest line that is neither the JDK's nor ours. */
+  private static String describe(Throwable thrown) {
+    return (thrown instanceof UnitException ? thrown.getMessage() : thrown.toString())
+        + Stream.of(thrown.getStackTrace())
+            .filter(frame -> frame.getFileName() != null)
+            .filter(frame -> !frame.getClassName().matches("(java|jdk|sun|io\\.defcon)\\..*"))
+            .findFirst()
+            .map(frame -> " (" + frame.getFileName() + ":" + frame.getLineNumber() + ")")
+            .orElse("");
   }
 }

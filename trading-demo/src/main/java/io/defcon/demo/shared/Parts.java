@@ -26,6 +26,12 @@ public final class Parts {
   /** The broker's number for what it routes, since the exchange has no business with the tag. */
   public static final String ROUTE_ID = "routeId";
 
+  /** The shares that a user's strategy wants to hold, or holds after a fill. */
+  public static final String POSITION = "position";
+
+  /** The worst price at which a user's strategy will trade in the pool. */
+  public static final String LIMIT = "limit";
+
   public static final String NAME = "name";
   public static final String IDENTITY = "identity";
   public static final String CANCELLED = "cancelled";

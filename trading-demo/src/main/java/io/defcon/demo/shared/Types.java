@@ -43,6 +43,9 @@ public final class Types {
   /** From the regulator to a trader. */
   public static final String WARNING = "warning";
 
+  /** From a user's strategy to its desk: the position that it wants. */
+  public static final String TARGET = "target";
+
   /** From the host: the day is over. */
   public static final String END = "end";
 

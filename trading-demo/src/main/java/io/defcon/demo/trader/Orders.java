@@ -7,18 +7,22 @@ import static io.defcon.LabelChange.REMOVE_SECRECY;
 import static io.defcon.Privilege.ADD;
 import static io.defcon.Privilege.DELEGATE_ADD;
 import static io.defcon.demo.shared.Parts.CANCELLED;
+import static io.defcon.demo.shared.Parts.CASH;
 import static io.defcon.demo.shared.Parts.NAME;
+import static io.defcon.demo.shared.Parts.POSITIONS;
 import static io.defcon.demo.shared.Parts.PRICE;
 import static io.defcon.demo.shared.Parts.QUANTITY;
 import static io.defcon.demo.shared.Parts.REF;
 import static io.defcon.demo.shared.Parts.SIDE;
 import static io.defcon.demo.shared.Parts.SYMBOL;
 import static io.defcon.demo.shared.Parts.TYPE;
+import static io.defcon.demo.shared.Parts.WARNINGS;
 import static io.defcon.demo.shared.Types.CANCEL;
 import static io.defcon.demo.shared.Types.CLOSED;
 import static io.defcon.demo.shared.Types.EXPIRED;
 import static io.defcon.demo.shared.Types.FILL;
 import static io.defcon.demo.shared.Types.ORDER;
+import static io.defcon.demo.shared.Types.STATEMENT;
 import static java.util.Objects.requireNonNull;
 
 import io.defcon.Event;
@@ -44,6 +48,11 @@ import org.jspecify.annotations.Nullable;
  */
 final class Orders {
   private static final long OPEN = -1;
+
+  /** Hears of each fill, after the books have it. */
+  interface Fills {
+    void onFill(String symbol, long shares, BigDecimal price, long position);
+  }
 
   private static final class Leg {
     final String symbol;
@@ -82,12 +91,14 @@ final class Orders {
   private final UnitContext context;
   private final Platform platform;
   private final String name;
+  private final Fills fills;
   private final Map<String, Leg> legs = new TreeMap<>();
   private final Map<Tag, Ticket> tickets = new HashMap<>();
   private BigDecimal cash = BigDecimal.ZERO;
 
-  Orders(UnitContext context, Platform platform) {
+  Orders(UnitContext context, Platform platform, Fills fills) {
     this.context = context;
+    this.fills = fills;
     this.platform = platform;
     this.name = context.config(NAME, String.class);
     SubscriptionOptions fromBroker = SubscriptionOptions.defaults().endorsedBy(platform.broker());
@@ -109,14 +120,17 @@ final class Orders {
     work(leg);
   }
 
-  Map<String, Long> positions() {
+  /** Tells the host what is held, under a tag that keeps it from everyone else. */
+  void state(Tag own, long warnings) {
     Map<String, Long> positions = new TreeMap<>();
     legs.forEach((symbol, leg) -> positions.put(symbol, leg.position));
-    return positions;
-  }
-
-  BigDecimal cash() {
-    return cash;
+    context.publish(
+        context
+            .createEvent()
+            .addSecretPart(TYPE, STATEMENT, own)
+            .addSecretPart(POSITIONS, positions, own)
+            .addSecretPart(CASH, cash, own)
+            .addSecretPart(WARNINGS, warnings, own));
   }
 
   private void work(Leg leg) {
@@ -167,8 +181,10 @@ final class Orders {
     long shares = ticket.side.sign() * quantity;
     ticket.filled += quantity;
     ticket.leg.position += shares;
-    cash = cash.subtract(fill.get(PRICE, BigDecimal.class).multiply(BigDecimal.valueOf(shares)));
+    BigDecimal price = fill.get(PRICE, BigDecimal.class);
+    cash = cash.subtract(price.multiply(BigDecimal.valueOf(shares)));
     settle(ticket);
+    fills.onFill(ticket.leg.symbol, shares, price, ticket.leg.position);
   }
 
   private void onClosed(Event closed) {

@@ -2,22 +2,18 @@ package io.defcon.demo.trader;
 
 import static io.defcon.LabelChange.ADD_SECRECY;
 import static io.defcon.Privilege.ADD;
-import static io.defcon.demo.shared.Parts.CASH;
 import static io.defcon.demo.shared.Parts.DIRECTION;
 import static io.defcon.demo.shared.Parts.FIRST_PRICE;
 import static io.defcon.demo.shared.Parts.NAME;
 import static io.defcon.demo.shared.Parts.OWNER;
 import static io.defcon.demo.shared.Parts.PAIR_MONITOR;
 import static io.defcon.demo.shared.Parts.PLATFORM;
-import static io.defcon.demo.shared.Parts.POSITIONS;
 import static io.defcon.demo.shared.Parts.SECOND_PRICE;
 import static io.defcon.demo.shared.Parts.STRATEGY;
 import static io.defcon.demo.shared.Parts.TYPE;
-import static io.defcon.demo.shared.Parts.WARNINGS;
 import static io.defcon.demo.shared.Parts.WATCH;
 import static io.defcon.demo.shared.Types.END;
 import static io.defcon.demo.shared.Types.SIGNAL;
-import static io.defcon.demo.shared.Types.STATEMENT;
 import static io.defcon.demo.shared.Types.WARNING;
 
 import io.defcon.Event;
@@ -49,7 +45,7 @@ public final class Trader implements Unit {
     // It reads its own secrets, and declassifies whatever it chooses to say.
     context.changeInLabel(ADD_SECRECY, own);
 
-    Orders orders = new Orders(context, platform);
+    Orders orders = new Orders(context, platform, (symbol, shares, price, position) -> {});
     Positioning positioning = new Positioning(strategy, orders);
     SubscriptionOptions options = SubscriptionOptions.defaults();
     context.subscribe(Filter.eq(TYPE, SIGNAL), options.endorsedBy(own), positioning::onSignal);
@@ -60,14 +56,7 @@ public final class Trader implements Unit {
     context.subscribe(
         Filter.eq(TYPE, END),
         options.endorsedBy(platform.exchange()),
-        end ->
-            context.publish(
-                context
-                    .createEvent()
-                    .addSecretPart(TYPE, STATEMENT, own)
-                    .addSecretPart(POSITIONS, orders.positions(), own)
-                    .addSecretPart(CASH, orders.cash(), own)
-                    .addSecretPart(WARNINGS, positioning.warnings, own)));
+        end -> orders.state(own, positioning.warnings));
   }
 
   /** Decides what to hold. */

@@ -47,7 +47,7 @@ import org.junit.jupiter.api.Test;
 
 /** The sandboxed parties, with the test as a trader or as a careless host. */
 class PlatformTest {
-  private final Trouble trouble = new Trouble();
+  private final Trouble trouble = new Trouble(line -> {});
   private final Simulation simulation =
       Defcon.builder().listener(trouble).buildSimulation(Instant.EPOCH);
   private final Platform platform =
@@ -127,7 +127,7 @@ class PlatformTest {
 
   @Test
   void aTraderWhoseOrdersAreRefusedSettlesAndDoesNotRepeatThem() {
-    Ledger ledger = new Ledger(new SendTimes());
+    Ledger ledger = new Ledger(new SendTimes(), (trader, symbol, shares, price) -> {});
     simulation.tap(Ledger.EVENTS, SubscriptionOptions.defaults().asPublished(), ledger);
     parties.deployTraders(
         List.of(new Strategy(new Watch("A", "B", 50, 2, 0.5), false, 1L << 40, 0)));
@@ -174,7 +174,7 @@ class PlatformTest {
 
   @Test
   void theHostsCountShowsWhatARogueGetsIfItIsGivenTooMuch() {
-    Ledger ledger = new Ledger(new SendTimes());
+    Ledger ledger = new Ledger(new SendTimes(), (trader, symbol, shares, price) -> {});
     RogueWatch watch = new RogueWatch();
     simulation.tap(Ledger.EVENTS, SubscriptionOptions.defaults().asPublished(), ledger);
     simulation.tap(RogueWatch.EVENTS, SubscriptionOptions.defaults().asPublished(), watch);

@@ -1,0 +1,20 @@
+package io.defcon.demo.host;
+
+import io.defcon.Unit;
+import java.util.function.Consumer;
+import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a run has beyond the platform's own parties.
+ *
+ * @param strategy the user's unit, if any
+ * @param chronicle whether to record the run for a report
+ * @param log takes the units' log lines, from any thread
+ * @param progress is told how many ticks have been sent, after each
+ */
+public record Extras(
+    @Nullable Class<? extends Unit> strategy,
+    boolean chronicle,
+    Consumer<String> log,
+    LongConsumer progress) {}

@@ -1,0 +1,73 @@
+package io.defcon.demo.page;
+
+import io.defcon.demo.market.BadInputException;
+
+/** HTML or SVG. Text and attribute values can go in only by way of the escaping here. */
+final class Element {
+  private final String name;
+  private final StringBuilder attributes = new StringBuilder();
+  private final StringBuilder content = new StringBuilder();
+
+  private Element(String name) {
+    this.name = name;
+  }
+
+  static Element tag(String name) {
+    return new Element(name);
+  }
+
+  static Element tag(String name, String classes) {
+    return new Element(name).set("class", classes);
+  }
+
+  /** A drawing that scales to its column, with a description for those who cannot see it. */
+  static Element drawing(int width, int height, String description) {
+    return tag("svg")
+        .set("viewBox", "0 0 " + width + " " + height)
+        .set("role", "img")
+        .set("aria-label", description);
+  }
+
+  /** Text in a drawing. */
+  static Element caption(double x, double y, String classes, String text) {
+    return tag("text", classes).set("x", x).set("y", y).text(text);
+  }
+
+  static Element line(double x1, double y1, double x2, double y2, String classes) {
+    return tag("line", classes).set("x1", x1).set("y1", y1).set("x2", x2).set("y2", y2);
+  }
+
+  Element set(String attribute, String value) {
+    attributes.append(' ').append(attribute).append("=\"").append(escape(value)).append('"');
+    return this;
+  }
+
+  Element set(String attribute, double value) {
+    return set(attribute, Figures.coordinate(value));
+  }
+
+  Element text(String text) {
+    content.append(escape(text));
+    return this;
+  }
+
+  Element add(Element... children) {
+    for (Element child : children) {
+      content.append(child);
+    }
+    return this;
+  }
+
+  private static String escape(String text) {
+    return BadInputException.printable(text)
+        .replace("&", "&amp;")
+        .replace("<", "&lt;")
+        .replace(">", "&gt;")
+        .replace("\"", "&quot;");
+  }
+
+  @Override
+  public String toString() {
+    return "<" + name + attributes + ">" + content + "</" + name + ">";
+  }
+}
