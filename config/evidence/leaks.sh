@@ -7,6 +7,6 @@ check() {
   "${jdk}java" -XX:+UseParallelGC -Djqwik.tries.default=$tries -Djqwik.reporting.onlyfailures=false \
     -cp "$(classpath defcon-core)" org.junit.platform.console.ConsoleLauncher execute \
     --disable-banner --fail-if-no-tests --select-class io.defcon.leaks.NoLeakTest >"$out/leaks.log" 2>&1 ||
-    fail "a program leaked; see $out/leaks.log"
+    fail "a program leaked, or too few did anything; see $out/leaks.log"
   grep -E '^(checks|tries) = |reached some unit|tests successful' "$out/leaks.log"
 }

@@ -32,6 +32,7 @@ final class Family {
   private final Reports reports;
   private final Registry registry;
   private final @Nullable UsageMeter usage;
+  final long number;
   final Feeder feeder;
   final Succession succession;
   final Deployment handle;
@@ -69,6 +70,7 @@ final class Family {
     this.worker = worker;
     this.catalog = all.catalog;
     this.registry = all.registry;
+    this.number = registry.nextNumber();
     this.usage = all.measured ? new UsageMeter() : null;
     this.quota =
         own == null ? dispatcher.quota() : new Quota(own.orElse(dispatcher.quota().limits()));

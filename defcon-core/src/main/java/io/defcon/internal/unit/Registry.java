@@ -1,15 +1,26 @@
 package io.defcon.internal.unit;
 
-import java.util.LinkedHashSet;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
+import java.util.TreeSet;
 
 /**
  * The families of one runtime that have not ended, and the totals of those that have. Thread-safe.
  */
 final class Registry {
-  private final Set<Family> live = new LinkedHashSet<>();
+  /**
+   * In the order deployed, which is the order of stopping. A revived family takes its old place:
+   * whether it had left can depend on a secret descendant.
+   */
+  private final Set<Family> live = new TreeSet<>(Comparator.comparingLong(family -> family.number));
+
+  private long deployed;
   private Totals past = Totals.NONE;
+
+  synchronized long nextNumber() {
+    return deployed++;
+  }
 
   /** Takes a new family, or one that has been revived. */
   synchronized void join(Family family) {
