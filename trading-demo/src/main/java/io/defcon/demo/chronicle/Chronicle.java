@@ -80,6 +80,8 @@ public record Chronicle(
   public enum Sight {
     READS,
     WROTE,
+    /** It asks for an endorsement that the part lacks. */
+    IGNORES,
     HIDDEN
   }
 }

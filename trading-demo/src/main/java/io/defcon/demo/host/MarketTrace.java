@@ -21,7 +21,7 @@ final class MarketTrace implements Ledger.Fills {
   private static final int MAX_SAMPLES = 2_000_000;
 
   /** Marks of one kind that are nearer than this share of the run would hide each other. */
-  private static final int MARKS_ACROSS = 100;
+  private static final int MARKS_ACROSS = 50;
 
   private final class Trace {
     final double[] values = new double[steps];

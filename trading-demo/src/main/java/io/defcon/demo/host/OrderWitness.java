@@ -36,6 +36,7 @@ import org.jspecify.annotations.Nullable;
 final class OrderWitness {
   private static final String TRADER = "Its trader";
   private static final String CLERK = "Its clerk";
+  private static final String ROGUE = "Rogue";
   private static final String RIVAL = "The other trader";
 
   private final Defcon defcon;
@@ -108,7 +109,7 @@ final class OrderWitness {
       parties.put(RIVAL, labelOf.apply(rival));
     }
     parties.put("Regulator", labelOf.apply(Parties.REGULATOR));
-    parties.put("Rogue", labelOf.apply(Parties.ROGUE));
+    parties.put(ROGUE, labelOf.apply(Parties.ROGUE));
     return new Story(
         List.copyOf(parties.keySet()),
         List.of(
@@ -126,12 +127,7 @@ final class OrderWitness {
     List<Sighting> parts = new ArrayList<>();
     for (Part part : event.parts()) {
       List<Sight> sights = new ArrayList<>();
-      parties.forEach(
-          (party, label) ->
-              sights.add(
-                  part.label().canFlowTo(label)
-                      ? Sight.READS
-                      : party.equals(author) ? Sight.WROTE : Sight.HIDDEN));
+      parties.forEach((party, label) -> sights.add(sight(part, party, label, author)));
       parts.add(
           new Sighting(
               part.name(),
@@ -143,5 +139,15 @@ final class OrderWitness {
               sights));
     }
     return new Scene(title, parts);
+  }
+
+  /** All that the honest parties write about an order is endorsed, so the rest is the rogue's. */
+  private static Sight sight(Part part, String party, Label label, String author) {
+    if (part.label().integrity().isEmpty()) {
+      return party.equals(ROGUE) ? Sight.WROTE : Sight.IGNORES;
+    }
+    return part.label().canFlowTo(label)
+        ? Sight.READS
+        : party.equals(author) ? Sight.WROTE : Sight.HIDDEN;
   }
 }

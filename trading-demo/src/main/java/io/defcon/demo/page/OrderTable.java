@@ -43,6 +43,7 @@ final class OrderTable {
           switch (sight) {
             case READS -> tag("td", "reads").text(part.value());
             case WROTE -> tag("td", "wrote").text("wrote " + part.value());
+            case IGNORES -> tag("td", "hidden").text("ignored");
             case HIDDEN -> tag("td", "hidden").text("hidden");
           });
     }

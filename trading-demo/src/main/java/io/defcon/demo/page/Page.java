@@ -162,7 +162,7 @@ public final class Page {
                 "order",
                 title,
                 "Each part is held against the label that each party had when the order was filled."
-                    + " A party cannot tell that a hidden part exists.")
+                    + " A party cannot tell that a hidden part exists, and a part without an endorsement is a decoy.")
             .add(OrderTable.of(story));
   }
 
