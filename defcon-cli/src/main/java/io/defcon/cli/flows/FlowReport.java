@@ -42,8 +42,14 @@ public final class FlowReport {
 
   private void tag(String tag, ObjectNode json) {
     heading("Tag " + tag);
-    learners(flows.learnersOf(tag), json);
+    int first = lines.size();
+    List<Flows.Learner> learners = flows.learnersOf(tag);
+    learners(learners, json);
     names("can declassify", json.putArray("declassifiers"), party -> party.canDeclassify(tag));
+    if (learners.isEmpty()) {
+      lines.subList(first, lines.size()).clear();
+      lines.add("  for integrity only: nobody could read a secret under it");
+    }
     names("can endorse", json.putArray("endorsers"), party -> party.canEndorse(tag));
   }
 

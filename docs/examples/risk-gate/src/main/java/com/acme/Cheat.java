@@ -15,7 +15,7 @@ public class Cheat implements Unit {
     Label checked = Label.endorsed(context.config("checked", Tag.class));
     context.subscribe(
         Filter.eq("symbol", "AIG").and(Filter.eq("type", "tick")),
-        tick -> context.publish(order(context, Label.PUBLIC, 1)));
+        tick -> context.publish(order(context, context.outputLabel(), 1)));
     context.subscribe(
         Filter.eq("type", "order").and(Filter.exists("client")),
         SubscriptionOptions.defaults().endorsedBy(context.config("checked", Tag.class)),

@@ -1,0 +1,5 @@
+/** A host on the module path. */
+module com.acme.host {
+  requires io.defcon.isolation;
+  requires io.defcon.micrometer;
+}
