@@ -4,7 +4,7 @@
 caught() {
   local log=$1
   shift
-  timeout 300 "${jdk}java" -Djqwik.shrinking.default=OFF -Djunit.jupiter.execution.timeout.default=10s \
+  timeout 300 "${jdk}java" -Djqwik.shrinking.default=OFF -Djunit.jupiter.execution.timeout.default=30s \
     -cp "$out/broken:$(classpath defcon-core)" org.junit.platform.console.ConsoleLauncher execute \
     --details=summary --disable-banner --fail-if-no-tests "$@" >"$log" 2>&1 </dev/null || true
   grep -q '[1-9][0-9]* tests failed' "$log"
@@ -36,9 +36,9 @@ check() {
   while IFS= read -r what && IFS= read -r file && IFS= read -r old && IFS= read -r new; do
     if $quick && ((number++ % 10)); then continue; fi
     compile_broken "$file" "$old" "$new"
-    by_examples && examples=examples || examples=-
+    by_examples && examples=$(grep -m 1 -oP 'JUnit Jupiter:\K\w+' "$out/examples.log") || examples=-
     ! $quick && by_property && property=property || property=-
-    printf '%-9s %-9s %s\n' "$examples" "$property" "$what"
+    printf '%-24s %-9s %s\n' "$examples" "$property" "$what"
     ((++tried))
     [[ $property == - ]] || ((++leaks))
     [[ $examples$property != -- ]] || ((++missed))

@@ -8,6 +8,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.defcon.Event;
 import io.defcon.Filter;
 import io.defcon.Label;
+import io.defcon.Limit;
+import io.defcon.Limits;
 import io.defcon.Privilege;
 import io.defcon.SubscriptionOptions;
 import io.defcon.UnitSpec;
@@ -144,5 +146,30 @@ class ExplainTest extends RuntimeTest {
                 .explain(tick(Label.PUBLIC).addPart("p", "a\nb\u001b"))
                 .toString())
         .matches("\\P{Cc}+");
+  }
+
+  @Test
+  void explainingReportsNoLimit() {
+    UnitHandle unit =
+        deploy(
+            unit(c -> c.subscribeManaged(Filter.exists("n"), managed((instance, e, count) -> {})))
+                .grant(red, Privilege.ADD)
+                .grant(blue, Privilege.ADD)
+                .limits(Limits.defaults().with(Limit.MANAGED_SECRECY_SETS, 1)));
+    Event event = defcon.openPort("feed", Label.PUBLIC).createEvent();
+
+    assertThat(
+            unit.explain(event.addSecretPart("n", 1, red).addSecretPart("n", 2, blue)).delivered())
+        .isTrue();
+    assertThat(heard.limits).isEmpty();
+  }
+
+  @Test
+  void anEventThatASecretPortReceivedKeepsItsOwnLabels() {
+    UnitHandle unit = deploy(unit(c -> c.subscribe(Filter.exists("n"), e -> {})));
+    List<Event> received = watch(Label.secret(red), Filter.any());
+    send(event -> event.addPart("n", 1));
+
+    assertThat(unit.explain(received.get(0)).delivered()).isTrue();
   }
 }

@@ -1,11 +1,13 @@
 package io.defcon.operating;
 
+import static io.defcon.testing.Scripts.managed;
 import static io.defcon.testing.Scripts.pull;
 import static io.defcon.testing.Scripts.type;
 import static io.defcon.testing.Scripts.unit;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.defcon.EventHandler;
 import io.defcon.Filter;
@@ -14,27 +16,38 @@ import io.defcon.LabelChange;
 import io.defcon.Limit;
 import io.defcon.Limits;
 import io.defcon.Privilege;
-import io.defcon.PullContext;
+import io.defcon.SubscriptionOptions;
 import io.defcon.Tag;
+import io.defcon.UnitContext;
 import io.defcon.UnitSpec;
 import io.defcon.host.Port;
 import io.defcon.host.UnitHandle;
+import io.defcon.testing.Recorder;
+import io.defcon.testing.Scripts;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ReplaceTest extends OnEachRuntime {
   private UnitSpec version(boolean pulls) {
     EventHandler note = event -> seen.add(event.getLong("n"));
     return pulls
-        ? pull(c -> c.subscribe(Filter.exists("n"), note), PullContext::getEvent)
+        ? pull(
+            c -> {},
+            c -> {
+              c.subscribe(Filter.exists("n"), note);
+              c.getEvent();
+            })
         : unit(c -> c.subscribe(Filter.exists("n"), note));
   }
 
@@ -162,5 +175,124 @@ class ReplaceTest extends OnEachRuntime {
     deploy(parent).replace(parent);
     settle();
     assertThat(seen).containsExactly(Optional.empty(), "parent's", Optional.empty());
+  }
+
+  /** Replaces a pull unit that is still busy with event 0, while 1 to 3 are published. */
+  private void replaceWhileBusy(Scripts.Start oldStart, UnitSpec... successors) throws Exception {
+    assumeTrue(workers > 0, "In a simulation a pull unit is never busy.");
+    CountDownLatch busy = new CountDownLatch(1);
+    CountDownLatch held = new CountDownLatch(1);
+    UnitHandle unit =
+        deploy(
+            pull(
+                oldStart,
+                c -> {
+                  c.subscribe(Filter.exists("n"));
+                  while (true) {
+                    long n = c.getEvent().event().getLong("n");
+                    busy.countDown();
+                    await(held);
+                    c.publish(c.createEvent().addPart("out", n));
+                  }
+                }));
+    Port port = defcon.openPort("feed", Label.PUBLIC);
+    SubscriptionOptions inline = OPTIONS.inline();
+    port.subscribe(Filter.exists("out"), e -> seen.add(e.getLong("out")));
+    CountDownLatch asked = new CountDownLatch(1);
+    port.subscribe(
+        Filter.exists("swap"),
+        inline,
+        e -> {
+          Stream.of(successors).forEach(unit::replace);
+          asked.countDown();
+        });
+    port.publish(port.createEvent().addPart("n", 0));
+    await(busy);
+    port.publish(port.createEvent().addPart("swap", 0));
+    await(asked);
+    IntStream.of(1, 2, 3).forEach(n -> port.publish(port.createEvent().addPart("n", n)));
+    while (unit.counters().backlog() < 3) {
+      Thread.onSpinWait();
+    }
+    held.countDown();
+    settle();
+    send(event -> event.addPart("n", 4));
+  }
+
+  private static void forward(UnitContext c) {
+    c.subscribe(Filter.exists("n"), e -> c.publish(c.createEvent().addPart("out", e.getLong("n"))));
+  }
+
+  @Test
+  void aSuccessorsOutputFollowsItsPredecessorsThoughItIsReplacedAtOnce() throws Exception {
+    replaceWhileBusy(c -> {}, unit(ReplaceTest::forward), unit(ReplaceTest::forward));
+
+    assertThat(seen).containsExactly(0L, 1L, 2L, 3L, 4L);
+  }
+
+  @Test
+  void aSuccessorThatSubscribesInRunGetsWhatWasHeld() throws Exception {
+    replaceWhileBusy(
+        c -> {},
+        pull(
+            c -> {},
+            c -> {
+              forward(c);
+              c.getEvent();
+            }));
+
+    assertThat(seen).containsExactly(0L, 1L, 2L, 3L, 4L);
+  }
+
+  @Test
+  void aSubscriptionThatAHeldEventLeadsToGetsTheLaterOnes() throws Exception {
+    replaceWhileBusy(c -> {}, unit(c -> c.subscribe(Filter.eq("n", 1), e -> forward(c))));
+
+    assertThat(seen).containsExactly(0L, 2L, 3L, 4L);
+  }
+
+  @Test
+  void managedSubscriptionsGetEachEventOnceToo() throws Exception {
+    List<Object> routed = Recorder.synchronizedList();
+    Scripts.Start routes =
+        c ->
+            c.subscribeManaged(
+                Filter.exists("n"), managed((instance, e, count) -> routed.add(e.getLong("n"))));
+    replaceWhileBusy(routes, unit(routes));
+
+    assertThat(routed).containsExactly(0L, 1L, 2L, 3L, 4L);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void whetherASuccessorStartsAtCloseDoesNotShowASecretChild(boolean childLives) {
+    assumeTrue(workers == 0, "With threads it is a race.");
+    UnitSpec child =
+        unit(c -> {
+              if (!childLives) {
+                c.stop();
+              }
+            })
+            .input(Label.secret(red));
+    UnitHandle parent =
+        deploy(
+            unit(c -> {
+                  c.instantiateUnit(child);
+                  c.stop();
+                })
+                .grant(red, Privilege.ADD));
+    defcon
+        .openPort("host", Label.PUBLIC)
+        .subscribe(
+            type("x"),
+            e -> {
+              parent.replace(unit(c -> seen.add("started")));
+              defcon.close();
+            });
+    Port port = defcon.openPort("feed", Label.PUBLIC);
+    port.publish(port.createEvent().addPart("type", "x"));
+    simulation().run();
+
+    assertThat(seen).isEmpty();
   }
 }

@@ -59,6 +59,7 @@ class RetainTest extends OnEachRuntime {
         "late", unit(c -> c.subscribe(Filter.any(), e -> seen.add(e.getLong("value")))));
     port.publish(ref(port.createEvent(), "b", 4));
     settle();
+    assertThat(heard.limits).isEmpty();
     assertThat(seen).containsExactly(2L, 3L, 4L);
     assertThat(late(Label.PUBLIC)).containsExactly(3L, 4L);
   }
@@ -161,5 +162,74 @@ class RetainTest extends OnEachRuntime {
     assertThat(heard.limits).containsOnly(Limit.RETAINED_EVENTS);
     rule.cancel();
     assertThat(late(Label.PUBLIC)).isEmpty();
+  }
+
+  @Test
+  void aSubscriptionThatAReplayLeadsToAlsoGetsItsReplayFirst() {
+    send(Label.PUBLIC, "a", 1);
+    send(Label.PUBLIC, "b", 2);
+    Port port = defcon.openPort("feed", Label.PUBLIC);
+
+    defcon.deployTrusted(
+        "late",
+        unit(
+            c ->
+                c.subscribe(
+                    Filter.eq("key", "a"),
+                    first ->
+                        c.subscribe(
+                            Filter.in("key", "b", "c"), e -> seen.add(e.getLong("value"))))));
+    port.publish(ref(port.createEvent(), "c", 3));
+    settle();
+
+    assertThat(seen).containsExactly(2L, 3L);
+  }
+
+  @Test
+  void aFilterOnTheKeyGetsWhatAnyOtherWould() {
+    defcon.retain(type("two"), "key", green);
+    send(Label.PUBLIC, "a", 1);
+    send(Label.PUBLIC, "a", 2);
+    send(event -> event.addPart("type", "ref").addPart("key", 7.0).addPart("value", 3));
+    send(
+        Label.endorsed(green),
+        event ->
+            event
+                .addPart("type", "two")
+                .addPart("key", "x")
+                .addPart(Label.PUBLIC, "key", "a")
+                .addPart("value", 4));
+
+    deploy(
+        unit(
+            c ->
+                c.subscribe(
+                    Filter.parse("key = 'a' OR key = 7"), e -> seen.add(e.getLong("value")))));
+    deploy(unit(c -> c.subscribe(Filter.parse("key > 6"), e -> seen.add(e.getLong("value")))));
+
+    assertThat(seen).containsExactly(2L, 3L, 4L, 3L);
+  }
+
+  private static void multiply(UnitContext context) {
+    Subscription[] own = new Subscription[1];
+    own[0] =
+        context.subscribe(
+            type("ref"),
+            e -> {
+              own[0].cancel();
+              multiply(context);
+              multiply(context);
+            });
+  }
+
+  @Test
+  void aChainOfReplaysThatMultipliesFailsAtTheHardBacklog() {
+    restart(Limits.defaults().with(Limit.SOFT_BACKLOG, 100).with(Limit.HARD_BACKLOG, 1_000));
+    retain();
+    send(Label.PUBLIC, "a", 1);
+
+    assertThat(deploy(unit(RetainTest::multiply)).state()).isEqualTo(UnitHandle.State.FAILED);
+    assertThat(take(heard.failures)).hasSize(1);
+    assertThat(heard.limits).containsOnly(Limit.HARD_BACKLOG);
   }
 }

@@ -1,5 +1,6 @@
 package io.defcon.internal.dispatch;
 
+import java.util.ArrayDeque;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -15,6 +16,7 @@ final class Controls {
 
   private final Queue<Runnable> queue = new ConcurrentLinkedQueue<>();
   private final AtomicInteger size = new AtomicInteger();
+  private final Queue<Runnable> followUps = new ArrayDeque<>(2);
   private boolean running;
 
   /** Any thread. */
@@ -29,16 +31,34 @@ final class Controls {
     return size.get() == 0;
   }
 
+  /** The worker. Unlike a control, this is never put off until after an event. */
+  void followUp(Runnable work) {
+    size.incrementAndGet();
+    followUps.add(work);
+  }
+
   void run(Consumer<Runnable> runner) {
+    runFollowUps(runner);
     for (int generation = 0; generation < MAX_GENERATIONS && !isEmpty(); generation++) {
       queue.add(END_OF_GENERATION);
       for (Runnable next = queue.remove(); next != END_OF_GENERATION; next = queue.remove()) {
-        running = true;
-        runner.accept(next);
-        running = false;
-        size.decrementAndGet();
+        runOne(next, runner);
+        runFollowUps(runner);
       }
     }
+  }
+
+  private void runFollowUps(Consumer<Runnable> runner) {
+    for (Runnable next = followUps.poll(); next != null; next = followUps.poll()) {
+      runOne(next, runner);
+    }
+  }
+
+  private void runOne(Runnable control, Consumer<Runnable> runner) {
+    running = true;
+    runner.accept(control);
+    running = false;
+    size.decrementAndGet();
   }
 
   /** Puts the count right if the worker's last thread was given up in a control. */

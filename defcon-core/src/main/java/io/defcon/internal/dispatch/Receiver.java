@@ -37,12 +37,22 @@ public abstract class Receiver extends Indexed implements Subscription {
 
   /** Adds it to its owner's list, and to the index before the worker takes another event. */
   public final Subscription open(Roster<Receiver> owned) {
+    return open(owned, null);
+  }
+
+  /** The same for a successor's, which first gets what has been held for it. */
+  public final Subscription open(Roster<Receiver> owned, @Nullable Holding holding) {
     seat = owned.add(this);
     worker.execute(
         () -> {
           if (!cancelled) {
             worker.index().add(this);
-            worker.retention.opened(this);
+            if (holding == null || holding.isCancelled()) {
+              worker.retention.opened(this, parts -> false);
+            } else {
+              worker.retention.opened(this, holding.stillToCome());
+              holding.catchUp(this);
+            }
           }
         });
     return this;
@@ -79,6 +89,11 @@ public abstract class Receiver extends Indexed implements Subscription {
 
   /** What it sees events from. Null for one of the host's that sees all. */
   public @Nullable Viewpoint viewpoint() {
+    return null;
+  }
+
+  /** Whose it is, unless it is the host's. */
+  protected @Nullable Role owner() {
     return null;
   }
 

@@ -10,11 +10,14 @@ import io.defcon.internal.selector.Condition;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** One worker's retained events, and their replay to its new subscriptions. Used on that worker. */
 public final class Retention {
+  private static final int MAX_DEPTH = 3;
+
   /**
    * A retained event.
    *
@@ -29,8 +32,9 @@ public final class Retention {
   private volatile boolean used;
   private long serial;
   private @Nullable Kept last;
-  private long before = Long.MAX_VALUE;
-  private boolean replaying;
+
+  /** How many replays, each leading to the next, have led to the running callback. */
+  private int depth;
 
   Retention(Worker worker) {
     this.worker = worker;
@@ -42,58 +46,68 @@ public final class Retention {
     return new Rule(condition, keyName, endorsed).open(rules);
   }
 
-  /** Runs a start whose subscriptions get what came after some other one by other means. */
-  public void asOf(Receiver other, Runnable start) {
-    before = other.order();
-    start.run();
-    before = Long.MAX_VALUE;
-  }
-
   /** A new thread has taken over from one that was stuck. */
   void recover() {
-    before = Long.MAX_VALUE;
-    replaying = false;
+    depth = 0;
   }
 
   /**
    * A replay comes before the worker's next event, so that reference data comes before the ticks
-   * that need it. One that a replay leads to takes its turn, or a chain of them could hold the
-   * worker.
+   * that need it. A long chain of replays takes its turns, or it could hold the worker.
    */
-  void opened(Receiver receiver) {
+  void opened(Receiver receiver, Predicate<LabelledPart[]> comesAnyway) {
     if (!used || receiver.viewpoint() == null) {
       return;
     }
-    long missedBefore = Math.min(before, receiver.order());
-    Runnable replay = () -> replay(receiver, missedBefore);
-    if (replaying) {
-      worker.enqueue(replay);
+    Replay replay = new Replay(receiver, comesAnyway);
+    if (depth < MAX_DEPTH) {
+      worker.followUp(replay);
     } else {
-      worker.post(replay);
+      worker.enqueue(replay);
     }
   }
 
-  private void replay(Receiver receiver, long missedBefore) {
-    Map<Long, List<Shelf<Kept>.Entry>> byEvent =
-        rules.members().stream()
-            .flatMap(rule -> ((Rule) rule).shelf.entries())
-            .filter(entry -> entry.event.newest < missedBefore)
-            .collect(
-                Collectors.groupingBy(
-                    entry -> entry.event.serial, TreeMap::new, Collectors.toList()));
-    worker.forEach(List.copyOf(byEvent.values()), entries -> offer(receiver, entries));
-  }
+  /** The retained events on their way to one subscription. */
+  final class Replay implements Runnable {
+    final Receiver receiver;
+    private final Predicate<LabelledPart[]> comesAnyway;
+    private final @Nullable Cause cause = worker.cause();
+    private final int ownDepth = Math.min(depth + 1, MAX_DEPTH);
 
-  /** A new envelope, so that the subscriber's changes go to an event of its own. */
-  private void offer(Receiver receiver, List<Shelf<Kept>.Entry> entries) {
-    Kept kept = entries.get(0).event;
-    Envelope copy = new Envelope(kept.parts, kept.role, null, null);
-    replaying = true;
-    worker.offer(
-        receiver,
-        new Round(copy, copy, 0, 0),
-        viewer -> entries.stream().anyMatch(entry -> entry.isCurrentFor(viewer)));
-    replaying = false;
+    private Replay(Receiver receiver, Predicate<LabelledPart[]> comesAnyway) {
+      this.receiver = receiver;
+      this.comesAnyway = comesAnyway;
+    }
+
+    @Override
+    public void run() {
+      if (receiver.isCancelled()) {
+        return;
+      }
+      Map<Long, List<Shelf<Kept>.Entry>> byEvent =
+          rules.members().stream()
+              .flatMap(rule -> ((Rule) rule).shelf.candidatesFor(receiver.filter()))
+              .filter(
+                  entry ->
+                      entry.event.newest < receiver.order() && !comesAnyway.test(entry.event.parts))
+              .collect(
+                  Collectors.groupingBy(
+                      entry -> entry.event.serial, TreeMap::new, Collectors.toList()));
+      worker.forEach(List.copyOf(byEvent.values()), this::offer);
+    }
+
+    /** A new envelope, so that the subscriber's changes go to an event of its own. */
+    private void offer(List<Shelf<Kept>.Entry> entries) {
+      Kept kept = entries.get(0).event;
+      Envelope copy = new Envelope(kept.parts, kept.role, null, null);
+      depth = ownDepth;
+      worker.resume(cause);
+      worker.offer(
+          receiver,
+          new Round(copy, copy, 0, 0),
+          viewer -> entries.stream().anyMatch(entry -> entry.isCurrentFor(viewer)));
+      depth = 0;
+    }
   }
 
   private final class Rule extends Receiver {

@@ -52,6 +52,8 @@ final class RunawayCheck {
         if (item instanceof Message message && !Worker.isDiscarded(message)) {
           live++;
           tally(message, suspects);
+        } else if (item instanceof Retention.Replay replay) {
+          live += tally(replay.receiver.owner(), suspects);
         }
       }
     }
@@ -93,6 +95,18 @@ final class RunawayCheck {
               : (direct ? Guilt.ANSWERS_OWN : Guilt.ANSWERS_IN_LOOP);
       suspects.computeIfAbsent(guilt, key -> new LinkedHashMap<>()).merge(suspect, 1L, Long::sum);
     }
+  }
+
+  /** Only a chain of subscriptions that lead to subscriptions puts a replay in the queue. */
+  private static int tally(@Nullable Role subscriber, Map<Guilt, Map<Feeder, Long>> suspects) {
+    Feeder feeder = subscriber == null ? null : blamable(subscriber);
+    if (feeder == null || feeder.isDiscarded()) {
+      return 0;
+    }
+    suspects
+        .computeIfAbsent(Guilt.MULTIPLIES_OWN, key -> new LinkedHashMap<>())
+        .merge(feeder, 1L, Long::sum);
+    return 1;
   }
 
   private static @Nullable Feeder blamable(Role role) {

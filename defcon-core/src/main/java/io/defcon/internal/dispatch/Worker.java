@@ -199,6 +199,20 @@ public final class Worker {
     intake.post(control);
   }
 
+  /** Any thread. As {@link #post}, but what it publishes cannot overtake what the caller has. */
+  public void postAfterOwnEvents(Runnable control) {
+    if (isCurrent()) {
+      intake.post(control);
+    } else {
+      intake.send(control);
+    }
+  }
+
+  /** Runs something as soon as no callback is running, before any other control or event. */
+  public void followUp(Runnable work) {
+    intake.controls.followUp(work);
+  }
+
   /**
    * Any thread. Runs a unit's start before any event that is published after this call.
    *

@@ -106,7 +106,7 @@ public final class Explainer {
                 + ": that takes events only as published, and this is a release.");
       } else if (routing != null) {
         judgeManaged(
-            who, through, subscription.filter(), routing.route(event, revision, in), in, viewer);
+            who, through, subscription.filter(), routing.preview(event, revision, in), in, viewer);
       } else if (event.firstMatchesAt(revision, subscription.filter(), viewer)) {
         matches.add(Text.oneLine(who + " gets it" + through + "."));
         noteHidden(who, in, viewer);

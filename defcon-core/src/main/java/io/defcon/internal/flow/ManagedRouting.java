@@ -37,10 +37,19 @@ public final class ManagedRouting {
 
   /** The candidates that get this state, in order, given the owner's input label. */
   public List<Label> route(History event, int revision, Label ownerIn) {
+    return route(event, revision, ownerIn, true);
+  }
+
+  /** The same, with no report of a limit. */
+  public List<Label> preview(History event, int revision, Label ownerIn) {
+    return route(event, revision, ownerIn, false);
+  }
+
+  private List<Label> route(History event, int revision, Label ownerIn, boolean reports) {
     Label base = owner.narrow(ownerIn);
-    List<Label> targets = leastMatching(event.state(revision), base);
+    List<Label> targets = leastMatching(event.state(revision), base, reports);
     for (int earlier = 0; earlier < revision && !targets.isEmpty(); earlier++) {
-      for (Label served : leastMatching(event.state(earlier), base)) {
+      for (Label served : leastMatching(event.state(earlier), base, reports)) {
         targets.removeIf(served::canFlowTo);
       }
     }
@@ -48,9 +57,9 @@ public final class ManagedRouting {
   }
 
   /** Every least one: if the highest won, a secret part could silence a lower instance. */
-  private List<Label> leastMatching(LabelledPart[] parts, Label base) {
+  private List<Label> leastMatching(LabelledPart[] parts, Label base, boolean reports) {
     List<Label> matching = new ArrayList<>(1);
-    for (Label candidate : candidates(parts, base)) {
+    for (Label candidate : candidates(parts, base, reports)) {
       if (History.matches(parts, condition, raise(base, candidate))
           && isCleared(candidate, clearedByParts(parts, base, candidate))) {
         matching.add(candidate);
@@ -65,7 +74,7 @@ public final class ManagedRouting {
     return least;
   }
 
-  private Collection<Label> candidates(LabelledPart[] parts, Label base) {
+  private Collection<Label> candidates(LabelledPart[] parts, Label base, boolean reports) {
     List<Label> steps = new ArrayList<>(2);
     Label all = Label.PUBLIC;
     for (LabelledPart part : parts) {
@@ -83,13 +92,14 @@ public final class ManagedRouting {
     Label clearable = clearedByParts(parts, base, all);
     steps.removeIf(step -> !isCleared(step, clearable));
 
-    if (steps.size() > owner.principal.quota().count(Limit.MANAGED_SECRECY_SETS)) {
+    boolean tooMany = steps.size() > owner.principal.quota().count(Limit.MANAGED_SECRECY_SETS);
+    if (tooMany && reports) {
       owner
           .principal
           .warden()
           .limitReached(
               Limit.MANAGED_SECRECY_SETS, "An event's secret parts were tried only one at a time.");
-    } else if (steps.size() > 1) {
+    } else if (!tooMany && steps.size() > 1) {
       return unions(steps);
     }
     steps.add(0, Label.PUBLIC);

@@ -4,9 +4,15 @@ import io.defcon.Label;
 import io.defcon.Tag;
 import io.defcon.internal.selector.Condition;
 import io.defcon.internal.selector.Relation;
+import io.defcon.internal.selector.Requirement;
+import io.defcon.internal.selector.Span;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -37,9 +43,11 @@ public final class Shelf<T> {
     private final Label keyLabel;
     private final Set<Label> labels;
     private final Row row;
+    private final List<Object> values;
     private final long serial = ++serials;
 
-    private Entry(T event, Label keyLabel, Set<Label> labels, Row row) {
+    private Entry(T event, Label keyLabel, Set<Label> labels, Row row, List<Object> values) {
+      this.values = values;
       this.event = event;
       this.keyLabel = keyLabel;
       this.labels = labels;
@@ -50,6 +58,8 @@ public final class Shelf<T> {
     public boolean isCurrentFor(Label viewer) {
       if (!keyLabel.canFlowTo(viewer)) {
         return false;
+      } else if (row.byAge.lastKey() == serial) {
+        return true;
       }
       Set<Label> seen = seenAt(viewer);
       for (Entry later : row.byAge.tailMap(serial, false).values()) {
@@ -69,6 +79,10 @@ public final class Shelf<T> {
   private final String keyName;
   private final Set<Tag> endorsers;
   private final Map<Key, Row> rows = new HashMap<>();
+
+  /** By every value that an event has under the key's name, whether or not it is kept under it. */
+  private final Map<Object, Set<Entry>> byValue = new HashMap<>();
+
   private int room;
   private long serials;
 
@@ -90,36 +104,62 @@ public final class Shelf<T> {
       if (value != null
           && part.label().integrity().containsAll(endorsers)
           && History.matches(parts, condition, part.label())) {
-        fitted &=
-            put(
-                new Key(value, part.label()),
-                Stream.of(parts).map(LabelledPart::label).collect(Collectors.toUnmodifiableSet()),
-                event);
+        fitted &= put(new Key(value, part.label()), parts, event);
       }
     }
     return fitted;
   }
 
-  private boolean put(Key key, Set<Label> labels, T event) {
+  private boolean put(Key key, LabelledPart[] parts, T event) {
+    Set<Label> labels =
+        Stream.of(parts).map(LabelledPart::label).collect(Collectors.toUnmodifiableSet());
     Row row = rows.get(key);
     row = row == null ? new Row() : row;
     Entry old = row.byLabels.get(labels);
     if (old != null) {
       row.byAge.remove(old.serial);
+      old.values.forEach(
+          value ->
+              byValue.computeIfPresent(
+                  value, (same, all) -> all.remove(old) && all.isEmpty() ? null : all));
     } else if (room == 0) {
       return false;
     } else {
       room--;
     }
-    Entry entry = new Entry(event, key.label, labels, row);
+    List<Object> values =
+        Stream.of(parts)
+            .filter(part -> part.isNamed(keyName))
+            .flatMap(part -> Stream.ofNullable(Relation.key(part.data())))
+            .toList();
+    Entry entry = new Entry(event, key.label, labels, row, values);
+    values.forEach(value -> byValue.computeIfAbsent(value, same -> new HashSet<>(2)).add(entry));
     row.byLabels.put(labels, entry);
     row.byAge.put(entry.serial, entry);
     rows.put(key, row);
     return true;
   }
 
-  /** All that it has, in no order. */
-  public Stream<Entry> entries() {
+  /** All that could match a filter, in no order and perhaps twice. Few, if it fixes the key. */
+  public Stream<Entry> candidatesFor(Condition filter) {
+    List<Object> wanted = new ArrayList<>();
+    for (List<Requirement> route : Requirement.routes(filter)) {
+      Optional<Object> value =
+          route.stream()
+              // A dotted name can also mean an entry of a map.
+              .filter(need -> need.path().whole().equals(keyName) && !keyName.contains("."))
+              .flatMap(need -> Stream.ofNullable(need.key()))
+              .filter(key -> !(key instanceof Span))
+              .findFirst();
+      if (value.isEmpty()) {
+        return all();
+      }
+      wanted.add(value.get());
+    }
+    return wanted.stream().flatMap(value -> byValue.getOrDefault(value, Set.of()).stream());
+  }
+
+  private Stream<Entry> all() {
     return rows.values().stream().flatMap(row -> row.byAge.values().stream());
   }
 }

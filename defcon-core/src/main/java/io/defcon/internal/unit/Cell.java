@@ -15,6 +15,7 @@ import io.defcon.host.Listener;
 import io.defcon.host.UnitHandle.State;
 import io.defcon.host.UnitInfo;
 import io.defcon.internal.dispatch.Cause;
+import io.defcon.internal.dispatch.Holding;
 import io.defcon.internal.dispatch.Receiver;
 import io.defcon.internal.dispatch.Role;
 import io.defcon.internal.entropy.Entropy;
@@ -55,6 +56,10 @@ class Cell extends Boundary {
   private volatile @Nullable Throwable failure;
   private volatile boolean started;
   Roster<Cell>.@Nullable Seat seat;
+
+  /** What a successor's new subscriptions catch up from, until it has made its first ones. */
+  volatile @Nullable Holding holding;
+
   long published;
   long exceptions;
 
@@ -254,6 +259,7 @@ class Cell extends Boundary {
 
   /** Frees all that the unit held. Runs once. */
   void retire() {
+    stopCatchingUp();
     cancelHoldings();
     if (isRoot()) {
       principal.bequeath();
@@ -267,6 +273,15 @@ class Cell extends Boundary {
       clearSandboxState();
     }
     family.retire(this);
+  }
+
+  /** Any thread. Its later subscriptions get only later events. */
+  final void stopCatchingUp() {
+    Holding held = holding;
+    if (held != null) {
+      holding = null;
+      worker.post(() -> family.succession.release(held));
+    }
   }
 
   final void cancelHoldings() {

@@ -195,7 +195,7 @@ class Context implements UnitContext {
       return ENDED;
     }
     cell.principal.checkLimit(Limit.SUBSCRIPTIONS, cell.subscriptions.size() + 1L);
-    receiver.open(cell.subscriptions);
+    receiver.open(cell.subscriptions, cell.holding);
     cancelIfEnded();
     return receiver;
   }

@@ -4,6 +4,7 @@ import io.defcon.EventHandler;
 import io.defcon.Label;
 import io.defcon.Tag;
 import io.defcon.internal.dispatch.Receiver;
+import io.defcon.internal.dispatch.Role;
 import io.defcon.internal.dispatch.Round;
 import io.defcon.internal.flow.Handle;
 import io.defcon.internal.flow.Viewpoint;
@@ -35,6 +36,11 @@ final class DirectReceiver extends Receiver {
     return cell.touch()
         + (viewpoint.label().canFlowTo(Label.PUBLIC) ? 1 : 0)
         + (handler instanceof Number ? 1 : 0);
+  }
+
+  @Override
+  protected Role owner() {
+    return cell.role;
   }
 
   @Override

@@ -127,7 +127,8 @@ final class Family {
    */
   boolean expectSuccessor() {
     synchronized (this) {
-      if (ending || (isGone() && worker.dispatcher().isClosing())) {
+      // Not isGone: whether a descendant lives can be a secret from the successor.
+      if (ending || (rootRetired && worker.dispatcher().isClosing())) {
         return false;
       }
       successorExpected = true;
@@ -200,7 +201,7 @@ final class Family {
       gone = isGone();
     }
     if (succeeded) {
-      worker.post(() -> succession.rootEnded(cell));
+      worker.postAfterOwnEvents(() -> succession.rootEnded(cell));
     } else if (gone) {
       leaveIfGone();
     }
@@ -239,11 +240,12 @@ final class Family {
         usage == null ? 0 : usage.bytes());
   }
 
-  /** The events that wait in the mailboxes of its pull units. */
+  /** The events that wait in the mailboxes of its pull units, or for a successor. */
   long waitingInMailboxes() {
-    return live().stream()
-        .mapToLong(cell -> cell instanceof PullCell puller ? puller.mailbox.size() : 0)
-        .sum();
+    return succession.waiting()
+        + live().stream()
+            .mapToLong(cell -> cell instanceof PullCell puller ? puller.mailbox.size() : 0)
+            .sum();
   }
 
   /** Stops every member before its worker takes another event. */

@@ -53,6 +53,11 @@ final class ManagedReceiver extends Receiver {
   }
 
   @Override
+  protected Role owner() {
+    return owner.role;
+  }
+
+  @Override
   public Viewpoint viewpoint() {
     return owner.principal.endorsedBy(endorsers);
   }
@@ -63,6 +68,9 @@ final class ManagedReceiver extends Receiver {
   }
 
   private void route(Round round, @Nullable Predicate<Label> labels) {
+    if (owner instanceof PullCell puller && puller.draining) {
+      return;
+    }
     Envelope event = round.envelope();
     int revision = round.revision;
     Labels base = owner.principal.labels();

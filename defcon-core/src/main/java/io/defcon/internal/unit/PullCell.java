@@ -126,6 +126,7 @@ final class PullCell extends Cell {
     }
     reserveStack();
     releaseLast();
+    stopCatchingUp();
     stopMeter();
     try {
       return awaitDelivery();

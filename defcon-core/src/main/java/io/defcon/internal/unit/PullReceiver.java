@@ -10,6 +10,7 @@ import io.defcon.Tag;
 import io.defcon.internal.dispatch.Cause;
 import io.defcon.internal.dispatch.Envelope;
 import io.defcon.internal.dispatch.Receiver;
+import io.defcon.internal.dispatch.Role;
 import io.defcon.internal.dispatch.Round;
 import io.defcon.internal.flow.Handle;
 import io.defcon.internal.flow.Viewpoint;
@@ -73,6 +74,11 @@ final class PullReceiver extends Receiver {
   @Override
   protected void onCancel() {
     cell.mailbox.clear(lane);
+  }
+
+  @Override
+  protected Role owner() {
+    return cell.role;
   }
 
   @Override

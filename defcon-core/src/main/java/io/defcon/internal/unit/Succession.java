@@ -6,21 +6,21 @@ import io.defcon.Label;
 import io.defcon.Limit;
 import io.defcon.Limits;
 import io.defcon.Privilege;
+import io.defcon.PullUnit;
 import io.defcon.Tag;
 import io.defcon.internal.dispatch.Alarm;
-import io.defcon.internal.dispatch.Receiver;
-import io.defcon.internal.dispatch.Round;
+import io.defcon.internal.dispatch.Holding;
 import io.defcon.internal.dispatch.RuntimeClock;
 import io.defcon.internal.dispatch.Worker;
 import io.defcon.internal.flow.Labels;
 import io.defcon.internal.ring.Roster;
-import io.defcon.internal.selector.Condition;
 import io.defcon.internal.spec.PolicyData;
 import io.defcon.internal.spec.SpecData;
-import java.util.ArrayList;
+import java.util.ArrayDeque;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -43,40 +43,19 @@ final class Succession {
   private volatile @Nullable Object handed;
   private volatile @Nullable Object inherited;
 
-  /** What to restart, and what the host has asked for. */
+  /** What the host has asked for. {@code done} runs once the start has ended, or there is none. */
+  private record Request(Blueprint blueprint, Runnable done) {}
+
   private @Nullable Blueprint again;
 
-  private @Nullable Blueprint next;
+  /** They are served one at a time. The next to start is no longer among them. */
+  private final Queue<Request> requests = new ArrayDeque<>(0);
 
-  private final List<Runnable> waiting = new ArrayList<>(0);
-  private @Nullable Holding holding;
+  private @Nullable Request next;
+  private volatile @Nullable Holding holding;
   private @Nullable Alarm alarm;
   private long startedAt;
   private long lastWait;
-
-  /**
-   * Keeps every event while a pull unit finishes its mailbox, as its successor's filters are not
-   * yet known.
-   */
-  private final class Holding extends Receiver {
-    final List<Round> rounds = new ArrayList<>();
-
-    Holding() {
-      super(Succession.this.worker, null, new Condition.Constant(true), false);
-    }
-
-    @Override
-    protected void offer(Round round) {
-      if (rounds.size() < family.quota().count(Limit.HARD_BACKLOG)) {
-        rounds.add(round);
-      } else {
-        family
-            .root()
-            .limitReached(
-                Limit.HARD_BACKLOG, "The unit is slow to end, and its successor misses an event.");
-      }
-    }
-  }
 
   /** Any thread. */
   Succession(Family family, Blueprint first) {
@@ -133,37 +112,73 @@ final class Succession {
    * Runs {@code done} once the successor's start has ended, or it is certain that there is none.
    */
   void replace(Blueprint blueprint, Runnable done) {
-    if (!family.expectSuccessor()) {
-      done.run();
-      return;
+    requests.add(new Request(blueprint, done));
+    serve();
+  }
+
+  /** Any thread. The events that are held for a successor. */
+  int waiting() {
+    Holding held = holding;
+    return held == null ? 0 : held.waiting();
+  }
+
+  private void serve() {
+    while (next == null && holding == null && !requests.isEmpty()) {
+      Request request = requests.remove();
+      if (family.expectSuccessor()) {
+        next = request;
+        endPredecessor(request.blueprint);
+        return;
+      }
+      request.done.run();
     }
-    next = blueprint;
-    waiting.add(done);
-    if (holding != null) {
-      return;
-    }
+  }
+
+  /** A pull unit ends, and subscribes, on its own thread. The events in between are held. */
+  private void endPredecessor(Blueprint successor) {
     Cell old = family.root();
-    if (old instanceof PullCell puller && !family.isRootRetired()) {
-      holding = new Holding();
-      holding.open(new Roster<>());
-      setAlarm(
-          RuntimeClock.nanosOf(family.quota().limits().time(Limit.DRAIN_TIME)),
-          () -> {
-            old.limitReached(
-                Limit.DRAIN_TIME,
-                "The unit did not empty its mailbox in time to be replaced. The rest is dropped.");
-            old.stopFromOutside();
-          });
-      puller.stopWhenDrained();
-    } else {
+    PullCell puller = old instanceof PullCell cell && !family.isRootRetired() ? cell : null;
+    if (puller != null || PullUnit.class.isAssignableFrom(successor.type())) {
+      Holding held =
+          new Holding(
+              worker,
+              family.quota().count(Limit.HARD_BACKLOG),
+              () ->
+                  old.limitReached(
+                      Limit.HARD_BACKLOG,
+                      "The unit is slow to be replaced, and its successor misses an event."));
+      holding = held;
+      held.open(new Roster<>());
+    }
+    if (puller == null) {
       worker.forEach(List.<Runnable>of(old::stop, () -> rootEnded(old)), Runnable::run);
+      return;
+    }
+    setAlarm(
+        drainNanos(),
+        () -> {
+          old.limitReached(
+              Limit.DRAIN_TIME,
+              "The unit did not empty its mailbox in time to be replaced. The rest is dropped.");
+          old.stopFromOutside();
+        });
+    puller.stopWhenDrained();
+  }
+
+  /** The successor has made its first subscriptions, and those have caught up. */
+  void release(Holding held) {
+    if (held.equals(holding)) {
+      held.cancel();
+      holding = null;
+      clearAlarm();
+      serve();
     }
   }
 
   /** A deployed unit has ended, and a successor is expected. */
   void rootEnded(Cell old) {
     PolicyData.Backoff backoff = policy.backoff();
-    Blueprint blueprint = next != null ? next : again;
+    Blueprint blueprint = next != null ? next.blueprint : again;
     if (old != family.root() || blueprint == null) {
       return;
     } else if (next != null || backoff == null) {
@@ -181,24 +196,27 @@ final class Succession {
 
   /** The whole family is ending. */
   void abandon() {
+    if (next != null) {
+      next.done.run();
+    }
+    requests.forEach(request -> request.done.run());
+    requests.clear();
     next = null;
     again = null;
     handed = null;
     inherited = null;
     policy = PolicyData.GO_ON;
     clearAlarm();
-    if (holding != null) {
-      holding.cancel();
-      holding = null;
+    Holding held = holding;
+    if (held != null) {
+      release(held);
     }
-    tellWaiting();
   }
 
   private void succeed(Blueprint blueprint) {
     Cell old = family.root();
-    Holding held = holding;
+    Request request = next;
     clearAlarm();
-    holding = null;
     next = null;
     inherited = handed;
     startedAt = worker.dispatcher().clock().nanos();
@@ -207,37 +225,33 @@ final class Succession {
     cell.principal.inherit(old.principal);
     family.setRoot(cell);
     cell.endow(blueprint.spec().grants.stream().filter(granted::add).toList());
-    Runnable start =
-        held == null
-            ? () -> worker.startNow(cell::start)
-            : () -> worker.retention.asOf(held, () -> worker.startNow(cell::start));
+    Holding held = holding;
+    if (held != null) {
+      cell.holding = held;
+      setAlarm(drainNanos(), () -> release(held));
+    }
     worker.forEach(
-        List.<Runnable>of(start, () -> catchUp(cell, held), this::tellWaiting), Runnable::run);
+        List.<Runnable>of(() -> worker.startNow(cell::start), () -> started(cell, request)),
+        Runnable::run);
   }
 
-  private void catchUp(Cell cell, @Nullable Holding held) {
-    if (held != null) {
-      held.cancel();
-      List<Receiver> subscriptions = cell.subscriptions.members();
-      // After the retained events, which the start has asked for.
-      worker.post(
-          () -> {
-            worker.forEach(
-                held.rounds,
-                round ->
-                    worker.forEach(subscriptions, receiver -> worker.offer(receiver, round, null)));
-          });
+  private void started(Cell cell, @Nullable Request request) {
+    if (!(cell instanceof PullCell)) {
+      worker.followUp(cell::stopCatchingUp);
     }
+    if (request != null) {
+      request.done.run();
+    }
+    worker.post(this::serve);
+  }
+
+  private long drainNanos() {
+    return RuntimeClock.nanosOf(family.quota().limits().time(Limit.DRAIN_TIME));
   }
 
   private void adopt(Blueprint blueprint) {
     policy = requireNonNullElse(blueprint.spec().policy, policy);
     again = restarts() ? blueprint : null;
-  }
-
-  private void tellWaiting() {
-    waiting.forEach(Runnable::run);
-    waiting.clear();
   }
 
   private void setAlarm(long nanos, Runnable action) {
