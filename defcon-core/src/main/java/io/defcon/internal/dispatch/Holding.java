@@ -5,7 +5,6 @@ import io.defcon.internal.selector.Condition;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Predicate;
 
 /**
@@ -16,7 +15,7 @@ public final class Holding extends Receiver {
   private final int capacity;
   private final Runnable onFull;
   private final List<Round> rounds = new ArrayList<>();
-  private final Map<LabelledPart[], Integer> places = new IdentityHashMap<>();
+  private final IdentityHashMap<LabelledPart[], Integer> places = new IdentityHashMap<>();
   private volatile int waiting;
 
   /** The subscriptions that are catching up, and the next round for them. */
