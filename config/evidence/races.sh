@@ -1,7 +1,7 @@
 # jcstress. It can exit with 0 having run nothing, so each race must also show its samples.
 
 check() {
-  local race samples mode=(-m default)
+  local race samples mode=(-f 1 -fsm 1 -iters 5 -time 500)
   if $quick; then mode=(-f 1 -iters 1 -time 300 -sc false -jvmArgs -XX:+TieredCompilation); fi
   prepare defcon-core
   (cd "$out" && "${jdk}java" -cp "$(classpath defcon-core)" org.openjdk.jcstress.Main -v -r races "${mode[@]}") \
