@@ -34,9 +34,10 @@ import picocli.CommandLine.ParameterException;
     exitCodeListHeading = "%nExit codes:%n",
     exitCodeList = {
       "0:Done.",
-      "1:The jar is refused, or in a run a unit failed or a line was refused or lost.",
-      "2:An argument or a file is wrong.",
-      "130:Ctrl-C ended a run, which has drained."
+      "1:check refuses the jar, or in a run a unit threw or failed, or a line was refused or lost.",
+      "2:An argument or a file is wrong, or a deployment's jar is refused.",
+      "130:Ctrl-C ended a run, which has drained.",
+      "143:The same for SIGTERM."
     })
 public final class Main {
   static final int FAILED = 1;

@@ -239,4 +239,23 @@ class RunTest extends CommandRuns {
       process.destroyForcibly();
     }
   }
+
+  @Test
+  void anEventThatAHandlerThrewOnMakesTheRunExitWith1() throws IOException {
+    jar("c.subscribe(Filter.exists(\"n\"), e -> e.getLong(\"n\"));");
+
+    Outcome outcome = withInput("{\"n\":\"ten\"}\n{\"n\":10}", "run", deployment(ONE_UNIT));
+
+    assertThat(outcome.exitCode()).isEqualTo(1);
+    assertThat(outcome.err())
+        .contains("mine: got 2, published 0, exceptions 1")
+        .doesNotContain(".,");
+  }
+
+  @Test
+  void aRetainRuleThatNobodyCouldMeetIsRefused() throws IOException {
+    Path file = deployment(PIPE + "retain: [{filter: n > 0, key: n, endorsed-by: a}]");
+
+    assertThat(defcon("run", file).err()).contains("nobody can endorse with 'a'");
+  }
 }

@@ -78,8 +78,9 @@ public interface UnitHandle {
 
   /**
    * Puts a new object in the unit's place between two events, so that each goes to exactly one of
-   * them. The old one's {@code onStop} runs, and its subscriptions and timers end. The new one
-   * starts with its labels and privileges, and what it {@linkplain UnitContext#handOver handed
+   * them: those that ports published before this call go to the old one, unless this is the unit's
+   * own worker. The old one's {@code onStop} runs, and its subscriptions and timers end. The new
+   * one starts with its labels and privileges, and what it {@linkplain UnitContext#handOver handed
    * over}. Descendants stay. A unit that has stopped or failed can be replaced too.
    *
    * <p>The spec gives the class and config, perhaps another failure policy, and grants that no

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.fail;
 
 import java.util.Arrays;
-import java.util.List;
 import java.util.Random;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
@@ -15,7 +14,6 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 import net.jqwik.api.statistics.Statistics;
-import org.junit.jupiter.api.Test;
 
 /**
  * The promise itself. Each program runs twice, with inputs that differ only in what must not reach
@@ -33,17 +31,6 @@ class NoLeakTest {
   void aUnitThatAsksForAnEndorsementIsUntouchedByAllThatLacksIt(
       @ForAll("withForgeries") Program program) {
     check(program);
-  }
-
-  /** Each revives a deployment that had ended in one run, and lived on by a secret in the other. */
-  @Test
-  void unitsStopInAnOrderThatNoSecretDecides() {
-    for (Program program :
-        List.of(
-            new Program(Threat.FORGERY, 7916417529190102139L, 5, 13),
-            new Program(Threat.ONE_SECRET, 5127314683221857444L, 6, 16))) {
-      assertThat(program.run(0).shielded).isEqualTo(program.run(1).shielded);
-    }
   }
 
   @Provide

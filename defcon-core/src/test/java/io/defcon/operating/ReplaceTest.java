@@ -211,9 +211,11 @@ class ReplaceTest extends OnEachRuntime {
     port.publish(port.createEvent().addPart("swap", 0));
     await(asked);
     IntStream.of(1, 2, 3).forEach(n -> port.publish(port.createEvent().addPart("n", n)));
-    while (unit.counters().backlog() < 3) {
-      Thread.onSpinWait();
-    }
+    CountDownLatch dispatched = new CountDownLatch(1);
+    defcon.tap(Filter.exists("last"), inline, e -> dispatched.countDown());
+    port.publish(port.createEvent().addPart("last", 0));
+    await(dispatched);
+    assertThat(unit.counters().backlog()).isGreaterThanOrEqualTo(3);
     held.countDown();
     settle();
     send(event -> event.addPart("n", 4));
@@ -294,5 +296,42 @@ class ReplaceTest extends OnEachRuntime {
     simulation().run();
 
     assertThat(seen).isEmpty();
+  }
+
+  @Test
+  void whatWasPublishedBeforeTheCallGoesToTheOldVersion() {
+    UnitHandle unit = deploy(version(false));
+    Port port = defcon.openPort("feed", Label.PUBLIC);
+    IntStream.range(0, 1_000).forEach(n -> port.publish(port.createEvent().addPart("n", n)));
+
+    unit.replace(unit(c -> {}));
+
+    assertThat(seen).hasSize(1_000);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void theOrderOfStoppingDoesNotShowASecretChild(boolean childLives) {
+    assumeTrue(workers < 2, "Workers stop their units side by side.");
+    UnitSpec child =
+        unit(c -> {
+              if (!childLives) {
+                c.stop();
+              }
+            })
+            .input(Label.secret(red));
+    UnitHandle first =
+        deploy(
+            unit(c -> {
+                  c.instantiateUnit(child);
+                  c.stop();
+                })
+                .grant(red, Privilege.ADD));
+    deploy(unit(c -> {}, c -> seen.add("second")));
+
+    first.replace(unit(c -> {}, c -> seen.add("first")));
+    defcon.close();
+
+    assertThat(seen).containsExactly("first", "second");
   }
 }

@@ -104,17 +104,22 @@ public final class DeploymentFile {
                 file.resolveSibling(
                     String.valueOf(file.getFileName()).replaceFirst("\\.ya?ml$", "")
                         + ".state.json"));
+    Settings settings = settings();
+    List<UnitEntry> units =
+        root.get("units").entries("units by name").stream().map(this::unit).toList();
+    List<PortEntry> ports =
+        root.get("ports").entries("ports by name").stream().map(this::port).toList();
     Deployment deployment =
         new Deployment(
             file,
             state,
             values.declaredTags(),
-            settings(),
+            settings,
             jars,
             offers,
-            root.get("units").entries("units by name").stream().map(this::unit).toList(),
-            root.get("ports").entries("ports by name").stream().map(this::port).toList(),
-            root.get("retain").items().stream().map(this::retained).toList());
+            units,
+            ports,
+            root.get("retain").items().stream().map(rule -> retained(rule, units, ports)).toList());
     Clashes.check(deployment);
     return deployment;
   }
@@ -303,8 +308,23 @@ public final class DeploymentFile {
     return new Endpoint(node.place(), values.path(node));
   }
 
-  private Retained retained(Node node) {
+  private Retained retained(Node node, List<UnitEntry> units, List<PortEntry> ports) {
     Section retain = node.section("an entry of 'retain'", "filter", "key", "endorsed-by");
+    for (Node endorser : retain.get("endorsed-by").items()) {
+      String tag = values.tag(endorser);
+      if (units.stream()
+              .noneMatch(
+                  unit -> unit.output().integrity().contains(tag) || unit.grants().containsKey(tag))
+          && ports.stream()
+              .noneMatch(port -> port.read() != null && port.label().integrity().contains(tag))) {
+        throw endorser
+            .place()
+            .mistake(
+                "nobody can endorse with "
+                    + Words.quote(tag)
+                    + ", so nothing would be retained; add it to the integrity of the publisher's output or label");
+      }
+    }
     return new Retained(
         Values.filter(retain.require("filter")),
         retain.require("key").text("a part's name"),

@@ -85,6 +85,9 @@ final class Values {
     if (node instanceof Node.Scalar word && word.value().equals("public")) {
       return new Deployment.Names(Set.of(), Set.of());
     }
+    if (node instanceof Node.Scalar && !node.isEmpty()) {
+      throw node.expected("a label, such as public or {secrecy: [a], integrity: [b]}");
+    }
     Section label = node.section("a label", "secrecy", "integrity");
     return new Deployment.Names(tags(label.get("secrecy")), tags(label.get("integrity")));
   }
@@ -149,7 +152,8 @@ final class Values {
     try {
       return make.get();
     } catch (IllegalArgumentException e) {
-      throw node.place().mistake(String.valueOf(e.getMessage()));
+      // Any further lines only point at a column.
+      throw node.place().mistake(String.valueOf(e.getMessage()).lines().findFirst().orElse(""));
     }
   }
 

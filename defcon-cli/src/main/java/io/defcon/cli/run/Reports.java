@@ -38,6 +38,7 @@ final class Reports implements Listener {
 
   @Override
   public void onException(UnitInfo unit, Throwable exception) {
+    failed = true;
     console.message("exception", unit.toString(), describe(exception));
   }
 
@@ -78,7 +79,8 @@ final class Reports implements Listener {
 
   /** With the frames that are the unit's own. */
   private static String describe(Throwable thrown) {
-    return (thrown instanceof UnitException ? thrown.getMessage() : thrown.toString())
+    return String.valueOf(thrown instanceof UnitException ? thrown.getMessage() : thrown)
+            .replaceFirst("\\.$", "")
         + Stream.of(thrown.getStackTrace())
             .filter(
                 frame ->

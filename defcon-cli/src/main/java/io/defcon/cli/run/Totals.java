@@ -66,7 +66,11 @@ final class Totals {
               + ", published "
               + counters.published()
               + (counters.exceptions() > 0 ? ", exceptions " + counters.exceptions() : "")
-              + (counters.failures() > 0 ? ", failures " + counters.failures() : "")
+              + (counters.failures() > 0
+                  ? ", failures "
+                      + counters.failures()
+                      + " (a failed unit misses events until it is restarted)"
+                  : "")
               + hint(unit.name(), counters.deliveries()));
     }
     ObjectNode written = json.putObject("outputs");

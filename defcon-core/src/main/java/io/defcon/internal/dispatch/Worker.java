@@ -199,7 +199,7 @@ public final class Worker {
     intake.post(control);
   }
 
-  /** Any thread. As {@link #post}, but what it publishes cannot overtake what the caller has. */
+  /** Any thread. As {@link #post}, but behind the events that have come from other threads. */
   public void postAfterOwnEvents(Runnable control) {
     if (isCurrent()) {
       intake.post(control);

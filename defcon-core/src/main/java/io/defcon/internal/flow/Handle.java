@@ -365,7 +365,7 @@ public final class Handle implements Event {
       throw new NoSuchElementException(
           "No part '"
               + name
-              + "' is visible. Check its name and the input label, or ask has first.");
+              + "' is visible. Check its name and the input label, or test with Event.has first.");
     }
     if (versions > 1) {
       throw new IllegalStateException(

@@ -50,7 +50,7 @@ class Context implements UnitContext {
               + key
               + "', only "
               + new TreeSet<>(cell.config.keySet())
-              + ". Set it with UnitSpec.config.");
+              + ". Add it to the unit's config.");
     }
     return Conversions.as(value, type, key);
   }

@@ -102,7 +102,9 @@ final class Deployment implements UnitHandle {
           "The deployment '" + name() + "' has ended as a whole. Deploy it again.");
     }
     AtomicBoolean done = new AtomicBoolean();
-    family.worker().post(() -> family.succession.replace(blueprint, () -> done.set(true)));
+    family
+        .worker()
+        .postAfterOwnEvents(() -> family.succession.replace(blueprint, () -> done.set(true)));
     if (!driver.isInside()) {
       driver.await(done::get, family.quota().limits().time(Limit.DRAIN_TIME));
     }

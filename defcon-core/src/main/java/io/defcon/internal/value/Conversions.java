@@ -31,7 +31,10 @@ public final class Conversions {
         return (T) converted;
       }
       throw new ClassCastException(
-          actual + " that no " + type.getSimpleName() + " holds exactly. Ask for its own type.");
+          actual
+              + " that no "
+              + type.getSimpleName()
+              + " holds exactly. Use getDouble, or BigDecimal.class.");
     }
     throw new ClassCastException(
         actual + ", not a " + type.getSimpleName() + ". Ask for its own type.");
