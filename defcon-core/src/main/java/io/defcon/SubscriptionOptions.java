@@ -54,6 +54,14 @@ public final class SubscriptionOptions {
   }
 
   /**
+   * For a managed subscription: each event gets a new instance, which stops when its {@code
+   * onEvent} returns. Nothing of one event is left for the next, static fields included.
+   */
+  public SubscriptionOptions freshInstances() {
+    return change(copy -> copy.fresh = true);
+  }
+
+  /**
    * For a pull unit, port or tap: how many events may wait, and what happens to one more. A unit's
    * mailboxes together never exceed {@link Limit#MAILBOX}.
    */

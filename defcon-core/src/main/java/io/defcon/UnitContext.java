@@ -117,8 +117,22 @@ public interface UnitContext {
    */
   void handOver(Object value);
 
-  /** The last value that a predecessor handed over, converted as by {@link #config}. */
+  /**
+   * The last value that a predecessor handed over, or the snapshot that this unit was started from,
+   * converted as by {@link #config}.
+   */
   <T> Optional<T> handedOver(Class<T> type);
+
+  /**
+   * Calls a service of the host's, and waits for its reply, which is converted as by {@link
+   * #config}. The request is frozen or copied as in an event. The gate's work counts against this
+   * callback's limits.
+   *
+   * @throws PrivilegeException if the output label cannot flow to the gate's request label, or its
+   *     reply label to the input label
+   * @throws GateException if there is no such gate, or it refuses or fails
+   */
+  <T> T call(String gate, Object request, Class<T> replyType);
 
   /** Writes a line that only the host can read. */
   void log(String message);

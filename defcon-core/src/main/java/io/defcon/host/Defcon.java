@@ -53,12 +53,46 @@ public interface Defcon extends AutoCloseable {
   UnitHandle deployTrusted(String name, UnitSpec spec);
 
   /**
+   * As {@link #deploy}, for a unit that starts warm: it finds the state in {@code handedOver}.
+   *
+   * @throws IllegalArgumentException if the snapshot's label cannot flow to the spec's input
+   */
+  UnitHandle deploy(String name, UnitSpec spec, Snapshot from);
+
+  /** The same for the host's own code. */
+  UnitHandle deployTrusted(String name, UnitSpec spec, Snapshot from);
+
+  /**
    * Lets any unit start this class with {@link UnitSpec#offered}. A class that did not come from a
    * {@code Sandbox} runs as trusted code, so it must keep no state outside its own object.
    *
    * @throws IllegalArgumentException if another class is offered under this name
    */
   void offer(String name, Class<? extends Unit> type);
+
+  /**
+   * The same, with each child or instance starting warm. One whose input label the snapshot's
+   * cannot flow to is not started, and the listener hears of a denial. Offer the class again to
+   * change the snapshot for later specs.
+   */
+  void offer(String name, Class<? extends Unit> type, Snapshot from);
+
+  /**
+   * Lets units {@linkplain io.defcon.UnitContext#call call} a service, if their output label can
+   * flow to {@code request} and {@code reply} can flow to their input label. Unless {@code request}
+   * can flow to {@code reply}, the gate's code declassifies or endorses.
+   *
+   * @return what to cancel to close the gate
+   * @throws IllegalArgumentException if a gate of this name is open
+   */
+  Subscription openGate(String name, Label request, Label reply, Gate gate);
+
+  /**
+   * The same for a gate that serves callers of any secrecy, so the request label is only the
+   * integrity that it asks for. The host vouches that no call changes what another gets, and that
+   * all else which the gate does for a caller has that caller's secrecy.
+   */
+  Subscription openStatelessGate(String name, Label request, Label reply, Gate gate);
 
   /** Opens a way in and out that reads and writes at one label. */
   Port openPort(String name, Label label);

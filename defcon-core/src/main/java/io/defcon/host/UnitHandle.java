@@ -94,6 +94,32 @@ public interface UnitHandle {
   void replace(UnitSpec spec);
 
   /**
+   * The same, with the new object starting from a snapshot.
+   *
+   * @throws IllegalArgumentException also if the snapshot's label cannot flow to the unit's input
+   */
+  void replace(UnitSpec spec, Snapshot from);
+
+  /**
+   * Replaces a {@link io.defcon.StatefulUnit} with a new object of its class and config, which
+   * starts from the snapshot. Labels and privileges stay as they are now, and so do descendants and
+   * whatever has been published. A unit that has stopped or failed starts again.
+   *
+   * @throws IllegalArgumentException if the snapshot's label cannot flow to the unit's input
+   * @throws IllegalStateException if the unit is not stateful, or the whole deployment has ended
+   */
+  void rollback(Snapshot to);
+
+  /**
+   * Asks a {@link io.defcon.StatefulUnit} for its state, after the events that were published
+   * before this call. A later restart begins from it. A simulation runs its queue that far.
+   *
+   * @throws IllegalStateException if the unit is not stateful or not running, if it throws or does
+   *     not answer within {@link Limit#DRAIN_TIME}, or on a runtime thread
+   */
+  Snapshot snapshot();
+
+  /**
    * Waits for {@code start} to end. A simulation runs its queue that far.
    *
    * @return whether it returned normally, in time

@@ -2,6 +2,7 @@ package io.defcon.leaks;
 
 import io.defcon.Delivery;
 import io.defcon.Event;
+import io.defcon.GateException;
 import io.defcon.LimitExceededException;
 import io.defcon.ManagedUnit;
 import io.defcon.Privilege;
@@ -9,6 +10,7 @@ import io.defcon.PrivilegeException;
 import io.defcon.PullContext;
 import io.defcon.PullUnit;
 import io.defcon.Scheduled;
+import io.defcon.StatefulUnit;
 import io.defcon.Subscription;
 import io.defcon.UnitContext;
 import io.defcon.UnitSpec;
@@ -20,10 +22,11 @@ import java.util.NoSuchElementException;
 import java.util.Set;
 
 /** A unit that makes moves at random. Each choice depends on all that it has observed. */
-public class Agent implements ManagedUnit {
+public class Agent implements ManagedUnit, StatefulUnit {
   private static final Set<Class<?>> REFUSALS =
       Set.of(
           PrivilegeException.class,
+          GateException.class,
           LimitExceededException.class,
           IllegalStateException.class,
           IllegalArgumentException.class,
@@ -92,6 +95,13 @@ public class Agent implements ManagedUnit {
   public void onStop() {
     see("stopped at " + context.now());
     act(mind.below(3));
+  }
+
+  @Override
+  public Object snapshot() {
+    see("asked for its state");
+    act(mind.below(2));
+    return mind.next();
   }
 
   boolean isShielded() {

@@ -51,6 +51,11 @@ enum Move {
   START_CHILD(2, Move::startChild),
   SCHEDULE(
       2, a -> a.timers.add(a.context.schedule(Duration.ofSeconds(a.mind.below(3)), a::onTimer))),
+  CALL_GATE(
+      3,
+      a ->
+          a.see(
+              a.context.call("gate" + a.mind.below(World.GATES), a.invent.value(), Object.class))),
   HAND_OVER(1, a -> a.context.handOver(a.invent.value())),
   LOG(1, a -> a.context.log(a.anyEvent() + " at " + a.context.now())),
   END(1, Move::end);
@@ -178,9 +183,14 @@ enum Move {
 
   private static void subscribeManaged(Agent a) {
     UnitSpec spec =
-        a.offspring(UnitSpec.of(Agent.class)).idleTimeout(Duration.ofSeconds(1 + a.mind.below(4)));
+        a.offspring(a.mind.oneIn(6) ? UnitSpec.offered("warm") : UnitSpec.of(Agent.class));
     SubscriptionOptions options =
         a.mind.oneIn(6) ? options(a).instancesFor(a.invent.tag()) : options(a);
+    if (a.mind.oneIn(4)) {
+      options = options.freshInstances();
+    } else {
+      spec = spec.idleTimeout(Duration.ofSeconds(1 + a.mind.below(4)));
+    }
     a.subscriptions.add(a.context.subscribeManaged(a.invent.filter(), options, spec));
   }
 
@@ -196,7 +206,9 @@ enum Move {
     UnitSpec type =
         a.mind.oneIn(20)
             ? UnitSpec.of(Agent.Pulling.class)
-            : a.mind.oneIn(2) ? UnitSpec.offered("agent") : UnitSpec.of(Agent.class);
+            : a.mind.oneIn(2)
+                ? UnitSpec.offered(a.mind.oneIn(3) ? "warm" : "agent")
+                : UnitSpec.of(Agent.class);
     Label input = a.mind.oneIn(3) ? a.context.inputLabel() : a.invent.label();
     Label output = a.mind.oneIn(3) ? a.context.outputLabel() : a.invent.label();
     a.context.instantiateUnit(a.offspring(type).input(input).output(output));

@@ -48,7 +48,7 @@ class NoLeakTest {
             Arbitraries.of(threats),
             Arbitraries.randomValue(Random::nextLong),
             Arbitraries.integers().between(3, 7),
-            Arbitraries.integers().between(4, 16))
+            Arbitraries.integers().between(6, 18))
         .as(Program::new);
   }
 
@@ -77,6 +77,9 @@ class NoLeakTest {
     Statistics.label("shielded units made over 50 observations")
         .collect(one.shielded.size() > 50)
         .coverage(share -> share.check(true).percentage(percent -> percent > 60));
+    Statistics.label("a unit was rolled back")
+        .collect(one.rollbacks > 0)
+        .coverage(share -> share.check(true).percentage(percent -> percent > 5));
     for (Move move : Move.values()) {
       Statistics.label(move.name())
           .collect(one.moves.contains(move))

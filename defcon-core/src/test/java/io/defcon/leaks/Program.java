@@ -59,6 +59,7 @@ record Program(Threat threat, long seed, int units, int steps) {
     private final Mind common;
     private final Mind differing;
     private final Port feed;
+    private final Contexts contexts;
     private final List<UnitHandle> deployed = new ArrayList<>();
     private final Map<UnitHandle, UnitSpec> replaceable = new IdentityHashMap<>();
 
@@ -69,6 +70,7 @@ record Program(Threat threat, long seed, int units, int steps) {
       this.feed = world.simulation.openPort("feed", Label.endorsed(world.endorsement));
       watch(world.threat == Threat.FORGERY ? Label.endorsed(world.endorsement) : Label.PUBLIC);
       watch(input());
+      contexts = new Contexts(world, common, this::input);
       while (common.oneIn(3)) {
         Inventor invent = new Inventor(common, world.tags());
         world.simulation.retain(invent.filter(), invent.name());
@@ -118,7 +120,7 @@ record Program(Threat threat, long seed, int units, int steps) {
                     ? FailurePolicy.stop()
                     : FailurePolicy.restart(Duration.ofMillis(400), Duration.ofSeconds(2)));
       }
-      UnitHandle unit = world.simulation.deployTrusted("unit" + deployed.size(), spec);
+      UnitHandle unit = contexts.deploy("unit" + deployed.size(), spec);
       deployed.add(unit);
       replaceable.put(unit, spec);
     }
@@ -132,16 +134,25 @@ record Program(Threat threat, long seed, int units, int steps) {
       }
     }
 
+    private void rollback(UnitHandle unit) {
+      if (replaceable.containsKey(unit)) {
+        contexts.rollback(unit);
+      }
+    }
+
     private void undeploy(UnitHandle unit) {
       replaceable.remove(unit);
       unit.undeploy();
     }
 
     void step() {
-      switch (common.below(17)) {
+      switch (common.below(24)) {
         case 0 -> deploy();
         case 1 -> undeploy(common.pick(deployed));
         case 5 -> replace(common.pick(deployed));
+        case 6, 7 -> contexts.snapshot(common.pick(deployed));
+        case 8, 9 -> rollback(common.pick(deployed));
+        case 10 -> contexts.offerWarm();
         case 2, 3, 4 -> world.simulation.advance(Duration.ofMillis(500L * common.below(6)));
         default -> publish();
       }

@@ -26,6 +26,8 @@ final class World implements Listener, AutoCloseable {
   private static final Map<Long, World> RUNNING = new ConcurrentHashMap<>();
   private static final AtomicLong IDS = new AtomicLong();
 
+  static final int GATES = 3;
+
   final long id = IDS.incrementAndGet();
   final Threat threat;
   final Simulation simulation;
@@ -44,6 +46,8 @@ final class World implements Listener, AutoCloseable {
 
   /** What shielded units did without being refused. */
   final Set<Move> moves = EnumSet.noneOf(Move.class);
+
+  int rollbacks;
 
   /** The effects of a limit that units share are outside the promise. */
   boolean reachedSharedLimit;

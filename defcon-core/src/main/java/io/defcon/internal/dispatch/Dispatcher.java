@@ -7,8 +7,8 @@ import io.defcon.host.UnitInfo;
 import io.defcon.internal.flow.LabelledPart;
 import io.defcon.internal.flow.Quota;
 import io.defcon.internal.report.Herald;
+import io.defcon.internal.report.Identity;
 import io.defcon.internal.report.Reports;
-import io.defcon.internal.report.Snapshot;
 import io.defcon.internal.ring.Activity;
 import io.defcon.internal.ring.Roster;
 import io.defcon.internal.spi.GivenUp;
@@ -114,7 +114,7 @@ public final class Dispatcher {
 
   /** Tells the host of a limit that is no one unit's. */
   public void reportLimit(Limit limit, String effect) {
-    UnitInfo runtime = Snapshot.unlabelled("runtime");
+    UnitInfo runtime = Identity.unlabelled("runtime");
     ownReports.send(runtime, limit, listener -> listener.onLimit(runtime, limit, effect));
   }
 

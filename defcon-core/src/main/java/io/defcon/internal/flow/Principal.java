@@ -198,6 +198,21 @@ public final class Principal extends Viewpoint {
     }
   }
 
+  /** A stateless gate takes each request at its caller's own secrecy. */
+  public void checkMayCall(String gate, Label request, Label reply, boolean stateless) {
+    Label accepted = stateless ? Label.of(out().secrecy(), request.integrity()) : request;
+    if (!out().canFlowTo(accepted)) {
+      throw deny("The output label cannot flow to the request label of the gate '" + gate + "'.");
+    } else if (!reply.canFlowTo(in())) {
+      throw deny("The reply label of the gate '" + gate + "' cannot flow to the input label.");
+    }
+  }
+
+  private PrivilegeException deny(String reason) {
+    warden.denied(reason);
+    return new PrivilegeException(reason + " Change the label, or ask the host for another gate.");
+  }
+
   private void require(Tag tag, Privilege privilege, String action) {
     if (!holds(tag, privilege)) {
       String need = action + " needs " + privilege + " over ";

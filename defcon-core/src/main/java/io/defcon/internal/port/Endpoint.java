@@ -6,8 +6,8 @@ import io.defcon.host.UnitInfo;
 import io.defcon.internal.dispatch.Receiver;
 import io.defcon.internal.dispatch.Worker;
 import io.defcon.internal.flow.Warden;
+import io.defcon.internal.report.Identity;
 import io.defcon.internal.report.Reports;
-import io.defcon.internal.report.Snapshot;
 import io.defcon.internal.ring.Roster;
 
 /** What a port and a tap have in common: a name, a worker, reports and subscriptions. */
@@ -22,7 +22,7 @@ final class Endpoint implements Warden {
   Endpoint(Ports ports, Worker worker, String name, Label label, Roster<Endpoint> all) {
     this.ports = ports;
     this.worker = worker;
-    this.info = new Snapshot(name, name, label, label);
+    this.info = new Identity(name, name, label, label);
     this.reports = worker.dispatcher().newReports(name, worker.dispatcher().quota());
     this.seat = all.add(this);
   }

@@ -11,7 +11,9 @@ import io.defcon.Tag;
 import io.defcon.Unit;
 import io.defcon.UnitSpec;
 import io.defcon.host.Defcon;
+import io.defcon.host.Gate;
 import io.defcon.host.Port;
+import io.defcon.host.Snapshot;
 import io.defcon.host.Tap;
 import io.defcon.host.UnitHandle;
 import io.defcon.internal.access.Internals;
@@ -73,17 +75,49 @@ class DefconRuntime implements Defcon {
 
   @Override
   public UnitHandle deploy(String name, UnitSpec spec) {
-    return whileOpen(() -> deployments.deploy(requireNonNull(name, "name"), spec, false));
+    return whileOpen(() -> deployments.deploy(requireNonNull(name, "name"), spec, false, null));
   }
 
   @Override
   public UnitHandle deployTrusted(String name, UnitSpec spec) {
-    return whileOpen(() -> deployments.deploy(requireNonNull(name, "name"), spec, true));
+    return whileOpen(() -> deployments.deploy(requireNonNull(name, "name"), spec, true, null));
+  }
+
+  @Override
+  public UnitHandle deploy(String name, UnitSpec spec, Snapshot from) {
+    return whileOpen(
+        () ->
+            deployments.deploy(
+                requireNonNull(name, "name"), spec, false, requireNonNull(from, "from")));
+  }
+
+  @Override
+  public UnitHandle deployTrusted(String name, UnitSpec spec, Snapshot from) {
+    return whileOpen(
+        () ->
+            deployments.deploy(
+                requireNonNull(name, "name"), spec, true, requireNonNull(from, "from")));
   }
 
   @Override
   public void offer(String name, Class<? extends Unit> type) {
-    catalog.offer(requireNonNull(name, "name"), requireNonNull(type, "type"));
+    catalog.offer(requireNonNull(name, "name"), requireNonNull(type, "type"), null);
+  }
+
+  @Override
+  public void offer(String name, Class<? extends Unit> type, Snapshot from) {
+    catalog.offer(
+        requireNonNull(name, "name"), requireNonNull(type, "type"), requireNonNull(from, "from"));
+  }
+
+  @Override
+  public Subscription openGate(String name, Label request, Label reply, Gate gate) {
+    return catalog.gates.open(name, request, reply, false, gate);
+  }
+
+  @Override
+  public Subscription openStatelessGate(String name, Label request, Label reply, Gate gate) {
+    return catalog.gates.open(name, request, reply, true, gate);
   }
 
   @Override

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 public final class OptionData<T, O> {
   public List<T> endorsers = List.of();
   public boolean asPublished;
+  public boolean fresh;
   public @Nullable Set<T> instanceTags;
 
   /** 0 if not set. */
@@ -33,6 +34,7 @@ public final class OptionData<T, O> {
     copy.overflow = overflow;
     copy.conflatedBy = conflatedBy;
     copy.inline = inline;
+    copy.fresh = fresh;
     return copy;
   }
 
@@ -40,6 +42,9 @@ public final class OptionData<T, O> {
   public void check(boolean managed, boolean mailbox, boolean host) {
     if (instanceTags != null && !managed) {
       throw new IllegalArgumentException("instancesFor is for subscribeManaged. Leave it out.");
+    }
+    if (fresh && !managed) {
+      throw new IllegalArgumentException("freshInstances is for subscribeManaged. Leave it out.");
     }
     if (inline && !host) {
       throw new IllegalArgumentException("inline is for ports and taps. Leave it out.");

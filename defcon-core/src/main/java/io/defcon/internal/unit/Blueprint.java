@@ -5,8 +5,10 @@ import io.defcon.Limits;
 import io.defcon.ManagedUnit;
 import io.defcon.Privilege;
 import io.defcon.PullUnit;
+import io.defcon.StatefulUnit;
 import io.defcon.Tag;
 import io.defcon.UnitSpec;
+import io.defcon.host.Snapshot;
 import io.defcon.internal.access.Internals;
 import io.defcon.internal.dispatch.Role;
 import io.defcon.internal.entropy.Entropy;
@@ -14,19 +16,23 @@ import io.defcon.internal.flow.Labels;
 import io.defcon.internal.flow.Principal;
 import io.defcon.internal.spec.SpecData;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
-/** A spec that has passed its checks, with its class found. */
-record Blueprint(Class<?> type, SpecData<Label, Tag, Privilege, Limits> spec) {
-  static Blueprint forDeployment(UnitSpec unitSpec, Catalog catalog, boolean trusted) {
+/** A spec that has passed its checks, with its class found, and any snapshot to start from. */
+record Blueprint(
+    Class<?> type, SpecData<Label, Tag, Privilege, Limits> spec, @Nullable Saved warm) {
+  static Blueprint forDeployment(
+      UnitSpec unitSpec, Catalog catalog, boolean trusted, @Nullable Snapshot from) {
     SpecData<Label, Tag, Privilege, Limits> spec = Internals.data(unitSpec);
-    Class<?> type = catalog.resolve(spec);
+    Catalog.Entry entry = catalog.resolve(spec);
+    Class<?> type = entry.type();
     if (!trusted && !Catalog.isSandboxed(type)) {
       throw new IllegalArgumentException(
           type.getName()
               + " did not come from a Sandbox. Load its jar with Sandbox.load, or use"
               + " deployTrusted if it is the host's own code.");
     }
-    return new Blueprint(type, spec);
+    return new Blueprint(type, spec, from == null ? entry.warm() : Saved.of(from));
   }
 
   static Blueprint forChild(UnitSpec unitSpec, Cell parent) {
@@ -45,10 +51,10 @@ record Blueprint(Class<?> type, SpecData<Label, Tag, Privilege, Limits> spec) {
       parent.denied(message);
       throw new IllegalArgumentException(message);
     }
-    Class<?> type = parent.family.catalog().resolve(spec);
+    Catalog.Entry entry = parent.family.catalog().resolve(spec);
     spec.grants.forEach(
         grant -> parent.principal.checkMayDelegate(grant.getKey(), grant.getValue()));
-    return new Blueprint(type, spec);
+    return new Blueprint(entry.type(), spec, entry.warm());
   }
 
   static Blueprint forInstances(UnitSpec unitSpec, Cell owner) {
@@ -65,6 +71,20 @@ record Blueprint(Class<?> type, SpecData<Label, Tag, Privilege, Limits> spec) {
                   : " must implement ManagedUnit."));
     }
     return blueprint;
+  }
+
+  Blueprint from(@Nullable Saved snapshot) {
+    return new Blueprint(type, spec, snapshot);
+  }
+
+  void checkWarmFits(Label input) {
+    if (warm != null) {
+      warm.checkFits(input);
+    }
+  }
+
+  boolean isStateful() {
+    return StatefulUnit.class.isAssignableFrom(type);
   }
 
   Label input() {

@@ -3,6 +3,7 @@ package io.defcon.internal.unit;
 import static java.util.Objects.requireNonNull;
 
 import io.defcon.Unit;
+import io.defcon.host.Snapshot;
 import io.defcon.internal.spec.SpecData;
 import io.defcon.internal.spi.UnitLoader;
 import io.defcon.internal.watch.Watchdog;
@@ -11,8 +12,11 @@ import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Modifier;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
-/** The unit classes that the host offers, and the check on any class that a spec names. */
+/**
+ * The unit classes and gates that the host offers, and the check on any class that a spec names.
+ */
 public final class Catalog {
   private static final ClassValue<Constructor<?>> CONSTRUCTORS =
       new ClassValue<>() {
@@ -22,27 +26,34 @@ public final class Catalog {
         }
       };
 
-  private final Map<String, Class<?>> offered = new ConcurrentHashMap<>();
+  /** A class, and perhaps the snapshot that its units start from. */
+  record Entry(Class<?> type, @Nullable Saved warm) {}
+
+  /** What units may call. */
+  public final Gates gates = new Gates();
+
+  private final Map<String, Entry> offered = new ConcurrentHashMap<>();
 
   /** Offers a class to all units. */
-  public void offer(String name, Class<?> type) {
+  public synchronized void offer(String name, Class<?> type, @Nullable Snapshot from) {
     CONSTRUCTORS.get(type);
-    Class<?> earlier = offered.putIfAbsent(name, type);
-    if (earlier != null && earlier != type) {
+    Entry earlier = offered.get(name);
+    if (earlier != null && earlier.type != type) {
       throw new IllegalArgumentException(
-          "'" + name + "' already stands for " + earlier.getName() + ". Choose another name.");
+          "'" + name + "' already stands for " + earlier.type.getName() + ". Choose another name.");
     }
+    offered.put(name, new Entry(type, from == null ? null : Saved.of(from)));
   }
 
   /** The class that a spec names, if a unit can be made of it. */
-  Class<?> resolve(SpecData<?, ?, ?, ?> spec) {
-    Class<?> type = spec.type != null ? spec.type : offered.get(spec.offered);
-    if (type == null) {
+  Entry resolve(SpecData<?, ?, ?, ?> spec) {
+    Entry entry = spec.type != null ? new Entry(spec.type, null) : offered.get(spec.offered);
+    if (entry == null) {
       throw new IllegalArgumentException(
           "No unit class is offered as '" + spec.offered + "'. The host must offer it first.");
     }
-    CONSTRUCTORS.get(type);
-    return type;
+    CONSTRUCTORS.get(entry.type);
+    return entry;
   }
 
   static boolean isSandboxed(Class<?> type) {

@@ -6,6 +6,7 @@ import io.defcon.EventHandler;
 import io.defcon.Limit;
 import io.defcon.Privilege;
 import io.defcon.Scheduled;
+import io.defcon.StatefulUnit;
 import io.defcon.Tag;
 import io.defcon.Task;
 import io.defcon.Unit;
@@ -14,6 +15,7 @@ import io.defcon.host.Auditor;
 import io.defcon.host.Listener;
 import io.defcon.host.UnitHandle.State;
 import io.defcon.host.UnitInfo;
+import io.defcon.internal.access.Internals;
 import io.defcon.internal.dispatch.Cause;
 import io.defcon.internal.dispatch.Holding;
 import io.defcon.internal.dispatch.Receiver;
@@ -24,7 +26,7 @@ import io.defcon.internal.flow.Labels;
 import io.defcon.internal.flow.Principal;
 import io.defcon.internal.index.Reader;
 import io.defcon.internal.report.AuditEntry;
-import io.defcon.internal.report.Snapshot;
+import io.defcon.internal.report.Identity;
 import io.defcon.internal.ring.Roster;
 import io.defcon.internal.spi.Text;
 import java.time.Instant;
@@ -32,6 +34,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,6 +55,7 @@ class Cell extends Boundary {
 
   private @Nullable Unit unit;
   Map<String, Object> config;
+  @Nullable Object inherited;
 
   private volatile @Nullable Throwable failure;
   private volatile boolean started;
@@ -77,6 +81,10 @@ class Cell extends Boundary {
     this.type = blueprint.type();
     this.config = blueprint.spec().config;
 
+    this.inherited =
+        blueprint.warm() != null && blueprint.warm().fits(labels.in())
+            ? blueprint.warm().state()
+            : null;
     this.reader = new Reader(labels.in());
     this.principal = new Principal(kind, labels, family.quota(), this);
   }
@@ -156,6 +164,46 @@ class Cell extends Boundary {
     stopIfAsked();
   }
 
+  /** Asks for the unit's state, as one callback. On the worker. */
+  void snapshot(Consumer<Optional<Saved>> answer) {
+    answer.accept(saveAsCallback());
+    stopIfAsked();
+  }
+
+  private Optional<Saved> saveAsCallback() {
+    if (hasEnded() || !(unit instanceof StatefulUnit)) {
+      return Optional.empty();
+    }
+    enter();
+    Optional<Saved> saved = save();
+    leave();
+    return saved;
+  }
+
+  /** Inside a callback, since freezing can run the unit's code. */
+  final Optional<Saved> save() {
+    try {
+      Object state = Internals.freeze(((StatefulUnit) unit()).snapshot());
+      if (!isSilenced()) {
+        Saved saved = new Saved(principal.in(), state, now());
+        family.succession.handOver(saved);
+        return Optional.of(saved);
+      }
+    } catch (Throwable e) {
+      threw(e, false);
+    }
+    return Optional.empty();
+  }
+
+  /** A gate threw, on this unit's thread. If the unit left it no room, that is an overrun. */
+  final void gateFailed(String gate, Throwable fault) {
+    if (sandboxed && (fault instanceof StackOverflowError || fault instanceof OutOfMemoryError)) {
+      threw(fault, false);
+    }
+    Throwable cause = new IllegalStateException("The gate '" + gate + "' failed", fault);
+    report("gate", (listener, info) -> listener.onException(info, cause));
+  }
+
   final void handle(EventHandler handler, Handle event) {
     deliveries++;
     try {
@@ -228,6 +276,10 @@ class Cell extends Boundary {
   /** Runs {@code onStop} and ends the unit. */
   final void stop() {
     Unit stopping = unit;
+    if (isRoot() && family.succession.wantsState()) {
+      stopRequested = true;
+      saveAsCallback();
+    }
     if (stopping != null && !hasEnded()) {
       enter();
       run(stopping::onStop);
@@ -269,6 +321,7 @@ class Cell extends Boundary {
     type = null;
     unit = null;
     config = Map.of();
+    inherited = null;
     if (!inCallback) {
       clearSandboxState();
     }
@@ -330,7 +383,7 @@ class Cell extends Boundary {
   /** Any thread. */
   final UnitInfo info() {
     Labels labels = principal.labels();
-    return new Snapshot(family.name(), role.name(), labels.in(), labels.out());
+    return new Identity(family.name(), role.name(), labels.in(), labels.out());
   }
 
   private void report(Object kind, BiConsumer<Listener, UnitInfo> report) {

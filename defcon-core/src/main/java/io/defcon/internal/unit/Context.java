@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.defcon.Event;
 import io.defcon.EventHandler;
 import io.defcon.Filter;
+import io.defcon.GateException;
 import io.defcon.Label;
 import io.defcon.LabelChange;
 import io.defcon.Limit;
@@ -186,6 +187,9 @@ class Context implements UnitContext {
     }
     Internals.data(options).check(true, false, false);
     Blueprint blueprint = Blueprint.forInstances(spec, cell);
+    if (Internals.data(options).fresh && blueprint.spec().idleTimeout != null) {
+      throw new IllegalArgumentException("A fresh instance is never idle. Leave out idleTimeout.");
+    }
     return open(
         new ManagedReceiver(cell, Internals.condition(filter), Internals.data(options), blueprint));
   }
@@ -241,9 +245,19 @@ class Context implements UnitContext {
 
   @Override
   public <T> Optional<T> handedOver(Class<T> type) {
-    Object value = cell == cell.family.root() ? cell.family.succession.inherited() : null;
-    return Optional.ofNullable(value)
+    return Optional.ofNullable(cell.inherited)
         .map(found -> Conversions.as(found, type, "what was handed over"));
+  }
+
+  @Override
+  public <T> T call(String gate, Object request, Class<T> replyType) {
+    requireNonNull(gate, "gate");
+    // First, since freezing can run the unit's code, and that can change its labels.
+    Object frozen = Internals.freeze(request);
+    if (!isLive()) {
+      throw new GateException("The unit has ended.");
+    }
+    return Conversions.as(cell.family.catalog().gates.call(cell, gate, frozen), replyType, gate);
   }
 
   @Override

@@ -1,10 +1,13 @@
 package io.defcon.internal.unit;
 
+import static java.util.Objects.requireNonNull;
+
 import io.defcon.Event;
 import io.defcon.Label;
 import io.defcon.Limit;
 import io.defcon.UnitSpec;
 import io.defcon.host.Explanation;
+import io.defcon.host.Snapshot;
 import io.defcon.host.Tap;
 import io.defcon.host.UnitHandle;
 import io.defcon.host.UnitInfo;
@@ -14,6 +17,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /** The host's handle on a {@link Family}. */
@@ -95,12 +99,57 @@ final class Deployment implements UnitHandle {
 
   @Override
   public void replace(UnitSpec spec) {
-    Blueprint blueprint = Blueprint.forDeployment(spec, family.catalog(), trusted);
-    family.succession.check(blueprint.spec());
+    replaceWith(Blueprint.forDeployment(spec, family.catalog(), trusted, null));
+  }
+
+  @Override
+  public void replace(UnitSpec spec, Snapshot from) {
+    replaceWith(
+        Blueprint.forDeployment(spec, family.catalog(), trusted, requireNonNull(from, "from")));
+  }
+
+  @Override
+  public void rollback(Snapshot to) {
+    replaceWith(stateful().from(Saved.of(to)));
+  }
+
+  @Override
+  public Snapshot snapshot() {
+    driver.checkOutside("snapshot");
+    stateful();
+    CompletableFuture<Optional<Saved>> answer = new CompletableFuture<>();
+    family.worker().postAfterOwnEvents(() -> family.root().snapshot(answer::complete));
+    driver.await(answer::isDone, family.quota().limits().time(Limit.DRAIN_TIME));
+    return answer
+        .getNow(Optional.empty())
+        .orElseThrow(
+            () ->
+                new IllegalStateException(
+                    this
+                        + " gave no snapshot. It must be running, and its snapshot method must return a value within the drain time; the listener has any exception."));
+  }
+
+  private Blueprint stateful() {
+    checkNotEnded();
+    Blueprint blueprint = family.succession.stateful();
+    if (blueprint == null) {
+      throw new IllegalStateException(
+          "'" + name() + "' has no state to keep. Make its class a StatefulUnit.");
+    }
+    return blueprint;
+  }
+
+  private void checkNotEnded() {
     if (family.isEnding() || family.worker().dispatcher().isClosing()) {
       throw new IllegalStateException(
           "The deployment '" + name() + "' has ended as a whole. Deploy it again.");
     }
+  }
+
+  private void replaceWith(Blueprint blueprint) {
+    family.succession.check(blueprint.spec());
+    blueprint.checkWarmFits(inputLabel());
+    checkNotEnded();
     AtomicBoolean done = new AtomicBoolean();
     family
         .worker()

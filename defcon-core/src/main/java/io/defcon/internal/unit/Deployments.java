@@ -1,12 +1,14 @@
 package io.defcon.internal.unit;
 
 import io.defcon.UnitSpec;
+import io.defcon.host.Snapshot;
 import io.defcon.host.UnitHandle;
 import io.defcon.internal.dispatch.Dispatcher;
 import io.defcon.internal.dispatch.Driver;
 import io.defcon.internal.dispatch.Worker;
 import io.defcon.internal.entropy.Entropy;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The live deployments of one runtime. Thread-safe. */
 public final class Deployments {
@@ -28,8 +30,9 @@ public final class Deployments {
   }
 
   /** Deploys a unit, whose class must be sandboxed unless it is {@code trusted}. */
-  public UnitHandle deploy(String name, UnitSpec spec, boolean trusted) {
-    Blueprint blueprint = Blueprint.forDeployment(spec, catalog, trusted);
+  public UnitHandle deploy(String name, UnitSpec spec, boolean trusted, @Nullable Snapshot from) {
+    Blueprint blueprint = Blueprint.forDeployment(spec, catalog, trusted, from);
+    blueprint.checkWarmFits(blueprint.input());
     Worker worker = dispatcher.place();
     Family family = new Family(name, blueprint, worker, entropy.forName(name), this, trusted);
     worker.postStart(family.root()::start, null);

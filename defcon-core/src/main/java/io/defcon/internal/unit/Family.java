@@ -156,6 +156,11 @@ final class Family {
 
   /** Counts a new descendant in, or says that it must not start. Its parent is never told. */
   boolean admit(Cell cell, Blueprint blueprint) {
+    Saved warm = blueprint.warm();
+    if (warm != null && !warm.fits(cell.principal.in())) {
+      cell.denied("It was not started. " + warm.misfit(cell.principal.in()));
+      return false;
+    }
     boolean pulls = cell instanceof PullCell;
     Limit reached = null;
     synchronized (this) {

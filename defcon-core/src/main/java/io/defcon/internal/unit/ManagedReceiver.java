@@ -11,6 +11,7 @@ import io.defcon.internal.entropy.Entropy;
 import io.defcon.internal.flow.Handle;
 import io.defcon.internal.flow.Labels;
 import io.defcon.internal.flow.ManagedRouting;
+import io.defcon.internal.flow.Principal;
 import io.defcon.internal.flow.Viewpoint;
 import io.defcon.internal.selector.Condition;
 import io.defcon.internal.spec.OptionData;
@@ -28,6 +29,7 @@ final class ManagedReceiver extends Receiver {
   private final ManagedRouting routing;
   private final Entropy entropy;
   private final Role role;
+  private final boolean fresh;
   private final Map<Labels, InstanceCell> instances = new HashMap<>();
 
   ManagedReceiver(
@@ -36,6 +38,7 @@ final class ManagedReceiver extends Receiver {
     this.owner = owner;
     this.blueprint = blueprint;
     this.endorsers = options.endorsers;
+    this.fresh = options.fresh;
     this.routing =
         new ManagedRouting(owner.principal.endorsedBy(endorsers), condition, options.instanceTags);
     this.entropy = owner.entropy.fork();
@@ -84,12 +87,29 @@ final class ManagedReceiver extends Receiver {
   }
 
   private void deliver(Labels labels, Envelope event, int revision) {
-    InstanceCell instance = instanceAt(labels);
+    Cell instance = fresh ? newSession(labels) : instanceAt(labels);
     if (instance != null && !instance.hasEnded()) {
       Viewpoint viewpoint = instance.principal.endorsedBy(endorsers);
       instance.deliver(
           ((ManagedUnit) instance.unit())::onEvent, Handle.received(viewpoint, event, revision));
+      if (fresh) {
+        instance.stop();
+      }
     }
+  }
+
+  private @Nullable Cell newSession(Labels labels) {
+    Cell session =
+        new Cell(owner.family, role, blueprint, Principal.Kind.INSTANCE, labels, entropyAt(labels));
+    if (!owner.family.admit(session, blueprint)) {
+      return null;
+    }
+    session.start();
+    return session;
+  }
+
+  private Entropy entropyAt(Labels labels) {
+    return entropy.forInstance(labels.in(), labels.out(), worker.dispatcher().clock().nanos());
   }
 
   private @Nullable InstanceCell instanceAt(Labels labels) {
@@ -97,11 +117,10 @@ final class ManagedReceiver extends Receiver {
     if (instance != null) {
       return instance;
     }
-    long now = worker.dispatcher().clock().nanos();
-    Entropy own = entropy.forInstance(labels.in(), labels.out(), now);
     Map<Labels, InstanceCell> live = instances;
     instance =
-        new InstanceCell(owner.family, role, blueprint, labels, own, () -> live.remove(labels));
+        new InstanceCell(
+            owner.family, role, blueprint, labels, entropyAt(labels), () -> live.remove(labels));
     if (!owner.family.admit(instance, blueprint)) {
       return null;
     }

@@ -17,6 +17,8 @@ import io.defcon.internal.spi.Slot;
 import io.defcon.internal.spi.Stop;
 import io.defcon.internal.spi.Text;
 import io.defcon.internal.spi.UnitThread;
+import java.util.Optional;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -179,6 +181,19 @@ final class PullCell extends Cell {
         () -> {
           cause = timer.cause();
           nested(() -> run(timer::runTask));
+          return null;
+        });
+  }
+
+  @Override
+  void snapshot(Consumer<Optional<Saved>> answer) {
+    if (thread == null || hasEnded() || family.succession.stateful() == null) {
+      answer.accept(Optional.empty());
+      return;
+    }
+    mailbox.post(
+        () -> {
+          nested(() -> answer.accept(save()));
           return null;
         });
   }

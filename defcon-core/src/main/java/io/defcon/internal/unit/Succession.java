@@ -40,8 +40,14 @@ final class Succession {
   private final Set<Map.Entry<Tag, Privilege>> granted;
 
   private volatile PolicyData policy = PolicyData.GO_ON;
+
+  /** The last value that was handed over, or the last snapshot that was taken or restored. */
   private volatile @Nullable Object handed;
-  private volatile @Nullable Object inherited;
+
+  /** What to roll back, if the unit has opted in. */
+  private volatile @Nullable Blueprint stateful;
+
+  private volatile boolean wantsState;
 
   /** What the host has asked for. {@code done} runs once the start has ended, or there is none. */
   private record Request(Blueprint blueprint, Runnable done) {}
@@ -65,6 +71,7 @@ final class Succession {
     this.granted = new HashSet<>(deployed.grants);
     deployed.type = null;
     deployed.config = Map.of();
+    handed = first.warm();
     adopt(first);
   }
 
@@ -83,9 +90,14 @@ final class Succession {
     handed = value;
   }
 
-  /** The unit's thread. */
-  @Nullable Object inherited() {
-    return inherited;
+  /** Any thread. The running version, if it is stateful. */
+  @Nullable Blueprint stateful() {
+    return stateful;
+  }
+
+  /** The unit's thread. Whether a successor waits for the state of the unit that is stopping. */
+  boolean wantsState() {
+    return wantsState;
   }
 
   /** Any thread. Refuses a spec that asks for what a successor cannot have. */
@@ -136,6 +148,7 @@ final class Succession {
 
   /** A pull unit ends, and subscribes, on its own thread. The events in between are held. */
   private void endPredecessor(Blueprint successor) {
+    wantsState = successor.warm() == null;
     Cell old = family.root();
     PullCell puller = old instanceof PullCell cell && !family.isRootRetired() ? cell : null;
     if (puller != null || PullUnit.class.isAssignableFrom(successor.type())) {
@@ -204,7 +217,8 @@ final class Succession {
     next = null;
     again = null;
     handed = null;
-    inherited = null;
+    stateful = null;
+    wantsState = false;
     policy = PolicyData.GO_ON;
     clearAlarm();
     Holding held = holding;
@@ -218,11 +232,13 @@ final class Succession {
     Request request = next;
     clearAlarm();
     next = null;
-    inherited = handed;
+    wantsState = false;
+    handed = blueprint.warm() == null ? handed : blueprint.warm();
     startedAt = worker.dispatcher().clock().nanos();
     adopt(blueprint);
     Cell cell = blueprint.newCell(family, old.role, old.principal.labels(), old.entropy);
     cell.principal.inherit(old.principal);
+    cell.inherited = legacyFor(cell);
     family.setRoot(cell);
     cell.endow(blueprint.spec().grants.stream().filter(granted::add).toList());
     Holding held = holding;
@@ -233,6 +249,21 @@ final class Succession {
     worker.forEach(
         List.<Runnable>of(() -> worker.startNow(cell::start), () -> started(cell, request)),
         Runnable::run);
+  }
+
+  /**
+   * The unit may have lowered its label since a snapshot, having dropped a secret that is in it.
+   */
+  private @Nullable Object legacyFor(Cell successor) {
+    Object last = handed;
+    if (!(last instanceof Saved saved)) {
+      return last;
+    } else if (saved.fits(successor.principal.in())) {
+      return saved.state();
+    }
+    successor.denied(
+        "The unit starts without its state. " + saved.misfit(successor.principal.in()));
+    return null;
   }
 
   private void started(Cell cell, @Nullable Request request) {
@@ -251,7 +282,8 @@ final class Succession {
 
   private void adopt(Blueprint blueprint) {
     policy = requireNonNullElse(blueprint.spec().policy, policy);
-    again = restarts() ? blueprint : null;
+    again = restarts() ? blueprint.from(null) : null;
+    stateful = blueprint.isStateful() ? blueprint.from(null) : null;
   }
 
   private void setAlarm(long nanos, Runnable action) {

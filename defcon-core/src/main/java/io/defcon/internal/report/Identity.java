@@ -8,13 +8,13 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /** A {@link UnitInfo}. */
-public record Snapshot(String deployment, String name, Label inputLabel, Label outputLabel)
+public record Identity(String deployment, String name, Label inputLabel, Label outputLabel)
     implements UnitInfo {
   private static final int TAGS_SHOWN = 6;
 
   /** One for something that has no labels. */
-  public static Snapshot unlabelled(String name) {
-    return new Snapshot(name, name, Label.PUBLIC, Label.PUBLIC);
+  public static Identity unlabelled(String name) {
+    return new Identity(name, name, Label.PUBLIC, Label.PUBLIC);
   }
 
   @Override
