@@ -46,10 +46,18 @@ abstract class CommandRuns {
 
   /** Builds unit.jar, whose unit has this in its {@code start}, from line 3. */
   Path jar(String start) throws IOException {
+    return jar("Unit", "", start);
+  }
+
+  Path jar(String kind, String members, String start) throws IOException {
     Path source =
         Files.writeString(
             folder.resolve("Mine.java"),
-            "package acme; import io.defcon.*;\npublic class Mine implements Unit { public void start(UnitContext c) {\n"
+            "package acme; import io.defcon.*;\npublic class Mine implements "
+                + kind
+                + " { "
+                + members
+                + " public void start(UnitContext c) {\n"
                 + start
                 + "}}");
     Path classes = Files.createTempDirectory(folder, "classes");

@@ -53,6 +53,8 @@ public final class MicroSuite {
             .param("jar", jar)
             .forks(quick ? 3 : 9));
     suite.run(suite.steady(InstanceBenchmark.class, 400).param("jar", jar));
+    suite.run(suite.steady(ContextBenchmark.class, 500));
+    suite.run(suite.steady(ThreadBenchmark.class, 200));
     progress.accept("JMH: labels, calls and matching");
     ChainedOptionsBuilder labels = suite.steady(LabelBenchmark.class, 100);
     ChainedOptionsBuilder calls = suite.steady(UnitCallBenchmark.class, 200);

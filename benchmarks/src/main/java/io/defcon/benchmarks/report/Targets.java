@@ -100,6 +100,16 @@ final class Targets {
         "×");
     atMost("An idle runtime's share of a core", 1, results.probe(Metric.IDLE_CORE_PERCENT), "%");
     atMost("A warm instance", 5, results.nanos("Instance.child", "") / 1e3, " µs");
+    atMost(
+        "Passing control between units, over a hand-off between threads",
+        0.1,
+        results.nanos("Context.passControl", "") / results.nanos("Thread.handOff", ""),
+        "×");
+    atMost(
+        "A fresh instance, over a new thread",
+        0.1,
+        results.nanos("Context.freshInstance", "") / results.nanos("Thread.newThread", ""),
+        "×");
     atMost("A cold load of 20 classes", 2, results.nanos("ColdLoad.load", "") / 1e9, " s");
   }
 

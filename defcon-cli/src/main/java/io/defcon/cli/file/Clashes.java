@@ -7,14 +7,19 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Refuses to write to a file that has another use, which would spoil it or get round the labels.
  */
 final class Clashes {
+  private static final int MAX_LINKS = 40;
+
   private final Map<Object, String> uses = new HashMap<>();
 
   private Clashes() {}
@@ -44,6 +49,46 @@ final class Clashes {
         .forEach(
             port -> clashes.write(port.write(), "written by the port " + Words.quote(port.name())));
     clashes.write(deployment.settings().audit(), "the audit trail");
+    deployment.gates().forEach(gate -> checkApart(gate, deployment));
+  }
+
+  /** A gate would serve these at its own label, whatever theirs is. */
+  private static void checkApart(Deployment.FileGate gate, Deployment deployment) {
+    List<Path> own = new ArrayList<>(List.of(deployment.file(), deployment.state()));
+    deployment.jars().values().forEach(jar -> own.addAll(jar.files()));
+    Stream.concat(
+            deployment.ports().stream().flatMap(port -> Stream.of(port.read(), port.write())),
+            Stream.ofNullable(deployment.settings().audit()))
+        .flatMap(endpoint -> Stream.ofNullable(endpoint == null ? null : endpoint.path()))
+        .forEach(own::add);
+    Path folder = resolved(gate.folder());
+    for (Path file : own) {
+      if (resolved(file).startsWith(folder)) {
+        throw gate.place()
+            .mistake(
+                "the gate would serve "
+                    + file
+                    + ", which has another use; give it a folder of its own");
+      }
+    }
+  }
+
+  /**
+   * With links followed as far as they lead, since a file that is yet to be written can have one.
+   */
+  private static Path resolved(Path file) {
+    Path path = file.toAbsolutePath();
+    try {
+      for (int links = 0; links < MAX_LINKS && Files.isSymbolicLink(path); links++) {
+        path = path.resolveSibling(Files.readSymbolicLink(path));
+      }
+      Path folder = path.getParent();
+      return Files.exists(path) || folder == null
+          ? path.toRealPath()
+          : folder.toRealPath().resolve(path.getFileName());
+    } catch (IOException e) {
+      return path.normalize(); // Opening it will fail too, and say why.
+    }
   }
 
   private void read(@Nullable Endpoint endpoint, String use) {

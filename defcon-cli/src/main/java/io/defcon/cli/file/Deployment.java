@@ -6,6 +6,7 @@ import io.defcon.Limits;
 import io.defcon.Privilege;
 import io.defcon.cli.text.Place;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -21,7 +22,8 @@ public record Deployment(
     Map<String, Code> offers,
     List<UnitEntry> units,
     List<PortEntry> ports,
-    List<Retained> retained) {
+    List<Retained> retained,
+    List<FileGate> gates) {
 
   /** What holds for the whole runtime. */
   public record Settings(
@@ -50,7 +52,11 @@ public record Deployment(
       Map<String, Object> config,
       Limits limits,
       FailurePolicy onFailure,
-      boolean essential) {}
+      boolean essential,
+      @Nullable Duration snapshotEvery) {}
+
+  /** A stateless gate that reads the files under a folder, and replies at a label. */
+  public record FileGate(String name, Place place, Path folder, Names label) {}
 
   /** A file, or without a path the standard input or output. */
   public record Endpoint(Place place, @Nullable Path path) {}

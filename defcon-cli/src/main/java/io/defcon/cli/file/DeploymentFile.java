@@ -61,6 +61,7 @@ public final class DeploymentFile {
             "offers",
             "units",
             "ports",
+            "gates",
             "retain");
     if (root.find("version").isEmpty()) {
       throw document.place().mistake("the file has no 'version'; begin it with 'version: 1'");
@@ -119,7 +120,8 @@ public final class DeploymentFile {
             offers,
             units,
             ports,
-            root.get("retain").items().stream().map(rule -> retained(rule, units, ports)).toList());
+            root.get("retain").items().stream().map(rule -> retained(rule, units, ports)).toList(),
+            root.get("gates").entries("gates by name").stream().map(this::gate).toList());
     Clashes.check(deployment);
     return deployment;
   }
@@ -195,6 +197,7 @@ public final class DeploymentFile {
                 "config",
                 "limits",
                 "on-failure",
+                "snapshot-every",
                 "essential");
     Deployment.Names input = values.label(unit.get("input"));
     Deployment.Names output = values.label(unit.get("output"));
@@ -226,7 +229,51 @@ public final class DeploymentFile {
         values.config(unit.get("config")),
         Values.limits(unit.get("limits"), limits -> UnitSpec.offered(name).limits(limits)),
         unit.find("on-failure").map(DeploymentFile::policy).orElse(FailurePolicy.goOn()),
-        unit.find("essential").map(Node::truth).orElse(false));
+        unit.find("essential").map(Node::truth).orElse(false),
+        unit.find("snapshot-every").map(node -> snapshotPeriod(node, unit)).orElse(null));
+  }
+
+  private static Duration snapshotPeriod(Node node, Section unit) {
+    Duration period = Values.time(node);
+    if (period.isZero()) {
+      throw node.expected("a time above 0");
+    } else if (unit.find("on-failure")
+        .filter(
+            policy ->
+                !(policy instanceof Node.Scalar)
+                    || policy.choice("failure policy", Policy.class) == Policy.RESTART)
+        .isEmpty()) {
+      throw node.place()
+          .mistake("only a restart would use these snapshots; add 'on-failure: restart'");
+    }
+    return period;
+  }
+
+  private Deployment.FileGate gate(Node.Entry entry) {
+    String name = party(entry);
+    Section gate = entry.value().section("the gate " + Words.quote(name), "files", "label");
+    Node folder = gate.require("files");
+    return new Deployment.FileGate(
+        name, folder.place(), values.path(folder), label(entry, gate, "gate"));
+  }
+
+  /** No default: a forgotten label would show a secret file to all. */
+  private Deployment.Names label(Node.Entry entry, Section section, String kind) {
+    return values.label(
+        section
+            .find("label")
+            .filter(node -> !node.isEmpty())
+            .orElseThrow(
+                () ->
+                    entry
+                        .key()
+                        .place()
+                        .mistake(
+                            "the "
+                                + kind
+                                + " "
+                                + Words.quote(Values.name(entry.key()))
+                                + " has no 'label'; give its secrecy and integrity, or write 'label: public'")));
   }
 
   private static FailurePolicy policy(Node node) {
@@ -276,22 +323,9 @@ public final class DeploymentFile {
                 "this chooses what a port writes, and this port only reads; add 'write', or remove it");
       }
     }
-    // No default: a forgotten label would publish a secret file to all.
-    Node label =
-        port.find("label")
-            .filter(node -> !node.isEmpty())
-            .orElseThrow(
-                () ->
-                    entry
-                        .key()
-                        .place()
-                        .mistake(
-                            "the port "
-                                + Words.quote(name)
-                                + " has no 'label'; give its secrecy and integrity, or write 'label: public'"));
     return new PortEntry(
         name,
-        values.label(label),
+        label(entry, port, "port"),
         port.find("read").map(node -> endpoint(node, "stdin")).orElse(null),
         port.find("write").map(node -> endpoint(node, "stdout")).orElse(null),
         port.find("filter").map(Values::filter).orElse(Filter.any()),
@@ -340,7 +374,7 @@ public final class DeploymentFile {
           .place()
           .mistake(
               Words.quote(name)
-                  + " already names the unit or port on line "
+                  + " already names the unit, port or gate on line "
                   + earlier.line()
                   + "; rename one");
     }

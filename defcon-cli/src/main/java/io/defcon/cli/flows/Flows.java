@@ -43,9 +43,11 @@ public final class Flows {
     file = deployment.file();
     tags = deployment.tags();
     parties =
-        Stream.concat(
+        Stream.of(
                 deployment.units().stream().map(Party::new),
-                deployment.ports().stream().map(Party::new))
+                deployment.ports().stream().map(Party::new),
+                deployment.gates().stream().map(Party::new))
+            .flatMap(kind -> kind)
             .toList();
     parties.stream()
         .filter(party -> party.receives)

@@ -1,6 +1,8 @@
 package io.defcon.cli.flows;
 
+import io.defcon.Filter;
 import io.defcon.Privilege;
+import io.defcon.cli.file.Deployment;
 import io.defcon.cli.file.Deployment.PortEntry;
 import io.defcon.cli.file.Deployment.UnitEntry;
 import java.util.EnumMap;
@@ -33,6 +35,18 @@ final class Party {
     inputSecrecy = port.label().secrecy();
     outputSecrecy = port.label().secrecy();
     outputIntegrity = port.label().integrity();
+  }
+
+  /** To its callers, a gate that reads files is an input. */
+  Party(Deployment.FileGate gate) {
+    this(
+        new PortEntry(
+            gate.name(),
+            gate.label(),
+            new Deployment.Endpoint(gate.place(), gate.folder()),
+            null,
+            Filter.any(),
+            false));
   }
 
   Party(UnitEntry unit) {

@@ -55,16 +55,16 @@ final class Input {
     return file != null && Files.isRegularFile(file);
   }
 
-  /** Reads to the end, or until the gate is shut. */
-  void feed(Port port, EventReader events, Gate gate, BooleanSupplier outputsBehind) {
+  /** Reads to the end, or until the valve is shut. */
+  void feed(Port port, EventReader events, Valve valve, BooleanSupplier outputsBehind) {
     String source = file == null ? "stdin" : file.toString();
     try (InputStream in = file == null ? stdin : new FileInputStream(file.toFile())) {
       LineReader lines = new LineReader(source, in);
-      while (!ended && gate.isOpen()) {
+      while (!ended && valve.isOpen()) {
         if (outputsBehind.getAsBoolean()) {
           LockSupport.parkNanos(PAUSE_NANOS);
         } else {
-          step(lines, port, events, gate);
+          step(lines, port, events, valve);
         }
       }
     } catch (IOException e) {
@@ -74,14 +74,15 @@ final class Input {
     }
   }
 
-  private void step(LineReader lines, Port port, EventReader events, Gate gate) throws IOException {
+  private void step(LineReader lines, Port port, EventReader events, Valve valve)
+      throws IOException {
     try {
       String line = lines.next();
       if (line == null) {
         ended = true;
       } else if (!line.isBlank()) {
         Event event = events.read(line, lines.place(), port.createEvent());
-        while (gate.isOpen() && !gate.pass(() -> offer(port, event, lines.place().line()))) {
+        while (valve.isOpen() && !valve.pass(() -> offer(port, event, lines.place().line()))) {
           LockSupport.parkNanos(PAUSE_NANOS);
         }
       }

@@ -6,7 +6,9 @@ import io.defcon.Filter;
 import io.defcon.Label;
 import io.defcon.Limit;
 import io.defcon.Part;
+import io.defcon.StatefulUnit;
 import io.defcon.SubscriptionOptions;
+import io.defcon.Unit;
 import io.defcon.cli.file.Deployment;
 import io.defcon.cli.lines.EventReader;
 import io.defcon.cli.lines.EventWriter;
@@ -15,8 +17,10 @@ import io.defcon.cli.text.Place;
 import io.defcon.cli.text.Words;
 import io.defcon.host.Defcon;
 import io.defcon.host.Explanation;
+import io.defcon.host.Gate;
 import io.defcon.host.Port;
 import io.defcon.host.UnitHandle;
+import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Path;
@@ -44,7 +48,7 @@ public final class Run {
   private final Console console;
   private final Streams streams;
   private final Reports reports;
-  private final Gate gate = new Gate();
+  private final Valve valve = new Valve();
   private final Map<Optional<Path>, Output> outputs = new LinkedHashMap<>();
   private final Map<String, UnitHandle> units = new LinkedHashMap<>();
   private final Map<String, Port> ports = new HashMap<>();
@@ -61,7 +65,7 @@ public final class Run {
 
   /** Stops reading, so that the run drains and ends. Any thread. */
   public void stop() {
-    gate.shut();
+    valve.shut();
   }
 
   /**
@@ -78,31 +82,61 @@ public final class Run {
     }
     Jars jars = new Jars(deployment, console);
     deployment.offers().values().forEach(jars::unitClass);
-    deployment.units().forEach(unit -> jars.unitClass(unit.code()));
+    deployment.units().forEach(unit -> checkClass(unit, jars.unitClass(unit.code())));
     Map<String, UUID> identities = StateFile.identities(deployment.state(), deployment.tags());
-    try (Defcon defcon = build()) {
+    try (Defcon defcon = build();
+        Snapshots snapshots = new Snapshots()) {
       Tags tags = new Tags(defcon, deployment.tags(), identities);
       deployment.offers().forEach((name, code) -> defcon.offer(name, jars.unitClass(code)));
       deployment
           .retained()
           .forEach(kept -> defcon.retain(kept.filter(), kept.key(), tags.all(kept.endorsers())));
+      deployment.gates().forEach(files -> openGate(defcon, files, tags));
       EventWriter writer = new EventWriter(tags.byName);
       deployment.ports().forEach(port -> open(defcon, port, tags.label(port.label()), writer));
       if (deploy(defcon, jars, tags)) {
+        for (Deployment.UnitEntry unit : deployment.units()) {
+          if (unit.snapshotEvery() != null) {
+            snapshots.begin(requireNonNull(units.get(unit.name())), unit.snapshotEvery());
+          }
+        }
         explained.forEach(name -> explain(defcon, name));
         console.message(
             "running",
             "defcon",
             "units " + units.size() + ", ports " + ports.size() + "; Ctrl-C drains and ends");
         feed(defcon, new EventReader(tags.byName), keepRunning || inputs.isEmpty());
-        gate.awaitShut();
+        valve.awaitShut();
       }
     } finally {
-      gate.shut();
+      valve.shut();
       outputs.values().forEach(Output::close);
     }
     Totals.print(console, inputs, units.values(), matched);
     return !reports.hasFailed();
+  }
+
+  private static void checkClass(Deployment.UnitEntry unit, Class<? extends Unit> type) {
+    if (unit.snapshotEvery() != null && !StatefulUnit.class.isAssignableFrom(type)) {
+      throw unit.code()
+          .place()
+          .mistake(
+              type.getName()
+                  + " has no state to snapshot; make it a StatefulUnit, or remove 'snapshot-every'");
+    }
+  }
+
+  private static void openGate(Defcon defcon, Deployment.FileGate files, Tags tags) {
+    try {
+      defcon.openStatelessGate(
+          files.name(), Label.PUBLIC, tags.label(files.label()), Gate.files(files.folder()));
+    } catch (IOException e) {
+      throw files
+          .place()
+          .mistake(
+              files.folder()
+                  + " is no folder that can be read; a path here starts from the deployment file's folder");
+    }
   }
 
   private Defcon build() {
@@ -204,7 +238,7 @@ public final class Run {
                             input.feed(
                                 requireNonNull(ports.get(input.name)),
                                 events,
-                                gate,
+                                valve,
                                 () -> outputs.values().stream().anyMatch(Output::isBehind)));
                 open.add(done);
                 if (input.isPlainFile()) {
@@ -213,7 +247,7 @@ public final class Run {
                 }
               }
               open.forEach(CompletableFuture::join);
-              while (!keepRunning && gate.isOpen()) {
+              while (!keepRunning && valve.isOpen()) {
                 if (defcon.awaitIdle(POLL)) {
                   stop();
                 }
@@ -231,7 +265,7 @@ public final class Run {
               try {
                 work.run();
               } catch (RuntimeException | Error e) {
-                if (gate.isOpen()) {
+                if (valve.isOpen()) {
                   reports.fail(
                       Place.of("defcon")
                           .mistake("reading the inputs failed, so the run ends: " + e));
