@@ -55,7 +55,7 @@ public interface Defcon extends AutoCloseable {
   /**
    * As {@link #deploy}, for a unit that starts warm: it finds the state in {@code handedOver}.
    *
-   * @throws IllegalArgumentException if the snapshot's label cannot flow to the spec's input
+   * @throws IllegalArgumentException if the {@link Snapshot} does not fit the spec's labels
    */
   UnitHandle deploy(String name, UnitSpec spec, Snapshot from);
 

@@ -18,7 +18,9 @@ import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributeView;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads the files under one folder. Where the system allows, each name is opened from the open
@@ -32,19 +34,30 @@ final class FileGate implements Gate {
       Set.of(StandardOpenOption.READ, LinkOption.NOFOLLOW_LINKS);
 
   private final Path root;
+  private final @Nullable Object identity;
 
   FileGate(Path folder) throws IOException {
     root = folder.toRealPath();
-    Files.newDirectoryStream(root).close();
+    BasicFileAttributes found = Files.readAttributes(root, BasicFileAttributes.class);
+    if (!found.isDirectory() || !Files.isReadable(root)) {
+      throw new IOException(folder + " is no folder that can be read.");
+    }
+    identity = found.fileKey();
   }
 
   @Override
   public Object serve(UnitInfo caller, Object request) throws IOException {
     List<Path> names = names(request);
     try (DirectoryStream<Path> top = Files.newDirectoryStream(root)) {
-      return top instanceof SecureDirectoryStream<Path> secure
-          ? readBelow(secure, names)
-          : readByPath(names);
+      if (!(top instanceof SecureDirectoryStream<Path> secure)) {
+        return readByPath(names);
+      } else if (!Objects.equals(
+          identity,
+          secure.getFileAttributeView(BasicFileAttributeView.class).readAttributes().fileKey())) {
+        throw new IOException(
+            root + " is no longer the folder that the gate was made for. Make a new gate.");
+      }
+      return readBelow(secure, names);
     } catch (FileSystemException e) {
       throw absent(); // Its message would show where the folder is.
     }

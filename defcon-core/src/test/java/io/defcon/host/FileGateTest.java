@@ -3,6 +3,7 @@ package io.defcon.host;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.defcon.FreezableBytes;
 import io.defcon.GateException;
@@ -93,5 +94,13 @@ class FileGateTest {
       assertThat(zipped.serve(null, "a")).hasToString("0x78");
       assertThatExceptionOfType(GateException.class).isThrownBy(() -> zipped.serve(null, "b"));
     }
+  }
+
+  @Test
+  void itStopsServingIfItsFolderIsSwappedForALink() throws IOException {
+    Files.move(root, folder.resolve("moved"));
+    Files.createSymbolicLink(root, folder.resolve("root2"));
+
+    assertThatThrownBy(() -> gate.serve(null, "key")).hasMessageContaining("no longer the folder");
   }
 }

@@ -105,11 +105,11 @@ final class Contexts {
     return unit[0];
   }
 
-  private static boolean catchesMisfit(Runnable restore) {
+  static boolean catchesMisfit(Runnable restore) {
     try {
       restore.run();
       return false;
-    } catch (IllegalArgumentException e) {
+    } catch (IllegalArgumentException | IllegalStateException e) {
       assertThat(e).hasMessageContaining("cannot flow");
       return true;
     }

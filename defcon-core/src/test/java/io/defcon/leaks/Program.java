@@ -129,7 +129,7 @@ record Program(Threat threat, long seed, int units, int steps) {
     private void replace(UnitHandle unit) {
       UnitSpec spec = replaceable.get(unit);
       if (spec != null) {
-        unit.replace(spec.config("seed", common.next()));
+        Contexts.catchesMisfit(() -> unit.replace(spec.config("seed", common.next())));
         world.simulation.run();
       }
     }

@@ -180,6 +180,9 @@ class ReplaceTest extends OnEachRuntime {
   /** Replaces a pull unit that is still busy with event 0, while 1 to 3 are published. */
   private void replaceWhileBusy(Scripts.Start oldStart, UnitSpec... successors) throws Exception {
     assumeTrue(workers > 0, "In a simulation a pull unit is never busy.");
+    defcon
+        .openPort("sink", Label.PUBLIC)
+        .subscribe(Filter.exists("out"), e -> seen.add(e.getLong("out")));
     CountDownLatch busy = new CountDownLatch(1);
     CountDownLatch held = new CountDownLatch(1);
     UnitHandle unit =
@@ -190,14 +193,15 @@ class ReplaceTest extends OnEachRuntime {
                   c.subscribe(Filter.exists("n"));
                   while (true) {
                     long n = c.getEvent().event().getLong("n");
-                    busy.countDown();
-                    await(held);
+                    if (n >= 0) {
+                      busy.countDown();
+                      await(held);
+                    }
                     c.publish(c.createEvent().addPart("out", n));
                   }
                 }));
     Port port = defcon.openPort("feed", Label.PUBLIC);
     SubscriptionOptions inline = OPTIONS.inline();
-    port.subscribe(Filter.exists("out"), e -> seen.add(e.getLong("out")));
     CountDownLatch asked = new CountDownLatch(1);
     port.subscribe(
         Filter.exists("swap"),
@@ -210,7 +214,8 @@ class ReplaceTest extends OnEachRuntime {
     await(busy);
     port.publish(port.createEvent().addPart("swap", 0));
     await(asked);
-    IntStream.of(1, 2, 3).forEach(n -> port.publish(port.createEvent().addPart("n", n)));
+    IntStream.of(1, 2).forEach(n -> port.publish(port.createEvent().addPart("n", n)));
+    port.publish(port.createEvent().addPart("n", 3).addPart("key", "k"));
     CountDownLatch dispatched = new CountDownLatch(1);
     defcon.tap(Filter.exists("last"), inline, e -> dispatched.countDown());
     port.publish(port.createEvent().addPart("last", 0));
@@ -333,5 +338,16 @@ class ReplaceTest extends OnEachRuntime {
     defcon.close();
 
     assertThat(seen).containsExactly("first", "second");
+  }
+
+  @Test
+  void heldEventsComeAfterWhatWasRetainedBeforeThem() throws Exception {
+    defcon.retain(Filter.exists("n"), "key");
+    send(event -> event.addPart("key", "k").addPart("n", -1));
+    Scripts.Start late = c -> c.subscribe(Filter.eq("n", 1), e -> forward(c));
+
+    replaceWhileBusy(c -> {}, unit(c -> c.subscribe(Filter.eq("n", -1), e -> late.run(c))));
+
+    assertThat(seen).containsExactly(-1L, 0L, -1L, 2L, 3L, 4L);
   }
 }

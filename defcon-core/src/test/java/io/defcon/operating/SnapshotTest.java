@@ -255,4 +255,57 @@ class SnapshotTest extends OnEachRuntime {
     assertThat(tags.stream().map(Tag::toString).distinct()).hasSize(2);
     assertThat(owner.descendants()).isEmpty();
   }
+
+  @Test
+  void anotherUnitGetsNoMoreFromASnapshotThanFromTheEvents() {
+    UnitSpec quiet = UnitSpec.of(Sum.class).output(Label.secret(red));
+    UnitSpec believing = UnitSpec.of(Sum.class).input(Label.endorsed(green));
+    Snapshot secret = deploy(quiet).snapshot();
+    Snapshot unendorsed = deploy(believing).snapshot();
+
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> defcon.deployTrusted("copy", UnitSpec.of(Sum.class), secret));
+    assertThatIllegalArgumentException()
+        .isThrownBy(
+            () ->
+                defcon.deployTrusted("copy", believing.output(Label.endorsed(green)), unendorsed));
+    defcon.deployTrusted("copy", quiet, secret);
+    defcon.deployTrusted("copy", believing, unendorsed);
+    assertThat(defcon.deployments()).hasSize(4);
+  }
+
+  @Test
+  void aReplacementByAWarmOfferKeepsTheLiveState() {
+    UnitHandle unit = deploy(UnitSpec.of(Sum.class));
+    defcon.offer("sum", Sum.class, unit.snapshot());
+    add(5);
+
+    unit.replace(UnitSpec.offered("sum"));
+
+    assertThat(sums()).containsExactly(5L);
+  }
+
+  @Test
+  void aRollbackIsJudgedAfterTheEventsBeforeItAndLeavesTheUnitRunningIfRefused() {
+    UnitHandle unit =
+        deploy(UnitSpec.of(Sum.class).input(Label.secret(red)).grant(red, Privilege.REMOVE));
+    Snapshot high = unit.snapshot();
+    Port port = defcon.openPort("feed", Label.PUBLIC);
+    port.publish(port.createEvent().addPart("n", 2).addPart("lower", red));
+
+    assertThatIllegalArgumentException().isThrownBy(() -> unit.rollback(high));
+    assertThat(sums()).containsExactly(2L);
+  }
+
+  @Test
+  void aSnapshotWaitsForWhatIsHeldForAPullSuccessor() {
+    UnitHandle unit = deploy(UnitSpec.of(PulledSum.class));
+    Port port = defcon.openPort("feed", Label.PUBLIC);
+    for (long n = 1; n <= 50; n++) {
+      unit.replace(UnitSpec.of(PulledSum.class));
+      port.publish(port.createEvent().addPart("n", 1));
+
+      assertThat(unit.snapshot().state()).isEqualTo(n);
+    }
+  }
 }

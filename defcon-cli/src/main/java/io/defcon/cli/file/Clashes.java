@@ -58,10 +58,17 @@ final class Clashes {
     deployment.jars().values().forEach(jar -> own.addAll(jar.files()));
     Stream.concat(
             deployment.ports().stream().flatMap(port -> Stream.of(port.read(), port.write())),
-            Stream.ofNullable(deployment.settings().audit()))
+            Stream.of(deployment.settings().audit(), deployment.settings().verdicts()))
         .flatMap(endpoint -> Stream.ofNullable(endpoint == null ? null : endpoint.path()))
         .forEach(own::add);
     Path folder = resolved(gate.folder());
+    for (Deployment.FileGate inner : deployment.gates()) {
+      boolean flows =
+          gate.label().secrecy().containsAll(inner.label().secrecy()) && inner.label().integrity().containsAll(gate.label().integrity());
+      if (!flows && resolved(inner.folder()).startsWith(folder)) {
+        throw gate.place().mistake("the gate would serve the files of " + Words.quote(inner.name()) + " at its own label; give each a folder of its own");
+      }
+    }
     for (Path file : own) {
       if (resolved(file).startsWith(folder)) {
         throw gate.place()

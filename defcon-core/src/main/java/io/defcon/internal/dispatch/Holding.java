@@ -1,40 +1,43 @@
 package io.defcon.internal.dispatch;
 
-import io.defcon.internal.flow.LabelledPart;
+import io.defcon.internal.flow.Shelf;
 import io.defcon.internal.selector.Condition;
 import java.util.ArrayList;
-import java.util.IdentityHashMap;
+import java.util.Collections;
 import java.util.List;
-import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
  * Keeps every event from when one version of a unit takes no more until the next has made its
- * subscriptions, whose filters are not yet known. Used on the worker.
+ * subscriptions, whose filters are not yet known. Those stay out of the index until they have been
+ * through the held events, so they see what they would have seen without the wait. Used on the
+ * worker.
  */
 public final class Holding extends Receiver {
   private final int capacity;
   private final Runnable onFull;
   private final List<Round> rounds = new ArrayList<>();
-  private final IdentityHashMap<LabelledPart[], Integer> places = new IdentityHashMap<>();
   private volatile int waiting;
 
-  /** The subscriptions that are catching up, and the next round for them. */
+  /** The retained events as they stood before the next round. */
+  private final List<Shelf<Retention.Kept>> shelves;
+
+  /** The successor's subscriptions, before and after their replay of retained events. */
+  private final List<Receiver> fresh = new ArrayList<>();
+
   private final List<Receiver> behind = new ArrayList<>();
 
-  private int next;
-  private boolean catchingUp;
-
-  /** Begins to keep them. {@code onFull} runs for each event past the capacity. */
+  /** {@code onFull} runs for each event past the capacity. Open it at once. */
   public Holding(Worker worker, int capacity, Runnable onFull) {
     super(worker, null, new Condition.Constant(true), false);
     this.capacity = capacity;
     this.onFull = onFull;
+    this.shelves = worker.retention.copyShelves();
   }
 
   @Override
   protected void offer(Round round) {
     if (rounds.size() < capacity) {
-      places.put(round.parts, rounds.size());
       rounds.add(round);
       waiting = rounds.size();
     } else {
@@ -47,45 +50,52 @@ public final class Holding extends Receiver {
     return waiting;
   }
 
-  /** The events that a subscription which is made now will get from here. */
-  Predicate<LabelledPart[]> stillToCome() {
-    int from = next;
-    return parts -> places.getOrDefault(parts, -1) >= from;
+  void join(Receiver receiver) {
+    fresh.add(receiver);
   }
 
-  /** One that a held event's handler makes gets the later ones, as if they had not been held. */
-  void catchUp(Receiver receiver) {
-    behind.add(receiver);
-    if (!catchingUp) {
-      int count = behind.size();
-      worker.followUp(
-          () -> {
-            // Only the last, so that every replay of retained events comes first.
-            if (behind.size() == count) {
-              catchingUp = true;
-              worker.forEach(List.<Runnable>of(this::offerAll, this::finish), Runnable::run);
-            }
+  /** Gives the subscriptions what was held, puts them in the index, and holds no more. */
+  public void catchUp() {
+    inTurn(this::replayToFresh, () -> worker.forEach(rounds, this::offerHeld), this::finish);
+  }
+
+  private void offerHeld(Round round) {
+    worker.retention.keep(shelves, round);
+    inTurn(
+        () ->
+            worker.forEach(
+                List.copyOf(behind),
+                receiver -> {
+                  worker.resume(round.cause());
+                  worker.offer(receiver, round, null);
+                }),
+        this::replayToFresh);
+  }
+
+  /**
+   * A replay can lead to more subscriptions. Past a few such steps they wait for the next round.
+   */
+  private void replayToFresh() {
+    if (!fresh.isEmpty()) {
+      worker.forEach(
+          Collections.nCopies(Retention.MAX_DEPTH, fresh),
+          waitingOnes -> {
+            List<Receiver> batch = List.copyOf(waitingOnes);
+            waitingOnes.clear();
+            behind.addAll(batch);
+            worker.forEach(batch, receiver -> worker.retention.replay(shelves, receiver));
           });
     }
   }
 
-  private void offerAll() {
-    worker.forEach(
-        rounds,
-        round -> {
-          next++;
-          worker.forEach(
-              List.copyOf(behind),
-              receiver -> {
-                worker.resume(round.cause());
-                worker.offer(receiver, round, null);
-              });
-        });
+  private void finish() {
+    cancel();
+    behind.forEach(receiver -> receiver.enterIndex(false));
+    fresh.forEach(receiver -> receiver.enterIndex(true));
+    Stream.of(rounds, shelves, fresh, behind).forEach(List::clear);
   }
 
-  private void finish() {
-    behind.clear();
-    next = 0;
-    catchingUp = false;
+  private void inTurn(Runnable... steps) {
+    worker.forEach(List.of(steps), Runnable::run);
   }
 }

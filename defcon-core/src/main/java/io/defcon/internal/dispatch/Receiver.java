@@ -45,17 +45,22 @@ public abstract class Receiver extends Indexed implements Subscription {
     seat = owned.add(this);
     worker.execute(
         () -> {
-          if (!cancelled) {
-            worker.index().add(this);
-            if (holding == null || holding.isCancelled()) {
-              worker.retention.opened(this, parts -> false);
-            } else {
-              worker.retention.opened(this, holding.stillToCome());
-              holding.catchUp(this);
-            }
+          if (holding == null || holding.isCancelled()) {
+            enterIndex(true);
+          } else {
+            holding.join(this);
           }
         });
     return this;
+  }
+
+  final void enterIndex(boolean withReplay) {
+    if (!cancelled) {
+      worker.index().add(this);
+      if (withReplay) {
+        worker.retention.opened(this);
+      }
+    }
   }
 
   @Override

@@ -7,16 +7,17 @@ import io.defcon.internal.flow.LabelledPart;
 import io.defcon.internal.flow.Shelf;
 import io.defcon.internal.ring.Roster;
 import io.defcon.internal.selector.Condition;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One worker's retained events, and their replay to its new subscriptions. Used on that worker. */
 public final class Retention {
-  private static final int MAX_DEPTH = 3;
+  static final int MAX_DEPTH = 3;
 
   /**
    * A retained event.
@@ -25,7 +26,7 @@ public final class Retention {
    * @param newest the order of the last subscription that was offered it then
    */
   @SuppressWarnings("ArrayRecordComponent") // Never compared.
-  private record Kept(LabelledPart[] parts, Role role, long serial, long newest) {}
+  record Kept(LabelledPart[] parts, Role role, long serial, long newest) {}
 
   private final Worker worker;
   private final Roster<Receiver> rules = new Roster<>();
@@ -55,11 +56,11 @@ public final class Retention {
    * A replay comes before the worker's next event, so that reference data comes before the ticks
    * that need it. A long chain of replays takes its turns, or it could hold the worker.
    */
-  void opened(Receiver receiver, Predicate<LabelledPart[]> comesAnyway) {
+  void opened(Receiver receiver) {
     if (!used || receiver.viewpoint() == null) {
       return;
     }
-    Replay replay = new Replay(receiver, comesAnyway);
+    Replay replay = new Replay(receiver);
     if (depth < MAX_DEPTH) {
       worker.followUp(replay);
     } else {
@@ -67,29 +68,51 @@ public final class Retention {
     }
   }
 
+  /** All that is retained now, on shelves that later events leave alone. */
+  List<Shelf<Kept>> copyShelves() {
+    return shelves().map(Shelf::copy).collect(Collectors.toCollection(ArrayList::new));
+  }
+
+  /** Brings such copies up to date with one event. */
+  void keep(List<Shelf<Kept>> copies, Round round) {
+    if (round.revision == 0) {
+      Kept kept = new Kept(round.parts, round.message.role(), ++serial, round.newest);
+      copies.forEach(shelf -> shelf.keep(round.parts, kept));
+    }
+  }
+
+  /** Replays from such copies, now. */
+  void replay(List<Shelf<Kept>> copies, Receiver receiver) {
+    new Replay(receiver).from(copies.stream(), Long.MAX_VALUE);
+  }
+
+  private Stream<Shelf<Kept>> shelves() {
+    return rules.members().stream().map(rule -> ((Rule) rule).shelf);
+  }
+
   /** The retained events on their way to one subscription. */
   final class Replay implements Runnable {
     final Receiver receiver;
-    private final Predicate<LabelledPart[]> comesAnyway;
     private final @Nullable Cause cause = worker.cause();
     private final int ownDepth = Math.min(depth + 1, MAX_DEPTH);
 
-    private Replay(Receiver receiver, Predicate<LabelledPart[]> comesAnyway) {
+    private Replay(Receiver receiver) {
       this.receiver = receiver;
-      this.comesAnyway = comesAnyway;
     }
 
     @Override
     public void run() {
+      from(shelves(), receiver.order());
+    }
+
+    private void from(Stream<Shelf<Kept>> shelves, long missedBefore) {
       if (receiver.isCancelled()) {
         return;
       }
       Map<Long, List<Shelf<Kept>.Entry>> byEvent =
-          rules.members().stream()
-              .flatMap(rule -> ((Rule) rule).shelf.candidatesFor(receiver.filter()))
-              .filter(
-                  entry ->
-                      entry.event.newest < receiver.order() && !comesAnyway.test(entry.event.parts))
+          shelves
+              .flatMap(shelf -> shelf.candidatesFor(receiver.filter()))
+              .filter(entry -> entry.event.newest < missedBefore)
               .collect(
                   Collectors.groupingBy(
                       entry -> entry.event.serial, TreeMap::new, Collectors.toList()));

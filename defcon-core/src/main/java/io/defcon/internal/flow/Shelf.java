@@ -40,23 +40,23 @@ public final class Shelf<T> {
   /** One event under one key. */
   public final class Entry {
     public final T event;
-    private final Label keyLabel;
+    private final Key key;
     private final Set<Label> labels;
     private final Row row;
     private final List<Object> values;
     private final long serial = ++serials;
 
-    private Entry(T event, Label keyLabel, Set<Label> labels, Row row, List<Object> values) {
+    private Entry(T event, Key key, Set<Label> labels, Row row, List<Object> values) {
       this.values = values;
       this.event = event;
-      this.keyLabel = keyLabel;
+      this.key = key;
       this.labels = labels;
       this.row = row;
     }
 
     /** Whether a subscriber at this label is to be offered it. */
     public boolean isCurrentFor(Label viewer) {
-      if (!keyLabel.canFlowTo(viewer)) {
+      if (!key.label.canFlowTo(viewer)) {
         return false;
       } else if (row.byAge.lastKey() == serial) {
         return true;
@@ -110,9 +110,26 @@ public final class Shelf<T> {
     return fitted;
   }
 
+  /** Another with the same events, which changes apart from this one. */
+  public Shelf<T> copy() {
+    Shelf<T> copy = new Shelf<>(condition, keyName, endorsers, Integer.MAX_VALUE);
+    all().forEach(entry -> copy.put(entry.key, entry.labels, entry.values, entry.event));
+    copy.room = room;
+    return copy;
+  }
+
   private boolean put(Key key, LabelledPart[] parts, T event) {
-    Set<Label> labels =
-        Stream.of(parts).map(LabelledPart::label).collect(Collectors.toUnmodifiableSet());
+    return put(
+        key,
+        Stream.of(parts).map(LabelledPart::label).collect(Collectors.toUnmodifiableSet()),
+        Stream.of(parts)
+            .filter(part -> part.isNamed(keyName))
+            .flatMap(part -> Stream.ofNullable(Relation.key(part.data())))
+            .toList(),
+        event);
+  }
+
+  private boolean put(Key key, Set<Label> labels, List<Object> values, T event) {
     Row row = rows.get(key);
     row = row == null ? new Row() : row;
     Entry old = row.byLabels.get(labels);
@@ -127,12 +144,7 @@ public final class Shelf<T> {
     } else {
       room--;
     }
-    List<Object> values =
-        Stream.of(parts)
-            .filter(part -> part.isNamed(keyName))
-            .flatMap(part -> Stream.ofNullable(Relation.key(part.data())))
-            .toList();
-    Entry entry = new Entry(event, key.label, labels, row, values);
+    Entry entry = new Entry(event, key, labels, row, values);
     values.forEach(value -> byValue.computeIfAbsent(value, same -> new HashSet<>(2)).add(entry));
     row.byLabels.put(labels, entry);
     row.byAge.put(entry.serial, entry);

@@ -24,15 +24,14 @@ record Blueprint(
   static Blueprint forDeployment(
       UnitSpec unitSpec, Catalog catalog, boolean trusted, @Nullable Snapshot from) {
     SpecData<Label, Tag, Privilege, Limits> spec = Internals.data(unitSpec);
-    Catalog.Entry entry = catalog.resolve(spec);
-    Class<?> type = entry.type();
+    Class<?> type = catalog.resolve(spec).type();
     if (!trusted && !Catalog.isSandboxed(type)) {
       throw new IllegalArgumentException(
           type.getName()
               + " did not come from a Sandbox. Load its jar with Sandbox.load, or use"
               + " deployTrusted if it is the host's own code.");
     }
-    return new Blueprint(type, spec, from == null ? entry.warm() : Saved.of(from));
+    return new Blueprint(type, spec, from == null ? null : Saved.of(from));
   }
 
   static Blueprint forChild(UnitSpec unitSpec, Cell parent) {
@@ -77,10 +76,13 @@ record Blueprint(
     return new Blueprint(type, spec, snapshot);
   }
 
-  void checkWarmFits(Label input) {
-    if (warm != null) {
-      warm.checkFits(input);
-    }
+  /** See {@link Saved#misfit}. */
+  @Nullable String misfit(Labels reader, @Nullable Object deployment) {
+    return warm == null ? null : warm.misfit(reader, deployment);
+  }
+
+  Labels deployedLabels() {
+    return Labels.deployed(input(), output(), spec.declassified);
   }
 
   boolean isStateful() {

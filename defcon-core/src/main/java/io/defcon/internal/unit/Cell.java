@@ -81,10 +81,8 @@ class Cell extends Boundary {
     this.type = blueprint.type();
     this.config = blueprint.spec().config;
 
-    this.inherited =
-        blueprint.warm() != null && blueprint.warm().fits(labels.in())
-            ? blueprint.warm().state()
-            : null;
+    Saved warm = blueprint.warm();
+    this.inherited = warm != null && warm.misfit(labels, null) == null ? warm.state() : null;
     this.reader = new Reader(labels.in());
     this.principal = new Principal(kind, labels, family.quota(), this);
   }
@@ -185,7 +183,7 @@ class Cell extends Boundary {
     try {
       Object state = Internals.freeze(((StatefulUnit) unit()).snapshot());
       if (!isSilenced()) {
-        Saved saved = new Saved(principal.in(), state, now());
+        Saved saved = new Saved(principal.labels(), family.feeder, state, now());
         family.succession.handOver(saved);
         return Optional.of(saved);
       }

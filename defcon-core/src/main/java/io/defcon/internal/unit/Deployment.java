@@ -18,7 +18,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
 
 /** The host's handle on a {@link Family}. */
 final class Deployment implements UnitHandle {
@@ -99,13 +99,12 @@ final class Deployment implements UnitHandle {
 
   @Override
   public void replace(UnitSpec spec) {
-    replaceWith(Blueprint.forDeployment(spec, family.catalog(), trusted, null));
+    replaceWith(checked(spec, null));
   }
 
   @Override
   public void replace(UnitSpec spec, Snapshot from) {
-    replaceWith(
-        Blueprint.forDeployment(spec, family.catalog(), trusted, requireNonNull(from, "from")));
+    replaceWith(checked(spec, requireNonNull(from, "from")));
   }
 
   @Override
@@ -118,7 +117,10 @@ final class Deployment implements UnitHandle {
     driver.checkOutside("snapshot");
     stateful();
     CompletableFuture<Optional<Saved>> answer = new CompletableFuture<>();
-    family.worker().postAfterOwnEvents(() -> family.root().snapshot(answer::complete));
+    family
+        .worker()
+        .postAfterOwnEvents(
+            () -> family.succession.whenSettled(() -> family.root().snapshot(answer::complete)));
     driver.await(answer::isDone, family.quota().limits().time(Limit.DRAIN_TIME));
     return answer
         .getNow(Optional.empty())
@@ -146,16 +148,23 @@ final class Deployment implements UnitHandle {
     }
   }
 
-  private void replaceWith(Blueprint blueprint) {
+  private Blueprint checked(UnitSpec spec, @Nullable Snapshot from) {
+    Blueprint blueprint = Blueprint.forDeployment(spec, family.catalog(), trusted, from);
     family.succession.check(blueprint.spec());
-    blueprint.checkWarmFits(inputLabel());
+    return blueprint;
+  }
+
+  private void replaceWith(Blueprint blueprint) {
     checkNotEnded();
-    AtomicBoolean done = new AtomicBoolean();
-    family
-        .worker()
-        .postAfterOwnEvents(() -> family.succession.replace(blueprint, () -> done.set(true)));
+    CompletableFuture<Optional<RuntimeException>> done = new CompletableFuture<>();
+    family.worker().postAfterOwnEvents(() -> family.succession.replace(blueprint, done::complete));
     if (!driver.isInside()) {
-      driver.await(done::get, family.quota().limits().time(Limit.DRAIN_TIME));
+      driver.await(done::isDone, family.quota().limits().time(Limit.DRAIN_TIME));
+      Optional<RuntimeException> problem = done.getNow(Optional.empty());
+      if (problem.isPresent()) {
+        problem.get().fillInStackTrace();
+        throw problem.get();
+      }
     }
   }
 

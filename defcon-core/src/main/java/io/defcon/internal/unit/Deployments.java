@@ -32,7 +32,10 @@ public final class Deployments {
   /** Deploys a unit, whose class must be sandboxed unless it is {@code trusted}. */
   public UnitHandle deploy(String name, UnitSpec spec, boolean trusted, @Nullable Snapshot from) {
     Blueprint blueprint = Blueprint.forDeployment(spec, catalog, trusted, from);
-    blueprint.checkWarmFits(blueprint.input());
+    String misfit = blueprint.misfit(blueprint.deployedLabels(), null);
+    if (misfit != null) {
+      throw new IllegalArgumentException(misfit);
+    }
     Worker worker = dispatcher.place();
     Family family = new Family(name, blueprint, worker, entropy.forName(name), this, trusted);
     worker.postStart(family.root()::start, null);

@@ -76,8 +76,7 @@ final class Family {
         own == null ? dispatcher.quota() : new Quota(own.orElse(dispatcher.quota().limits()));
     this.reports = dispatcher.newReports(name, quota);
     this.feeder = new Feeder(blueprint.spec().essential, this::failAsRunaway);
-    Labels labels =
-        Labels.deployed(blueprint.input(), blueprint.output(), blueprint.spec().declassified);
+    Labels labels = blueprint.deployedLabels();
     this.root = blueprint.newCell(this, new Role(name, feeder), labels, entropy);
     this.succession = new Succession(this, blueprint);
     this.handle = new Deployment(this, all.driver, trusted);
@@ -156,9 +155,9 @@ final class Family {
 
   /** Counts a new descendant in, or says that it must not start. Its parent is never told. */
   boolean admit(Cell cell, Blueprint blueprint) {
-    Saved warm = blueprint.warm();
-    if (warm != null && !warm.fits(cell.principal.in())) {
-      cell.denied("It was not started. " + warm.misfit(cell.principal.in()));
+    String misfit = blueprint.misfit(cell.principal.labels(), null);
+    if (misfit != null) {
+      cell.denied("It was not started. " + misfit);
       return false;
     }
     boolean pulls = cell instanceof PullCell;

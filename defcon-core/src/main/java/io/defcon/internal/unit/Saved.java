@@ -4,12 +4,19 @@ import static java.util.Objects.requireNonNull;
 
 import io.defcon.Label;
 import io.defcon.host.Snapshot;
+import io.defcon.internal.flow.Labels;
 import io.defcon.internal.flow.TagState;
 import java.time.Instant;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** A snapshot that a runtime took. No other is restored, since its label must be true. */
-record Saved(Label label, Object state, Instant time) implements Snapshot {
+/**
+ * A snapshot that a runtime took. No other is restored, since its labels must be true.
+ *
+ * @param labels the unit's, when it was taken
+ * @param origin stands for the deployment
+ */
+record Saved(Labels labels, Object origin, Object state, Instant time) implements Snapshot {
   static Saved of(Snapshot snapshot) {
     if (requireNonNull(snapshot, "snapshot") instanceof Saved saved) {
       return saved;
@@ -18,30 +25,39 @@ record Saved(Label label, Object state, Instant time) implements Snapshot {
         "This is no snapshot of a runtime's. Take one with UnitHandle.snapshot.");
   }
 
-  boolean fits(Label input) {
-    return label.canFlowTo(input);
+  @Override
+  public Label label() {
+    return labels.in();
   }
 
-  void checkFits(Label input) {
-    if (!fits(input)) {
-      throw new IllegalArgumentException(misfit(input));
+  /**
+   * Why a unit with these labels may not start from it, for the host, or null if it may. To anyone
+   * but its own successor the state is also something that the unit wrote, so the reader must be
+   * able to read its output, or be able to say no more than it could.
+   */
+  @Nullable String misfit(Labels reader, @Nullable Object deployment) {
+    if (!label().canFlowTo(reader.in())) {
+      return explain(label(), reader.in());
     }
+    boolean outputFits =
+        origin.equals(deployment)
+            || labels.out().canFlowTo(reader.in())
+            || labels.out().canFlowTo(reader.out());
+    return outputFits ? null : explain(labels.out(), reader.in());
   }
 
-  /** For the host, by the tags' names. */
-  String misfit(Label input) {
-    return "The snapshot cannot flow to the unit's input label. "
+  private static String explain(Label from, Label to) {
+    return "The snapshot cannot flow to the unit: "
         + Stream.concat(
-                label.secrecy().stream()
-                    .filter(tag -> !input.secrecy().contains(tag))
+                from.secrecy().stream()
+                    .filter(tag -> !to.secrecy().contains(tag))
                     .map(tag -> "it is secret to '" + TagState.nameOf(tag) + "'"),
-                input.integrity().stream()
-                    .filter(tag -> !label.integrity().contains(tag))
+                to.integrity().stream()
+                    .filter(tag -> !from.integrity().contains(tag))
                     .map(tag -> "it lacks the endorsement '" + TagState.nameOf(tag) + "'"))
             .findFirst()
-            .map(reason -> "For one, " + reason + ". ")
-            .orElse("")
-        + "Use a snapshot that was taken at this label or a lower one.";
+            .orElseThrow()
+        + ". Use one that was taken at the unit's labels, or at lower ones.";
   }
 
   /** Without the state, which can be secret and of any size. */

@@ -20,8 +20,10 @@ import java.util.ArrayDeque;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,13 +52,18 @@ final class Succession {
   private volatile boolean wantsState;
 
   /** What the host has asked for. {@code done} runs once the start has ended, or there is none. */
-  private record Request(Blueprint blueprint, Runnable done) {}
+  private record Request(Blueprint blueprint, Consumer<Optional<RuntimeException>> done) {
+    void finish(@Nullable RuntimeException problem) {
+      done.accept(Optional.ofNullable(problem));
+    }
+  }
 
   private @Nullable Blueprint again;
 
   /** They are served one at a time. The next to start is no longer among them. */
   private final Queue<Request> requests = new ArrayDeque<>(0);
 
+  private final Queue<Runnable> afterwards = new ArrayDeque<>(0);
   private @Nullable Request next;
   private volatile @Nullable Holding holding;
   private @Nullable Alarm alarm;
@@ -123,7 +130,7 @@ final class Succession {
   /**
    * Runs {@code done} once the successor's start has ended, or it is certain that there is none.
    */
-  void replace(Blueprint blueprint, Runnable done) {
+  void replace(Blueprint blueprint, Consumer<Optional<RuntimeException>> done) {
     requests.add(new Request(blueprint, done));
     serve();
   }
@@ -134,15 +141,31 @@ final class Succession {
     return held == null ? 0 : held.waiting();
   }
 
+  /** Runs something once no replacement is under way, and nothing is held. */
+  void whenSettled(Runnable action) {
+    afterwards.add(action);
+    serve();
+  }
+
   private void serve() {
     while (next == null && holding == null && !requests.isEmpty()) {
       Request request = requests.remove();
-      if (family.expectSuccessor()) {
+      String misfit = request.blueprint.misfit(family.root().principal.labels(), family.feeder);
+      if (misfit != null) {
+        family.root().denied("It was not replaced. " + misfit);
+        request.finish(new IllegalArgumentException(misfit));
+      } else if (family.expectSuccessor()) {
         next = request;
         endPredecessor(request.blueprint);
         return;
+      } else {
+        request.finish(null);
       }
-      request.done.run();
+    }
+    if (next == null && holding == null && !afterwards.isEmpty()) {
+      List<Runnable> due = List.copyOf(afterwards);
+      afterwards.clear();
+      worker.forEach(due, Runnable::run);
     }
   }
 
@@ -178,13 +201,12 @@ final class Succession {
     puller.stopWhenDrained();
   }
 
-  /** The successor has made its first subscriptions, and those have caught up. */
+  /** The successor has made its first subscriptions. */
   void release(Holding held) {
     if (held.equals(holding)) {
-      held.cancel();
       holding = null;
       clearAlarm();
-      serve();
+      worker.forEach(List.<Runnable>of(held::catchUp, this::serve), Runnable::run);
     }
   }
 
@@ -210,9 +232,9 @@ final class Succession {
   /** The whole family is ending. */
   void abandon() {
     if (next != null) {
-      next.done.run();
+      next.finish(null);
     }
-    requests.forEach(request -> request.done.run());
+    requests.forEach(request -> request.finish(null));
     requests.clear();
     next = null;
     again = null;
@@ -222,9 +244,11 @@ final class Succession {
     policy = PolicyData.GO_ON;
     clearAlarm();
     Holding held = holding;
+    holding = null;
     if (held != null) {
-      release(held);
+      held.cancel();
     }
+    worker.post(this::serve);
   }
 
   private void succeed(Blueprint blueprint) {
@@ -238,7 +262,7 @@ final class Succession {
     adopt(blueprint);
     Cell cell = blueprint.newCell(family, old.role, old.principal.labels(), old.entropy);
     cell.principal.inherit(old.principal);
-    cell.inherited = legacyFor(cell);
+    String misfit = bequeath(cell);
     family.setRoot(cell);
     cell.endow(blueprint.spec().grants.stream().filter(granted::add).toList());
     Holding held = holding;
@@ -247,31 +271,39 @@ final class Succession {
       setAlarm(drainNanos(), () -> release(held));
     }
     worker.forEach(
-        List.<Runnable>of(() -> worker.startNow(cell::start), () -> started(cell, request)),
+        List.<Runnable>of(() -> worker.startNow(cell::start), () -> started(cell, request, misfit)),
         Runnable::run);
   }
 
   /**
    * The unit may have lowered its label since a snapshot, having dropped a secret that is in it.
    */
-  private @Nullable Object legacyFor(Cell successor) {
+  private @Nullable String bequeath(Cell successor) {
     Object last = handed;
     if (!(last instanceof Saved saved)) {
-      return last;
-    } else if (saved.fits(successor.principal.in())) {
-      return saved.state();
+      successor.inherited = last;
+      return null;
     }
-    successor.denied(
-        "The unit starts without its state. " + saved.misfit(successor.principal.in()));
-    return null;
+    String misfit = saved.misfit(successor.principal.labels(), family.feeder);
+    successor.inherited = misfit == null ? saved.state() : null;
+    if (misfit != null) {
+      successor.denied("The unit starts without its state. " + misfit);
+    }
+    return misfit;
   }
 
-  private void started(Cell cell, @Nullable Request request) {
-    if (!(cell instanceof PullCell)) {
-      worker.followUp(cell::stopCatchingUp);
+  private void started(Cell cell, @Nullable Request request, @Nullable String misfit) {
+    Holding held = holding;
+    if (held != null && !(cell instanceof PullCell)) {
+      worker.post(() -> release(held));
     }
     if (request != null) {
-      request.done.run();
+      request.finish(
+          misfit == null
+              ? null
+              : new IllegalStateException(
+                  "The unit changed its label as it ended, and its successor started without state. "
+                      + misfit));
     }
     worker.post(this::serve);
   }
