@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.defcon.testing.RuntimeTest;
+import io.defcon.testing.Scripts;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -159,5 +160,22 @@ class ReleaseTest extends RuntimeTest {
         .containsExactly(
             List.of("sender", 5L, 0, "[type=x, p=1]"),
             List.of("unit", 5L, 1, "[type=x, p=1, note=2]"));
+  }
+
+  @Test
+  void aLaterReceiverDoesNotWaitForAPullUnitsRelease() {
+    deploy(
+        Scripts.pull(
+            c -> {},
+            c -> {
+              c.subscribe(Filter.any());
+              c.getEvent();
+              c.getEvent();
+            }));
+    List<Event> later = watch(Label.PUBLIC, Filter.any());
+
+    send("x");
+
+    assertThat(later).hasSize(1);
   }
 }

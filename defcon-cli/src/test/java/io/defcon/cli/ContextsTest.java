@@ -51,7 +51,12 @@ class ContextsTest extends CommandRuns {
             defcon("run", deployment(GATED.formatted("rates").replace("stdout", "later.jsonl")))
                 .err())
         .contains("would serve");
-    assertThat(defcon("run", deployment(GATED.formatted("rates/a") + "  all: {files: rates, label: public}")).err()).contains("the files of 'rates'");
+    assertThat(
+            defcon(
+                    "run",
+                    deployment(GATED.formatted("rates/a") + "  all: {files: rates, label: public}"))
+                .err())
+        .contains("the files of 'rates'");
     assertThat(defcon("run", deployment(GATED.formatted("absent"))).err()).contains("no folder");
   }
 

@@ -64,9 +64,14 @@ final class Clashes {
     Path folder = resolved(gate.folder());
     for (Deployment.FileGate inner : deployment.gates()) {
       boolean flows =
-          gate.label().secrecy().containsAll(inner.label().secrecy()) && inner.label().integrity().containsAll(gate.label().integrity());
+          gate.label().secrecy().containsAll(inner.label().secrecy())
+              && inner.label().integrity().containsAll(gate.label().integrity());
       if (!flows && resolved(inner.folder()).startsWith(folder)) {
-        throw gate.place().mistake("the gate would serve the files of " + Words.quote(inner.name()) + " at its own label; give each a folder of its own");
+        throw gate.place()
+            .mistake(
+                "the gate would serve the files of "
+                    + Words.quote(inner.name())
+                    + " at its own label; give each a folder of its own");
       }
     }
     for (Path file : own) {
