@@ -1,5 +1,7 @@
 package io.defcon.isolation.internal.policy;
 
+import java.util.List;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -19,7 +21,7 @@ class VerdictFileTest {
                 + "class a.B\n allow f\n deny f(I)V | why | instead | f > g\nadvice a. | far | x\nadvice a.B#g | near | y");
     assertThat(verdicts.find(new Member("a/B", "f", "()V"))).isEqualTo(Verdict.ALLOWED);
     assertThat(verdicts.find(new Member("a/B", "f", "(I)V")))
-        .isEqualTo(new Verdict(Verdict.Kind.DENY, "why (through f > g)", "instead"));
+        .isEqualTo(new Verdict(Verdict.Kind.DENY, "why", "instead", List.of("f", "g")));
     assertThat(verdicts.find(new Member("a/B", "g", "()V"))).isNull();
     assertThat(verdicts.unlisted("a/B", "g").reason()).isEqualTo("near");
     assertThat(verdicts.release()).isEqualTo(17);
