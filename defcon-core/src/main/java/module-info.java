@@ -1,5 +1,5 @@
 /** Labels, events, filters and the dispatcher. */
-@SuppressWarnings("module") // io.defcon.isolation is compiled after this module.
+@SuppressWarnings("module") // The modules that it names are compiled after it.
 module io.defcon {
   requires com.lmax.disruptor;
   requires jdk.management;
@@ -10,6 +10,10 @@ module io.defcon {
   exports io.defcon.host;
   exports io.defcon.internal.spi to
       io.defcon.isolation;
+  exports io.defcon.internal.guest to
+      io.defcon.remote;
+  exports io.defcon.internal.site to
+      io.defcon.remote;
 
   uses io.defcon.host.Defcon.Builder;
 

@@ -1,5 +1,6 @@
 /** Verifies, weaves and loads unit jars. */
-@SuppressWarnings("requires-automatic") // AspectJ has no module descriptor.
+// AspectJ has no module descriptor, and io.defcon.remote is compiled after this module.
+@SuppressWarnings({"requires-automatic", "module"})
 module io.defcon.isolation {
   requires transitive io.defcon;
   requires java.sql; // AspectJ needs it, and has no descriptor to say so.
@@ -9,4 +10,6 @@ module io.defcon.isolation {
   requires static org.jspecify;
 
   exports io.defcon.isolation;
+  exports io.defcon.isolation.internal.load to
+      io.defcon.remote;
 }

@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** A {@link UnitJar}. It holds no file open: all of the code is in memory. */
+/** A {@link UnitJar}. */
 final class LoadedJar implements UnitJar {
   private final Path file;
   private final List<String> warnings;

@@ -3,15 +3,16 @@ package io.defcon.isolation;
 import io.defcon.internal.spi.Text;
 import io.defcon.isolation.internal.load.Jdk;
 import io.defcon.isolation.internal.load.Pipeline;
+import io.defcon.isolation.internal.load.TrustedLoader;
 import io.defcon.isolation.internal.policy.Verdicts;
 import io.defcon.isolation.internal.verify.Problems;
 import io.defcon.isolation.internal.verify.SharedTypes;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,10 +51,27 @@ public final class Sandbox {
    * @throws UnitRejectedException with every reason why the code may not run
    */
   public UnitJar load(Path jar, Path... libraries) throws IOException {
-    List<Path> files = new ArrayList<>(List.of(jar));
-    files.addAll(List.of(libraries));
     Problems problems = new Problems();
-    Pipeline.Loaded loaded = Pipeline.load(files, jdk, shared, problems);
+    return opened(jar, Pipeline.load(all(jar, libraries), jdk, shared, problems), problems);
+  }
+
+  /**
+   * Loads a jar as it is, for {@code Defcon.deployTrusted}. Nothing confines its code, and its
+   * units share their static fields. {@code Defcon.deploy} refuses its classes.
+   *
+   * @throws IOException if a file cannot be read
+   * @throws UnitRejectedException if it is no jar for this JDK
+   */
+  public UnitJar loadTrusted(Path jar, Path... libraries) throws IOException {
+    Problems problems = new Problems();
+    return opened(jar, TrustedLoader.load(all(jar, libraries), shared, problems), problems);
+  }
+
+  private static List<Path> all(Path jar, Path... libraries) {
+    return Stream.concat(Stream.of(jar), Stream.of(libraries)).toList();
+  }
+
+  private static UnitJar opened(Path jar, Pipeline.@Nullable Loaded loaded, Problems problems) {
     if (loaded == null) {
       throw new UnitRejectedException(jar.toString(), problems);
     }

@@ -4,7 +4,7 @@ import io.defcon.Unit;
 import io.defcon.UnitSpec;
 import java.util.List;
 
-/** A jar that has been checked and woven. One serves any number of units and runtimes. */
+/** A jar that a {@link Sandbox} has loaded. One serves any number of units and runtimes. */
 public interface UnitJar extends AutoCloseable {
   /**
    * A unit class of the jar, for {@link UnitSpec#of}.

@@ -24,6 +24,8 @@ import java.lang.invoke.VarHandle;
 @SuppressWarnings("unchecked") // Each cast restores the type arguments of the field it reads.
 public final class Internals {
   private static final MethodHandle NEW_TAG;
+  private static final MethodHandle NEW_FILTER;
+  private static final MethodHandle NEW_SPEC;
   private static final MethodHandle FREEZE;
   private static final VarHandle TAG_STATE;
   private static final VarHandle TAG_ID;
@@ -38,6 +40,12 @@ public final class Internals {
           api.findConstructor(
               Tag.class,
               MethodType.methodType(void.class, long.class, long.class, int.class, Object.class));
+      NEW_FILTER =
+          MethodHandles.privateLookupIn(Filter.class, api)
+              .findConstructor(Filter.class, MethodType.methodType(void.class, Condition.class));
+      NEW_SPEC =
+          MethodHandles.privateLookupIn(UnitSpec.class, api)
+              .findConstructor(UnitSpec.class, MethodType.methodType(void.class, SpecData.class));
       FREEZE =
           api.findStatic(
               api.findClass("io.defcon.Values"), "freeze", MethodType.genericMethodType(1));
@@ -57,6 +65,24 @@ public final class Internals {
   public static Tag newTag(long shown, long hidden, int runtime, Object state) {
     try {
       return (Tag) NEW_TAG.invokeExact(shown, hidden, runtime, state);
+    } catch (Throwable e) {
+      throw Internals.<RuntimeException>rethrow(e);
+    }
+  }
+
+  /** The filter with this tree, if that is within the caps. */
+  public static Filter newFilter(Condition condition) {
+    try {
+      return (Filter) NEW_FILTER.invokeExact(condition);
+    } catch (Throwable e) {
+      throw Internals.<RuntimeException>rethrow(e);
+    }
+  }
+
+  /** The spec with these contents, which nobody writes again. */
+  public static UnitSpec newSpec(SpecData<Label, Tag, Privilege, Limits> data) {
+    try {
+      return (UnitSpec) NEW_SPEC.invokeExact(data);
     } catch (Throwable e) {
       throw Internals.<RuntimeException>rethrow(e);
     }

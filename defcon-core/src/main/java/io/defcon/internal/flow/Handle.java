@@ -221,7 +221,7 @@ public final class Handle implements Event {
 
   @Override
   public Event addVisibleParts(Event from) {
-    List<LabelledPart> visible = ownedBy(viewpoint.principal, from).visible().toList();
+    List<LabelledPart> visible = ownedBy(viewpoint.principal, from).visibleParts();
     makeRoom(visible.size());
     Label out = viewpoint.principal.out();
     for (LabelledPart part : visible) {
@@ -342,6 +342,11 @@ public final class Handle implements Event {
   @Override
   public String toString() {
     return visible().map(LabelledPart::toString).collect(Collectors.joining(", ", "Event{", "}"));
+  }
+
+  /** The parts that can be seen now. Nothing is granted. */
+  public List<LabelledPart> visibleParts() {
+    return visible().toList();
   }
 
   private Stream<LabelledPart> visible() {

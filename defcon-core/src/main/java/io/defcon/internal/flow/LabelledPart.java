@@ -59,6 +59,11 @@ public final class LabelledPart implements Part, Selectable<Label> {
         : new LabelledPart(name, label.join(floor), value, bits, carried);
   }
 
+  /** Whether reading it grants anything. */
+  public boolean carriesPrivileges() {
+    return carried != null;
+  }
+
   LabelledPart carrying(@Nullable Carried privileges) {
     return new LabelledPart(name, label, value, bits, privileges);
   }

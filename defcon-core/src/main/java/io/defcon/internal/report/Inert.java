@@ -22,10 +22,38 @@ public final class Inert {
     return new Inert().copy(thrown);
   }
 
+  /** What {@link #copyOf} would make of an exception of that class, without its trace. */
+  public static Throwable named(String className, @Nullable String message) {
+    try {
+      if (className.matches("java\\.[\\w.]{1,200}|io\\.defcon\\.\\w{1,200}")) {
+        return blank(
+            Class.forName(className, false, Inert.class.getClassLoader())
+                .asSubclass(Throwable.class),
+            message);
+      }
+    } catch (ClassNotFoundException | ClassCastException e) {
+      // Then it is only a name.
+    }
+    return new UnitException(Text.clip(className), message == null ? null : Text.clip(message));
+  }
+
+  /** The message that an exception was made with. */
+  public static @Nullable String messageOf(Throwable thrown) {
+    String message = thrown.getMessage();
+    if (thrown instanceof UnitException named && message != null) {
+      int start = named.className().length() + ": ".length();
+      return start > message.length() ? null : message.substring(start);
+    }
+    return message;
+  }
+
   private Throwable copy(Throwable thrown) {
     left--;
     try {
-      Throwable copy = blank(thrown.getClass(), thrown.getMessage());
+      Throwable copy =
+          thrown instanceof UnitException named
+              ? new UnitException(named.className(), messageOf(named))
+              : blank(thrown.getClass(), thrown.getMessage());
       StackTraceElement[] frames = thrown.getStackTrace();
       copy.setStackTrace(Arrays.copyOf(frames, Math.min(frames.length, MAX_FRAMES)));
       Throwable cause = thrown.getCause();

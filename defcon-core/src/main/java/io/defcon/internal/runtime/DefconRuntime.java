@@ -75,28 +75,26 @@ class DefconRuntime implements Defcon {
 
   @Override
   public UnitHandle deploy(String name, UnitSpec spec) {
-    return whileOpen(() -> deployments.deploy(requireNonNull(name, "name"), spec, false, null));
-  }
-
-  @Override
-  public UnitHandle deployTrusted(String name, UnitSpec spec) {
-    return whileOpen(() -> deployments.deploy(requireNonNull(name, "name"), spec, true, null));
+    return add(name, spec, false, null);
   }
 
   @Override
   public UnitHandle deploy(String name, UnitSpec spec, Snapshot from) {
-    return whileOpen(
-        () ->
-            deployments.deploy(
-                requireNonNull(name, "name"), spec, false, requireNonNull(from, "from")));
+    return add(name, spec, false, requireNonNull(from, "from"));
+  }
+
+  @Override
+  public UnitHandle deployTrusted(String name, UnitSpec spec) {
+    return add(name, spec, true, null);
   }
 
   @Override
   public UnitHandle deployTrusted(String name, UnitSpec spec, Snapshot from) {
-    return whileOpen(
-        () ->
-            deployments.deploy(
-                requireNonNull(name, "name"), spec, true, requireNonNull(from, "from")));
+    return add(name, spec, true, requireNonNull(from, "from"));
+  }
+
+  private UnitHandle add(String name, UnitSpec spec, boolean trusted, @Nullable Snapshot from) {
+    return deployments.deploy(requireNonNull(name, "name"), spec, trusted, from, this::whileOpen);
   }
 
   @Override
@@ -226,6 +224,7 @@ class DefconRuntime implements Defcon {
       }
       flushReports();
       ports.close();
+      deployments.leaveSites();
       dispatcher.endThreads(GRACE);
     } finally {
       Flight.forget(this);

@@ -17,11 +17,15 @@ public final class Complexity {
   /** The condition, if it is within the caps. */
   public static Condition checked(Condition condition) {
     checkTerms(condition.terms());
-    if (condition.depth() > MAX_DEPTH) {
+    checkDepth(condition.depth());
+    return condition;
+  }
+
+  static void checkDepth(int levels) {
+    if (levels > MAX_DEPTH) {
       throw new IllegalArgumentException(
           "A filter has at most " + MAX_DEPTH + " levels of nesting. Flatten it.");
     }
-    return condition;
   }
 
   /** Refuses more terms than a filter may have. */
@@ -56,13 +60,13 @@ public final class Complexity {
     return count;
   }
 
-  static void checkLength(String text) {
-    if (text.length() > MAX_LENGTH) {
+  static void checkLength(long length) {
+    if (length > MAX_LENGTH) {
       throw new IllegalArgumentException(
           "A selector or path has at most "
               + MAX_LENGTH
               + " characters, and this has "
-              + text.length()
+              + length
               + ". Split it into several subscriptions.");
     }
   }

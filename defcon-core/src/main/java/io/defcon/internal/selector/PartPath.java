@@ -26,7 +26,7 @@ public record PartPath(String whole, String head, List<String> keys, boolean isD
     int place = text.hashCode() & (RECENT.length - 1);
     PartPath path = RECENT[place];
     if (path == null || !path.whole.equals(text)) {
-      Complexity.checkLength(text);
+      Complexity.checkLength(text.length());
       path = of(List.of(text.split("\\.", -1)));
       RECENT[place] = path;
     }

@@ -37,7 +37,7 @@ public final class SelectorParser {
 
   /** Throws {@link IllegalArgumentException} with the column of the first mistake. */
   public static Condition parse(String text) {
-    Complexity.checkLength(text);
+    Complexity.checkLength(text.length());
     SelectorParser parser = new SelectorParser(text);
     Node node = parser.or();
     if (parser.token.kind() != Kind.END) {

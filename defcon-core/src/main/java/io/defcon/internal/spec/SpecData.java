@@ -26,6 +26,14 @@ public final class SpecData<L, T, P, M> {
   public boolean essential;
   public @Nullable PolicyData policy;
 
+  /** The {@code Site} that runs its code, if not this JVM. */
+  public @Nullable Object site;
+
+  /** Whether it sets something that only the host may. */
+  public boolean isForHost() {
+    return !declassified.isEmpty() || limits != null || essential || policy != null || site != null;
+  }
+
   /** A copy to change. */
   public SpecData<L, T, P, M> copy() {
     SpecData<L, T, P, M> copy = new SpecData<>();
@@ -40,6 +48,7 @@ public final class SpecData<L, T, P, M> {
     copy.limits = limits;
     copy.essential = essential;
     copy.policy = policy;
+    copy.site = site;
     return copy;
   }
 }

@@ -14,6 +14,7 @@ import io.defcon.internal.dispatch.Role;
 import io.defcon.internal.entropy.Entropy;
 import io.defcon.internal.flow.Labels;
 import io.defcon.internal.flow.Principal;
+import io.defcon.internal.site.Site;
 import io.defcon.internal.spec.SpecData;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -31,15 +32,17 @@ record Blueprint(
               + " did not come from a Sandbox. Load its jar with Sandbox.load, or use"
               + " deployTrusted if it is the host's own code.");
     }
+    if (spec.site != null && !Catalog.isSandboxed(type)) {
+      throw new IllegalArgumentException(
+          type.getName()
+              + " did not come from a Sandbox, and a child JVM runs nothing else. Load its jar with Sandbox.load.");
+    }
     return new Blueprint(type, spec, from == null ? null : Saved.of(from));
   }
 
   static Blueprint forChild(UnitSpec unitSpec, Cell parent) {
     SpecData<Label, Tag, Privilege, Limits> spec = Internals.data(unitSpec);
-    if (!spec.declassified.isEmpty()
-        || spec.limits != null
-        || spec.essential
-        || spec.policy != null) {
+    if (spec.isForHost()) {
       String message =
           "declassify, limits, essential and onFailure are for the host. Leave them out.";
       parent.denied(message);
@@ -79,6 +82,11 @@ record Blueprint(
   /** See {@link Saved#misfit}. */
   @Nullable String misfit(Labels reader, @Nullable Object deployment) {
     return warm == null ? null : warm.misfit(reader, deployment);
+  }
+
+  /** Where the spec asks to run, if not in this JVM. */
+  @Nullable Site site() {
+    return (Site) spec.site;
   }
 
   Labels deployedLabels() {

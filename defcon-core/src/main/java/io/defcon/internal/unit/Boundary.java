@@ -7,10 +7,10 @@ import io.defcon.internal.entropy.Entropy;
 import io.defcon.internal.flow.Quota;
 import io.defcon.internal.flow.Warden;
 import io.defcon.internal.report.Inert;
+import io.defcon.internal.site.Lost;
 import io.defcon.internal.spi.Compartment;
 import io.defcon.internal.spi.Overrun;
 import io.defcon.internal.spi.Slot;
-import io.defcon.internal.spi.Stop;
 import io.defcon.internal.spi.UnitLoader;
 import io.defcon.internal.spi.UnitThread;
 import io.defcon.internal.watch.UsageMeter;
@@ -167,16 +167,14 @@ abstract class Boundary extends Compartment implements Warden {
 
   /** Call it inside the callback, since describing an exception can run the unit's code. */
   final void threw(Throwable thrown, boolean fatal) {
-    if (sandboxed && (thrown instanceof StackOverflowError || thrown instanceof OutOfMemoryError)) {
-      markOverrun(thrown instanceof StackOverflowError ? Overrun.STACK : Overrun.MEMORY);
-    }
-    if (overrun() != null) {
-      // Any other class could override the call.
-      stoppedAt =
-          thrown.getClass() == Stop.class || thrown.getClass().getClassLoader() == null
-              ? thrown.getStackTrace()
-              : null;
+    if (thrown instanceof Lost) {
+      noteException(requireNonNull(thrown.getCause()), true);
       return;
+    } else if (sandboxed) {
+      stoppedAt = Overruns.note(thrown, this);
+      if (overrun() != null) {
+        return;
+      }
     }
     Throwable cause = sandboxed ? Inert.copyOf(thrown) : thrown;
     if (overrun() == null) {

@@ -61,7 +61,7 @@ public final class Catalog {
   }
 
   /** Runs the unit's constructor, so call it as a callback. */
-  static Unit construct(Class<?> type) throws Throwable {
+  public static Unit construct(Class<?> type) throws Throwable {
     Class<?> actual =
         type.getClassLoader() instanceof UnitLoader jar ? jar.classForNewInstance(type) : type;
     try {

@@ -28,6 +28,7 @@ import io.defcon.internal.index.Reader;
 import io.defcon.internal.report.AuditEntry;
 import io.defcon.internal.report.Identity;
 import io.defcon.internal.ring.Roster;
+import io.defcon.internal.site.StandIn;
 import io.defcon.internal.spi.Text;
 import java.time.Instant;
 import java.util.List;
@@ -109,7 +110,7 @@ class Cell extends Boundary {
     type = null;
     enter();
     try {
-      unit = Catalog.construct(unitClass);
+      unit = family.placement.newUnit(unitClass, this);
       unit.start(newContext());
       markStarted();
     } catch (Throwable e) {
@@ -169,7 +170,7 @@ class Cell extends Boundary {
   }
 
   private Optional<Saved> saveAsCallback() {
-    if (hasEnded() || !(unit instanceof StatefulUnit)) {
+    if (hasEnded() || unit == null || family.succession.stateful() == null) {
       return Optional.empty();
     }
     enter();
@@ -244,8 +245,9 @@ class Cell extends Boundary {
 
   /** Whether the unit may start a class that it names. */
   final boolean mayName(Class<?> child) {
-    return !sandboxed
-        || (unit != null && unit.getClass().getClassLoader() == child.getClassLoader());
+    ClassLoader own =
+        unit == null || unit instanceof StandIn ? loader : unit.getClass().getClassLoader();
+    return !sandboxed || (own != null && own == child.getClassLoader());
   }
 
   /** The unit asks to stop. */
@@ -315,6 +317,9 @@ class Cell extends Boundary {
       principal.bequeath();
     } else {
       principal.end();
+    }
+    if (unit instanceof StandIn remote) {
+      remote.end();
     }
     type = null;
     unit = null;

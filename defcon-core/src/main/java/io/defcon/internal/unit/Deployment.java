@@ -149,23 +149,30 @@ final class Deployment implements UnitHandle {
   }
 
   private Blueprint checked(UnitSpec spec, @Nullable Snapshot from) {
-    Blueprint blueprint = Blueprint.forDeployment(spec, family.catalog(), trusted, from);
+    Blueprint blueprint =
+        Blueprint.forDeployment(
+            spec, family.catalog(), trusted && family.placement.site() == null, from);
     family.succession.check(blueprint.spec());
     return blueprint;
   }
 
   private void replaceWith(Blueprint blueprint) {
     checkNotEnded();
+    Optional<RuntimeException> problem =
+        family.placement.whenPrepared(blueprint.type(), () -> request(blueprint));
+    if (problem.isPresent()) {
+      problem.get().fillInStackTrace();
+      throw problem.get();
+    }
+  }
+
+  private Optional<RuntimeException> request(Blueprint successor) {
     CompletableFuture<Optional<RuntimeException>> done = new CompletableFuture<>();
-    family.worker().postAfterOwnEvents(() -> family.succession.replace(blueprint, done::complete));
+    family.worker().postAfterOwnEvents(() -> family.succession.replace(successor, done::complete));
     if (!driver.isInside()) {
       driver.await(done::isDone, family.quota().limits().time(Limit.DRAIN_TIME));
-      Optional<RuntimeException> problem = done.getNow(Optional.empty());
-      if (problem.isPresent()) {
-        problem.get().fillInStackTrace();
-        throw problem.get();
-      }
     }
+    return done.getNow(Optional.empty());
   }
 
   @Override

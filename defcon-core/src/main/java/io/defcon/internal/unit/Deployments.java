@@ -8,6 +8,8 @@ import io.defcon.internal.dispatch.Driver;
 import io.defcon.internal.dispatch.Worker;
 import io.defcon.internal.entropy.Entropy;
 import java.util.List;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The live deployments of one runtime. Thread-safe. */
@@ -29,13 +31,27 @@ public final class Deployments {
     this.entropy = entropy;
   }
 
-  /** Deploys a unit, whose class must be sandboxed unless it is {@code trusted}. */
-  public UnitHandle deploy(String name, UnitSpec spec, boolean trusted, @Nullable Snapshot from) {
+  /**
+   * Deploys a unit, whose class must be sandboxed unless it is {@code trusted}. A child JVM can be
+   * slow to start, so only the last step runs under {@code whileOpen}.
+   */
+  public UnitHandle deploy(
+      String name,
+      UnitSpec spec,
+      boolean trusted,
+      @Nullable Snapshot from,
+      Function<Supplier<UnitHandle>, UnitHandle> whileOpen) {
     Blueprint blueprint = Blueprint.forDeployment(spec, catalog, trusted, from);
     String misfit = blueprint.misfit(blueprint.deployedLabels(), null);
     if (misfit != null) {
       throw new IllegalArgumentException(misfit);
     }
+    return Placement.of(blueprint)
+        .whenPrepared(
+            blueprint.type(), () -> whileOpen.apply(() -> found(name, blueprint, trusted)));
+  }
+
+  private UnitHandle found(String name, Blueprint blueprint, boolean trusted) {
     Worker worker = dispatcher.place();
     Family family = new Family(name, blueprint, worker, entropy.forName(name), this, trusted);
     worker.postStart(family.root()::start, null);
@@ -55,6 +71,11 @@ public final class Deployments {
   /** Begins to stop them all. */
   public void undeployAll() {
     registry.members().forEach(Family::undeploy);
+  }
+
+  /** Lets go of the child JVMs of those that did not stop. */
+  public void leaveSites() {
+    registry.members().forEach(family -> family.placement.leave(family));
   }
 
   /** The events that wait for pull units. */

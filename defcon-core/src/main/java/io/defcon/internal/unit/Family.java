@@ -34,6 +34,7 @@ final class Family {
   private final @Nullable UsageMeter usage;
   final long number;
   final Feeder feeder;
+  final Placement placement;
   final Succession succession;
   final Deployment handle;
   private volatile Cell root;
@@ -68,6 +69,7 @@ final class Family {
     Limits own = blueprint.spec().limits;
     this.name = name;
     this.worker = worker;
+    this.placement = Placement.of(blueprint);
     this.catalog = all.catalog;
     this.registry = all.registry;
     this.number = registry.nextNumber();

@@ -4,17 +4,20 @@ import io.defcon.Limit;
 import io.defcon.LimitExceededException;
 import io.defcon.internal.dispatch.RuntimeClock;
 import io.defcon.internal.flow.Quota;
+import io.defcon.internal.spi.Compartment;
 import io.defcon.internal.spi.Overrun;
+import io.defcon.internal.spi.Stop;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Puts an {@link Overrun} into the host's terms. */
-final class Overruns {
+public final class Overruns {
   private static final int MAX_FRAMES = 256;
 
   private Overruns() {}
 
-  static Limit limit(Overrun overrun) {
+  /** The limit that was passed. */
+  public static Limit limit(Overrun overrun) {
     return switch (overrun) {
       case CPU -> Limit.CALLBACK_CPU_TIME;
       case MEMORY -> Limit.CALLBACK_ALLOCATED_MIB;
@@ -22,12 +25,28 @@ final class Overruns {
     };
   }
 
-  static long allowance(Overrun overrun, Quota quota) {
+  /** What one callback may use. */
+  public static long allowance(Overrun overrun, Quota quota) {
     return switch (overrun) {
       case CPU -> RuntimeClock.nanosOf(quota.limits().time(Limit.CALLBACK_CPU_TIME));
       case MEMORY -> quota.bytes;
       case STACK -> quota.frames;
     };
+  }
+
+  /**
+   * What a sandboxed callback's exception says of its limits: it marks the unit if it is an
+   * overflow. Gives where the unit was, if it has overrun and that is safe to ask.
+   */
+  public static StackTraceElement @Nullable [] note(Throwable thrown, Compartment unit) {
+    if (thrown instanceof StackOverflowError || thrown instanceof OutOfMemoryError) {
+      unit.markOverrun(thrown instanceof StackOverflowError ? Overrun.STACK : Overrun.MEMORY);
+    }
+    // Any other class could override the call.
+    return unit.overrun() != null
+            && (thrown.getClass() == Stop.class || thrown.getClass().getClassLoader() == null)
+        ? thrown.getStackTrace()
+        : null;
   }
 
   static String describe(Overrun overrun, Quota quota) {

@@ -26,6 +26,7 @@ final class Registry {
   synchronized void join(Family family) {
     if (live.add(family)) {
       past = past.plus(-1, family.counted);
+      family.placement.enter(family);
     }
   }
 
@@ -36,6 +37,7 @@ final class Registry {
       family.counted = family.totals();
       past = past.plus(1, family.counted);
       family.feeder.detach();
+      family.placement.leave(family);
     }
     return leaves;
   }

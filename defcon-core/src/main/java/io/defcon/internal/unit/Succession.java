@@ -32,6 +32,8 @@ import org.jspecify.annotations.Nullable;
  * label. Used on the worker unless a method says otherwise.
  */
 final class Succession {
+  private static final long SITE_POLL_NANOS = 10_000_000;
+
   private final Family family;
   private final Worker worker;
 
@@ -120,10 +122,11 @@ final class Succession {
             && (spec.declassified.isEmpty()
                 || Set.copyOf(spec.declassified).equals(Set.copyOf(deployed.declassified)))
             && (spec.limits == null || spec.limits.equals(deployed.limits))
-            && (!spec.essential || deployed.essential);
+            && (!spec.essential || deployed.essential)
+            && (spec.site == null || spec.site.equals(deployed.site));
     if (!same) {
       throw new IllegalArgumentException(
-          "A replacement keeps the unit's labels and limits. Leave input, output, declassify, limits and essential out of its spec or as they were deployed, or else undeploy and deploy.");
+          "A replacement keeps the unit's labels, limits and JVM. Leave input, output, declassify, limits, essential and the child JVM out of its spec or as they were deployed, or else undeploy and deploy.");
     }
   }
 
@@ -226,7 +229,16 @@ final class Succession {
         lasted || lastWait == 0
             ? RuntimeClock.nanosOf(backoff.first())
             : Math.min(longest, RuntimeClock.later(lastWait, lastWait));
-    setAlarm(lastWait, () -> succeed(blueprint));
+    setAlarm(lastWait, () -> restart(blueprint));
+  }
+
+  /** The worker goes on while a new child JVM starts. A simulation's clock would not wait. */
+  private void restart(Blueprint blueprint) {
+    if (worker.dispatcher().clock().isVirtual() || family.placement.isPrepared(blueprint.type())) {
+      succeed(blueprint);
+    } else {
+      setAlarm(SITE_POLL_NANOS, () -> restart(blueprint));
+    }
   }
 
   /** The whole family is ending. */

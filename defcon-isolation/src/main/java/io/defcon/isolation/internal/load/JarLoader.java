@@ -6,6 +6,8 @@ import io.defcon.isolation.internal.runtime.Identities;
 import io.defcon.isolation.internal.runtime.Services;
 import io.defcon.isolation.internal.runtime.StopSwitch;
 import io.defcon.isolation.internal.verify.ClassPool;
+import java.util.Collection;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +26,7 @@ final class JarLoader extends UnitLoader implements StopSwitch.Owner, Identities
    * @param literals its string constants, interned at load so that no unit can tell who used one
    *     first
    * @param onePerInstance whether each instance needs a copy
+   * @param eager the JDK's classes and the jar's enums, which are initialised before any unit runs
    * @param stopSwitch its stop checks
    */
   record Woven(
@@ -31,9 +34,13 @@ final class JarLoader extends UnitLoader implements StopSwitch.Owner, Identities
       Map<String, Class<?>> shared,
       Map<String, String> literals,
       boolean onePerInstance,
+      Eager eager,
       StopSwitch stopSwitch) {}
 
-  private final Woven jar;
+  /** Classes by binary name. */
+  record Eager(Collection<String> jdk, List<String> enums) {}
+
+  final Woven jar;
 
   JarLoader(Woven jar) {
     super(getPlatformClassLoader());

@@ -114,21 +114,26 @@ public final class Pipeline {
     jdk.prepare();
     classFiles.put(Problems.dotted(CallSites.NAME), sites.classFile());
 
+    List<String> sharedEnums =
+        enums.areShared() ? enums.enums().stream().map(Problems::dotted).toList() : List.of();
     ClassLoader loader =
         new JarLoader(
             new JarLoader.Woven(
-                classFiles, shared, literals, !enums.areShared(), new StopSwitch()));
+                classFiles,
+                shared,
+                literals,
+                !enums.areShared(),
+                new JarLoader.Eager(jdk.verdicts().reachable(), sharedEnums),
+                new StopSwitch()));
     Class.forName(Poll.class.getName(), true, loader);
     Map<String, Class<? extends Unit>> units =
         link(loader, classFiles.keySet(), checked.fromLibraries());
-    if (enums.areShared()) {
-      // Before any instance exists, so that no unit can tell who used an enum first.
-      for (String name : enums.enums()) {
-        try {
-          Preparation.initialise(Problems.dotted(name), loader);
-        } catch (ExceptionInInitializerError e) {
-          throw new BrokenEnum(Problems.dotted(name), e);
-        }
+    // Before any instance exists, so that no unit can tell who used an enum first.
+    for (String name : sharedEnums) {
+      try {
+        Preparation.initialise(name, loader);
+      } catch (ExceptionInInitializerError e) {
+        throw new BrokenEnum(name, e);
       }
     }
     return loaded(units, enums);

@@ -10,6 +10,7 @@ import java.io.UncheckedIOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
@@ -25,10 +26,9 @@ import org.objectweb.asm.ClassReader;
 final class Preparation {
   private static final System.Logger LOGGER = System.getLogger("io.defcon");
 
-  /** Between them, they name all that a unit can call of the runtime. */
+  /** With its context, they name all that a unit can call of the runtime. */
   private static final List<String> ENTRANCES =
       List.of(
-          "io/defcon/internal/unit/Context",
           "io/defcon/isolation/internal/runtime/Interceptors",
           "io/defcon/isolation/internal/runtime/Statics",
           "io/defcon/isolation/internal/runtime/Denials");
@@ -47,10 +47,8 @@ final class Preparation {
   private Preparation() {}
 
   static void run(Verdicts verdicts) {
-    verdicts.reachable().forEach(name -> initialiseIfPresent(name, null));
-    initialiseRuntime();
-    Headroom.MUCH.run();
-    Headroom.LITTLE.run();
+    initialiseJdk(verdicts.reachable());
+    initialiseRuntime("io/defcon/internal/unit/Context");
     if (!verdicts.isOfRunningBuild()) {
       LOGGER.log(
           System.Logger.Level.WARNING,
@@ -61,10 +59,18 @@ final class Preparation {
     }
   }
 
-  private static void initialiseRuntime() {
+  static void initialiseJdk(Collection<String> names) {
+    names.forEach(name -> initialiseIfPresent(name, null));
+  }
+
+  /** Takes the internal name of the class of the units' contexts. */
+  static void initialiseRuntime(String context) {
+    Headroom.MUCH.run();
+    Headroom.LITTLE.run();
     ClassLoader loader = Preparation.class.getClassLoader();
-    Set<String> seen = new HashSet<>(ENTRANCES);
     Deque<String> open = new ArrayDeque<>(ENTRANCES);
+    open.addFirst(context);
+    Set<String> seen = new HashSet<>(open);
     for (String name = open.poll(); name != null; name = open.poll()) {
       initialiseIfPresent(Problems.dotted(name), loader);
       try (InputStream in = requireNonNull(loader.getResourceAsStream(name + ".class"), name)) {

@@ -138,7 +138,8 @@ public final class JarReader {
     return bytesLeft >= 0 && classBytesLeft >= 0 && classesLeft >= 0;
   }
 
-  private static boolean isClass(ZipEntry entry) {
+  /** Whether an entry is a class for this JDK. */
+  public static boolean isClass(ZipEntry entry) {
     String name = entry.getName();
     return name.endsWith(SUFFIX)
         && !name.startsWith("META-INF/")

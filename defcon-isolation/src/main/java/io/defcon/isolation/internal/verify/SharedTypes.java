@@ -15,6 +15,7 @@ import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.FieldNode;
+import org.objectweb.asm.tree.InnerClassNode;
 
 /** Checks the host's types that units may use. They are not woven, so they must need no weaving. */
 public final class SharedTypes {
@@ -48,7 +49,12 @@ public final class SharedTypes {
     }
   }
 
-  /** The helpers are the classes that javac makes for constants' bodies and for switches. */
+  /** Whether javac made the class, for a constant's body or for switches. */
+  public static boolean isHelper(InnerClassNode inner) {
+    return inner.innerName == null
+        && ClassPool.has(inner.access, Opcodes.ACC_SYNTHETIC | Opcodes.ACC_ENUM);
+  }
+
   private static void readWithHelpers(
       Class<?> type, Map<String, ClassNode> nodes, Problems problems) {
     ClassNode node = ClassPool.read(type, Type.getInternalName(type), 0).orElse(null);
@@ -60,10 +66,7 @@ public final class SharedTypes {
     nodes.put(node.name, node);
     List<ClassNode> helpers =
         node.innerClasses.stream()
-            .filter(
-                inner ->
-                    inner.innerName == null
-                        && ClassPool.has(inner.access, Opcodes.ACC_SYNTHETIC | Opcodes.ACC_ENUM))
+            .filter(SharedTypes::isHelper)
             .flatMap(inner -> ClassPool.read(type, inner.name, 0).stream())
             .toList();
     for (ClassNode helper : helpers) {

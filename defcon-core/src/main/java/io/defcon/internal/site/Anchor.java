@@ -1,0 +1,38 @@
+package io.defcon.internal.site;
+
+import io.defcon.Limit;
+import io.defcon.Limits;
+import java.util.Map;
+
+/** What a {@link StandIn} needs of the runtime besides the unit's context. */
+public interface Anchor {
+  /** The deployment's limits. */
+  Limits limits();
+
+  /** The values of the unit's spec. */
+  Map<String, Object> config();
+
+  /** Whether the clock stands still during a callback. */
+  boolean isSimulated();
+
+  /** The unit's {@link System#nanoTime}. */
+  long nanoTime();
+
+  /** The unit's next random bits. */
+  long nextSeed();
+
+  /** Tells the host of something that the sandbox refused. */
+  void denied(String message);
+
+  /** Makes the unit fail for this limit when the callback ends. */
+  void overran(Limit limit);
+
+  /** Whether it is about to fail so, whichever side found that out. */
+  boolean hasOverrun();
+
+  /** Whether this is how the runtime unwinds a pull unit that will not stop. */
+  boolean isStop(Throwable thrown);
+
+  /** Any thread. Fails the unit before its next callback. */
+  void lose(Throwable cause);
+}
