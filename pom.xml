@@ -14,6 +14,7 @@
   <modules>
     <module>defcon-core</module>
     <module>defcon-isolation</module>
+    <module>defcon-remote</module>
     <module>defcon-analysis</module>
     <module>defcon-micrometer</module>
     <module>defcon-cli</module>
@@ -45,6 +46,11 @@
       <dependency>
         <groupId>io.defcon</groupId>
         <artifactId>defcon-isolation</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.defcon</groupId>
+        <artifactId>defcon-remote</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

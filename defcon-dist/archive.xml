@@ -68,6 +68,13 @@
       </includes>
     </fileSet>
     <fileSet>
+      <directory>../defcon-remote/target</directory>
+      <outputDirectory>repository/io/defcon/defcon-remote/${project.version}</outputDirectory>
+      <includes>
+        <include>defcon-remote-${project.version}*.jar</include>
+      </includes>
+    </fileSet>
+    <fileSet>
       <directory>../defcon-micrometer/target</directory>
       <outputDirectory>repository/io/defcon/defcon-micrometer/${project.version}</outputDirectory>
       <includes>
@@ -90,6 +97,11 @@
       <source>../defcon-isolation/pom.xml</source>
       <outputDirectory>repository/io/defcon/defcon-isolation/${project.version}</outputDirectory>
       <destName>defcon-isolation-${project.version}.pom</destName>
+    </file>
+    <file>
+      <source>../defcon-remote/pom.xml</source>
+      <outputDirectory>repository/io/defcon/defcon-remote/${project.version}</outputDirectory>
+      <destName>defcon-remote-${project.version}.pom</destName>
     </file>
     <file>
       <source>../defcon-micrometer/pom.xml</source>

@@ -32,4 +32,6 @@ check() {
   fuzz defcon-analysis io.defcon.analysis.RuleFuzzer 4096 $seconds
   fuzz trading-demo io.defcon.demo.files.TickFuzzer 4096 $seconds
   fuzz defcon-isolation io.defcon.isolation.fuzz.JarFuzzer 32 $seconds
+  fuzz defcon-remote io.defcon.remote.internal.wire.WireFuzzer 1024 $seconds
+  fuzz defcon-remote io.defcon.remote.internal.parent.ChildFuzzer 256 $seconds
 }

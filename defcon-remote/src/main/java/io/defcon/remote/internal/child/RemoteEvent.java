@@ -1,0 +1,241 @@
+package io.defcon.remote.internal.child;
+
+import static java.util.Objects.requireNonNull;
+
+import io.defcon.Event;
+import io.defcon.Label;
+import io.defcon.Part;
+import io.defcon.Privilege;
+import io.defcon.Tag;
+import io.defcon.internal.site.Access;
+import io.defcon.remote.internal.wire.Call;
+import io.defcon.remote.internal.wire.Message;
+import io.defcon.remote.internal.wire.WireException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Passes calls to a unit's real handle on an event. A delivery brings a view of its visible parts,
+ * which answers the usual reads.
+ */
+final class RemoteEvent implements Event {
+  private final RemoteContext owner;
+  final long number;
+  boolean isOpenDraft;
+
+  /** No fewer than the unit has added. */
+  private long added;
+
+  /** Pairs of a name and its value, which is null if reading it needs the parent. */
+  private @Nullable Object @Nullable [] view;
+
+  private final long epoch;
+
+  private RemoteEvent(RemoteContext owner, long number) {
+    this.owner = owner;
+    this.number = number;
+    this.isOpenDraft = number < 0;
+    this.epoch = owner.epoch;
+  }
+
+  static RemoteEvent draft(RemoteContext owner) {
+    return claimed(owner, owner.nextNumber());
+  }
+
+  static RemoteEvent received(RemoteContext owner, Message from) throws WireException {
+    RemoteEvent event = claimed(owner, from.take(Long.class));
+    int names = from.take(Integer.class);
+    if (names >= 0) {
+      @Nullable Object[] pairs = new Object[2 * names];
+      Arrays.setAll(pairs, i -> from.next());
+      event.view = pairs;
+    }
+    return event;
+  }
+
+  private static RemoteEvent claimed(RemoteContext owner, long number) {
+    RemoteEvent event = new RemoteEvent(owner, number);
+    owner.resident.claims.add(number, event);
+    return event;
+  }
+
+  static RemoteEvent ownedBy(RemoteContext owner, Event event) {
+    if (requireNonNull(event, "event") instanceof RemoteEvent remote && remote.owner == owner) {
+      return remote;
+    }
+    throw new IllegalArgumentException(
+        "This event belongs to someone else. Use one that this unit or port created or received.");
+  }
+
+  @Override
+  public Event addPart(String name, Object data) {
+    return add(Call.ADD_PART, true, name, Access.freeze(data));
+  }
+
+  @Override
+  public Event addPart(String name, long data) {
+    return addPart(name, (Object) data);
+  }
+
+  @Override
+  public Event addPart(String name, double data) {
+    return addPart(name, (Object) data);
+  }
+
+  @Override
+  public Event addPart(String name, char data) {
+    return addPart(name, (Object) data);
+  }
+
+  @Override
+  public Event addPart(Label label, String name, Object data) {
+    Object value = Access.freeze(data);
+    return add(Call.ADD_PART, owner.fits(label), name, value, label);
+  }
+
+  @Override
+  public Event addPart(Label label, String name, long data) {
+    return addPart(label, name, (Object) data);
+  }
+
+  @Override
+  public Event addPart(Label label, String name, double data) {
+    return addPart(label, name, (Object) data);
+  }
+
+  @Override
+  public Event addPart(Label label, String name, char data) {
+    return addPart(label, name, (Object) data);
+  }
+
+  @Override
+  public Event addSecretPart(String name, Object data, Tag... tags) {
+    Object value = Access.freeze(data);
+    return add(Call.ADD_SECRET_PART, tags.length <= owner.labelRoom, name, value, (Object[]) tags);
+  }
+
+  private Event add(Call call, boolean labelFits, String name, Object value, Object... more) {
+    Object[] arguments =
+        Arrays.copyOf(new Object[] {number, requireNonNull(name, "name"), value}, 3 + more.length);
+    System.arraycopy(more, 0, arguments, 3, more.length);
+    view = null;
+    owner.uplink.call(labelFits && isOpenDraft && added < owner.maxParts, call, arguments);
+    added++;
+    return this;
+  }
+
+  @Override
+  public Event addVisibleParts(Event from) {
+    long source = ownedBy(owner, from).number;
+    view = null;
+    added += owner.uplink.ask(Integer.class, Call.ADD_VISIBLE_PARTS, number, source);
+    return this;
+  }
+
+  @Override
+  public Event delPart(Label label, String name) {
+    view = null;
+    owner.uplink.call(false, Call.DEL_PART, number, label, requireNonNull(name, "name"));
+    return this;
+  }
+
+  @Override
+  public Event attachPrivilegeToPart(String name, Tag tag, Privilege... privileges) {
+    owner.uplink.call(false, Call.ATTACH_PRIVILEGES, number, name, tag, List.of(privileges));
+    return this;
+  }
+
+  @Override
+  public List<Part> readPart(String name) {
+    return owner.uplink.ask(
+        Call.READ_PART,
+        List.of(number, name),
+        results -> {
+          List<Part> versions = new ArrayList<>(1);
+          while (results.hasNext()) {
+            versions.add(
+                new RemotePart(name, results.take(Label.class), results.take(Object.class)));
+          }
+          return Collections.unmodifiableList(versions);
+        });
+  }
+
+  @Override
+  public List<String> partNames() {
+    @Nullable Object[] pairs = currentView();
+    if (pairs == null) {
+      return owner.uplink.ask(
+          Call.PART_NAMES,
+          List.of(number),
+          results -> results.takeAll(String.class).stream().toList());
+    }
+    return IntStream.range(0, pairs.length / 2)
+        .mapToObj(i -> (String) requireNonNull(pairs[2 * i]))
+        .toList();
+  }
+
+  @Override
+  public boolean has(String name) {
+    @Nullable Object[] pairs = currentView();
+    return pairs == null
+        ? owner.uplink.ask(Boolean.class, Call.HAS, number, name)
+        : find(pairs, name) >= 0;
+  }
+
+  @Override
+  public <T> T get(String name, Class<T> type) {
+    @Nullable Object[] pairs = currentView();
+    int place = pairs == null ? -1 : find(pairs, name);
+    Object value = pairs == null || place < 0 ? null : pairs[place + 1];
+    return Access.convert(
+        value != null ? value : owner.uplink.ask(Object.class, Call.GET, number, name), type, name);
+  }
+
+  @Override
+  public String getString(String name) {
+    return get(name, String.class);
+  }
+
+  @Override
+  public long getLong(String name) {
+    return get(name, Long.class);
+  }
+
+  @Override
+  public double getDouble(String name) {
+    return get(name, Double.class);
+  }
+
+  private @Nullable Object @Nullable [] currentView() {
+    return epoch == owner.epoch ? view : null;
+  }
+
+  private static int find(@Nullable Object[] pairs, String name) {
+    for (int i = 0; i < pairs.length; i += 2) {
+      if (name.equals(pairs[i])) {
+        return i;
+      }
+    }
+    return -1;
+  }
+
+  /** Printed here, under the unit's limits, since a small value can be endless to print. */
+  @Override
+  public String toString() {
+    return owner.uplink.ask(
+        Call.VISIBLE_PARTS,
+        List.of(number),
+        results -> {
+          StringJoiner text = new StringJoiner(", ", "Event{", "}");
+          while (results.hasNext()) {
+            text.add(results.next() + "=" + results.next());
+          }
+          return text.toString();
+        });
+  }
+}

@@ -1,0 +1,114 @@
+package io.defcon.remote.internal.child;
+
+import static java.util.Objects.requireNonNull;
+
+import io.defcon.internal.guest.Guest;
+import io.defcon.internal.site.Access;
+import io.defcon.remote.internal.wire.Call;
+import io.defcon.remote.internal.wire.Channel;
+import io.defcon.remote.internal.wire.Faults;
+import io.defcon.remote.internal.wire.Kind;
+import io.defcon.remote.internal.wire.Message;
+import io.defcon.remote.internal.wire.WireException;
+import java.io.IOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Carries one unit's calls to the parent, over the line of the callback that is running. */
+final class Uplink {
+  /** Runs a callback that arrives while a pull unit waits. */
+  interface Nested {
+    void serve(Message request, Channel line) throws IOException;
+  }
+
+  /** Takes the results of a call. */
+  interface Reader<T> {
+    T read(Message results) throws WireException;
+  }
+
+  private final Guest guest;
+  private final Claims claims;
+  private final Nested nested;
+  private @Nullable Channel line;
+  private @Nullable IOException broken;
+
+  /** The weight of the calls on events since the parent last had the word. */
+  private long unanswered;
+
+  Uplink(Guest guest, Claims claims, Nested nested) {
+    this.guest = guest;
+    this.claims = claims;
+    this.nested = nested;
+  }
+
+  void use(Channel current) {
+    line = current;
+    unanswered = 0;
+  }
+
+  void checkUnbroken() throws IOException {
+    if (broken != null) {
+      throw broken;
+    }
+  }
+
+  /** Does not wait if the call is {@code certain} to succeed. */
+  void call(boolean certain, Call call, Object... arguments) {
+    if (!certain || unanswered > Call.MAX_UNANSWERED / 2) {
+      ask(call, List.of(arguments), results -> results);
+      return;
+    }
+    guest.check();
+    try {
+      long weight = line().send(Kind.TELL, call.number(), List.of(arguments), claims);
+      unanswered += call.isOnEvent() ? weight : 0;
+    } catch (IOException e) {
+      throw hangUp(e);
+    }
+  }
+
+  /** Sends a line of text at once, since this JVM may be about to end. Never throws. */
+  void report(Call call, String text) {
+    try {
+      line().send(Kind.TELL, call.number(), List.of(Access.clip(text)), claims);
+      line().flush();
+    } catch (IOException e) {
+      Error unused = hangUp(e);
+    }
+  }
+
+  <T> T ask(Class<T> result, Call call, Object... arguments) {
+    return ask(call, List.of(arguments), results -> results.take(result));
+  }
+
+  <T> T ask(Call call, List<?> arguments, Reader<T> reader) {
+    guest.check();
+    try {
+      Channel to = line();
+      to.send(Kind.ASK, call.number(), arguments, claims);
+      Message answer = to.receive((kind, number) -> claims);
+      while (answer.kind().isCallback()) {
+        nested.serve(answer, to);
+        answer = to.receive((kind, number) -> claims);
+      }
+      unanswered = 0;
+      return switch (answer.kind()) {
+        case RETURN -> reader.read(answer);
+        case THROW -> throw Faults.raise(Faults.readBrief(answer));
+        case UNWIND -> throw guest.stop();
+        default -> throw answer.unexpected();
+      };
+    } catch (IOException e) {
+      throw hangUp(e);
+    }
+  }
+
+  private Channel line() {
+    return requireNonNull(line);
+  }
+
+  private Error hangUp(IOException why) {
+    broken = broken == null ? why : broken;
+    return guest.abandon();
+  }
+}

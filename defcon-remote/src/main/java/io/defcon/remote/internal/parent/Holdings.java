@@ -1,0 +1,202 @@
+package io.defcon.remote.internal.parent;
+
+import io.defcon.Event;
+import io.defcon.Tag;
+import io.defcon.internal.site.Bulk;
+import io.defcon.remote.internal.wire.Call;
+import io.defcon.remote.internal.wire.References;
+import io.defcon.remote.internal.wire.WireException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The objects that one unit in a child can name, by number. Nothing else is within its reach, so it
+ * can neither forge a tag nor use another unit's event. Thread-safe.
+ */
+final class Holdings implements References {
+  private static final long OVERHEAD = 160;
+
+  /** More than the drafts that can be on their way. */
+  private static final long MAX_UNKNOWN = Call.MAX_UNANSWERED / 48;
+
+  private static final class Entry {
+    final long number;
+    final Object value;
+    long charge;
+    long bulk;
+
+    /** How many sendings the child has not reported lost. At zero it is off the ledger. */
+    long count;
+
+    Entry(long number, Object value, long charge, long bulk) {
+      this.number = number;
+      this.value = value;
+      this.charge = OVERHEAD + charge;
+      this.bulk = OVERHEAD + bulk;
+    }
+  }
+
+  private final Ledger ledger;
+  private final Map<String, Class<?>> shared;
+  private final Map<Long, Entry> entries = new HashMap<>(4);
+
+  /** The tags and foreign values among them, each of which has one number. */
+  private final IdentityHashMap<Object, Entry> values = new IdentityHashMap<>(2);
+
+  /** Lost while the unit ran. A call that names one may still be on its way, on another line. */
+  private final List<Long> dying = new ArrayList<>(0);
+
+  private boolean running;
+  private long lastNumber;
+
+  Holdings(Ledger ledger, Map<String, Class<?>> shared) {
+    this.ledger = ledger;
+    this.shared = shared;
+  }
+
+  @Override
+  public Map<String, Class<?>> shared() {
+    return shared;
+  }
+
+  @Override
+  public synchronized long numberOf(Object value) {
+    Entry entry = values.get(value);
+    if (entry == null) {
+      entry = new Entry(++lastNumber, value, 0, Bulk.of(value));
+      entries.put(entry.number, entry);
+      values.put(value, entry);
+    }
+    count(entry, 1);
+    return entry.number;
+  }
+
+  @Override
+  public void unsent(long number) {
+    dropped(number, 1);
+  }
+
+  @Override
+  public Tag tag(long number, long shownId) throws WireException {
+    return get(number, Tag.class);
+  }
+
+  @Override
+  public synchronized Object foreign(long number, String type) throws WireException {
+    Object value = get(number, Object.class);
+    if (!values.containsKey(value)) {
+      throw new WireException("it passes as a value what is none");
+    }
+    return value;
+  }
+
+  synchronized <T> T get(long number, Class<T> type) throws WireException {
+    Entry entry = entries.get(number);
+    if (entry == null || !type.isInstance(entry.value)) {
+      throw new WireException("a unit names a " + type.getSimpleName() + " that it was not given");
+    }
+    return type.cast(entry.value);
+  }
+
+  /** Numbers a delivery, of which the unit can see this many bytes. */
+  synchronized long received(Event event, long visible) {
+    put(new Entry(++lastNumber, event, ledger.capped(visible), Bulk.behind(event)));
+    return lastNumber;
+  }
+
+  /** Keeps a draft, subscription or timer under the number that the child chose. */
+  synchronized void made(long number, Object value, long weight) throws WireException {
+    if (number >= 0 || entries.containsKey(number)) {
+      throw new WireException("a unit's number is not a new one");
+    }
+    put(new Entry(number, value, weight, weight));
+  }
+
+  /** An event has been given more to keep alive. */
+  synchronized void grown(long number, long charge, long bulk) {
+    Entry entry = entries.get(number);
+    if (entry != null) {
+      entry.charge += charge;
+      entry.bulk += bulk;
+      if (entry.count > 0) {
+        ledger.add(charge, bulk);
+      }
+    }
+  }
+
+  /** An event now holds parts of another too. */
+  synchronized void copied(long from, long to) {
+    Entry source = entries.get(from);
+    if (source != null && from != to) {
+      grown(to, ledger.capped(source.charge), Math.min(source.bulk, ledger.heapBytes));
+    }
+  }
+
+  private void put(Entry entry) {
+    entries.put(entry.number, entry);
+    count(entry, 1);
+  }
+
+  private void count(Entry entry, long change) {
+    long count = Math.max(0, entry.count + change);
+    if (entry.count == 0 && count > 0) {
+      ledger.add(entry.charge, entry.bulk);
+    } else if (entry.count > 0 && count == 0) {
+      ledger.remove(entry.charge, entry.bulk);
+    }
+    entry.count = count;
+  }
+
+  /** The child has lost its object for a number, which it had been sent this often. */
+  synchronized void dropped(long number, long times) {
+    Entry entry = entries.get(number);
+    if (entry != null && !(entry.value instanceof Event || values.containsKey(entry.value))) {
+      return; // The runtime would still keep a subscription or timer.
+    } else if (entry != null) {
+      count(entry, -Math.max(0, times));
+    }
+    if (entry != null && entry.count > 0) {
+      return;
+    } else if (!running) {
+      remove(number);
+    } else if (dying.size() < entries.size() + MAX_UNKNOWN) {
+      dying.add(number);
+    }
+  }
+
+  /** Gives what it held, if anything. */
+  synchronized @Nullable Object remove(long number) {
+    Entry entry = entries.remove(number);
+    if (entry == null) {
+      return null;
+    }
+    count(entry, -entry.count);
+    values.remove(entry.value);
+    return entry.value;
+  }
+
+  /** The unit is about to have the word. */
+  synchronized void running() {
+    running = true;
+  }
+
+  /** The unit waits, and all that it has sent has been served. */
+  synchronized void settled() {
+    running = false;
+    for (long number : dying) {
+      Entry entry = entries.get(number);
+      if (entry != null && (entry.count == 0 || (number < 0 && entry.value instanceof Event))) {
+        remove(number);
+      }
+    }
+    dying.clear();
+  }
+
+  synchronized void clear() {
+    List.copyOf(entries.keySet()).forEach(this::remove);
+  }
+}

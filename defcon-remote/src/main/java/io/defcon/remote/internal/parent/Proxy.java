@@ -1,0 +1,314 @@
+package io.defcon.remote.internal.parent;
+
+import static java.util.Objects.requireNonNull;
+
+import io.defcon.Event;
+import io.defcon.Limit;
+import io.defcon.LimitExceededException;
+import io.defcon.Limits;
+import io.defcon.PullContext;
+import io.defcon.UnitContext;
+import io.defcon.internal.site.Anchor;
+import io.defcon.internal.site.Lost;
+import io.defcon.internal.site.StandIn;
+import io.defcon.isolation.internal.load.JarImage;
+import io.defcon.remote.internal.wire.Call;
+import io.defcon.remote.internal.wire.Channel;
+import io.defcon.remote.internal.wire.Faults;
+import io.defcon.remote.internal.wire.Kind;
+import io.defcon.remote.internal.wire.Message;
+import io.defcon.remote.internal.wire.References;
+import io.defcon.remote.internal.wire.WireException;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Stands in for a unit in a child JVM. Each callback runs over there, while the calling thread
+ * serves the unit's calls.
+ */
+final class Proxy implements StandIn {
+  /** Those that the child applies, or uses to tell that a call cannot fail. */
+  private static final List<Limit> COUNTS =
+      List.of(
+          Limit.CALLBACK_ALLOCATED_MIB,
+          Limit.CALLBACK_FRAMES,
+          Limit.PUBLISHES_PER_CALLBACK,
+          Limit.TIMERS,
+          Limit.PARTS_PER_EVENT);
+
+  /** The child's numbers for the unit and its jar, and the unit's class. */
+  record Address(long unit, long jar, Class<?> type) {}
+
+  final Anchor anchor;
+  final Holdings holdings;
+  private final Link link;
+  private final Address address;
+  private final Ledger ledger;
+  private final Map<String, Object> config;
+  private final long allowedNanos;
+  private final BooleanSupplier hasOverrun;
+  private final Channel.Addressee addressee;
+  private @Nullable ContextCalls calls;
+
+  /** Held throughout a callback, and shared with those that a pull unit's {@code run} lets in. */
+  private @Nullable Line line;
+
+  /** What ends each callback once a line has been dropped, since the two sides no longer agree. */
+  private @Nullable Throwable ruin;
+
+  /** What the runtime threw to unwind a pull unit. */
+  private @Nullable Error stop;
+
+  private boolean inCallback;
+  private boolean ended;
+
+  Proxy(Link link, Address address, Anchor anchor, Ledger ledger, Duration patience) {
+    this.link = link;
+    this.address = address;
+    this.anchor = anchor;
+    this.ledger = ledger;
+    this.config = anchor.config();
+    this.holdings = new Holdings(ledger, JarImage.shared(ChildSite.jarOf(address.type)));
+    this.allowedNanos =
+        halfRange(anchor.limits().time(Limit.CALLBACK_CPU_TIME)) + halfRange(patience);
+    this.hasOverrun = anchor::hasOverrun;
+    this.addressee = (kind, number) -> holdings;
+    ledger.share(config);
+  }
+
+  private static long halfRange(Duration time) {
+    return Math.min(TimeUnit.NANOSECONDS.convert(time), Long.MAX_VALUE / 2);
+  }
+
+  @Override
+  public void start(UnitContext context) {
+    ContextCalls made = new ContextCalls(this, context, ChildSite.jarOf(address.type));
+    calls = made;
+    callback(
+        Kind.START,
+        out -> {
+          out.add(made.labelRoom());
+          Views.write(config, out);
+        });
+  }
+
+  @Override
+  public void onEvent(Event event) {
+    deliver(0, event);
+  }
+
+  void deliver(long subscription, Event event) {
+    callback(
+        Kind.DELIVER,
+        out -> {
+          out.add(subscription);
+          Views.write(event, holdings, out);
+        });
+  }
+
+  void fire(long timer) {
+    callback(Kind.FIRE, out -> out.add(timer));
+  }
+
+  @Override
+  public void run(PullContext context) {
+    callback(Kind.RUN, out -> {});
+  }
+
+  @Override
+  public Object snapshot() {
+    try {
+      return callback(Kind.SNAPSHOT, out -> {}).take(Object.class);
+    } catch (WireException e) {
+      throw new Lost(link.failure(e));
+    }
+  }
+
+  @Override
+  public void onStop() {
+    callback(Kind.STOP, out -> {});
+  }
+
+  /** Gives the results, or throws what the unit threw. */
+  private Message callback(Kind kind, Consumer<List<@Nullable Object>> arguments) {
+    boolean outermost = line == null;
+    checkUnruined();
+    enter();
+    Throwable fault;
+    try {
+      Message end = exchange(kind, arguments);
+      if (end.kind() == Kind.DONE) {
+        return end;
+      }
+      fault = faultIn(end);
+    } catch (Line.Unwanted e) {
+      fault = drop(new IllegalStateException("The unit passed a limit."));
+    } catch (IOException e) {
+      fault = drop(new Lost(link.failure(e)));
+    } catch (Lost e) {
+      fault = drop(e);
+    } catch (RuntimeException | Error e) {
+      fault = drop(e);
+      anchor.lose(new IllegalStateException("A call from the child JVM failed.", e));
+    } finally {
+      if (outermost) {
+        leave();
+      }
+    }
+    throw Faults.raise(fault);
+  }
+
+  private Message exchange(Kind kind, Consumer<List<@Nullable Object>> arguments)
+      throws IOException {
+    link.keepUp();
+    Line own = line != null ? line : link.borrow();
+    line = own;
+    own.allow(allowedNanos, hasOverrun);
+    if (kind == Kind.START) {
+      own.channel.send(Kind.CREATE, address.unit, description(), References.NONE);
+    }
+    List<@Nullable Object> values = new ArrayList<>();
+    requireNonNull(calls).addClocks(values);
+    arguments.accept(values);
+    holdings.running();
+    own.channel.send(kind, address.unit, values, holdings);
+    long unanswered = 0;
+    while (true) {
+      Message message = own.channel.receive(addressee);
+      if (anchor.hasOverrun()) {
+        throw new Line.Unwanted();
+      } else if (message.kind() == Kind.ASK) {
+        answer(message, own);
+        unanswered = 0;
+      } else if (message.kind() != Kind.TELL) {
+        holdings.settled();
+        return message;
+      } else if (unanswered > Call.MAX_UNANSWERED && Call.of(message).isOnEvent()) {
+        throw new WireException("it does not wait for answers");
+      } else {
+        unanswered += obey(message);
+      }
+    }
+  }
+
+  private List<Object> description() {
+    Limits limits = anchor.limits();
+    List<Object> values =
+        new ArrayList<>(
+            List.of(address.jar, address.type.getName(), limits.time(Limit.CALLBACK_CPU_TIME)));
+    COUNTS.forEach(limit -> Collections.addAll(values, limit, limits.count(limit)));
+    return values;
+  }
+
+  /** The unit has gone on as if the call had worked, so it fails if it did not. */
+  private long obey(Message message) throws IOException {
+    Call call = Call.of(message);
+    if (call == Call.GET_EVENT) {
+      throw message.unexpected();
+    }
+    try {
+      requireNonNull(calls).make(call, message);
+    } catch (RuntimeException | InterruptedException e) {
+      throw new Lost(e);
+    }
+    return call.isOnEvent() ? message.weight() : 0;
+  }
+
+  private void answer(Message message, Line own) throws IOException {
+    Call call = Call.of(message);
+    Kind kind = Kind.RETURN;
+    List<@Nullable Object> values;
+    try {
+      values = requireNonNull(calls).make(call, message);
+    } catch (RuntimeException | InterruptedException e) {
+      kind = Kind.THROW;
+      values = Faults.brief(e);
+    } catch (Error e) {
+      if (!anchor.isStop(e)) {
+        throw e;
+      }
+      stop = e;
+      kind = Kind.UNWIND;
+      values = List.of();
+    }
+    checkUnruined();
+    if (call == Call.GET_EVENT && kind == Kind.RETURN) {
+      own.allow(allowedNanos, hasOverrun);
+    }
+    holdings.settled();
+    link.keepUp();
+    holdings.running();
+    try {
+      own.channel.send(kind, 0, values, holdings);
+    } catch (LimitExceededException e) {
+      own.channel.send(Kind.THROW, 0, Faults.brief(e), holdings);
+    }
+  }
+
+  private Throwable faultIn(Message end) throws WireException {
+    if (end.kind() == Kind.OVERRAN) {
+      anchor.overran(end.take(Limit.class));
+      return Faults.read(end);
+    } else if (end.kind() != Kind.FAILED) {
+      throw end.unexpected();
+    }
+    Throwable fault = stop != null ? stop : Faults.read(end);
+    stop = null;
+    return fault;
+  }
+
+  private void checkUnruined() {
+    if (ruin != null) {
+      throw Faults.raise(ruin);
+    }
+  }
+
+  /** The child abandons the unit when it finds the line closed. */
+  private Throwable drop(Throwable why) {
+    ruin = ruin == null ? why : ruin;
+    if (line != null) {
+      line.channel.close();
+    }
+    return ruin;
+  }
+
+  private synchronized void enter() {
+    if (ended && !inCallback) {
+      throw new Lost(new IllegalStateException("The unit has ended."));
+    }
+    inCallback = true;
+  }
+
+  private synchronized void leave() {
+    if (line != null && ruin == null) {
+      link.giveBack(line);
+    }
+    line = null;
+    inCallback = false;
+    if (ended) {
+      release();
+    }
+  }
+
+  @Override
+  public synchronized void end() {
+    if (!ended && !inCallback) {
+      release();
+    }
+    ended = true;
+  }
+
+  private void release() {
+    holdings.clear();
+    ledger.unshare(config);
+    link.forget(address.unit);
+  }
+}

@@ -1,0 +1,22 @@
+package io.defcon.remote.internal.parent;
+
+import io.defcon.internal.site.Access;
+import java.time.Duration;
+
+/** What the host chose for a child JVM. */
+public record Settings(String name, int heapMib, Duration patience) {
+  long heapBytes() {
+    return (long) heapMib << 20;
+  }
+
+  /** The subject of a message about it. */
+  String subject() {
+    return "The child JVM '" + Access.oneLine(name) + "'";
+  }
+
+  Thread newThread(String job, Runnable body) {
+    Thread thread = new Thread(null, body, "defcon-" + job + "-" + Access.oneLine(name), 0, false);
+    thread.setDaemon(true);
+    return thread;
+  }
+}
