@@ -30,11 +30,18 @@ import picocli.CommandLine.ParameterException;
     scope = CommandLine.ScopeType.INHERIT,
     versionProvider = Main.Version.class,
     synopsisSubcommandLabel = "COMMAND",
-    subcommands = {CheckCommand.class, ExplainCommand.class, RunCommand.class, FlowsCommand.class},
+    subcommands = {
+      CheckCommand.class,
+      ExplainCommand.class,
+      RunCommand.class,
+      FlowsCommand.class,
+      PlanCommand.class,
+      ExploreCommand.class
+    },
     exitCodeListHeading = "%nExit codes:%n",
     exitCodeList = {
       "0:Done.",
-      "1:check refuses the jar, or in a run a unit threw or failed, or a line was refused or lost.",
+      "1:check refuses the jar; or in a run a unit threw or failed, or a line was refused or lost; or explore found no plan within the budget.",
       "2:An argument or a file is wrong, or a deployment's jar is refused.",
       "130:Ctrl-C ended a run, which has drained.",
       "143:The same for SIGTERM."

@@ -105,4 +105,14 @@ class FlowsTest extends CommandRuns {
         .contains("p0 -> s0")
         .endsWith("}\n");
   }
+
+  @Test
+  void aTrustedUnitCouldTellAnyoneAnything() throws IOException {
+    JsonNode flows =
+        flows("native: {jar: j, isolation: trusted}\nrival: {jar: j, input: {secrecy: b}}");
+
+    assertThat(flows.at("/inputs/feed/never")).isEmpty();
+    assertThat(flows.at("/inputs/feed/throughDeclassifiers/rival")).hasToString("[[\"native\"]]");
+    assertThat(flows.at("/tags/ok/endorsers")).hasToString("[\"native\"]");
+  }
 }

@@ -53,7 +53,8 @@ public record Deployment(
       Limits limits,
       FailurePolicy onFailure,
       boolean essential,
-      @Nullable Duration snapshotEvery) {}
+      @Nullable Duration snapshotEvery,
+      Needs needs) {}
 
   /** A stateless gate that reads the files under a folder, and replies at a label. */
   public record FileGate(String name, Place place, Path folder, Names label) {}

@@ -123,6 +123,7 @@ public final class DeploymentFile {
             root.get("retain").items().stream().map(rule -> retained(rule, units, ports)).toList(),
             root.get("gates").entries("gates by name").stream().map(this::gate).toList());
     Clashes.check(deployment);
+    Needs.check(units);
     return deployment;
   }
 
@@ -198,7 +199,11 @@ public final class DeploymentFile {
                 "limits",
                 "on-failure",
                 "snapshot-every",
-                "essential");
+                "essential",
+                "isolation",
+                "heap-mib",
+                "apart-from",
+                "jvm");
     Deployment.Names input = values.label(unit.get("input"));
     Deployment.Names output = values.label(unit.get("output"));
     for (Node tag : unit.get("declassify").items()) {
@@ -230,7 +235,8 @@ public final class DeploymentFile {
         Values.limits(unit.get("limits"), limits -> UnitSpec.offered(name).limits(limits)),
         unit.find("on-failure").map(DeploymentFile::policy).orElse(FailurePolicy.goOn()),
         unit.find("essential").map(Node::truth).orElse(false),
-        unit.find("snapshot-every").map(node -> snapshotPeriod(node, unit)).orElse(null));
+        unit.find("snapshot-every").map(node -> snapshotPeriod(node, unit)).orElse(null),
+        Needs.read(unit));
   }
 
   private static Duration snapshotPeriod(Node node, Section unit) {

@@ -44,7 +44,7 @@ public final class Flows {
     tags = deployment.tags();
     parties =
         Stream.of(
-                deployment.units().stream().map(Party::new),
+                deployment.units().stream().map(unit -> new Party(unit, deployment.tags())),
                 deployment.ports().stream().map(Party::new),
                 deployment.gates().stream().map(Party::new))
             .flatMap(kind -> kind)

@@ -5,7 +5,9 @@ import io.defcon.Privilege;
 import io.defcon.cli.file.Deployment;
 import io.defcon.cli.file.Deployment.PortEntry;
 import io.defcon.cli.file.Deployment.UnitEntry;
+import io.defcon.cli.file.Needs;
 import java.util.EnumMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
@@ -49,7 +51,7 @@ final class Party {
             false));
   }
 
-  Party(UnitEntry unit) {
+  Party(UnitEntry unit, List<String> allTags) {
     name = unit.name();
     isPort = false;
     receives = true;
@@ -60,6 +62,11 @@ final class Party {
     outputIntegrity = unit.output().integrity();
     unit.grants()
         .forEach((tag, privileges) -> privileges.forEach(privilege -> gain(privilege, tag)));
+    if (unit.needs().least() == Needs.Isolation.TRUSTED) {
+      // Nothing but its own code keeps it from the runtime's memory.
+      holds(Privilege.ADD).addAll(allTags);
+      holds(Privilege.REMOVE).addAll(allTags);
+    }
   }
 
   Set<String> holds(Privilege privilege) {

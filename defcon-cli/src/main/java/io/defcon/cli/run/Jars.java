@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.defcon.Unit;
 import io.defcon.cli.file.Deployment;
+import io.defcon.cli.file.Needs;
 import io.defcon.cli.text.Console;
 import io.defcon.cli.text.Mistake;
 import io.defcon.cli.text.Place;
@@ -18,29 +19,53 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** A deployment's jars, each loaded once. */
+/** A deployment's jars, each loaded at most once as it is, and once into the sandbox. */
 public final class Jars {
-  private final Map<String, UnitJar> loaded = new HashMap<>();
+  private record Key(String jar, boolean trusted) {}
 
+  private final Deployment deployment;
+  private final Console console;
+  private final Sandbox sandbox;
+  private final Map<Key, UnitJar> loaded = new HashMap<>();
+  private final Map<Key, Mistake> refused = new HashMap<>();
+
+  /** Checks every jar, except those that only trusted units use. */
   Jars(Deployment deployment, Console console) {
+    this.deployment = deployment;
+    this.console = console;
     Deployment.Endpoint verdicts = deployment.settings().verdicts();
-    Sandbox sandbox = sandbox(verdicts == null ? null : verdicts.path());
-    deployment
-        .jars()
-        .forEach(
-            (name, jar) -> {
-              try {
-                loaded.put(name, load(sandbox, jar.files()));
-              } catch (Mistake e) {
-                throw jar.place().mistake(e.place() + ": " + e.getMessage());
-              } catch (UnitRejectedException e) {
-                e.problems().forEach(problem -> console.error(asMistake(problem)));
-                throw jar.place()
-                    .mistake(jar.files().get(0) + " cannot be loaded, for the reasons above");
-              }
-            });
+    this.sandbox = sandbox(verdicts == null ? null : verdicts.path());
+    Set<String> trusted =
+        deployment.units().stream()
+            .filter(unit -> unit.needs().least() == Needs.Isolation.TRUSTED)
+            .map(unit -> unit.code().jar())
+            .collect(Collectors.toSet());
+    deployment.jars().keySet().forEach(name -> jar(new Key(name, trusted.contains(name))));
+  }
+
+  private UnitJar jar(Key key) {
+    if (!loaded.containsKey(key) && !refused.containsKey(key)) {
+      Deployment.Jar jar = requireNonNull(deployment.jars().get(key.jar));
+      try {
+        loaded.put(key, load(sandbox, jar.files(), key.trusted));
+      } catch (Mistake e) {
+        refused.put(key, jar.place().mistake(e.place() + ": " + e.getMessage()));
+      } catch (UnitRejectedException e) {
+        e.problems().forEach(problem -> console.error(asMistake(problem)));
+        refused.put(
+            key,
+            jar.place().mistake(jar.files().get(0) + " cannot be loaded, for the reasons above"));
+      }
+    }
+    UnitJar jar = loaded.get(key);
+    if (jar == null) {
+      throw requireNonNull(refused.get(key));
+    }
+    return jar;
   }
 
   /** Under the user's verdict file, or else the one that ships. */
@@ -59,6 +84,10 @@ public final class Jars {
    * Loads a jar with the libraries that follow it. One that cannot be read is a {@link Mistake}.
    */
   public static UnitJar load(Sandbox sandbox, List<Path> files) {
+    return load(sandbox, files, false);
+  }
+
+  private static UnitJar load(Sandbox sandbox, List<Path> files, boolean trusted) {
     for (Path file : files) {
       if (!Files.isRegularFile(file)) {
         throw Place.of(file)
@@ -69,7 +98,10 @@ public final class Jars {
       }
     }
     try {
-      return sandbox.load(files.get(0), files.stream().skip(1).toArray(Path[]::new));
+      Path[] libraries = files.stream().skip(1).toArray(Path[]::new);
+      return trusted
+          ? sandbox.loadTrusted(files.get(0), libraries)
+          : sandbox.load(files.get(0), libraries);
     } catch (IOException e) {
       throw Place.of(files.get(0)).mistake(Words.trouble(e));
     }
@@ -81,8 +113,8 @@ public final class Jars {
         .mistake(problem.reason() + "; " + problem.remedy());
   }
 
-  Class<? extends Unit> unitClass(Deployment.Code code) {
-    UnitJar jar = requireNonNull(loaded.get(code.jar()));
+  Class<? extends Unit> unitClass(Deployment.Code code, boolean trusted) {
+    UnitJar jar = jar(new Key(code.jar(), trusted));
     List<String> units = jar.unitNames();
     String name = code.className();
     if (units.isEmpty()) {

@@ -6,21 +6,18 @@ import io.defcon.Filter;
 import io.defcon.Label;
 import io.defcon.Limit;
 import io.defcon.Part;
-import io.defcon.StatefulUnit;
 import io.defcon.SubscriptionOptions;
-import io.defcon.Unit;
 import io.defcon.cli.file.Deployment;
 import io.defcon.cli.lines.EventReader;
 import io.defcon.cli.lines.EventWriter;
+import io.defcon.cli.plan.Planner;
 import io.defcon.cli.text.Console;
 import io.defcon.cli.text.Place;
 import io.defcon.cli.text.Words;
 import io.defcon.host.Defcon;
 import io.defcon.host.Explanation;
-import io.defcon.host.Gate;
 import io.defcon.host.Port;
 import io.defcon.host.UnitHandle;
-import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Path;
@@ -80,21 +77,15 @@ public final class Run {
         inputs.add(new Input(port.name(), port.read(), streams.in, reports));
       }
     }
-    Jars jars = new Jars(deployment, console);
-    deployment.offers().values().forEach(jars::unitClass);
-    deployment.units().forEach(unit -> checkClass(unit, jars.unitClass(unit.code())));
+    Stage stage =
+        new Stage(deployment, new Planner(deployment).plan(), new Jars(deployment, console));
     Map<String, UUID> identities = StateFile.identities(deployment.state(), deployment.tags());
     try (Defcon defcon = build();
         Snapshots snapshots = new Snapshots()) {
-      Tags tags = new Tags(defcon, deployment.tags(), identities);
-      deployment.offers().forEach((name, code) -> defcon.offer(name, jars.unitClass(code)));
-      deployment
-          .retained()
-          .forEach(kept -> defcon.retain(kept.filter(), kept.key(), tags.all(kept.endorsers())));
-      deployment.gates().forEach(files -> openGate(defcon, files, tags));
+      Tags tags = stage.furnish(defcon, identities);
       EventWriter writer = new EventWriter(tags.byName);
       deployment.ports().forEach(port -> open(defcon, port, tags.label(port.label()), writer));
-      if (deploy(defcon, jars, tags)) {
+      if (deploy(defcon, stage, tags)) {
         for (Deployment.UnitEntry unit : deployment.units()) {
           if (unit.snapshotEvery() != null) {
             snapshots.begin(requireNonNull(units.get(unit.name())), unit.snapshotEvery());
@@ -114,29 +105,6 @@ public final class Run {
     }
     Totals.print(console, inputs, units.values(), matched);
     return !reports.hasFailed();
-  }
-
-  private static void checkClass(Deployment.UnitEntry unit, Class<? extends Unit> type) {
-    if (unit.snapshotEvery() != null && !StatefulUnit.class.isAssignableFrom(type)) {
-      throw unit.code()
-          .place()
-          .mistake(
-              type.getName()
-                  + " has no state to snapshot; make it a StatefulUnit, or remove 'snapshot-every'");
-    }
-  }
-
-  private static void openGate(Defcon defcon, Deployment.FileGate files, Tags tags) {
-    try {
-      defcon.openStatelessGate(
-          files.name(), Label.PUBLIC, tags.label(files.label()), Gate.files(files.folder()));
-    } catch (IOException e) {
-      throw files
-          .place()
-          .mistake(
-              files.folder()
-                  + " is no folder that can be read; a path here starts from the deployment file's folder");
-    }
   }
 
   private Defcon build() {
@@ -185,31 +153,18 @@ public final class Run {
   }
 
   /** No input is read unless every unit has started, so none is used up in vain. */
-  private boolean deploy(Defcon defcon, Jars jars, Tags tags) {
-    for (Deployment.UnitEntry unit : deployment.units()) {
-      try {
-        units.put(
-            unit.name(), defcon.deploy(unit.name(), tags.spec(unit, jars.unitClass(unit.code()))));
-      } catch (IllegalArgumentException e) {
-        throw unit.code().place().mistake(String.valueOf(e.getMessage()));
-      }
-    }
-    // A pull unit subscribes after its start. Units that are never idle must not hold up the
-    // inputs.
-    defcon.awaitIdle(deployment.settings().limits().time(Limit.CALLBACK_CPU_TIME));
-    for (Deployment.UnitEntry unit : deployment.units()) {
-      if (!requireNonNull(units.get(unit.name())).awaitStarted(Duration.ofMinutes(1))) {
-        reports.fail(
-            unit.code()
-                .place()
-                .mistake(
-                    "the unit "
-                        + Words.quote(unit.name())
-                        + " did not start, so no input was read"));
-        return false;
-      }
-    }
-    return true;
+  private boolean deploy(Defcon defcon, Stage stage, Tags tags) {
+    Optional<Deployment.UnitEntry> failed = stage.deploy(defcon, tags, units);
+    failed.ifPresent(
+        unit ->
+            reports.fail(
+                unit.code()
+                    .place()
+                    .mistake(
+                        "the unit "
+                            + Words.quote(unit.name())
+                            + " did not start, so no input was read")));
+    return failed.isEmpty();
   }
 
   private void explain(Defcon defcon, String name) {

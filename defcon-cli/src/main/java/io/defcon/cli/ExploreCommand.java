@@ -1,0 +1,130 @@
+package io.defcon.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import io.defcon.cli.file.Deployment;
+import io.defcon.cli.file.DeploymentFile;
+import io.defcon.cli.plan.Candidates;
+import io.defcon.cli.plan.Exploration;
+import io.defcon.cli.plan.Measurement;
+import io.defcon.cli.plan.Plan;
+import io.defcon.cli.plan.Planner;
+import io.defcon.cli.run.Explorer;
+import io.defcon.cli.run.Recording;
+import io.defcon.cli.text.Console;
+import io.defcon.cli.text.Place;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.ParentCommand;
+
+/** Weighs safety against speed, by measuring. */
+@Command(
+    name = "explore",
+    sortOptions = false,
+    description =
+        "Replays a recorded input under several plans, and finds the safest within a budget and the fastest.")
+final class ExploreCommand implements Callable<Integer> {
+  private static final int MAX_UNITS = 100;
+  private static final int MAX_PLANS = 1_000;
+  private static final double MAX_SECONDS = 3_600;
+
+  @Parameters(paramLabel = "FILE", description = "The deployment file.")
+  private @Nullable Path file;
+
+  @ParentCommand private @Nullable Main main;
+
+  @Option(
+      names = "--input",
+      paramLabel = "PORT=FILE",
+      description = "JSON Lines to replay through this port, in place of what it reads.")
+  private Map<String, Path> inputs = new LinkedHashMap<>();
+
+  @Option(
+      names = "--min-throughput",
+      paramLabel = "N",
+      description = "The budget: at least so many input events a second.")
+  private double throughput;
+
+  @Option(
+      names = "--max-latency",
+      paramLabel = "TIME",
+      description = "The budget: a p99 of at most this, as 250us, 2ms or 1s.")
+  private @Nullable String latency;
+
+  @Option(
+      names = "--max-plans",
+      paramLabel = "N",
+      description = "How many plans to measure at most (default ${DEFAULT-VALUE}).")
+  private int maxPlans = 16;
+
+  @Option(
+      names = "--seconds",
+      paramLabel = "N",
+      description = "How long to go on replaying under each (default ${DEFAULT-VALUE}).")
+  private double seconds = 2;
+
+  @Override
+  public Integer call() {
+    require(throughput >= 0, "--min-throughput must be a number from 0");
+    require(maxPlans >= 2 && maxPlans <= MAX_PLANS, "--max-plans must be from 2 to " + MAX_PLANS);
+    require(seconds >= 0 && seconds <= MAX_SECONDS, "--seconds must be from 0 to 3600");
+    Exploration.Budget budget =
+        new Exploration.Budget(throughput, latency == null ? Long.MAX_VALUE : nanos(latency));
+    Deployment deployment = DeploymentFile.read(requireNonNull(file));
+    require(
+        !deployment.units().isEmpty() && deployment.units().size() <= MAX_UNITS,
+        "explore takes a deployment of 1 to " + MAX_UNITS + " units; try it on a sample of them");
+    Console console = requireNonNull(main).console();
+    Planner planner = new Planner(deployment);
+    Explorer explorer =
+        new Explorer(
+            deployment,
+            new Recording(deployment, inputs, console),
+            Duration.ofNanos((long) (seconds * 1e9)),
+            console);
+
+    console.message("running", "defcon", "warming up; run nothing else meanwhile");
+    explorer.measure(planner.plan(), true);
+    Candidates candidates = Candidates.of(planner, maxPlans, explorer::busyness);
+    List<Measurement> measured = new ArrayList<>();
+    for (Plan plan : candidates.plans()) {
+      console.message(
+          "running",
+          "defcon",
+          "plan " + (measured.size() + 1) + " of " + candidates.plans().size());
+      measured.add(explorer.measure(plan, false));
+    }
+    Exploration exploration = new Exploration(measured, budget);
+    exploration.print(deployment, candidates.complete(), console);
+    return exploration.hasAnswer() ? 0 : Main.FAILED;
+  }
+
+  private static long nanos(String written) {
+    Matcher time = Pattern.compile("([0-9]{1,9}(?:\\.[0-9]{1,9})?) ?(us|µs|ms|s)").matcher(written);
+    require(time.matches(), "--max-latency must be a number with us, ms or s, such as 2ms");
+    return (long)
+        (Double.parseDouble(time.group(1))
+            * switch (time.group(2)) {
+              case "s" -> 1e9;
+              case "ms" -> 1e6;
+              default -> 1e3;
+            });
+  }
+
+  private static void require(boolean holds, String rule) {
+    if (!holds) {
+      throw Place.of("defcon").mistake(rule);
+    }
+  }
+}

@@ -1,0 +1,101 @@
+package io.defcon.cli.file;
+
+import io.defcon.cli.text.Place;
+import io.defcon.cli.text.Words;
+import io.defcon.cli.yaml.Node;
+import io.defcon.cli.yaml.Section;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a unit's entry says about where it may run.
+ *
+ * @param least the weakest isolation that it may have
+ * @param heapMib its share of a child JVM's heap, if it states one
+ * @param apartFrom the units that it will not share a JVM with, and where each is named
+ * @param jvm the child JVM that it is pinned to
+ */
+public record Needs(
+    Isolation least,
+    @Nullable Integer heapMib,
+    Map<String, Place> apartFrom,
+    @Nullable String jvm) {
+  /** What plans call the runtime's own JVM. */
+  public static final String HOST = "host";
+
+  private static final int LEAST_HEAP_MIB = 32;
+  private static final int MOST_HEAP_MIB = 1 << 20;
+
+  /** The levels, weakest first. */
+  public enum Isolation {
+    TRUSTED,
+    WOVEN,
+    PROCESS
+  }
+
+  static Needs read(Section unit) {
+    Optional<Node> jvm = unit.find("jvm");
+    Isolation least =
+        unit.find("isolation")
+            .map(node -> node.choice("level of isolation", Isolation.class))
+            .orElse(jvm.isPresent() ? Isolation.PROCESS : Isolation.WOVEN);
+    if (jvm.isPresent()
+        && (least != Isolation.PROCESS || Values.name(jvm.get()).equalsIgnoreCase(HOST))) {
+      throw jvm.get()
+          .place()
+          .mistake(
+              "'jvm' names a child JVM; remove it to let the unit run in the host's, or else give another name and 'isolation: process'");
+    }
+    Map<String, Place> apartFrom = new LinkedHashMap<>();
+    unit.get("apart-from")
+        .items()
+        .forEach(other -> apartFrom.put(Values.name(other), other.place()));
+    return new Needs(
+        least,
+        unit.find("heap-mib").map(node -> heap(node, least)).orElse(null),
+        apartFrom,
+        jvm.map(Values::name).orElse(null));
+  }
+
+  private static int heap(Node node, Isolation least) {
+    if (node.count() < LEAST_HEAP_MIB || node.count() > MOST_HEAP_MIB) {
+      throw node.expected("a number of MiB from " + LEAST_HEAP_MIB + " to " + MOST_HEAP_MIB);
+    } else if (least != Isolation.PROCESS) {
+      throw node.place()
+          .mistake("only a child JVM has a heap of its own; add 'isolation: process'");
+    }
+    return node.count();
+  }
+
+  /** Refuses wishes that no plan can meet. */
+  static void check(List<Deployment.UnitEntry> units) {
+    Map<String, Needs> all = new LinkedHashMap<>();
+    units.forEach(unit -> all.put(unit.name(), unit.needs()));
+    all.forEach(
+        (name, own) ->
+            own.apartFrom.forEach(
+                (otherName, place) -> {
+                  Needs other = all.get(otherName);
+                  if (other == null) {
+                    throw place.mistake(
+                        "unknown unit "
+                            + Words.quote(otherName)
+                            + "; "
+                            + Words.suggest(otherName, all.keySet()));
+                  } else if (name.equals(otherName)) {
+                    throw place.mistake("a unit cannot be apart from itself; name the others");
+                  } else if (own.least == Isolation.TRUSTED && other.least == Isolation.TRUSTED) {
+                    throw place.mistake(
+                        "both units are trusted, and so run in the host's JVM; make one of them woven");
+                  } else if (own.jvm != null && own.jvm.equals(other.jvm)) {
+                    throw place.mistake(
+                        "both units are pinned to the JVM "
+                            + Words.quote(own.jvm)
+                            + "; give one of them another");
+                  }
+                }));
+  }
+}

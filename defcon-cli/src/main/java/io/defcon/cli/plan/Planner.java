@@ -1,0 +1,151 @@
+package io.defcon.cli.plan;
+
+import static java.util.Objects.requireNonNull;
+
+import io.defcon.cli.file.Deployment;
+import io.defcon.cli.file.Needs;
+import io.defcon.cli.file.Needs.Isolation;
+import io.defcon.cli.plan.Plan.Seat;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/**
+ * Finds the plan that meets the units' needs with the fewest JVMs, each unit at the weakest level
+ * that is then open to it.
+ */
+public final class Planner {
+  private static final int MAX_IN_CONFLICTS = 1_000;
+
+  final Map<String, Needs> needs = new LinkedHashMap<>();
+
+  /** Both ways round, whichever unit stated it. */
+  private final Map<String, Set<String>> rivals = new HashMap<>();
+
+  private final Set<String> pins = new HashSet<>();
+  private final Plan plan;
+  private final boolean fewest;
+
+  /** Throws a mistake if there are too many conflicts. */
+  public Planner(Deployment deployment) {
+    deployment.units().forEach(unit -> needs.put(unit.name(), unit.needs()));
+    needs.forEach(
+        (name, own) -> {
+          Optional.ofNullable(own.jvm()).ifPresent(pins::add);
+          own.apartFrom()
+              .forEach(
+                  (other, place) -> {
+                    rivals.computeIfAbsent(name, any -> new LinkedHashSet<>()).add(other);
+                    rivals.computeIfAbsent(other, any -> new LinkedHashSet<>()).add(name);
+                    if (rivals.size() > MAX_IN_CONFLICTS) {
+                      throw place.mistake(
+                          "'apart-from' may concern at most "
+                              + MAX_IN_CONFLICTS
+                              + " units; pin units with 'jvm' instead");
+                    }
+                  });
+        });
+    // Vertex 0 is the host's JVM with the trusted units. A pinned unit's place is settled.
+    Map<String, Integer> vertices = new LinkedHashMap<>();
+    List<BitSet> graph = new ArrayList<>(List.of(new BitSet()));
+    needs.forEach(
+        (name, own) -> {
+          if (own.least() == Isolation.TRUSTED) {
+            vertices.put(name, 0);
+          } else if (own.jvm() == null && rivals.containsKey(name)) {
+            vertices.put(name, graph.size());
+            graph.add(new BitSet());
+          }
+        });
+    vertices.forEach(
+        (name, vertex) -> {
+          if (needsOf(name).least() == Isolation.PROCESS) {
+            graph.get(vertex).set(0);
+            graph.get(0).set(vertex);
+          }
+          rivalsOf(name).stream()
+              .map(vertices::get)
+              .filter(Objects::nonNull)
+              .forEach(graph.get(vertex)::set);
+        });
+    Colouring colouring = new Colouring(graph);
+    fewest = colouring.isFewest();
+    plan = seat(vertices, colouring);
+  }
+
+  private Plan seat(Map<String, Integer> vertices, Colouring colouring) {
+    Set<String> inHost =
+        vertices.keySet().stream()
+            .filter(
+                name ->
+                    colouring.colourOf(requireNonNull(vertices.get(name))) == colouring.colourOf(0))
+            .collect(Collectors.toCollection(HashSet::new));
+    Map<Integer, Seat> children = new HashMap<>();
+    Map<String, Seat> seats = new LinkedHashMap<>();
+    needs.forEach(
+        (name, own) -> {
+          Integer vertex = vertices.get(name);
+          if (own.jvm() != null) {
+            seats.put(name, Seat.in(own.jvm()));
+          } else if (own.least() != Isolation.PROCESS
+              && Collections.disjoint(rivalsOf(name), inHost)) {
+            inHost.add(name);
+            seats.put(name, own.least() == Isolation.TRUSTED ? Seat.TRUSTED : Seat.WOVEN);
+          } else {
+            seats.put(
+                name,
+                vertex == null
+                    ? child(0)
+                    : children.computeIfAbsent(
+                        colouring.colourOf(vertex), colour -> child(children.size())));
+          }
+        });
+    return new Plan(seats);
+  }
+
+  /** A seat in the child JVM of this number, among those that no unit is pinned to. */
+  Seat child(int number) {
+    return Seat.in(
+        IntStream.iterate(1, i -> i + 1)
+            .mapToObj(i -> "child-" + i)
+            .filter(name -> !pins.contains(name))
+            .skip(number)
+            .findFirst()
+            .orElseThrow());
+  }
+
+  /** What {@code run} uses. */
+  public Plan plan() {
+    return plan;
+  }
+
+  boolean isFewest() {
+    return fewest;
+  }
+
+  Needs needsOf(String unit) {
+    return requireNonNull(needs.get(unit));
+  }
+
+  Set<String> rivalsOf(String unit) {
+    return rivals.getOrDefault(unit, Set.of());
+  }
+
+  /** A unit in that JVM which this one may not share with. */
+  Optional<String> rivalIn(Plan where, String jvm, String unit) {
+    return rivalsOf(unit).stream()
+        .filter(other -> where.seats().containsKey(other) && where.seat(other).jvm().equals(jvm))
+        .findFirst();
+  }
+}

@@ -1,0 +1,99 @@
+package io.defcon.cli.run;
+
+import io.defcon.cli.file.Deployment;
+import io.defcon.cli.plan.Measurement;
+import io.defcon.cli.plan.Plan;
+import io.defcon.cli.text.Console;
+import io.defcon.cli.text.Mistake;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Measures plans by replaying a recording under each. */
+public final class Explorer {
+  private static final int LEAST_ROUNDS = 2;
+  private static final int MOST_ROUNDS = 200;
+  private static final int LATENCY_SAMPLES = 1_000;
+
+  private final Deployment deployment;
+  private final Recording recording;
+  private final Duration timeEach;
+  private final Jars jars;
+  private final Map<String, Long> busyness = new HashMap<>();
+
+  /** Loads the jars. */
+  public Explorer(Deployment deployment, Recording recording, Duration timeEach, Console console) {
+    this.deployment = deployment;
+    this.recording = recording;
+    this.timeEach = timeEach;
+    this.jars = new Jars(deployment, console);
+  }
+
+  /** The events that a unit got and sent in the last replay. */
+  public long busyness(String unit) {
+    return busyness.getOrDefault(unit, 0L);
+  }
+
+  /**
+   * A plan that cannot be set up, as when a trusted jar is refused by the sandbox, is a failed one
+   * unless it is {@code required}.
+   */
+  public Measurement measure(Plan plan, boolean required) {
+    try {
+      return replay(plan);
+    } catch (Rehearsal.Failed e) {
+      return new Measurement(plan, 0, 0, 0, e.getMessage());
+    } catch (Mistake e) {
+      if (required) {
+        throw e;
+      }
+      return new Measurement(plan, 0, 0, 0, e.getMessage());
+    }
+  }
+
+  /**
+   * Each round has new units. It starts before the last one ends, which keeps the child JVMs and
+   * their compiled code.
+   */
+  private Measurement replay(Plan plan) throws Rehearsal.Failed {
+    Stage stage = new Stage(deployment, plan, jars);
+    Deque<Rehearsal> open = new ArrayDeque<>();
+    try {
+      List<Long> nanos = new ArrayList<>();
+      for (long spent = 0;
+          nanos.size() < LEAST_ROUNDS || (spent < timeEach.toNanos() && nanos.size() < MOST_ROUNDS);
+          spent += nanos.get(nanos.size() - 1)) {
+        nanos.add(next(stage, open).flatOut());
+      }
+      open.getLast()
+          .units
+          .forEach(
+              (name, unit) ->
+                  busyness.put(name, unit.counters().deliveries() + unit.counters().published()));
+      long[] latencies = next(stage, open).oneByOne(LATENCY_SAMPLES);
+      List<Long> warm = nanos.stream().skip(nanos.size() / 2).sorted().toList();
+      return new Measurement(
+          plan,
+          recording.lines.size() * 1e9 / warm.get(warm.size() / 2),
+          latencies[latencies.length / 2],
+          latencies[latencies.length * 99 / 100],
+          null);
+    } finally {
+      open.forEach(Rehearsal::close);
+    }
+  }
+
+  private Rehearsal next(Stage stage, Deque<Rehearsal> open) throws Rehearsal.Failed {
+    Rehearsal round = new Rehearsal(deployment);
+    open.add(round);
+    round.prepare(stage, recording);
+    if (open.size() > 1) {
+      open.remove().close();
+    }
+    return round;
+  }
+}

@@ -1,0 +1,82 @@
+package io.defcon.cli.run;
+
+import static java.util.Objects.requireNonNull;
+
+import io.defcon.cli.file.Deployment;
+import io.defcon.cli.lines.LineReader;
+import io.defcon.cli.text.Console;
+import io.defcon.cli.text.Place;
+import io.defcon.cli.text.Words;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** The lines that {@code explore} replays, for each port that reads, in the file's order. */
+public final class Recording {
+  private static final int MAX_EVENTS = 100_000;
+  private static final long MAX_CHARACTERS = 32 << 20;
+
+  /** One line, and its port's name. */
+  record Line(String port, String text, Place place) {}
+
+  final List<Line> lines = new ArrayList<>();
+  private long characters;
+
+  /** Reads each port's own file, or the one that is given for it. */
+  public Recording(Deployment deployment, Map<String, Path> given, Console console) {
+    List<Deployment.PortEntry> ports =
+        deployment.ports().stream().filter(port -> port.read() != null).toList();
+    List<String> names = ports.stream().map(Deployment.PortEntry::name).toList();
+    for (String name : given.keySet()) {
+      if (!names.contains(name)) {
+        throw Place.of(deployment.file())
+            .mistake(
+                "there is no port "
+                    + Words.quote(name)
+                    + " that reads; "
+                    + Words.suggest(name, names));
+      }
+    }
+    for (Deployment.PortEntry port : ports) {
+      Deployment.Endpoint own = requireNonNull(port.read());
+      Path file = given.getOrDefault(port.name(), own.path());
+      if (file == null || !Files.isRegularFile(file)) {
+        throw own.place()
+            .mistake(
+                (file == null ? "stdin cannot be replayed" : file + " is not a plain file")
+                    + "; name a recording with --input "
+                    + port.name()
+                    + "=FILE");
+      }
+      read(port.name(), file, ports.size(), console);
+    }
+    if (lines.isEmpty()) {
+      throw Place.of(deployment.file())
+          .mistake("there is nothing to replay; give a port a file of events to 'read'");
+    }
+  }
+
+  private void read(String port, Path file, int ports, Console console) {
+    long lastLine = lines.size() + (long) Math.max(1, MAX_EVENTS / ports);
+    long lastCharacter = characters + MAX_CHARACTERS / ports;
+    try (InputStream in = Files.newInputStream(file)) {
+      LineReader reader = new LineReader(file.toString(), in);
+      for (String text = reader.next(); text != null; text = reader.next()) {
+        if (lines.size() >= lastLine || characters > lastCharacter) {
+          console.message(
+              "limit", file.toString(), "the replay stops before line " + reader.place().line());
+          return;
+        } else if (!text.isBlank()) {
+          lines.add(new Line(port, text, reader.place()));
+          characters += text.length();
+        }
+      }
+    } catch (IOException e) {
+      throw Place.of(file).mistake(Words.trouble(e));
+    }
+  }
+}
