@@ -18,6 +18,10 @@
       <artifactId>defcon-isolation</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.defcon</groupId>
+      <artifactId>defcon-remote</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>

@@ -33,7 +33,7 @@ public final class Benchmarks implements Callable<Integer> {
       names = "--only",
       split = ",",
       paramLabel = "PART",
-      description = "Some of headline, modes, jvms, probes and micro.")
+      description = "Some of headline, modes, jvms, levels, probes and micro.")
   private Set<Suite> parts = EnumSet.noneOf(Suite.class);
 
   @Option(

@@ -18,6 +18,8 @@ enum Suite {
   /** The rest of the paper's Figures 5 to 7. */
   MODES,
   JVMS,
+  /** The three levels of isolation. */
+  LEVELS,
   PROBES,
   MICRO;
 
@@ -35,6 +37,11 @@ enum Suite {
       }
       trials.removeAll(headline(seconds));
       trials.addAll(all(Set.of(Entrant.DISRUPTOR), false, List.of(200, 2_000), seconds));
+    } else if (this == LEVELS && !quick) {
+      for (int round = 0; round < ROUNDS; round++) {
+        Entrant.LEVELS.forEach(
+            level -> trials.add(new Trial(level, false, Trial.LEVEL_TRADERS, seconds)));
+      }
     } else if (this == JVMS) {
       Set<Entrant> entrants =
           quick

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.defcon.Unit;
 import io.defcon.demo.files.TickFiles;
 import io.defcon.demo.host.Extras;
+import io.defcon.demo.host.Isolation;
 import io.defcon.demo.host.RunFailedException;
 import io.defcon.demo.host.Settings;
 import io.defcon.demo.host.Summary;
@@ -108,6 +109,13 @@ public final class TradingDemo implements Callable<Integer> {
       paramLabel = "N",
       description = "Worker threads. With this, files run threaded too, and fills may vary.")
   private @Nullable Integer workers;
+
+  @Option(
+      names = "--isolation",
+      paramLabel = "LEVEL",
+      description =
+          "How the parties' code runs: trusted, woven (the default), or process, which is woven and in child JVMs. Your own strategy is woven at least.")
+  private Isolation isolation = Isolation.WOVEN;
 
   @Mixin private StrategyOptions strategyOptions = new StrategyOptions();
 
@@ -239,7 +247,10 @@ public final class TradingDemo implements Callable<Integer> {
             files.isEmpty() ? SYNTHETIC_TICKS_PER_SECOND : 0);
     try (Progress progress = new Progress(err, count)) {
       return TradingDay.run(
-          settings, ticks, count, new Extras(strategy, report != null, err::println, progress));
+          settings,
+          ticks,
+          count,
+          new Extras(isolation, strategy, report != null, err::println, progress));
     }
   }
 

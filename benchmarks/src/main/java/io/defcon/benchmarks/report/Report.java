@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.defcon.benchmarks.trial.Entrant;
 import io.defcon.benchmarks.trial.Metric;
+import io.defcon.benchmarks.trial.Trial;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.MathContext;
@@ -38,7 +39,9 @@ public final class Report {
               Metric.LIVE_HEAP_MIB,
               "Live heap MiB",
               Metric.RESIDENT_MIB,
-              "Resident MiB"));
+              "Resident MiB",
+              Metric.START_UP_MILLIS,
+              "Start-up ms"));
 
   private final Results results;
   private final Path folder;
@@ -77,6 +80,7 @@ public final class Report {
         Entrant.MULTI_JVM,
         false,
         Metric.RESIDENT_MIB);
+    report.levels();
     report.micro();
     Files.writeString(folder.resolve("results.md"), report.page);
     return report.page.toString().replaceAll("(?m)^!\\[.*\n\n?", "");
@@ -127,6 +131,32 @@ public final class Report {
                           .map(metric -> number(results.median(entrant, full, size, metric))))));
         }
       }
+    }
+  }
+
+  private void levels() {
+    if (results.sizes(Set.of(Entrant.PROCESS), false).isEmpty()) {
+      return;
+    }
+    List<Metric> shown =
+        List.of(
+            Metric.TICKS_PER_SECOND,
+            Metric.P70_MICROS,
+            Metric.P99_MICROS,
+            Metric.RESIDENT_MIB,
+            Metric.START_UP_MILLIS);
+    page.append("\n## The three levels, " + Trial.LEVEL_TRADERS + " traders\n\n")
+        .append(row(Stream.concat(Stream.of(""), shown.stream().map(COLUMNS::get))))
+        .append("|---|" + "--:|".repeat(shown.size()) + "\n");
+    for (Entrant level : Entrant.LEVELS) {
+      page.append(
+          row(
+              Stream.concat(
+                  Stream.of(level.title()),
+                  shown.stream()
+                      .map(
+                          metric ->
+                              number(results.median(level, false, Trial.LEVEL_TRADERS, metric))))));
     }
   }
 

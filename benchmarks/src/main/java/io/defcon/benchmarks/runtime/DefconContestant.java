@@ -20,6 +20,7 @@ import io.defcon.host.UnitHandle;
 import io.defcon.host.UnitInfo;
 import io.defcon.isolation.Sandbox;
 import io.defcon.isolation.UnitJar;
+import io.defcon.remote.ChildJvm;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -33,6 +34,7 @@ public final class DefconContestant implements Contestant {
   private final Tag pool = defcon.createTag("broker");
   private final Tag audit = defcon.createTag("regulator");
   private final List<UnitHandle> traders = new ArrayList<>();
+  private final ChildJvm child = ChildJvm.builder("units").build();
   private final Workload workload;
   private final Mode mode;
   private final boolean full;
@@ -95,7 +97,9 @@ public final class DefconContestant implements Contestant {
   }
 
   private @Nullable UnitJar load() throws IOException {
-    return mode == Mode.ISOLATION ? Sandbox.create().load(UnitsJar.path()) : null;
+    return mode == Mode.ISOLATION || mode == Mode.PROCESS
+        ? Sandbox.create().load(UnitsJar.path())
+        : null;
   }
 
   private UnitHandle deployTrader(@Nullable UnitJar jar, Workload.Trader trader) {
@@ -137,7 +141,11 @@ public final class DefconContestant implements Contestant {
   }
 
   private UnitHandle deploy(String name, UnitSpec spec) {
-    return mode == Mode.ISOLATION ? defcon.deploy(name, spec) : defcon.deployTrusted(name, spec);
+    return switch (mode) {
+      case ISOLATION -> defcon.deploy(name, spec);
+      case PROCESS -> defcon.deploy(name, child.place(spec));
+      default -> defcon.deployTrusted(name, spec);
+    };
   }
 
   @Override

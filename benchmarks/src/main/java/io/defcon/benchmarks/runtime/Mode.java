@@ -1,8 +1,8 @@
 package io.defcon.benchmarks.runtime;
 
 /**
- * The paper's four modes. They differ in what the units do and how they are deployed, not in the
- * runtime.
+ * The paper's four modes, and one more. They differ in what the units do and how they are deployed,
+ * not in the runtime.
  */
 public enum Mode {
   /** Trusted units, public labels. */
@@ -12,5 +12,7 @@ public enum Mode {
   /** Trusted units, which deep-copy what they receive. */
   LABELS_CLONE,
   /** Everything on: labels, the sandbox for every unit, and the default limits. */
-  ISOLATION
+  ISOLATION,
+  /** Not the paper's: the same, with every unit in one child JVM. */
+  PROCESS
 }

@@ -13,6 +13,7 @@ import io.defcon.benchmarks.workload.Workload;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.EnumSet;
+import java.util.List;
 import java.util.Set;
 
 /** Each contestant, in each of its set-ups. */
@@ -29,7 +30,11 @@ public enum Entrant {
   TCP_BROADCAST("TCP, broadcast"),
   TCP_FILTERED("TCP, filtered"),
   AERON_BROADCAST("Aeron, broadcast"),
-  AERON_FILTERED("Aeron, filtered");
+  AERON_FILTERED("Aeron, filtered"),
+  PROCESS("DEFCON, child JVM");
+
+  /** Trusted, woven and in a child JVM. */
+  public static final List<Entrant> LEVELS = List.of(LABELS_FREEZE, DEFCON, PROCESS);
 
   public static final Set<Entrant> MODES =
       Collections.unmodifiableSet(EnumSet.range(DEFCON, LABELS_CLONE));
@@ -52,7 +57,7 @@ public enum Entrant {
   public Contestant start(Workload workload, Tape tape, boolean full) throws IOException {
     return switch (this) {
       case DEFCON -> new DefconContestant(workload, tape, Mode.ISOLATION, full);
-      case NO_SECURITY, LABELS_FREEZE, LABELS_CLONE ->
+      case NO_SECURITY, LABELS_FREEZE, LABELS_CLONE, PROCESS ->
           new DefconContestant(workload, tape, Mode.valueOf(name()), full);
       case GUAVA -> new GuavaContestant(workload, tape);
       case PEKKO_1, PEKKO_2 -> new PekkoContestant(workload, tape, this == PEKKO_1 ? 1 : 2);

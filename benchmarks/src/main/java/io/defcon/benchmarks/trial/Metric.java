@@ -12,6 +12,8 @@ public enum Metric {
   HEAP_GROWTH_MIB,
   /** Of all the trial's processes. */
   RESIDENT_MIB,
+  /** From before the runtime is built until every unit has started. */
+  START_UP_MILLIS,
   IDLE_UNITS_MIB,
   IDLE_CORE_PERCENT,
   ONE_WORKER_PER_SECOND,

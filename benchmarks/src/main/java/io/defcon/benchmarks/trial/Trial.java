@@ -26,6 +26,9 @@ public record Trial(Entrant entrant, boolean full, int traders, int seconds) {
   /** The rate at which latency is measured. */
   public static final int TICKS_PER_SECOND = 10_000;
 
+  /** So few get the small heap, which lets resident memory be compared. */
+  public static final int LEVEL_TRADERS = 100;
+
   private static final int WINDOWS = 5;
   private static final int CYCLES_PER_SECOND = TICKS_PER_SECOND / Workload.CYCLE;
 
@@ -59,7 +62,9 @@ public record Trial(Entrant entrant, boolean full, int traders, int seconds) {
     Workload workload = new Workload(traders);
     Tape tape = new Tape();
     Duration window = Duration.ofSeconds(seconds).dividedBy(WINDOWS);
+    long start = System.nanoTime();
     try (Contestant contestant = entrant.start(workload, tape, full)) {
+      results.put(Metric.START_UP_MILLIS, (System.nanoTime() - start) / 1e6);
       Feed feed = new Feed(workload, contestant, tape);
       Jvm.warmUp(
           () -> {

@@ -8,12 +8,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a run has beyond the platform's own parties.
  *
+ * @param isolation the level of the parties; the user's unit is never less than woven
  * @param strategy the user's unit, if any
  * @param chronicle whether to record the run for a report
  * @param log takes the units' log lines, from any thread
  * @param progress is told how many ticks have been sent, after each
  */
 public record Extras(
+    Isolation isolation,
     @Nullable Class<? extends Unit> strategy,
     boolean chronicle,
     Consumer<String> log,

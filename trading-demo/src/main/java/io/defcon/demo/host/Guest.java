@@ -60,7 +60,8 @@ final class Guest {
             });
     parties.deployDesk(tag);
     handle =
-        defcon.deploy(
+        parties.deploySandboxed(
+            Parties.STRATEGY_UNIT,
             Parties.STRATEGY_UNIT,
             UnitSpec.of(type)
                 .input(label)

@@ -18,13 +18,17 @@ import io.defcon.demo.shared.Side;
 import io.defcon.demo.shared.Strategy;
 import io.defcon.demo.shared.Watch;
 import io.defcon.host.Defcon;
+import io.defcon.host.UnitHandle;
 import io.defcon.isolation.Sandbox;
 import io.defcon.isolation.UnitJar;
+import io.defcon.remote.ChildJvm;
 import java.io.IOException;
 import java.net.URISyntaxException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /** Loads the parties' jars, and deploys each with the labels and privileges that its job needs. */
 final class Parties {
@@ -39,13 +43,23 @@ final class Parties {
   /** It trades for the user's strategy. */
   static final String DESK = TRADER_PREFIX + "yours";
 
+  private static final String PLATFORM_JVM = "platform";
+  private static final String TRADERS_JVM = "traders";
+
+  /** Room for the most traders and the longest windows. */
+  private static final int HEAP_MIB = 1_024;
+
   private final Defcon defcon;
   private final Platform platform;
   private final Sandbox sandbox =
       Sandbox.builder().share(Platform.class, Side.class, Strategy.class, Watch.class).build();
 
-  Parties(Defcon defcon, Platform platform) {
+  private final Isolation isolation;
+  private final Map<String, ChildJvm> jvms = new HashMap<>();
+
+  Parties(Defcon defcon, Platform platform, Isolation isolation) {
     this.defcon = defcon;
+    this.isolation = isolation;
     this.platform = platform;
   }
 
@@ -71,10 +85,13 @@ final class Parties {
             .declassify(platform.exchange())
             .output(Label.endorsed(platform.exchange(), platform.market()))
             .essential());
-    defcon.deploy(
-        BROKER, spec(load(BROKER, "Broker")).grant(platform.broker(), ADD, REMOVE).essential());
-    defcon.deploy(
+    deploy(
+        BROKER,
+        PLATFORM_JVM,
+        spec(load(BROKER, "Broker")).grant(platform.broker(), ADD, REMOVE).essential());
+    deploy(
         REGULATOR,
+        PLATFORM_JVM,
         spec(load(REGULATOR, "Regulator"))
             .grant(platform.regulator(), ADD, REMOVE)
             .grant(platform.market(), ADD, REMOVE)
@@ -86,13 +103,14 @@ final class Parties {
     UnitSpec trader = spec(load("trader", "Trader"));
     for (int i = 0; i < strategies.size(); i++) {
       String name = TRADER_PREFIX + (i + 1);
-      defcon.deploy(name, trader.config(NAME, name).config(STRATEGY, strategies.get(i)));
+      deploy(name, TRADERS_JVM, trader.config(NAME, name).config(STRATEGY, strategies.get(i)));
     }
   }
 
   void deployDesk(Tag client) {
-    defcon.deploy(
+    deploy(
         DESK,
+        TRADERS_JVM,
         spec(load("trader", "Desk"))
             .config(NAME, DESK)
             .config(OWNER, client)
@@ -104,6 +122,27 @@ final class Parties {
     return spec(load(ROGUE, "Rogue"));
   }
 
+  /** Deploys a class of the demo's own jars, at the run's level. */
+  UnitHandle deploy(String name, String jvm, UnitSpec spec) {
+    return isolation == Isolation.TRUSTED
+        ? defcon.deployTrusted(name, spec)
+        : deploySandboxed(name, jvm, spec);
+  }
+
+  UnitHandle deploySandboxed(String name, String jvm, UnitSpec spec) {
+    if (isolation != Isolation.PROCESS) {
+      return defcon.deploy(name, spec);
+    }
+    try {
+      return defcon.deploy(
+          name,
+          jvms.computeIfAbsent(jvm, any -> ChildJvm.builder(jvm).heapMib(HEAP_MIB).build())
+              .place(spec));
+    } catch (IllegalStateException e) {
+      throw new RunFailedException(String.valueOf(e.getMessage()));
+    }
+  }
+
   private UnitSpec spec(Class<? extends Unit> type) {
     return UnitSpec.of(type).config(PLATFORM, platform);
   }
@@ -112,8 +151,9 @@ final class Parties {
   private Class<? extends Unit> load(String party, String simpleName) {
     try {
       Path own = Path.of(Parties.class.getProtectionDomain().getCodeSource().getLocation().toURI());
+      Path file = own.resolveSibling("units").resolve("trading-demo-" + party + ".jar");
       try (UnitJar jar =
-          sandbox.load(own.resolveSibling("units").resolve("trading-demo-" + party + ".jar"))) {
+          isolation == Isolation.TRUSTED ? sandbox.loadTrusted(file) : sandbox.load(file)) {
         return jar.unitClass("io.defcon.demo." + party + "." + simpleName);
       }
     } catch (IOException | URISyntaxException e) {

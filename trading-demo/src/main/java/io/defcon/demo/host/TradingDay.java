@@ -80,13 +80,13 @@ public final class TradingDay {
     if (chronicler != null) {
       defcon.tap(Filter.any(), inline, outside.apply(chronicler));
     }
-    Parties parties = new Parties(defcon, platform);
+    Parties parties = new Parties(defcon, platform, extras.isolation());
     parties.deployPlatform();
     parties.deployTraders(Population.of(settings));
     if (guest != null) {
       guest.deploy(parties, settings.pairs().get(0), trouble);
     }
-    rogue = defcon.deploy(Parties.ROGUE, parties.rogue());
+    rogue = parties.deploy(Parties.ROGUE, Parties.ROGUE, parties.rogue());
     feed = new Feed(defcon, platform, settings.ticksPerSecond(), sendTimes);
   }
 

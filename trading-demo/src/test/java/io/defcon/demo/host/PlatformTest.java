@@ -52,7 +52,7 @@ class PlatformTest {
       Defcon.builder().listener(trouble).buildSimulation(Instant.EPOCH);
   private final Platform platform =
       Parties.newPlatform(simulation, Duration.ofSeconds(1), Duration.ofSeconds(2), 900);
-  private final Parties parties = new Parties(simulation, platform);
+  private final Parties parties = new Parties(simulation, platform, Isolation.WOVEN);
 
   @BeforeEach
   void deployPlatform() {
