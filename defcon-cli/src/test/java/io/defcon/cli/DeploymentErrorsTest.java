@@ -34,6 +34,15 @@ class DeploymentErrorsTest extends CommandRuns {
       units: {a: {jar: a.jar, on-failure: retry}}            | unknown failure policy
       units: {a: {jar: a.jar, essential: yes}}               | expected true or false
       units: {a: {jar: a}}                                   | unknown jar 'a'
+      units: {a: {jar: a.jar, isolation: proces}}            | did you mean 'process'?
+      units: {a: {jar: a.jar, heap-mib: 64}}                 | add 'isolation: process'
+      units: {a: {jar: a.jar, isolation: process, heap-mib: 8}} | from 32
+      units: {a: {jar: a.jar, apart-from: [b]}}              | unknown unit 'b'
+      units: {a: {jar: a.jar, apart-from: a}}                | apart from itself
+      units: {a: {jar: a.jar, jvm: host}}                    | names a child JVM
+      units: {a: {jar: a.jar, jvm: x, isolation: woven}}     | names a child JVM
+      units: {a: {jar: a.jar, jvm: x}, b: {jar: a.jar, jvm: x, apart-from: a}} | both units are pinned
+      units: {a: {jar: a.jar, isolation: trusted}, b: {jar: a.jar, isolation: trusted, apart-from: a}} | both units are trusted
       units: {a: {}}                                         | has no 'jar'
       units: {"a\\e[2J": {jar: a.jar}}                     | 'a\\u001b[2J'
       ports: {p: {read: stdin}}                              | has no 'label'

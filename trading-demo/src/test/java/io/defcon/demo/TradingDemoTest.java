@@ -52,7 +52,15 @@ class TradingDemoTest extends DemoRuns {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"", "--workers 1", "--workers 3"})
+  @ValueSource(
+      strings = {
+        "",
+        "--workers 1",
+        "--workers 3",
+        "--isolation trusted",
+        "--isolation process",
+        "--isolation process --workers 2"
+      })
   void allNineStepsHappenTheBooksBalanceAndTheRogueGetsOnlyWhatIsPublic(String mode)
       throws IOException {
     List<String> arguments =
@@ -88,10 +96,26 @@ class TradingDemoTest extends DemoRuns {
   }
 
   @Test
-  void aReplayGivesTheSameResultEveryTime() throws IOException {
-    String[] arguments = {"--ticks", market(), "--traders", "10", "--window", "50", "--json"};
-    JsonNode first = demo(arguments).json().without("timing");
-    assertThat((JsonNode) demo(arguments).json().without("timing")).isEqualTo(first);
+  void aReplayGivesTheSameResultEveryTimeAndAtEveryLevel() throws IOException {
+    JsonNode first = replay("woven");
+    for (String level : List.of("woven", "trusted", "process")) {
+      assertThat(replay(level)).as(level).isEqualTo(first);
+    }
+  }
+
+  private JsonNode replay(String level) throws IOException {
+    return demo(
+            "--ticks",
+            market(),
+            "--traders",
+            "10",
+            "--window",
+            "50",
+            "--isolation",
+            level,
+            "--json")
+        .json()
+        .without("timing");
   }
 
   @Test

@@ -1,0 +1,104 @@
+package io.defcon.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ExploreTest extends CommandRuns {
+  private Path doubler(String read, String needs) throws IOException {
+    jar(
+        "c.subscribe(Filter.parse(\"n > 0\"), e -> c.publish(c.createEvent().addPart(\"twice\", 2 * e.get(\"n\", Long.class))));");
+    Files.writeString(folder.resolve("in.jsonl"), "{\"n\":1}\n".repeat(20));
+    return deployment(
+        """
+        tags: [a]
+        ports:
+          in: {label: public, read: %s}
+          out: {label: public, write: out.jsonl}
+        units:
+          u: {jar: unit.jar, isolation: %s}
+        """
+            .formatted(read, needs));
+  }
+
+  @Test
+  void everyPlanIsMeasuredAndNothingIsWritten() throws IOException {
+    Outcome outcome = defcon("explore", doubler("in.jsonl", "trusted"), "--seconds", 0, "--json");
+
+    JsonNode result = outcome.json();
+    assertThat(outcome.exitCode()).isZero();
+    assertThat(result.findValuesAsText("u")).containsExactly("trusted", "woven", "process");
+    assertThat(result.findValues("eventsPerSecond")).hasSize(3).allMatch(rate -> rate.asLong() > 0);
+    assertThat(result.get("safest").asInt()).isEqualTo(3);
+    assertThat(
+            result
+                .at("/plans/" + (result.get("fastest").asInt() - 1) + "/eventsPerSecond")
+                .asLong())
+        .isEqualTo(
+            result.findValues("eventsPerSecond").stream()
+                .mapToLong(JsonNode::asLong)
+                .max()
+                .orElseThrow());
+    assertThat(folder).isDirectoryNotContaining("glob:**{out.jsonl,state.json}");
+  }
+
+  @Test
+  void aBudgetThatNoPlanMeetsIsAFailure() throws IOException {
+    Outcome outcome =
+        defcon(
+            "explore",
+            doubler("stdin", "process"),
+            "--input",
+            "in=" + folder.resolve("in.jsonl"),
+            "--seconds",
+            0,
+            "--max-latency",
+            "0us");
+
+    assertThat(outcome.exitCode()).isEqualTo(1);
+    assertThat(outcome.out())
+        .contains(
+            "within the budget: none", "needs: plan 1", "u: {isolation: process, jvm: child-1}");
+  }
+
+  @Test
+  void aPlanThatTheSandboxRefusesIsNoAnswer() throws IOException {
+    Path file = doubler("in.jsonl", "trusted");
+    jar("System.getenv();");
+
+    JsonNode result = defcon("explore", file, "--seconds", 0, "--json").json();
+
+    assertThat(result.findValuesAsText("failure")).hasSize(2);
+    assertThat(result.get("safest").asInt()).isEqualTo(1);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          --seconds=0          | stdin cannot be replayed
+          --input=inn=x        | did you mean 'in'?
+          --input=in=x         | x is not a plain file
+          --max-latency=5      | with us, ms or s
+          --max-plans=1        | from 2 to
+          --min-throughput=NaN | a number from 0
+          """)
+  void aWrongArgumentIsNamed(String argument, String expected) throws IOException {
+    Outcome outcome =
+        defcon(
+            "explore",
+            deployment("ports: {in: {label: public, read: stdin}}\nunits: {u: {jar: u.jar}}"),
+            argument);
+
+    assertThat(outcome.exitCode()).isEqualTo(2);
+    assertThat(outcome.err()).contains(expected);
+  }
+}
