@@ -4,7 +4,9 @@
 caught() {
   local log=$1
   shift
-  timeout 300 "${jdk}java" -Djqwik.shrinking.default=OFF -Djunit.jupiter.execution.timeout.default=30s \
+  # These runs are too short for the optimising compiler to pay.
+  timeout 300 "${jdk}java" -XX:TieredStopAtLevel=1 \
+    -Djqwik.shrinking.default=OFF -Djunit.jupiter.execution.timeout.default=30s \
     -cp "$out/broken:$(classpath defcon-core)" org.junit.platform.console.ConsoleLauncher execute \
     --details=summary --disable-banner --fail-if-no-tests "$@" >"$log" 2>&1 </dev/null || true
   grep -q '[1-9][0-9]* tests failed' "$log"
