@@ -18,6 +18,11 @@
     </dependency>
     <dependency>
       <groupId>io.defcon</groupId>
+      <artifactId>defcon-remote</artifactId>
+      <version>0.1.0-SNAPSHOT</version>
+    </dependency>
+    <dependency>
+      <groupId>io.defcon</groupId>
       <artifactId>defcon-micrometer</artifactId>
       <version>0.1.0-SNAPSHOT</version>
     </dependency>

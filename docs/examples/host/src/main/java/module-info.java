@@ -2,4 +2,5 @@
 module com.acme.host {
   requires io.defcon.isolation;
   requires io.defcon.micrometer;
+  requires io.defcon.remote;
 }
