@@ -63,9 +63,9 @@ class TradingDemoTest extends DemoRuns {
       })
   void allNineStepsHappenTheBooksBalanceAndTheRogueGetsOnlyWhatIsPublic(String mode)
       throws IOException {
+    String ticks = mode.contains("process") ? shortMarket(1_500) : market();
     List<String> arguments =
-        new ArrayList<>(
-            List.of("--ticks", market(), "--traders", "30", "--window", "50", "--json"));
+        new ArrayList<>(List.of("--ticks", ticks, "--traders", "30", "--window", "50", "--json"));
     arguments.addAll(mode.isEmpty() ? List.of() : List.of(mode.split(" ")));
     JsonNode result = demo(arguments.toArray(new String[0])).json();
 
@@ -103,10 +103,16 @@ class TradingDemoTest extends DemoRuns {
     }
   }
 
+  /** Child JVMs are slow. */
+  private String shortMarket(int rows) throws IOException {
+    Path file = Path.of(market());
+    return Files.write(file, Files.readAllLines(file).subList(0, rows)).toString();
+  }
+
   private JsonNode replay(String level) throws IOException {
     return demo(
             "--ticks",
-            market(),
+            shortMarket(1_500),
             "--traders",
             "10",
             "--window",

@@ -89,7 +89,8 @@ public final class Report {
   /** DEFCON stands first in each, at the sizes that the others ran with. */
   private void section(String name, String title, Set<Entrant> others, boolean full, Metric memory)
       throws IOException {
-    List<Integer> sizes = results.sizes(others, full).stream().filter(size -> size != Trial.LEVEL_TRADERS).toList();
+    List<Integer> sizes =
+        results.sizes(others, full).stream().filter(size -> size != Trial.LEVEL_TRADERS).toList();
     if (sizes.isEmpty()) {
       return;
     }
