@@ -1,5 +1,6 @@
 package cases;
 
+import io.defcon.Label;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -22,6 +23,9 @@ public final class Hogs {
               case "stack" -> recur();
               case "events" -> kept.add(e);
               case "drafts" -> kept.add(c.createEvent().addPart("p", large(1)));
+              case "clones" -> kept.add(c.cloneEvent(e, Label.PUBLIC));
+              case "tags" -> keepTags();
+              case "read" -> e.get("large", Object.class);
               case "garbage" ->
                   c.createEvent().addPart("p", large(1)).addPart("t", c.createTag("t"));
               case "wire" -> seeRefusal(() -> c.createEvent().addPart("p", large(5)));
@@ -37,6 +41,12 @@ public final class Hogs {
         kept.add("x".repeat(mib << 20));
       }
       return kept.get(0);
+    }
+
+    private void keepTags() {
+      for (int i = 0; i < 100; i++) {
+        kept.add(c.createTag("t".repeat(8_000)));
+      }
     }
 
     private void spin() {

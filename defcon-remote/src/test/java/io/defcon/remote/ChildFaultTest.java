@@ -7,7 +7,9 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import cases.Callbacks;
 import cases.Flows;
 import cases.Hogs;
+import hosts.Unshared;
 import io.defcon.FailurePolicy;
+import io.defcon.FreezableList;
 import io.defcon.Label;
 import io.defcon.Limit;
 import io.defcon.LimitExceededException;
@@ -25,6 +27,9 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -119,7 +124,13 @@ class ChildFaultTest extends HostTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"heap,ran out of memory", "drafts,keep more events", "events,keep more events"})
+  @CsvSource({
+    "heap,ran out of memory",
+    "drafts,keep more events",
+    "events,keep more events",
+    "clones,keep more events",
+    "tags,keep more events"
+  })
   void aChildThatOutgrowsItsHeapFailsAllItsUnits(String of, String reason) {
     UnitHandle bystander = defcon.deploy("bystander", hog("nothing"));
     List<UnitHandle> units = List.of(deploy(hog(of)), deploy(hog("nothing")));
@@ -135,6 +146,40 @@ class ChildFaultTest extends HostTest {
                     .hasMessageContainingAll(reason, "32 MiB"));
     assertThat(takeThrown()).hasSize(2);
     assertThat(bystander.state()).isEqualTo(State.RUNNING);
+  }
+
+  private static Object doubled(int levels) {
+    Object below = levels == 0 ? "leaf" : doubled(levels - 1);
+    return new FreezableList<>(List.of(below, below));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"events", "clones"})
+  void whatKeptEventsShareIsChargedOnce(String of) {
+    UnitHandle unit = deploy(hog(of));
+    String table = "x".repeat(8 << 20);
+    for (int i = 0; i < 100; i++) {
+      send(e -> e.addPart("type", "hog").addPart("table", table).addPart("decoy", doubled(40)));
+    }
+    assertThat(unit.counters().deliveries()).isEqualTo(100);
+    assertThat(unit.state()).isEqualTo(State.RUNNING);
+  }
+
+  @Test
+  void aValueThatIsSlowToRebuildFailsOnlyTheUnitThatReadsIt() {
+    UnitHandle reader =
+        deploy(
+            hog("read")
+                .limits(Limits.defaults().with(Limit.CALLBACK_CPU_TIME, Duration.ofMillis(200))));
+    UnitHandle neighbour = deploy(hog("nothing"));
+    // In a child these all have one hash code.
+    Set<Unshared> colliding =
+        IntStream.range(0, 30_000).mapToObj(i -> new Unshared("" + i)).collect(Collectors.toSet());
+    send(e -> e.addPart("type", "hog").addPart("large", colliding));
+
+    assertThat(takeThrown()).containsExactly(reader.failure().orElseThrow());
+    assertThat(process().onExit()).failsWithin(Duration.ofSeconds(1));
+    assertThat(neighbour.state()).isEqualTo(State.RUNNING);
   }
 
   @Test

@@ -1,6 +1,7 @@
 package io.defcon.remote;
 
 import cases.Callbacks;
+import hosts.Basket;
 import hosts.Quote;
 import io.defcon.Unit;
 import io.defcon.UnitSpec;
@@ -26,7 +27,9 @@ public enum Level {
   PROCESS;
 
   private static final Sandbox SANDBOX =
-      Sandbox.builder().share(Quote.class, Quote.Side.class).build();
+      Sandbox.builder()
+          .share(Quote.class, Quote.Side.class, Basket.class, Basket.Item.class)
+          .build();
   private static final UnitJar AS_IT_IS;
   private static final UnitJar CHECKED;
 

@@ -4,9 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import cases.Callbacks;
 import cases.Flows;
+import hosts.Basket;
 import hosts.Quote;
 import hosts.Unshared;
 import io.defcon.Event;
+import io.defcon.FreezableList;
 import io.defcon.Label;
 import io.defcon.Limit;
 import io.defcon.LimitExceededException;
@@ -303,12 +305,19 @@ class LevelContractTest extends HostTest {
             red,
             Label.secret(red),
             new Unshared("kept"),
+            new Basket(new Basket.Hidden(1), frozen(new Basket.Hidden(2))),
             Map.of(red, Set.of(1, 1L)),
             "long".repeat(100_000),
             DayOfWeek.MONDAY,
             Instant.MAX);
     values.forEach(value -> send(e -> e.addPart("in", value)));
     assertThat(echoes).map(echo -> echo.get("out", Object.class)).isEqualTo(values);
+  }
+
+  private static List<Basket.Item> frozen(Basket.Item item) {
+    FreezableList<Basket.Item> list = new FreezableList<>(List.of(item));
+    list.freeze();
+    return list;
   }
 
   @Test

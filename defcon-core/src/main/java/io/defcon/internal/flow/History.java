@@ -37,6 +37,11 @@ public class History {
     return revision == 0 ? published : released(revision);
   }
 
+  /** The parts after every release so far. */
+  public final synchronized LabelledPart[] latest() {
+    return state(releases);
+  }
+
   /**
    * Whether a receiver at this label gets this state: it matches, and no earlier one does. A change
    * that the receiver cannot see therefore never causes a delivery.

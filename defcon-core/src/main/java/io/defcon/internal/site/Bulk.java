@@ -5,68 +5,98 @@ import io.defcon.FreezableBytes;
 import io.defcon.Label;
 import io.defcon.Tag;
 import io.defcon.internal.flow.Handle;
+import io.defcon.internal.flow.History;
 import io.defcon.internal.flow.LabelledPart;
 import io.defcon.internal.value.Components;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.Collection;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.Iterator;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Estimates the bytes that something keeps alive, in bounded time. */
+/**
+ * Estimates the bytes that something keeps alive. What is reached by many paths counts once. It
+ * stops at a given size, which bounds its time.
+ */
 public final class Bulk {
   private static final long OBJECT = 48;
-  private static final int MAX_VISITS = 256;
-  private static final long MOST = 1L << 40;
 
-  private int visits;
+  /** Anything smaller costs less to count again than to remember. */
+  private static final long WORTH_REMEMBERING = 256;
 
-  private Bulk() {}
+  private final long enough;
+  private @Nullable Set<Object> counted;
+  private long sum;
 
-  /** Of a value. A long collection is judged by its first members. */
-  public static long of(Object value) {
-    return new Bulk().measure(value);
+  private Bulk(long enough) {
+    this.enough = enough;
+  }
+
+  /** Of a value. A result over {@code enough} may fall short. */
+  public static long of(Object value, long enough) {
+    Bulk bulk = new Bulk(enough);
+    bulk.add(value);
+    return bulk.sum;
   }
 
   /** Of a received event, hidden parts included: nothing that a unit sees may depend on this. */
-  public static long behind(Event event) {
-    long sum = 0;
-    for (LabelledPart part : ((Handle) event).history().state(0)) {
-      sum += OBJECT + of(part.data());
+  public static long behind(Event event, long enough) {
+    History history = ((Handle) event).history();
+    Bulk bulk = new Bulk(enough);
+    bulk.addParts(history.state(0));
+    if (history.latest() != history.state(0)) {
+      bulk.addParts(history.latest());
     }
-    return sum;
+    return bulk.sum;
   }
 
-  private long measure(@Nullable Object value) {
-    visits++;
+  private void addParts(LabelledPart[] parts) {
+    for (int i = 0; i < parts.length && sum <= enough; i++) {
+      add(parts[i].name());
+      add(parts[i].data());
+    }
+  }
+
+  private void add(@Nullable Object value) {
+    if (counted != null && counted.contains(value)) {
+      sum += Long.BYTES;
+      return;
+    }
+    long before = sum;
+    sum += OBJECT;
     if (value instanceof String text) {
-      return OBJECT + text.length();
+      sum += text.length();
     } else if (value instanceof Long || value instanceof Double || value instanceof Tag) {
-      return OBJECT;
+      return;
     } else if (value instanceof FreezableBytes bytes) {
-      return OBJECT + bytes.length();
+      sum += bytes.length();
     } else if (value instanceof BigInteger whole) {
-      return OBJECT + whole.bitLength() / Byte.SIZE;
+      sum += whole.bitLength() / Byte.SIZE;
     } else if (value instanceof BigDecimal decimal) {
-      return measure(decimal.unscaledValue());
+      add(decimal.unscaledValue());
     } else if (value instanceof Label label) {
-      return OBJECT * (1L + label.secrecy().size() + label.integrity().size());
+      sum += OBJECT * (label.secrecy().size() + label.integrity().size());
     } else if (value instanceof Collection<?> members) {
-      return sample(members);
+      addAll(members);
     } else if (value instanceof Map<?, ?> map) {
-      return sample(map.keySet()) + sample(map.values());
+      addAll(map.keySet());
+      addAll(map.values());
+    } else if (value instanceof Record) {
+      addAll(Components.contents(value));
     }
-    return value instanceof Record ? sample(Components.contents(value)) : OBJECT;
+    if (sum - before > WORTH_REMEMBERING) {
+      counted = counted == null ? Collections.newSetFromMap(new IdentityHashMap<>(4)) : counted;
+      counted.add(value);
+    }
   }
 
-  private long sample(Collection<?> members) {
-    long sum = 0;
-    int seen = 0;
-    for (Iterator<?> each = members.iterator(); each.hasNext() && visits < MAX_VISITS; seen++) {
-      sum += measure(each.next());
+  private void addAll(Collection<?> members) {
+    for (Iterator<?> each = members.iterator(); each.hasNext() && sum <= enough; ) {
+      add(each.next());
     }
-    double mean = seen == 0 ? OBJECT : (double) sum / seen;
-    return OBJECT + (long) Math.min(MOST, mean * members.size());
   }
 }

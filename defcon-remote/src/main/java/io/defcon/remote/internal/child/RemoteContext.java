@@ -223,6 +223,7 @@ class RemoteContext implements UnitContext {
     requireNonNull(task, "task");
     long number = nextNumber();
     uplink.call(timers.size() < maxTimers, Call.SCHEDULE, number, delay);
+    uplink.flush(); // The delay counts from when the parent hears.
     timers.put(number, task);
     return () -> cancel(timers, number);
   }

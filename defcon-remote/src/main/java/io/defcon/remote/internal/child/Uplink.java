@@ -67,6 +67,14 @@ final class Uplink {
     }
   }
 
+  void flush() {
+    try {
+      line().flush();
+    } catch (IOException e) {
+      throw hangUp(e);
+    }
+  }
+
   /** Sends a line of text at once, since this JVM may be about to end. Never throws. */
   void report(Call call, String text) {
     try {
@@ -86,10 +94,10 @@ final class Uplink {
     try {
       Channel to = line();
       to.send(Kind.ASK, call.number(), arguments, claims);
-      Message answer = to.receive((kind, number) -> claims);
+      Message answer = to.receive((kind, number) -> claims, this::checkWanted);
       while (answer.kind().isCallback()) {
         nested.serve(answer, to);
-        answer = to.receive((kind, number) -> claims);
+        answer = to.receive((kind, number) -> claims, this::checkWanted);
       }
       unanswered = 0;
       return switch (answer.kind()) {
@@ -100,6 +108,13 @@ final class Uplink {
       };
     } catch (IOException e) {
       throw hangUp(e);
+    }
+  }
+
+  /** The decoder is not woven, so a unit that overruns in it would end this JVM. */
+  private void checkWanted(Kind kind) {
+    if (kind == Kind.RETURN && guest.overrun() != null) {
+      throw guest.stop();
     }
   }
 

@@ -55,7 +55,7 @@ final class Child implements Link {
     this.settings = settings;
     this.life = new Life(settings);
     this.ledger = new Ledger(settings.heapBytes());
-    this.sweeper = new Sweeper(ledger, life, this::errand, this::holdingsOf);
+    this.sweeper = new Sweeper(ledger, life, settings.patience(), this::errand, this::holdingsOf);
     this.errands =
         new ThreadPoolExecutor(
             0,

@@ -51,6 +51,9 @@ public final class ChildSite implements Site {
   @Override
   public void prepare(Class<?> type) {
     await(current().jars.ship(jarOf(type)));
+    synchronized (this) {
+      attempts.remove(jarOf(type));
+    }
   }
 
   @Override

@@ -50,7 +50,8 @@ final class ContextCalls {
     List<@Nullable Object> out = new ArrayList<>(0);
     switch (call) {
       case CONFIG -> out.add(context.config(in.take(String.class), Object.class));
-      case CREATE_TAG -> out.add(context.createTag(in.take(String.class)));
+      case CREATE_TAG ->
+          out.add(holdings.created(context.createTag(in.take(String.class)), in.weight()));
       case INPUT_LABEL -> out.add(context.inputLabel());
       case OUTPUT_LABEL -> out.add(context.outputLabel());
       case HOLDS -> out.add(context.holds(in.take(Tag.class), in.take(Privilege.class)));

@@ -7,10 +7,12 @@ import io.defcon.remote.internal.wire.Call;
 import io.defcon.remote.internal.wire.References;
 import io.defcon.remote.internal.wire.WireException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +22,12 @@ import org.jspecify.annotations.Nullable;
 final class Holdings implements References {
   private static final long OVERHEAD = 160;
 
+  /** So large a thing is measured no further. A few dozen of them bring on a full sweep. */
+  private static final long LARGE = 1 << 20;
+
+  /** One thing counts for no more, since many may share what makes it so large. */
+  private static final long MOST_BULK = 16 << 20;
+
   /** More than the drafts that can be on their way. */
   private static final long MAX_UNKNOWN = Call.MAX_UNANSWERED / 48;
 
@@ -28,6 +36,9 @@ final class Holdings implements References {
     final Object value;
     long charge;
     long bulk;
+
+    /** The large values in an event, which are charged apart from it. */
+    List<Object> large = List.of();
 
     /** How many sendings the child has not reported lost. At zero it is off the ledger. */
     long count;
@@ -67,12 +78,28 @@ final class Holdings implements References {
   public synchronized long numberOf(Object value) {
     Entry entry = values.get(value);
     if (entry == null) {
-      entry = new Entry(++lastNumber, value, 0, Bulk.of(value));
-      entries.put(entry.number, entry);
-      values.put(value, entry);
+      entry = enter(value, 0, Math.min(Bulk.of(value, LARGE), MOST_BULK));
     }
     count(entry, 1);
     return entry.number;
+  }
+
+  /** A tag that the unit has made, and is about to be sent. Its name stays in this JVM. */
+  synchronized Tag created(Tag tag, long weight) {
+    enter(tag, weight, weight);
+    return tag;
+  }
+
+  private Entry enter(Object value, long charge, long bulk) {
+    Entry entry = new Entry(++lastNumber, value, charge, bulk);
+    entries.put(entry.number, entry);
+    values.put(value, entry);
+    return entry;
+  }
+
+  @Override
+  public boolean hasOriginals() {
+    return true;
   }
 
   @Override
@@ -102,9 +129,12 @@ final class Holdings implements References {
     return type.cast(entry.value);
   }
 
-  /** Numbers a delivery, of which the unit can see this many bytes. */
-  synchronized long received(Event event, long visible) {
-    put(new Entry(++lastNumber, event, ledger.capped(visible), Bulk.behind(event)));
+  /** Numbers a delivery, of which the unit can see this many bytes and these large values. */
+  synchronized long received(Event event, long small, List<Object> large) {
+    long bulk = Math.min(Bulk.behind(event, LARGE), MOST_BULK);
+    Entry entry = new Entry(++lastNumber, event, ledger.capped(small), bulk);
+    entry.large = large;
+    put(entry);
     return lastNumber;
   }
 
@@ -131,8 +161,17 @@ final class Holdings implements References {
   /** An event now holds parts of another too. */
   synchronized void copied(long from, long to) {
     Entry source = entries.get(from);
-    if (source != null && from != to) {
-      grown(to, ledger.capped(source.charge), Math.min(source.bulk, ledger.heapBytes));
+    Entry copy = entries.get(to);
+    if (source != null && copy != null && from != to) {
+      grown(to, ledger.capped(source.charge), Math.min(source.bulk, MOST_BULK));
+      if (copy.count > 0 && !source.large.isEmpty()) {
+        Set<Object> all = Collections.newSetFromMap(new IdentityHashMap<>());
+        all.addAll(copy.large);
+        all.addAll(source.large);
+        all.forEach(ledger::share);
+        copy.large.forEach(ledger::unshare);
+        copy.large = List.copyOf(all);
+      }
     }
   }
 
@@ -145,8 +184,10 @@ final class Holdings implements References {
     long count = Math.max(0, entry.count + change);
     if (entry.count == 0 && count > 0) {
       ledger.add(entry.charge, entry.bulk);
+      entry.large.forEach(ledger::share);
     } else if (entry.count > 0 && count == 0) {
       ledger.remove(entry.charge, entry.bulk);
+      entry.large.forEach(ledger::unshare);
     }
     entry.count = count;
   }

@@ -57,7 +57,14 @@ final class Jars {
       jar = find(loader);
       jar.users++;
     }
-    ChildSite.await(jar.shipped);
+    try {
+      ChildSite.await(jar.shipped);
+    } catch (RuntimeException e) {
+      synchronized (this) {
+        jar.users--;
+      }
+      throw e;
+    }
     return jar.number;
   }
 

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.defcon.internal.site.Bulk;
 import java.util.IdentityHashMap;
-import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
@@ -18,8 +17,8 @@ final class Ledger {
   private final AtomicLong everCharged = new AtomicLong();
   private final AtomicLong bulk = new AtomicLong();
 
-  /** The instances of a managed subscription have one config between them. */
-  private final IdentityHashMap<Object, Share> configs = new IdentityHashMap<>();
+  /** Configs and large values, each charged once however many units and events have it. */
+  private final IdentityHashMap<Object, Share> shares = new IdentityHashMap<>();
 
   private record Share(long charge, int users) {}
 
@@ -45,19 +44,19 @@ final class Ledger {
     bulk.addAndGet(-lessBulk);
   }
 
-  synchronized void share(Map<String, Object> config) {
-    Share share = configs.get(config);
+  synchronized void share(Object value) {
+    Share share = shares.get(value);
     if (share == null) {
-      share = new Share(capped(Bulk.of(config)), 0);
+      share = new Share(capped(Bulk.of(value, capped(heapBytes))), 0);
       add(share.charge, share.charge);
     }
-    configs.put(config, new Share(share.charge, share.users + 1));
+    shares.put(value, new Share(share.charge, share.users + 1));
   }
 
-  synchronized void unshare(Map<String, Object> config) {
-    Share share = requireNonNull(configs.remove(config));
+  synchronized void unshare(Object value) {
+    Share share = requireNonNull(shares.remove(value));
     if (share.users > 1) {
-      configs.put(config, new Share(share.charge, share.users - 1));
+      shares.put(value, new Share(share.charge, share.users - 1));
     } else {
       remove(share.charge, share.charge);
     }

@@ -50,7 +50,12 @@ final class Life {
       ProcessHandle handle = started.toHandle();
       process = handle;
       socket = address;
-      CompletableFuture<?> unused = ending.thenRun(handle::destroyForcibly);
+      CompletableFuture<?> unused =
+          ending.thenRun(
+              () -> {
+                handle.destroyForcibly();
+                remove(address.getParent()); // This JVM may end before this thread wakes.
+              });
       watch(started);
     } catch (IOException | RuntimeException e) {
       end("could not be started: " + e.getMessage() + ".");

@@ -182,10 +182,9 @@ final class Proxy implements StandIn {
     own.channel.send(kind, address.unit, values, holdings);
     long unanswered = 0;
     while (true) {
-      Message message = own.channel.receive(addressee);
-      if (anchor.hasOverrun()) {
-        throw new Line.Unwanted();
-      } else if (message.kind() == Kind.ASK) {
+      Message message = own.channel.receive(addressee, this::checkWanted);
+      checkWanted(message.kind());
+      if (message.kind() == Kind.ASK) {
         answer(message, own);
         unanswered = 0;
       } else if (message.kind() != Kind.TELL) {
@@ -196,6 +195,12 @@ final class Proxy implements StandIn {
       } else {
         unanswered += obey(message);
       }
+    }
+  }
+
+  private void checkWanted(Kind unusedKind) throws Line.Unwanted {
+    if (anchor.hasOverrun()) {
+      throw new Line.Unwanted();
     }
   }
 

@@ -6,8 +6,10 @@ import io.defcon.remote.internal.wire.Message;
 import io.defcon.remote.internal.wire.References;
 import io.defcon.remote.internal.wire.WireException;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +25,7 @@ final class Sweeper {
 
   private final Ledger ledger;
   private final Life life;
+  private final long patienceNanos;
   private final Function<Child.Errand, CompletableFuture<?>> errands;
   private final LongFunction<@Nullable Holdings> units;
   private CompletableFuture<?> running = CompletableFuture.completedFuture(null);
@@ -35,10 +38,12 @@ final class Sweeper {
   Sweeper(
       Ledger ledger,
       Life life,
+      Duration patience,
       Function<Child.Errand, CompletableFuture<?>> errands,
       LongFunction<@Nullable Holdings> units) {
     this.ledger = ledger;
     this.life = life;
+    this.patienceNanos = TimeUnit.NANOSECONDS.convert(patience);
     this.errands = errands;
     this.units = units;
   }
@@ -50,12 +55,21 @@ final class Sweeper {
       mark = bulk;
       live = Math.min(live, bulk);
     }
-    if (bulk - last > Math.max(LEAST_STEP, last / 2) || ledger.charge() > ledger.heapBytes) {
+    if (bulk - last > slack(LEAST_STEP, last / 2) || ledger.charge() > ledger.heapBytes) {
       CompletableFuture<?> sweep = begin();
-      if (bulk - last > Math.max(LEAST_ARREARS, live)) {
-        sweep.exceptionally(lost -> null).join(); // The caller finds out on its own line.
+      if (bulk - last > slack(LEAST_ARREARS, live)) {
+        // If the child is lost or hangs, the caller finds out on its own line.
+        sweep
+            .exceptionally(lost -> null)
+            .completeOnTimeout(null, patienceNanos, TimeUnit.NANOSECONDS)
+            .join();
       }
     }
+  }
+
+  /** How much may be garbage. It grows with what is live, but not past the child's heap. */
+  private long slack(long least, long wanted) {
+    return Math.max(least, Math.min(wanted, ledger.heapBytes));
   }
 
   private synchronized CompletableFuture<?> begin() {
@@ -67,7 +81,7 @@ final class Sweeper {
 
   private void sweep(Channel channel) throws IOException {
     collect(channel, false);
-    if (ledger.bulk() > Math.max(LEAST_FOR_FULL_COLLECTION, 2 * live)
+    if (ledger.bulk() > Math.max(LEAST_FOR_FULL_COLLECTION, live + slack(0, live))
         || ledger.charge() > ledger.heapBytes) {
       long before = ledger.everCharged();
       collect(channel, true);

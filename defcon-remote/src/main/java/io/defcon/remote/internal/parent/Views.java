@@ -4,6 +4,7 @@ import io.defcon.Event;
 import io.defcon.Part;
 import io.defcon.internal.site.Access;
 import io.defcon.internal.site.Bulk;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -23,11 +24,15 @@ final class Views {
   static void write(Event event, Holdings holdings, List<@Nullable Object> out) {
     Map<String, @Nullable Object> view = new LinkedHashMap<>();
     boolean whole = true;
-    long visible = 0;
+    long small = 0;
+    List<Object> large = new ArrayList<>(0);
     for (Part part : Access.visibleParts(event)) {
       Object value = part.data();
-      long size = Bulk.of(value);
-      visible += size;
+      long size = Bulk.of(value, MAX_VALUE);
+      small += Math.min(size, MAX_VALUE) + part.name().length();
+      if (size > MAX_VALUE) {
+        large.add(value);
+      }
       whole &= view.size() < MAX_PARTS && part.name().length() <= MAX_NAME;
       if (whole) {
         // The unit asks for the others, since reading them grants something, fails or costs much.
@@ -36,7 +41,7 @@ final class Views {
         view.put(part.name(), plain ? value : null);
       }
     }
-    out.add(holdings.received(event, visible));
+    out.add(holdings.received(event, small, large));
     out.add(whole ? view.size() : -1);
     if (whole) {
       view.forEach((name, value) -> Collections.addAll(out, name, value));
@@ -47,7 +52,9 @@ final class Views {
   static void write(Map<String, Object> config, List<@Nullable Object> out) {
     config.entrySet().stream()
         .filter(
-            entry -> entry.getKey().length() <= MAX_NAME && Bulk.of(entry.getValue()) <= MAX_VALUE)
+            entry ->
+                entry.getKey().length() <= MAX_NAME
+                    && Bulk.of(entry.getValue(), MAX_VALUE) <= MAX_VALUE)
         .limit(MAX_PARTS)
         .forEach(entry -> Collections.addAll(out, entry.getKey(), entry.getValue()));
   }

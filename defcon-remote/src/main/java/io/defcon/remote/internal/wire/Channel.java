@@ -40,6 +40,12 @@ public final class Channel {
     References of(Kind kind, long number) throws WireException;
   }
 
+  /** Asked before each key of a message is hashed, since keys that collide take quadratic time. */
+  public interface Interest {
+    /** Throws to give the message up. The next can still be read. */
+    void check(Kind kind) throws IOException;
+  }
+
   private final Pipe pipe;
   private final Bounds bounds;
   private final Encoder encoder;
@@ -91,6 +97,11 @@ public final class Channel {
 
   /** Flushes, and waits for a message. */
   public Message receive(Addressee addressee) throws IOException {
+    return receive(addressee, kind -> {});
+  }
+
+  /** The same, for a reader that may run out of time. */
+  public Message receive(Addressee addressee, Interest interest) throws IOException {
     flush();
     fill(Integer.BYTES);
     int length = in.getInt();
@@ -103,7 +114,7 @@ public final class Channel {
     if (in.capacity() > USUAL_BYTES && in.remaining() <= USUAL_BYTES) {
       in = ByteBuffer.allocate(USUAL_BYTES).put(in).flip();
     }
-    return new Decoder(frame, bounds).message(addressee);
+    return new Decoder(frame, bounds, interest).message(addressee);
   }
 
   /** The buffer grows with what has arrived, and not with what was announced. */

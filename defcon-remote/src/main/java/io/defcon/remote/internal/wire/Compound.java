@@ -1,5 +1,6 @@
 package io.defcon.remote.internal.wire;
 
+import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.Duration;
@@ -28,15 +29,15 @@ record Compound<T>(Class<T> type, Function<T, List<?>> split, Maker<T> maker) {
 
   /** Gives the next of the simpler values. */
   interface Source {
-    <V> V take(Class<V> type) throws WireException;
+    <V> V take(Class<V> type) throws IOException;
 
-    default int whole() throws WireException {
+    default int whole() throws IOException {
       return take(Integer.class);
     }
   }
 
   interface Maker<T> {
-    T make(Source in) throws WireException;
+    T make(Source in) throws IOException;
   }
 
   /** The order is part of the wire format. */

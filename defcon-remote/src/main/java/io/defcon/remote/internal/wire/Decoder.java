@@ -11,6 +11,7 @@ import io.defcon.FreezableSet;
 import io.defcon.Label;
 import io.defcon.Tag;
 import io.defcon.internal.site.Access;
+import java.io.IOException;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -30,6 +31,8 @@ final class Decoder implements Compound.Source {
   private final ByteBuffer in;
   private final Channel.Bounds bounds;
   private final List<Earlier> earlier = new ArrayList<>(0);
+  private final Channel.Interest interest;
+  private Kind kind = Kind.DONE;
   private References references = References.NONE;
   private long weight;
   private int depth;
@@ -39,15 +42,16 @@ final class Decoder implements Compound.Source {
 
   private long hashed;
 
-  Decoder(ByteBuffer in, Channel.Bounds bounds) {
+  Decoder(ByteBuffer in, Channel.Bounds bounds, Channel.Interest interest) {
+    this.interest = interest;
     this.in = in;
     this.bounds = bounds;
     this.weight = in.remaining();
   }
 
-  Message message(Channel.Addressee addressee) throws WireException {
+  Message message(Channel.Addressee addressee) throws IOException {
     try {
-      Kind kind = Channel.KINDS.get(in.get());
+      kind = Channel.KINDS.get(in.get());
       long number = number();
       references = addressee.of(kind, number);
       List<@Nullable Object> values = new ArrayList<>();
@@ -65,7 +69,7 @@ final class Decoder implements Compound.Source {
   }
 
   @Override
-  public <V> V take(Class<V> type) throws WireException {
+  public <V> V take(Class<V> type) throws IOException {
     try {
       return type.cast(requireNonNull(value()));
     } catch (ReflectiveOperationException e) {
@@ -73,7 +77,7 @@ final class Decoder implements Compound.Source {
     }
   }
 
-  private @Nullable Object value() throws WireException, ReflectiveOperationException {
+  private @Nullable Object value() throws IOException, ReflectiveOperationException {
     weight += Form.WEIGHT;
     if (weight > bounds.weight() || ++depth > MAX_DEPTH) {
       throw new WireException("a message is too large or too deep");
@@ -94,7 +98,7 @@ final class Decoder implements Compound.Source {
     return value;
   }
 
-  private @Nullable Object read(Form form) throws WireException, ReflectiveOperationException {
+  private @Nullable Object read(Form form) throws IOException, ReflectiveOperationException {
     return switch (form) {
       case ABSENT -> null;
       case FALSE -> false;
@@ -124,7 +128,7 @@ final class Decoder implements Compound.Source {
     return known.value;
   }
 
-  private Object list() throws WireException {
+  private Object list() throws IOException {
     FreezableList<Object> list = new FreezableList<>();
     for (int left = count(1); left > 0; left--) {
       list.add(take(Object.class));
@@ -132,7 +136,7 @@ final class Decoder implements Compound.Source {
     return frozen(list);
   }
 
-  private Object set() throws WireException {
+  private Object set() throws IOException {
     FreezableSet<Object> set = new FreezableSet<>();
     for (int left = count(1); left > 0; left--) {
       set.add(key());
@@ -140,7 +144,7 @@ final class Decoder implements Compound.Source {
     return frozen(set);
   }
 
-  private Object map() throws WireException {
+  private Object map() throws IOException {
     FreezableMap<Object, Object> map = new FreezableMap<>();
     for (int left = count(2); left > 0; left--) {
       map.put(key(), take(Object.class));
@@ -148,18 +152,19 @@ final class Decoder implements Compound.Source {
     return frozen(map);
   }
 
-  private Object key() throws WireException {
+  private Object key() throws IOException {
     long before = unfolded;
     Object key = take(Object.class);
     hashed = Math.min(MAX_UNFOLDED, hashed + unfolded - before);
     if (hashed > bounds.hashing()) {
       throw new WireException("the keys in a message would take too long to hash");
     }
+    interest.check(kind);
     return key;
   }
 
   /** From its canonical constructor, so that the host's checks hold for it. */
-  private Object record(Class<?> type) throws WireException, ReflectiveOperationException {
+  private Object record(Class<?> type) throws IOException, ReflectiveOperationException {
     List<Object> components = new ArrayList<>();
     for (int left = Types.components(type).size(); left > 0; left--) {
       components.add(take(Object.class));
@@ -167,7 +172,7 @@ final class Decoder implements Compound.Source {
     return Access.freeze(Access.newRecord(type, components));
   }
 
-  private Tag[] tags() throws WireException {
+  private Tag[] tags() throws IOException {
     List<Tag> tags = new ArrayList<>();
     for (int left = count(1); left > 0; left--) {
       tags.add(take(Tag.class));
@@ -180,7 +185,7 @@ final class Decoder implements Compound.Source {
     return value;
   }
 
-  private String wideText() throws WireException {
+  private String wideText() throws IOException {
     char[] text = new char[count(Character.BYTES)];
     for (int i = 0; i < text.length; i++) {
       text[i] = in.getChar();
@@ -189,14 +194,14 @@ final class Decoder implements Compound.Source {
     return new String(text);
   }
 
-  private byte[] bytes() throws WireException {
+  private byte[] bytes() throws IOException {
     byte[] bytes = new byte[count(1)];
     in.get(bytes);
     unfolded += bytes.length / Long.BYTES;
     return bytes;
   }
 
-  private int count(int leastBytesEach) throws WireException {
+  private int count(int leastBytesEach) throws IOException {
     long count = number();
     if (count < 0 || count > in.remaining() / leastBytesEach) {
       throw new WireException("a value is longer than its message");
@@ -204,7 +209,7 @@ final class Decoder implements Compound.Source {
     return (int) count;
   }
 
-  private long number() throws WireException {
+  private long number() throws IOException {
     long bits = 0;
     for (int shift = 0; shift < Long.SIZE; shift += 7) {
       byte next = in.get();

@@ -28,6 +28,7 @@ final class Encoder {
   // Of the message that is being written.
   private References references = References.NONE;
   private @Nullable Map<Object, Integer> earlier;
+  private @Nullable Strangers strangers;
   private final List<Long> numbered = new ArrayList<>();
   private int start;
   private long values;
@@ -56,6 +57,7 @@ final class Encoder {
       }
       numbered.clear();
       earlier = null;
+      strangers = null;
       references = References.NONE;
     }
   }
@@ -132,12 +134,20 @@ final class Encoder {
     } else if (value instanceof Label label) {
       form(Form.LABEL).all(label.secrecy());
       all(label.integrity());
-    } else if (value instanceof Record holder && Types.isKnown(value.getClass(), references)) {
+    } else if (value instanceof Record holder && isCopied(holder)) {
       form(Form.RECORD).value(value.getClass().getName());
       Types.components(value.getClass()).forEach(name -> value(Access.component(holder, name)));
     } else {
       form(Form.FOREIGN).reference(value).value(value.getClass().getName());
     }
+  }
+
+  private boolean isCopied(Record value) {
+    if (!references.hasOriginals()) {
+      return Types.isKnown(value.getClass(), references);
+    }
+    strangers = strangers == null ? new Strangers(references) : strangers;
+    return !strangers.areIn(value);
   }
 
   private void all(Collection<?> members) {

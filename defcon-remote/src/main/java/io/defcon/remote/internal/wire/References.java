@@ -35,6 +35,11 @@ public interface References {
   /** The host's records and enums that both sides have, by binary name. */
   Map<String, Class<?>> shared();
 
+  /** Whether this is the parent's side, which can number any value. */
+  default boolean hasOriginals() {
+    return false;
+  }
+
   /** Called each time that it is written. */
   long numberOf(Object value);
 
