@@ -13,6 +13,8 @@ import io.defcon.cli.run.Explorer;
 import io.defcon.cli.run.Recording;
 import io.defcon.cli.text.Console;
 import io.defcon.cli.text.Place;
+import io.defcon.cli.text.Words;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -48,13 +50,13 @@ final class ExploreCommand implements Callable<Integer> {
       names = "--input",
       paramLabel = "PORT=FILE",
       description = "JSON Lines to replay through this port, in place of what it reads.")
-  private Map<String, Path> inputs = new LinkedHashMap<>();
+  private List<String> inputs = new ArrayList<>();
 
   @Option(
       names = "--min-throughput",
       paramLabel = "N",
       description = "The budget: at least so many input events a second.")
-  private double throughput;
+  private String minThroughput = "0";
 
   @Option(
       names = "--max-latency",
@@ -65,20 +67,21 @@ final class ExploreCommand implements Callable<Integer> {
   @Option(
       names = "--max-plans",
       paramLabel = "N",
-      description = "How many plans to measure at most (default ${DEFAULT-VALUE}).")
+      description = "How many plans to measure at most, from 2 to 1000 (default ${DEFAULT-VALUE}).")
   private int maxPlans = 16;
 
   @Option(
       names = "--seconds",
       paramLabel = "N",
       description = "How long to go on replaying under each (default ${DEFAULT-VALUE}).")
-  private double seconds = 2;
+  private String secondsEach = "2";
 
   @Override
   public Integer call() {
-    require(throughput >= 0, "--min-throughput must be a number from 0");
+    double throughput = number("--min-throughput", minThroughput, "20000");
+    double seconds = number("--seconds", secondsEach, "2");
     require(maxPlans >= 2 && maxPlans <= MAX_PLANS, "--max-plans must be from 2 to " + MAX_PLANS);
-    require(seconds >= 0 && seconds <= MAX_SECONDS, "--seconds must be from 0 to 3600");
+    require(seconds <= MAX_SECONDS, "--seconds must be from 0 to 3600");
     Exploration.Budget budget =
         new Exploration.Budget(throughput, latency == null ? Long.MAX_VALUE : nanos(latency));
     Deployment deployment = DeploymentFile.read(requireNonNull(file));
@@ -90,7 +93,7 @@ final class ExploreCommand implements Callable<Integer> {
     Explorer explorer =
         new Explorer(
             deployment,
-            new Recording(deployment, inputs, console),
+            new Recording(deployment, recordings(), console),
             Duration.ofNanos((long) (seconds * 1e9)),
             console);
 
@@ -108,6 +111,31 @@ final class ExploreCommand implements Callable<Integer> {
     Exploration exploration = new Exploration(measured, budget);
     exploration.print(deployment, candidates.complete(), console);
     return exploration.hasAnswer() ? 0 : Main.FAILED;
+  }
+
+  private Map<String, Path> recordings() {
+    Map<String, Path> files = new LinkedHashMap<>();
+    for (String input : inputs) {
+      String[] sides = input.split("=", 2);
+      require(
+          sides.length == 2 && !sides[1].isEmpty(),
+          "--input takes a port and a file, such as feed=day.jsonl");
+      try {
+        require(
+            files.put(sides[0], Path.of(sides[1])) == null,
+            "--input names the port " + Words.quote(sides[0]) + " twice; join the files into one");
+      } catch (InvalidPathException e) {
+        throw Place.of("defcon").mistake(e.getMessage() + "; check the path and the locale");
+      }
+    }
+    return files;
+  }
+
+  private static double number(String option, String written, String example) {
+    require(
+        written.matches("[0-9]{1,15}(\\.[0-9]{1,9})?"),
+        option + " must be a number from 0, such as " + example);
+    return Double.parseDouble(written);
   }
 
   private static long nanos(String written) {

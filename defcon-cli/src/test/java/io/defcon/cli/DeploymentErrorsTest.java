@@ -37,6 +37,8 @@ class DeploymentErrorsTest extends CommandRuns {
       units: {a: {jar: a.jar, isolation: proces}}            | did you mean 'process'?
       units: {a: {jar: a.jar, heap-mib: 64}}                 | add 'isolation: process'
       units: {a: {jar: a.jar, isolation: process, heap-mib: 8}} | from 32
+      units: {a: {jar: a.jar, isolation: process, heap-mib: 64m}} | from 32
+      units: {a: {jar: a.jar, heap: 64}}                     | did you mean 'heap-mib'?
       units: {a: {jar: a.jar, apart-from: [b]}}              | unknown unit 'b'
       units: {a: {jar: a.jar, apart-from: a}}                | apart from itself
       units: {a: {jar: a.jar, jvm: host}}                    | names a child JVM

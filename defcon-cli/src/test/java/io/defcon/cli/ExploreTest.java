@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -78,6 +79,32 @@ class ExploreTest extends CommandRuns {
     assertThat(result.get("safest").asInt()).isEqualTo(1);
   }
 
+  @Test
+  void exceptionsAreReportedAndAPlanWithNothingElseIsNoAnswer() throws IOException {
+    Path file = doubler("in.jsonl", "process");
+    Path input = folder.resolve("in.jsonl");
+
+    Files.writeString(input, "{\"n\":1}\n{\"n\":1.5}\n");
+    Outcome some = defcon("explore", file, "--seconds", 0);
+    Files.writeString(input, "{\"n\":1.5}\n");
+    Outcome all = defcon("explore", file, "--seconds", 0);
+
+    assertThat(some.exitCode()).isZero();
+    assertThat(some.err())
+        .contains("only 2 events")
+        .containsOnlyOnce("u: exception: 1 in a replay");
+    assertThat(all.exitCode()).isEqualTo(1);
+    assertThat(all.out()).containsPattern("u threw on every event, first .*Exception");
+  }
+
+  @Test
+  void anEmptyRecordingIsRefused() throws IOException {
+    Path file = doubler("in.jsonl", "woven");
+    Files.writeString(folder.resolve("in.jsonl"), "\n");
+
+    assertThat(defcon("explore", file).err()).contains("the inputs are empty");
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
@@ -86,17 +113,19 @@ class ExploreTest extends CommandRuns {
           """
           --seconds=0          | stdin cannot be replayed
           --input=inn=x        | did you mean 'in'?
-          --input=in=x         | x is not a plain file
+          --input=in=x         | there is no such file
+          --input=in=.         | . is not a plain file
+          --input=x            | such as feed=day.jsonl
+          --input=in=x --input=in=y | 'in' twice
+          --seconds=1s         | such as 2
           --max-latency=5      | with us, ms or s
           --max-plans=1        | from 2 to
           --min-throughput=NaN | a number from 0
           """)
   void aWrongArgumentIsNamed(String argument, String expected) throws IOException {
+    Path file = deployment("ports: {in: {label: public, read: stdin}}\nunits: {u: {jar: u.jar}}");
     Outcome outcome =
-        defcon(
-            "explore",
-            deployment("ports: {in: {label: public, read: stdin}}\nunits: {u: {jar: u.jar}}"),
-            argument);
+        defcon(Stream.concat(Stream.of("explore", file), Stream.of(argument.split(" "))).toArray());
 
     assertThat(outcome.exitCode()).isEqualTo(2);
     assertThat(outcome.err()).contains(expected);

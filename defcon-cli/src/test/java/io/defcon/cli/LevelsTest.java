@@ -87,7 +87,7 @@ class LevelsTest extends CommandRuns {
     assertThat(outcome.out()).isEqualTo("{\"twice\":2}\n".repeat(10));
     assertThat(outcome.exitCode()).isEqualTo(1);
     assertThat(outcome.err())
-        .containsPattern("greedy.*memory")
+        .containsPattern("greedy.*memory.*it holds greedy: 'heap-mib'")
         .doesNotContainPattern("modest.*memory");
   }
 }

@@ -61,13 +61,12 @@ public record Needs(
   }
 
   private static int heap(Node node, Isolation least) {
-    if (node.count() < LEAST_HEAP_MIB || node.count() > MOST_HEAP_MIB) {
-      throw node.expected("a number of MiB from " + LEAST_HEAP_MIB + " to " + MOST_HEAP_MIB);
-    } else if (least != Isolation.PROCESS) {
+    int mib = node.count("a number of MiB", LEAST_HEAP_MIB, MOST_HEAP_MIB);
+    if (least != Isolation.PROCESS) {
       throw node.place()
           .mistake("only a child JVM has a heap of its own; add 'isolation: process'");
     }
-    return node.count();
+    return mib;
   }
 
   /** Refuses wishes that no plan can meet. */

@@ -48,7 +48,7 @@ public final class FlowReport {
     names("can declassify", json.putArray("declassifiers"), party -> party.canDeclassify(tag));
     if (learners.isEmpty()) {
       lines.subList(first, lines.size()).clear();
-      lines.add("  for integrity only: nobody could read a secret under it");
+      lines.add("  nobody could read a secret under it");
     }
     names("can endorse", json.putArray("endorsers"), party -> party.canEndorse(tag));
   }

@@ -10,8 +10,10 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** Measures plans by replaying a recording under each. */
 public final class Explorer {
@@ -23,13 +25,16 @@ public final class Explorer {
   private final Recording recording;
   private final Duration timeEach;
   private final Jars jars;
+  private final Console console;
   private final Map<String, Long> busyness = new HashMap<>();
+  private final Set<String> knownToThrow = new HashSet<>();
 
   /** Loads the jars. */
   public Explorer(Deployment deployment, Recording recording, Duration timeEach, Console console) {
     this.deployment = deployment;
     this.recording = recording;
     this.timeEach = timeEach;
+    this.console = console;
     this.jars = new Jars(deployment, console);
   }
 
@@ -74,6 +79,7 @@ public final class Explorer {
           .forEach(
               (name, unit) ->
                   busyness.put(name, unit.counters().deliveries() + unit.counters().published()));
+      open.getLast().exceptions().forEach(this::warnOnce);
       long[] latencies = next(stage, open).oneByOne(LATENCY_SAMPLES);
       List<Long> warm = nanos.stream().skip(nanos.size() / 2).sorted().toList();
       return new Measurement(
@@ -84,6 +90,12 @@ public final class Explorer {
           null);
     } finally {
       open.forEach(Rehearsal::close);
+    }
+  }
+
+  private void warnOnce(String unit, String exceptions) {
+    if (knownToThrow.add(unit)) {
+      console.message("exception", unit, exceptions);
     }
   }
 

@@ -17,6 +17,7 @@ import java.util.Map;
 
 /** The lines that {@code explore} replays, for each port that reads, in the file's order. */
 public final class Recording {
+  private static final int ENOUGH_EVENTS = 1_000;
   private static final int MAX_EVENTS = 100_000;
   private static final long MAX_CHARACTERS = 32 << 20;
 
@@ -44,11 +45,11 @@ public final class Recording {
     for (Deployment.PortEntry port : ports) {
       Deployment.Endpoint own = requireNonNull(port.read());
       Path file = given.getOrDefault(port.name(), own.path());
-      if (file == null || !Files.isRegularFile(file)) {
-        throw own.place()
+      if (file == null || (Files.exists(file) && !Files.isRegularFile(file))) {
+        throw (given.containsKey(port.name()) ? Place.of("defcon") : own.place())
             .mistake(
                 (file == null ? "stdin cannot be replayed" : file + " is not a plain file")
-                    + "; name a recording with --input "
+                    + "; record the events in one, and name it with --input "
                     + port.name()
                     + "=FILE");
       }
@@ -56,7 +57,15 @@ public final class Recording {
     }
     if (lines.isEmpty()) {
       throw Place.of(deployment.file())
-          .mistake("there is nothing to replay; give a port a file of events to 'read'");
+          .mistake(
+              ports.isEmpty()
+                  ? "there is nothing to replay; give a port a file of events to 'read'"
+                  : "the inputs are empty; name a file of events with --input PORT=FILE");
+    } else if (lines.size() < ENOUGH_EVENTS) {
+      console.message(
+          "warning",
+          "defcon",
+          "with only " + lines.size() + " events the rates will be too low; give it thousands");
     }
   }
 

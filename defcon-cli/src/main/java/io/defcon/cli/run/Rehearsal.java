@@ -20,6 +20,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
@@ -45,6 +46,7 @@ final class Rehearsal implements AutoCloseable {
   private final Defcon defcon;
   private final List<Ready> events = new ArrayList<>();
   private final AtomicReference<@Nullable String> failure = new AtomicReference<>();
+  private final Map<String, String> firstExceptions = new ConcurrentHashMap<>();
 
   Rehearsal(Deployment deployment) {
     this.deployment = deployment;
@@ -125,6 +127,24 @@ final class Rehearsal implements AutoCloseable {
     return times.build().sorted().toArray();
   }
 
+  /**
+   * What each unit has thrown, if anything. One that never did otherwise fails the plan, since only
+   * its exceptions were timed.
+   */
+  Map<String, String> exceptions() throws Failed {
+    Map<String, String> thrown = new LinkedHashMap<>();
+    for (UnitHandle unit : units.values()) {
+      UnitHandle.Counters counters = unit.counters();
+      String first = ", first " + firstExceptions.get(unit.name());
+      if (counters.deliveries() > 0 && counters.exceptions() >= counters.deliveries()) {
+        throw new Failed(unit.name() + " threw on every event" + first);
+      } else if (counters.exceptions() > 0) {
+        thrown.put(unit.name(), counters.exceptions() + " in a replay" + first);
+      }
+    }
+    return thrown;
+  }
+
   @SuppressWarnings("ThreadPriorityCheck") // The worker or a child may need this core.
   private static void giveWay() {
     Thread.yield();
@@ -155,6 +175,7 @@ final class Rehearsal implements AutoCloseable {
 
     @Override
     public void onException(UnitInfo unit, Throwable exception) {
+      firstExceptions.computeIfAbsent(unit.deployment(), name -> Reports.describe(exception));
       if (exception instanceof LimitExceededException) {
         onFailure(unit, exception); // It skips work, which would flatter the plan.
       }

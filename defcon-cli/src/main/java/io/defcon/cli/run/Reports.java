@@ -1,8 +1,12 @@
 package io.defcon.cli.run;
 
+import static java.util.Objects.requireNonNull;
+
 import io.defcon.Limit;
+import io.defcon.cli.plan.Plan;
 import io.defcon.cli.text.Console;
 import io.defcon.cli.text.Mistake;
+import io.defcon.cli.text.Words;
 import io.defcon.host.Listener;
 import io.defcon.host.UnitException;
 import io.defcon.host.UnitInfo;
@@ -15,10 +19,12 @@ final class Reports implements Listener {
   private static final int MAX_FRAMES = 5;
 
   private final Console console;
+  private final Plan plan;
   private volatile boolean failed;
 
-  Reports(Console console) {
+  Reports(Console console, Plan plan) {
     this.console = console;
+    this.plan = plan;
   }
 
   boolean hasFailed() {
@@ -33,7 +39,18 @@ final class Reports implements Listener {
   @Override
   public void onFailure(UnitInfo unit, Throwable cause) {
     failed = true;
-    console.message("failed", unit.toString(), describe(cause));
+    console.message("failed", unit.toString(), describe(cause) + keysFor(unit, cause));
+  }
+
+  /** The runtime's message names a JVM and a heap that the file may never mention. */
+  private String keysFor(UnitInfo unit, Throwable cause) {
+    Plan.Seat seat = plan.seats().get(unit.deployment());
+    if (seat == null || !String.valueOf(cause.getMessage()).contains("JVM '" + seat.jvm() + "'")) {
+      return "";
+    }
+    return "; it holds "
+        + Words.list(requireNonNull(plan.jvms().get(seat.jvm())))
+        + ": 'heap-mib' adds to its heap, and 'apart-from' separates units";
   }
 
   @Override
@@ -78,7 +95,7 @@ final class Reports implements Listener {
   }
 
   /** With the frames that are the unit's own. */
-  private static String describe(Throwable thrown) {
+  static String describe(Throwable thrown) {
     return String.valueOf(thrown instanceof UnitException ? thrown.getMessage() : thrown)
             .replaceFirst("\\.$", "")
         + Stream.of(thrown.getStackTrace())

@@ -10,6 +10,7 @@ import io.defcon.SubscriptionOptions;
 import io.defcon.cli.file.Deployment;
 import io.defcon.cli.lines.EventReader;
 import io.defcon.cli.lines.EventWriter;
+import io.defcon.cli.plan.Plan;
 import io.defcon.cli.plan.Planner;
 import io.defcon.cli.text.Console;
 import io.defcon.cli.text.Place;
@@ -44,6 +45,7 @@ public final class Run {
   private final Deployment deployment;
   private final Console console;
   private final Streams streams;
+  private final Plan plan;
   private final Reports reports;
   private final Valve valve = new Valve();
   private final Map<Optional<Path>, Output> outputs = new LinkedHashMap<>();
@@ -57,7 +59,8 @@ public final class Run {
     this.deployment = deployment;
     this.console = console;
     this.streams = streams;
-    this.reports = new Reports(console);
+    this.plan = new Planner(deployment).plan();
+    this.reports = new Reports(console, plan);
   }
 
   /** Stops reading, so that the run drains and ends. Any thread. */
@@ -77,8 +80,7 @@ public final class Run {
         inputs.add(new Input(port.name(), port.read(), streams.in, reports));
       }
     }
-    Stage stage =
-        new Stage(deployment, new Planner(deployment).plan(), new Jars(deployment, console));
+    Stage stage = new Stage(deployment, plan, new Jars(deployment, console));
     Map<String, UUID> identities = StateFile.identities(deployment.state(), deployment.tags());
     try (Defcon defcon = build();
         Snapshots snapshots = new Snapshots()) {

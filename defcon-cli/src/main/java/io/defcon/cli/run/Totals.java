@@ -69,7 +69,7 @@ final class Totals {
               + (counters.failures() > 0
                   ? ", failures "
                       + counters.failures()
-                      + " (a failed unit misses events until it is restarted)"
+                      + " (a failed unit misses events, for good without 'on-failure: restart')"
                   : "")
               + hint(unit.name(), counters.deliveries()));
     }

@@ -15,7 +15,7 @@ import java.util.stream.IntStream;
 /** Pieces of messages. */
 public final class Words {
   private static final int MAX_QUOTED = 80;
-  private static final int MAX_LISTED = 12;
+  private static final int MAX_LISTED = 20;
 
   private Words() {}
 
@@ -56,16 +56,19 @@ public final class Words {
     if (nearest.isPresent()) {
       return "did you mean " + quote(nearest.get()) + "?";
     }
-    return known.isEmpty()
-        ? "there are none to choose from"
-        : "choose from "
-            + known.stream().limit(MAX_LISTED).collect(Collectors.joining(", "))
-            + (known.size() > MAX_LISTED ? " and more" : "");
+    return known.isEmpty() ? "there are none to choose from" : "choose from " + list(known);
+  }
+
+  /** The first few, between commas. */
+  public static String list(Collection<String> words) {
+    return words.stream().limit(MAX_LISTED).collect(Collectors.joining(", "))
+        + (words.size() > MAX_LISTED ? " and more" : "");
   }
 
   private static boolean isNear(String typed, String word) {
     int slack = Math.min(3, 1 + word.length() / 4);
     return word.endsWith("." + typed)
+        || word.startsWith(typed + "-")
         || (Math.abs(typed.length() - word.length()) <= slack && distance(typed, word) <= slack);
   }
 

@@ -79,12 +79,18 @@ public sealed interface Node {
 
   /** A whole number from 0. */
   default int count() {
-    String written = text("a whole number");
-    if (!written.matches("[0-9][0-9_]{0,14}")
-        || Long.parseLong(written.replace("_", "")) > Integer.MAX_VALUE) {
-      throw expected("a whole number from 0 to " + Integer.MAX_VALUE);
+    return count("a whole number", 0, Integer.MAX_VALUE);
+  }
+
+  /** A whole number in a range, which starts at 0 or above. */
+  default int count(String what, int least, int most) {
+    String written = text(what);
+    long number =
+        written.matches("[0-9][0-9_]{0,14}") ? Long.parseLong(written.replace("_", "")) : -1;
+    if (number < least || number > most) {
+      throw expected(what + " from " + least + " to " + most);
     }
-    return Integer.parseInt(written.replace("_", ""));
+    return (int) number;
   }
 
   /** True or false. */
