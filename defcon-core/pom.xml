@@ -82,6 +82,8 @@
           <!-- Tests with threads would kill mutants by timing out. -->
           <excludedTestClasses>*Worker*,*Lifecycle*,*Resilience*,*Architecture*,*Artemis*,*LargeIndex*</excludedTestClasses>
           <jvmArgs>-Djqwik.tries.default=300,-Djqwik.shrinking.default=OFF,-Xmx1g</jvmArgs>
+          <!-- A survivor runs every test, and on a busy machine would count as killed by a hang. -->
+          <timeoutConstant>15000</timeoutConstant>
           <mutationThreshold>90</mutationThreshold>
           <outputFormats>HTML,CSV</outputFormats>
           <threads>2</threads>

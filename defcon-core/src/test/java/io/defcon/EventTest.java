@@ -389,4 +389,27 @@ class EventTest extends RuntimeTest {
             }));
     assertThat(seen).hasSize(2).allMatch(IllegalStateException.class::isInstance);
   }
+
+  @Test
+  void aPrivilegeIsNeverAttachedToAPartOfAnotherName() {
+    Event event = defcon.openPort("port", Label.PUBLIC).createEvent().addPart("first", 1);
+    assertThatThrownBy(() -> event.attachPrivilegeToPart("other", red, ADD))
+        .isInstanceOf(NoSuchElementException.class);
+  }
+
+  @Test
+  void aPublishedEventRefusesADeletionWhetherOrNotItHasThePart() {
+    send(event -> seen.add(event.addPart("there", 1)));
+    for (String name : List.of("there", "absent")) {
+      assertThatThrownBy(() -> ((Event) seen.get(0)).delPart(Label.PUBLIC, name))
+          .isInstanceOf(IllegalStateException.class);
+    }
+  }
+
+  @Test
+  void aLabelPrintsAsPublicOnlyIfItHasNoTag() {
+    assertThat(Label.PUBLIC).hasToString("PUBLIC");
+    assertThat(Label.secret(red)).hasToString("{secrecy=[" + red + "], integrity=[]}");
+    assertThat(Label.endorsed(red)).hasToString("{secrecy=[], integrity=[" + red + "]}");
+  }
 }

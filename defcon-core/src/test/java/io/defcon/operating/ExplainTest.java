@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.defcon.Event;
 import io.defcon.Filter;
 import io.defcon.Label;
+import io.defcon.LabelChange;
 import io.defcon.Limit;
 import io.defcon.Limits;
 import io.defcon.Privilege;
@@ -171,5 +172,20 @@ class ExplainTest extends RuntimeTest {
     send(event -> event.addPart("n", 1));
 
     assertThat(unit.explain(received.get(0)).delivered()).isTrue();
+  }
+
+  @Test
+  void anUnpublishedEventIsJudgedAtItsAuthorsOutputLabelNow() {
+    UnitHandle reader = subscriber("type = 'tick'", OPTIONS, Label.PUBLIC);
+    List<Event> events = new ArrayList<>();
+    deploy(
+        unit(
+            c -> {
+              events.add(c.createEvent().addPart("type", "tick"));
+              events.add(c.createEvent().addPart("type", "tick"));
+              c.publish(events.get(0));
+              c.changeOutLabel(LabelChange.ADD_SECRECY, c.createTag("own"));
+            }));
+    assertThat(events).map(event -> reader.explain(event).delivered()).containsExactly(true, false);
   }
 }

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.defcon.Event;
 import io.defcon.Filter;
+import io.defcon.FreezableList;
 import io.defcon.Label;
 import io.defcon.Limit;
 import io.defcon.Limits;
@@ -17,7 +18,9 @@ import io.defcon.UnitContext;
 import io.defcon.host.Port;
 import io.defcon.host.UnitHandle;
 import io.defcon.testing.Recorder;
+import java.lang.ref.WeakReference;
 import java.util.List;
+import java.util.function.Consumer;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -231,5 +234,19 @@ class RetainTest extends OnEachRuntime {
     assertThat(deploy(unit(RetainTest::multiply)).state()).isEqualTo(UnitHandle.State.FAILED);
     assertThat(take(heard.failures)).hasSize(1);
     assertThat(heard.limits).containsOnly(Limit.HARD_BACKLOG);
+  }
+
+  @Test
+  void aDisplacedEventIsLetGo() {
+    FreezableList<Integer> payload = new FreezableList<>();
+    WeakReference<Object> old = new WeakReference<>(payload);
+    send(Label.PUBLIC, withPayload(payload));
+    payload = null;
+    send(Label.PUBLIC, "a", 2);
+    assertCollected(old);
+  }
+
+  private static Consumer<Event> withPayload(Object payload) {
+    return event -> ref(event, "a", 1).addPart("payload", payload);
   }
 }

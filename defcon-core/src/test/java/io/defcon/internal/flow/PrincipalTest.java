@@ -1,0 +1,44 @@
+package io.defcon.internal.flow;
+
+import static io.defcon.Privilege.ADD;
+import static io.defcon.Privilege.REMOVE;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.defcon.testing.Principals;
+import io.defcon.testing.RuntimeTest;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class PrincipalTest extends RuntimeTest {
+  private final Principal unit = Principals.unlabelled();
+
+  @Test
+  void oneThatHasEndedHoldsAndGainsNothing() {
+    unit.grant(red, ADD);
+    unit.end();
+    unit.grant(blue, ADD);
+    assertThat(Stream.of(red, blue)).noneMatch(tag -> unit.holds(tag, ADD));
+  }
+
+  @Test
+  void aBequestGoesToTheSuccessorAlone() {
+    Principal successor = Principals.unlabelled();
+    unit.grant(red, ADD);
+    unit.bequeath();
+    unit.grant(blue, ADD);
+    successor.inherit(unit);
+    assertThat(Stream.of(red, blue)).noneMatch(tag -> unit.holds(tag, ADD));
+    assertThat(Stream.of(red, blue).filter(tag -> successor.holds(tag, ADD))).containsExactly(red);
+  }
+
+  @Test
+  void manyHoldersOfOneTagEachKeepTheirOwnPrivileges() {
+    var holders = Stream.generate(Principals::unlabelled).limit(300).toList();
+    holders.forEach(holder -> holder.grant(red, ADD));
+    holders.forEach(holder -> holder.grant(red, REMOVE));
+    holders.subList(0, 150).forEach(holder -> holder.drop(red, ADD));
+    assertThat(holders).allMatch(holder -> holder.holds(red, REMOVE));
+    assertThat(holders.stream().filter(holder -> holder.holds(red, ADD)))
+        .containsExactlyElementsOf(holders.subList(150, 300));
+  }
+}
