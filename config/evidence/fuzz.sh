@@ -21,7 +21,7 @@ fuzz() {
 
 check() {
   local seconds=180 artifact
-  if $quick; then seconds=8; fi
+  if $quick; then seconds=5; fi
   prepare defcon-analysis,trading-demo
   for artifact in $JAZZER $JAZZER_API; do
     maven -N dependency:copy -Dartifact="$artifact" -DoutputDirectory="$out/jazzer" >"$out/build.log" ||

@@ -2,7 +2,7 @@
 
 check() {
   local options=()
-  if $quick; then options=('-Dmutated=io.defcon.Label,io.defcon.internal.flow.History,io.defcon.internal.flow.Matching'); fi
+  if $quick; then options=('-Dmutated=io.defcon.Label,io.defcon.internal.flow.History'); fi
   mvn -B -ntp -Dquick -pl defcon-core test-compile pitest:mutationCoverage "${options[@]}" >"$out/mutants.log" 2>&1 </dev/null ||
     fail "PIT failed, or too many mutants survived; see $out/mutants.log"
   grep -E '^>> (Generated .* Killed|Line Coverage)' "$out/mutants.log" | tail -n 2

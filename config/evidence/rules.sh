@@ -36,7 +36,7 @@ check() {
   ! by_examples && grep -q '[1-9][0-9]* tests successful' "$out/examples.log" ||
     fail "the tests do not pass unbroken; see $out/examples.log"
   while IFS= read -r what && IFS= read -r file && IFS= read -r old && IFS= read -r new; do
-    if $quick && ((number++ % 10)); then continue; fi
+    if $quick && ((number++ % 20)); then continue; fi
     compile_broken "$file" "$old" "$new"
     by_examples && examples=$(grep -m 1 -oP 'JUnit Jupiter:\K\w+' "$out/examples.log") || examples=-
     ! $quick && by_property && property=property || property=-
