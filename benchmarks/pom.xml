@@ -38,6 +38,13 @@
       <groupId>io.vertx</groupId>
       <artifactId>vertx-core</artifactId>
       <version>5.2.3</version>
+      <exclusions>
+        <!-- Newer JDKs bring in Jackson 3, whose jar would take the name of Jackson 2's. -->
+        <exclusion>
+          <groupId>tools.jackson.core</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>io.aeron</groupId>
