@@ -73,10 +73,10 @@ public enum Probe {
         throw new IllegalStateException("The run is void: not every unit is running.");
       }
       Forks.print(Metric.IDLE_UNITS_MIB, Jvm.liveHeapMib());
-      Thread.sleep(2_000); // For the JIT and the collector to finish.
+      Thread.sleep(8_000); // The JIT compiles the code that deployed them for seconds afterwards.
       long start = System.nanoTime();
       Duration before = processorTime();
-      Thread.sleep(3_000);
+      Thread.sleep(5_000);
       Forks.print(
           Metric.IDLE_CORE_PERCENT,
           100.0 * processorTime().minus(before).toNanos() / (System.nanoTime() - start));
