@@ -191,7 +191,7 @@ public final class Report {
     double size = Math.abs(value);
     return String.format(
         Locale.ROOT,
-        size >= 100 ? "%,.0f" : size >= 10 ? "%.1f" : "%.2f",
+        size >= 100 ? "%,.0f" : size >= 10 ? "%.1f" : size >= 0.01 ? "%.2f" : "%.4f",
         new BigDecimal(value).round(new MathContext(3)));
   }
 }
