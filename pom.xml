@@ -14,6 +14,7 @@
   <modules>
     <module>defcon-core</module>
     <module>defcon-isolation</module>
+    <module>defcon-broker</module>
     <module>defcon-remote</module>
     <module>defcon-analysis</module>
     <module>defcon-micrometer</module>
@@ -28,6 +29,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <asm.version>9.11.1</asm.version>
     <aspectj.version>1.9.27</aspectj.version>
+    <kafka.version>4.4.0</kafka.version>
     <jmh.version>1.37</jmh.version>
     <kotlin.version>2.4.21</kotlin.version>
     <!-- The last releases of these three that run on JDK 17. -->
@@ -52,6 +54,21 @@
         <groupId>io.defcon</groupId>
         <artifactId>defcon-remote</artifactId>
         <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.defcon</groupId>
+        <artifactId>defcon-broker</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.kafka</groupId>
+        <artifactId>kafka-clients</artifactId>
+        <version>${kafka.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.slf4j</groupId>
+        <artifactId>slf4j-api</artifactId>
+        <version>2.0.17</version>
       </dependency>
       <dependency>
         <groupId>com.google.guava</groupId>

@@ -34,6 +34,15 @@
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-nop</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.defcon</groupId>
+      <artifactId>defcon-broker</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

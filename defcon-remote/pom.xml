@@ -10,12 +10,26 @@
   </parent>
 
   <artifactId>defcon-remote</artifactId>
-  <description>Runs sandboxed units in child JVMs.</description>
+  <description>Runs sandboxed units in child JVMs, and joins runtimes over Kafka.</description>
 
   <dependencies>
     <dependency>
       <groupId>io.defcon</groupId>
       <artifactId>defcon-isolation</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>kafka-clients</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.google.crypto.tink</groupId>
+      <artifactId>tink</artifactId>
+      <version>1.24.0</version>
+    </dependency>
+    <dependency>
+      <groupId>io.defcon</groupId>
+      <artifactId>defcon-broker</artifactId>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 

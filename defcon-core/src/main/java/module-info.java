@@ -10,6 +10,8 @@ module io.defcon {
   exports io.defcon.host;
   exports io.defcon.internal.spi to
       io.defcon.isolation;
+  exports io.defcon.internal.border to
+      io.defcon.remote;
   exports io.defcon.internal.guest to
       io.defcon.remote;
   exports io.defcon.internal.site to

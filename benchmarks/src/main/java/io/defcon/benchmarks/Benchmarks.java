@@ -3,6 +3,7 @@ package io.defcon.benchmarks;
 import io.defcon.benchmarks.micro.MicroSuite;
 import io.defcon.benchmarks.report.Report;
 import io.defcon.benchmarks.report.Results;
+import io.defcon.benchmarks.trial.Export;
 import io.defcon.benchmarks.trial.Probe;
 import io.defcon.benchmarks.trial.Soak;
 import io.defcon.benchmarks.trial.Trial;
@@ -119,6 +120,21 @@ public final class Benchmarks implements Callable<Integer> {
           boolean usage)
       throws IOException, InterruptedException {
     return Soak.fork(brief || quick ? 400_000 : 20_000_000, options);
+  }
+
+  @Command(
+      name = "export",
+      description = "Measures export between two nodes beside plain Kafka clients, in a minute.")
+  int export(
+      @Option(names = "--quick", description = "Only checks that it runs.") boolean brief,
+      @SuppressWarnings("UnusedVariable")
+          @Option(
+              names = {"-h", "--help"},
+              usageHelp = true,
+              description = "Show this help.")
+          boolean usage)
+      throws IOException, InterruptedException {
+    return Export.fork(brief || quick, options);
   }
 
   private void progress(String what) {

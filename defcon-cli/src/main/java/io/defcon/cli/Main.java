@@ -25,7 +25,8 @@ import picocli.CommandLine.ParameterException;
 /** The {@code defcon} command. */
 @Command(
     name = "defcon",
-    description = "Checks unit jars, and runs and reviews deployments.",
+    description =
+        "Checks unit jars, runs and reviews deployments, and manages trust between nodes.",
     mixinStandardHelpOptions = true,
     scope = CommandLine.ScopeType.INHERIT,
     versionProvider = Main.Version.class,
@@ -36,12 +37,15 @@ import picocli.CommandLine.ParameterException;
       RunCommand.class,
       FlowsCommand.class,
       PlanCommand.class,
-      ExploreCommand.class
+      ExploreCommand.class,
+      KeygenCommand.class,
+      DelegateCommand.class,
+      InspectCommand.class
     },
     exitCodeListHeading = "%nExit codes:%n",
     exitCodeList = {
       "0:Done.",
-      "1:check refuses the jar; or in a run a unit threw or failed, or a line was refused or lost; or explore found no plan within the budget.",
+      "1:check refuses the jar; or in a run a unit threw or failed, or a line or event was refused or lost; or explore found no plan within the budget; or inspect found a certificate expired.",
       "2:An argument or a file is wrong, or a deployment's jar is refused.",
       "130:Ctrl-C ended a run, which has drained.",
       "143:The same for SIGTERM."

@@ -23,7 +23,11 @@ final class Report {
     Summary.Rogue rogue = s.rogue();
     return String.join(
         System.lineSeparator(),
-        row("Traders", "%,d, and a rogue (%s)", s.traders(), s.mode()),
+        row(
+            "Traders",
+            "%,d, and a rogue (%s)",
+            s.traders(),
+            s.mode() + (s.nodes() > 1 ? ", on " + s.nodes() + " nodes" : "")),
         row("Ticks", "%,d, and %,d local trades republished", s.ticks(), s.republishedTicks()),
         row("Signals", "%,d (%,d entries, %,d exits)", s.signals(), s.entries(), s.exits()),
         row("Orders", "%,d (%,d cancelled)", s.orders(), s.cancels()),

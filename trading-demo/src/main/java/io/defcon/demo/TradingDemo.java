@@ -8,6 +8,7 @@ import io.defcon.demo.host.Extras;
 import io.defcon.demo.host.Isolation;
 import io.defcon.demo.host.RunFailedException;
 import io.defcon.demo.host.Settings;
+import io.defcon.demo.host.Spread;
 import io.defcon.demo.host.Summary;
 import io.defcon.demo.host.TradingDay;
 import io.defcon.demo.market.BadInputException;
@@ -38,9 +39,9 @@ import picocli.CommandLine.UnmatchedArgumentException;
 @Command(
     name = "trading-demo",
     sortOptions = false,
-    subcommands = TicksCommand.class,
+    subcommands = {TicksCommand.class, BrokerCommand.class},
     description = {
-      "Runs rival pairs traders, a broker, a regulator and a rogue in one JVM.",
+      "Runs rival pairs traders, a broker, a regulator and a rogue, in one JVM or on several nodes.",
       "Without --ticks it makes up a market and feeds it at 10,000 ticks a second.",
       ""
     },
@@ -56,6 +57,7 @@ public final class TradingDemo implements Callable<Integer> {
   private static final int MAX_WINDOW = 1_000_000;
   private static final long MAX_WINDOW_TOTAL = 20_000_000;
   private static final int MAX_WORKERS = 64;
+  private static final int MAX_NODES = 16;
 
   @Option(
       names = "--ticks",
@@ -116,6 +118,19 @@ public final class TradingDemo implements Callable<Integer> {
       description =
           "How the parties' code runs: trusted, woven (the default), or process, which is woven and in child JVMs. Your own strategy is woven at least.")
   private Isolation isolation = Isolation.WOVEN;
+
+  @Option(
+      names = "--nodes",
+      paramLabel = "N",
+      description =
+          "Spread the traders over this many processes, joined by Kafka (default ${DEFAULT-VALUE}). With more than 1, files run threaded too.")
+  private int nodes = 1;
+
+  @Option(
+      names = "--kafka",
+      paramLabel = "HOST:PORT",
+      description = "The broker for --nodes. By default one is started on loopback.")
+  private @Nullable String kafka;
 
   @Mixin private StrategyOptions strategyOptions = new StrategyOptions();
 
@@ -234,7 +249,7 @@ public final class TradingDemo implements Callable<Integer> {
       List<Pair> pairs,
       Iterable<Tick> ticks,
       long count) {
-    int threads = workers != null ? workers : files.isEmpty() ? 1 : 0;
+    int threads = workers != null ? workers : files.isEmpty() || nodes > 1 ? 1 : 0;
     Settings settings =
         new Settings(
             pairs,
@@ -250,7 +265,13 @@ public final class TradingDemo implements Callable<Integer> {
           settings,
           ticks,
           count,
-          new Extras(isolation, strategy, report != null, err::println, progress));
+          new Extras(
+              isolation,
+              new Spread(nodes, kafka),
+              strategy,
+              report != null,
+              err::println,
+              progress));
     }
   }
 
@@ -267,6 +288,11 @@ public final class TradingDemo implements Callable<Integer> {
     require(
         workers == null || (workers >= 1 && workers <= MAX_WORKERS),
         "--workers must be from 1 to " + MAX_WORKERS);
+    require(nodes >= 1 && nodes <= MAX_NODES, "--nodes must be from 1 to " + MAX_NODES);
+    require(kafka == null || nodes > 1, "--kafka joins nodes; add --nodes 3, or leave it out");
+    require(
+        report == null || nodes == 1,
+        "--report shows secrets that never leave their nodes; leave out it or --nodes");
   }
 
   private static void require(boolean holds, String rule) {

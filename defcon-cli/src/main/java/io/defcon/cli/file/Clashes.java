@@ -33,6 +33,7 @@ final class Clashes {
         .values()
         .forEach(jar -> jar.files().forEach(file -> clashes.uses.put(identity(file), "a jar")));
     clashes.read(deployment.settings().verdicts(), "the verdict file");
+    nodeFiles(deployment).forEach(file -> clashes.uses.put(identity(file), "a file of the node's"));
     boolean stdinTaken = false;
     for (PortEntry port : deployment.ports()) {
       Endpoint read = port.read();
@@ -52,10 +53,22 @@ final class Clashes {
     deployment.gates().forEach(gate -> checkApart(gate, deployment));
   }
 
+  private static List<Path> nodeFiles(Deployment deployment) {
+    NodeEntry node = deployment.node();
+    if (node == null) {
+      return List.of();
+    }
+    List<Path> files = new ArrayList<>(node.files());
+    files.addAll(List.of(node.key().value(), node.state()));
+    Stream.of("position", "delegations", "lock").map(node.state()::resolve).forEach(files::add);
+    return files;
+  }
+
   /** A gate would serve these at its own label, whatever theirs is. */
   private static void checkApart(Deployment.FileGate gate, Deployment deployment) {
     List<Path> own = new ArrayList<>(List.of(deployment.file(), deployment.state()));
     deployment.jars().values().forEach(jar -> own.addAll(jar.files()));
+    own.addAll(nodeFiles(deployment));
     Stream.concat(
             deployment.ports().stream().flatMap(port -> Stream.of(port.read(), port.write())),
             Stream.of(deployment.settings().audit(), deployment.settings().verdicts()))

@@ -23,7 +23,8 @@ public record Deployment(
     List<UnitEntry> units,
     List<PortEntry> ports,
     List<Retained> retained,
-    List<FileGate> gates) {
+    List<FileGate> gates,
+    @Nullable NodeEntry node) {
 
   /** What holds for the whole runtime. */
   public record Settings(
@@ -41,15 +42,19 @@ public record Deployment(
   /** Stands for a tag in a unit's config. */
   public record TagName(String name) {}
 
-  /** A unit to deploy. */
-  public record UnitEntry(
-      String name,
-      Code code,
+  /** What a unit starts with, on this node or another. */
+  public record Powers(
       Names input,
       Names output,
       Set<String> declassify,
       Map<String, Set<Privilege>> grants,
-      Map<String, Object> config,
+      Map<String, Object> config) {}
+
+  /** A unit to deploy. */
+  public record UnitEntry(
+      String name,
+      Code code,
+      Powers powers,
       Limits limits,
       FailurePolicy onFailure,
       boolean essential,

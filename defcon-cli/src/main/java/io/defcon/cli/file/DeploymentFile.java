@@ -2,7 +2,6 @@ package io.defcon.cli.file;
 
 import io.defcon.FailurePolicy;
 import io.defcon.Filter;
-import io.defcon.Privilege;
 import io.defcon.UnitSpec;
 import io.defcon.cli.file.Deployment.Code;
 import io.defcon.cli.file.Deployment.Endpoint;
@@ -19,15 +18,12 @@ import io.defcon.cli.yaml.Yaml;
 import io.defcon.host.Defcon;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** Reads version 1 of the deployment file. */
@@ -62,7 +58,8 @@ public final class DeploymentFile {
             "units",
             "ports",
             "gates",
-            "retain");
+            "retain",
+            "node");
     if (root.find("version").isEmpty()) {
       throw document.place().mistake("the file has no 'version'; begin it with 'version: 1'");
     }
@@ -110,6 +107,7 @@ public final class DeploymentFile {
         root.get("units").entries("units by name").stream().map(this::unit).toList();
     List<PortEntry> ports =
         root.get("ports").entries("ports by name").stream().map(this::port).toList();
+    NodeEntry node = root.find("node").map(new NodeSection(values, this::party)::read).orElse(null);
     Deployment deployment =
         new Deployment(
             file,
@@ -120,8 +118,11 @@ public final class DeploymentFile {
             offers,
             units,
             ports,
-            root.get("retain").items().stream().map(rule -> retained(rule, units, ports)).toList(),
-            root.get("gates").entries("gates by name").stream().map(this::gate).toList());
+            root.get("retain").items().stream()
+                .map(rule -> retained(rule, units, ports, node != null))
+                .toList(),
+            root.get("gates").entries("gates by name").stream().map(this::gate).toList(),
+            node);
     Clashes.check(deployment);
     Needs.check(units);
     return deployment;
@@ -204,34 +205,11 @@ public final class DeploymentFile {
                 "heap-mib",
                 "apart-from",
                 "jvm");
-    Deployment.Names input = values.label(unit.get("input"));
-    Deployment.Names output = values.label(unit.get("output"));
-    for (Node tag : unit.get("declassify").items()) {
-      if (!input.secrecy().contains(values.tag(tag))
-          || output.secrecy().contains(values.tag(tag))) {
-        throw tag.place()
-            .mistake(
-                "a tag to declassify must be in the secrecy of 'input', and not in that of 'output'");
-      }
-    }
-    Map<String, Set<Privilege>> grants = new TreeMap<>();
-    for (Node.Entry grant :
-        unit.get("grants").entries("tags and their privileges, such as 'acme: [add, remove]'")) {
-      Set<Privilege> held =
-          grants.computeIfAbsent(values.tag(grant.key()), tag -> EnumSet.noneOf(Privilege.class));
-      grant
-          .value()
-          .items()
-          .forEach(privilege -> held.add(privilege.choice("privilege", Privilege.class)));
-    }
+    Deployment.Powers powers = values.powers(unit);
     return new UnitEntry(
         name,
         code(unit),
-        input,
-        output,
-        values.tags(unit.get("declassify")),
-        grants,
-        values.config(unit.get("config")),
+        powers,
         Values.limits(unit.get("limits"), limits -> UnitSpec.offered(name).limits(limits)),
         unit.find("on-failure").map(DeploymentFile::policy).orElse(FailurePolicy.goOn()),
         unit.find("essential").map(Node::truth).orElse(false),
@@ -348,13 +326,17 @@ public final class DeploymentFile {
     return new Endpoint(node.place(), values.path(node));
   }
 
-  private Retained retained(Node node, List<UnitEntry> units, List<PortEntry> ports) {
+  private Retained retained(
+      Node node, List<UnitEntry> units, List<PortEntry> ports, boolean hasPeers) {
     Section retain = node.section("an entry of 'retain'", "filter", "key", "endorsed-by");
     for (Node endorser : retain.get("endorsed-by").items()) {
       String tag = values.tag(endorser);
-      if (units.stream()
+      if (!hasPeers
+          && units.stream()
               .noneMatch(
-                  unit -> unit.output().integrity().contains(tag) || unit.grants().containsKey(tag))
+                  unit ->
+                      unit.powers().output().integrity().contains(tag)
+                          || unit.powers().grants().containsKey(tag))
           && ports.stream()
               .noneMatch(port -> port.read() != null && port.label().integrity().contains(tag))) {
         throw endorser
@@ -380,7 +362,7 @@ public final class DeploymentFile {
           .place()
           .mistake(
               Words.quote(name)
-                  + " already names the unit, port or gate on line "
+                  + " already names the unit, port, gate or peer on line "
                   + earlier.line()
                   + "; rename one");
     }

@@ -3,6 +3,7 @@ package io.defcon.cli.file;
 import io.defcon.Filter;
 import io.defcon.Limit;
 import io.defcon.Limits;
+import io.defcon.Privilege;
 import io.defcon.cli.text.Words;
 import io.defcon.cli.yaml.Node;
 import io.defcon.cli.yaml.Section;
@@ -20,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -53,9 +55,13 @@ final class Values {
     return List.copyOf(tags);
   }
 
-  /** Composed, so that two names that look the same are the same. */
+  /** So that two names that look the same are the same. */
+  static String composed(String text) {
+    return Normalizer.normalize(text, Normalizer.Form.NFC);
+  }
+
   static String name(Node node) {
-    String name = Normalizer.normalize(node.text("a name"), Normalizer.Form.NFC);
+    String name = composed(node.text("a name"));
     if (!NAME.matcher(name).matches()) {
       throw node.expected(
           "a name of up to 64 letters, digits, dots, hyphens and underscores (write a list as [a, b])");
@@ -90,6 +96,31 @@ final class Values {
     }
     Section label = node.section("a label", "secrecy", "integrity");
     return new Deployment.Names(tags(label.get("secrecy")), tags(label.get("integrity")));
+  }
+
+  /** A unit's labels, privileges and config. */
+  Deployment.Powers powers(Section unit) {
+    Deployment.Names input = label(unit.get("input"));
+    Deployment.Names output = label(unit.get("output"));
+    for (Node tag : unit.get("declassify").items()) {
+      if (!input.secrecy().contains(tag(tag)) || output.secrecy().contains(tag(tag))) {
+        throw tag.place()
+            .mistake(
+                "a tag to declassify must be in the secrecy of 'input', and not in that of 'output'");
+      }
+    }
+    Map<String, Set<Privilege>> grants = new TreeMap<>();
+    for (Node.Entry grant :
+        unit.get("grants").entries("tags and their privileges, such as 'acme: [add, remove]'")) {
+      Set<Privilege> held =
+          grants.computeIfAbsent(tag(grant.key()), tag -> EnumSet.noneOf(Privilege.class));
+      grant
+          .value()
+          .items()
+          .forEach(privilege -> held.add(privilege.choice("privilege", Privilege.class)));
+    }
+    return new Deployment.Powers(
+        input, output, tags(unit.get("declassify")), grants, config(unit.get("config")));
   }
 
   /** From the deployment file's folder. */

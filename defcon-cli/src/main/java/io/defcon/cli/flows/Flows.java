@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.defcon.Privilege;
 import io.defcon.cli.file.Deployment;
+import io.defcon.cli.file.NodeEntry;
 import io.defcon.cli.text.Place;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -46,7 +47,8 @@ public final class Flows {
         Stream.of(
                 deployment.units().stream().map(unit -> new Party(unit, deployment.tags())),
                 deployment.ports().stream().map(Party::new),
-                deployment.gates().stream().map(Party::new))
+                deployment.gates().stream().map(Party::new),
+                peers(deployment.node()))
             .flatMap(kind -> kind)
             .toList();
     parties.stream()
@@ -60,6 +62,13 @@ public final class Flows {
         changed |= handOn(giver, Privilege.DELEGATE_REMOVE);
       }
     }
+  }
+
+  private static Stream<Party> peers(@Nullable NodeEntry node) {
+    return node == null
+        ? Stream.empty()
+        : node.peers().stream()
+            .map(peer -> new Party(peer.name(), node.trustedWith(peer.address().value().node())));
   }
 
   private boolean handOn(Party giver, Privilege privilege) {

@@ -13,7 +13,10 @@ import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
-/** The most that a port, or a unit with all its descendants, could do with the declared tags. */
+/**
+ * The most that a port, a peer, or a unit with all its descendants, could do with the declared
+ * tags.
+ */
 final class Party {
   final String name;
   final boolean isPort;
@@ -57,15 +60,33 @@ final class Party {
     receives = true;
     sends = true;
     requiredIntegrity = Set.of();
-    inputSecrecy = unit.input().secrecy();
-    outputSecrecy = without(union(inputSecrecy, unit.output().secrecy()), unit.declassify());
-    outputIntegrity = unit.output().integrity();
-    unit.grants()
+    Deployment.Powers powers = unit.powers();
+    inputSecrecy = powers.input().secrecy();
+    outputSecrecy = without(union(inputSecrecy, powers.output().secrecy()), powers.declassify());
+    outputIntegrity = powers.output().integrity();
+    powers
+        .grants()
         .forEach((tag, privileges) -> privileges.forEach(privilege -> gain(privilege, tag)));
     if (unit.needs().least() == Needs.Isolation.TRUSTED) {
       // Nothing but its own code keeps it from the runtime's memory.
       holds(Privilege.ADD).addAll(allTags);
       holds(Privilege.REMOVE).addAll(allTags);
+    }
+  }
+
+  /** Another node is as a unit with every privilege over the tags that it is trusted with. */
+  Party(String peer, Set<String> trusted) {
+    name = peer;
+    isPort = false;
+    receives = true;
+    sends = true;
+    requiredIntegrity = Set.of();
+    inputSecrecy = Set.of();
+    outputSecrecy = Set.of();
+    outputIntegrity = Set.of();
+    for (String tag : trusted) {
+      gain(Privilege.DELEGATE_ADD, tag);
+      gain(Privilege.DELEGATE_REMOVE, tag);
     }
   }
 

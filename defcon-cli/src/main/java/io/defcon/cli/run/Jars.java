@@ -29,7 +29,7 @@ public final class Jars {
 
   private final Deployment deployment;
   private final Console console;
-  private final Sandbox sandbox;
+  final Sandbox sandbox;
   private final Map<Key, UnitJar> loaded = new HashMap<>();
   private final Map<Key, Mistake> refused = new HashMap<>();
 

@@ -14,8 +14,11 @@ import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.time.Duration;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 
@@ -26,6 +29,14 @@ final class Output implements AutoCloseable {
 
   @SuppressWarnings("UnnecessaryLambda") // It is known by its identity.
   private static final Supplier<String> END = () -> "";
+
+  /** A place among the lines. */
+  private record Mark(CountDownLatch reached) implements Supplier<String> {
+    @Override
+    public String get() {
+      return "";
+    }
+  }
 
   private final Place place;
   private final Writer writer;
@@ -90,6 +101,20 @@ final class Output implements AutoCloseable {
     }
   }
 
+  /** Whether the lines so far reach the operating system within that time. */
+  boolean awaitWritten(Duration timeout) {
+    Mark mark = new Mark(new CountDownLatch(1));
+    waiting.add(mark);
+    try {
+      return !broken
+          && dropped.get() == 0
+          && mark.reached.await(timeout.toMillis(), TimeUnit.MILLISECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      return false;
+    }
+  }
+
   boolean isBehind() {
     return !broken && waiting.size() > Math.min(BEHIND, capacity / 2);
   }
@@ -98,9 +123,14 @@ final class Output implements AutoCloseable {
   private void writeAll() {
     try {
       for (Supplier<String> line = waiting.take(); line != END; line = waiting.take()) {
-        write(line);
-        if (waiting.isEmpty()) {
+        if (line instanceof Mark mark) {
           writer.flush();
+          mark.reached.countDown();
+        } else {
+          write(line);
+          if (waiting.isEmpty()) {
+            writer.flush();
+          }
         }
       }
       writer.flush();

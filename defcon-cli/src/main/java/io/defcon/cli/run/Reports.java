@@ -31,6 +31,10 @@ final class Reports implements Listener {
     return failed;
   }
 
+  void markFailed() {
+    failed = true;
+  }
+
   void fail(Mistake mistake) {
     failed = true;
     console.error(mistake);

@@ -8,6 +8,7 @@ import io.defcon.Limit;
 import io.defcon.Part;
 import io.defcon.SubscriptionOptions;
 import io.defcon.cli.file.Deployment;
+import io.defcon.cli.file.NodeEntry;
 import io.defcon.cli.lines.EventReader;
 import io.defcon.cli.lines.EventWriter;
 import io.defcon.cli.plan.Plan;
@@ -33,6 +34,7 @@ import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** One run of a deployment, from loading its jars to the last line written. */
@@ -80,26 +82,37 @@ public final class Run {
         inputs.add(new Input(port.name(), port.read(), streams.in, reports));
       }
     }
-    Stage stage = new Stage(deployment, plan, new Jars(deployment, console));
+    Jars jars = new Jars(deployment, console);
+    Stage stage = new Stage(deployment, plan, jars);
     Map<String, UUID> identities = StateFile.identities(deployment.state(), deployment.tags());
     try (Defcon defcon = build();
         Snapshots snapshots = new Snapshots()) {
       Tags tags = stage.furnish(defcon, identities);
       EventWriter writer = new EventWriter(tags.byName);
       deployment.ports().forEach(port -> open(defcon, port, tags.label(port.label()), writer));
-      if (deploy(defcon, stage, tags)) {
-        for (Deployment.UnitEntry unit : deployment.units()) {
-          if (unit.snapshotEvery() != null) {
-            snapshots.begin(requireNonNull(units.get(unit.name())), unit.snapshotEvery());
+      NodeEntry node = deployment.node();
+      try (Membership membership =
+          node == null
+              ? null
+              : new Membership(
+                  node, defcon, tags, jars.sandbox, outputs.values(), console, reports)) {
+        if (deploy(defcon, stage, tags)) {
+          for (Deployment.UnitEntry unit : deployment.units()) {
+            if (unit.snapshotEvery() != null) {
+              snapshots.begin(requireNonNull(units.get(unit.name())), unit.snapshotEvery());
+            }
           }
+          explained.forEach(name -> explain(defcon, name));
+          if (membership != null) {
+            membership.start();
+          }
+          console.message(
+              "running",
+              "defcon",
+              "units " + units.size() + ", ports " + ports.size() + "; Ctrl-C drains and ends");
+          feed(defcon, membership, new EventReader(tags.byName), keepRunning || inputs.isEmpty());
+          valve.awaitShut();
         }
-        explained.forEach(name -> explain(defcon, name));
-        console.message(
-            "running",
-            "defcon",
-            "units " + units.size() + ", ports " + ports.size() + "; Ctrl-C drains and ends");
-        feed(defcon, new EventReader(tags.byName), keepRunning || inputs.isEmpty());
-        valve.awaitShut();
       }
     } finally {
       valve.shut();
@@ -184,7 +197,8 @@ public final class Run {
   /**
    * In the file's order: each input waits for the plain files above it, and for what they cause.
    */
-  private void feed(Defcon defcon, EventReader events, boolean keepRunning) {
+  private void feed(
+      Defcon defcon, @Nullable Membership membership, EventReader events, boolean keepRunning) {
     daemon(
             () -> {
               List<CompletableFuture<Void>> open = new ArrayList<>();
@@ -205,9 +219,10 @@ public final class Run {
               }
               open.forEach(CompletableFuture::join);
               while (!keepRunning && valve.isOpen()) {
-                if (defcon.awaitIdle(POLL)) {
+                if (defcon.awaitIdle(POLL) && (membership == null || membership.isDone(POLL))) {
                   stop();
                 }
+                LockSupport.parkNanos(valve.isOpen() ? POLL.toNanos() / 10 : 0);
               }
             })
         .getNow(null);

@@ -34,19 +34,22 @@ final class Tags {
 
   UnitSpec spec(Deployment.UnitEntry unit, Class<? extends Unit> type) {
     UnitSpec spec =
-        UnitSpec.of(type)
-            .input(label(unit.input()))
+        spec(unit.powers(), UnitSpec.of(type)).limits(unit.limits()).onFailure(unit.onFailure());
+    return unit.essential() ? spec.essential() : spec;
+  }
+
+  UnitSpec spec(Deployment.Powers unit, UnitSpec bare) {
+    UnitSpec spec =
+        bare.input(label(unit.input()))
             .output(label(unit.output()))
-            .declassify(all(unit.declassify()))
-            .limits(unit.limits())
-            .onFailure(unit.onFailure());
+            .declassify(all(unit.declassify()));
     for (Map.Entry<String, Set<Privilege>> grant : unit.grants().entrySet()) {
       spec = spec.grant(tag(grant.getKey()), grant.getValue().toArray(Privilege[]::new));
     }
     for (Map.Entry<String, Object> setting : unit.config().entrySet()) {
       spec = spec.config(setting.getKey(), value(setting.getValue()));
     }
-    return unit.essential() ? spec.essential() : spec;
+    return spec;
   }
 
   private Object value(Object written) {
@@ -60,7 +63,7 @@ final class Tags {
     return written instanceof Deployment.TagName named ? tag(named.name()) : written;
   }
 
-  private Tag tag(String name) {
+  Tag tag(String name) {
     return requireNonNull(byName.get(name));
   }
 }

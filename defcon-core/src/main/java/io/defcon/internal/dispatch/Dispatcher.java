@@ -56,6 +56,7 @@ public final class Dispatcher {
   private volatile boolean closing;
   private volatile boolean dropping;
   private volatile boolean discarded;
+  private volatile boolean held;
 
   /** Makes the workers. A {@link Driver} runs them. */
   public Dispatcher(int count, RuntimeClock clock, Quota quota, Herald herald) {
@@ -163,14 +164,24 @@ public final class Dispatcher {
     }
   }
 
-  /** Whether some worker's backlog has reached the soft limit. */
+  /** An event of another node's, which is not sent yet. */
+  public Envelope newImport(LabelledPart[] parts, Role role) {
+    return new Envelope(parts, role, null, timeForTaps());
+  }
+
+  /** Makes the runtime count as full, or stops doing so. */
+  public void holdPorts(boolean hold) {
+    held = hold;
+  }
+
+  /** Whether some worker's backlog has reached the soft limit, or the ports are held. */
   public boolean isFull() {
     for (Intake intake : intakes) {
       if (intake.holds(quota.count(Limit.SOFT_BACKLOG))) {
         return true;
       }
     }
-    return false;
+    return held;
   }
 
   /** Refuses new input and cancels the timers. */
@@ -238,7 +249,8 @@ public final class Dispatcher {
     }
   }
 
-  void sendFromOutside(Message message) {
+  /** Sends from a thread that is no worker, whatever the backlog. */
+  public void sendFromOutside(Message message) {
     synchronized (gate) {
       pass(message);
     }

@@ -23,6 +23,9 @@ public final class Envelope extends History implements Message {
   /** Whether its role may have published another in answer to the same thing. */
   boolean multiplies = true;
 
+  /** What a node knows of its copies on other nodes. */
+  public @Nullable Object crossings;
+
   /** The releases that have been sent. Guarded by this. */
   private @Nullable Progress progress;
 
@@ -70,6 +73,12 @@ public final class Envelope extends History implements Message {
       progress.sent = Arrays.copyOf(progress.sent, 2 * release.revision());
     }
     progress.sent[release.revision() - 1] = release;
+  }
+
+  /** Counts the states up to this one as dispatched. Before any worker knows of the event. */
+  public synchronized void skipTo(int revision, int workers) {
+    progress = new Progress(workers);
+    Arrays.fill(progress.dispatchedByWorker, revision);
   }
 
   synchronized void markTaken(int worker, int revision) {

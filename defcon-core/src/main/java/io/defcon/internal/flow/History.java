@@ -62,7 +62,7 @@ public class History {
   }
 
   /** An event with no visible part matches nothing, or {@code x IS NULL} would count secrets. */
-  static boolean matches(LabelledPart[] parts, Condition condition, Label viewer) {
+  public static boolean matches(LabelledPart[] parts, Condition condition, Label viewer) {
     for (LabelledPart part : parts) {
       if (part.visibleAt(viewer)) {
         return condition.test(parts, viewer) == Truth.TRUE;
@@ -80,7 +80,16 @@ public class History {
   }
 
   /** Applies one release to the latest state. Returns the new state's number, or 0 if none. */
-  final synchronized int merge(Principal author, List<LabelledPart> deleted, LabelledPart[] added) {
+  final int merge(Principal author, List<LabelledPart> deleted, LabelledPart[] added) {
+    return append(author.identity(), deleted, added);
+  }
+
+  /** The same for a release on another node, which the caller has checked. */
+  public final int mergeImported(List<LabelledPart> deleted, LabelledPart[] added) {
+    return append(this, deleted, added);
+  }
+
+  private synchronized int append(Object author, List<LabelledPart> deleted, LabelledPart[] added) {
     if (deleted.isEmpty() && added.length == 0) {
       return 0;
     }
@@ -89,7 +98,7 @@ public class History {
     System.arraycopy(added, 0, next, kept.length, added.length);
     @Nullable State[] all =
         releases < states.length ? states : Arrays.copyOf(states, 2 * releases + 2);
-    all[releases] = new State(next, author.identity(), added.length);
+    all[releases] = new State(next, author, added.length);
     states = all;
     return ++releases;
   }

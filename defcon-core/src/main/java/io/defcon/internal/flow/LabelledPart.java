@@ -7,7 +7,10 @@ import io.defcon.Part;
 import io.defcon.Privilege;
 import io.defcon.Tag;
 import io.defcon.internal.selector.Selectable;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A part. Immutable, and shared by all who receive it. */
@@ -35,6 +38,31 @@ public final class LabelledPart implements Part, Selectable<Label> {
     this.value = value;
     this.bits = bits;
     this.carried = carried;
+  }
+
+  /** A part of another node's. The caller has checked its label and privileges, and frozen it. */
+  public static LabelledPart imported(
+      String name, Label label, Object value, List<Map.Entry<Tag, Privilege>> privileges) {
+    Carried carried = null;
+    for (Map.Entry<Tag, Privilege> privilege : privileges) {
+      carried = new Carried(privilege.getKey(), privilege.getValue(), carried);
+    }
+    if (value instanceof Long whole) {
+      return new LabelledPart(name, label, Unboxed.LONG, whole, carried);
+    }
+    return value instanceof Double real
+        ? new LabelledPart(name, label, Unboxed.DOUBLE, Double.doubleToLongBits(real), carried)
+        : new LabelledPart(name, label, value, 0, carried);
+  }
+
+  /** What reading it grants, each once. */
+  public List<Map.Entry<Tag, Privilege>> privileges() {
+    return carried == null
+        ? List.of()
+        : Stream.iterate(carried, Objects::nonNull, Carried::next)
+            .map(one -> Map.entry(one.tag, one.privilege))
+            .distinct()
+            .toList();
   }
 
   @Override

@@ -54,6 +54,11 @@ public final class TagState {
     return of(tag).name;
   }
 
+  /** Whether a unit created the tag. For the host only. */
+  public static boolean isMadeByUnit(Tag tag) {
+    return of(tag).creator != null;
+  }
+
   static TagState of(Tag tag) {
     return (TagState) Internals.state(requireNonNull(tag, "tag"));
   }

@@ -1,11 +1,24 @@
 package io.defcon.internal.ring;
 
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BooleanSupplier;
 
 /** Counts the work that is under way off the workers, so that idleness can be detected. */
 public final class Activity {
   /** The low half counts work under way; the high half counts work ever begun. */
   private final AtomicLong state = new AtomicLong();
+
+  /** The mailboxes whose consumers have work. */
+  final Set<Mailbox<?>> awake = ConcurrentHashMap.newKeySet();
+
+  /** Says, when asked later, whether all that is in a mailbox now has been handled. */
+  public BooleanSupplier markMailboxes() {
+    List<BooleanSupplier> marks = awake.stream().map(Mailbox::mark).toList();
+    return () -> marks.stream().allMatch(BooleanSupplier::getAsBoolean);
+  }
 
   /** Notes that a thread has work. */
   public void begin() {

@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -55,6 +56,7 @@ public final class Mailbox<T> {
   private final Activity activity;
   private final Runnable waker;
   private long serials;
+  private long lastTaken = -1;
   private int inLanes;
   private boolean awake;
   private boolean closed;
@@ -114,6 +116,7 @@ public final class Mailbox<T> {
     }
     Letter first = oldest(letters);
     remove(first);
+    lastTaken = first.serial;
     return first.item;
   }
 
@@ -136,9 +139,20 @@ public final class Mailbox<T> {
     closed = true;
   }
 
+  /** A consumer is done with one item when it asks for the next. */
+  synchronized BooleanSupplier mark() {
+    long next = serials;
+    return () -> {
+      synchronized (this) {
+        return !awake || lastTaken >= next;
+      }
+    };
+  }
+
   private void rest() {
     if (awake) {
       awake = false;
+      activity.awake.remove(this);
       activity.end();
     }
   }
@@ -159,6 +173,7 @@ public final class Mailbox<T> {
       return false;
     }
     awake = true;
+    activity.awake.add(this);
     activity.begin();
     return true;
   }

@@ -17,6 +17,7 @@ import io.defcon.host.Snapshot;
 import io.defcon.host.Tap;
 import io.defcon.host.UnitHandle;
 import io.defcon.internal.access.Internals;
+import io.defcon.internal.border.Border;
 import io.defcon.internal.dispatch.Dispatcher;
 import io.defcon.internal.dispatch.Driver;
 import io.defcon.internal.dispatch.Worker;
@@ -34,7 +35,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A {@link Defcon}, whichever {@link Driver} runs it. */
-class DefconRuntime implements Defcon {
+class DefconRuntime implements Defcon, Border.Owner {
   /** What {@code onStop} and the threads get to end in, even when the drain used up its time. */
   private static final Duration GRACE = Duration.ofSeconds(1);
 
@@ -116,6 +117,11 @@ class DefconRuntime implements Defcon {
   @Override
   public Subscription openStatelessGate(String name, Label request, Label reply, Gate gate) {
     return catalog.gates.open(name, request, reply, true, gate);
+  }
+
+  @Override
+  public Border border() {
+    return whileOpen(() -> new Border(dispatcher, driver, catalog.gates));
   }
 
   @Override

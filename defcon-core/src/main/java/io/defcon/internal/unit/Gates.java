@@ -4,25 +4,27 @@ import static java.util.Objects.requireNonNull;
 
 import io.defcon.GateException;
 import io.defcon.Label;
+import io.defcon.Privilege;
 import io.defcon.Subscription;
+import io.defcon.Tag;
 import io.defcon.host.Gate;
 import io.defcon.internal.access.Internals;
+import io.defcon.internal.flow.Principal;
 import io.defcon.internal.spi.Text;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiConsumer;
 
 /** The open gates of one runtime, and the way through them. Thread-safe. */
 public final class Gates {
   private static final class Open {
-    final Label request;
-    final Label reply;
-    final boolean stateless;
+    /** Throws unless this caller may make this request. */
+    final BiConsumer<Principal, Object> check;
+
     final Gate gate;
 
-    Open(Label request, Label reply, boolean stateless, Gate gate) {
-      this.request = requireNonNull(request, "request");
-      this.reply = requireNonNull(reply, "reply");
-      this.stateless = stateless;
+    Open(BiConsumer<Principal, Object> check, Gate gate) {
+      this.check = check;
       this.gate = requireNonNull(gate, "gate");
     }
   }
@@ -31,7 +33,31 @@ public final class Gates {
 
   /** Opens one, until the result is cancelled. */
   public Subscription open(String name, Label request, Label reply, boolean stateless, Gate gate) {
-    Open entry = new Open(request, reply, stateless, gate);
+    requireNonNull(request, "request");
+    requireNonNull(reply, "reply");
+    return add(
+        name,
+        new Open((caller, any) -> caller.checkMayCall(name, request, reply, stateless), gate));
+  }
+
+  /**
+   * Opens one that trusts another node with the tag under the request's key {@code tag}. Anyone may
+   * come to notice that, so the caller must write in public. The reply must be a constant.
+   */
+  public Subscription openForTrust(String name, Gate gate) {
+    BiConsumer<Principal, Object> check =
+        (caller, request) -> {
+          caller.checkMayCall(name, Label.PUBLIC, caller.in(), false);
+          if (!(request instanceof Map<?, ?> map && map.get("tag") instanceof Tag tag)) {
+            throw new GateException("The request has no tag. Send a map with one under 'tag'.");
+          }
+          caller.checkMayDelegate(tag, Privilege.ADD);
+          caller.checkMayDelegate(tag, Privilege.REMOVE);
+        };
+    return add(name, new Open(check, gate));
+  }
+
+  private Subscription add(String name, Open entry) {
     if (open.putIfAbsent(requireNonNull(name, "name"), entry) != null) {
       throw new IllegalArgumentException(
           "The gate '" + name + "' is open already. Close it, or choose another name.");
@@ -46,7 +72,7 @@ public final class Gates {
       throw new GateException(
           "There is no gate '" + Text.clip(name) + "'. The host must open it first.");
     }
-    caller.principal.checkMayCall(name, entry.request, entry.reply, entry.stateless);
+    entry.check.accept(caller.principal, request);
     try {
       return Internals.freeze(entry.gate.serve(caller.info(), request));
     } catch (GateException refusal) {

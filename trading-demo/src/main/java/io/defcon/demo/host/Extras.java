@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  * What a run has beyond the platform's own parties.
  *
  * @param isolation the level of the parties; the user's unit is never less than woven
+ * @param spread the nodes
  * @param strategy the user's unit, if any
  * @param chronicle whether to record the run for a report
  * @param log takes the units' log lines, from any thread
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Extras(
     Isolation isolation,
+    Spread spread,
     @Nullable Class<? extends Unit> strategy,
     boolean chronicle,
     Consumer<String> log,

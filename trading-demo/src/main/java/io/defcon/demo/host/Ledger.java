@@ -2,6 +2,8 @@ package io.defcon.demo.host;
 
 import static io.defcon.demo.shared.Parts.CANCELLED;
 import static io.defcon.demo.shared.Parts.DIRECTION;
+import static io.defcon.demo.shared.Parts.FORGED;
+import static io.defcon.demo.shared.Parts.NAME;
 import static io.defcon.demo.shared.Parts.NUMBER;
 import static io.defcon.demo.shared.Parts.PRICE;
 import static io.defcon.demo.shared.Parts.QUANTITY;
@@ -27,8 +29,10 @@ import io.defcon.Tag;
 import io.defcon.demo.shared.Side;
 import io.defcon.host.Tap;
 import java.math.BigDecimal;
+import java.util.ArrayDeque;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Queue;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import org.HdrHistogram.Histogram;
@@ -41,8 +45,19 @@ import org.jspecify.annotations.Nullable;
 final class Ledger implements Tap {
   static final Filter EVENTS =
       Filter.in(
-          TYPE, SIGNAL, ORDER, CANCEL, TRADE, FILL, CLOSED, EXPIRED, AUDIT, WARNING, STATEMENT,
-          TICK);
+          TYPE,
+          SIGNAL,
+          ORDER,
+          CANCEL,
+          TRADE,
+          FILL,
+          CLOSED,
+          EXPIRED,
+          AUDIT,
+          WARNING,
+          STATEMENT,
+          TICK,
+          Errands.PLACED);
 
   /** Hears of each fill, with the trader that it was for. */
   interface Fills {
@@ -53,22 +68,29 @@ final class Ledger implements Tap {
     final String trader;
     final String symbol;
     final Side side;
-    final @Nullable Origin origin;
+    @Nullable Origin origin;
+
+    /** Whether it came from another node, whose report of its origin is still on its way. */
+    boolean unreported;
+
     boolean cancelAsked;
     boolean closed;
 
-    Placed(String trader, String symbol, Side side, @Nullable Origin origin) {
+    Placed(String trader, String symbol, Side side) {
       this.trader = trader;
       this.symbol = symbol;
       this.side = side;
-      this.origin = origin;
     }
   }
 
   /** The tick that led to a signal, and when it was sent. */
   private record Origin(long tick, long nanos) {}
 
+  private record Matched(Placed buy, Placed sell, long nanos) {}
+
   private final SendTimes sendTimes;
+  private final Queue<Matched> untimed = new ArrayDeque<>();
+  private final Map<Tag, Placed> unreported = new HashMap<>();
   private final Fills fills;
   private final Map<String, Origin> lastSignal = new HashMap<>();
   private final Map<Tag, Placed> placed = new HashMap<>();
@@ -116,6 +138,7 @@ final class Ledger implements Tap {
                         .agreesWith(fromFills.getOrDefault(stated.getKey(), new Account())))
             .count();
     return unexplained
+        + unreported.size()
         + wrongBooks
         + Math.max(0, warningsHeeded - warnings)
         + Math.max(0, warnings - audits);
@@ -124,13 +147,21 @@ final class Ledger implements Tap {
   @Override
   public void onEvent(Observation event) {
     String party = Observed.party(event);
+    boolean remote = party.startsWith(Errands.NODE_PREFIX);
+    if (remote) {
+      party =
+          Observed.find(event, FORGED) != null
+              ? Parties.ROGUE
+              : String.valueOf(Observed.find(event, NAME));
+    }
     if (party.equals(Parties.ROGUE)) {
       return;
     }
     switch (Observed.get(event, TYPE, String.class)) {
       case TICK -> republished += party.equals(Parties.EXCHANGE) ? 0 : 1;
       case SIGNAL -> onSignal(party, event);
-      case ORDER -> onOrder(party, event);
+      case ORDER -> onOrder(party, event, remote);
+      case Errands.PLACED -> trace(unreported.remove(Observed.get(event, REF, Tag.class)));
       case CANCEL -> withOrder(event, REF, order -> order.cancelAsked = true);
       case TRADE -> onTrade(event);
       case FILL -> {
@@ -160,22 +191,51 @@ final class Ledger implements Tap {
     }
   }
 
-  private void onOrder(String trader, Observation order) {
+  private void onOrder(String trader, Observation event, boolean remote) {
     orders++;
-    Origin origin = lastSignal.get(trader);
-    if (trader.equals(Parties.DESK)) {
-      deskOrders++;
-    } else if (origin == null) {
-      unexplained++;
-    }
-    placed.put(
-        Observed.get(order, REF, Tag.class),
+    Tag ref = Observed.get(event, REF, Tag.class);
+    Placed order =
         new Placed(
             trader,
-            Observed.get(order, SYMBOL, String.class),
-            Observed.get(order, SIDE, Side.class),
-            origin));
+            Observed.get(event, SYMBOL, String.class),
+            Observed.get(event, SIDE, Side.class));
+    placed.put(ref, order);
     unexpired = placed.size();
+    if (remote) {
+      order.unreported = true;
+      unreported.put(ref, order);
+    } else {
+      trace(order);
+    }
+  }
+
+  /** Puts an order down to its trader's last signal. */
+  private void trace(@Nullable Placed order) {
+    if (order == null) {
+      unexplained++;
+      return;
+    }
+    order.origin = lastSignal.get(order.trader);
+    order.unreported = false;
+    if (order.trader.equals(Parties.DESK)) {
+      deskOrders++;
+    } else if (order.origin == null) {
+      unexplained++;
+    }
+    timeTrades();
+  }
+
+  private void timeTrades() {
+    while (!untimed.isEmpty()
+        && !untimed.peek().buy.unreported
+        && !untimed.peek().sell.unreported) {
+      Matched trade = untimed.remove();
+      Origin buy = trade.buy.origin;
+      Origin sell = trade.sell.origin;
+      if (buy != null && sell != null) {
+        tickToTrade.recordValue(trade.nanos - (buy.tick > sell.tick ? buy : sell).nanos);
+      }
+    }
   }
 
   private void onTrade(Observation trade) {
@@ -189,10 +249,8 @@ final class Ledger implements Tap {
     selfCrosses += buy.trader.equals(sell.trader) ? 1 : 0;
     book(buy, trade);
     book(sell, trade);
-    if (buy.origin != null && sell.origin != null) {
-      Origin later = buy.origin.tick > sell.origin.tick ? buy.origin : sell.origin;
-      tickToTrade.recordValue(System.nanoTime() - later.nanos);
-    }
+    untimed.add(new Matched(buy, sell, System.nanoTime()));
+    timeTrades();
   }
 
   private void onClosed(Placed order, Observation closed) {

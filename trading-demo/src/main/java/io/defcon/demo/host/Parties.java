@@ -29,6 +29,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Loads the parties' jars, and deploys each with the labels and privileges that its job needs. */
 final class Parties {
@@ -56,6 +57,7 @@ final class Parties {
 
   private final Isolation isolation;
   private final Map<String, ChildJvm> jvms = new HashMap<>();
+  private @Nullable UnitSpec trader;
 
   Parties(Defcon defcon, Platform platform, Isolation isolation) {
     this.defcon = defcon;
@@ -75,9 +77,13 @@ final class Parties {
         quota);
   }
 
+  void offerMonitor() {
+    defcon.offer(PAIR_MONITOR, load("monitor", "PairMonitor"));
+  }
+
   /** The exchange, the broker and the regulator. */
   void deployPlatform() {
-    defcon.offer(PAIR_MONITOR, load("monitor", "PairMonitor"));
+    offerMonitor();
     defcon.deployTrusted(
         EXCHANGE,
         spec(StockExchange.class)
@@ -98,13 +104,17 @@ final class Parties {
             .essential());
   }
 
-  /** Traders start public and with no privilege at all. */
   void deployTraders(List<Strategy> strategies) {
-    UnitSpec trader = spec(load("trader", "Trader"));
     for (int i = 0; i < strategies.size(); i++) {
-      String name = TRADER_PREFIX + (i + 1);
-      deploy(name, TRADERS_JVM, trader.config(NAME, name).config(STRATEGY, strategies.get(i)));
+      deployTrader(i + 1, strategies.get(i));
     }
+  }
+
+  /** Traders start public and with no privilege at all. */
+  void deployTrader(int number, Strategy strategy) {
+    trader = trader == null ? spec(load("trader", "Trader")) : trader;
+    String name = TRADER_PREFIX + number;
+    deploy(name, TRADERS_JVM, trader.config(NAME, name).config(STRATEGY, strategy));
   }
 
   void deployDesk(Tag client) {

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 public record Summary(
     int version,
     String mode,
+    int nodes,
     int traders,
     long ticks,
     long republishedTicks,
@@ -59,7 +60,21 @@ public record Summary(
       long signals,
       long instances,
       long forgeries,
-      long forgeriesAccepted) {}
+      long forgeriesAccepted) {
+    Rogue withForgeriesAccepted(long accepted) {
+      return new Rogue(
+          deliveries,
+          unaccounted,
+          ticks,
+          trades,
+          orders,
+          names,
+          signals,
+          instances,
+          forgeries,
+          accepted);
+    }
+  }
 
   /** By the wall clock. The percentiles are empty if there was no local trade. */
   public record Timing(

@@ -23,6 +23,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.LongConsumer;
+import java.util.function.LongFunction;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +35,7 @@ public final class TradingDay {
   private static final Duration MARKET_REST = Duration.ofSeconds(1);
   private static final Duration MARKET_AUDIT = Duration.ofSeconds(2);
   private static final Duration WALL_REST = Duration.ofMillis(5);
+  private static final Duration NODES_REST = Duration.ofMillis(100);
   private static final Duration WALL_AUDIT = Duration.ofMillis(250);
 
   private static final int KEPT_LOG_LINES = 50;
@@ -50,19 +52,29 @@ public final class TradingDay {
   private final RogueWatch rogueWatch = new RogueWatch();
   private final @Nullable Guest guest;
   private final @Nullable Chronicler chronicler;
-  private final UnitHandle rogue;
+  private final @Nullable Hub hub;
+  private final int nodes;
+  private final LongFunction<Summary.Rogue> rogue;
   private final Feed feed;
   private long sent;
   private double seconds;
 
-  private TradingDay(Defcon defcon, Settings settings, Extras extras, long count, Trouble trouble) {
+  private TradingDay(
+      Defcon defcon,
+      Settings settings,
+      Extras extras,
+      long count,
+      Trouble trouble,
+      @Nullable Hub hub) {
+    this.hub = hub;
+    this.nodes = extras.spread().nodes();
     this.settings = settings;
     this.trouble = trouble;
     boolean simulated = settings.workers() == 0;
     Platform platform =
         Parties.newPlatform(
             defcon,
-            simulated ? MARKET_REST : WALL_REST,
+            simulated ? MARKET_REST : hub == null ? WALL_REST : NODES_REST,
             simulated ? MARKET_AUDIT : WALL_AUDIT,
             QUOTA);
     Class<? extends Unit> strategy = extras.strategy();
@@ -82,11 +94,20 @@ public final class TradingDay {
     }
     Parties parties = new Parties(defcon, platform, extras.isolation());
     parties.deployPlatform();
-    parties.deployTraders(Population.of(settings));
+    if (hub == null) {
+      parties.deployTraders(Population.of(settings));
+    } else {
+      hub.deal(platform, Population.of(settings)).forEach(parties::deployTrader);
+    }
     if (guest != null) {
       guest.deploy(parties, settings.pairs().get(0), trouble);
     }
-    rogue = parties.deploy(Parties.ROGUE, Parties.ROGUE, parties.rogue());
+    if (hub == null) {
+      UnitHandle handle = parties.deploy(Parties.ROGUE, Parties.ROGUE, parties.rogue());
+      rogue = accepted -> rogueWatch.result(handle.counters(), accepted);
+    } else {
+      rogue = hub::rogue;
+    }
     feed = new Feed(defcon, platform, settings.ticksPerSecond(), sendTimes);
   }
 
@@ -97,10 +118,12 @@ public final class TradingDay {
     Defcon.Builder builder = Defcon.builder().listener(trouble).seed(settings.seed());
     TradingDay day;
     try (Defcon defcon =
-        settings.workers() == 0
-            ? builder.buildSimulation(ticks.iterator().next().time())
-            : builder.workers(settings.workers()).build()) {
-      day = new TradingDay(defcon, settings, extras, count, trouble);
+            settings.workers() == 0
+                ? builder.buildSimulation(ticks.iterator().next().time())
+                : builder.workers(settings.workers()).build();
+        Hub hub =
+            extras.spread().nodes() > 1 ? Hub.open(defcon, settings, extras, trouble) : null) {
+      day = new TradingDay(defcon, settings, extras, count, trouble, hub);
       day.trade(ticks, extras.progress());
     }
     trouble.check();
@@ -122,7 +145,7 @@ public final class TradingDay {
   }
 
   private void trade(Iterable<Tick> ticks, LongConsumer progress) {
-    feed.awaitIdle();
+    awaitAllNodes();
     long start = System.nanoTime();
     for (Tick tick : ticks) {
       trouble.check();
@@ -134,10 +157,13 @@ public final class TradingDay {
         chronicler.onSend(sent, tick);
       }
       feed.send(sent, tick);
+      if (hub != null) {
+        hub.onSent(sent);
+      }
       prices.put(tick.symbol(), tick.price());
       progress.accept(sent);
     }
-    feed.awaitIdle();
+    awaitAllNodes();
     seconds = (System.nanoTime() - start) / 1e9;
     if (guest != null) {
       guest.leave();
@@ -145,13 +171,25 @@ public final class TradingDay {
     feed.awaitQuiet(
         () -> {
           trouble.check();
-          return ledger.isSettled();
+          // The end of the last order may have set off another, which is still on its way.
+          long orders = ledger.orders;
+          boolean settled = ledger.isSettled();
+          awaitAllNodes();
+          return settled && ledger.isSettled() && orders == ledger.orders;
         });
     feed.endDay();
+    awaitAllNodes();
+  }
+
+  private void awaitAllNodes() {
+    feed.awaitIdle();
+    if (hub != null) {
+      hub.sync();
+      feed.awaitIdle();
+    }
   }
 
   private Summary summarise() {
-
     Account all = new Account();
     List<Summary.Result> results = new ArrayList<>();
     ledger.statements.forEach(
@@ -165,6 +203,7 @@ public final class TradingDay {
     return new Summary(
         Summary.VERSION,
         settings.workers() == 0 ? "simulation" : "threaded",
+        nodes,
         results.size(),
         sent,
         ledger.republished,
@@ -183,7 +222,7 @@ public final class TradingDay {
         Collections.max(results, byProfit),
         Collections.min(results, byProfit),
         guest == null ? null : strategyResult(guest, results),
-        rogueWatch.result(rogue.counters(), ledger.forgeriesAccepted()),
+        rogue.apply(ledger.forgeriesAccepted()),
         new Summary.Timing(
             Math.round(seconds * 100) / 100.0, Math.round(sent / seconds), percentiles()));
   }

@@ -29,6 +29,10 @@ final class Trouble implements Listener {
     }
   }
 
+  void log(String line) {
+    log.accept(line);
+  }
+
   void fail(String problem) {
     first.compareAndSet(null, problem);
   }

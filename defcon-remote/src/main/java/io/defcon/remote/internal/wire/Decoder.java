@@ -64,6 +64,20 @@ final class Decoder implements Compound.Source {
     }
   }
 
+  /** One value with no message round it, and nothing after it. */
+  Object alone(References of) throws IOException {
+    references = of;
+    try {
+      Object value = take(Object.class);
+      if (in.hasRemaining()) {
+        throw new WireException("a value is too long");
+      }
+      return value;
+    } catch (RuntimeException e) {
+      throw malformed(e);
+    }
+  }
+
   private static WireException malformed(Exception why) {
     return new WireException("a message is malformed (" + why.getClass().getName() + ")");
   }
@@ -114,7 +128,7 @@ final class Decoder implements Compound.Source {
       case LIST -> list();
       case SET -> set();
       case MAP -> map();
-      case TAG -> references.tag(number(), in.getLong());
+      case TAG -> references.tag(number(), references.sharesIds() ? in.getLong() : 0);
       case LABEL -> Label.secret(tags()).plusIntegrity(tags());
       case ENUM -> Types.constant(take(String.class), take(String.class), references);
       case RECORD -> record(Types.record(take(String.class), references));

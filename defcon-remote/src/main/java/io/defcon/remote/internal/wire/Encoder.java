@@ -55,11 +55,28 @@ final class Encoder {
         out.position(start);
         numbered.forEach(of::unsent);
       }
-      numbered.clear();
-      earlier = null;
-      strangers = null;
-      references = References.NONE;
+      forget();
     }
+  }
+
+  /** One value with no message round it. The result is good until the next call. */
+  ByteBuffer alone(Object value, References of) {
+    out = out.capacity() > USUAL_BYTES ? ByteBuffer.allocate(USUAL_BYTES) : out.clear();
+    references = of;
+    values = 0;
+    try {
+      value(value);
+      return out.flip();
+    } finally {
+      forget();
+    }
+  }
+
+  private void forget() {
+    numbered.clear();
+    earlier = null;
+    strangers = null;
+    references = References.NONE;
   }
 
   int waiting() {
@@ -86,7 +103,10 @@ final class Encoder {
     } else if (value instanceof String text && text.length() < Form.LONG_TEXT) {
       text(text);
     } else if (value instanceof Tag tag) {
-      form(Form.TAG).reference(tag).room(Long.BYTES).putLong(Access.shownId(tag));
+      form(Form.TAG).reference(tag);
+      if (references.sharesIds()) {
+        room(Long.BYTES).putLong(Access.shownId(tag));
+      }
     } else if (value instanceof Enum<?> constant
         && Types.isKnown(constant.getDeclaringClass(), references)) {
       form(Form.ENUM).value(constant.getDeclaringClass().getName());

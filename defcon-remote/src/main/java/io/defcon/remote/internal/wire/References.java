@@ -40,6 +40,11 @@ public interface References {
     return false;
   }
 
+  /** Whether a tag is to print the same on both sides. */
+  default boolean sharesIds() {
+    return true;
+  }
+
   /** Called each time that it is written. */
   long numberOf(Object value);
 

@@ -65,10 +65,15 @@ final class Types {
   /** One of the JDK's or the API's, not initialised. */
   private static @Nullable Class<?> common(String name) {
     try {
-      Class<?> type =
-          COMMON.matcher(name).matches()
-              ? Class.forName(name, false, Unit.class.getClassLoader())
-              : null;
+      // A class loader keeps a lock for each name that it is asked for, found or not.
+      Class<?> type = null;
+      if (COMMON.matcher(name).matches()) {
+        if (name.startsWith("java.")) {
+          type = Class.forName(name, false, null);
+        } else if (Unit.class.getResource("/" + name.replace('.', '/') + ".class") != null) {
+          type = Class.forName(name, false, Unit.class.getClassLoader());
+        }
+      }
       boolean everywhere =
           type != null
               && (type.getClassLoader() == null

@@ -1,0 +1,89 @@
+package io.defcon.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import io.defcon.cli.file.Arguments;
+import io.defcon.cli.file.NodeEntry;
+import io.defcon.cli.file.NodeSection;
+import io.defcon.cli.text.Console;
+import io.defcon.cli.text.Place;
+import io.defcon.remote.trust.Address;
+import io.defcon.remote.trust.NodeKey;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.ParentCommand;
+
+/** Makes a node. */
+@Command(
+    name = "keygen",
+    description = "Makes a node's secret NAME.key, and the NAME.address that its peers need.")
+final class KeygenCommand implements Runnable {
+  @Parameters(paramLabel = "NAME", description = "The files' path, without an ending.")
+  private @Nullable Path name;
+
+  @ParentCommand private @Nullable Main main;
+
+  @Option(
+      names = "--topic",
+      paramLabel = "TOPIC",
+      description = "The Kafka topic that the node reads. By default it is made from the key.")
+  private @Nullable String topic;
+
+  @Option(
+      names = "--for",
+      paramLabel = "TIME",
+      description = "How long the address holds (default ${DEFAULT-VALUE}).")
+  private String validity = "365d";
+
+  @Option(names = "--renew", description = "Keep the key, and sign a new address with it.")
+  private boolean renew;
+
+  @Override
+  public void run() {
+    Path keyFile = NodeSection.beside(requireNonNull(name), ".key");
+    Path addressFile = NodeSection.beside(keyFile, ".address");
+    Instant expiry = Instant.now().plus(Arguments.time("--for", validity));
+    for (Path file : List.of(keyFile, addressFile)) {
+      if (!renew && Files.exists(file, LinkOption.NOFOLLOW_LINKS)) {
+        throw Place.of(file)
+            .mistake("it is there already; choose another name, or add --renew to keep the key");
+      }
+    }
+    NodeKey key =
+        renew ? NodeEntry.read(Place.of(keyFile), keyFile, NodeKey.class) : NodeKey.generate();
+    String chosen = "defcon-" + key.id().toString().substring(0, 16);
+    if (Files.exists(addressFile)) {
+      Address old = NodeEntry.read(Place.of(addressFile), addressFile, Address.class);
+      if (!old.node().equals(key.id())) {
+        throw Place.of(addressFile).mistake("it is another node's address; move it away");
+      }
+      chosen = old.topic();
+    }
+    Address address;
+    try {
+      address = key.address(topic == null ? chosen : topic, expiry);
+    } catch (IllegalArgumentException e) {
+      throw Place.of("--topic").mistake(String.valueOf(e.getMessage()));
+    }
+    if (!renew) {
+      Credentials.write(key, keyFile);
+    }
+    Credentials.write(address, addressFile);
+    requireNonNull(main)
+        .console()
+        .result(
+            List.of(
+                keyFile + " is the node's secret. Give its peers " + addressFile + ":",
+                "  " + address),
+            Credentials.describe(address, Console.document())
+                .put("file", addressFile.toString())
+                .put("key", keyFile.toString()));
+  }
+}

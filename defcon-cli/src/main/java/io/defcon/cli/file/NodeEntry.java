@@ -1,0 +1,107 @@
+package io.defcon.cli.file;
+
+import io.defcon.Filter;
+import io.defcon.cli.file.Deployment.Jar;
+import io.defcon.cli.file.Deployment.Powers;
+import io.defcon.cli.text.Place;
+import io.defcon.cli.text.Words;
+import io.defcon.remote.trust.Address;
+import io.defcon.remote.trust.Credential;
+import io.defcon.remote.trust.Delegation;
+import io.defcon.remote.trust.NodeId;
+import io.defcon.remote.trust.TagName;
+import java.io.IOException;
+import java.nio.file.FileSystemException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The file's {@code node} section, with its certificates read. The key has not been opened.
+ *
+ * @param tags the global name of each declared tag
+ * @param files the certificates' files
+ */
+public record NodeEntry(
+    Place place,
+    Placed<Path> key,
+    Placed<Address> address,
+    Path state,
+    Map<String, Placed<String>> kafka,
+    List<PeerEntry> peers,
+    Map<String, TagName> tags,
+    List<Placed<Delegation>> delegations,
+    Tuning tuning,
+    List<Path> files) {
+
+  /**
+   * Something, and where the file names it.
+   *
+   * @param <T> its type
+   */
+  public record Placed<T>(Place place, T value) {}
+
+  /** Each is null for the default. */
+  public record Tuning(
+      @Nullable Integer buffer, @Nullable Integer remember, @Nullable Placed<Duration> lifetime) {}
+
+  /** Another node. */
+  public record PeerEntry(
+      String name,
+      Placed<Address> address,
+      List<Filter> exports,
+      List<Permitted> permits,
+      List<Invoked> invoked) {}
+
+  /** A jar that the peer may have deployed here. */
+  public record Permitted(Jar jar, int times) {}
+
+  /** A unit that the peer is asked to deploy. */
+  public record Invoked(Place place, String name, String sha256, String className, Powers powers) {}
+
+  /**
+   * The declared tags that a node created, or is trusted with by the certificates that hold now.
+   */
+  public Set<String> trustedWith(NodeId node) {
+    Set<String> trusted = new TreeSet<>();
+    Instant now = Instant.now();
+    tags.forEach(
+        (local, global) -> {
+          boolean delegated = false;
+          for (Placed<Delegation> one : delegations) {
+            for (Delegation link = one.value; link != null; link = link.parent().orElse(null)) {
+              delegated |=
+                  link.subject().equals(node)
+                      && link.tag().covers(global)
+                      && now.isBefore(link.expiry());
+            }
+          }
+          if (delegated || global.creator().equals(node)) {
+            trusted.add(local);
+          }
+        });
+    return trusted;
+  }
+
+  /** Reads a key or a certificate. What is wrong with it is a mistake at that place. */
+  public static <T extends Credential> T read(Place place, Path file, Class<T> type) {
+    try {
+      return Credential.read(file, type);
+    } catch (IOException e) {
+      throw place.mistake((place.line() == 0 ? "" : file + ": ") + trouble(e));
+    }
+  }
+
+  /** The library's reasons name their own cure. */
+  public static String trouble(IOException e) {
+    return e instanceof FileSystemException named
+            && String.valueOf(named.getReason()).contains("; ")
+        ? named.getReason()
+        : Words.trouble(e);
+  }
+}

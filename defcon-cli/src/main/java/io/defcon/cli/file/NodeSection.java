@@ -1,0 +1,206 @@
+package io.defcon.cli.file;
+
+import io.defcon.Filter;
+import io.defcon.cli.file.NodeEntry.Invoked;
+import io.defcon.cli.file.NodeEntry.PeerEntry;
+import io.defcon.cli.file.NodeEntry.Permitted;
+import io.defcon.cli.file.NodeEntry.Placed;
+import io.defcon.cli.text.Words;
+import io.defcon.cli.yaml.Node;
+import io.defcon.cli.yaml.Section;
+import io.defcon.remote.trust.Address;
+import io.defcon.remote.trust.Credential;
+import io.defcon.remote.trust.Delegation;
+import io.defcon.remote.trust.NodeId;
+import io.defcon.remote.trust.TagName;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/** Reads the {@code node} section of a deployment file. */
+public final class NodeSection {
+  private static final int MAX_EVENTS = 100_000_000;
+
+  private final Values values;
+  private final Function<Node.Entry, String> partyName;
+  private final List<Path> files = new ArrayList<>();
+
+  NodeSection(Values values, Function<Node.Entry, String> partyName) {
+    this.values = values;
+    this.partyName = partyName;
+  }
+
+  /** The file beside a key that has the same name, and this ending. */
+  public static Path beside(Path key, String ending) {
+    return key.resolveSibling(
+        String.valueOf(key.getFileName()).replaceFirst("\\.key$", "") + ending);
+  }
+
+  NodeEntry read(Node whole) {
+    Section node =
+        whole.section(
+            "'node'",
+            "key",
+            "address",
+            "state",
+            "kafka",
+            "peers",
+            "tags",
+            "delegations",
+            "buffer",
+            "remember",
+            "lifetime");
+    Node keyNode = node.require("key");
+    Path key = values.path(keyNode);
+    Optional<Node> named = node.find("address");
+    Placed<Address> own =
+        certificate(
+            named.orElse(keyNode),
+            named.map(values::path).orElse(beside(key, ".address")),
+            Address.class);
+    List<PeerEntry> peers =
+        node.require("peers").entries("peers by name").stream().map(this::peer).toList();
+    return new NodeEntry(
+        whole.place(),
+        new Placed<>(keyNode.place(), key),
+        own,
+        node.find("state").map(values::path).orElse(beside(key, ".state")),
+        kafka(node.require("kafka")),
+        peers,
+        tags(node.get("tags"), own.value().node(), peers),
+        node.get("delegations").items().stream()
+            .map(item -> certificate(item, values.path(item), Delegation.class))
+            .toList(),
+        new NodeEntry.Tuning(
+            node.find("buffer").map(NodeSection::events).orElse(null),
+            node.find("remember").map(NodeSection::events).orElse(null),
+            node.find("lifetime")
+                .map(time -> new Placed<>(time.place(), Values.time(time)))
+                .orElse(null)),
+        files);
+  }
+
+  private static int events(Node node) {
+    return node.count("a number of events", 1, MAX_EVENTS);
+  }
+
+  private <T extends Credential> Placed<T> certificate(Node node, Path file, Class<T> type) {
+    files.add(file);
+    return new Placed<>(node.place(), NodeEntry.read(node.place(), file, type));
+  }
+
+  /** As text, which Kafka parses. A list is joined with commas. */
+  private static Map<String, Placed<String>> kafka(Node node) {
+    Map<String, Placed<String>> settings = new LinkedHashMap<>();
+    for (Node.Entry entry :
+        node.entries("Kafka's settings, such as 'bootstrap.servers: HOST:PORT'")) {
+      String value =
+          entry.value().items().stream()
+              .map(item -> item.text("a setting's value"))
+              .collect(Collectors.joining(","));
+      settings.put(entry.key().value(), new Placed<>(entry.key().place(), value));
+    }
+    return settings;
+  }
+
+  private PeerEntry peer(Node.Entry entry) {
+    String name = partyName.apply(entry);
+    Section peer =
+        entry
+            .value()
+            .section("the peer " + Words.quote(name), "address", "export", "permit", "invoke");
+    Node address = peer.require("address");
+    return new PeerEntry(
+        name,
+        certificate(address, values.path(address), Address.class),
+        peer.get("export").items().stream().map(NodeSection::filter).toList(),
+        peer.get("permit").items().stream().map(this::permit).toList(),
+        peer.get("invoke").entries("units by name").stream().map(this::invoked).toList());
+  }
+
+  private static Filter filter(Node node) {
+    return node.text("a filter, or all").equals("all") ? Filter.any() : Values.filter(node);
+  }
+
+  private Permitted permit(Node node) {
+    Node jar = node;
+    int times = 1;
+    if (!(node instanceof Node.Scalar)) {
+      Section permit = node.section("an entry of 'permit'", "jar", "times");
+      jar = permit.require("jar");
+      times = permit.find("times").map(n -> n.count("a whole number", 1, 1_000_000)).orElse(1);
+    }
+    files.add(values.path(jar));
+    return new Permitted(new Deployment.Jar(jar.place(), List.of(values.path(jar))), times);
+  }
+
+  private Invoked invoked(Node.Entry entry) {
+    String name = Values.name(entry.key());
+    Section unit =
+        entry
+            .value()
+            .section(
+                "the unit " + Words.quote(name),
+                "sha256",
+                "class",
+                "input",
+                "output",
+                "declassify",
+                "grants",
+                "config");
+    Node hash = unit.require("sha256");
+    if (!hash.text("a jar's SHA-256").matches("\\p{XDigit}{64}")) {
+      throw hash.expected("64 hexadecimal digits, as 'defcon inspect' prints for a jar");
+    }
+    return new Invoked(
+        entry.key().place(),
+        name,
+        hash.text("a jar's SHA-256"),
+        unit.require("class").text("a class's name"),
+        values.powers(unit));
+  }
+
+  /** A tag that is not listed is this node's own, under its own name. */
+  private Map<String, TagName> tags(Node listed, NodeId self, List<PeerEntry> peers) {
+    Map<String, TagName> tags = new LinkedHashMap<>();
+    values.declaredTags().forEach(tag -> tags.put(tag, TagName.of(self, tag)));
+    for (Node.Entry entry : listed.entries("tags and their creators, such as 'exchange: hub'")) {
+      String local = values.tag(entry.key());
+      Node creator = entry.value();
+      String name = local;
+      if (!(creator instanceof Node.Scalar)) {
+        Section foreign = creator.section("a tag of another node's", "of", "name");
+        creator = foreign.require("of");
+        name = foreign.find("name").map(Values::name).orElse(local);
+      }
+      TagName global = TagName.of(creator(creator, peers), name);
+      if (tags.containsValue(global)) {
+        throw entry.key().place().mistake("another tag here is this one already; keep one");
+      }
+      tags.put(local, global);
+    }
+    return tags;
+  }
+
+  private NodeId creator(Node node, List<PeerEntry> peers) {
+    String written = Values.composed(node.text("a peer's name, or an address file"));
+    Optional<PeerEntry> peer = peers.stream().filter(one -> one.name().equals(written)).findFirst();
+    if (peer.isPresent()) {
+      return peer.get().address().value().node();
+    } else if (written.endsWith(".address")) {
+      return certificate(node, values.path(node), Address.class).value().node();
+    }
+    throw node.place()
+        .mistake(
+            "unknown peer "
+                + Words.quote(written)
+                + "; "
+                + Words.suggest(written, peers.stream().map(PeerEntry::name).toList())
+                + " (or give a file that ends in .address)");
+  }
+}

@@ -1,0 +1,201 @@
+package io.defcon.cli.run;
+
+import static java.util.Objects.requireNonNull;
+
+import io.defcon.UnitSpec;
+import io.defcon.cli.file.NodeEntry;
+import io.defcon.cli.file.NodeEntry.PeerEntry;
+import io.defcon.cli.file.NodeEntry.Placed;
+import io.defcon.cli.text.Console;
+import io.defcon.cli.text.Place;
+import io.defcon.cli.text.Words;
+import io.defcon.host.Defcon;
+import io.defcon.isolation.Sandbox;
+import io.defcon.isolation.UnitRejectedException;
+import io.defcon.remote.node.Incident;
+import io.defcon.remote.node.Node;
+import io.defcon.remote.node.NodeBuilder;
+import io.defcon.remote.trust.Delegation;
+import io.defcon.remote.trust.NodeKey;
+import io.defcon.remote.trust.TagName;
+import java.io.IOException;
+import java.nio.file.FileSystemException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.EnumSet;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.producer.ProducerConfig;
+
+/** A run's part as a node among others. */
+final class Membership implements AutoCloseable {
+  /** After these, some event is not where it should be. */
+  private static final Set<Incident.Kind> FAILURES =
+      EnumSet.of(Incident.Kind.LOST, Incident.Kind.MISSING, Incident.Kind.STORAGE);
+
+  private final NodeEntry entry;
+  private final Console console;
+  private final Reports reports;
+  private final Tags tags;
+  private final Node node;
+  private final List<CompletableFuture<Void>> answers = new ArrayList<>();
+
+  /** Begins to export. The outputs must all have been opened. */
+  Membership(
+      NodeEntry entry,
+      Defcon defcon,
+      Tags tags,
+      Sandbox sandbox,
+      Collection<Output> outputs,
+      Console console,
+      Reports reports) {
+    this.entry = entry;
+    this.console = console;
+    this.reports = reports;
+    this.tags = tags;
+    NodeKey key = NodeEntry.read(entry.key().place(), entry.key().value(), NodeKey.class);
+    NodeBuilder builder =
+        at(entry.address().place(), () -> Node.builder(key, entry.address().value(), entry.state()))
+            .listener(this::tell)
+            .pauseWhile(() -> outputs.stream().anyMatch(Output::isBehind))
+            .beforeSaving(time -> outputs.stream().allMatch(output -> output.awaitWritten(time)));
+    entry.kafka().forEach((name, value) -> setKafka(builder, name, value));
+    entry.tags().forEach((local, global) -> builder.tag(tags.tag(local), global));
+    entry.peers().forEach(peer -> add(builder, peer, sandbox));
+    entry.delegations().forEach(delegation -> add(builder, delegation));
+    warnIfExpired(entry.address().place(), entry.address().value().expiry());
+    tune(builder, entry.tuning());
+    try {
+      node = builder.build(defcon);
+    } catch (IllegalArgumentException e) {
+      throw entry.place().mistake(String.valueOf(e.getMessage()));
+    } catch (IOException e) {
+      throw Place.of(e instanceof FileSystemException named ? named.getFile() : entry.state())
+          .mistake(NodeEntry.trouble(e));
+    }
+  }
+
+  private static void tune(NodeBuilder builder, NodeEntry.Tuning tuning) {
+    if (tuning.buffer() != null) {
+      builder.buffer(tuning.buffer());
+    }
+    if (tuning.remember() != null) {
+      builder.remember(tuning.remember());
+    }
+    Placed<Duration> lifetime = tuning.lifetime();
+    if (lifetime != null) {
+      at(lifetime.place(), () -> builder.lifetime(lifetime.value()));
+    }
+  }
+
+  /** Kafka ignores a setting that it does not know, and one of a plug-in's is no mistake. */
+  private void setKafka(NodeBuilder builder, String name, Placed<String> value) {
+    at(value.place(), () -> builder.kafka(name, value.value()));
+    Set<String> known = new HashSet<>(ProducerConfig.configNames());
+    known.addAll(ConsumerConfig.configNames());
+    String bare = name.replaceFirst("^(producer|consumer)\\.", "");
+    String nearest = Words.suggest(bare, known);
+    if (!known.contains(bare) && nearest.endsWith("?")) {
+      warn(value.place(), "Kafka has no setting " + Words.quote(bare) + "; " + nearest);
+    }
+  }
+
+  private void add(NodeBuilder builder, PeerEntry peer, Sandbox sandbox) {
+    at(peer.address().place(), () -> builder.peer(peer.name(), peer.address().value()));
+    warnIfExpired(peer.address().place(), peer.address().value().expiry());
+    peer.exports().forEach(filter -> builder.export(peer.name(), filter));
+    for (NodeEntry.Permitted permit : peer.permits()) {
+      Path jar = permit.jar().files().get(0);
+      try {
+        builder.permit(peer.name(), sandbox, jar, permit.times());
+      } catch (IOException e) {
+        throw permit.jar().place().mistake(jar + ": " + Words.trouble(e));
+      } catch (UnitRejectedException e) {
+        e.problems().forEach(problem -> console.error(Jars.asMistake(problem)));
+        throw permit.jar().place().mistake(jar + " cannot be loaded, for the reasons above");
+      }
+    }
+  }
+
+  private void add(NodeBuilder builder, Placed<Delegation> delegation) {
+    builder.delegation(delegation.value());
+    TagName tag = delegation.value().tag();
+    if (tag.kind() == TagName.Kind.NAMED && !entry.tags().containsValue(tag)) {
+      warn(
+          delegation.place(),
+          "it is for " + tag + ", which no tag here is; check its name, and 'tags' under 'node'");
+    }
+  }
+
+  private void warnIfExpired(Place place, Instant expiry) {
+    if (!Instant.now().isBefore(expiry)) {
+      warn(
+          place, "the address expired at " + expiry + "; its node makes one with 'keygen --renew'");
+    }
+  }
+
+  private void warn(Place place, String text) {
+    console.message("warning", place.toString(), text);
+  }
+
+  private void tell(Incident incident) {
+    if (FAILURES.contains(incident.kind())) {
+      reports.markFailed();
+    }
+    console.message(incident.kind().name().toLowerCase(Locale.ROOT), "node", incident.message());
+  }
+
+  /** Asks for the file's invocations, and begins to read. The units have been deployed. */
+  void start() {
+    for (PeerEntry peer : entry.peers()) {
+      for (NodeEntry.Invoked unit : peer.invoked()) {
+        UnitSpec spec = tags.spec(unit.powers(), UnitSpec.offered(unit.className()));
+        answers.add(
+            at(unit.place(), () -> node.invoke(peer.name(), unit.name(), unit.sha256(), spec))
+                .handle(
+                    (none, refusal) -> {
+                      if (refusal == null) {
+                        console.message("deployed", peer.name(), unit.name());
+                      } else {
+                        reports.fail(unit.place().mistake(String.valueOf(refusal.getMessage())));
+                      }
+                      return null;
+                    }));
+      }
+    }
+    node.start();
+  }
+
+  /** Whether Kafka has all that was exported, and each invocation its answer, within that time. */
+  boolean isDone(Duration timeout) {
+    return node.flush(timeout) && answers.stream().allMatch(CompletableFuture::isDone);
+  }
+
+  @Override
+  public void close() {
+    node.close();
+    answers.forEach(CompletableFuture::join);
+    console.message(
+        List.of("node: exported " + node.exported() + ", imported " + node.imported()),
+        Console.document()
+            .put("kind", "node")
+            .put("exported", node.exported())
+            .put("imported", node.imported()));
+  }
+
+  private static <T> T at(Place place, Supplier<T> step) {
+    try {
+      return requireNonNull(step.get());
+    } catch (IllegalArgumentException e) {
+      throw place.mistake(String.valueOf(e.getMessage()));
+    }
+  }
+}

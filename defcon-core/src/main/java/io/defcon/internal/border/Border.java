@@ -1,0 +1,180 @@
+package io.defcon.internal.border;
+
+import io.defcon.Filter;
+import io.defcon.Part;
+import io.defcon.Subscription;
+import io.defcon.host.Defcon;
+import io.defcon.host.Gate;
+import io.defcon.internal.access.Internals;
+import io.defcon.internal.dispatch.Dispatcher;
+import io.defcon.internal.dispatch.Driver;
+import io.defcon.internal.dispatch.Envelope;
+import io.defcon.internal.dispatch.Receiver;
+import io.defcon.internal.dispatch.Role;
+import io.defcon.internal.dispatch.Round;
+import io.defcon.internal.ring.Roster;
+import io.defcon.internal.unit.Gates;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BooleanSupplier;
+import java.util.function.ObjIntConsumer;
+
+/** The edge of one threaded runtime, where whole events go out and come in. Thread-safe. */
+@SuppressWarnings("exports") // Only a runtime calls the constructor.
+public final class Border {
+  /** How far {@link #settle} follows what an event sets off, in a runtime that is never idle. */
+  private static final int GENERATIONS = 8;
+
+  /** A runtime. */
+  public interface Owner {
+    /** Its border. */
+    Border border();
+  }
+
+  private final Dispatcher dispatcher;
+  private final Driver driver;
+  private final Gates gates;
+
+  /** Opens nothing yet. */
+  public Border(Dispatcher dispatcher, Driver driver, Gates gates) {
+    this.dispatcher = dispatcher;
+    this.driver = driver;
+    this.gates = gates;
+  }
+
+  /** The border of a runtime that is not a simulation. */
+  public static Border of(Defcon defcon) {
+    Border border = defcon instanceof Owner owner ? owner.border() : null;
+    if (border == null || border.dispatcher.clock().isVirtual()) {
+      throw new IllegalArgumentException(
+          "A node needs a threaded runtime. Make one with Defcon.builder().build().");
+    }
+    return border;
+  }
+
+  /**
+   * Shows each release, and each published event that one of the filters could match at some label,
+   * with the number of the state. The outlet runs on a worker, and sees a cause before its effects.
+   */
+  public Subscription watch(Collection<Filter> filters, ObjIntConsumer<SharedEvent> outlet) {
+    Roster<Receiver> receivers = new Roster<>();
+    Round[] last = new Round[1];
+    class Watcher extends Receiver {
+      Watcher(Filter filter, boolean published) {
+        super(dispatcher.workers().get(0), null, Internals.condition(filter), published);
+      }
+
+      @Override
+      @SuppressWarnings("ReferenceEquality") // One round may find several of the filters.
+      protected void offer(Round round) {
+        if (asPublished == (round.revision == 0) && round != last[0]) {
+          last[0] = round;
+          outlet.accept(new SharedEvent(round.envelope()), round.revision);
+        }
+      }
+    }
+    filters.forEach(filter -> new Watcher(filter, true).open(receivers));
+    if (!filters.isEmpty()) {
+      // A release may delete the very part that the index would find a filter by.
+      new Watcher(Filter.any(), false).open(receivers);
+    }
+    return () -> receivers.members().forEach(Receiver::cancel);
+  }
+
+  /** Opens a gate for callers that write in public and may pass on all of a tag's privileges. */
+  public Subscription openTrustGate(String name, Gate gate) {
+    return gates.openForTrust(name, gate);
+  }
+
+  /** Makes ports wait as for a full backlog, or lets them go on. */
+  public void holdPorts(boolean hold) {
+    dispatcher.holdPorts(hold);
+  }
+
+  /**
+   * Waits as a port would, and for a condition. False if the time ran out, or the runtime is
+   * closing.
+   */
+  public boolean awaitRoom(BooleanSupplier also, Duration timeout) {
+    return await(() -> !dispatcher.isFull() && also.getAsBoolean(), timeout);
+  }
+
+  /** Whether the runtime takes no more input. */
+  public boolean isClosing() {
+    return dispatcher.isClosing();
+  }
+
+  /** Throws on a runtime thread. */
+  public void checkOutside(String what) {
+    driver.checkOutside(what);
+  }
+
+  /**
+   * Waits until each event so far has been handled, and so has what follows from it. False if the
+   * time ran out, or the runtime is closing and so may have dropped some.
+   */
+  public boolean settle(Duration timeout) {
+    long start = System.nanoTime();
+    for (int generation = 0; generation <= GENERATIONS && !driver.isIdle(); generation++) {
+      AtomicInteger behind = new AtomicInteger(dispatcher.workers().size());
+      dispatcher.workers().forEach(worker -> worker.postAfterOwnEvents(behind::decrementAndGet));
+      if (!await(() -> behind.get() == 0, timeout.minusNanos(System.nanoTime() - start))
+          || !await(
+              dispatcher.activity().markMailboxes(),
+              timeout.minusNanos(System.nanoTime() - start))) {
+        return false;
+      }
+    }
+    return !isClosing();
+  }
+
+  private boolean await(BooleanSupplier condition, Duration timeout) {
+    return driver.await(() -> isClosing() || condition.getAsBoolean(), timeout) && !isClosing();
+  }
+
+  /** The way in for one other node, which taps know by this name. */
+  public Entrance entrance(String name) {
+    return new Entrance(new Role(name, null));
+  }
+
+  /** Takes parts from {@link Parts#of}. For one thread. */
+  public final class Entrance {
+    private final Role role;
+
+    private Entrance(Role role) {
+      this.role = role;
+    }
+
+    /** An event that nobody here has seen. */
+    public SharedEvent create(List<Part> published) {
+      return new SharedEvent(dispatcher.newImport(Parts.array(published), role));
+    }
+
+    /** Dispatches a new event, which has some part. */
+    public void publish(SharedEvent event) {
+      dispatcher.sendFromOutside(event.envelope);
+    }
+
+    /** Gives an event that is never to be published a state that receivers are to have had. */
+    public void recall(SharedEvent event, List<Part> deleted, List<Part> added) {
+      int revision = merge(event.envelope, deleted, added);
+      if (revision > 0) {
+        event.envelope.skipTo(revision, dispatcher.workers().size());
+      }
+    }
+
+    /** Merges a release into the event's latest state, and dispatches the result. */
+    public void release(SharedEvent event, List<Part> deleted, List<Part> added) {
+      int revision = merge(event.envelope, deleted, added);
+      if (revision > 0) {
+        dispatcher.workers().get(0).release(event.envelope, revision, role, null);
+      }
+    }
+
+    private int merge(Envelope event, List<Part> deleted, List<Part> added) {
+      return event.mergeImported(List.of(Parts.array(deleted)), Parts.array(added));
+    }
+  }
+}

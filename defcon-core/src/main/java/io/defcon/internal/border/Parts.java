@@ -1,0 +1,36 @@
+package io.defcon.internal.border;
+
+import io.defcon.Label;
+import io.defcon.Part;
+import io.defcon.Privilege;
+import io.defcon.Tag;
+import io.defcon.internal.access.Internals;
+import io.defcon.internal.flow.LabelledPart;
+import io.defcon.internal.flow.TagState;
+import java.util.List;
+import java.util.Map;
+
+/** Takes parts apart and puts them together, with no check of labels or privileges. */
+public final class Parts {
+  private Parts() {}
+
+  /** Throws {@link IllegalArgumentException} if the data is no value. */
+  public static Part of(
+      String name, Label label, Object data, List<Map.Entry<Tag, Privilege>> privileges) {
+    return LabelledPart.imported(name, label, Internals.freeze(data), privileges);
+  }
+
+  /** What reading a part grants. */
+  public static List<Map.Entry<Tag, Privilege>> privileges(Part part) {
+    return ((LabelledPart) part).privileges();
+  }
+
+  /** Whether a unit created the tag, and not the host. */
+  public static boolean isMadeByUnit(Tag tag) {
+    return TagState.isMadeByUnit(tag);
+  }
+
+  static LabelledPart[] array(List<Part> parts) {
+    return parts.toArray(new LabelledPart[0]);
+  }
+}

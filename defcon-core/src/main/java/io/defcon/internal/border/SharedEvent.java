@@ -1,0 +1,41 @@
+package io.defcon.internal.border;
+
+import io.defcon.Filter;
+import io.defcon.Label;
+import io.defcon.Part;
+import io.defcon.internal.access.Internals;
+import io.defcon.internal.dispatch.Envelope;
+import io.defcon.internal.flow.History;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** An event with all its states and all their parts, whatever the labels. */
+@SuppressWarnings("exports") // Embedders need not have JSpecify.
+public final class SharedEvent {
+  final Envelope envelope;
+
+  SharedEvent(Envelope envelope) {
+    this.envelope = envelope;
+  }
+
+  /** The parts of one state, which the caller must not change. A part is one object in all. */
+  public List<? extends Part> state(int revision) {
+    return Arrays.asList(envelope.state(revision));
+  }
+
+  /** Whether the filter matches those parts of a state that can flow to a label. */
+  public boolean matches(int revision, Filter filter, Label viewer) {
+    return History.matches(envelope.state(revision), Internals.condition(filter), viewer);
+  }
+
+  /** What was given to {@link #note}. */
+  public @Nullable Object noted() {
+    return envelope.crossings;
+  }
+
+  /** Keeps something for as long as the event lives. */
+  public void note(Object crossings) {
+    envelope.crossings = crossings;
+  }
+}

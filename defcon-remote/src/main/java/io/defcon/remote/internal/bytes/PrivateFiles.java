@@ -1,0 +1,77 @@
+package io.defcon.remote.internal.bytes;
+
+import static java.nio.file.attribute.PosixFilePermission.GROUP_WRITE;
+import static java.nio.file.attribute.PosixFilePermission.OTHERS_READ;
+import static java.nio.file.attribute.PosixFilePermission.OTHERS_WRITE;
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Collections;
+import java.util.Set;
+
+/** Files that only their owner can read, and of which a crash leaves the old or the new. */
+public final class PrivateFiles {
+  private PrivateFiles() {}
+
+  /** Makes the folder, if it is not there. */
+  public static void createFolder(Path folder) throws IOException {
+    if (Files.isDirectory(folder)) {
+      return;
+    } else if (isPosix(folder)) {
+      Files.createDirectories(
+          folder,
+          PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+    } else {
+      Files.createDirectories(folder);
+    }
+  }
+
+  /** Writes a file, in place of any other. */
+  public static void replace(Path file, byte[] contents) throws IOException {
+    write(file, contents, true);
+  }
+
+  /** Writes a file, or throws {@link java.nio.file.FileAlreadyExistsException}. */
+  public static void create(Path file, byte[] contents) throws IOException {
+    write(file, contents, false);
+  }
+
+  private static void write(Path file, byte[] contents, boolean replace) throws IOException {
+    Path folder = requireNonNull(file.toAbsolutePath().getParent());
+    Path temporary = Files.createTempFile(folder, ".defcon", ".tmp"); // For the owner alone.
+    try {
+      Files.write(temporary, contents, StandardOpenOption.WRITE, StandardOpenOption.SYNC);
+      if (replace) {
+        Files.move(temporary, file, StandardCopyOption.ATOMIC_MOVE);
+      } else {
+        Files.move(temporary, file);
+      }
+    } finally {
+      Files.deleteIfExists(temporary);
+    }
+    if (isPosix(folder)) {
+      try (FileChannel entries = FileChannel.open(folder)) {
+        entries.force(true);
+      }
+    }
+  }
+
+  /** Its group may read it, since that is how containers are given secrets. */
+  public static void checkPrivate(Path file) throws IOException {
+    if (isPosix(file)
+        && !Collections.disjoint(
+            Files.getPosixFilePermissions(file), Set.of(GROUP_WRITE, OTHERS_READ, OTHERS_WRITE))) {
+      throw new BadFileException(file, "other users can read or change this key; chmod it to 600");
+    }
+  }
+
+  private static boolean isPosix(Path path) {
+    return path.getFileSystem().supportedFileAttributeViews().contains("posix");
+  }
+}

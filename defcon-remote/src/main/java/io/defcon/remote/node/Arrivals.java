@@ -1,0 +1,137 @@
+package io.defcon.remote.node;
+
+import static java.util.Objects.requireNonNull;
+
+import io.defcon.Part;
+import io.defcon.internal.border.Border;
+import io.defcon.internal.border.SharedEvent;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** Makes a peer's states into events of this runtime, or merges them into those it has. */
+final class Arrivals {
+  private final Common common;
+  private final Map<Peer, Border.Entrance> entrances = new HashMap<>();
+  private final AtomicLong imported = new AtomicLong();
+
+  Arrivals(Common common) {
+    this.common = common;
+    common.peers().forEach(peer -> entrances.put(peer, common.border().entrance(peer.name)));
+  }
+
+  /** Any thread. The states that have been given to the runtime. */
+  long imported() {
+    return imported.get();
+  }
+
+  void admit(Peer sender, Item.State state, ImportRules rules) {
+    Border.Entrance entrance = requireNonNull(entrances.get(sender));
+    Item.ClaimedStep last = state.steps().get(state.steps().size() - 1);
+    Crossing crossing;
+    if (!last.released()) {
+      Step published = believe(sender, last, Map.of(), rules);
+      if (published.isEmpty()) {
+        return;
+      }
+      crossing = begin(sender, state, published);
+      entrance.publish(crossing.event);
+    } else {
+      Crossing known = common.crossings().find(sender, state.id(), state.home());
+      crossing = known != null ? known : rebuild(sender, state, rules);
+      Map<Integer, Part> live = Step.live(crossing.steps());
+      Step news = believe(sender, last, live, rules);
+      if (news.isEmpty()) {
+        return;
+      } else if (!Crossing.fits(crossing.steps(), news)) {
+        report(Incident.Kind.LOST, "An event of " + sender + " has too many parts or states.");
+        return;
+      }
+      crossing.append(news); // First, or the exporter would send its parts back.
+      entrance.release(crossing.event, deleted(news, live), news.parts());
+    }
+    // Each state is an array of its own.
+    long arrays = 4L * crossing.steps().size() * last.added().size();
+    common.crossings().remember(crossing, state.bytes() + arrays);
+    imported.incrementAndGet();
+  }
+
+  private Crossing begin(Peer sender, Item.State state, Step published) {
+    SharedEvent event = requireNonNull(entrances.get(sender)).create(published.parts());
+    Crossing crossing = Crossing.inward(sender, event, state.id(), state.home());
+    if (!published.isEmpty()) {
+      crossing.append(published);
+    }
+    event.note(crossing);
+    return crossing;
+  }
+
+  /**
+   * Its earlier states are not dispatched. They only keep those who matched from matching again.
+   */
+  private Crossing rebuild(Peer sender, Item.State state, ImportRules rules) {
+    if (state.home()) {
+      report(
+          Incident.Kind.FORGOTTEN,
+          sender
+              + " changed an event that this node no longer has, so the change met only the parts"
+              + " that it had been sent. Unless the node has restarted, let it remember more.");
+    }
+    List<Item.ClaimedStep> past = state.steps().subList(0, state.steps().size() - 1);
+    Step published = new Step(false, List.of(), List.of());
+    if (!past.isEmpty() && !past.get(0).released()) {
+      published = believe(sender, past.get(0), Map.of(), rules);
+      past = past.subList(1, past.size());
+    }
+    Crossing crossing = begin(sender, state, published);
+    Map<Integer, Part> live = Step.live(crossing.steps());
+    for (Item.ClaimedStep claimed : past) {
+      Step step = believe(sender, claimed, live, rules);
+      crossing.append(step);
+      requireNonNull(entrances.get(sender))
+          .recall(crossing.event, deleted(step, live), step.parts());
+      step.applyTo(live);
+    }
+    common.crossings().remember(crossing, 4L * past.size() * Crossing.MAX_PARTS);
+    return crossing;
+  }
+
+  private Step believe(
+      Peer sender, Item.ClaimedStep claimed, Map<Integer, Part> live, ImportRules rules) {
+    List<Integer> deleted = new ArrayList<>(0);
+    for (Integer number : claimed.deleted()) {
+      Part part = live.get(number);
+      if (part != null && rules.mayDelete(part)) {
+        deleted.add(number);
+      }
+    }
+    List<Step.Numbered> added = new ArrayList<>(claimed.added().size());
+    for (Item.ClaimedPart part : claimed.added()) {
+      Object value = part.value();
+      if (value == null) {
+        report(
+            Incident.Kind.LOST,
+            "The part '"
+                + part.name()
+                + "' from "
+                + sender
+                + " was left out, as its value cannot be made here. Share the same types on both.");
+      } else {
+        added.add(
+            new Step.Numbered(
+                part.number(), rules.admit(part.name(), part.label(), value, part.privileges())));
+      }
+    }
+    return new Step(claimed.released(), deleted, added);
+  }
+
+  private static List<Part> deleted(Step step, Map<Integer, Part> live) {
+    return step.deleted().stream().map(number -> requireNonNull(live.get(number))).toList();
+  }
+
+  private void report(Incident.Kind kind, String message) {
+    common.incidents().report(kind, message);
+  }
+}

@@ -1,0 +1,92 @@
+package io.defcon.remote.node;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+
+/**
+ * The thread that saves a node's state. A position is saved only when the events before it have
+ * been handled and Kafka has their answers, so a crash repeats events and loses none.
+ */
+final class Checkpoints {
+  private static final Duration PERIOD = Duration.ofSeconds(1);
+  private static final Duration PATIENCE = Duration.ofMinutes(1);
+
+  private final Common common;
+  private final StateFolder folder;
+  private final Supplier<Position> reached;
+  private final Predicate<Duration> flush;
+  private final Loop loop = new Loop("checkpoint", this::turn);
+  private Position saved;
+  private long savedChanges;
+
+  Checkpoints(
+      Common common, StateFolder folder, Supplier<Position> reached, Predicate<Duration> flush) {
+    this.common = common;
+    this.folder = folder;
+    this.reached = reached;
+    this.flush = flush;
+    this.saved = folder.position;
+    this.savedChanges = common.trust().changes();
+  }
+
+  void start() {
+    loop.start(common.incidents());
+  }
+
+  void stop() {
+    loop.stop(Thread::interrupt);
+  }
+
+  /** After {@link #stop}. Saves the position too, if all before it is {@code done}. */
+  void close(BooleanSupplier done) {
+    loop.run(() -> save(done.getAsBoolean() ? reached.get() : saved));
+    try {
+      folder.close();
+    } catch (IOException e) {
+      report(e);
+    }
+  }
+
+  private void turn() throws InterruptedException {
+    Thread.sleep(PERIOD.toMillis());
+    for (TrustStore.Held expired : common.trust().purge(common.clock().millis())) {
+      if (expired.source().equals(TrustStore.HOST)) {
+        common
+            .incidents()
+            .report(Incident.Kind.EXPIRED, "This no longer holds: " + expired.delegation() + ".");
+      }
+    }
+    Position position = reached.get();
+    save(position.equals(saved) || flush.test(PATIENCE) ? position : saved);
+  }
+
+  /** The delegations go first, since some came from the records before the position. */
+  private synchronized void save(Position position) {
+    try {
+      long changes = common.trust().changes();
+      if (changes != savedChanges) {
+        folder.save(common.trust().learned());
+        savedChanges = changes;
+      }
+      if (!position.equals(saved)) {
+        folder.save(position);
+        saved = position;
+      }
+    } catch (IOException e) {
+      if (!Thread.currentThread().isInterrupted()) {
+        report(e);
+      }
+    }
+  }
+
+  private void report(IOException failure) {
+    common
+        .incidents()
+        .report(
+            Incident.Kind.STORAGE,
+            "The node's state cannot be saved: " + failure + ". Check the folder and the disk.");
+  }
+}

@@ -1,0 +1,37 @@
+package io.defcon.remote.node;
+
+import io.defcon.internal.border.Border;
+import io.defcon.remote.internal.crypto.Keys;
+import io.defcon.remote.trust.NodeId;
+import java.time.Clock;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * What the threads of one node share.
+ *
+ * @param shared the host's records and enums that may cross, by binary name
+ */
+record Common(
+    NodeId self,
+    Keys keys,
+    List<Peer> peers,
+    Map<String, Class<?>> shared,
+    Border border,
+    TagTable tags,
+    TrustStore trust,
+    Crossings crossings,
+    Clock clock,
+    Incidents incidents) {
+
+  /** Throws {@link IllegalArgumentException} if there is none of that name. */
+  Peer peer(String name) {
+    return peers.stream()
+        .filter(peer -> peer.name.equals(name))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new IllegalArgumentException(
+                    "There is no peer of that name. The host has named " + peers + "."));
+  }
+}

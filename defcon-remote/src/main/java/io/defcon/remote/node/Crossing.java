@@ -1,0 +1,110 @@
+package io.defcon.remote.node;
+
+import io.defcon.Part;
+import io.defcon.internal.border.SharedEvent;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One event, as this node and one peer share it. Thread-safe. */
+final class Crossing {
+  static final int MAX_STEPS = 256;
+  static final int MAX_PARTS = 4_096;
+
+  final Peer peer;
+  final SharedEvent event;
+
+  /** Counted for this peer alone, by the node where the event was published. */
+  final long id;
+
+  /** Whether that is this node. */
+  final boolean home;
+
+  /** Whether the event was made from the peer's records. Its states then go to no other node. */
+  final boolean imported;
+
+  /** The same event's crossing to another peer. */
+  final @Nullable Crossing other;
+
+  private volatile List<Step> steps = List.of();
+
+  /** About the bytes that it keeps alive. Guarded by {@link Crossings}. */
+  long weight;
+
+  private Crossing(
+      Peer peer,
+      SharedEvent event,
+      long id,
+      boolean home,
+      boolean imported,
+      @Nullable Crossing other) {
+    this.peer = peer;
+    this.event = event;
+    this.id = id;
+    this.home = home;
+    this.imported = imported;
+    this.other = other;
+  }
+
+  /** For an event that was published here. */
+  static Crossing outward(Peer peer, SharedEvent event, long id) {
+    return new Crossing(peer, event, id, true, false, of(event));
+  }
+
+  /** For an event that has just been made from a record. */
+  static Crossing inward(Peer peer, SharedEvent event, long id, boolean home) {
+    return new Crossing(peer, event, id, home, true, null);
+  }
+
+  /** The latest of an event's crossings. */
+  static @Nullable Crossing of(SharedEvent event) {
+    return (Crossing) event.noted();
+  }
+
+  /** The one to this peer. */
+  @SuppressWarnings("ReferenceEquality") // There is one object for each.
+  static @Nullable Crossing of(SharedEvent event, Peer peer) {
+    Crossing crossing = of(event);
+    while (crossing != null && crossing.peer != peer) {
+      crossing = crossing.other;
+    }
+    return crossing;
+  }
+
+  /** Whether one more step would keep within the limits. */
+  static boolean fits(List<Step> past, Step next) {
+    int parts = next.added().size();
+    for (Step step : past) {
+      parts += step.added().size();
+    }
+    return past.size() < MAX_STEPS && parts <= MAX_PARTS;
+  }
+
+  /** What both sides have said, oldest first. */
+  List<Step> steps() {
+    return steps;
+  }
+
+  synchronized void append(Step step) {
+    List<Step> more = new ArrayList<>(steps.size() + 1);
+    more.addAll(steps);
+    more.add(step);
+    steps = more;
+  }
+
+  /** Both sides may add parts at once, so the home's are even and the other's odd. */
+  Step number(boolean released, List<Integer> deleted, List<Part> added) {
+    int next = home ? 0 : 1;
+    for (Step step : steps) {
+      for (Step.Numbered one : step.added()) {
+        next = one.number() % 2 == next % 2 ? Math.max(next, one.number() + 2) : next;
+      }
+    }
+    List<Step.Numbered> numbered = new ArrayList<>(added.size());
+    for (Part part : added) {
+      numbered.add(new Step.Numbered(next, part));
+      next += 2;
+    }
+    return new Step(released, deleted, numbered);
+  }
+}

@@ -1,0 +1,157 @@
+package io.defcon.remote.node;
+
+import static java.util.Objects.requireNonNull;
+
+import io.defcon.internal.border.SharedEvent;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+
+/** The thread that judges, writes and sends, in the order in which things happened. */
+final class Exporter {
+  /** How long a record that is not full may wait, while there is more to do. */
+  private static final long MAX_WAIT_NANOS = 5_000_000;
+
+  /** After a send, so that the next record has more in it and the worker wakes nobody. */
+  private static final long PAUSE_NANOS = 200_000;
+
+  private static final Duration IDLE = Duration.ofSeconds(1);
+
+  private final Incidents incidents;
+  private final Transport.Writer writer;
+  private final Outbox outbox;
+  private final Map<Peer, Link> links = new LinkedHashMap<>();
+  private final AtomicLong exported = new AtomicLong();
+  private final Loop loop = new Loop("export", this::turn);
+  private long lastFlush = System.nanoTime();
+
+  Exporter(Common common, Transport.Writer writer, long epoch, Duration lifetime, int buffer) {
+    this.incidents = common.incidents();
+    this.writer = writer;
+    this.outbox = new Outbox(common.border(), buffer);
+    common
+        .peers()
+        .forEach(peer -> links.put(peer, new Link(common, peer, writer, epoch, lifetime)));
+  }
+
+  void start() {
+    loop.start(incidents);
+  }
+
+  /** A worker. Takes a state that a peer may be owed. */
+  void offer(SharedEvent event, int revision) {
+    Crossing crossing = revision == 0 ? Crossing.of(event) : null;
+    if (crossing == null || !crossing.imported) {
+      offer(() -> export(event, revision));
+    }
+  }
+
+  /** Any thread. Queues a job that a unit has caused. */
+  void offer(Runnable job) {
+    if (!outbox.offer(job) && !loop.isStopping()) {
+      incidents.report(
+          Incident.Kind.LOST,
+          "Units publish more than Kafka takes, and have filled the buffer "
+              + Outbox.SLACK
+              + " times over. An event was not exported. Bring Kafka back, or enlarge the buffer.");
+    }
+  }
+
+  /** Any thread. Queues a job of the host's for one peer. False if the node is closed. */
+  boolean post(Peer peer, Consumer<Link> job) {
+    return outbox.post(() -> job.accept(link(peer)));
+  }
+
+  /** For a job. */
+  Link link(Peer peer) {
+    return requireNonNull(links.get(peer));
+  }
+
+  /** The states that have gone into records, once for each peer. */
+  long exported() {
+    return exported.get();
+  }
+
+  /** Any other thread. Waits until Kafka has answered for all that has been queued. */
+  boolean flush(Duration timeout) {
+    CompletableFuture<CompletableFuture<Void>> sent = new CompletableFuture<>();
+    boolean open =
+        outbox.post(
+            () -> {
+              flushLinks();
+              sent.complete(writer.acknowledged());
+            });
+    try {
+      if (open) {
+        sent.thenCompose(acknowledged -> acknowledged)
+            .get(TimeUnit.NANOSECONDS.convert(timeout), TimeUnit.NANOSECONDS);
+      }
+      return open;
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      return false;
+    } catch (ExecutionException | TimeoutException e) {
+      return false;
+    }
+  }
+
+  /** Ends the thread. {@code flushed} says that all was sent that should have been. */
+  void close(boolean flushed) {
+    loop.stop(Thread::interrupt);
+    int waiting = outbox.close();
+    long unanswered = writer.close();
+    if (!flushed) {
+      incidents.report(
+          Incident.Kind.LOST,
+          "The node closed before Kafka had all its events: about "
+              + waiting
+              + " were waiting, and "
+              + unanswered
+              + " records were not acknowledged. Flush for longer first.");
+    }
+  }
+
+  private void turn() throws InterruptedException {
+    List<Runnable> jobs = outbox.take();
+    jobs.forEach(loop::guard);
+    if (!jobs.isEmpty() && System.nanoTime() - lastFlush < MAX_WAIT_NANOS) {
+      return;
+    }
+    boolean sent = flushLinks();
+    writer.check();
+    if (jobs.isEmpty() && sent) {
+      LockSupport.parkNanos(PAUSE_NANOS);
+    } else if (jobs.isEmpty()) {
+      outbox.await(IDLE);
+      lastFlush = System.nanoTime();
+    }
+  }
+
+  private boolean flushLinks() {
+    boolean sent = false;
+    for (Link link : links.values()) {
+      sent |= link.flush();
+    }
+    lastFlush = System.nanoTime();
+    return sent;
+  }
+
+  /** The states of an event meet where it was published, so none goes round in circles. */
+  private void export(SharedEvent event, int revision) {
+    Crossing crossing = Crossing.of(event);
+    for (Link link : links.values()) {
+      boolean owed = crossing == null || !crossing.imported || crossing.peer.equals(link.peer);
+      if (owed && !link.peer.exports.isEmpty() && link.export(event, revision)) {
+        exported.incrementAndGet();
+      }
+    }
+  }
+}

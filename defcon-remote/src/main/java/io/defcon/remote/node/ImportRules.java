@@ -1,0 +1,115 @@
+package io.defcon.remote.node;
+
+import io.defcon.Label;
+import io.defcon.Part;
+import io.defcon.Privilege;
+import io.defcon.Tag;
+import io.defcon.internal.border.Parts;
+import io.defcon.internal.border.Terms;
+import io.defcon.remote.trust.Delegation;
+import io.defcon.remote.trust.TagName;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * Decides what is believed of one record. Any peer may write a part of any secrecy, as any unit
+ * may. All that takes a privilege here takes trust there.
+ */
+final class ImportRules {
+  private final TagTable tags;
+  private final TrustStore trust;
+  private final Incidents incidents;
+  private final Peer sender;
+  private final long now;
+
+  /** They count for this record alone: see {@link TrustStore}. */
+  private final List<Delegation> proofs;
+
+  private final Map<Tag, Boolean> trusted = new HashMap<>();
+  private final IdentityHashMap<Label, Label> believed = new IdentityHashMap<>();
+
+  ImportRules(Common common, Peer sender, List<Delegation> proofs, long now) {
+    this.tags = common.tags();
+    this.trust = common.trust();
+    this.incidents = common.incidents();
+    this.sender = sender;
+    this.proofs = proofs;
+    this.now = now;
+  }
+
+  /**
+   * The part with all its secrecy, and the endorsements and privileges that the sender may give.
+   */
+  Part admit(String name, Label claimed, Object value, List<Map.Entry<Tag, Privilege>> privileges) {
+    return Parts.of(
+        name,
+        believed.computeIfAbsent(claimed, this::believe),
+        value,
+        privileges.isEmpty()
+            ? privileges
+            : privileges.stream().filter(one -> may("grant", one.getKey())).toList());
+  }
+
+  private Label believe(Label claimed) {
+    return claimed.minusIntegrity(
+        claimed.integrity().stream().filter(tag -> !may("endorse with", tag)).toArray(Tag[]::new));
+  }
+
+  /** As for a unit, deleting a part takes what writing it took. */
+  boolean mayDelete(Part part) {
+    return part.label().integrity().stream()
+        .allMatch(tag -> may("delete a part that is endorsed with", tag));
+  }
+
+  /**
+   * A tag that a unit on these terms would read or have power over, and the sender has no say in.
+   */
+  Optional<TagName> overreach(Terms terms) {
+    return powers(terms).filter(tag -> !isTrusted(tag)).map(tags::nameOf).findFirst();
+  }
+
+  /** Input integrity and output secrecy only narrow what a unit can do. */
+  static Stream<Tag> powers(Terms terms) {
+    return Stream.of(
+            terms.input().secrecy().stream(),
+            terms.output().integrity().stream(),
+            terms.declassified().stream(),
+            terms.grants().stream().map(Map.Entry::getKey))
+        .flatMap(some -> some);
+  }
+
+  private boolean may(String action, Tag tag) {
+    if (isTrusted(tag)) {
+      return true;
+    }
+    incidents.report(
+        Incident.Kind.UNTRUSTED,
+        sender
+            + " may not "
+            + action
+            + " "
+            + tags.nameOf(tag)
+            + ", so that was left out. If it should, give it a delegation.");
+    return false;
+  }
+
+  private boolean isTrusted(Tag tag) {
+    return trusted.computeIfAbsent(
+        tag,
+        any -> {
+          TagName name = tags.nameOf(tag);
+          return trust.trusts(sender.id, name, now)
+              || proofs.stream().anyMatch(proof -> proves(proof, name));
+        });
+  }
+
+  private boolean proves(Delegation proof, TagName name) {
+    return proof.subject().equals(sender.id)
+        && proof.tag().covers(name)
+        && TrustStore.holds(proof, now);
+  }
+}

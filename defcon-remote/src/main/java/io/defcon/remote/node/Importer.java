@@ -1,0 +1,139 @@
+package io.defcon.remote.node;
+
+import io.defcon.remote.trust.Delegation;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+
+/** The thread that reads this node's topic, and acts on each record in turn. */
+final class Importer {
+  private static final Duration PATIENCE = Duration.ofMillis(100);
+  private static final int MAX_VERIFIED = 1_024;
+
+  final Arrivals arrivals;
+  private final Common common;
+  private final Transport.Reader reader;
+  private final Doorkeeper doorkeeper;
+  private final Invocations invocations;
+  private final BooleanSupplier behind;
+  private final Loop loop = new Loop("import", this::turn);
+
+  /** The same proofs come with record after record. This saves time, and gives no trust. */
+  private final Map<ByteBuffer, Delegation> verified = new HashMap<>();
+
+  private volatile Position position;
+  private long offset;
+
+  Importer(
+      Common common,
+      Transport.Reader reader,
+      Position position,
+      Invocations invocations,
+      BooleanSupplier behind) {
+    this.behind = behind;
+    this.common = common;
+    this.reader = reader;
+    this.position = position;
+    this.offset = position.offset();
+    this.invocations = invocations;
+    this.doorkeeper = new Doorkeeper(common, position.marks());
+    this.arrivals = new Arrivals(common);
+  }
+
+  void start() {
+    reader.seek(offset);
+    loop.start(common.incidents());
+  }
+
+  /** Any thread. All before it has been given to the runtime. */
+  Position position() {
+    return position;
+  }
+
+  void close() {
+    loop.stop(thread -> reader.wake());
+    reader.close();
+  }
+
+  private void turn() {
+    if (common.border().isClosing()) {
+      LockSupport.parkNanos(PATIENCE.toNanos());
+      return;
+    }
+    reader.poll(this::take);
+    if (offset != position.offset()) {
+      position = new Position(position.topic(), offset, doorkeeper.marks());
+    }
+  }
+
+  /** Waits as a port does, so a busy node leaves its input in Kafka. */
+  private boolean take(long at, byte[] record) {
+    while (!common.border().awaitRoom(() -> !behind.getAsBoolean(), PATIENCE)) {
+      if (loop.isStopping() || common.border().isClosing()) {
+        return false;
+      }
+    }
+    if (loop.isStopping()) {
+      return false;
+    }
+    loop.run(() -> read(at, record));
+    offset = at + 1;
+    return true;
+  }
+
+  /** Nothing of a record is acted on until all of it has been read. */
+  private void read(long at, byte[] record) {
+    Doorkeeper.Opened opened;
+    BatchReader batch;
+    List<Item> items;
+    try {
+      opened = doorkeeper.open(at, record);
+      if (opened == null) {
+        return;
+      }
+      batch = new BatchReader(common, opened.sender(), opened.contents(), this::verify);
+      items = batch.items();
+    } catch (IllegalArgumentException e) {
+      doorkeeper.drop(Incident.Kind.MALFORMED, at, String.valueOf(e.getMessage()));
+      return;
+    }
+    Peer sender = opened.sender();
+    ImportRules rules = new ImportRules(common, sender, batch.proofs, common.clock().millis());
+    for (Item item : items) {
+      if (item instanceof Item.State state) {
+        arrivals.admit(sender, state, rules);
+      } else if (item instanceof Item.Trust trust) {
+        learn(sender, trust.delegation());
+      } else if (item instanceof Item.Request request) {
+        invocations.serve(sender, request, rules);
+      } else if (item instanceof Item.Answer answer) {
+        invocations.answered(sender, answer);
+      }
+    }
+  }
+
+  private void learn(Peer sender, Delegation delegation) {
+    if (!delegation.subject().equals(common.self())
+        || !common.trust().add(delegation, "node " + sender.id)) {
+      common
+          .incidents()
+          .report(
+              Incident.Kind.REFUSED,
+              sender
+                  + " sent a delegation that is for another node, or is past its "
+                  + TrustStore.MAX_PER_SOURCE
+                  + ". It should delegate a class of tags, or for less time.");
+    }
+  }
+
+  private Delegation verify(byte[] bytes) {
+    if (verified.size() == MAX_VERIFIED) {
+      verified.clear();
+    }
+    return verified.computeIfAbsent(ByteBuffer.wrap(bytes), any -> Delegation.of(bytes));
+  }
+}

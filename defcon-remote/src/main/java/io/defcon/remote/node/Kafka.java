@@ -1,0 +1,132 @@
+package io.defcon.remote.node;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.config.ConfigDef;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+
+/** Makes Kafka's clients from the host's settings, with those that a node depends on fixed. */
+final class Kafka implements Transport {
+  private static final String PRODUCER = "producer.";
+  private static final String CONSUMER = "consumer.";
+
+  /** What Kafka puts round a record. */
+  private static final int FRAMING_BYTES = 256;
+
+  private static final int LEAST_REQUEST_BYTES = 4_096;
+
+  /** Order, no loss once acknowledged, and a position that only the node moves. */
+  private static final Map<String, String> FIXED =
+      Map.of(
+          "acks", "all",
+          "enable.idempotence", "true",
+          "enable.auto.commit", "false",
+          "auto.offset.reset", "none");
+
+  private static final Set<String> BARRED =
+      Set.of(
+          "transactional.id",
+          "key.serializer",
+          "value.serializer",
+          "key.deserializer",
+          "value.deserializer");
+
+  private static final Map<String, String> DEFAULTS =
+      Map.of(
+          "delivery.timeout.ms", String.valueOf(Integer.MAX_VALUE), // Kafka retries for 24 days.
+          "max.block.ms", "3000", // Only how soon the host hears that a send is waiting.
+          "linger.ms", "0", // A record is a batch already.
+          "max.request.size", "1048576",
+          "check.crcs", "false", // Each record is authenticated, and a bad sum stops the consumer.
+          "enable.metrics.push", "false");
+
+  private final Map<String, Object> settings;
+
+  Kafka(Map<String, Object> settings) {
+    this.settings = Map.copyOf(settings);
+    if (!of(PRODUCER).containsKey("bootstrap.servers")) {
+      throw new IllegalArgumentException(
+          "Kafka's settings have no bootstrap.servers. Give it as HOST:PORT.");
+    }
+  }
+
+  /** Throws {@link IllegalArgumentException} for a setting that would break a node's promises. */
+  static void check(String key, Object value) {
+    String bare = key.replaceFirst("^(producer|consumer)\\.", "");
+    String fixed = FIXED.get(bare);
+    boolean agrees =
+        fixed == null
+            || fixed.equalsIgnoreCase(value.toString().strip())
+            || (bare.equals("acks") && value.toString().equals("-1"));
+    if (!agrees || BARRED.contains(bare)) {
+      throw new IllegalArgumentException(
+          "A node sets Kafka's " + bare + " itself, to keep order and lose nothing. Leave it out.");
+    }
+  }
+
+  @Override
+  public Writer writer(Incidents incidents) {
+    Map<String, Object> producer = of(PRODUCER);
+    return made(
+        () -> {
+          String key = ProducerConfig.MAX_REQUEST_SIZE_CONFIG;
+          int most = (Integer) ConfigDef.parseType(key, producer.get(key), ConfigDef.Type.INT);
+          if (most < LEAST_REQUEST_BYTES) {
+            throw new KafkaException(key + " must be at least " + LEAST_REQUEST_BYTES);
+          }
+          return new KafkaWriter(
+              new KafkaProducer<>(producer, new ByteArraySerializer(), new ByteArraySerializer()),
+              new Topics(() -> Admin.create(producer)),
+              most - FRAMING_BYTES,
+              incidents);
+        });
+  }
+
+  @Override
+  public Reader reader(String topic, Incidents incidents) {
+    return made(
+        () ->
+            new KafkaReader(
+                new KafkaConsumer<>(
+                    of(CONSUMER), new ByteArrayDeserializer(), new ByteArrayDeserializer()),
+                new Topics(() -> Admin.create(of(CONSUMER))),
+                topic,
+                incidents));
+  }
+
+  private static <T> T made(Supplier<T> client) {
+    try {
+      return client.get();
+    } catch (KafkaException e) {
+      throw new IllegalArgumentException(
+          "Kafka's client refuses its settings: " + Incidents.reason(e) + ".", e);
+    }
+  }
+
+  private Map<String, Object> of(String prefix) {
+    Map<String, Object> all = new HashMap<>(DEFAULTS);
+    settings.forEach(
+        (key, value) -> {
+          if (List.of(PRODUCER, CONSUMER).stream().noneMatch(key::startsWith)) {
+            all.put(key, value);
+          }
+        });
+    settings.forEach(
+        (key, value) -> {
+          if (key.startsWith(prefix)) {
+            all.put(key.substring(prefix.length()), value);
+          }
+        });
+    all.putAll(FIXED);
+    return all;
+  }
+}

@@ -1,0 +1,138 @@
+package io.defcon.remote.node;
+
+import io.defcon.Part;
+import io.defcon.internal.border.SharedEvent;
+import io.defcon.remote.internal.bytes.Out;
+import io.defcon.remote.internal.crypto.Header;
+import io.defcon.remote.internal.crypto.Keys;
+import io.defcon.remote.internal.crypto.Sealer;
+import io.defcon.remote.trust.Address;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** Gathers what is for one peer into records. On the exporter's thread. */
+final class Link {
+  /** Large enough that sealing and sending cost little for each event. */
+  private static final int USUAL_BYTES = 64 << 10;
+
+  final Peer peer;
+  private final Common common;
+  private final Transport.Writer writer;
+  private final Duration lifetime;
+  private final Sealer sealer;
+  private final BatchWriter batch;
+  private final Out contents = new Out();
+
+  /** From a random start, so that an id from before a restart is not taken for a new one. */
+  private long nextId = ByteBuffer.wrap(Keys.random(Long.BYTES)).getLong();
+
+  Link(Common common, Peer peer, Transport.Writer writer, long epoch, Duration lifetime) {
+    this.common = common;
+    this.peer = peer;
+    this.writer = writer;
+    this.lifetime = lifetime;
+    this.sealer = new Sealer(common.keys(), peer.id.toBytes(), epoch);
+    this.batch = new BatchWriter(common, peer, writer.maxRecordBytes() - Header.OVERHEAD);
+  }
+
+  /** Tells the peer what it is to have of one state. True if that is anything. */
+  boolean export(SharedEvent event, int revision) {
+    ExportRules rules =
+        new ExportRules(common.tags(), common.trust(), peer, common.clock().millis());
+    Crossing known = Crossing.of(event, peer);
+    List<Step> past = known == null ? List.of() : known.steps();
+    ExportRules.Change change =
+        revision == 0 ? rules.published(event) : rules.released(event, revision, past);
+    if ((change.added().isEmpty() && change.deleted().isEmpty()) || !isReachable()) {
+      return false;
+    }
+    Crossing crossing = known != null ? known : Crossing.outward(peer, event, nextId);
+    List<Step> retold = rules.retold(past);
+    Step news = crossing.number(revision > 0, change.deleted(), change.added());
+    if (!Crossing.fits(past, news)) {
+      return lose("An event has over 4,096 parts or 256 states. Publish it as several.");
+    } else if (!tell(crossing, retold, news)) {
+      news = crossing.number(revision > 0, change.deleted(), carriable(change.added()));
+      if (news.isEmpty()) {
+        return false;
+      } else if (!tell(crossing, retold, news)) {
+        return lose("An event is " + tooLarge());
+      }
+    }
+    if (known == null) {
+      nextId++;
+      event.note(crossing);
+    }
+    if (batch.size() >= USUAL_BYTES) {
+      flush();
+    }
+    return true;
+  }
+
+  /** The crossing is known before the record leaves, since the answer may be quick. */
+  private boolean tell(Crossing crossing, List<Step> past, Step news) {
+    int before = batch.size();
+    if (!add(next -> next.state(crossing, past, news))) {
+      return false;
+    }
+    crossing.append(news);
+    common.crossings().remember(crossing, batch.size() - (batch.size() > before ? before : 0));
+    return true;
+  }
+
+  private List<Part> carriable(List<Part> parts) {
+    List<Part> carriable = new ArrayList<>();
+    for (Part part : parts) {
+      if (batch.canCarry(part)) {
+        carriable.add(part);
+      } else {
+        lose(
+            "The part '"
+                + part.name()
+                + "' holds a record or enum that must be shared with the node first, or is "
+                + tooLarge());
+      }
+    }
+    return carriable;
+  }
+
+  /** Adds an item to this record or the next. False if no record can hold it. */
+  boolean add(Consumer<BatchWriter> item) {
+    if (batch.tryAdd(item)) {
+      return true;
+    }
+    return flush() && batch.tryAdd(item);
+  }
+
+  /** False, with a report, once the peer's address has expired. */
+  boolean isReachable() {
+    return !peer.hasExpired(common.clock().millis())
+        || lose("Its address expired at " + peer.address.expiry() + ". Get a new one from it.");
+  }
+
+  /** Sends the record that is under way. False if there is none. */
+  boolean flush() {
+    if (batch.isEmpty()) {
+      return false;
+    }
+    Address address = peer.address;
+    contents.truncate(0);
+    batch.finish(common.clock().millis() + lifetime.toMillis(), contents);
+    writer.send(address.topic(), sealer.seal(contents.view(), address.receivingKey()));
+    return true;
+  }
+
+  private String tooLarge() {
+    return "larger than a record of "
+        + writer.maxRecordBytes()
+        + " bytes. Raise max.request.size here, and max.message.bytes on the topic.";
+  }
+
+  private boolean lose(String why) {
+    common.incidents().report(Incident.Kind.LOST, "Not sent to " + peer + ": " + why);
+    return false;
+  }
+}

@@ -1,0 +1,71 @@
+package io.defcon.remote.node;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** A daemon thread that repeats one turn until it is stopped. A turn that throws is reported. */
+final class Loop {
+  private static final long PATIENCE_MILLIS = 5_000;
+
+  /** Some work, or some waiting. */
+  interface Turn {
+    void run() throws InterruptedException;
+  }
+
+  private final Thread thread;
+  private volatile @Nullable Incidents incidents;
+  private volatile boolean stopping;
+
+  Loop(String name, Turn turn) {
+    thread =
+        new Thread(
+            () -> {
+              while (!stopping) {
+                run(turn);
+              }
+            },
+            "defcon-" + name);
+    thread.setDaemon(true);
+  }
+
+  void start(Incidents reports) {
+    incidents = reports;
+    thread.start();
+  }
+
+  boolean isStopping() {
+    return stopping;
+  }
+
+  /** Runs part of a turn, whose failure is not to cost the rest. */
+  void guard(Runnable part) {
+    if (!stopping) {
+      run(part::run);
+    }
+  }
+
+  /** The same, even if the loop is stopping. */
+  void run(Turn turn) {
+    try {
+      turn.run();
+    } catch (InterruptedException | RuntimeException | Error e) {
+      if (!stopping) {
+        requireNonNull(incidents)
+            .report(Incident.Kind.LOST, thread.getName() + " failed, and goes on: " + e);
+      }
+    }
+  }
+
+  /** Ends the thread, which {@code waker} gets out of its wait. */
+  void stop(Consumer<Thread> waker) {
+    stopping = true;
+    waker.accept(thread);
+    try {
+      thread.join(PATIENCE_MILLIS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+}

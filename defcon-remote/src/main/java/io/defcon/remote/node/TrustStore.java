@@ -1,0 +1,101 @@
+package io.defcon.remote.node;
+
+import io.defcon.remote.trust.Delegation;
+import io.defcon.remote.trust.NodeId;
+import io.defcon.remote.trust.TagName;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Which node is trusted with which tag. Only public acts add to it, and never the passing of an
+ * event: or a secret event could change what becomes of a public one. Thread-safe.
+ */
+final class TrustStore {
+  /** The source of those that the host gives, which have no limit and are not saved. */
+  static final String HOST = "";
+
+  static final int MAX_PER_SOURCE = 4_096;
+
+  /** A delegation, and the peer or deployment that it came from. */
+  record Held(Delegation delegation, String source) {}
+
+  private record Key(TagName tag, NodeId subject) {}
+
+  private final Map<Key, Held> held = new ConcurrentHashMap<>();
+  private final Map<String, Integer> counts = new HashMap<>();
+  private volatile long changes;
+
+  boolean trusts(NodeId node, TagName tag, long now) {
+    return tag.creator().equals(node) || proof(node, tag, now) != null;
+  }
+
+  /** The delegation of the tag or its class to that node that lasts longest, if one holds now. */
+  @Nullable Delegation proof(NodeId node, TagName tag, long now) {
+    Held best = held.get(new Key(tag, node));
+    if (tag.kind() == TagName.Kind.MEMBER && !tag.name().isEmpty()) {
+      Held ofClass = held.get(new Key(TagName.classOf(tag.creator(), tag.name()), node));
+      best = ofClass != null && outlasts(ofClass.delegation, best) ? ofClass : best;
+    }
+    return best != null && holds(best.delegation, now) ? best.delegation : null;
+  }
+
+  static boolean holds(Delegation delegation, long now) {
+    return now < delegation.expiry().toEpochMilli();
+  }
+
+  /** Adds it with its parents. False if its source has too many. */
+  synchronized boolean add(Delegation delegation, String source) {
+    Key key = new Key(delegation.tag(), delegation.subject());
+    if (!source.equals(HOST)
+        && !held.containsKey(key)
+        && counts.getOrDefault(source, 0) >= MAX_PER_SOURCE) {
+      return false;
+    }
+    if (outlasts(delegation, held.get(key))) {
+      Held replaced = held.put(key, new Held(delegation, source));
+      count(source, 1);
+      if (replaced != null) {
+        count(replaced.source, -1);
+      }
+    }
+    delegation.parent().ifPresent(parent -> add(parent, source));
+    return true;
+  }
+
+  /** Takes out those that have expired, and gives them. */
+  synchronized List<Held> purge(long now) {
+    List<Held> expired = new ArrayList<>();
+    held.forEach(
+        (key, one) -> {
+          if (!holds(one.delegation, now)) {
+            held.remove(key);
+            count(one.source, -1);
+            expired.add(one);
+          }
+        });
+    return expired;
+  }
+
+  /** Those that came from peers and units. */
+  List<Held> learned() {
+    return held.values().stream().filter(one -> !one.source.equals(HOST)).toList();
+  }
+
+  /** Grows whenever {@link #learned} changes. */
+  long changes() {
+    return changes;
+  }
+
+  private synchronized void count(String source, int change) {
+    counts.merge(source, change, (was, more) -> was + more == 0 ? null : was + more);
+    changes += source.equals(HOST) ? 0 : 1;
+  }
+
+  private static boolean outlasts(Delegation delegation, @Nullable Held other) {
+    return other == null || delegation.expiry().isAfter(other.delegation.expiry());
+  }
+}

@@ -1,0 +1,24 @@
+package io.defcon.remote.trust;
+
+import io.defcon.remote.internal.bytes.In;
+import io.defcon.remote.internal.bytes.Out;
+import java.time.Instant;
+
+/** A certificate's end, in whole seconds from 1970 to the year 9999. */
+final class Expiry {
+  private static final long LAST = Instant.parse("9999-12-31T23:59:59Z").getEpochSecond();
+
+  private Expiry() {}
+
+  static void write(Out out, Instant expiry) {
+    out.fixed(Math.max(0, Math.min(LAST, expiry.getEpochSecond())));
+  }
+
+  static Instant read(In in) {
+    long seconds = in.fixed();
+    if (seconds < 0 || seconds > LAST) {
+      throw new IllegalArgumentException("the expiry is no date");
+    }
+    return Instant.ofEpochSecond(seconds);
+  }
+}
