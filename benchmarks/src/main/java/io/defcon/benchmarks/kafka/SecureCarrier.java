@@ -3,11 +3,14 @@ package io.defcon.benchmarks.kafka;
 import io.defcon.Event;
 import io.defcon.Filter;
 import io.defcon.Label;
+import io.defcon.Limit;
 import io.defcon.Privilege;
 import io.defcon.SubscriptionOptions;
 import io.defcon.Tag;
 import io.defcon.host.Defcon;
+import io.defcon.host.Listener;
 import io.defcon.host.Port;
+import io.defcon.host.UnitInfo;
 import io.defcon.remote.node.Node;
 import io.defcon.remote.trust.Address;
 import io.defcon.remote.trust.NodeKey;
@@ -22,7 +25,14 @@ import java.time.Instant;
  * Two runtimes with a node each, from a port of one to a port of the other, with default settings.
  */
 public final class SecureCarrier extends Carrier {
-  private final Defcon here = Defcon.builder().build();
+  /** The port is meant to be held back. */
+  private static final Listener QUIET =
+      new Listener() {
+        @Override
+        public void onLimit(UnitInfo unit, Limit limit, String effect) {}
+      };
+
+  private final Defcon here = Defcon.builder().listener(QUIET).build();
   private final Defcon there = Defcon.builder().build();
   private final boolean freshTags;
   private final Node sender;

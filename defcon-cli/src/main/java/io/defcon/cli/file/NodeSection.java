@@ -24,7 +24,7 @@ import java.util.stream.Collectors;
 
 /** Reads the {@code node} section of a deployment file. */
 public final class NodeSection {
-  private static final int MAX_EVENTS = 100_000_000;
+  private static final int MAX_EVENTS = 1_000_000;
 
   private final Values values;
   private final Function<Node.Entry, String> partyName;

@@ -148,7 +148,7 @@ public final class Border {
     }
 
     /** An event that nobody here has seen. */
-    public SharedEvent create(List<Part> published) {
+    public SharedEvent create(List<? extends Part> published) {
       return new SharedEvent(dispatcher.newImport(Parts.array(published), role));
     }
 
@@ -158,7 +158,8 @@ public final class Border {
     }
 
     /** Gives an event that is never to be published a state that receivers are to have had. */
-    public void recall(SharedEvent event, List<Part> deleted, List<Part> added) {
+    public void recall(
+        SharedEvent event, List<? extends Part> deleted, List<? extends Part> added) {
       int revision = merge(event.envelope, deleted, added);
       if (revision > 0) {
         event.envelope.skipTo(revision, dispatcher.workers().size());
@@ -166,14 +167,15 @@ public final class Border {
     }
 
     /** Merges a release into the event's latest state, and dispatches the result. */
-    public void release(SharedEvent event, List<Part> deleted, List<Part> added) {
+    public void release(
+        SharedEvent event, List<? extends Part> deleted, List<? extends Part> added) {
       int revision = merge(event.envelope, deleted, added);
       if (revision > 0) {
         dispatcher.workers().get(0).release(event.envelope, revision, role, null);
       }
     }
 
-    private int merge(Envelope event, List<Part> deleted, List<Part> added) {
+    private int merge(Envelope event, List<? extends Part> deleted, List<? extends Part> added) {
       return event.mergeImported(List.of(Parts.array(deleted)), Parts.array(added));
     }
   }

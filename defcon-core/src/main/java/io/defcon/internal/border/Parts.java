@@ -6,7 +6,6 @@ import io.defcon.Privilege;
 import io.defcon.Tag;
 import io.defcon.internal.access.Internals;
 import io.defcon.internal.flow.LabelledPart;
-import io.defcon.internal.flow.TagState;
 import java.util.List;
 import java.util.Map;
 
@@ -25,12 +24,7 @@ public final class Parts {
     return ((LabelledPart) part).privileges();
   }
 
-  /** Whether a unit created the tag, and not the host. */
-  public static boolean isMadeByUnit(Tag tag) {
-    return TagState.isMadeByUnit(tag);
-  }
-
-  static LabelledPart[] array(List<Part> parts) {
+  static LabelledPart[] array(List<? extends Part> parts) {
     return parts.toArray(new LabelledPart[0]);
   }
 }

@@ -39,6 +39,9 @@ public final class TagState {
   /** The holders after the creator. A place is never given back. */
   private volatile @Nullable Holder latest;
 
+  /** What a node knows the tag by. */
+  public volatile @Nullable Object abroad;
+
   TagState(String name, @Nullable Privileges creator) {
     this.name = Text.clip(requireNonNull(name, "name"));
     this.creator = creator;
@@ -59,7 +62,8 @@ public final class TagState {
     return of(tag).creator != null;
   }
 
-  static TagState of(Tag tag) {
+  /** A tag's state. */
+  public static TagState of(Tag tag) {
     return (TagState) Internals.state(requireNonNull(tag, "tag"));
   }
 

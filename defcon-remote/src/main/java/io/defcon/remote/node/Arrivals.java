@@ -6,6 +6,7 @@ import io.defcon.Part;
 import io.defcon.internal.border.Border;
 import io.defcon.internal.border.SharedEvent;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,8 +32,9 @@ final class Arrivals {
     Border.Entrance entrance = requireNonNull(entrances.get(sender));
     Item.ClaimedStep last = state.steps().get(state.steps().size() - 1);
     Crossing crossing;
+    int parts = last.added().size();
     if (!last.released()) {
-      Step published = believe(sender, last, Map.of(), rules);
+      Step published = believe(sender, state, last, Map.of(), rules);
       if (published.isEmpty()) {
         return;
       }
@@ -42,7 +44,8 @@ final class Arrivals {
       Crossing known = common.crossings().find(sender, state.id(), state.home());
       crossing = known != null ? known : rebuild(sender, state, rules);
       Map<Integer, Part> live = Step.live(crossing.steps());
-      Step news = believe(sender, last, live, rules);
+      parts += live.size();
+      Step news = believe(sender, state, last, live, rules);
       if (news.isEmpty()) {
         return;
       } else if (!Crossing.fits(crossing.steps(), news)) {
@@ -50,16 +53,14 @@ final class Arrivals {
         return;
       }
       crossing.append(news); // First, or the exporter would send its parts back.
-      entrance.release(crossing.event, deleted(news, live), news.parts());
+      entrance.release(crossing.event, deleted(news, live), news.added());
     }
-    // Each state is an array of its own.
-    long arrays = 4L * crossing.steps().size() * last.added().size();
-    common.crossings().remember(crossing, state.bytes() + arrays);
+    common.crossings().remember(crossing, state.bytes() + 4L * parts); // Each state is an array.
     imported.incrementAndGet();
   }
 
   private Crossing begin(Peer sender, Item.State state, Step published) {
-    SharedEvent event = requireNonNull(entrances.get(sender)).create(published.parts());
+    SharedEvent event = requireNonNull(entrances.get(sender)).create(published.added());
     Crossing crossing = Crossing.inward(sender, event, state.id(), state.home());
     if (!published.isEmpty()) {
       crossing.append(published);
@@ -80,18 +81,18 @@ final class Arrivals {
               + " that it had been sent. Unless the node has restarted, let it remember more.");
     }
     List<Item.ClaimedStep> past = state.steps().subList(0, state.steps().size() - 1);
-    Step published = new Step(false, List.of(), List.of());
+    Step published = Step.NOTHING;
     if (!past.isEmpty() && !past.get(0).released()) {
-      published = believe(sender, past.get(0), Map.of(), rules);
+      published = believe(sender, state, past.get(0), Map.of(), rules);
       past = past.subList(1, past.size());
     }
     Crossing crossing = begin(sender, state, published);
     Map<Integer, Part> live = Step.live(crossing.steps());
     for (Item.ClaimedStep claimed : past) {
-      Step step = believe(sender, claimed, live, rules);
+      Step step = believe(sender, state, claimed, live, rules);
       crossing.append(step);
       requireNonNull(entrances.get(sender))
-          .recall(crossing.event, deleted(step, live), step.parts());
+          .recall(crossing.event, deleted(step, live), step.added());
       step.applyTo(live);
     }
     common.crossings().remember(crossing, 4L * past.size() * Crossing.MAX_PARTS);
@@ -99,15 +100,20 @@ final class Arrivals {
   }
 
   private Step believe(
-      Peer sender, Item.ClaimedStep claimed, Map<Integer, Part> live, ImportRules rules) {
+      Peer sender,
+      Item.State state,
+      Item.ClaimedStep claimed,
+      Map<Integer, Part> live,
+      ImportRules rules) {
     List<Integer> deleted = new ArrayList<>(0);
     for (Integer number : claimed.deleted()) {
       Part part = live.get(number);
-      if (part != null && rules.mayDelete(part)) {
+      if (part != null && rules.mayDelete(part, Crossing.isHomes(number) != state.home())) {
         deleted.add(number);
       }
     }
-    List<Step.Numbered> added = new ArrayList<>(claimed.added().size());
+    List<Part> added = new ArrayList<>(claimed.added().size());
+    int[] numbers = new int[claimed.added().size()];
     for (Item.ClaimedPart part : claimed.added()) {
       Object value = part.value();
       if (value == null) {
@@ -119,12 +125,15 @@ final class Arrivals {
                 + sender
                 + " was left out, as its value cannot be made here. Share the same types on both.");
       } else {
-        added.add(
-            new Step.Numbered(
-                part.number(), rules.admit(part.name(), part.label(), value, part.privileges())));
+        numbers[added.size()] = part.number();
+        added.add(rules.admit(part.name(), part.label(), value, part.privileges()));
       }
     }
-    return new Step(claimed.released(), deleted, added);
+    return new Step(
+        claimed.released(),
+        List.copyOf(deleted),
+        added,
+        numbers.length == added.size() ? numbers : Arrays.copyOf(numbers, added.size()));
   }
 
   private static List<Part> deleted(Step step, Map<Integer, Part> live) {

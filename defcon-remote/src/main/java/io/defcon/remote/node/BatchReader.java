@@ -11,7 +11,6 @@ import io.defcon.remote.trust.Delegation;
 import io.defcon.remote.trust.NodeId;
 import io.defcon.remote.trust.TagName;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.util.AbstractMap;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -19,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,16 +27,23 @@ import org.jspecify.annotations.Nullable;
  */
 final class BatchReader {
   private static final List<Boolean> FLAG = List.of(false, true);
-  private static final int MAX_PART_NUMBER = 1 << 24;
+
+  /** About what a tag and its name take on the heap. */
+  private static final int TAG_BYTES = 256;
 
   final List<Delegation> proofs;
   private final Common common;
   private final Peer sender;
   private final In in;
   private final List<Tag> tags;
-  private final TagNumbers references;
+  private final ValueCodec.Reader values;
   private final List<Label> labels;
   private final List<String> names;
+  private final Supplier<Map.Entry<Tag, Privilege>> privilege;
+
+  // What the state that is being read keeps alive of the tables, for a few bytes of its own.
+  private long borrowed;
+  private @Nullable Label lastLabel;
 
   /** Reads the tables, which follow the expiry. {@code verified} checks a delegation's bytes. */
   BatchReader(Common common, Peer sender, In in, Function<byte[], Delegation> verified) {
@@ -45,9 +52,11 @@ final class BatchReader {
     this.in = in;
     proofs = in.list(() -> verified.apply(in.block()));
     tags = in.list(() -> common.tags().tagOf(tagName()));
-    references = new TagNumbers(common.shared(), tag -> 0, tags);
+    values =
+        new ValueCodec.Reader(in.array(), new TagNumbers(common.shared(), tag -> 0, this::tag));
     labels = in.list(() -> Label.secret(tagArray()).plusIntegrity(tagArray()));
     names = in.list(this::name);
+    privilege = () -> Map.entry(tag(in.count()), in.among(Item.PRIVILEGES));
   }
 
   /** All the rest. */
@@ -68,27 +77,44 @@ final class BatchReader {
 
   private Item state() {
     int start = in.position();
+    borrowed = 0;
+    lastLabel = null;
     long id = in.fixed();
     boolean home = in.among(FLAG);
     List<Item.ClaimedStep> steps = in.list(this::step);
-    if (steps.isEmpty()
-        || steps.size() > Crossing.MAX_STEPS
-        || steps.stream().mapToInt(step -> step.added().size()).sum() > Crossing.MAX_PARTS) {
+    int parts = 0;
+    for (Item.ClaimedStep step : steps) {
+      parts += step.added().size();
+    }
+    if (steps.isEmpty() || steps.size() > Crossing.MAX_STEPS || parts > Crossing.MAX_PARTS) {
       throw new IllegalArgumentException("an event has no state, or too many states or parts");
     }
-    return new Item.State(id, home, steps, in.position() - start);
+    return new Item.State(id, home, steps, in.position() - start + borrowed);
   }
 
   private Item.ClaimedStep step() {
     return new Item.ClaimedStep(in.among(FLAG), in.list(in::count), in.list(this::part));
   }
 
+  @SuppressWarnings("ReferenceEquality") // Only saves counting one label twice.
   private Item.ClaimedPart part() {
     int number = in.count();
-    if (number > MAX_PART_NUMBER) {
-      throw new IllegalArgumentException("a part's number is too large");
+    String name = in.among(names);
+    Label label = in.among(labels);
+    borrowed += name.length();
+    if (label != lastLabel) {
+      lastLabel = label;
+      borrowed += (long) TAG_BYTES * (label.secrecy().size() + label.integrity().size());
     }
-    return new Item.ClaimedPart(number, in.among(names), in.among(labels), privileges(), value());
+    return new Item.ClaimedPart(number, name, label, privileges(), value());
+  }
+
+  private Tag tag(int number) {
+    if (number < 0 || number >= tags.size()) {
+      throw new IllegalArgumentException("a tag is not in the record's table");
+    }
+    borrowed += TAG_BYTES;
+    return tags.get(number);
   }
 
   private @Nullable Terms terms() {
@@ -111,22 +137,23 @@ final class BatchReader {
   }
 
   private List<Map.Entry<Tag, Privilege>> privileges() {
-    return in.list(() -> Map.entry(in.among(tags), in.among(Item.PRIVILEGES)));
+    return in.list(privilege);
   }
 
   /** Null for what an honest sender may have and this node lacks, such as a type or a time zone. */
   private @Nullable Object value() {
-    ByteBuffer bytes = in.slice();
+    int start = in.skipBlock();
     try {
-      return ValueCodec.read(bytes, references);
+      return values.read(start, in.position());
     } catch (IOException e) {
       return null;
     }
   }
 
+  /** Interned, or {@code ==} would show a unit which events shared a record. */
   private String name() {
     if (value() instanceof String name) {
-      return name;
+      return name.intern();
     }
     throw new IllegalArgumentException("a part's name is not text");
   }

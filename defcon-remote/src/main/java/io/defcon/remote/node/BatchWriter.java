@@ -23,7 +23,7 @@ final class BatchWriter {
   private final Common common;
   private final Peer peer;
   private final int maxBytes;
-  private final ValueCodec codec = new ValueCodec();
+  private final ValueCodec.Writer codec = new ValueCodec.Writer();
   private final TagNumbers references;
   private final Table<Delegation> proofs = new Table<>((one, out) -> out.block(one.toBytes()));
   private final Table<Tag> tags = new Table<>(this::spell);
@@ -36,7 +36,7 @@ final class BatchWriter {
     this.common = common;
     this.peer = peer;
     this.maxBytes = maxBytes;
-    this.references = new TagNumbers(common.shared(), tags::numberOf, List.of());
+    this.references = new TagNumbers(common.shared(), tags::numberOf, List.<Tag>of()::get);
   }
 
   boolean isEmpty() {
@@ -115,8 +115,8 @@ final class BatchWriter {
     items.count(step.released() ? 1 : 0).count(step.deleted().size());
     step.deleted().forEach(items::count);
     items.count(step.added().size());
-    for (Step.Numbered one : step.added()) {
-      part(one.number(), one.part());
+    for (int i = 0; i < step.numbers().length; i++) {
+      part(step.numbers()[i], step.added().get(i));
     }
   }
 
@@ -128,7 +128,8 @@ final class BatchWriter {
 
   private void privileges(List<Map.Entry<Tag, Privilege>> privileges) {
     items.count(privileges.size());
-    for (Map.Entry<Tag, Privilege> one : privileges) {
+    for (int i = 0; i < privileges.size(); i++) {
+      Map.Entry<Tag, Privilege> one = privileges.get(i);
       items.count(tags.numberOf(one.getKey())).count(Item.PRIVILEGES.indexOf(one.getValue()));
       prove(one.getKey());
     }

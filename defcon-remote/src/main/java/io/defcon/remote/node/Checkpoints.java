@@ -40,9 +40,9 @@ final class Checkpoints {
     loop.stop(Thread::interrupt);
   }
 
-  /** After {@link #stop}. Saves the position too, if all before it is {@code done}. */
-  void close(BooleanSupplier done) {
-    loop.run(() -> save(done.getAsBoolean() ? reached.get() : saved));
+  /** After {@link #stop}. Saves that position too, if all before it is {@code done}. */
+  void close(Position last, BooleanSupplier done) {
+    loop.run(() -> save(done.getAsBoolean() ? last : saved));
     try {
       folder.close();
     } catch (IOException e) {
@@ -52,13 +52,6 @@ final class Checkpoints {
 
   private void turn() throws InterruptedException {
     Thread.sleep(PERIOD.toMillis());
-    for (TrustStore.Held expired : common.trust().purge(common.clock().millis())) {
-      if (expired.source().equals(TrustStore.HOST)) {
-        common
-            .incidents()
-            .report(Incident.Kind.EXPIRED, "This no longer holds: " + expired.delegation() + ".");
-      }
-    }
     Position position = reached.get();
     save(position.equals(saved) || flush.test(PATIENCE) ? position : saved);
   }

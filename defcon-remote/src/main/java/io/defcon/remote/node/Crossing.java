@@ -2,8 +2,8 @@ package io.defcon.remote.node;
 
 import io.defcon.Part;
 import io.defcon.internal.border.SharedEvent;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One event, as this node and one peer share it. Thread-safe. */
@@ -86,25 +86,29 @@ final class Crossing {
   }
 
   synchronized void append(Step step) {
-    List<Step> more = new ArrayList<>(steps.size() + 1);
-    more.addAll(steps);
-    more.add(step);
-    steps = more;
+    steps =
+        steps.isEmpty() ? List.of(step) : Stream.concat(steps.stream(), Stream.of(step)).toList();
   }
 
-  /** Both sides may add parts at once, so the home's are even and the other's odd. */
-  Step number(boolean released, List<Integer> deleted, List<Part> added) {
-    int next = home ? 0 : 1;
+  /** Both sides may add parts at once, so the home's have even numbers and the other's odd. */
+  static boolean isHomes(int number) {
+    return number % 2 == 0;
+  }
+
+  /** Numbers the added parts from an even base, after any that this side has numbered from it. */
+  Step number(int base, boolean released, List<Integer> deleted, List<? extends Part> added) {
+    int next = base + (home ? 0 : 1);
     for (Step step : steps) {
-      for (Step.Numbered one : step.added()) {
-        next = one.number() % 2 == next % 2 ? Math.max(next, one.number() + 2) : next;
+      for (int number : step.numbers()) {
+        if (number >= next && number - base < 2 * MAX_PARTS && isHomes(number) == home) {
+          next = number + 2;
+        }
       }
     }
-    List<Step.Numbered> numbered = new ArrayList<>(added.size());
-    for (Part part : added) {
-      numbered.add(new Step.Numbered(next, part));
-      next += 2;
+    int[] numbers = new int[added.size()];
+    for (int i = 0; i < numbers.length; i++) {
+      numbers[i] = next + 2 * i;
     }
-    return new Step(released, deleted, numbered);
+    return new Step(released, deleted, added, numbers);
   }
 }

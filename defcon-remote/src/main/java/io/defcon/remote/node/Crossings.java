@@ -1,9 +1,7 @@
 package io.defcon.remote.node;
 
 import java.util.ArrayDeque;
-import java.util.Comparator;
-import java.util.HashMap;
-import java.util.Map;
+import java.util.IdentityHashMap;
 import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 
@@ -11,47 +9,53 @@ import org.jspecify.annotations.Nullable;
 final class Crossings {
   private static final long MAX_WEIGHT = 64 << 20;
 
-  /** Comparable, so that ids which a peer chose to collide are still quick to find. */
-  private record Key(String peer, long id, boolean home) implements Comparable<Key> {
-    private static final Comparator<Key> ORDER =
-        Comparator.comparingLong(Key::id).thenComparing(Key::peer).thenComparing(Key::home);
-
-    static Key of(Crossing crossing) {
-      return new Key(crossing.peer.name, crossing.id, crossing.home);
-    }
-
-    @Override
-    public int compareTo(Key other) {
-      return ORDER.compare(this, other);
-    }
-  }
-
   private final int capacity;
-  private final Map<Key, Crossing> byKey = new HashMap<>();
+
+  /**
+   * For each peer, by the low bits of the id and by whose event it is. Ids are counted, so they
+   * collide only if the peer wants its own events forgotten.
+   */
+  private final IdentityHashMap<Peer, @Nullable Crossing[]> slots = new IdentityHashMap<>();
+
+  private final int mask;
   private final Queue<Crossing> oldestFirst = new ArrayDeque<>();
   private long weight;
 
   Crossings(int capacity) {
     this.capacity = capacity;
+    this.mask = 2 * Integer.highestOneBit(Math.max(1, capacity - 1)) - 1;
   }
 
   synchronized @Nullable Crossing find(Peer peer, long id, boolean home) {
-    return byKey.get(new Key(peer.name, id, home));
+    Crossing found = slotsOf(peer)[slot(id, home)];
+    return found != null && found.id == id ? found : null;
   }
 
   /** Notes a step of that many bytes. One that was forgotten is remembered again. */
+  @SuppressWarnings("ReferenceEquality")
   synchronized void remember(Crossing crossing, long bytes) {
     if (crossing.weight == 0) {
-      byKey.put(Key.of(crossing), crossing);
+      slotsOf(crossing.peer)[slot(crossing.id, crossing.home)] = crossing;
       oldestFirst.add(crossing);
     }
     crossing.weight += bytes + 1;
     weight += bytes + 1;
     while (oldestFirst.size() > capacity || weight > MAX_WEIGHT) {
       Crossing oldest = oldestFirst.remove();
-      byKey.remove(Key.of(oldest), oldest);
+      @Nullable Crossing[] ofPeer = slotsOf(oldest.peer);
+      if (ofPeer[slot(oldest.id, oldest.home)] == oldest) {
+        ofPeer[slot(oldest.id, oldest.home)] = null;
+      }
       weight -= oldest.weight;
       oldest.weight = 0;
     }
+  }
+
+  private @Nullable Crossing[] slotsOf(Peer peer) {
+    return slots.computeIfAbsent(peer, any -> new Crossing[2 * (mask + 1)]);
+  }
+
+  private int slot(long id, boolean home) {
+    return 2 * (int) (id & mask) + (home ? 1 : 0);
   }
 }

@@ -77,6 +77,10 @@ final class Delegator implements Gate {
     }
     Peer peer = common.peer(node);
     String deployment = caller.deployment();
+    if (common.peers().stream().anyMatch(one -> deployment.startsWith(one.name + ":"))) {
+      // It could give its own node trust that outlasts what let it in.
+      throw new GateException("A unit that a peer invoked gives no trust. Delegate on that peer.");
+    }
     exporter.offer(() -> issueFor(deployment, peer, tag, validity));
     return true;
   }

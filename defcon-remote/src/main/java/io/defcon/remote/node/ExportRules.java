@@ -21,7 +21,7 @@ import java.util.function.Predicate;
 @SuppressWarnings("ReferenceEquality") // Parts are told apart by identity.
 final class ExportRules {
   /** The numbers of the parts that the peer is to delete, and the parts that it is to add. */
-  record Change(List<Integer> deleted, List<Part> added) {}
+  record Change(List<Integer> deleted, List<? extends Part> added) {}
 
   private final TagTable tags;
   private final TrustStore trust;
@@ -72,8 +72,8 @@ final class ExportRules {
             });
 
     // Trust may have come since the last state. A secret release must not be what sends a part.
-    List<Part> crossed = past.stream().flatMap(step -> step.parts().stream()).toList();
-    List<Part> added =
+    List<? extends Part> crossed = past.stream().flatMap(step -> step.added().stream()).toList();
+    List<? extends Part> added =
         choose(
             without(after, crossed),
             label ->
@@ -85,15 +85,9 @@ final class ExportRules {
 
   /** Earlier steps, to be told again: without the parts that the peer may no longer have. */
   List<Step> retold(List<Step> past) {
-    List<Step> retold = new ArrayList<>(past.size());
-    for (Step step : past) {
-      retold.add(
-          new Step(
-              step.released(),
-              step.deleted(),
-              step.added().stream().filter(one -> isCleared(one.part().label())).toList()));
-    }
-    return retold;
+    return past.isEmpty()
+        ? past
+        : past.stream().map(step -> step.keeping(part -> isCleared(part.label()))).toList();
   }
 
   /** The filter sees what a receiver at the part's own label would. */
@@ -107,7 +101,7 @@ final class ExportRules {
   }
 
   /** Neighbours mostly have one label, which is judged once. */
-  private static List<Part> choose(List<? extends Part> parts, Predicate<Label> goes) {
+  private static List<? extends Part> choose(List<? extends Part> parts, Predicate<Label> goes) {
     List<Part> chosen = new ArrayList<>(parts.size());
     Label last = null;
     boolean lastGoes = false;
@@ -120,7 +114,7 @@ final class ExportRules {
         chosen.add(part);
       }
     }
-    return chosen;
+    return chosen.size() == parts.size() ? parts : chosen;
   }
 
   private static List<Part> without(List<? extends Part> parts, List<? extends Part> others) {

@@ -59,9 +59,9 @@ final class Exporter {
     if (!outbox.offer(job) && !loop.isStopping()) {
       incidents.report(
           Incident.Kind.LOST,
-          "Units publish more than Kafka takes, and have filled the buffer "
+          "Units publish more than Kafka takes, and are "
               + Outbox.SLACK
-              + " times over. An event was not exported. Bring Kafka back, or enlarge the buffer.");
+              + " events past the buffer. An event was not exported. Bring Kafka back, or enlarge the buffer.");
     }
   }
 

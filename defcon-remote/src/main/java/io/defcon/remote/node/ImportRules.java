@@ -45,9 +45,13 @@ final class ImportRules {
    * The part with all its secrecy, and the endorsements and privileges that the sender may give.
    */
   Part admit(String name, Label claimed, Object value, List<Map.Entry<Tag, Privilege>> privileges) {
+    Label label = believed.get(claimed);
+    if (label == null) {
+      label = believed.computeIfAbsent(claimed, this::believe);
+    }
     return Parts.of(
         name,
-        believed.computeIfAbsent(claimed, this::believe),
+        Label.of(label.secrecy(), label.integrity()), // Else == would show where a record ends.
         value,
         privileges.isEmpty()
             ? privileges
@@ -59,10 +63,12 @@ final class ImportRules {
         claimed.integrity().stream().filter(tag -> !may("endorse with", tag)).toArray(Tag[]::new));
   }
 
-  /** As for a unit, deleting a part takes what writing it took. */
-  boolean mayDelete(Part part) {
-    return part.label().integrity().stream()
-        .allMatch(tag -> may("delete a part that is endorsed with", tag));
+  /** As for a unit: it takes what writing the part took and, for another's part, seeing it. */
+  boolean mayDelete(Part part, boolean sendersOwn) {
+    Label label = part.label();
+    return Stream.concat(
+            label.integrity().stream(), sendersOwn ? Stream.empty() : label.secrecy().stream())
+        .allMatch(tag -> may("delete a part that is labelled with", tag));
   }
 
   /**
@@ -70,6 +76,19 @@ final class ImportRules {
    */
   Optional<TagName> overreach(Terms terms) {
     return powers(terms).filter(tag -> !isTrusted(tag)).map(tags::nameOf).findFirst();
+  }
+
+  /** When the sender's trust in one of these tags ends, unless it is renewed. */
+  long trustedUntil(List<TagName> names) {
+    long until = Long.MAX_VALUE;
+    for (TagName name : names) {
+      long ofTag = trust.until(sender.id, name, now);
+      for (Delegation proof : proofs) {
+        ofTag = proves(proof, name) ? Math.max(ofTag, proof.expiry().toEpochMilli()) : ofTag;
+      }
+      until = Math.min(until, ofTag);
+    }
+    return until;
   }
 
   /** Input integrity and output secrecy only narrow what a unit can do. */

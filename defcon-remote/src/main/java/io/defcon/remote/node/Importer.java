@@ -27,6 +27,9 @@ final class Importer {
 
   private volatile Position position;
   private long offset;
+  private long fingerprint;
+  private boolean resuming = true;
+  private boolean rewind;
 
   Importer(
       Common common,
@@ -39,13 +42,14 @@ final class Importer {
     this.reader = reader;
     this.position = position;
     this.offset = position.offset();
+    this.fingerprint = position.fingerprint();
     this.invocations = invocations;
     this.doorkeeper = new Doorkeeper(common, position.marks());
     this.arrivals = new Arrivals(common);
   }
 
   void start() {
-    reader.seek(offset);
+    reader.resume(offset);
     loop.start(common.incidents());
   }
 
@@ -65,13 +69,24 @@ final class Importer {
       return;
     }
     reader.poll(this::take);
-    if (offset != position.offset()) {
-      position = new Position(position.topic(), offset, doorkeeper.marks());
+    if (rewind) {
+      rewind = false;
+      reader.resume(-1);
+    }
+    if (offset != position.offset() || fingerprint != position.fingerprint()) {
+      position = new Position(position.topic(), offset, fingerprint, doorkeeper.marks());
     }
   }
 
   /** Waits as a port does, so a busy node leaves its input in Kafka. */
   private boolean take(long at, byte[] record) {
+    boolean again = resuming && at == offset - 1;
+    resuming = false;
+    if (again) {
+      // A topic that was made anew may have grown past the offset. The marks drop any repeats.
+      rewind = Position.fingerprintOf(record) != fingerprint;
+      return !rewind;
+    }
     while (!common.border().awaitRoom(() -> !behind.getAsBoolean(), PATIENCE)) {
       if (loop.isStopping() || common.border().isClosing()) {
         return false;
@@ -82,6 +97,7 @@ final class Importer {
     }
     loop.run(() -> read(at, record));
     offset = at + 1;
+    fingerprint = Position.fingerprintOf(record);
     return true;
   }
 
@@ -103,16 +119,18 @@ final class Importer {
     }
     Peer sender = opened.sender();
     ImportRules rules = new ImportRules(common, sender, batch.proofs, common.clock().millis());
-    for (Item item : items) {
-      if (item instanceof Item.State state) {
-        arrivals.admit(sender, state, rules);
-      } else if (item instanceof Item.Trust trust) {
-        learn(sender, trust.delegation());
-      } else if (item instanceof Item.Request request) {
-        invocations.serve(sender, request, rules);
-      } else if (item instanceof Item.Answer answer) {
-        invocations.answered(sender, answer);
-      }
+    items.forEach(item -> loop.run(() -> act(sender, item, rules)));
+  }
+
+  private void act(Peer sender, Item item, ImportRules rules) {
+    if (item instanceof Item.State state) {
+      arrivals.admit(sender, state, rules);
+    } else if (item instanceof Item.Trust trust) {
+      learn(sender, trust.delegation());
+    } else if (item instanceof Item.Request request) {
+      invocations.serve(sender, request, rules);
+    } else if (item instanceof Item.Answer answer) {
+      invocations.answered(sender, answer);
     }
   }
 

@@ -3,6 +3,7 @@ package io.defcon.remote.node;
 import io.defcon.Label;
 import io.defcon.Tag;
 import io.defcon.host.Defcon;
+import io.defcon.host.UnitHandle;
 import io.defcon.internal.border.Terms;
 import io.defcon.internal.site.Access;
 import io.defcon.remote.internal.crypto.Keys;
@@ -13,8 +14,10 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.regex.Pattern;
 
 /** Guarded invocation: asks peers to deploy units, and deploys those that its host permits. */
@@ -24,11 +27,16 @@ final class Invocations {
 
   private record Asked(Peer peer, long id) {}
 
+  /** A peer's unit, the tags that it has power over, and the trust that its request came with. */
+  private record Guest(Peer peer, UnitHandle unit, List<TagName> powers, long trustedUntil) {}
+
   private final Common common;
   private final Defcon defcon;
   private final Exporter exporter;
   private final List<Permit> permits;
   private final Map<Asked, CompletableFuture<Void>> unanswered = new ConcurrentHashMap<>();
+
+  private final Queue<Guest> guests = new ConcurrentLinkedQueue<>();
 
   /** Units that have ended count too, or a unit could signal by stopping. */
   private final Map<Permit, Integer> used = new HashMap<>();
@@ -83,9 +91,34 @@ final class Invocations {
         new Asked(sender, answer.id()), refusal.isEmpty() ? "" : sender + " refused: " + refusal);
   }
 
-  /** Any thread. */
+  /** Any thread. Nothing would end the peers' units later, so they end now. */
   void close() {
     unanswered.keySet().forEach(asked -> settle(asked, "The node closed before the answer came."));
+    for (Guest guest = guests.poll(); guest != null; guest = guests.poll()) {
+      guest.unit.undeploy();
+    }
+  }
+
+  /** Any thread. Undeploys each unit whose peer is no longer trusted with what it was given. */
+  void evict(long now) {
+    for (Guest guest : List.copyOf(guests)) {
+      boolean trusted =
+          now < guest.trustedUntil
+              || guest.powers.stream()
+                  .allMatch(tag -> common.trust().trusts(guest.peer.id, tag, now));
+      if ((!trusted || guest.peer.hasExpired(now)) && guests.remove(guest)) {
+        guest.unit.undeploy();
+        common
+            .incidents()
+            .report(
+                Incident.Kind.EXPIRED,
+                "'"
+                    + guest.unit.name()
+                    + "' was undeployed, since the address of "
+                    + guest.peer
+                    + " or its trust in a tag of that unit's has ended. Renew it, and invoke again.");
+      }
+    }
   }
 
   /** On a pool's thread, so that what the host has chained to it cannot hold the node up. */
@@ -137,10 +170,13 @@ final class Invocations {
     if (overreach.isPresent()) {
       return "The node that asks is not trusted with " + overreach.get() + ".";
     }
+    List<TagName> powers = ImportRules.powers(terms).map(common.tags()::nameOf).toList();
     try {
-      defcon.deploy(
-          sender.name + ":" + request.name(),
-          terms.applyTo(permit.jar().unitClass(terms.className())));
+      UnitHandle unit =
+          defcon.deploy(
+              sender.name + ":" + request.name(),
+              terms.applyTo(permit.jar().unitClass(terms.className())));
+      guests.add(new Guest(sender, unit, powers, rules.trustedUntil(powers)));
     } catch (IllegalArgumentException | IllegalStateException e) {
       return "It cannot be deployed: " + e.getMessage();
     }

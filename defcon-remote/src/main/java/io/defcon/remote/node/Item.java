@@ -26,8 +26,9 @@ sealed interface Item {
    * tell which of its receivers matched before.
    *
    * @param home whether the event was published on the node that reads this
+   * @param bytes about how much of the record it keeps alive
    */
-  record State(long id, boolean home, List<ClaimedStep> steps, int bytes) implements Item {}
+  record State(long id, boolean home, List<ClaimedStep> steps, long bytes) implements Item {}
 
   /** A {@link Step} as the sender tells it. */
   record ClaimedStep(boolean released, List<Integer> deleted, List<ClaimedPart> added) {}

@@ -42,12 +42,22 @@ final class Kafka implements Transport {
 
   private static final Map<String, String> DEFAULTS =
       Map.of(
-          "delivery.timeout.ms", String.valueOf(Integer.MAX_VALUE), // Kafka retries for 24 days.
-          "max.block.ms", "3000", // Only how soon the host hears that a send is waiting.
-          "linger.ms", "0", // A record is a batch already.
-          "max.request.size", "1048576",
-          "check.crcs", "false", // Each record is authenticated, and a bad sum stops the consumer.
-          "enable.metrics.push", "false");
+          "delivery.timeout.ms",
+          String.valueOf(Integer.MAX_VALUE), // Kafka retries for 24 days.
+          "max.block.ms",
+          "3000", // Only how soon the host hears that a send is waiting.
+          "linger.ms",
+          "1", // A record is a batch already.
+          "batch.size",
+          "524288",
+          "max.request.size",
+          "1048576",
+          "check.crcs",
+          "false", // Each record is authenticated, and a bad sum stops the consumer.
+          "max.poll.records",
+          "1", // So that one which cannot be read takes no other with it.
+          "enable.metrics.push",
+          "false");
 
   private final Map<String, Object> settings;
 

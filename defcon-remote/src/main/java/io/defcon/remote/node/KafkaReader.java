@@ -1,5 +1,6 @@
 package io.defcon.remote.node;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import java.time.Duration;
@@ -29,11 +30,16 @@ final class KafkaReader implements Transport.Reader {
   /** A consumer that cannot reach its broker is as quiet as one that has nothing to read. */
   private static final long PROBE_NANOS = TimeUnit.SECONDS.toNanos(10);
 
+  /** A fetch can fail once for the network's sake. */
+  private static final int TRIES = 3;
+
   private final Consumer<byte[], byte[]> consumer;
   private final Topics topics;
   private final TopicPartition partition;
   private final Incidents incidents;
   private long lastHeard = System.nanoTime() - PROBE_NANOS;
+  private long resumedAt = -1;
+  private int failures;
   private boolean found;
   private boolean outageTold;
 
@@ -46,7 +52,12 @@ final class KafkaReader implements Transport.Reader {
   }
 
   @Override
-  public void seek(long offset) {
+  public void resume(long offset) {
+    resumedAt = offset;
+    seek(offset - 1);
+  }
+
+  private void seek(long offset) {
     if (offset < 0) {
       consumer.seekToBeginning(List.of(partition));
     } else {
@@ -73,32 +84,77 @@ final class KafkaReader implements Transport.Reader {
     } catch (WakeupException e) {
       // The node is closing.
     } catch (OffsetOutOfRangeException e) {
+      passGap(requireNonNull(e.offsetOutOfRangePartitions().get(partition)));
+    } catch (KafkaException e) {
+      tellOutage(e);
+    }
+  }
+
+  private void passGap(long offset) {
+    if (offset == resumedAt - 1) {
+      seek(resumedAt); // That record had been read, so nothing is missing yet.
+    } else {
       incidents.report(
           Incident.Kind.MISSING,
           "The topic no longer has offset "
-              + e.offsetOutOfRangePartitions().get(partition)
+              + offset
               + ": its retention ran out, or it was cut or made anew. Reading goes on from its"
               + " start. Let Kafka keep records for longer than a node is ever down.");
       seek(-1);
-    } catch (KafkaException e) {
-      recover(e);
     }
+    resumedAt = -1;
   }
 
   private ConsumerRecords<byte[], byte[]> fetch() {
     if (System.nanoTime() - lastHeard >= PROBE_NANOS) {
       if (!found) {
-        topics.tryToCreate(partition.topic());
+        topics.prepare(partition.topic());
       }
       found = false;
       consumer.endOffsets(List.of(partition), PATIENCE);
       heard();
     }
-    ConsumerRecords<byte[], byte[]> records = consumer.poll(POLL);
-    if (!records.isEmpty()) {
-      heard();
+    try {
+      ConsumerRecords<byte[], byte[]> records = consumer.poll(POLL);
+      if (!records.isEmpty()) {
+        failures = 0;
+        heard();
+      }
+      return records;
+    } catch (KafkaException | OutOfMemoryError e) {
+      // Faults of the broker, the network and the settings have classes of their own.
+      if (e instanceof KafkaException && !isOfARecord(e)) {
+        throw e;
+      }
+      passUnreadable(e);
+      return ConsumerRecords.empty();
     }
-    return records;
+  }
+
+  private static boolean isOfARecord(Throwable failure) {
+    return failure.getClass() == KafkaException.class
+        || failure instanceof CorruptRecordException
+        || failure instanceof InvalidRecordException;
+  }
+
+  /** Such as a batch that cannot be decompressed, or that grows past the heap when it is. */
+  private void passUnreadable(Throwable failure) {
+    long offset = consumer.position(partition, PATIENCE);
+    if (++failures >= TRIES) {
+      incidents.report(
+          Incident.Kind.MALFORMED,
+          "Kafka cannot read the record at offset "
+              + offset
+              + ", so it was dropped: "
+              + Incidents.reason(failure)
+              + ".");
+      failures = 0;
+      offset++;
+    }
+    // Assigning anew throws away what has been fetched.
+    consumer.assign(List.of());
+    consumer.assign(List.of(partition));
+    seek(offset);
   }
 
   private void heard() {
@@ -107,15 +163,7 @@ final class KafkaReader implements Transport.Reader {
     outageTold = false;
   }
 
-  private void recover(KafkaException failure) {
-    Throwable cause = requireNonNullElse(failure.getCause(), failure);
-    if (cause instanceof CorruptRecordException || cause instanceof InvalidRecordException) {
-      long offset = consumer.position(partition, PATIENCE);
-      incidents.report(
-          Incident.Kind.MALFORMED, "Kafka's record at offset " + offset + " is corrupt.");
-      seek(offset + 1);
-      return;
-    }
+  private void tellOutage(KafkaException failure) {
     if (!outageTold) {
       outageTold = true;
       incidents.report(

@@ -12,7 +12,9 @@ import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.InterruptException;
+import org.apache.kafka.common.errors.InvalidTopicException;
 import org.apache.kafka.common.errors.RecordTooLargeException;
+import org.apache.kafka.common.errors.TopicAuthorizationException;
 import org.jspecify.annotations.Nullable;
 
 /** Hands records to Kafka's producer, which buffers, orders and retries them. */
@@ -24,6 +26,7 @@ final class KafkaWriter implements Transport.Writer {
   private final Topics topics;
   private final int maxRecordBytes;
   private final Incidents incidents;
+  private final Siding siding;
 
   /** A partition's records are answered in order, so the last stands for all. */
   private final Map<String, CompletableFuture<Void>> lastSent = new HashMap<>();
@@ -39,6 +42,7 @@ final class KafkaWriter implements Transport.Writer {
     this.topics = topics;
     this.maxRecordBytes = maxRecordBytes;
     this.incidents = incidents;
+    this.siding = new Siding(incidents);
   }
 
   @Override
@@ -48,22 +52,34 @@ final class KafkaWriter implements Transport.Writer {
 
   @Override
   public void send(String topic, byte[] record) {
-    if (unanswered.getAndIncrement() == 0) {
-      lastProgress = System.nanoTime();
-    }
-    CompletableFuture<Void> answered = new CompletableFuture<>();
+    send(topic, new Siding.Parked(record, new CompletableFuture<>()));
+  }
+
+  private void send(String topic, Siding.Parked next) {
     boolean known = lastSent.containsKey(topic);
-    while (true) {
-      if (!known) {
-        topics.tryToCreate(topic);
+    while (!siding.holds(topic)) {
+      Throwable barred = known ? null : topics.prepare(topic);
+      if (barred != null) {
+        siding.open(topic, barred);
+        break;
       }
-      Exception refusal = offer(topic, record, answered);
+      if (unanswered.getAndIncrement() == 0) {
+        lastProgress = System.nanoTime();
+      }
+      Exception refusal = offer(topic, next.record(), next.answered());
       if (refusal == null) {
-        lastSent.put(topic, answered);
+        lastSent.put(topic, next.answered());
         return;
       } else if (refusal instanceof RecordTooLargeException) {
         onAnswer(topic, refusal);
+        next.answered().complete(null);
         return;
+      }
+      unanswered.decrementAndGet();
+      if (refusal instanceof TopicAuthorizationException
+          || refusal instanceof InvalidTopicException) {
+        siding.open(topic, refusal);
+        break;
       }
       tellOutage("Kafka takes no record for the topic " + topic + ": " + Incidents.reason(refusal));
       known = false;
@@ -71,6 +87,9 @@ final class KafkaWriter implements Transport.Writer {
       if (Thread.currentThread().isInterrupted()) {
         throw new InterruptException("The node is closing.");
       }
+    }
+    if (siding.park(topic, next)) {
+      lastSent.put(topic, next.answered());
     }
   }
 
@@ -118,6 +137,7 @@ final class KafkaWriter implements Transport.Writer {
 
   @Override
   public void check() {
+    siding.retry(topic -> topics.prepare(topic) == null, this::send);
     if (unanswered.get() > 0 && System.nanoTime() - lastProgress > OUTAGE_NANOS) {
       tellOutage("Kafka has acknowledged nothing for 10 seconds");
     }
@@ -136,6 +156,6 @@ final class KafkaWriter implements Transport.Writer {
   public long close() {
     closed = true;
     producer.close(Duration.ZERO);
-    return unanswered.get();
+    return unanswered.get() + siding.size();
   }
 }

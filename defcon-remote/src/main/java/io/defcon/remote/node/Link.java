@@ -29,6 +29,9 @@ final class Link {
   /** From a random start, so that an id from before a restart is not taken for a new one. */
   private long nextId = ByteBuffer.wrap(Keys.random(Long.BYTES)).getLong();
 
+  /** The same for released parts. Every such number takes five bytes. */
+  private final int releaseBase = (1 << 28) + 2 * (int) ((nextId >>> 20) & ((1 << 29) - 1));
+
   Link(Common common, Peer peer, Transport.Writer writer, long epoch, Duration lifetime) {
     this.common = common;
     this.peer = peer;
@@ -51,11 +54,12 @@ final class Link {
     }
     Crossing crossing = known != null ? known : Crossing.outward(peer, event, nextId);
     List<Step> retold = rules.retold(past);
-    Step news = crossing.number(revision > 0, change.deleted(), change.added());
+    int base = revision > 0 ? releaseBase : 0;
+    Step news = crossing.number(base, revision > 0, change.deleted(), change.added());
     if (!Crossing.fits(past, news)) {
       return lose("An event has over 4,096 parts or 256 states. Publish it as several.");
     } else if (!tell(crossing, retold, news)) {
-      news = crossing.number(revision > 0, change.deleted(), carriable(change.added()));
+      news = crossing.number(base, revision > 0, change.deleted(), carriable(change.added()));
       if (news.isEmpty()) {
         return false;
       } else if (!tell(crossing, retold, news)) {
@@ -83,7 +87,7 @@ final class Link {
     return true;
   }
 
-  private List<Part> carriable(List<Part> parts) {
+  private List<Part> carriable(List<? extends Part> parts) {
     List<Part> carriable = new ArrayList<>();
     for (Part part : parts) {
       if (batch.canCarry(part)) {

@@ -51,7 +51,9 @@ final class Loop {
     try {
       turn.run();
     } catch (InterruptedException | RuntimeException | Error e) {
-      if (!stopping) {
+      boolean woken =
+          stopping && (e instanceof InterruptedException || Thread.currentThread().isInterrupted());
+      if (!woken) {
         requireNonNull(incidents)
             .report(Incident.Kind.LOST, thread.getName() + " failed, and goes on: " + e);
       }

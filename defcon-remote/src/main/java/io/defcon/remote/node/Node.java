@@ -35,6 +35,7 @@ public final class Node implements AutoCloseable {
   public static final String TRUST_GATE = "defcon.trust";
 
   private static final Duration DRAIN_TIME = Duration.ofSeconds(10);
+  private static final Duration EXPIRY_PERIOD = Duration.ofSeconds(1);
 
   private final Common common;
   private final Exporter exporter;
@@ -45,6 +46,7 @@ public final class Node implements AutoCloseable {
   private final Predicate<Duration> writeOut;
   private final Subscription gate;
   private final Subscription watch;
+  private final Loop expiries = new Loop("expiry", this::expire);
   private boolean started;
   private boolean closed;
 
@@ -80,6 +82,21 @@ public final class Node implements AutoCloseable {
                 exporter::offer);
     exporter.start();
     checkpoints.start();
+    expiries.start(common.incidents());
+  }
+
+  /** On a thread of its own, since the others can be held up by Kafka or by a peer. */
+  private void expire() throws InterruptedException {
+    Thread.sleep(EXPIRY_PERIOD.toMillis());
+    long now = common.clock().millis();
+    invocations.evict(now);
+    for (TrustStore.Held expired : common.trust().purge(now)) {
+      if (expired.source().equals(TrustStore.HOST)) {
+        common
+            .incidents()
+            .report(Incident.Kind.EXPIRED, "This no longer holds: " + expired.delegation() + ".");
+      }
+    }
   }
 
   /**
@@ -152,7 +169,8 @@ public final class Node implements AutoCloseable {
   /**
    * Asks a peer to deploy a unit from a jar that it has and {@linkplain NodeBuilder#permit
    * permits}. This node must be trusted with every tag that the unit reads, endorses with,
-   * declassifies or is granted. Events that are exported after this call find the unit there.
+   * declassifies or is granted. Events that are exported after this call find the unit there. It is
+   * undeployed within a second of that trust's end, and when the peer's node closes.
    *
    * @param name the deployment's, which there follows this node's name and a colon
    * @param sha256 the jar's, in hexadecimal
@@ -214,6 +232,8 @@ public final class Node implements AutoCloseable {
     boolean interrupted = Thread.interrupted(); // An earlier interrupt must not cost events.
     importer.close();
     checkpoints.stop();
+    expiries.stop(Thread::interrupt);
+    Position reached = importer.position();
     boolean settled = common.border().settle(DRAIN_TIME);
     watch.cancel();
     gate.cancel();
@@ -221,7 +241,7 @@ public final class Node implements AutoCloseable {
     interrupted |= Thread.interrupted();
     exporter.close(flushed);
     invocations.close();
-    checkpoints.close(() -> settled && flushed && writeOut.test(DRAIN_TIME));
+    checkpoints.close(reached, () -> settled && flushed && writeOut.test(DRAIN_TIME));
     if (interrupted) {
       Thread.currentThread().interrupt();
     }

@@ -32,13 +32,14 @@ import java.util.stream.Collectors;
  * cannot be right. Not thread-safe.
  */
 public final class NodeBuilder {
+  private static final int MAX_REMEMBERED = 1_000_000;
   private static final Duration LONGEST_LIFETIME = Duration.ofDays(3_660);
 
   final NodeKey key;
   final List<Delegation> delegations = new ArrayList<>();
   final List<Permit> permits = new ArrayList<>();
   Duration lifetime = Duration.ofDays(7);
-  int buffer = 65_536;
+  int buffer = 4_096;
   BooleanSupplier behind = () -> false;
   Predicate<Duration> written = timeout -> true;
 
@@ -49,7 +50,7 @@ public final class NodeBuilder {
   private final Map<String, List<Filter>> exports = new HashMap<>();
   private final Map<Tag, TagName> named = new HashMap<>();
   private final Map<String, Class<?>> shared = new HashMap<>();
-  private int remembered = 65_536;
+  private int remembered = 16_384;
   private Clock clock = Clock.systemUTC();
   private Consumer<Incident> listener = Incidents::log;
 
@@ -149,7 +150,7 @@ public final class NodeBuilder {
     return this;
   }
 
-  /** How many events may wait for Kafka's own buffer before the ports wait; 65,536 by default. */
+  /** How many events may wait for Kafka's own buffer before the ports wait; 4,096 by default. */
   public NodeBuilder buffer(int events) {
     require(events > 0, "The buffer must hold an event at least, not " + events + ".");
     buffer = events;
@@ -157,11 +158,15 @@ public final class NodeBuilder {
   }
 
   /**
-   * How many of the events that crossed last are kept, so that their later states can be merged
-   * into them: 65,536 by default, and never more than 64 MiB of records.
+   * How many of the events that crossed last are kept, so that later states can be merged into
+   * them, and how many of the tags: 16,384 of each by default, and never more than 64 MiB of
+   * records. It should cover the time that a release takes to come back. More costs the collector
+   * time.
    */
   public NodeBuilder remember(int events) {
-    require(events > 0, "The node must remember an event at least, not " + events + ".");
+    require(
+        events > 0 && events <= MAX_REMEMBERED,
+        "A node remembers from 1 to " + MAX_REMEMBERED + " events, not " + events + ".");
     remembered = events;
     return this;
   }
@@ -235,7 +240,7 @@ public final class NodeBuilder {
             List.copyOf(all),
             Map.copyOf(shared),
             Border.of(defcon),
-            new TagTable(defcon, key.id(), named, classes),
+            new TagTable(defcon, key.id(), named, classes, remembered),
             new TrustStore(),
             new Crossings(remembered),
             clock,

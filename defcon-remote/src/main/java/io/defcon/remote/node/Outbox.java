@@ -13,8 +13,8 @@ import java.util.concurrent.TimeUnit;
  * there is room beyond that. Thread-safe, with one consumer.
  */
 final class Outbox {
-  /** How many times the capacity it holds before it refuses. */
-  static final int SLACK = 16;
+  /** How many more than its capacity it holds before it refuses. */
+  static final int SLACK = 500_000;
 
   private static final int MAX_TAKEN = 256;
 
@@ -32,7 +32,7 @@ final class Outbox {
 
   /** For what units cause. False if there is no room. */
   synchronized boolean offer(Runnable job) {
-    return jobs.size() < (long) SLACK * capacity && post(job);
+    return jobs.size() < (long) capacity + SLACK && post(job);
   }
 
   /** For what the host does. False if this is closed. */

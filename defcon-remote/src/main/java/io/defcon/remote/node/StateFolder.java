@@ -45,12 +45,12 @@ final class StateFolder implements AutoCloseable {
     this.folder = folder;
     this.lock = lock;
     this.self = self;
-    Saved saved = read(POSITION, new Saved(0, new Position(topic, -1, Map.of())), this::saved);
+    Saved saved = read(POSITION, new Saved(0, Position.start(topic, Map.of())), this::saved);
     epoch = Math.max(saved.epoch + 1, now);
     position =
         saved.position.topic().equals(topic)
             ? saved.position
-            : new Position(topic, -1, saved.position.marks());
+            : Position.start(topic, saved.position.marks());
     delegations = read(DELEGATIONS, List.of(), in -> in.list(() -> held(in)));
     save(position);
   }
@@ -85,7 +85,7 @@ final class StateFolder implements AutoCloseable {
 
   void save(Position reached) throws IOException {
     Out out = new Out().fixed(epoch).text(reached.topic()).fixed(reached.offset());
-    out.count(reached.marks().size());
+    out.fixed(reached.fingerprint()).count(reached.marks().size());
     reached
         .marks()
         .forEach(
@@ -103,11 +103,12 @@ final class StateFolder implements AutoCloseable {
     long last = in.fixed();
     String topic = in.text();
     long offset = in.fixed();
+    long fingerprint = in.fixed();
     Map<NodeId, Position.Mark> marks = new HashMap<>();
     for (int left = in.count(); left > 0; left--) {
       marks.put(NodeId.of(in.raw(Keys.KEY_BYTES)), new Position.Mark(in.fixed(), in.fixed()));
     }
-    return new Saved(last, new Position(topic, offset, Map.copyOf(marks)));
+    return new Saved(last, new Position(topic, offset, fingerprint, Map.copyOf(marks)));
   }
 
   private static TrustStore.Held held(In in) {

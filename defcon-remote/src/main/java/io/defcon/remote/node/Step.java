@@ -1,10 +1,11 @@
 package io.defcon.remote.node;
 
 import io.defcon.Part;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
 
 /**
  * What two nodes have told each other of one state of an event.
@@ -12,10 +13,12 @@ import java.util.Map;
  * @param released false for the event as it was published
  * @param deleted the numbers of the parts that went
  * @param added the parts that came
+ * @param numbers theirs; only parts that cross are numbered, so these show nothing of the rest
  */
-record Step(boolean released, List<Integer> deleted, List<Numbered> added) {
-  /** Only the parts that cross are numbered, so the numbers show nothing of the rest. */
-  record Numbered(int number, Part part) {}
+@SuppressWarnings("ArrayRecordComponent") // Never compared.
+record Step(boolean released, List<Integer> deleted, List<? extends Part> added, int[] numbers) {
+  /** The published state of an event of which nothing crossed. */
+  static final Step NOTHING = new Step(false, List.of(), List.of(), new int[0]);
 
   /** The parts that are left after these steps, by number. */
   static Map<Integer, Part> live(List<Step> steps) {
@@ -26,13 +29,20 @@ record Step(boolean released, List<Integer> deleted, List<Numbered> added) {
 
   void applyTo(Map<Integer, Part> live) {
     deleted.forEach(live::remove);
-    added.forEach(one -> live.put(one.number, one.part));
+    for (int i = 0; i < numbers.length; i++) {
+      live.put(numbers[i], added.get(i));
+    }
   }
 
-  List<Part> parts() {
-    List<Part> parts = new ArrayList<>(added.size());
-    added.forEach(one -> parts.add(one.part));
-    return parts;
+  /** The same with only some of its parts. */
+  Step keeping(Predicate<Part> kept) {
+    int[] places =
+        IntStream.range(0, numbers.length).filter(i -> kept.test(added.get(i))).toArray();
+    return new Step(
+        released,
+        deleted,
+        IntStream.of(places).mapToObj(added::get).toList(),
+        IntStream.of(places).map(i -> numbers[i]).toArray());
   }
 
   boolean isEmpty() {

@@ -17,6 +17,7 @@ final class Table<T> {
   private final Map<T, Integer> numbers = new HashMap<>();
   private final List<T> entries = new ArrayList<>();
   private final Out spelt = new Out();
+  private int last;
   private int keptEntries;
   private int keptBytes;
 
@@ -24,7 +25,15 @@ final class Table<T> {
     this.speller = speller;
   }
 
+  /** Event after event has the same names and labels, so the last and the next are tried first. */
+  @SuppressWarnings("ReferenceEquality") // Only a short cut.
   int numberOf(T entry) {
+    for (int guess = last; guess <= last + 1 && guess < entries.size(); guess++) {
+      if (entries.get(guess) == entry) {
+        last = guess;
+        return guess;
+      }
+    }
     Integer number = numbers.get(entry);
     if (number == null) {
       speller.accept(entry, spelt);
@@ -32,6 +41,7 @@ final class Table<T> {
       numbers.put(entry, number);
       entries.add(entry);
     }
+    last = number;
     return number;
   }
 

@@ -3,12 +3,12 @@ package io.defcon.remote.node;
 import io.defcon.Tag;
 import io.defcon.remote.internal.wire.References;
 import io.defcon.remote.internal.wire.WireException;
-import java.util.List;
 import java.util.Map;
+import java.util.function.IntFunction;
 import java.util.function.ToIntFunction;
 
 /** Lets a value refer to the tags of its record's table, and to nothing else. */
-record TagNumbers(Map<String, Class<?>> shared, ToIntFunction<Tag> written, List<Tag> read)
+record TagNumbers(Map<String, Class<?>> shared, ToIntFunction<Tag> written, IntFunction<Tag> read)
     implements References {
 
   /** A value holds a record or enum that the host has not shared with other nodes. */
@@ -31,7 +31,7 @@ record TagNumbers(Map<String, Class<?>> shared, ToIntFunction<Tag> written, List
 
   @Override
   public Tag tag(long number, long shownId) {
-    return read.get(Math.toIntExact(number));
+    return read.apply(Math.toIntExact(number));
   }
 
   @Override

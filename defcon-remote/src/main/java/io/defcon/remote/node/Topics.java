@@ -4,35 +4,72 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
 import java.util.function.Supplier;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.CreateTopicsOptions;
+import org.apache.kafka.clients.admin.DescribeTopicsOptions;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.errors.TimeoutException;
+import org.apache.kafka.common.errors.TopicAuthorizationException;
+import org.apache.kafka.common.errors.TopicExistsException;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+import org.jspecify.annotations.Nullable;
 
 /** Makes a topic that is missing, if Kafka lets this node. */
 record Topics(Supplier<Admin> admins) {
   private static final int PATIENCE_MILLIS = 2_000;
 
-  /** With one partition, and the broker's defaults for the rest. */
-  void tryToCreate(String topic) {
+  /**
+   * With one partition, and the broker's defaults for the rest.
+   *
+   * @return Kafka's reason, if it answers that this node cannot use the topic
+   */
+  @Nullable Throwable prepare(String topic) {
     Admin admin = null;
     try {
       admin = admins.get();
-      admin
-          .createTopics(
-              List.of(new NewTopic(topic, Optional.of(1), Optional.empty())),
-              new CreateTopicsOptions().timeoutMs(PATIENCE_MILLIS))
-          .all()
-          .get();
-    } catch (ExecutionException | KafkaException e) {
-      // It is there already, or else the client that needs it reports what is wrong.
+      Throwable uncreated =
+          failureOf(
+              admin
+                  .createTopics(
+                      List.of(new NewTopic(topic, Optional.of(1), Optional.empty())),
+                      new CreateTopicsOptions().timeoutMs(PATIENCE_MILLIS))
+                  .all());
+      if (uncreated == null
+          || uncreated instanceof TopicExistsException
+          || uncreated instanceof TimeoutException) {
+        return null;
+      }
+      Throwable unknown =
+          failureOf(
+              admin
+                  .describeTopics(
+                      List.of(topic), new DescribeTopicsOptions().timeoutMs(PATIENCE_MILLIS))
+                  .allTopicNames());
+      return unknown instanceof UnknownTopicOrPartitionException
+              || unknown instanceof TopicAuthorizationException
+          ? uncreated
+          : null;
+    } catch (KafkaException e) {
+      return null; // The client that needs the topic reports what is wrong.
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
+      return null;
     } finally {
       if (admin != null) {
         admin.close(Duration.ZERO);
       }
+    }
+  }
+
+  private static @Nullable Throwable failureOf(Future<?> answer) throws InterruptedException {
+    try {
+      answer.get();
+      return null;
+    } catch (ExecutionException e) {
+      return e.getCause();
     }
   }
 }

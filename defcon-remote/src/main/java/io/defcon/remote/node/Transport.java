@@ -24,8 +24,11 @@ interface Transport {
 
   /** For the importer's thread, but for {@link #wake}. */
   interface Reader {
-    /** Begins at an offset, or at the start if that is negative. */
-    void seek(long offset);
+    /**
+     * Begins at the record before an offset or, if that is gone, at the offset. Below 1 it begins
+     * at the start.
+     */
+    void resume(long offset);
 
     /** Offers some records with their offsets, for as long as they are taken. Waits a little. */
     void poll(BiPredicate<Long, byte[]> taker);

@@ -33,6 +33,15 @@ final class TrustStore {
     return tag.creator().equals(node) || proof(node, tag, now) != null;
   }
 
+  /** When that trust ends, which is now if there is none. */
+  long until(NodeId node, TagName tag, long now) {
+    if (tag.creator().equals(node)) {
+      return Long.MAX_VALUE;
+    }
+    Delegation proof = proof(node, tag, now);
+    return proof == null ? now : proof.expiry().toEpochMilli();
+  }
+
   /** The delegation of the tag or its class to that node that lasts longest, if one holds now. */
   @Nullable Delegation proof(NodeId node, TagName tag, long now) {
     Held best = held.get(new Key(tag, node));

@@ -3,7 +3,10 @@ package io.defcon.remote.trust;
 import io.defcon.remote.internal.crypto.Keys;
 import java.time.Instant;
 
-/** A node's secret. Whoever has it is that node, and can read all that was ever sent to it. */
+/**
+ * A node's secret. Whoever has it is that node, can read all that was ever sent to it, and can pose
+ * to it as any peer that has sent it a record.
+ */
 public final class NodeKey implements Credential {
   private final byte[] secret;
   private final Keys keys;

@@ -3,6 +3,8 @@ package io.defcon.remote.trust;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import java.util.Arrays;
+import java.util.Comparator;
 import java.util.UUID;
 
 /**
@@ -14,7 +16,13 @@ import java.util.UUID;
  * @param name the host's word for the tag or its class; empty for a member of no class
  * @param serial tells the members of a class apart, and is zero for the other kinds
  */
-public record TagName(NodeId creator, Kind kind, String name, UUID serial) {
+public record TagName(NodeId creator, Kind kind, String name, UUID serial)
+    implements Comparable<TagName> {
+  private static final Comparator<TagName> ORDER =
+      Comparator.comparing(TagName::serial)
+          .thenComparing(TagName::name)
+          .thenComparing(TagName::kind)
+          .thenComparing(tag -> tag.creator.toBytes(), Arrays::compare);
   private static final UUID NONE = new UUID(0, 0);
   private static final int MAX_BYTES = 255;
 
@@ -56,6 +64,12 @@ public record TagName(NodeId creator, Kind kind, String name, UUID serial) {
             && other.kind == Kind.MEMBER
             && name.equals(other.name)
             && creator.equals(other.creator));
+  }
+
+  /** An order that means nothing. It keeps a hash table quick when names are chosen to collide. */
+  @Override
+  public int compareTo(TagName other) {
+    return ORDER.compare(this, other);
   }
 
   private static boolean isPrintable(String name) {

@@ -68,6 +68,7 @@ final class Errands {
   static NodeBuilder node(NodeKey key, Address own, Path state, String kafka, Trouble trouble) {
     return Node.builder(key, own, state)
         .kafka("bootstrap.servers", kafka)
+        .remember(1 << 17)
         .share(Platform.class, Side.class, Strategy.class, Watch.class, Summary.Rogue.class)
         .listener(
             incident -> {

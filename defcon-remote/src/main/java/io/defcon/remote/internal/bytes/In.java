@@ -4,23 +4,25 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Supplier;
 
 /** Reads fields, trusting nothing. What does not fit is an {@link IllegalArgumentException}. */
 public final class In {
-  private final ByteBuffer bytes;
+  private final byte[] bytes;
+  private int position;
 
   /** Starts at the first. */
   public In(byte[] bytes) {
-    this.bytes = ByteBuffer.wrap(bytes);
+    this.bytes = bytes;
   }
 
   /** A number from 0. */
   public int count() {
     long count = 0;
     for (int shift = 0; shift < Integer.SIZE; shift += 7) {
-      byte next = need(1).get();
+      byte next = bytes[take(1)];
       count |= (next & 0x7FL) << shift;
       if (next >= 0 && count <= Integer.MAX_VALUE) {
         return (int) count;
@@ -41,7 +43,10 @@ public final class In {
   /** A count, and that many of something that takes a byte at least. */
   public <T> List<T> list(Supplier<T> member) {
     int count = count();
-    need(count);
+    if (count == 0) {
+      return List.of();
+    }
+    check(count);
     List<T> members = new ArrayList<>(Math.min(count, 16));
     for (int i = 0; i < count; i++) {
       members.add(member.get());
@@ -51,15 +56,13 @@ public final class In {
 
   /** Eight bytes, highest first. */
   public long fixed() {
-    return need(Long.BYTES).getLong();
+    return ByteBuffer.wrap(bytes).getLong(take(Long.BYTES));
   }
 
   /** That many bytes. */
   public byte[] raw(int length) {
-    need(length);
-    byte[] copy = new byte[length];
-    bytes.get(copy);
-    return copy;
+    int start = take(length);
+    return Arrays.copyOfRange(bytes, start, position);
   }
 
   /** A count, and that many bytes. */
@@ -67,12 +70,14 @@ public final class In {
     return raw(count());
   }
 
-  /** The same, uncopied. */
-  public ByteBuffer slice() {
-    int length = count();
-    ByteBuffer slice = need(length).slice(bytes.position(), length);
-    bytes.position(bytes.position() + length);
-    return slice;
+  /** Passes over a block, and gives where its bytes begin. */
+  public int skipBlock() {
+    return take(count());
+  }
+
+  /** All that it was given. */
+  public byte[] array() {
+    return bytes;
   }
 
   /** A block of UTF-8. */
@@ -82,12 +87,12 @@ public final class In {
 
   /** How many bytes have been read. */
   public int position() {
-    return bytes.position();
+    return position;
   }
 
   /** Whether any are left. */
   public boolean hasMore() {
-    return bytes.hasRemaining();
+    return position < bytes.length;
   }
 
   /** Throws if any are left. */
@@ -97,10 +102,16 @@ public final class In {
     }
   }
 
-  private ByteBuffer need(int length) {
-    if (bytes.remaining() < length) {
+  /** Passes over some bytes, and gives where they begin. */
+  private int take(int length) {
+    check(length);
+    position += length;
+    return position - length;
+  }
+
+  private void check(int length) {
+    if (bytes.length - position < length) {
       throw new IllegalArgumentException("it is cut short");
     }
-    return bytes;
   }
 }

@@ -4,12 +4,7 @@ import static io.defcon.remote.internal.crypto.Keys.KEY_BYTES;
 
 import io.defcon.remote.internal.bytes.In;
 import io.defcon.remote.internal.bytes.Out;
-import java.nio.ByteBuffer;
-import java.security.GeneralSecurityException;
 import java.util.Arrays;
-import javax.crypto.Cipher;
-import javax.crypto.spec.GCMParameterSpec;
-import javax.crypto.spec.SecretKeySpec;
 
 /**
  * What a record has in the clear. None of it is to be believed until {@link Opener} has opened the
@@ -23,7 +18,7 @@ public record Header(
     byte[] sender, byte[] recipient, long epoch, byte[] wrapped, byte[] signature, long sequence) {
   private static final byte[] MAGIC = {'D', 'F', 'C', 'N'};
   private static final int VERSION = 1;
-  private static final int TAG_BYTES = 16;
+  static final int TAG_BYTES = 16;
 
   /** The bytes that all the records under one key begin with. */
   static final int STREAM_BYTES =
@@ -57,21 +52,5 @@ public record Header(
   /** The key is wrapped for this too, so nobody else can sign it as their own. */
   static Out context(byte[] sender, byte[] recipient, long epoch) {
     return new Out().raw(MAGIC).count(VERSION).raw(sender).raw(recipient).fixed(epoch);
-  }
-
-  static Cipher newCipher() {
-    try {
-      return Cipher.getInstance("AES/GCM/NoPadding");
-    } catch (GeneralSecurityException e) {
-      throw Keys.unavailable(e);
-    }
-  }
-
-  /** Readies a cipher for a record, whose whole header it authenticates. */
-  static void begin(Cipher cipher, int mode, SecretKeySpec key, byte[] record)
-      throws GeneralSecurityException {
-    byte[] nonce = ByteBuffer.allocate(12).putInt(0).put(record, STREAM_BYTES, Long.BYTES).array();
-    cipher.init(mode, key, new GCMParameterSpec(TAG_BYTES * Byte.SIZE, nonce));
-    cipher.updateAAD(record, 0, BYTES);
   }
 }

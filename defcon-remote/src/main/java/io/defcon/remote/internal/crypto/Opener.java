@@ -4,7 +4,6 @@ import io.defcon.remote.internal.bytes.Out;
 import java.security.GeneralSecurityException;
 import java.security.SignatureException;
 import java.util.Arrays;
-import javax.crypto.Cipher;
 import javax.crypto.spec.SecretKeySpec;
 import org.jspecify.annotations.Nullable;
 
@@ -12,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 public final class Opener {
   private final Keys own;
   private final byte[] sender;
-  private final Cipher cipher = Header.newCipher();
+  private final Gcm cipher = new Gcm();
 
   // The last key that was signed and unwrapped.
   private byte[] stream = {};
@@ -33,8 +32,7 @@ public final class Opener {
       key = current;
       stream = Arrays.copyOf(record, Header.STREAM_BYTES);
     }
-    Header.begin(cipher, Cipher.DECRYPT_MODE, current, record);
-    return cipher.doFinal(record, Header.BYTES, record.length - Header.BYTES);
+    return cipher.decrypt(current, record);
   }
 
   /** The two nodes are those that this expects, whatever the header says. */

@@ -6,7 +6,6 @@ import io.defcon.remote.internal.bytes.Out;
 import java.nio.ByteBuffer;
 import java.security.GeneralSecurityException;
 import java.util.Arrays;
-import javax.crypto.Cipher;
 import javax.crypto.spec.SecretKeySpec;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +20,7 @@ public final class Sealer {
   private final Keys own;
   private final byte[] recipient;
   private final long epoch;
-  private final Cipher cipher = Header.newCipher();
+  private final Gcm cipher = new Gcm();
   private byte[] wrappedFor = {};
   private byte[] stream = {};
   private @Nullable SecretKeySpec key;
@@ -42,8 +41,7 @@ public final class Sealer {
       }
       ByteBuffer record = ByteBuffer.allocate(Header.OVERHEAD + contents.remaining());
       record.put(stream).putLong(sequence++);
-      Header.begin(cipher, Cipher.ENCRYPT_MODE, requireNonNull(key), record.array());
-      cipher.doFinal(contents, record);
+      cipher.encrypt(requireNonNull(key), contents, record.array());
       return record.array();
     } catch (GeneralSecurityException e) {
       throw Keys.unavailable(e);

@@ -41,11 +41,13 @@ final class Decoder implements Compound.Source {
   private long unfolded;
 
   private long hashed;
+  private long maxHashed;
 
   Decoder(ByteBuffer in, Channel.Bounds bounds, Channel.Interest interest) {
     this.interest = interest;
     this.in = in;
     this.bounds = bounds;
+    this.maxHashed = bounds.hashing();
     this.weight = in.remaining();
   }
 
@@ -65,8 +67,14 @@ final class Decoder implements Compound.Source {
   }
 
   /** One value with no message round it, and nothing after it. */
-  Object alone(References of) throws IOException {
+  Object alone(References of, long hashing) throws IOException {
     references = of;
+    maxHashed = hashing;
+    weight = in.remaining();
+    depth = 0;
+    unfolded = 0;
+    hashed = 0;
+    earlier.clear();
     try {
       Object value = take(Object.class);
       if (in.hasRemaining()) {
@@ -120,7 +128,7 @@ final class Decoder implements Compound.Source {
       case LONG -> number();
       case INTEGER -> Math.toIntExact(number());
       case DOUBLE -> in.getDouble();
-      case LATIN_1 -> new String(bytes(), ISO_8859_1);
+      case LATIN_1 -> narrowText();
       case UTF_16 -> wideText();
       case BYTES -> frozen(new FreezableBytes(bytes()));
       case BIG_INTEGER -> new BigInteger(bytes());
@@ -170,7 +178,7 @@ final class Decoder implements Compound.Source {
     long before = unfolded;
     Object key = take(Object.class);
     hashed = Math.min(MAX_UNFOLDED, hashed + unfolded - before);
-    if (hashed > bounds.hashing()) {
+    if (hashed > maxHashed) {
       throw new WireException("the keys in a message would take too long to hash");
     }
     interest.check(kind);
@@ -197,6 +205,14 @@ final class Decoder implements Compound.Source {
   private static Freezable frozen(Freezable value) {
     value.freeze();
     return value;
+  }
+
+  private String narrowText() throws IOException {
+    int length = count(1);
+    String text = new String(in.array(), in.arrayOffset() + in.position(), length, ISO_8859_1);
+    in.position(in.position() + length);
+    unfolded += length / Long.BYTES;
+    return text;
   }
 
   private String wideText() throws IOException {

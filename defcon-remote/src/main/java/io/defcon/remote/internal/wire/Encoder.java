@@ -65,7 +65,11 @@ final class Encoder {
     references = of;
     values = 0;
     try {
-      value(value);
+      if (value instanceof String text) {
+        text(text); // Nothing can refer back to it.
+      } else {
+        value(value);
+      }
       return out.flip();
     } finally {
       forget();
