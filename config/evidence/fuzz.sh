@@ -34,4 +34,5 @@ check() {
   fuzz defcon-isolation io.defcon.isolation.fuzz.JarFuzzer 32 $seconds
   fuzz defcon-remote io.defcon.remote.internal.wire.WireFuzzer 1024 $seconds
   fuzz defcon-remote io.defcon.remote.internal.parent.ChildFuzzer 256 $seconds
+  fuzz defcon-remote io.defcon.remote.node.RecordFuzzer 1024 $seconds
 }

@@ -124,7 +124,7 @@ public final class Benchmarks implements Callable<Integer> {
 
   @Command(
       name = "export",
-      description = "Measures export between two nodes beside plain Kafka clients, in a minute.")
+      description = "Measures export between two nodes beside plain Kafka clients, in 3 minutes.")
   int export(
       @Option(names = "--quick", description = "Only checks that it runs.") boolean brief,
       @SuppressWarnings("UnusedVariable")

@@ -59,7 +59,8 @@ class TradingDemoTest extends DemoRuns {
         "--workers 3",
         "--isolation trusted",
         "--isolation process",
-        "--isolation process --workers 2"
+        "--isolation process --workers 2",
+        "--nodes 3"
       })
   void allNineStepsHappenTheBooksBalanceAndTheRogueGetsOnlyWhatIsPublic(String mode)
       throws IOException {
@@ -142,12 +143,20 @@ class TradingDemoTest extends DemoRuns {
   @CsvSource(
       delimiter = '|',
       value = {
-        "--traders 0 | --traders must", "--traders x | --help", "--window 1 | --window must",
-            "--entry NaN | --entry must",
-        "--exit 3 | below --entry", "--workers 0 | --workers must", "--pair A | two different",
-            "--pair A/a | two different",
-        "--nonsense | --help", "ticks a.csv --zone Mars | --zone Mars",
-            "--ticks absent.csv | absent.csv: there is no such file"
+        "--traders 0 | --traders must",
+        "--traders x | --help",
+        "--window 1 | --window must",
+        "--entry NaN | --entry must",
+        "--exit 3 | below --entry",
+        "--workers 0 | --workers must",
+        "--pair A | two different",
+        "--pair A/a | two different",
+        "--nodes 0 | --nodes must",
+        "--kafka 127.0.0.1:1 | add --nodes",
+        "--nodes 2 --report x.html | --report",
+        "--nonsense | --help",
+        "ticks a.csv --zone Mars | --zone Mars",
+        "--ticks absent.csv | absent.csv: there is no such file"
       })
   void badInputGetsOneLineAndExitCode2(String arguments, String message) {
     Outcome outcome = demo(arguments.split(" "));

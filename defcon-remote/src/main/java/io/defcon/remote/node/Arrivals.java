@@ -7,7 +7,6 @@ import io.defcon.internal.border.Border;
 import io.defcon.internal.border.SharedEvent;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
@@ -15,12 +14,12 @@ import java.util.concurrent.atomic.AtomicLong;
 /** Makes a peer's states into events of this runtime, or merges them into those it has. */
 final class Arrivals {
   private final Common common;
-  private final Map<Peer, Border.Entrance> entrances = new HashMap<>();
+  private final List<Border.Entrance> entrances;
   private final AtomicLong imported = new AtomicLong();
 
   Arrivals(Common common) {
     this.common = common;
-    common.peers().forEach(peer -> entrances.put(peer, common.border().entrance(peer.name)));
+    entrances = common.peers().stream().map(peer -> common.border().entrance(peer.name)).toList();
   }
 
   /** Any thread. The states that have been given to the runtime. */
@@ -29,7 +28,7 @@ final class Arrivals {
   }
 
   void admit(Peer sender, Item.State state, ImportRules rules) {
-    Border.Entrance entrance = requireNonNull(entrances.get(sender));
+    Border.Entrance entrance = entrances.get(sender.index);
     Item.ClaimedStep last = state.steps().get(state.steps().size() - 1);
     Crossing crossing;
     int parts = last.added().size();
@@ -60,7 +59,7 @@ final class Arrivals {
   }
 
   private Crossing begin(Peer sender, Item.State state, Step published) {
-    SharedEvent event = requireNonNull(entrances.get(sender)).create(published.added());
+    SharedEvent event = entrances.get(sender.index).create(published.added());
     Crossing crossing = Crossing.inward(sender, event, state.id(), state.home());
     if (!published.isEmpty()) {
       crossing.append(published);
@@ -91,8 +90,7 @@ final class Arrivals {
     for (Item.ClaimedStep claimed : past) {
       Step step = believe(sender, state, claimed, live, rules);
       crossing.append(step);
-      requireNonNull(entrances.get(sender))
-          .recall(crossing.event, deleted(step, live), step.added());
+      entrances.get(sender.index).recall(crossing.event, deleted(step, live), step.added());
       step.applyTo(live);
     }
     common.crossings().remember(crossing, 4L * past.size() * Crossing.MAX_PARTS);
@@ -105,13 +103,17 @@ final class Arrivals {
       Item.ClaimedStep claimed,
       Map<Integer, Part> live,
       ImportRules rules) {
-    List<Integer> deleted = new ArrayList<>(0);
-    for (Integer number : claimed.deleted()) {
-      Part part = live.get(number);
-      if (part != null && rules.mayDelete(part, Crossing.isHomes(number) != state.home())) {
-        deleted.add(number);
-      }
-    }
+    List<Integer> deleted =
+        claimed.deleted().isEmpty()
+            ? List.of()
+            : claimed.deleted().stream()
+                .filter(
+                    number -> {
+                      Part part = live.get(number);
+                      return part != null
+                          && rules.mayDelete(part, Crossing.isHomes(number) != state.home());
+                    })
+                .toList();
     List<Part> added = new ArrayList<>(claimed.added().size());
     int[] numbers = new int[claimed.added().size()];
     for (Item.ClaimedPart part : claimed.added()) {
@@ -131,7 +133,7 @@ final class Arrivals {
     }
     return new Step(
         claimed.released(),
-        List.copyOf(deleted),
+        deleted,
         added,
         numbers.length == added.size() ? numbers : Arrays.copyOf(numbers, added.size()));
   }

@@ -12,7 +12,6 @@ import io.defcon.remote.internal.wire.ValueCodec;
 import io.defcon.remote.trust.Delegation;
 import io.defcon.remote.trust.NodeId;
 import io.defcon.remote.trust.TagName;
-import java.nio.ByteBuffer;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -137,11 +136,9 @@ final class BatchWriter {
 
   /** With its length, so that a value which the reader cannot make costs it no other. */
   private void value(Object value, Out out) {
-    ByteBuffer bytes = codec.write(value, references);
-    if (out.size() + (long) bytes.remaining() > maxBytes) {
+    if (!codec.write(value, references, out, maxBytes - out.size())) {
       throw new LimitExceededException("The record is full.");
     }
-    out.count(bytes.remaining()).raw(bytes);
   }
 
   private void spell(Label label, Out out) {

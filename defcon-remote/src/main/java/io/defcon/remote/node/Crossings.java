@@ -1,7 +1,6 @@
 package io.defcon.remote.node;
 
 import java.util.ArrayDeque;
-import java.util.IdentityHashMap;
 import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 
@@ -15,15 +14,16 @@ final class Crossings {
    * For each peer, by the low bits of the id and by whose event it is. Ids are counted, so they
    * collide only if the peer wants its own events forgotten.
    */
-  private final IdentityHashMap<Peer, @Nullable Crossing[]> slots = new IdentityHashMap<>();
+  private final @Nullable Crossing[][] slots;
 
   private final int mask;
   private final Queue<Crossing> oldestFirst = new ArrayDeque<>();
   private long weight;
 
-  Crossings(int capacity) {
+  Crossings(int capacity, int peers) {
     this.capacity = capacity;
     this.mask = 2 * Integer.highestOneBit(Math.max(1, capacity - 1)) - 1;
+    this.slots = new Crossing[peers][2 * (mask + 1)];
   }
 
   synchronized @Nullable Crossing find(Peer peer, long id, boolean home) {
@@ -52,7 +52,7 @@ final class Crossings {
   }
 
   private @Nullable Crossing[] slotsOf(Peer peer) {
-    return slots.computeIfAbsent(peer, any -> new Crossing[2 * (mask + 1)]);
+    return slots[peer.index];
   }
 
   private int slot(long id, boolean home) {

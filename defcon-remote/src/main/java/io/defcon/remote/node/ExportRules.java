@@ -3,7 +3,6 @@ package io.defcon.remote.node;
 import io.defcon.Filter;
 import io.defcon.Label;
 import io.defcon.Part;
-import io.defcon.Tag;
 import io.defcon.internal.border.SharedEvent;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -23,26 +22,18 @@ final class ExportRules {
   /** The numbers of the parts that the peer is to delete, and the parts that it is to add. */
   record Change(List<Integer> deleted, List<? extends Part> added) {}
 
-  private final TagTable tags;
-  private final TrustStore trust;
+  private final Clearance clearance;
   private final Peer peer;
   private final long now;
 
-  ExportRules(TagTable tags, TrustStore trust, Peer peer, long now) {
-    this.tags = tags;
-    this.trust = trust;
+  ExportRules(Clearance clearance, Peer peer, long now) {
+    this.clearance = clearance;
     this.peer = peer;
     this.now = now;
   }
 
-  /** Whether the peer is trusted with all of a label's secrecy. */
-  boolean isCleared(Label label) {
-    for (Tag tag : label.secrecy()) {
-      if (!trust.trusts(peer.id, tags.nameOf(tag), now)) {
-        return false;
-      }
-    }
-    return true;
+  private boolean isCleared(Label label) {
+    return clearance.covers(label, now);
   }
 
   /** For an event as it was published. */

@@ -1,12 +1,8 @@
 package io.defcon.remote.node;
 
-import static java.util.Objects.requireNonNull;
-
 import io.defcon.internal.border.SharedEvent;
 import java.time.Duration;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
@@ -18,7 +14,10 @@ import java.util.function.Consumer;
 /** The thread that judges, writes and sends, in the order in which things happened. */
 final class Exporter {
   /** How long a record that is not full may wait, while there is more to do. */
-  private static final long MAX_WAIT_NANOS = 5_000_000;
+  private static final long MAX_WAIT_NANOS = 10_000_000;
+
+  /** After a send of this many, more are expected, and a request to Kafka is worth the wait. */
+  private static final int BUSY_JOBS = 256;
 
   /** After a send, so that the next record has more in it and the worker wakes nobody. */
   private static final long PAUSE_NANOS = 200_000;
@@ -28,18 +27,21 @@ final class Exporter {
   private final Incidents incidents;
   private final Transport.Writer writer;
   private final Outbox outbox;
-  private final Map<Peer, Link> links = new LinkedHashMap<>();
+  private final List<Link> links;
   private final AtomicLong exported = new AtomicLong();
   private final Loop loop = new Loop("export", this::turn);
   private long lastFlush = System.nanoTime();
+  private int jobsSinceFlush;
+  private boolean busy;
 
   Exporter(Common common, Transport.Writer writer, long epoch, Duration lifetime, int buffer) {
     this.incidents = common.incidents();
     this.writer = writer;
     this.outbox = new Outbox(common.border(), buffer);
-    common
-        .peers()
-        .forEach(peer -> links.put(peer, new Link(common, peer, writer, epoch, lifetime)));
+    this.links =
+        common.peers().stream()
+            .map(peer -> new Link(common, peer, writer, epoch, lifetime))
+            .toList();
   }
 
   void start() {
@@ -72,7 +74,7 @@ final class Exporter {
 
   /** For a job. */
   Link link(Peer peer) {
-    return requireNonNull(links.get(peer));
+    return links.get(peer.index);
   }
 
   /** The states that have gone into records, once for each peer. */
@@ -122,7 +124,11 @@ final class Exporter {
   private void turn() throws InterruptedException {
     List<Runnable> jobs = outbox.take();
     jobs.forEach(loop::guard);
-    if (!jobs.isEmpty() && System.nanoTime() - lastFlush < MAX_WAIT_NANOS) {
+    jobsSinceFlush += jobs.size();
+    if ((busy || !jobs.isEmpty()) && System.nanoTime() - lastFlush < MAX_WAIT_NANOS) {
+      if (jobs.isEmpty()) {
+        LockSupport.parkNanos(PAUSE_NANOS);
+      }
       return;
     }
     boolean sent = flushLinks();
@@ -137,17 +143,19 @@ final class Exporter {
 
   private boolean flushLinks() {
     boolean sent = false;
-    for (Link link : links.values()) {
+    for (Link link : links) {
       sent |= link.flush();
     }
     lastFlush = System.nanoTime();
+    busy = jobsSinceFlush >= BUSY_JOBS;
+    jobsSinceFlush = 0;
     return sent;
   }
 
   /** The states of an event meet where it was published, so none goes round in circles. */
   private void export(SharedEvent event, int revision) {
     Crossing crossing = Crossing.of(event);
-    for (Link link : links.values()) {
+    for (Link link : links) {
       boolean owed = crossing == null || !crossing.imported || crossing.peer.equals(link.peer);
       if (owed && !link.peer.exports.isEmpty() && link.export(event, revision)) {
         exported.incrementAndGet();

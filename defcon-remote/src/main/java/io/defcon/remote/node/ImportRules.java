@@ -31,6 +31,8 @@ final class ImportRules {
 
   private final Map<Tag, Boolean> trusted = new HashMap<>();
   private final IdentityHashMap<Label, Label> believed = new IdentityHashMap<>();
+  private Label lastClaimed = Label.PUBLIC;
+  private Label lastBelieved = Label.PUBLIC;
 
   ImportRules(Common common, Peer sender, List<Delegation> proofs, long now) {
     this.tags = common.tags();
@@ -44,11 +46,13 @@ final class ImportRules {
   /**
    * The part with all its secrecy, and the endorsements and privileges that the sender may give.
    */
+  @SuppressWarnings("ReferenceEquality") // Only a short cut.
   Part admit(String name, Label claimed, Object value, List<Map.Entry<Tag, Privilege>> privileges) {
-    Label label = believed.get(claimed);
-    if (label == null) {
-      label = believed.computeIfAbsent(claimed, this::believe);
+    if (claimed != lastClaimed) {
+      lastBelieved = believed.computeIfAbsent(claimed, this::believe);
+      lastClaimed = claimed;
     }
+    Label label = lastBelieved;
     return Parts.of(
         name,
         Label.of(label.secrecy(), label.integrity()), // Else == would show where a record ends.

@@ -59,8 +59,7 @@ final class Invocations {
     Label shown =
         Label.secret(terms.grants().stream().map(Map.Entry::getKey).toArray(Tag[]::new))
             .join(terms.input());
-    if (!new ExportRules(common.tags(), common.trust(), peer, common.clock().millis())
-        .isCleared(shown)) {
+    if (!new Clearance(common, peer).covers(shown, common.clock().millis())) {
       throw new IllegalArgumentException(
           peer + " is not trusted with all that the unit reads and is granted. Delegate it first.");
     }

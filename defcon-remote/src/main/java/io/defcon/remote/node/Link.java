@@ -16,12 +16,13 @@ import java.util.function.Consumer;
 /** Gathers what is for one peer into records. On the exporter's thread. */
 final class Link {
   /** Large enough that sealing and sending cost little for each event. */
-  private static final int USUAL_BYTES = 64 << 10;
+  private static final int USUAL_BYTES = 256 << 10;
 
   final Peer peer;
   private final Common common;
   private final Transport.Writer writer;
   private final Duration lifetime;
+  private final Clearance clearance;
   private final Sealer sealer;
   private final BatchWriter batch;
   private final Out contents = new Out();
@@ -37,19 +38,20 @@ final class Link {
     this.peer = peer;
     this.writer = writer;
     this.lifetime = lifetime;
+    this.clearance = new Clearance(common, peer);
     this.sealer = new Sealer(common.keys(), peer.id.toBytes(), epoch);
     this.batch = new BatchWriter(common, peer, writer.maxRecordBytes() - Header.OVERHEAD);
   }
 
   /** Tells the peer what it is to have of one state. True if that is anything. */
   boolean export(SharedEvent event, int revision) {
-    ExportRules rules =
-        new ExportRules(common.tags(), common.trust(), peer, common.clock().millis());
+    long now = common.clock().millis();
+    ExportRules rules = new ExportRules(clearance, peer, now);
     Crossing known = Crossing.of(event, peer);
     List<Step> past = known == null ? List.of() : known.steps();
     ExportRules.Change change =
         revision == 0 ? rules.published(event) : rules.released(event, revision, past);
-    if ((change.added().isEmpty() && change.deleted().isEmpty()) || !isReachable()) {
+    if ((change.added().isEmpty() && change.deleted().isEmpty()) || !isReachable(now)) {
       return false;
     }
     Crossing crossing = known != null ? known : Crossing.outward(peer, event, nextId);
@@ -113,7 +115,11 @@ final class Link {
 
   /** False, with a report, once the peer's address has expired. */
   boolean isReachable() {
-    return !peer.hasExpired(common.clock().millis())
+    return isReachable(common.clock().millis());
+  }
+
+  private boolean isReachable(long now) {
+    return !peer.hasExpired(now)
         || lose("Its address expired at " + peer.address.expiry() + ". Get a new one from it.");
   }
 

@@ -232,7 +232,8 @@ public final class NodeBuilder {
             .collect(Collectors.toSet());
     List<Peer> all = new ArrayList<>();
     peers.forEach(
-        (name, address) -> all.add(new Peer(name, address, requireNonNull(exports.get(name)))));
+        (name, address) ->
+            all.add(new Peer(all.size(), name, address, requireNonNull(exports.get(name)))));
     Common common =
         new Common(
             key.id(),
@@ -242,7 +243,7 @@ public final class NodeBuilder {
             Border.of(defcon),
             new TagTable(defcon, key.id(), named, classes, remembered),
             new TrustStore(),
-            new Crossings(remembered),
+            new Crossings(remembered, all.size()),
             clock,
             new Incidents(listener));
     StateFolder state = StateFolder.open(folder, key.id(), own.topic(), clock.millis());

@@ -7,6 +7,9 @@ import java.util.List;
 
 /** Another node, as this one's host has described it. */
 final class Peer {
+  /** Its place among the node's peers. */
+  final int index;
+
   final String name;
   final NodeId id;
 
@@ -15,7 +18,8 @@ final class Peer {
 
   volatile Address address;
 
-  Peer(String name, Address address, List<Filter> exports) {
+  Peer(int index, String name, Address address, List<Filter> exports) {
+    this.index = index;
     this.name = name;
     this.id = address.node();
     this.address = address;

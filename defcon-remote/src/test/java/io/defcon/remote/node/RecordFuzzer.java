@@ -110,12 +110,12 @@ public final class RecordFuzzer {
     return new Common(
         self.id(),
         new Keys(self.toBytes()),
-        List.of(new Peer("other", other.address("topic", Site.FAR), List.of())),
+        List.of(new Peer(0, "other", other.address("topic", Site.FAR), List.of())),
         Map.of(),
         Border.of(defcon),
         new TagTable(defcon, self.id(), Map.of(red, TagName.of(SELF.id(), "red")), Set.of(), 64),
         new TrustStore(),
-        new Crossings(64),
+        new Crossings(64, 1),
         Clock.systemUTC(),
         new Incidents(incident -> {}));
   }

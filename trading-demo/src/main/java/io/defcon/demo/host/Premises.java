@@ -43,12 +43,15 @@ final class Premises implements AutoCloseable {
     if (kafka != null) {
       connect(kafka);
     }
+    // With few cores, the optimising compilers take more time from a run than they save.
+    boolean crowded = Runtime.getRuntime().availableProcessors() < 2 * spread.nodes();
     for (int node = 2; node <= spread.nodes(); node++) {
       String name = Errands.name(node);
       branches.put(
           name,
           new ProcessBuilder(
                   Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                  "-XX:TieredStopAtLevel=" + (crowded ? 1 : 4),
                   "-cp",
                   System.getProperty("java.class.path"),
                   Branch.class.getName(),

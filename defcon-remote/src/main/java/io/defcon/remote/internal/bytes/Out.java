@@ -54,6 +54,18 @@ public final class Out {
     return block(text.getBytes(UTF_8));
   }
 
+  /** A byte for each character. False, with nothing written, if one needs more. */
+  public boolean latin1(String text) {
+    room(text.length());
+    int all = 0;
+    for (int i = 0; i < text.length(); i++) {
+      all |= text.charAt(i);
+      bytes[size + i] = (byte) text.charAt(i);
+    }
+    size += all <= 0xFF ? text.length() : 0;
+    return all <= 0xFF;
+  }
+
   /** The bytes so far. */
   public int size() {
     return size;
