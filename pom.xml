@@ -18,6 +18,7 @@
     <module>defcon-remote</module>
     <module>defcon-analysis</module>
     <module>defcon-micrometer</module>
+    <module>defcon-gateway</module>
     <module>defcon-cli</module>
     <module>trading-demo</module>
     <module>benchmarks</module>
@@ -30,6 +31,7 @@
     <asm.version>9.11.1</asm.version>
     <aspectj.version>1.9.27</aspectj.version>
     <kafka.version>4.4.0</kafka.version>
+    <micrometer.version>1.15.5</micrometer.version>
     <jmh.version>1.37</jmh.version>
     <kotlin.version>2.4.21</kotlin.version>
     <!-- The last releases of these three that run on JDK 17. -->
@@ -58,6 +60,11 @@
       <dependency>
         <groupId>io.defcon</groupId>
         <artifactId>defcon-broker</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.defcon</groupId>
+        <artifactId>defcon-gateway</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -23,6 +23,10 @@
     </dependency>
     <dependency>
       <groupId>io.defcon</groupId>
+      <artifactId>defcon-gateway</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.defcon</groupId>
       <artifactId>defcon-broker</artifactId>
     </dependency>
     <dependency>

@@ -22,6 +22,10 @@
       <artifactId>defcon-remote</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.defcon</groupId>
+      <artifactId>defcon-gateway</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>

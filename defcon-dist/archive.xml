@@ -26,6 +26,8 @@
       <excludes>
         <exclude>**/target/**</exclude>
         <exclude>**/*.state.json*</exclude>
+        <exclude>**/*.gateway/**</exclude>
+        <exclude>**/certs/**</exclude>
       </excludes>
     </fileSet>
     <fileSet>
@@ -81,6 +83,13 @@
         <include>defcon-micrometer-${project.version}*.jar</include>
       </includes>
     </fileSet>
+    <fileSet>
+      <directory>../defcon-gateway/target</directory>
+      <outputDirectory>repository/io/defcon/defcon-gateway/${project.version}</outputDirectory>
+      <includes>
+        <include>defcon-gateway-${project.version}*.jar</include>
+      </includes>
+    </fileSet>
   </fileSets>
   <files>
     <file>
@@ -107,6 +116,11 @@
       <source>../defcon-micrometer/pom.xml</source>
       <outputDirectory>repository/io/defcon/defcon-micrometer/${project.version}</outputDirectory>
       <destName>defcon-micrometer-${project.version}.pom</destName>
+    </file>
+    <file>
+      <source>../defcon-gateway/pom.xml</source>
+      <outputDirectory>repository/io/defcon/defcon-gateway/${project.version}</outputDirectory>
+      <destName>defcon-gateway-${project.version}.pom</destName>
     </file>
   </files>
 </assembly>

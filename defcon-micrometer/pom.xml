@@ -20,7 +20,7 @@
     <dependency>
       <groupId>io.micrometer</groupId>
       <artifactId>micrometer-core</artifactId>
-      <version>1.15.5</version>
+      <version>${micrometer.version}</version>
     </dependency>
   </dependencies>
 

@@ -22,7 +22,7 @@ fuzz() {
 check() {
   local seconds=180 artifact
   if $quick; then seconds=5; fi
-  prepare defcon-analysis,trading-demo
+  prepare defcon-analysis,defcon-gateway,trading-demo
   for artifact in $JAZZER $JAZZER_API; do
     maven -N dependency:copy -Dartifact="$artifact" -DoutputDirectory="$out/jazzer" >"$out/build.log" ||
       fail "Jazzer could not be fetched; see $out/build.log"
@@ -35,4 +35,5 @@ check() {
   fuzz defcon-remote io.defcon.remote.internal.wire.WireFuzzer 1024 $seconds
   fuzz defcon-remote io.defcon.remote.internal.parent.ChildFuzzer 256 $seconds
   fuzz defcon-remote io.defcon.remote.node.RecordFuzzer 1024 $seconds
+  fuzz defcon-gateway io.defcon.gateway.BodyFuzzer 1024 $seconds
 }

@@ -26,6 +26,11 @@
       <artifactId>defcon-micrometer</artifactId>
       <version>0.1.0-SNAPSHOT</version>
     </dependency>
+    <dependency>
+      <groupId>io.defcon</groupId>
+      <artifactId>defcon-gateway</artifactId>
+      <version>0.1.0-SNAPSHOT</version>
+    </dependency>
   </dependencies>
 
   <build>

@@ -16,9 +16,10 @@ import java.util.Map;
 /**
  * A condition on the visible parts of an event. It is immutable data, never a unit's code.
  *
- * <p>A path is a part's name, or {@code name.key.key} into a map or record. The logic is SQL's: a
- * comparison with a missing part is unknown, and only a true filter matches. Numbers compare by
- * value across types. A filter has at most 10,000 terms and 64 levels.
+ * <p>A path is a part's name, or {@code name.key.key} into a map or record; into a list, the key is
+ * a position from 0. The logic is SQL's: a comparison with a missing part is unknown, and only a
+ * true filter matches. Numbers compare by value across types. A filter has at most 10,000 terms and
+ * 64 levels.
  */
 public final class Filter {
   private static final Filter ANY = new Filter(new Condition.Constant(true));

@@ -1,6 +1,8 @@
 /** A host on the module path. */
 module com.acme.host {
+  requires io.defcon.gateway;
   requires io.defcon.isolation;
   requires io.defcon.micrometer;
   requires io.defcon.remote;
+  requires java.net.http;
 }

@@ -7,6 +7,7 @@ import io.defcon.benchmarks.trial.Export;
 import io.defcon.benchmarks.trial.Probe;
 import io.defcon.benchmarks.trial.Soak;
 import io.defcon.benchmarks.trial.Trial;
+import io.defcon.benchmarks.web.WebTrial;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -135,6 +136,21 @@ public final class Benchmarks implements Callable<Integer> {
           boolean usage)
       throws IOException, InterruptedException {
     return Export.fork(brief || quick, options);
+  }
+
+  @Command(
+      name = "gateway",
+      description = "Measures the gateway beside a bare Jetty handler, in 4 minutes.")
+  int gateway(
+      @Option(names = "--quick", description = "Only checks that it runs.") boolean brief,
+      @SuppressWarnings("UnusedVariable")
+          @Option(
+              names = {"-h", "--help"},
+              usageHelp = true,
+              description = "Show this help.")
+          boolean usage)
+      throws IOException, InterruptedException {
+    return WebTrial.fork(brief || quick, options);
   }
 
   private void progress(String what) {

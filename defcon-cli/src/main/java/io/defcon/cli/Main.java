@@ -26,7 +26,7 @@ import picocli.CommandLine.ParameterException;
 @Command(
     name = "defcon",
     description =
-        "Checks unit jars, runs and reviews deployments, and manages trust between nodes.",
+        "Checks unit jars, runs and reviews deployments, and makes keys for nodes and gateways.",
     mixinStandardHelpOptions = true,
     scope = CommandLine.ScopeType.INHERIT,
     versionProvider = Main.Version.class,
@@ -40,7 +40,9 @@ import picocli.CommandLine.ParameterException;
       ExploreCommand.class,
       KeygenCommand.class,
       DelegateCommand.class,
-      InspectCommand.class
+      InspectCommand.class,
+      CertsCommand.class,
+      TokenCommand.class
     },
     exitCodeListHeading = "%nExit codes:%n",
     exitCodeList = {

@@ -4,8 +4,10 @@ import io.defcon.Event;
 import io.defcon.EventHandler;
 import io.defcon.Filter;
 import io.defcon.Limit;
+import io.defcon.Part;
 import io.defcon.Subscription;
 import io.defcon.SubscriptionOptions;
+import java.util.List;
 import java.util.concurrent.Flow;
 
 /** The host's way in and out, at one label. It holds every privilege. Thread-safe. */
@@ -43,6 +45,15 @@ public interface Port extends AutoCloseable {
 
   /** As {@link #publisher(Filter)}. It cannot be inline or conflate. */
   Flow.Publisher<Event> publisher(Filter filter, SubscriptionOptions options);
+
+  /**
+   * The parts that this port can see of an event that it created or received, in order. Receivers
+   * that see the same parts of one event get the same objects.
+   */
+  List<Part> parts(Event event);
+
+  /** Whether a filter matches what this port can see of an event that it created or received. */
+  boolean matches(Event event, Filter filter);
 
   /** Why this port's subscriptions would get an event of any port's, published or not. */
   Explanation explain(Event event);

@@ -34,6 +34,8 @@ final class Clashes {
         .forEach(jar -> jar.files().forEach(file -> clashes.uses.put(identity(file), "a jar")));
     clashes.read(deployment.settings().verdicts(), "the verdict file");
     nodeFiles(deployment).forEach(file -> clashes.uses.put(identity(file), "a file of the node's"));
+    gatewayFiles(deployment)
+        .forEach(file -> clashes.uses.put(identity(file), "a file of the gateway's"));
     boolean stdinTaken = false;
     for (PortEntry port : deployment.ports()) {
       Endpoint read = port.read();
@@ -64,11 +66,22 @@ final class Clashes {
     return files;
   }
 
+  private static List<Path> gatewayFiles(Deployment deployment) {
+    GatewayEntry gateway = deployment.gateway();
+    if (gateway == null) {
+      return List.of();
+    }
+    List<Path> files = new ArrayList<>(gateway.tls().authorities());
+    files.addAll(List.of(gateway.tls().certificate(), gateway.tls().key(), gateway.state()));
+    return files;
+  }
+
   /** A gate would serve these at its own label, whatever theirs is. */
   private static void checkApart(Deployment.FileGate gate, Deployment deployment) {
     List<Path> own = new ArrayList<>(List.of(deployment.file(), deployment.state()));
     deployment.jars().values().forEach(jar -> own.addAll(jar.files()));
     own.addAll(nodeFiles(deployment));
+    own.addAll(gatewayFiles(deployment));
     Stream.concat(
             deployment.ports().stream().flatMap(port -> Stream.of(port.read(), port.write())),
             Stream.of(deployment.settings().audit(), deployment.settings().verdicts()))

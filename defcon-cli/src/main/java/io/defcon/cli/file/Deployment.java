@@ -24,7 +24,8 @@ public record Deployment(
     List<PortEntry> ports,
     List<Retained> retained,
     List<FileGate> gates,
-    @Nullable NodeEntry node) {
+    @Nullable NodeEntry node,
+    @Nullable GatewayEntry gateway) {
 
   /** What holds for the whole runtime. */
   public record Settings(

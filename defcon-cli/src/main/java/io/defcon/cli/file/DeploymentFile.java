@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Reads version 1 of the deployment file. */
@@ -59,7 +60,8 @@ public final class DeploymentFile {
             "ports",
             "gates",
             "retain",
-            "node");
+            "node",
+            "gateway");
     if (root.find("version").isEmpty()) {
       throw document.place().mistake("the file has no 'version'; begin it with 'version: 1'");
     }
@@ -95,19 +97,17 @@ public final class DeploymentFile {
     for (Node.Entry offer : root.get("offers").entries("offered classes by name")) {
       offers.put(offer.key().value(), code(offer.value().section("an offer", "jar", "class")));
     }
-    Path state =
-        root.find("state")
-            .map(values::path)
-            .orElse(
-                file.resolveSibling(
-                    String.valueOf(file.getFileName()).replaceFirst("\\.ya?ml$", "")
-                        + ".state.json"));
+    Path state = root.find("state").map(values::path).orElse(beside(".state.json"));
     Settings settings = settings();
     List<UnitEntry> units =
         root.get("units").entries("units by name").stream().map(this::unit).toList();
     List<PortEntry> ports =
         root.get("ports").entries("ports by name").stream().map(this::port).toList();
     NodeEntry node = root.find("node").map(new NodeSection(values, this::party)::read).orElse(null);
+    GatewayEntry gateway =
+        root.find("gateway").map(new GatewaySection(values, beside(".gateway"))::read).orElse(null);
+    Predicate<String> fromOutside =
+        tag -> node != null || (gateway != null && gateway.endorses(tag));
     Deployment deployment =
         new Deployment(
             file,
@@ -119,13 +119,19 @@ public final class DeploymentFile {
             units,
             ports,
             root.get("retain").items().stream()
-                .map(rule -> retained(rule, units, ports, node != null))
+                .map(rule -> retained(rule, units, ports, fromOutside))
                 .toList(),
             root.get("gates").entries("gates by name").stream().map(this::gate).toList(),
-            node);
+            node,
+            gateway);
     Clashes.check(deployment);
     Needs.check(units);
     return deployment;
+  }
+
+  private Path beside(String ending) {
+    return file.resolveSibling(
+        String.valueOf(file.getFileName()).replaceFirst("\\.ya?ml$", "") + ending);
   }
 
   private Settings settings() {
@@ -327,11 +333,11 @@ public final class DeploymentFile {
   }
 
   private Retained retained(
-      Node node, List<UnitEntry> units, List<PortEntry> ports, boolean hasPeers) {
+      Node node, List<UnitEntry> units, List<PortEntry> ports, Predicate<String> endorsedOutside) {
     Section retain = node.section("an entry of 'retain'", "filter", "key", "endorsed-by");
     for (Node endorser : retain.get("endorsed-by").items()) {
       String tag = values.tag(endorser);
-      if (!hasPeers
+      if (!endorsedOutside.test(tag)
           && units.stream()
               .noneMatch(
                   unit ->

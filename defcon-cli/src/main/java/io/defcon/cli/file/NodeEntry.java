@@ -11,7 +11,6 @@ import io.defcon.remote.trust.Delegation;
 import io.defcon.remote.trust.NodeId;
 import io.defcon.remote.trust.TagName;
 import java.io.IOException;
-import java.nio.file.FileSystemException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -93,15 +92,7 @@ public record NodeEntry(
     try {
       return Credential.read(file, type);
     } catch (IOException e) {
-      throw place.mistake((place.line() == 0 ? "" : file + ": ") + trouble(e));
+      throw place.mistake((place.line() == 0 ? "" : file + ": ") + Words.trouble(e));
     }
-  }
-
-  /** The library's reasons name their own cure. */
-  public static String trouble(IOException e) {
-    return e instanceof FileSystemException named
-            && String.valueOf(named.getReason()).contains("; ")
-        ? named.getReason()
-        : Words.trouble(e);
   }
 }

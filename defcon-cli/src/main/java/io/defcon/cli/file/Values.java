@@ -180,12 +180,7 @@ final class Values {
 
   /** Gives the library's refusal a place in the file. */
   static <T> T checked(Node node, Supplier<T> make) {
-    try {
-      return make.get();
-    } catch (IllegalArgumentException e) {
-      // Any further lines only point at a column.
-      throw node.place().mistake(String.valueOf(e.getMessage()).lines().findFirst().orElse(""));
-    }
+    return node.place().checked(make);
   }
 
   Map<String, Object> config(Node node) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.defcon.Privilege;
 import io.defcon.cli.file.Deployment;
+import io.defcon.cli.file.GatewayEntry;
 import io.defcon.cli.file.NodeEntry;
 import io.defcon.cli.text.Place;
 import java.nio.file.Path;
@@ -48,7 +49,8 @@ public final class Flows {
                 deployment.units().stream().map(unit -> new Party(unit, deployment.tags())),
                 deployment.ports().stream().map(Party::new),
                 deployment.gates().stream().map(Party::new),
-                peers(deployment.node()))
+                peers(deployment.node()),
+                clients(deployment.gateway()))
             .flatMap(kind -> kind)
             .toList();
     parties.stream()
@@ -71,6 +73,30 @@ public final class Flows {
             .map(peer -> new Party(peer.name(), node.trustedWith(peer.address().value().node())));
   }
 
+  /** A client is a reader, and an input for each audience that it may publish to. */
+  private static Stream<Party> clients(@Nullable GatewayEntry gateway) {
+    if (gateway == null) {
+      return Stream.empty();
+    }
+    List<Party> parties = new ArrayList<>();
+    for (GatewayEntry.ClientEntry client : gateway.clients()) {
+      String name = "gateway/" + client.name();
+      GatewayEntry.Rights rights = gateway.rightsOf(client);
+      List<Set<String>> outputs =
+          rights.publishTo().stream().map(gateway::secrecyOf).distinct().toList();
+      if (rights.subscribe()) {
+        Set<String> least = outputs.size() == 1 ? outputs.get(0) : Set.of();
+        parties.add(
+            new Party(name, rights.read(), outputs.isEmpty() ? null : least, rights.endorse()));
+      }
+      for (String audience : rights.publishTo()) {
+        parties.add(
+            new Party(name + "/" + audience, null, gateway.secrecyOf(audience), rights.endorse()));
+      }
+    }
+    return parties.stream();
+  }
+
   private boolean handOn(Party giver, Privilege privilege) {
     boolean changed = false;
     for (String tag : List.copyOf(giver.holds(privilege))) {
@@ -80,7 +106,8 @@ public final class Flows {
               giver.leastSecrecy(), privilege == Privilege.DELEGATE_ADD ? Set.of(tag) : Set.of());
       spend(parties.size());
       for (Party taker : parties) {
-        changed |= !taker.isPort && taker.canRead(needed, giver) && taker.gain(privilege, tag);
+        changed |=
+            taker.takesPrivileges && taker.canRead(needed, giver) && taker.gain(privilege, tag);
       }
     }
     return changed;

@@ -1,5 +1,7 @@
 package io.defcon.cli.flows;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.defcon.Filter;
 import io.defcon.Privilege;
 import io.defcon.cli.file.Deployment;
@@ -14,12 +16,13 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The most that a port, a peer, or a unit with all its descendants, could do with the declared
- * tags.
+ * The most that a port, a peer, a client, or a unit with all its descendants, could do with the
+ * declared tags.
  */
 final class Party {
   final String name;
   final boolean isPort;
+  final boolean takesPrivileges;
   final boolean receives;
   final boolean sends;
 
@@ -34,6 +37,7 @@ final class Party {
   Party(PortEntry port) {
     name = port.name();
     isPort = true;
+    takesPrivileges = false;
     receives = port.write() != null;
     sends = port.read() != null;
     requiredIntegrity = port.label().integrity();
@@ -57,6 +61,7 @@ final class Party {
   Party(UnitEntry unit, List<String> allTags) {
     name = unit.name();
     isPort = false;
+    takesPrivileges = true;
     receives = true;
     sends = true;
     requiredIntegrity = Set.of();
@@ -78,6 +83,7 @@ final class Party {
   Party(String peer, Set<String> trusted) {
     name = peer;
     isPort = false;
+    takesPrivileges = true;
     receives = true;
     sends = true;
     requiredIntegrity = Set.of();
@@ -88,6 +94,26 @@ final class Party {
       gain(Privilege.DELEGATE_ADD, tag);
       gain(Privilege.DELEGATE_REMOVE, tag);
     }
+  }
+
+  /**
+   * A gateway's client, with null for what it does not do. No label binds it once it has read, so
+   * one that also writes can pass on anything.
+   */
+  Party(
+      String client,
+      @Nullable Set<String> read,
+      @Nullable Set<String> written,
+      Set<String> endorsed) {
+    name = client;
+    receives = read != null;
+    sends = written != null;
+    isPort = !(receives && sends);
+    takesPrivileges = false;
+    requiredIntegrity = Set.of();
+    inputSecrecy = requireNonNullElse(read, Set.of());
+    outputSecrecy = requireNonNullElse(written, Set.of());
+    outputIntegrity = endorsed;
   }
 
   Set<String> holds(Privilege privilege) {

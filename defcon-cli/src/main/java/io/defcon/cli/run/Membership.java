@@ -1,7 +1,5 @@
 package io.defcon.cli.run;
 
-import static java.util.Objects.requireNonNull;
-
 import io.defcon.UnitSpec;
 import io.defcon.cli.file.NodeEntry;
 import io.defcon.cli.file.NodeEntry.PeerEntry;
@@ -31,7 +29,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Supplier;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.producer.ProducerConfig;
 
@@ -63,7 +60,10 @@ final class Membership implements AutoCloseable {
     this.tags = tags;
     NodeKey key = NodeEntry.read(entry.key().place(), entry.key().value(), NodeKey.class);
     NodeBuilder builder =
-        at(entry.address().place(), () -> Node.builder(key, entry.address().value(), entry.state()))
+        entry
+            .address()
+            .place()
+            .checked(() -> Node.builder(key, entry.address().value(), entry.state()))
             .listener(this::tell)
             .pauseWhile(() -> outputs.stream().anyMatch(Output::isBehind))
             .beforeSaving(time -> outputs.stream().allMatch(output -> output.awaitWritten(time)));
@@ -79,7 +79,7 @@ final class Membership implements AutoCloseable {
       throw entry.place().mistake(String.valueOf(e.getMessage()));
     } catch (IOException e) {
       throw Place.of(e instanceof FileSystemException named ? named.getFile() : entry.state())
-          .mistake(NodeEntry.trouble(e));
+          .mistake(Words.trouble(e));
     }
   }
 
@@ -92,13 +92,13 @@ final class Membership implements AutoCloseable {
     }
     Placed<Duration> lifetime = tuning.lifetime();
     if (lifetime != null) {
-      at(lifetime.place(), () -> builder.lifetime(lifetime.value()));
+      lifetime.place().checked(() -> builder.lifetime(lifetime.value()));
     }
   }
 
   /** Kafka ignores a setting that it does not know, and one of a plug-in's is no mistake. */
   private void setKafka(NodeBuilder builder, String name, Placed<String> value) {
-    at(value.place(), () -> builder.kafka(name, value.value()));
+    value.place().checked(() -> builder.kafka(name, value.value()));
     Set<String> known = new HashSet<>(ProducerConfig.configNames());
     known.addAll(ConsumerConfig.configNames());
     String bare = name.replaceFirst("^(producer|consumer)\\.", "");
@@ -109,7 +109,7 @@ final class Membership implements AutoCloseable {
   }
 
   private void add(NodeBuilder builder, PeerEntry peer, Sandbox sandbox) {
-    at(peer.address().place(), () -> builder.peer(peer.name(), peer.address().value()));
+    peer.address().place().checked(() -> builder.peer(peer.name(), peer.address().value()));
     warnIfExpired(peer.address().place(), peer.address().value().expiry());
     peer.exports().forEach(filter -> builder.export(peer.name(), filter));
     for (NodeEntry.Permitted permit : peer.permits()) {
@@ -159,7 +159,8 @@ final class Membership implements AutoCloseable {
       for (NodeEntry.Invoked unit : peer.invoked()) {
         UnitSpec spec = tags.spec(unit.powers(), UnitSpec.offered(unit.className()));
         answers.add(
-            at(unit.place(), () -> node.invoke(peer.name(), unit.name(), unit.sha256(), spec))
+            unit.place()
+                .checked(() -> node.invoke(peer.name(), unit.name(), unit.sha256(), spec))
                 .handle(
                     (none, refusal) -> {
                       if (refusal == null) {
@@ -189,13 +190,5 @@ final class Membership implements AutoCloseable {
             .put("kind", "node")
             .put("exported", node.exported())
             .put("imported", node.imported()));
-  }
-
-  private static <T> T at(Place place, Supplier<T> step) {
-    try {
-      return requireNonNull(step.get());
-    } catch (IllegalArgumentException e) {
-      throw place.mistake(String.valueOf(e.getMessage()));
-    }
   }
 }

@@ -16,6 +16,7 @@ import io.defcon.cli.plan.Planner;
 import io.defcon.cli.text.Console;
 import io.defcon.cli.text.Place;
 import io.defcon.cli.text.Words;
+import io.defcon.gateway.Gateway;
 import io.defcon.host.Defcon;
 import io.defcon.host.Explanation;
 import io.defcon.host.Port;
@@ -82,6 +83,7 @@ public final class Run {
         inputs.add(new Input(port.name(), port.read(), streams.in, reports));
       }
     }
+    Door door = deployment.gateway() == null ? null : new Door(deployment.gateway());
     Jars jars = new Jars(deployment, console);
     Stage stage = new Stage(deployment, plan, jars);
     Map<String, UUID> identities = StateFile.identities(deployment.state(), deployment.tags());
@@ -103,15 +105,7 @@ public final class Run {
             }
           }
           explained.forEach(name -> explain(defcon, name));
-          if (membership != null) {
-            membership.start();
-          }
-          console.message(
-              "running",
-              "defcon",
-              "units " + units.size() + ", ports " + ports.size() + "; Ctrl-C drains and ends");
-          feed(defcon, membership, new EventReader(tags.byName), keepRunning || inputs.isEmpty());
-          valve.awaitShut();
+          serve(defcon, tags, membership, door, keepRunning);
         }
       }
     } finally {
@@ -120,6 +114,31 @@ public final class Run {
     }
     Totals.print(console, inputs, units.values(), matched);
     return !reports.hasFailed();
+  }
+
+  /** The gateway closes first, so that the node still exports what it accepted. */
+  private void serve(
+      Defcon defcon,
+      Tags tags,
+      @Nullable Membership membership,
+      @Nullable Door door,
+      boolean keepRunning)
+      throws InterruptedException {
+    try (Gateway gateway = door == null ? null : door.open(defcon, tags, console)) {
+      if (membership != null) {
+        membership.start();
+      }
+      console.message(
+          "running",
+          "defcon",
+          "units " + units.size() + ", ports " + ports.size() + "; Ctrl-C drains and ends");
+      feed(
+          defcon,
+          membership,
+          new EventReader(tags.byName),
+          keepRunning || inputs.isEmpty() || gateway != null);
+      valve.awaitShut();
+    }
   }
 
   private Defcon build() {

@@ -92,6 +92,9 @@ public final class Words {
       return "there is no such file or folder; check the path";
     } else if (e instanceof AccessDeniedException) {
       return "permission is denied; check who may use it";
+    } else if (e instanceof FileSystemException named
+        && String.valueOf(named.getReason()).contains("; ")) {
+      return named.getReason(); // It names a cure of its own.
     }
     return (e instanceof FileSystemException named && named.getReason() != null
             ? named.getReason()

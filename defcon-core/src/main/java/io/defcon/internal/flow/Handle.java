@@ -11,6 +11,7 @@ import io.defcon.Tag;
 import io.defcon.internal.access.Internals;
 import io.defcon.internal.flow.LabelledPart.Carried;
 import io.defcon.internal.flow.LabelledPart.Unboxed;
+import io.defcon.internal.selector.Condition;
 import io.defcon.internal.value.Conversions;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -346,12 +347,24 @@ public final class Handle implements Event {
 
   /** The parts that can be seen now. Nothing is granted. */
   public List<LabelledPart> visibleParts() {
-    return visible().toList();
+    Label viewer = viewpoint.label();
+    List<LabelledPart> visible = new ArrayList<>(size);
+    for (int i = 0; i < size; i++) {
+      if (parts[i].visibleAt(viewer)) {
+        visible.add(parts[i]);
+      }
+    }
+    return visible;
+  }
+
+  /** Whether a condition holds of the parts that can be seen now. */
+  public boolean matches(Condition condition) {
+    return History.matches(
+        size == parts.length ? parts : Arrays.copyOf(parts, size), condition, viewpoint.label());
   }
 
   private Stream<LabelledPart> visible() {
-    Label viewer = viewpoint.label();
-    return Arrays.stream(parts, 0, size).filter(part -> part.visibleAt(viewer));
+    return visibleParts().stream();
   }
 
   private LabelledPart only(String name) {

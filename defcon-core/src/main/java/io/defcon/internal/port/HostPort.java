@@ -7,6 +7,7 @@ import io.defcon.EventHandler;
 import io.defcon.Filter;
 import io.defcon.Label;
 import io.defcon.Limit;
+import io.defcon.Part;
 import io.defcon.Subscription;
 import io.defcon.SubscriptionOptions;
 import io.defcon.Tag;
@@ -28,6 +29,8 @@ import io.defcon.internal.index.Reader;
 import io.defcon.internal.selector.Condition;
 import io.defcon.internal.spec.OptionData;
 import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
 import java.util.concurrent.Flow;
 import java.util.concurrent.TimeUnit;
 
@@ -158,6 +161,16 @@ final class HostPort implements Port {
       }
       receiver.begin();
     };
+  }
+
+  @Override
+  public List<Part> parts(Event event) {
+    return Collections.unmodifiableList(Handle.ownedBy(principal, event).visibleParts());
+  }
+
+  @Override
+  public boolean matches(Event event, Filter filter) {
+    return Handle.ownedBy(principal, event).matches(Internals.condition(filter));
   }
 
   @Override

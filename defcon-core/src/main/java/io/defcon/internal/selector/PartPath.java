@@ -8,8 +8,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A way to a value: a part's name, then keys into maps and records. A dotted path also names a part
- * whose own name has those dots.
+ * A way to a value: a part's name, then keys into maps and records, or positions in lists. A dotted
+ * path also names a part whose own name has those dots.
  *
  * @param whole all the segments, joined by dots
  * @param head the first segment
@@ -64,11 +64,22 @@ public record PartPath(String whole, String head, List<String> keys, boolean isD
         value = map.get(key);
       } else if (value instanceof Record holder) {
         value = Components.get(holder, key);
+      } else if (value instanceof List<?> list && isPosition(key)) {
+        int position = Integer.parseInt(key);
+        value = position < list.size() ? list.get(position) : null;
       } else {
         return null;
       }
     }
     return value;
+  }
+
+  /** Each position has one spelling, so that equal paths are the same text. */
+  private static boolean isPosition(String key) {
+    return !key.isEmpty()
+        && key.length() < 10
+        && (key.charAt(0) != '0' || key.length() == 1)
+        && key.chars().allMatch(c -> c >= '0' && c <= '9');
   }
 
   /** The one place where conditions read parts, so the one place that must check visibility. */

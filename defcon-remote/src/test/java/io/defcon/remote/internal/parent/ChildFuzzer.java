@@ -7,6 +7,7 @@ import io.defcon.Filter;
 import io.defcon.Label;
 import io.defcon.LabelChange;
 import io.defcon.Limit;
+import io.defcon.Limits;
 import io.defcon.Privilege;
 import io.defcon.SubscriptionOptions;
 import io.defcon.Tag;
@@ -43,6 +44,7 @@ import java.util.stream.Stream;
  */
 public final class ChildFuzzer implements Site, Link {
   private static final String SECRET = "the hidden plan";
+  private static final Duration PATIENCE = Duration.ofMinutes(1);
   private static final List<Object> ARGUMENTS =
       Stream.of(
               1L,
@@ -179,8 +181,10 @@ public final class ChildFuzzer implements Site, Link {
                 Listener.class.getClassLoader(),
                 new Class<?>[] {Listener.class},
                 (self, method, arguments) -> heard.add(Arrays.toString(arguments)));
+    // Jazzer instruments each class as it is loaded, which the first callback pays for.
+    Limits patient = Limits.defaults().with(Limit.CALLBACK_CPU_TIME, PATIENCE);
     try (Simulation simulation =
-        Defcon.builder().listener(listener).buildSimulation(Instant.EPOCH)) {
+        Defcon.builder().limits(patient).listener(listener).buildSimulation(Instant.EPOCH)) {
       Tag secrecy = simulation.createTag("secrecy");
       Tag integrity = simulation.createTag("integrity");
       simulation.tap(Filter.any(), events::add);
@@ -216,7 +220,7 @@ public final class ChildFuzzer implements Site, Link {
 
   @Override
   public StandIn standIn(Class<?> type, Anchor anchor) {
-    return new Proxy(this, new Proxy.Address(1, 1, type), anchor, ledger, Duration.ofSeconds(1));
+    return new Proxy(this, new Proxy.Address(1, 1, type), anchor, ledger, PATIENCE);
   }
 
   @Override

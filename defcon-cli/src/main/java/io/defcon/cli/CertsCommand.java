@@ -1,0 +1,177 @@
+package io.defcon.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.defcon.cli.file.Arguments;
+import io.defcon.cli.text.Console;
+import io.defcon.cli.text.Place;
+import io.defcon.cli.text.Words;
+import io.defcon.gateway.tls.Certified;
+import io.defcon.gateway.tls.DevelopmentCa;
+import java.io.IOException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.security.cert.X509Certificate;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.ParentCommand;
+
+/** Makes what a gateway and its clients need for TLS. */
+@Command(
+    name = "certs",
+    description =
+        "Makes a development CA, and certificates for a gateway and its clients. It keeps those that are there.")
+final class CertsCommand implements Runnable {
+  private static final String AUTHORITY = "ca";
+  private static final String SERVER = "server";
+  private static final Duration AUTHORITY_LIFE = Duration.ofDays(3_650);
+
+  @Parameters(
+      index = "0",
+      paramLabel = "FOLDER",
+      description = "Where each NAME.crt and NAME.key goes, with ca and server.")
+  private Path folder = Path.of("");
+
+  @Parameters(
+      index = "1..*",
+      paramLabel = "CLIENT",
+      description = "A client's name. Its certificate's subject is CN=CLIENT.")
+  private List<String> clients = new ArrayList<>();
+
+  @ParentCommand private @Nullable Main main;
+
+  @Option(
+      names = "--host",
+      paramLabel = "HOST",
+      description = "A name or address of the gateway, beside localhost, 127.0.0.1 and ::1.")
+  private List<String> hosts = new ArrayList<>();
+
+  @Option(
+      names = "--for",
+      paramLabel = "TIME",
+      description = "How long the certificates hold (default ${DEFAULT-VALUE}).")
+  private String validity = "90d";
+
+  private final List<String> lines = new ArrayList<>();
+  private final ObjectNode document = Console.document();
+  private final ArrayNode listed = document.putArray("certificates");
+
+  @Override
+  public void run() {
+    Duration life = Arguments.time("--for", validity);
+    List<String> names =
+        clients.stream().map(name -> Arguments.name("CLIENT", name)).distinct().toList();
+    if (names.stream()
+        .anyMatch(name -> name.equalsIgnoreCase(AUTHORITY) || name.equalsIgnoreCase(SERVER))) {
+      throw Place.of("CLIENT")
+          .mistake("'ca' and 'server' are made anyway; give a client another name");
+    } else if (!hosts.isEmpty() && isThere(SERVER)) {
+      throw Place.of(file(SERVER, ".crt"))
+          .mistake("it is there already; remove it and its key to give it other hosts");
+    }
+    List<String> allHosts =
+        Stream.concat(Stream.of("localhost", "127.0.0.1", "::1"), hosts.stream())
+            .distinct()
+            .toList();
+    try {
+      // All are made before any is written, so that a mistake leaves nothing behind.
+      Map<String, Certified> all = new LinkedHashMap<>();
+      Certified authority =
+          isThere(AUTHORITY) ? read(AUTHORITY) : DevelopmentCa.create(AUTHORITY_LIFE).authority();
+      DevelopmentCa ca =
+          Place.of(file(AUTHORITY, ".crt")).checked(() -> DevelopmentCa.of(authority));
+      all.put(AUTHORITY, authority);
+      all.put(
+          SERVER,
+          isThere(SERVER)
+              ? kept(SERVER, authority)
+              : Place.of("--host").checked(() -> ca.server(allHosts, life)));
+      for (String name : names) {
+        all.put(name, isThere(name) ? kept(name, authority) : ca.client(name, life));
+      }
+      if (!Files.isDirectory(folder)) {
+        Files.createDirectories(folder);
+      }
+      for (Map.Entry<String, Certified> one : all.entrySet()) {
+        store(one.getKey(), one.getValue());
+      }
+    } catch (FileAlreadyExistsException e) {
+      throw Place.of(e.getFile()).mistake("a file is in the way; give a folder");
+    } catch (FileSystemException e) {
+      throw Place.of(e.getFile()).mistake(Words.trouble(e));
+    } catch (IOException e) {
+      throw Place.of(folder).mistake(Words.trouble(e));
+    }
+    requireNonNull(main).console().result(lines, document);
+  }
+
+  private Certified read(String name) throws IOException {
+    return Certified.read(file(name, ".crt"), file(name, ".key"));
+  }
+
+  private Certified kept(String name, Certified authority) throws IOException {
+    Certified old = read(name);
+    try {
+      old.chain().get(0).checkValidity();
+      old.chain().get(0).verify(authority.chain().get(0).getPublicKey());
+    } catch (GeneralSecurityException e) {
+      throw Place.of(file(name, ".crt"))
+          .mistake("it has expired, or is another CA's; remove it and its key to get a new one");
+    }
+    return old;
+  }
+
+  private void store(String name, Certified certified) throws IOException {
+    boolean isNew = !isThere(name);
+    if (isNew) {
+      certified.write(file(name, ".crt"), file(name, ".key"));
+    }
+    X509Certificate own = certified.chain().get(0);
+    String subject = own.getSubjectX500Principal().getName();
+    Instant expiry = own.getNotAfter().toInstant();
+    lines.add(
+        (isNew ? "made " : "kept ")
+            + file(name, ".crt")
+            + " and its .key: "
+            + subject
+            + ", until "
+            + expiry);
+    listed
+        .addObject()
+        .put("certificate", file(name, ".crt").toString())
+        .put("key", file(name, ".key").toString())
+        .put("subject", subject)
+        .put("expiry", expiry.toString())
+        .put("made", isNew);
+  }
+
+  private boolean isThere(String name) {
+    return Files.exists(file(name, ".crt"), LinkOption.NOFOLLOW_LINKS)
+        || Files.exists(file(name, ".key"), LinkOption.NOFOLLOW_LINKS);
+  }
+
+  private Path file(String name, String ending) {
+    try {
+      return folder.resolve(name + ending);
+    } catch (InvalidPathException e) {
+      throw Place.of("CLIENT")
+          .mistake("this system cannot name a file so; set LANG to a UTF-8 locale, or use ASCII");
+    }
+  }
+}

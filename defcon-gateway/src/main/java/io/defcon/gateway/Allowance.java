@@ -1,0 +1,68 @@
+package io.defcon.gateway;
+
+import io.github.bucket4j.Bucket;
+import java.time.Duration;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** One client's rates, and the bytes that it has under way. Thread-safe. */
+final class Allowance {
+  private final Caps caps;
+  private final Bucket requests;
+  private final Bucket events;
+  private final AtomicLong inFlight = new AtomicLong();
+
+  Allowance(Caps caps) {
+    this.caps = caps;
+    this.requests = bucket(caps.of(GatewayLimit.REQUESTS_PER_SECOND));
+    this.events = bucket(caps.of(GatewayLimit.EVENTS_PER_SECOND));
+  }
+
+  private static Bucket bucket(int perSecond) {
+    return Bucket.builder()
+        .withNanosecondPrecision()
+        .addLimit(limit -> limit.capacity(perSecond).refillGreedy(perSecond, Duration.ofSeconds(1)))
+        .build();
+  }
+
+  void spendRequest() {
+    if (!requests.tryConsume(1)) {
+      throw caps.past(
+          429,
+          GatewayLimit.REQUESTS_PER_SECOND,
+          "You have sent over %,d requests in a second.",
+          "Wait, and send events in batches.");
+    }
+  }
+
+  void spendEvents(int count) {
+    caps.checkSize(
+        GatewayLimit.EVENTS_PER_SECOND,
+        count,
+        "The batch has over the %,d events that you may send in a second.",
+        "Split it.");
+    if (count > 0 && !events.tryConsume(count)) {
+      throw caps.past(
+          429,
+          GatewayLimit.EVENTS_PER_SECOND,
+          "You have sent over %,d events in a second.",
+          "Wait, and send the batch again.");
+    }
+  }
+
+  /** Counts bytes of a body that holds this many already. A body that is alone always fits. */
+  void hold(int more, int held) {
+    long total = inFlight.addAndGet(more);
+    if (total > caps.of(GatewayLimit.BYTES_IN_FLIGHT) && total > (long) held + more) {
+      inFlight.addAndGet(-more);
+      throw caps.past(
+          429,
+          GatewayLimit.BYTES_IN_FLIGHT,
+          "You have over %,d bytes of requests under way.",
+          "Send fewer at once.");
+    }
+  }
+
+  void release(int bytes) {
+    inFlight.addAndGet(-bytes);
+  }
+}

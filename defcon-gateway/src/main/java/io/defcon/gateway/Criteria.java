@@ -1,0 +1,121 @@
+package io.defcon.gateway;
+
+import static java.util.Objects.requireNonNull;
+
+import io.defcon.Filter;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Which events a subscription or a policy is for: a list of constraints that must all hold, or a
+ * selector.
+ *
+ * @param pin a field and a value that every matching event has, if that is plain to see
+ */
+record Criteria(Filter filter, Map.@Nullable Entry<String, Object> pin) {
+  private static final int MAX_KEY = 1_024;
+
+  static Criteria of(Members request, Caps caps) {
+    if (request.has("constraints") == request.has("selector")) {
+      throw new Problem(
+          400,
+          "Give either 'constraints' or 'selector'. For every event, give \"constraints\": [].");
+    }
+    try {
+      return request.has("selector")
+          ? selector(request.text("selector"), caps)
+          : constraints(request.get("constraints", List.class, "an array"), caps);
+    } catch (IllegalArgumentException e) {
+      throw Problem.of(e);
+    }
+  }
+
+  private static Criteria selector(String selector, Caps caps) {
+    caps.checkSize(
+        GatewayLimit.SELECTOR_CHARACTERS,
+        selector.length(),
+        "The selector is over %,d characters.",
+        "Split it into several.");
+    if (selector.isBlank()) {
+      throw new Problem(400, "The selector is empty. For every event, write TRUE.");
+    }
+    return new Criteria(Filter.parse(selector), null);
+  }
+
+  private static Criteria constraints(List<?> constraints, Caps caps) {
+    Filter all = null;
+    Map.Entry<String, Object> pin = null;
+    int count = 0;
+    for (Object written : constraints) {
+      Members constraint = new Members(written, "a constraint", "key", "op", "val");
+      count += constraint.all.get("val") instanceof List<?> values ? values.size() : 1;
+      caps.checkSize(
+          GatewayLimit.CONSTRAINTS, count, "There are over %,d constraints.", "Split them up.");
+      String key = constraint.text("key");
+      if (key.isEmpty() || key.length() > MAX_KEY) {
+        throw new Problem(400, "A constraint's 'key' is a name or path of 1 to 1,024 characters.");
+      }
+      Filter one = constraint(key, constraint);
+      all = all == null ? one : all.and(one);
+      if (pin == null && constraint.text("op").equals("eq") && !key.contains(".")) {
+        pin = Map.entry(key, comparable(requireNonNull(constraint.all.get("val"))));
+      }
+    }
+    return new Criteria(all == null ? Filter.any() : all, pin);
+  }
+
+  private static Filter constraint(String key, Members constraint) {
+    String op = constraint.text("op");
+    return switch (op) {
+      case "eq" -> Filter.eq(key, simple(constraint.get("val", Object.class, "a value")));
+      case "ne" -> Filter.ne(key, simple(constraint.get("val", Object.class, "a value")));
+      case "lt" -> Filter.lt(key, number(constraint));
+      case "le" -> Filter.le(key, number(constraint));
+      case "gt" -> Filter.gt(key, number(constraint));
+      case "ge" -> Filter.ge(key, number(constraint));
+      case "in" -> {
+        List<?> values = constraint.get("val", List.class, "an array");
+        if (values.isEmpty()) {
+          throw new Problem(400, "An 'in' without values matches nothing. Give it one.");
+        }
+        yield Filter.in(key, values.stream().map(Criteria::simple).toList());
+      }
+      case "exists" ->
+          !constraint.has("val") || constraint.get("val", Boolean.class, "true or false")
+              ? Filter.exists(key)
+              : Filter.not(Filter.exists(key));
+      default ->
+          throw new Problem(
+              400,
+              "There is no op "
+                  + Problem.quote(op)
+                  + ". Use eq, ne, lt, le, gt, ge, in or exists.");
+    };
+  }
+
+  private static Number number(Members constraint) {
+    return constraint.get("val", Number.class, "a number, since only those have an order");
+  }
+
+  private static Object simple(Object value) {
+    if (value instanceof Map || value instanceof List) {
+      throw new Problem(
+          400,
+          "A 'val' is text, a number, true or false. Reach into an object or array with a 'key' such as stops.0.city, or use the op 'in'.");
+    }
+    return value;
+  }
+
+  /** The same object for values that a filter takes as equal, such as 7 and 7.0. */
+  static Object comparable(Object value) {
+    if (value instanceof Long whole) {
+      return BigDecimal.valueOf(whole).stripTrailingZeros();
+    } else if (value instanceof BigInteger whole) {
+      return new BigDecimal(whole).stripTrailingZeros();
+    }
+    return value instanceof BigDecimal decimal ? decimal.stripTrailingZeros() : value;
+  }
+}

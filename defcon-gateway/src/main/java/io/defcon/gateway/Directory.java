@@ -1,0 +1,87 @@
+package io.defcon.gateway;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.security.cert.X509Certificate;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import javax.security.auth.x500.X500Principal;
+import org.jspecify.annotations.Nullable;
+
+/** Says which client a request is from. Filled before the server starts, and only read after. */
+final class Directory {
+  static final String ANONYMOUS = "anonymous";
+
+  private static final String BEARER = "Bearer ";
+
+  private final List<Account> accounts = new ArrayList<>();
+  private final Map<X500Principal, Account> bySubject = new HashMap<>();
+
+  /** By hash, so the time that a look-up takes tells nothing of a token. */
+  private final Map<String, Account> byToken = new HashMap<>();
+
+  private @Nullable Account anonymous;
+
+  /** A client, and when its proof runs out. */
+  record Caller(Account account, Instant until) {}
+
+  void add(Client client, Account account) {
+    accounts.add(account);
+    client.subjects.forEach(subject -> bySubject.put(subject, account));
+    client.tokens.forEach(token -> byToken.put(token, account));
+    anonymous = account.isAnonymous ? account : anonymous;
+  }
+
+  /**
+   * Every proof that is shown must hold, and name one client. A bad one is never taken as
+   * anonymous. TLS has checked the chain, but a connection or a resumed session can outlast it.
+   */
+  Caller identify(List<X509Certificate> chain, List<String> authorization, Instant now) {
+    Account account = null;
+    Instant until = Instant.MAX;
+    if (!chain.isEmpty()) {
+      for (X509Certificate certificate : chain) {
+        Instant end = certificate.getNotAfter().toInstant();
+        until = end.isBefore(until) ? end : until;
+      }
+      account = bySubject.get(chain.get(0).getSubjectX500Principal());
+      if (now.isAfter(until)) {
+        throw new Problem(401, "Your certificate has expired. Connect again with a new one.");
+      } else if (account == null) {
+        throw new Problem(
+            401, "No client has your certificate's subject. Ask the operator to add it.");
+      }
+    }
+    for (String header : authorization) {
+      Account holder = holderOf(header);
+      if (account != null && !account.equals(holder)) {
+        throw new Problem(401, "The request proves two different clients. Send one proof.");
+      }
+      account = holder;
+    }
+    account = account == null ? anonymous : account;
+    if (account == null) {
+      throw new Problem(401, "Send a client certificate, or 'Authorization: Bearer TOKEN'.");
+    }
+    return new Caller(account, until);
+  }
+
+  private Account holderOf(String header) {
+    if (!header.regionMatches(true, 0, BEARER, 0, BEARER.length())) {
+      throw new Problem(401, "Write the header as 'Authorization: Bearer TOKEN'.");
+    }
+    Account holder =
+        byToken.get(Sha256.of(header.substring(BEARER.length()).strip().getBytes(UTF_8)));
+    if (holder == null) {
+      throw new Problem(401, "No client has this token. Check it, or ask the operator for one.");
+    }
+    return holder;
+  }
+
+  void close() {
+    accounts.forEach(Account::close);
+  }
+}

@@ -1,0 +1,217 @@
+package io.defcon.gateway;
+
+import static java.util.Objects.requireNonNull;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.function.Consumer;
+import org.eclipse.jetty.util.Callback;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The messages that wait for one stream. A worker only ever adds to the queue, so a client that
+ * reads slowly holds nobody up. Thread-safe; nothing is called with its lock held.
+ */
+final class Outbox {
+  private static final int BATCH_BYTES = 64 << 10;
+
+  /** How long a stream may take to open, or its client to read why it was closed. */
+  private static final Duration GRACE = Duration.ofSeconds(60);
+
+  final String client;
+  private final Outboxes all;
+  private final Instant until;
+  private final Consumer<Outbox> detach;
+  private final Callback sent = Callback.from(this::sent, failure -> abort());
+  private final Runnable pump = this::pump;
+
+  // Guarded by this.
+  private Deque<Message> queue = new ArrayDeque<>();
+  private @Nullable Message hello;
+  private @Nullable Wire wire;
+  private @Nullable Ending ending;
+  private @Nullable Instant waitingSince;
+  private boolean busy;
+  private boolean beatDue;
+  private boolean gone;
+
+  /** Written under the lock. */
+  private volatile long bytes;
+
+  /** {@code detach} stops the messages. It is called once or more, as the stream ends. */
+  Outbox(Outboxes all, String client, Instant until, Consumer<Outbox> detach) {
+    this.all = all;
+    this.client = client;
+    this.until = until;
+    this.detach = detach;
+  }
+
+  long bytes() {
+    return bytes;
+  }
+
+  synchronized void greet(Message first) {
+    hello = first;
+  }
+
+  /** Begins to send, once the connection is open. */
+  void start(Wire opened) {
+    boolean late;
+    synchronized (this) {
+      wire = opened;
+      waitingSince = null;
+      late = gone;
+    }
+    if (late) {
+      opened.abort();
+    } else {
+      wake();
+    }
+  }
+
+  /** Returns false if that is too much. The caller then ends the stream. */
+  boolean offer(Message message) {
+    boolean idle;
+    synchronized (this) {
+      if (ending != null || gone) {
+        return true;
+      } else if (bytes > 0 && bytes + message.weight() > all.maxBytesEach) {
+        drop();
+        ending = Ending.TOO_SLOW;
+        return false;
+      }
+      queue.add(message);
+      bytes += message.weight();
+      all.hold(message);
+      idle = !busy;
+    }
+    if (idle) {
+      wake();
+    }
+    return true;
+  }
+
+  /** Sends what waits, unless the client is too slow for that, and then the reason. */
+  void end(Ending why) {
+    synchronized (this) {
+      if (why == Ending.TOO_SLOW || why == Ending.EXPIRED) {
+        drop();
+        ending = why;
+      } else if (ending == null) {
+        ending = why;
+      }
+    }
+    all.run(() -> detach.accept(this));
+    wake();
+  }
+
+  /** Ends it without a word: the connection is lost, or has been closed. */
+  void abort() {
+    Wire lost;
+    synchronized (this) {
+      if (gone) {
+        return;
+      }
+      lost = wire;
+      gone = true;
+      drop();
+    }
+    all.forget(this);
+    all.run(() -> detach.accept(this));
+    if (lost != null) {
+      lost.abort();
+    }
+  }
+
+  void heartbeat() {
+    synchronized (this) {
+      beatDue = true;
+    }
+    wake();
+  }
+
+  /** Called every few seconds. */
+  void sweep(Instant now) {
+    boolean overdue;
+    boolean open;
+    synchronized (this) {
+      open = ending == null;
+      if (waitingSince == null && (wire == null || !open)) {
+        waitingSince = now;
+      }
+      overdue = waitingSince != null && !now.isBefore(waitingSince.plus(GRACE));
+    }
+    if (overdue) {
+      abort();
+    } else if (open && now.isAfter(until)) {
+      end(Ending.EXPIRED);
+    } else {
+      heartbeat();
+    }
+  }
+
+  private void drop() {
+    queue.forEach(all::release);
+    queue = new ArrayDeque<>();
+    bytes = 0;
+  }
+
+  private void wake() {
+    synchronized (this) {
+      boolean due = hello != null || !queue.isEmpty() || ending != null || beatDue;
+      if (busy || gone || wire == null || !due) {
+        return;
+      }
+      busy = true;
+    }
+    all.run(pump);
+  }
+
+  private void sent() {
+    synchronized (this) {
+      busy = false;
+    }
+    wake();
+  }
+
+  private void pump() {
+    List<Message> batch = new ArrayList<>();
+    Wire to;
+    Ending last;
+    synchronized (this) {
+      if (gone) {
+        return;
+      }
+      to = requireNonNull(wire);
+      last = ending;
+      beatDue = false;
+      if (hello != null) {
+        batch.add(hello);
+        hello = null;
+      }
+      long stop = bytes - BATCH_BYTES;
+      while (!queue.isEmpty() && bytes > stop) {
+        Message next = queue.remove();
+        bytes -= next.weight();
+        all.release(next);
+        batch.add(next);
+      }
+    }
+    try {
+      if (!batch.isEmpty()) {
+        all.meters.sent.add(batch.size());
+        to.send(batch, sent);
+      } else if (last != null) {
+        to.end(last, Callback.from(this::abort));
+      } else {
+        to.heartbeat(sent);
+      }
+    } catch (RuntimeException e) {
+      abort();
+    }
+  }
+}

@@ -1,0 +1,142 @@
+package io.defcon.gateway;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+
+/** All the policies of one client at one moment. Immutable. */
+final class PolicySet {
+  private static final Pattern NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9._-]{0,127}");
+
+  /** Those that the client installed, by name. */
+  final SortedMap<String, Installed> installed;
+
+  /** The same on every gateway where the client has installed the same. */
+  final String etag;
+
+  /** The installed ones as JSON. */
+  final int bytes;
+
+  private final List<Policy> fixed;
+  private final List<Policy> unpinned;
+  private final Map<String, Map<Object, List<Policy>>> pinned = new HashMap<>();
+
+  /** A policy, with the JSON that it came from. */
+  record Installed(Policy policy, Criteria criteria, Map<?, ?> source) {
+    static Installed of(Object written, Caps caps) {
+      Members members =
+          new Members(
+              written instanceof List<?> list ? withGroup(list) : written,
+              "a policy",
+              "audience",
+              "constraints",
+              "selector",
+              "fields");
+      Criteria criteria = Criteria.of(members, caps);
+      Policy policy = Policy.of(criteria.filter(), members.text("audience"));
+      try {
+        return new Installed(
+            members.has("fields") ? policy.onlyFields(members.texts("fields")) : policy,
+            criteria,
+            members.all);
+      } catch (IllegalArgumentException e) {
+        throw Problem.of(e);
+      }
+    }
+
+    /** The short form is a list of constraints, one of which names the audience as its group. */
+    private static Map<String, Object> withGroup(List<?> list) {
+      List<Object> constraints = new ArrayList<>();
+      List<String> audiences = new ArrayList<>();
+      for (Object item : list) {
+        Members constraint = new Members(item, "a constraint", "key", "op", "val");
+        if (constraint.text("key").equals("group")) {
+          audiences.add(constraint.text("op").equals("eq") ? constraint.text("val") : "");
+        } else {
+          constraints.add(item);
+        }
+      }
+      if (audiences.size() != 1 || audiences.contains("")) {
+        throw new Problem(
+            400,
+            "A policy names one audience. Give the list one {\"key\": \"group\", \"op\": \"eq\", \"val\": AUDIENCE}.");
+      }
+      String audience = audiences.get(0);
+      return JsonWriter.object(
+          "audience", audience.equals("*") ? Policy.PUBLIC : audience, "constraints", constraints);
+    }
+  }
+
+  PolicySet(List<Policy> fixed, SortedMap<String, Installed> installed) {
+    this.fixed = fixed;
+    this.installed = installed;
+    this.unpinned = new ArrayList<>(fixed);
+    for (Installed one : installed.values()) {
+      Map.Entry<String, Object> pin = one.criteria.pin();
+      if (pin == null) {
+        unpinned.add(one.policy);
+      } else {
+        pinned
+            .computeIfAbsent(pin.getKey(), key -> new HashMap<>())
+            .computeIfAbsent(pin.getValue(), value -> new ArrayList<>(1))
+            .add(one.policy);
+      }
+    }
+    byte[] json = JsonWriter.write(sources());
+    this.bytes = json.length;
+    this.etag = '"' + Sha256.of(json).substring(0, 32) + '"';
+  }
+
+  /** Reads an object of policies by name. */
+  static SortedMap<String, Installed> parse(Map<?, ?> written, Caps caps) {
+    SortedMap<String, Installed> policies = new TreeMap<>();
+    written.forEach(
+        (key, policy) -> {
+          String name = checkedName(key.toString());
+          try {
+            policies.put(name, Installed.of(policy, caps));
+          } catch (Problem problem) {
+            throw problem.with("policy", name);
+          }
+        });
+    return policies;
+  }
+
+  static String checkedName(String name) {
+    if (!NAME.matcher(name).matches()) {
+      throw new Problem(
+          400,
+          Problem.quote(name)
+              + " cannot name a policy. Use up to 128 ASCII letters, digits, dots, hyphens and underscores, beginning with a letter or digit.");
+    }
+    return name;
+  }
+
+  PolicySet with(SortedMap<String, Installed> others) {
+    return new PolicySet(fixed, others);
+  }
+
+  Map<String, Object> sources() {
+    Map<String, Object> sources = new LinkedHashMap<>();
+    installed.forEach((name, policy) -> sources.put(name, new TreeMap<>(policy.source)));
+    return sources;
+  }
+
+  /** Every policy that could match an event, and few others. */
+  List<Policy> candidates(Map<String, Object> event) {
+    List<Policy> found = new ArrayList<>(unpinned);
+    pinned.forEach(
+        (key, byValue) -> {
+          Object value = event.get(key);
+          if (value != null) {
+            found.addAll(byValue.getOrDefault(Criteria.comparable(value), List.of()));
+          }
+        });
+    return found;
+  }
+}

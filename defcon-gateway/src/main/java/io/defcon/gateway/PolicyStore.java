@@ -1,0 +1,149 @@
+package io.defcon.gateway;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+
+/**
+ * Keeps each client's policies in a file of its own, which only its owner can read and of which a
+ * crash leaves the old or the new. Thread-safe for different clients.
+ */
+final class PolicyStore implements AutoCloseable {
+  private static final long VERSION = 1;
+
+  /** Closing a second channel on a file would give up the whole process's lock on it. */
+  private static final Set<Path> OPEN = ConcurrentHashMap.newKeySet();
+
+  private final Path folder;
+  private final boolean isPosix;
+  private final FileChannel lock;
+
+  PolicyStore(Path state) throws IOException {
+    isPosix = state.getFileSystem().supportedFileAttributeViews().contains("posix");
+    if (Files.exists(state) && !Files.isDirectory(state)) {
+      throw bad(state, "it is not a folder; give the gateway a folder for its state");
+    } else if (isPosix && !Files.exists(state)) {
+      Files.createDirectories(
+          state,
+          PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+    } else if (!Files.exists(state)) {
+      Files.createDirectories(state);
+    }
+    folder = state.toRealPath();
+    if (!OPEN.add(folder)) {
+      throw inUse();
+    }
+    try {
+      lock = locked();
+    } catch (IOException e) {
+      OPEN.remove(folder);
+      throw e;
+    }
+  }
+
+  private FileChannel locked() throws IOException {
+    FileChannel channel =
+        FileChannel.open(
+            folder.resolve("gateway.lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+    try {
+      if (channel.tryLock() == null) {
+        throw inUse();
+      }
+      return channel;
+    } catch (IOException e) {
+      channel.close();
+      throw e;
+    }
+  }
+
+  private IOException inUse() {
+    return bad(folder, "another gateway keeps its state here; give each a folder of its own");
+  }
+
+  /** A hash, since file systems differ over case and over what a name may hold. */
+  private Path file(String client) {
+    return folder.resolve(
+        "policies-" + Sha256.of(client.getBytes(UTF_8)).substring(0, 32) + ".json");
+  }
+
+  /** It fails rather than go on without a policy, which could show what that one hides. */
+  SortedMap<String, PolicySet.Installed> read(String client) throws IOException {
+    Path file = file(client);
+    if (Files.notExists(file, LinkOption.NOFOLLOW_LINKS)) {
+      return new TreeMap<>();
+    }
+    try {
+      Caps caps = Caps.widest();
+      Object document = JsonReader.request(ByteBuffer.wrap(Files.readAllBytes(file)), caps);
+      if (document instanceof Map<?, ?> map
+          && map.get("version") instanceof Long v
+          && v > VERSION) {
+        throw bad(
+            file, "it is of version " + v + ", and this release reads 1; use a later release");
+      }
+      Members stored = new Members(document, "the file", "version", "client", "policies");
+      if (stored.get("version", Long.class, "1") != VERSION
+          || !stored.text("client").equals(client)) {
+        throw new Problem(400, "It has another version or client.");
+      }
+      return PolicySet.parse(stored.get("policies", Map.class, "an object"), caps);
+    } catch (Problem problem) {
+      throw bad(
+          file,
+          "the policies of '"
+              + client
+              + "' are damaged; restore the file, or remove it and have them installed again ("
+              + problem.getMessage()
+              + ")");
+    }
+  }
+
+  /** Once it returns, a restart finds these. If it throws, a restart finds these or the old. */
+  void write(String client, PolicySet policies) throws IOException {
+    Path temporary = Files.createTempFile(folder, ".policies", ".tmp"); // For the owner alone.
+    try {
+      Files.write(
+          temporary,
+          JsonWriter.write(
+              JsonWriter.object(
+                  "version", VERSION, "client", client, "policies", policies.sources())),
+          StandardOpenOption.WRITE,
+          StandardOpenOption.SYNC);
+      Files.move(temporary, file(client), StandardCopyOption.ATOMIC_MOVE);
+    } finally {
+      Files.deleteIfExists(temporary);
+    }
+    if (isPosix) {
+      try (FileChannel entries = FileChannel.open(folder)) {
+        entries.force(true);
+      }
+    }
+  }
+
+  private static IOException bad(Path file, String reason) {
+    return new FileSystemException(file.toString(), null, reason);
+  }
+
+  @Override
+  public void close() throws IOException {
+    try {
+      lock.close();
+    } finally {
+      OPEN.remove(folder);
+    }
+  }
+}

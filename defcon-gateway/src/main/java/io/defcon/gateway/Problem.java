@@ -1,0 +1,39 @@
+package io.defcon.gateway;
+
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/** A refusal, which the client gets as RFC 9457 problem details. */
+final class Problem extends RuntimeException {
+  private static final long serialVersionUID = 1L;
+  private static final int MAX_QUOTED = 80;
+
+  final int status;
+  final transient Map<String, Object> members = new LinkedHashMap<>();
+
+  /** The detail names the cause and the cure. */
+  Problem(int status, String detail) {
+    super(detail, null, false, false);
+    this.status = status;
+  }
+
+  /** A 400 from a library's refusal, whose further lines only point at a column. */
+  static Problem of(IllegalArgumentException refusal) {
+    String line = String.valueOf(refusal.getMessage()).lines().findFirst().orElse("Refused");
+    return new Problem(
+        400,
+        Character.toUpperCase(line.charAt(0))
+            + line.substring(1)
+            + (line.endsWith(".") ? "" : "."));
+  }
+
+  Problem with(String member, Object value) {
+    members.put(member, value);
+    return this;
+  }
+
+  /** The start of a client's text, for a detail. */
+  static String quote(String text) {
+    return "'" + (text.length() > MAX_QUOTED ? text.substring(0, MAX_QUOTED) + "..." : text) + "'";
+  }
+}

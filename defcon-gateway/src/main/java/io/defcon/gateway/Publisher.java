@@ -1,0 +1,135 @@
+package io.defcon.gateway;
+
+import io.defcon.Event;
+import io.defcon.LimitExceededException;
+import io.defcon.host.Port;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One client's way into the runtime, with its policies. Thread-safe. */
+final class Publisher {
+  private static final Duration PATIENCE = Duration.ofSeconds(1);
+  private static final Duration PAUSE = Duration.ofMillis(1);
+
+  private final String name;
+  private final Services services;
+  private final Port port;
+  private final Labeller labeller;
+  private volatile PolicySet policies;
+
+  Publisher(String name, Services services, Port port, Labeller labeller, PolicySet policies) {
+    this.name = name;
+    this.services = services;
+    this.port = port;
+    this.labeller = labeller;
+    this.policies = policies;
+  }
+
+  PolicySet policies() {
+    return policies;
+  }
+
+  /** Publishes none unless all can be labelled. Only a runtime that stays full stops it halfway. */
+  void publish(List<Map<String, Object>> batch, @Nullable String ifMatch) {
+    PolicySet current = checked(ifMatch);
+    List<Event> events = new ArrayList<>(batch.size());
+    for (Map<String, Object> fields : batch) {
+      try {
+        events.add(labeller.label(fields, current));
+      } catch (Problem problem) {
+        throw problem.with("index", events.size());
+      } catch (LimitExceededException e) {
+        throw new Problem(
+                413,
+                "An event has more fields than the runtime takes as parts of one event (1,024 by default). Nest some, or split it.")
+            .with("limit", "parts-per-event")
+            .with("index", events.size());
+      }
+    }
+    int accepted = 0;
+    try {
+      long patience = PATIENCE.toNanos();
+      while (accepted < events.size()) {
+        if (port.tryPublish(events.get(accepted))) {
+          accepted++;
+        } else if (patience > 0) {
+          long start = System.nanoTime();
+          LockSupport.parkNanos(PAUSE.toNanos());
+          patience -= System.nanoTime() - start;
+        } else {
+          throw stopped("The runtime is full.", accepted);
+        }
+      }
+    } catch (IllegalStateException e) {
+      throw stopped("The runtime is shutting down.", accepted);
+    } finally {
+      services.meters().published.add(accepted);
+    }
+  }
+
+  private static Problem stopped(String why, int accepted) {
+    return new Problem(503, why + " Later, send again all but the first " + accepted + " events.")
+        .with("accepted", accepted);
+  }
+
+  /** Edits a copy of the installed policies. It holds once it is on disk, and not before. */
+  synchronized PolicySet change(
+      @Nullable String ifMatch, Consumer<SortedMap<String, PolicySet.Installed>> edit) {
+    PolicySet before = checked(ifMatch);
+    SortedMap<String, PolicySet.Installed> installed = new TreeMap<>(before.installed);
+    edit.accept(installed);
+    Caps caps = services.caps();
+    // What is over a limit that was lowered since can still be cut down.
+    if (installed.size() > Math.max(caps.of(GatewayLimit.POLICIES), before.installed.size())) {
+      throw caps.past(429, GatewayLimit.POLICIES, "You may have %,d policies.", "Delete some.");
+    }
+    PolicySet after = before.with(installed);
+    if (after.bytes > before.bytes) {
+      caps.checkSize(
+          GatewayLimit.BODY_BYTES,
+          after.bytes,
+          "Your policies would be over %,d bytes.",
+          "Delete some.");
+    }
+    try {
+      services.store().write(name, after);
+    } catch (IOException e) {
+      services.notices().accept("the policies of '" + name + "' could not be stored: " + e);
+      throw new Problem(
+          503, "The change could not be stored, and is not in force. Send it again later.");
+    }
+    policies = after;
+    return after;
+  }
+
+  /** Refuses a policy whose audience the client may not name. */
+  void checkAudience(PolicySet.Installed installed) {
+    labeller.labelOf(installed.policy().audience);
+  }
+
+  private PolicySet checked(@Nullable String ifMatch) {
+    PolicySet current = policies;
+    if (ifMatch != null
+        && Stream.of(ifMatch.split(",", -1))
+            .map(String::strip)
+            .noneMatch(tag -> tag.equals(current.etag) || tag.equals("*"))) {
+      throw new Problem(
+          412,
+          "Your policies on this gateway are not those of If-Match. Read or install them again.");
+    }
+    return current;
+  }
+
+  void close() {
+    port.close();
+  }
+}

@@ -1,0 +1,131 @@
+package io.defcon.gateway;
+
+import io.defcon.Part;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** Makes JSON of the parts that a subscriber sees, once for all who see the same. Thread-safe. */
+final class Renderer {
+  private static final int REMEMBERED = 4;
+
+  private final int maxBytes;
+  private final ThreadLocal<Deque<Seen>> recent = ThreadLocal.withInitial(ArrayDeque::new);
+
+  private record Seen(List<Part> parts, Payload payload) {}
+
+  /** The end of a message, which streams share. */
+  static final class Payload {
+    final String type;
+
+    /** Members, with the closing brace. */
+    final byte[] json;
+
+    /** How many queues have it, so that its bytes count once. */
+    final AtomicInteger holders = new AtomicInteger();
+
+    /** Takes a whole object. */
+    Payload(String type, byte[] object) {
+      this.type = type;
+      this.json = object;
+      json[0] = ',';
+    }
+  }
+
+  /** Whatever a client may publish fits, though a number can grow a little as it is written. */
+  Renderer(Caps caps) {
+    maxBytes = 2 * caps.of(GatewayLimit.EVENT_BYTES) + 64;
+  }
+
+  Payload render(List<Part> parts) {
+    Deque<Seen> seen = recent.get();
+    for (Seen earlier : seen) {
+      if (areSame(earlier.parts, parts)) {
+        return earlier.payload;
+      }
+    }
+    Payload payload;
+    try {
+      payload = new Payload("match", write(parts));
+    } catch (IOException e) {
+      payload = missed(1, "The event could not be sent. " + e.getMessage());
+    }
+    if (seen.size() == REMEMBERED) {
+      seen.removeLast();
+    }
+    seen.addFirst(new Seen(parts, payload));
+    return payload;
+  }
+
+  static Payload missed(long count, String detail) {
+    return new Payload(
+        "missed", JsonWriter.write(JsonWriter.object("count", count, "detail", detail)));
+  }
+
+  @SuppressWarnings("ReferenceEquality") // Comparing values could take for ever.
+  private static boolean areSame(List<Part> first, List<Part> second) {
+    if (first.size() != second.size()) {
+      return false;
+    }
+    for (int i = 0; i < first.size(); i++) {
+      if (first.get(i) != second.get(i)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private byte[] write(List<Part> parts) throws IOException {
+    Map<String, List<Object>> versions = new LinkedHashMap<>(2 * parts.size());
+    for (Part part : parts) {
+      versions.computeIfAbsent(part.name(), name -> new ArrayList<>(1)).add(part.data());
+    }
+    JsonWriter writer = new JsonWriter(maxBytes);
+    writer.out.writeStartObject();
+    writer.out.writeFieldName("event");
+    Map<String, List<Object>> rivals = merge(writer, versions);
+    if (!rivals.isEmpty()) {
+      writer.out.writeFieldName("versions");
+      writer.value(rivals);
+    }
+    writer.out.writeEndObject();
+    return writer.finish();
+  }
+
+  /**
+   * Writes an object. Versions of a member that are all objects are put together again. Of any
+   * others it writes the oldest, and it returns the members where it had to choose.
+   */
+  private static Map<String, List<Object>> merge(
+      JsonWriter writer, Map<String, List<Object>> members) throws IOException {
+    Map<String, List<Object>> rivals = new LinkedHashMap<>();
+    writer.out.writeStartObject();
+    for (Map.Entry<String, List<Object>> member : members.entrySet()) {
+      writer.out.writeFieldName(member.getKey());
+      List<Object> versions = member.getValue();
+      boolean agree = versions.size() == 1;
+      if (agree || !versions.stream().allMatch(JsonWriter::isObject)) {
+        writer.value(versions.get(0));
+      } else {
+        Map<String, List<Object>> inner = new LinkedHashMap<>();
+        for (Object version : versions) {
+          ((Map<?, ?>) version)
+              .forEach(
+                  (key, value) ->
+                      inner.computeIfAbsent((String) key, any -> new ArrayList<>(1)).add(value));
+        }
+        agree = merge(writer, inner).isEmpty();
+      }
+      if (!agree) {
+        rivals.put(member.getKey(), versions);
+      }
+    }
+    writer.out.writeEndObject();
+    return rivals;
+  }
+}

@@ -1,0 +1,204 @@
+package io.defcon.gateway;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import org.eclipse.jetty.http.HttpHeader;
+import org.jspecify.annotations.Nullable;
+
+/** The requests that are answered at once: events, subscriptions and policies. */
+final class Requests {
+  private static final int LARGE_BODY_BYTES = 64 << 10;
+
+  private final Caps caps;
+  private final AtomicInteger active = new AtomicInteger();
+
+  /** A body takes many times its size once it is parsed, so few large ones are at a time. */
+  private final Semaphore largeBodies =
+      new Semaphore(Runtime.getRuntime().availableProcessors(), true);
+
+  private volatile boolean shut;
+
+  Requests(Caps caps) {
+    this.caps = caps;
+  }
+
+  void publish(Call call) {
+    Publisher publisher = call.account().publisher();
+    boolean lines = Body.isLines(call.exchange());
+    withBody(
+        call,
+        body -> {
+          List<Map<String, Object>> events = JsonReader.events(body, lines, caps);
+          call.account().allowance.spendEvents(events.size());
+          publisher.publish(events, ifMatch(call));
+          call.exchange()
+              .answer(202, Exchange.JSON, ("{\"accepted\":" + events.size() + "}").getBytes(UTF_8));
+        });
+  }
+
+  void listSubscriptions(Call call) {
+    List<Interest> all = call.account().named().subscriber().list();
+    call.exchange()
+        .answer(200, Map.of("subscriptions", all.stream().map(Interest::describe).toList()));
+  }
+
+  void subscribe(Call call) {
+    Subscriber subscriber = call.account().named().subscriber();
+    withJson(
+        call,
+        json -> {
+          Interest made = subscriber.create(subscriber.parse(json));
+          call.exchange()
+              .response
+              .getHeaders()
+              .put(HttpHeader.LOCATION, "/v1/subscriptions/" + made.id);
+          call.exchange().answer(201, made.describe());
+        });
+  }
+
+  void showSubscription(Call call) {
+    call.exchange().answer(200, call.account().named().subscriber().find(call.item()).describe());
+  }
+
+  void unsubscribe(Call call) {
+    call.account().named().subscriber().delete(call.item());
+    call.exchange().answerNothing();
+  }
+
+  void listPolicies(Call call) {
+    PolicySet policies = call.account().named().publisher().policies();
+    tagged(call, policies).answer(200, Map.of("policies", policies.sources()));
+  }
+
+  void replacePolicies(Call call) {
+    Publisher publisher = call.account().named().publisher();
+    withJson(
+        call,
+        json -> {
+          SortedMap<String, PolicySet.Installed> wanted =
+              PolicySet.parse(
+                  new Members(json, "the body", "policies").get("policies", Map.class, "an object"),
+                  caps);
+          wanted.values().forEach(publisher::checkAudience);
+          PolicySet policies =
+              publisher.change(
+                  ifMatch(call),
+                  installed -> {
+                    installed.clear();
+                    installed.putAll(wanted);
+                  });
+          tagged(call, policies).answer(200, Map.of("policies", policies.sources()));
+        });
+  }
+
+  void showPolicy(Call call) {
+    PolicySet policies = call.account().named().publisher().policies();
+    PolicySet.Installed policy = policies.installed.get(call.item());
+    if (policy == null) {
+      throw noSuchPolicy();
+    }
+    tagged(call, policies).answer(200, policy.source());
+  }
+
+  void installPolicy(Call call) {
+    Publisher publisher = call.account().named().publisher();
+    String name = PolicySet.checkedName(call.item());
+    withJson(
+        call,
+        json -> {
+          PolicySet.Installed policy = PolicySet.Installed.of(json, caps);
+          publisher.checkAudience(policy);
+          AtomicBoolean isNew = new AtomicBoolean();
+          PolicySet policies =
+              publisher.change(
+                  ifMatch(call), installed -> isNew.set(installed.put(name, policy) == null));
+          tagged(call, policies).answer(isNew.get() ? 201 : 200, policy.source());
+        });
+  }
+
+  void removePolicy(Call call) {
+    Publisher publisher = call.account().named().publisher();
+    whileOpen(
+        () -> {
+          PolicySet policies =
+              publisher.change(
+                  ifMatch(call),
+                  installed -> {
+                    if (installed.remove(call.item()) == null) {
+                      throw noSuchPolicy();
+                    }
+                  });
+          tagged(call, policies).answerNothing();
+        });
+  }
+
+  private static Problem noSuchPolicy() {
+    return new Problem(404, "You have no such policy. /v1/policies lists yours.");
+  }
+
+  private static @Nullable String ifMatch(Call call) {
+    return call.exchange().header(HttpHeader.IF_MATCH);
+  }
+
+  private static Exchange tagged(Call call, PolicySet policies) {
+    call.exchange().response.getHeaders().put(HttpHeader.ETAG, policies.etag);
+    return call.exchange();
+  }
+
+  private void withJson(Call call, Consumer<Object> then) {
+    if (Body.isLines(call.exchange())) {
+      throw new Problem(415, "Only events come as lines. Send 'Content-Type: application/json'.");
+    }
+    withBody(call, body -> then.accept(JsonReader.request(body, caps)));
+  }
+
+  private void withBody(Call call, Consumer<ByteBuffer> then) {
+    Body.read(
+        call.exchange(),
+        call.account().allowance,
+        caps,
+        body -> {
+          boolean large = body.remaining() > LARGE_BODY_BYTES;
+          if (large) {
+            largeBodies.acquireUninterruptibly();
+          }
+          try {
+            whileOpen(() -> then.accept(body));
+          } finally {
+            if (large) {
+              largeBodies.release();
+            }
+          }
+        });
+  }
+
+  private void whileOpen(Runnable work) {
+    active.incrementAndGet();
+    try {
+      checkOpen();
+      work.run();
+    } finally {
+      active.decrementAndGet();
+    }
+  }
+
+  void checkOpen() {
+    if (shut) {
+      throw new Problem(503, "The gateway is shutting down, and did nothing. Try again later.");
+    }
+  }
+
+  void shut(Duration patience) {
+    shut = true;
+    Waiting.until(() -> active.get() == 0, patience);
+  }
+}

@@ -1,0 +1,181 @@
+package io.defcon.gateway;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.defcon.Label;
+import io.defcon.host.Port;
+import java.io.IOException;
+import java.io.InputStream;
+import java.security.cert.X509Certificate;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.eclipse.jetty.http.HttpHeader;
+import org.eclipse.jetty.io.EndPoint;
+import org.eclipse.jetty.server.Handler;
+import org.eclipse.jetty.server.Request;
+import org.eclipse.jetty.server.Response;
+import org.eclipse.jetty.util.Callback;
+import org.eclipse.jetty.websocket.core.WebSocketComponents;
+
+/** The way in for every request: who it is from, whether it may come now, and where it goes. */
+final class Router extends Handler.Abstract {
+  private static final String SUBSCRIPTIONS = "/v1/subscriptions";
+  private static final String POLICIES = "/v1/policies";
+  private static final Pattern ITEM =
+      Pattern.compile("(" + SUBSCRIPTIONS + "|" + POLICIES + ")/([^/]+)(/events)?");
+
+  /** By path, with a star for an id or a name, and then by method. */
+  final Map<String, Map<String, Consumer<Call>>> routes = new HashMap<>();
+
+  private final Directory directory;
+  private final Services services;
+  private final Requests requests;
+
+  Router(Directory directory, Services services, WebSocketComponents sockets) throws IOException {
+    this.directory = directory;
+    this.services = services;
+    this.requests = new Requests(services.caps());
+    Streams streams = new Streams(services.meters(), sockets);
+    byte[] openApi;
+    try (InputStream in = requireNonNull(Router.class.getResourceAsStream("openapi.json"))) {
+      openApi = in.readAllBytes();
+    }
+    route("POST", "/v1/events", requests::publish);
+    route("GET", SUBSCRIPTIONS, requests::listSubscriptions);
+    route("POST", SUBSCRIPTIONS, requests::subscribe);
+    route("GET", SUBSCRIPTIONS + "/*", requests::showSubscription);
+    route("DELETE", SUBSCRIPTIONS + "/*", requests::unsubscribe);
+    route("GET", POLICIES, requests::listPolicies);
+    route("PUT", POLICIES, requests::replacePolicies);
+    route("GET", POLICIES + "/*", requests::showPolicy);
+    route("PUT", POLICIES + "/*", requests::installPolicy);
+    route("DELETE", POLICIES + "/*", requests::removePolicy);
+    route("GET", "/v1/me", call -> call.exchange().answer(200, call.account().describe()));
+    route("GET", "/openapi.json", call -> call.exchange().answer(200, Exchange.JSON, openApi));
+    route("GET", "/health", this::health);
+    route("GET", "/metrics", this::metrics);
+    routeWithQuery("GET", "/v1/events", streams::all);
+    routeWithQuery("GET", SUBSCRIPTIONS + "/*/events", streams::one);
+  }
+
+  private void route(String method, String path, Consumer<Call> action) {
+    routeWithQuery(
+        method,
+        path,
+        call -> {
+          call.exchange().query();
+          action.accept(call);
+        });
+  }
+
+  private void routeWithQuery(String method, String path, Consumer<Call> action) {
+    routes.computeIfAbsent(path, any -> new TreeMap<>()).put(method, action);
+  }
+
+  @Override
+  public boolean handle(Request request, Response response, Callback callback) {
+    Exchange exchange = new Exchange(request, response, callback, services);
+    exchange.attempt(() -> dispatch(exchange));
+    return true;
+  }
+
+  private void dispatch(Exchange exchange) {
+    Request request = exchange.request;
+    checkOrigin(exchange);
+    X509Certificate[] chain =
+        request.getAttribute(EndPoint.SslSessionData.ATTRIBUTE)
+                instanceof EndPoint.SslSessionData tls
+            ? tls.peerCertificates()
+            : null;
+    Directory.Caller caller =
+        directory.identify(
+            chain == null ? List.of() : Arrays.asList(chain),
+            request.getHeaders().getValuesList(HttpHeader.AUTHORIZATION),
+            Instant.now());
+    caller.account().allowance.spendRequest();
+    requests.checkOpen();
+    String path = requireNonNullElse(request.getHttpURI().getDecodedPath(), "");
+    Matcher item = ITEM.matcher(path);
+    boolean isItem = item.matches();
+    Map<String, Consumer<Call>> methods =
+        routes.get(isItem ? item.group(1) + "/*" + requireNonNullElse(item.group(3), "") : path);
+    if (methods == null) {
+      throw new Problem(404, "There is no such path. /openapi.json lists them.");
+    }
+    Consumer<Call> action = methods.get(request.getMethod());
+    if (action == null) {
+      String allowed = String.join(", ", methods.keySet());
+      exchange.response.getHeaders().put(HttpHeader.ALLOW, allowed);
+      throw new Problem(405, "This path takes " + allowed + ". Use one of those.");
+    }
+    action.accept(
+        new Call(exchange, caller.account(), caller.until(), isItem ? item.group(2) : ""));
+  }
+
+  /** A browser shows its user's certificate to a WebSocket, whichever page opened that. */
+  private static void checkOrigin(Exchange exchange) {
+    String origin = exchange.header(HttpHeader.ORIGIN);
+    if (origin != null
+        && !withoutUsualPort(origin)
+            .equalsIgnoreCase(withoutUsualPort("https://" + exchange.header(HttpHeader.HOST)))) {
+      throw new Problem(403, "A page of another origin may not call the gateway. Send no Origin.");
+    }
+  }
+
+  private static String withoutUsualPort(String origin) {
+    return origin.replaceFirst(":443$", "");
+  }
+
+  private void health(Call call) {
+    call.account().checkOperator();
+    try (Port probe = services.defcon().openPort("gateway", Label.PUBLIC)) {
+      // An event without parts is dropped, but not before the runtime has said if it has room.
+      if (!probe.tryPublish(probe.createEvent())) {
+        throw new Problem(503, "The runtime is full. Look for a slow unit, or an outage of Kafka.");
+      }
+    } catch (IllegalStateException e) {
+      throw new Problem(503, "The runtime is closed. Start it again.");
+    }
+    call.exchange().answer(200, Map.of("status", "up"));
+  }
+
+  private void metrics(Call call) {
+    call.account().checkOperator();
+    call.exchange()
+        .answer(
+            200,
+            "text/plain; version=0.0.4; charset=utf-8",
+            services.meters().scrape().getBytes(UTF_8));
+  }
+
+  /** Answers for what the server refuses before a request gets here. */
+  boolean refuse(Request request, Response response, Callback callback) {
+    int status = response.getStatus();
+    String detail =
+        switch (status) {
+          case 414, 431 ->
+              "The request's line and headers are too long. Create a subscription for a long selector.";
+          case 500 -> "The gateway failed. Tell its operator.";
+          default ->
+              "The request is not HTTP/1.1 that the gateway takes. Check its path and headers.";
+        };
+    new Exchange(request, response, callback, services)
+        .refuse(new Problem(status, detail), callback);
+    return true;
+  }
+
+  /** Refuses new requests, and waits for those that are being carried out. */
+  void shut(Duration patience) {
+    requests.shut(patience);
+  }
+}

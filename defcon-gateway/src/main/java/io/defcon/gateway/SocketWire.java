@@ -1,0 +1,100 @@
+package io.defcon.gateway;
+
+import static java.util.Objects.requireNonNull;
+
+import java.nio.ByteBuffer;
+import java.util.List;
+import org.eclipse.jetty.util.BufferUtil;
+import org.eclipse.jetty.util.Callback;
+import org.eclipse.jetty.websocket.core.CloseStatus;
+import org.eclipse.jetty.websocket.core.CoreSession;
+import org.eclipse.jetty.websocket.core.Frame;
+import org.eclipse.jetty.websocket.core.FrameHandler;
+import org.eclipse.jetty.websocket.core.OpCode;
+import org.jspecify.annotations.Nullable;
+
+/** A stream as a WebSocket, with one text message for each of the stream's. */
+final class SocketWire implements Wire, FrameHandler {
+  private final Outbox outbox;
+  private volatile @Nullable CoreSession session;
+  private volatile boolean closed;
+
+  SocketWire(Outbox outbox) {
+    this.outbox = outbox;
+  }
+
+  @Override
+  public void onOpen(CoreSession opened, Callback callback) {
+    session = opened;
+    callback.succeeded();
+    opened.demand();
+    outbox.start(this);
+  }
+
+  @Override
+  public void onFrame(Frame frame, Callback callback) {
+    CoreSession open = requireNonNull(session);
+    if (frame.getOpCode() == OpCode.PING) {
+      // The next frame is not read before this answer has left, so answers cannot pile up.
+      Frame pong =
+          new Frame(
+              OpCode.PONG,
+              frame.hasPayload() ? BufferUtil.copy(frame.getPayload()) : BufferUtil.EMPTY_BUFFER);
+      callback.succeeded();
+      open.sendFrame(pong, Callback.from(open::demand), false);
+      return;
+    } else if (frame.isDataFrame()) {
+      outbox.end(Ending.UNEXPECTED_MESSAGE);
+    }
+    callback.succeeded();
+    if (frame.getOpCode() != OpCode.CLOSE) {
+      open.demand();
+    }
+  }
+
+  @Override
+  public void onError(Throwable cause, Callback callback) {
+    callback.succeeded();
+  }
+
+  @Override
+  public void onClosed(CloseStatus status, Callback callback) {
+    closed = true;
+    outbox.abort();
+    callback.succeeded();
+  }
+
+  @Override
+  public void send(List<Message> messages, Callback done) {
+    CoreSession open = requireNonNull(session);
+    for (int i = 0; i < messages.size(); i++) {
+      boolean last = i == messages.size() - 1;
+      open.sendFrame(text(messages.get(i)), last ? done : Callback.NOOP, !last);
+    }
+  }
+
+  @Override
+  public void heartbeat(Callback done) {
+    requireNonNull(session).sendFrame(new Frame(OpCode.PING), done, false);
+  }
+
+  @Override
+  public void end(Ending ending, Callback done) {
+    CoreSession open = requireNonNull(session);
+    open.sendFrame(text(ending.message()), Callback.NOOP, true);
+    // The outbox hears through onClosed. Until the client has answered, dropping the connection
+    // could lose it the last messages.
+    open.close(ending.code, ending.reason(), Callback.from(() -> {}, done::failed));
+  }
+
+  @Override
+  public void abort() {
+    if (!closed) {
+      requireNonNull(session).abort();
+    }
+  }
+
+  private static Frame text(Message message) {
+    return new Frame(OpCode.TEXT, ByteBuffer.wrap(message.between("", "")));
+  }
+}

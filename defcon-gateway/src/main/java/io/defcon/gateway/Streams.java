@@ -1,0 +1,109 @@
+package io.defcon.gateway;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.List;
+import java.util.Map;
+import org.eclipse.jetty.http.HttpHeader;
+import org.eclipse.jetty.websocket.core.WebSocketComponents;
+import org.eclipse.jetty.websocket.core.server.Handshaker;
+import org.jspecify.annotations.Nullable;
+
+/** The requests that open a stream, as a WebSocket or as server-sent events. */
+final class Streams {
+  private static final String LAST_EVENT_ID = "Last-Event-ID";
+
+  private final Handshaker handshaker = Handshaker.newInstance();
+  private final Meters meters;
+  private final WebSocketComponents sockets;
+
+  Streams(Meters meters, WebSocketComponents sockets) {
+    this.meters = meters;
+    this.sockets = sockets;
+  }
+
+  /** All of the client's subscriptions, or with a selector one that lasts as long as the stream. */
+  void all(Call call) {
+    Subscriber subscriber = call.account().subscriber();
+    Map<String, List<String>> query =
+        call.exchange().query("selector", "endorsedBy", "asPublished");
+    if (query.isEmpty()) {
+      open(call, call.account().named().subscriber().streamAll(call.until()), false);
+      return;
+    }
+    String selector = only(query, "selector");
+    if (selector == null) {
+      throw new Problem(400, "These parameters refine a selector. Add selector=TRUE, or another.");
+    }
+    Map<String, Object> wish =
+        JsonWriter.object(
+            "selector", selector, "endorsedBy", query.getOrDefault("endorsedBy", List.of()));
+    String asPublished = only(query, "asPublished");
+    if (asPublished != null) {
+      wish.put(
+          "asPublished",
+          asPublished.matches("true|false") ? Boolean.valueOf(asPublished) : asPublished);
+    }
+    open(call, subscriber.streamNew(subscriber.parse(wish), call.until()), false);
+  }
+
+  void one(Call call) {
+    Subscriber subscriber = call.account().named().subscriber();
+    String asked = only(call.exchange().query("after"), "after");
+    // A browser that reconnects repeats its first address, so the header is the newer.
+    String after =
+        requireNonNullElse(
+            call.exchange().request.getHeaders().get(LAST_EVENT_ID), requireNonNullElse(asked, ""));
+    if (!after.matches("[0-9]{0,18}")) {
+      throw new Problem(
+          400, "Give as 'after' or Last-Event-ID the 'seq' of the last match you had.");
+    }
+    long seq = after.isEmpty() ? Long.MAX_VALUE : Long.parseLong(after);
+    open(call, subscriber.streamOne(call.item(), seq, call.until()), true);
+  }
+
+  private static @Nullable String only(Map<String, List<String>> query, String name) {
+    List<String> values = query.get(name);
+    if (values != null && values.size() != 1) {
+      throw new Problem(400, "Give the parameter '" + name + "' one value.");
+    }
+    return values == null ? null : values.get(0);
+  }
+
+  /** The outbox fills already, so nothing is missed that was published after the answer came. */
+  private void open(Call call, Outbox outbox, boolean numbered) {
+    Exchange exchange = call.exchange();
+    if (!exchange.request.getHeaders().contains(HttpHeader.UPGRADE, "websocket")) {
+      meters.answered(200);
+      exchange.request.addFailureListener(failure -> outbox.abort());
+      outbox.start(new EventStreamWire(exchange.response, exchange.callback, numbered));
+    } else if (upgrade(exchange, outbox)) {
+      meters.answered(101);
+    } else {
+      outbox.abort();
+      exchange.response.getHeaders().put(HttpHeader.SEC_WEBSOCKET_VERSION, "13");
+      throw new Problem(400, "The WebSocket handshake is faulty. Use a client for RFC 6455.");
+    }
+  }
+
+  private boolean upgrade(Exchange exchange, Outbox outbox) {
+    try {
+      return handshaker.upgradeRequest(
+          (request, response, callback) -> {
+            // Compressing one party's text with another's secrets would show them in the sizes.
+            response.setExtensions(List.of());
+            return new SocketWire(outbox);
+          },
+          exchange.request,
+          exchange.response,
+          exchange.callback,
+          sockets,
+          settings -> {
+            settings.setIdleTimeout(WebServer.IDLE_TIME);
+            settings.setOutputBufferSize(16 << 10);
+          });
+    } catch (RuntimeException e) {
+      return false;
+    }
+  }
+}

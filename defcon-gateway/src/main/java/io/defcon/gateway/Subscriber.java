@@ -1,0 +1,224 @@
+package io.defcon.gateway;
+
+import io.defcon.Filter;
+import io.defcon.Label;
+import io.defcon.SubscriptionOptions;
+import io.defcon.Tag;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** One client's subscriptions and streams. No other client's can be reached from here. */
+final class Subscriber {
+  private static final int STREAM_VERSION = 1;
+
+  /** A subscription is kept for long, so it may not hold as much as a body can. */
+  private static final int MAX_BYTES = 64 << 10;
+
+  private final String name;
+  private final Label label;
+  private final Map<String, Tag> verifiable;
+  private final Services services;
+  private final Caps caps;
+
+  // Guarded by this.
+  private final Map<String, Interest> interests = new LinkedHashMap<>();
+
+  /** Those that carry every subscription. */
+  private final Set<Outbox> general = new HashSet<>();
+
+  /** Those that carry one. */
+  private final Map<Outbox, Interest> single = new HashMap<>();
+
+  /** Subscriptions that end with their stream, and that nothing else can name. */
+  private final Set<Interest> passing = new HashSet<>();
+
+  /** A checked request for a subscription. */
+  record Wish(Map<?, ?> source, Filter filter, SubscriptionOptions options) {}
+
+  Subscriber(String name, Label label, Map<String, Tag> verifiable, Services services) {
+    this.name = name;
+    this.label = label;
+    this.verifiable = verifiable;
+    this.services = services;
+    this.caps = services.caps();
+  }
+
+  /** Reads a subscription, or its bare list of constraints. */
+  Wish parse(Object written) {
+    Members request =
+        new Members(
+            written instanceof List ? Map.of("constraints", written) : written,
+            "a subscription",
+            "constraints",
+            "selector",
+            "endorsedBy",
+            "asPublished");
+    SubscriptionOptions options = SubscriptionOptions.defaults();
+    for (String tag :
+        request.has("endorsedBy") ? Set.copyOf(request.texts("endorsedBy")) : Set.<String>of()) {
+      Tag endorser = verifiable.get(tag);
+      if (endorser == null) {
+        throw new Problem(
+            403, Problem.quote(tag) + " is not a tag that you may verify. /v1/me lists those.");
+      }
+      options = options.endorsedBy(endorser);
+    }
+    if (request.has("asPublished") && request.get("asPublished", Boolean.class, "true or false")) {
+      options = options.asPublished();
+    }
+    Filter filter = Criteria.of(request, caps).filter();
+    long most = Math.max(MAX_BYTES, 64L * caps.of(GatewayLimit.CONSTRAINTS));
+    if (!request.has("selector") && JsonWriter.write(request.all).length > most) {
+      throw new Problem(413, "The subscription is over " + most + " bytes. Split it into several.");
+    }
+    return new Wish(request.all, filter, options);
+  }
+
+  synchronized Interest create(Wish wish) {
+    Interest interest = newInterest(wish);
+    general.forEach(reader -> interest.attach(reader, 0));
+    begin(interest, wish);
+    interests.put(interest.id, interest);
+    return interest;
+  }
+
+  private Interest newInterest(Wish wish) {
+    if (interests.size() + passing.size() >= caps.of(GatewayLimit.SUBSCRIPTIONS)) {
+      passing.forEach(interest -> interest.readers().forEach(Outbox::heartbeat));
+      throw caps.past(
+          429, GatewayLimit.SUBSCRIPTIONS, "You have %,d subscriptions.", "Delete or close some.");
+    }
+    try {
+      return new Interest(
+          wish.source, services.defcon().openPort("gateway/" + name, label), services);
+    } catch (IllegalStateException e) {
+      throw shuttingDown();
+    }
+  }
+
+  private static void begin(Interest interest, Wish wish) {
+    try {
+      interest.begin(wish.filter, wish.options);
+    } catch (IllegalStateException e) {
+      interest.close();
+      throw shuttingDown();
+    }
+  }
+
+  private static Problem shuttingDown() {
+    return new Problem(503, "The runtime is shutting down. Try again later.");
+  }
+
+  synchronized List<Interest> list() {
+    return List.copyOf(interests.values());
+  }
+
+  /** The same answer whether the id is another's or nobody's. */
+  synchronized Interest find(String id) {
+    Interest interest = interests.get(id);
+    if (interest == null) {
+      throw new Problem(
+          404,
+          "You have no such subscription. None outlives a restart of the gateway; create it again.");
+    }
+    return interest;
+  }
+
+  synchronized void delete(String id) {
+    Interest interest = find(id);
+    interests.remove(id);
+    List<Outbox> readers = interest.readers();
+    interest.close();
+    readers.stream().filter(single::containsKey).forEach(reader -> reader.end(Ending.DELETED));
+  }
+
+  /** A stream of all its subscriptions, later ones too. */
+  synchronized Outbox streamAll(Instant until) {
+    checkReaders(general);
+    interests.values().forEach(interest -> checkReaders(interest.readers()));
+    Outbox outbox = newOutbox(until);
+    general.add(outbox);
+    Map<String, Long> positions = new LinkedHashMap<>();
+    interests.forEach((id, interest) -> positions.put(id, interest.attach(outbox, Long.MAX_VALUE)));
+    return greeted(outbox, positions);
+  }
+
+  synchronized Outbox streamOne(String id, long after, Instant until) {
+    Interest interest = find(id);
+    checkReaders(interest.readers());
+    Outbox outbox = newOutbox(until);
+    single.put(outbox, interest);
+    return greeted(outbox, Map.of(id, interest.attach(outbox, after)));
+  }
+
+  /** A stream with a subscription of its own. */
+  synchronized Outbox streamNew(Wish wish, Instant until) {
+    Outbox outbox = newOutbox(until);
+    try {
+      Interest interest = newInterest(wish);
+      interest.attach(outbox, 0);
+      begin(interest, wish);
+      passing.add(interest);
+      single.put(outbox, interest);
+      return greeted(outbox, Map.of(interest.id, 0L));
+    } catch (RuntimeException e) {
+      outbox.abort();
+      throw e;
+    }
+  }
+
+  private Outbox newOutbox(Instant until) {
+    if (general.size() + single.size() >= caps.of(GatewayLimit.STREAMS)) {
+      throw crowded(
+          Stream.concat(general.stream(), single.keySet().stream()).toList(),
+          GatewayLimit.STREAMS,
+          "You have %,d streams open.");
+    }
+    return services.outboxes().open(name, until, this::detach);
+  }
+
+  private void checkReaders(Collection<Outbox> readers) {
+    if (readers.size() >= caps.of(GatewayLimit.STREAMS_PER_SUBSCRIPTION)) {
+      throw crowded(
+          readers, GatewayLimit.STREAMS_PER_SUBSCRIPTION, "%,d streams carry one subscription.");
+    }
+  }
+
+  /** Only a write shows that a client has left an event stream, so this frees the dead ones. */
+  private Problem crowded(Collection<Outbox> streams, GatewayLimit limit, String what) {
+    streams.forEach(Outbox::heartbeat);
+    return caps.past(429, limit, what, "Close some, and try again.");
+  }
+
+  private static Outbox greeted(Outbox outbox, Map<String, Long> positions) {
+    outbox.greet(
+        Message.of(
+            "hello", JsonWriter.object("version", STREAM_VERSION, "subscriptions", positions)));
+    return outbox;
+  }
+
+  private synchronized void detach(Outbox outbox) {
+    Interest only = single.remove(outbox);
+    if (general.remove(outbox)) {
+      interests.values().forEach(interest -> interest.detach(outbox));
+    } else if (only != null && passing.remove(only)) {
+      only.close();
+    } else if (only != null) {
+      only.detach(outbox);
+    }
+  }
+
+  synchronized void close() {
+    interests.values().forEach(Interest::close);
+    passing.forEach(Interest::close);
+    interests.clear();
+    passing.clear();
+  }
+}

@@ -1,0 +1,95 @@
+package io.defcon.gateway;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.defcon.Event;
+import io.defcon.Filter;
+import io.defcon.Label;
+import io.defcon.Part;
+import io.defcon.SubscriptionOptions;
+import io.defcon.host.Defcon;
+import io.defcon.host.Port;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/**
+ * Any body is refused as a problem, or is read. An event that is read comes through labelling and
+ * writing whole for a reader with every tag, and without the hidden paths for one with none.
+ */
+public final class BodyFuzzer {
+  static final AtomicInteger ROUND_TRIPS = new AtomicInteger();
+
+  private static final Caps CAPS = new Caps(Map.of());
+  private static final Defcon DEFCON = Defcon.builder().build();
+  private static final Label SECRET = Label.secret(DEFCON.createTag("secret"));
+  private static final Port IN = DEFCON.openPort("in", Label.PUBLIC);
+  private static final List<String> HIDDEN = List.of("h", "a.h", "a.a.h");
+  private static final Labeller LABELLER =
+      new Labeller(IN, Map.of("public", Label.PUBLIC, "secret", SECRET), "public");
+  private static final PolicySet POLICIES =
+      new PolicySet(List.of(Policy.of(Filter.any(), "secret").onlyFields(HIDDEN)), new TreeMap<>());
+  private static final Filter LEAK =
+      HIDDEN.stream().map(Filter::exists).reduce(Filter::or).orElseThrow();
+  private static final Renderer RENDERER = new Renderer(CAPS);
+  private static final BlockingQueue<List<Part>> OUT = new LinkedBlockingQueue<>();
+
+  static {
+    Port cleared = DEFCON.openPort("out", SECRET);
+    cleared.subscribe(
+        Filter.any(),
+        SubscriptionOptions.defaults().inline(),
+        event -> OUT.add(cleared.parts(event)));
+  }
+
+  private BodyFuzzer() {}
+
+  public static void fuzzerTestOneInput(byte[] body) throws InterruptedException {
+    try {
+      Object policy = JsonReader.request(ByteBuffer.wrap(body), CAPS);
+      PolicySet set =
+          POLICIES.with(new TreeMap<>(Map.of("p", PolicySet.Installed.of(policy, CAPS))));
+      checkStored(set);
+    } catch (Problem refused) {
+      assertThat(refused.status).isBetween(400, 499);
+    }
+    List<Map<String, Object>> events;
+    try {
+      events = JsonReader.events(ByteBuffer.wrap(body), false, CAPS);
+    } catch (Problem refused) {
+      assertThat(refused.status).isBetween(400, 499);
+      return;
+    }
+    for (Map<String, Object> fields : events) {
+      Event event = LABELLER.label(fields, POLICIES);
+      assertThat(IN.matches(event, LEAK)).isFalse();
+      IN.publish(event);
+      byte[] message = new Message(null, 0, RENDERER.render(OUT.take())).between("", "");
+      assertThat(Peer.parse(new String(message, UTF_8)).get("event"))
+          .isEqualTo(Peer.parse(new String(JsonWriter.write(fields), UTF_8)));
+      ROUND_TRIPS.incrementAndGet();
+    }
+  }
+
+  /** A policy that was taken must be read again after a restart. */
+  private static void checkStored(PolicySet set) {
+    try {
+      Object stored =
+          JsonReader.request(
+              ByteBuffer.wrap(JsonWriter.write(Map.of("policies", set.sources()))), Caps.widest());
+      assertThat(
+              set.with(
+                      PolicySet.parse(
+                          (Map<?, ?>) ((Map<?, ?>) stored).get("policies"), Caps.widest()))
+                  .etag)
+          .isEqualTo(set.etag);
+    } catch (Problem problem) {
+      throw new AssertionError(problem);
+    }
+  }
+}

@@ -1,0 +1,170 @@
+package io.defcon.gateway;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.defcon.gateway.tls.Certified;
+import io.defcon.gateway.tls.DevelopmentCa;
+import java.io.IOException;
+import java.net.http.HttpRequest;
+import java.net.http.WebSocketHandshakeException;
+import java.time.Instant;
+import java.util.List;
+import java.util.Locale;
+import org.junit.jupiter.api.Test;
+
+class IdentityTest extends Fleet {
+  @Test
+  void nothingIsOpenByDefault() throws IOException {
+    start();
+
+    assertThat(gateway.uri().getHost()).isEqualTo("127.0.0.1");
+    gateway.server.router.routes.forEach(
+        (path, methods) ->
+            methods
+                .keySet()
+                .forEach(
+                    method -> {
+                      Peer.Reply reply =
+                          nobody.send(
+                              method, path.replace("*", "x"), HttpRequest.BodyPublishers.noBody());
+                      reply.problem(401, "Send a client certificate");
+                      assertThat(reply.header("WWW-Authenticate")).startsWith("Bearer");
+                    }));
+  }
+
+  @Test
+  void aTokenAndACertificateAreOneClient() throws IOException {
+    start();
+    String path = b.subscribe("[]");
+
+    nobody.with("Authorization", "bearer " + TOKEN_OF_B.secret()).get(path).expect(200);
+    b.with("Authorization", "Bearer " + TOKEN_OF_B.secret()).get(path).expect(200);
+    a.with("Authorization", "Bearer " + TOKEN_OF_B.secret())
+        .get(path)
+        .problem(401, "two different");
+    operator
+        .with("Authorization", "Bearer " + TOKEN_OF_B.secret())
+        .get(path)
+        .problem(401, "two different");
+  }
+
+  @Test
+  void aBadProofIsNeverTakenAsAnonymous() throws IOException {
+    start(builder().anonymous(Client.in("rivals")));
+
+    assertThat(nobody.get("/v1/me").json().get("client").asText()).isEqualTo("anonymous");
+    operator.get("/v1/me").expect(200);
+    for (String header :
+        List.of(
+            "Bearer " + OPERATOR.secret().toUpperCase(Locale.ROOT),
+            "Bearer " + OPERATOR.sha256(),
+            "Basic YTpi",
+            "Bearer")) {
+      nobody.with("Authorization", header).get("/v1/me").expect(401);
+    }
+    holder("stranger").get("/v1/me").problem(401, "subject");
+  }
+
+  @Test
+  void aCertificateOfAnotherAuthorityIsWorthless() throws IOException {
+    start();
+    Certified forged = DevelopmentCa.create(DAY).client("a", DAY);
+    forged.write(folder.resolve("a.crt"), folder.resolve("a.key"));
+
+    new Peer(this, Peer.client(forged), List.of()).get("/v1/me").expect(401);
+    // curl shows its certificate whichever authorities the server names.
+    assertThat(Curl.run(this, "/v1/me", "--cert", "a.crt", "--key", "a.key"))
+        .startsWith("curl: (")
+        .doesNotContain("groups");
+  }
+
+  @Test
+  void aCertificateEndsItsRequestsAndStreamsWhenItExpires() throws IOException {
+    start();
+    Feed ofCertificate = b.watch("TRUE");
+    Feed ofToken = nobody.with("Authorization", "Bearer " + TOKEN_OF_B.secret()).watch("TRUE");
+    Instant later = Instant.now().plus(DAY).plusSeconds(1);
+
+    gateway.services.outboxes().sweep(later);
+
+    assertThat(ofCertificate.next().get("reason").asText()).isEqualTo("expired");
+    ofToken.heartbeat.join();
+    assertThatThrownBy(
+            () -> new Directory().identify(CA.client("b", DAY).chain(), List.of(), later))
+        .hasMessageContaining("expired");
+  }
+
+  @Test
+  void eachRightMustBeGiven() throws IOException {
+    start();
+
+    a.post("/v1/events", "{`n`: 1}").problem(403, "may publish");
+    a.get("/v1/policies").problem(403, "may publish");
+    fleet.post("/v1/subscriptions", "[]").problem(403, "may subscribe");
+    operator.get("/v1/events?selector=TRUE").problem(403, "may subscribe");
+    customs.get("/metrics").expect(403);
+    customs.get("/health").expect(403);
+    assertThat(rival.get("/v1/me").json().get("publishTo").toString())
+        .isEqualTo("[\"for-a\",\"public\"]");
+  }
+
+  @Test
+  void anAnonymousClientStreamsAndPublishesButOwnsNothing() throws IOException {
+    startOpen(builder().anonymous(Client.in("rivals").defaultAudience("for-a")));
+    assign("truck-9", "for-b");
+    Feed open = nobody.watch("TRUE");
+    Feed ofA = a.watch("by IS NOT NULL");
+
+    publish("[{`id`: `truck-9`}, {`id`: `bus`}]");
+    nobody.post("/v1/events", "{`by`: `someone`}").expect(202);
+
+    nobody.post("/v1/subscriptions", "[]").problem(401, "keeps no subscriptions");
+    nobody.get("/v1/subscriptions").expect(401);
+    nobody.get("/v1/events").expect(401);
+    nobody.put("/v1/policies/p", "{`audience`: `public`, `constraints`: []}").expect(401);
+    nobody.get("/metrics").expect(401);
+    assertThat(allEventsOf(open)).containsExactly("{`id`:`bus`}");
+    assertThat(allEventsOf(ofA)).containsExactly("{`by`:`someone`}");
+  }
+
+  @Test
+  void aPageOfAnotherOriginCannotUseABrowsersCertificate() throws IOException {
+    start();
+
+    a.with("Origin", "https://other.example").get("/v1/me").problem(403, "another origin");
+    assertThatThrownBy(() -> a.with("Origin", "null").watch("TRUE"))
+        .hasCauseInstanceOf(WebSocketHandshakeException.class);
+    a.with("Origin", gateway.uri().toString()).watch("TRUE");
+  }
+
+  @Test
+  void aSetUpThatIsUnsoundIsRefused() {
+    Client proved = Client.in("a").token(BearerToken.generate().sha256());
+
+    assertThatThrownBy(() -> builder().client("x", Client.in("a")))
+        .hasMessageContaining("cannot prove");
+    assertThatThrownBy(() -> builder().client("x", Client.in("a").certificate("cn=A")))
+        .hasMessageContaining("'a' has this");
+    assertThatThrownBy(() -> builder().client("anonymous", proved))
+        .hasMessageContaining("another name");
+    assertThatThrownBy(() -> builder().client("x\ny", proved)).hasMessageContaining("64 letters");
+    assertThatThrownBy(() -> builder().client("x", proved.defaultAudience("for-b")))
+        .hasMessageContaining("may publish to 'for-b'");
+    assertThatThrownBy(() -> builder().anonymous(Client.in("operators")))
+        .hasMessageContaining("operator");
+    assertThatThrownBy(() -> builder().audience("public", tagA)).hasMessageContaining("everyone");
+    assertThatThrownBy(() -> builder().audience("x", tagA, "y"))
+        .hasMessageContaining("no group 'y'");
+    assertThatThrownBy(() -> builder().limit(GatewayLimit.NESTING, 65))
+        .hasMessageContaining("1 to 64");
+    assertThatThrownBy(() -> Client.in().token(OPERATOR.secret()))
+        .hasMessageContaining("not the token");
+    assertThatThrownBy(
+            () ->
+                Gateway.builder(SERVER, folder)
+                    .client("x", Client.in().certificate("CN=x"))
+                    .build(defcon))
+        .hasMessageContaining("no authority");
+  }
+}

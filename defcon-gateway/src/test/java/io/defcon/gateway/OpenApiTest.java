@@ -1,0 +1,57 @@
+package io.defcon.gateway;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.swagger.v3.parser.OpenAPIV3Parser;
+import io.swagger.v3.parser.core.models.SwaggerParseResult;
+import java.io.IOException;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class OpenApiTest extends Fleet {
+  @Test
+  void theDocumentIsValidAndHasExactlyTheRoutes() throws IOException {
+    start();
+
+    SwaggerParseResult parsed =
+        new OpenAPIV3Parser().readContents(a.get("/openapi.json").expect(200).body());
+
+    assertThat(parsed.getMessages()).isEmpty();
+    Set<String> described = new HashSet<>();
+    parsed
+        .getOpenAPI()
+        .getPaths()
+        .forEach(
+            (path, item) ->
+                item.readOperationsMap()
+                    .keySet()
+                    .forEach(method -> described.add(method + path.replaceAll("\\{\\w+}", "*"))));
+    Set<String> served = new HashSet<>();
+    gateway.server.router.routes.forEach(
+        (path, methods) -> methods.keySet().forEach(method -> served.add(method + path)));
+    assertThat(described).isEqualTo(served);
+    assertThat(Contract.DOCUMENT.at("/components/schemas/Closed/properties/reason/enum"))
+        .map(JsonNode::asText)
+        .isEqualTo(Stream.of(Ending.values()).map(Ending::reason).toList());
+  }
+
+  @Test
+  void theMetricsCountAndNameNoClient() throws IOException {
+    startOpen(builder());
+    a.watch("secret = 1");
+    publish("[{`n`: 1}, {`n`: 2}]");
+    nobody.get("/v1/me");
+
+    assertThat(operator.get("/metrics").expect(200).body())
+        .contains(
+            "defcon_gateway_published_events_total 2",
+            "defcon_gateway_streams 1",
+            "defcon_gateway_subscriptions 1",
+            "defcon_gateway_responses_total{status=\"401\"} 1",
+            "defcon_runtime_backlog_events")
+        .doesNotContain("fleet", "secret");
+  }
+}
