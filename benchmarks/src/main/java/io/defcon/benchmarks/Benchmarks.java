@@ -140,7 +140,7 @@ public final class Benchmarks implements Callable<Integer> {
 
   @Command(
       name = "gateway",
-      description = "Measures the gateway beside a bare Jetty handler, in 4 minutes.")
+      description = "Measures the gateway beside a bare Jetty handler, in 5 minutes.")
   int gateway(
       @Option(names = "--quick", description = "Only checks that it runs.") boolean brief,
       @SuppressWarnings("UnusedVariable")

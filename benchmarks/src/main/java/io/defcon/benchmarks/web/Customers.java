@@ -22,13 +22,16 @@ final class Customers implements AutoCloseable {
   private final AtomicLong faults = new AtomicLong();
   private final Vertx vertx = Vertx.vertx(new VertxOptions().setEventLoopPoolSize(1));
 
+  /** Vert.x closes a client that has become garbage. */
+  private final WebSocketClient client;
+
   Customers(int port, X509Certificate authority, List<BearerToken> tokens) throws Exception {
     KeyStore store = KeyStore.getInstance("PKCS12");
     store.load(null, null);
     store.setCertificateEntry("ca", authority);
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     store.store(bytes, "public".toCharArray());
-    WebSocketClient client =
+    client =
         vertx.createWebSocketClient(
             new WebSocketClientOptions()
                 .setSsl(true)
@@ -82,6 +85,7 @@ final class Customers implements AutoCloseable {
 
   @Override
   public void close() {
+    client.close().await();
     vertx.close().await();
   }
 }
