@@ -63,9 +63,13 @@ public class History {
 
   /** An event with no visible part matches nothing, or {@code x IS NULL} would count secrets. */
   public static boolean matches(LabelledPart[] parts, Condition condition, Label viewer) {
+    return showsAny(parts, viewer) && condition.test(parts, viewer) == Truth.TRUE;
+  }
+
+  static boolean showsAny(LabelledPart[] parts, Label viewer) {
     for (LabelledPart part : parts) {
       if (part.visibleAt(viewer)) {
-        return condition.test(parts, viewer) == Truth.TRUE;
+        return true;
       }
     }
     return false;

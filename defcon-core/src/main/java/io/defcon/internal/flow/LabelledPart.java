@@ -75,6 +75,11 @@ public final class LabelledPart implements Part, Selectable<Label> {
     return nameHash == hash && name.equals(other);
   }
 
+  @Override
+  public int nameHash() {
+    return nameHash;
+  }
+
   boolean isNamed(String other) {
     return isNamed(other, other.hashCode());
   }

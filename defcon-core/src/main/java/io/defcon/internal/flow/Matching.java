@@ -2,6 +2,7 @@ package io.defcon.internal.flow;
 
 import io.defcon.Label;
 import io.defcon.internal.selector.Condition;
+import io.defcon.internal.selector.PartsByName;
 import io.defcon.internal.selector.Truth;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +23,7 @@ public class Matching {
   private final @Nullable Label onlyLabel;
   private @Nullable Condition last;
   private boolean lastHeld;
+  private @Nullable PartsByName<Label> byName;
 
   /** Takes the event, and which of its states. */
   protected Matching(History event, int revision) {
@@ -43,15 +45,25 @@ public class Matching {
   /** The same as {@link History#firstMatchesAt}. */
   public final boolean isFor(Condition condition, Label viewer) {
     if (onlyLabel == null) {
-      return event.firstMatchesAt(revision, condition, viewer);
+      return revision == 0
+          ? History.showsAny(parts, viewer) && holds(condition, viewer)
+          : event.firstMatchesAt(revision, condition, viewer);
     }
     if (!onlyLabel.canFlowTo(viewer)) {
       return false;
     }
     if (condition != last) {
-      lastHeld = condition.test(parts, onlyLabel) == Truth.TRUE;
+      lastHeld = holds(condition, onlyLabel);
       last = condition;
     }
     return lastHeld;
+  }
+
+  private boolean holds(Condition condition, Label viewer) {
+    if (!PartsByName.pays(parts, condition)) {
+      return condition.test(parts, viewer) == Truth.TRUE;
+    }
+    byName = byName == null ? new PartsByName<>(parts) : byName;
+    return byName.test(condition, viewer) == Truth.TRUE;
   }
 }

@@ -1,7 +1,8 @@
 package io.defcon.internal.selector;
 
-import java.util.HashMap;
+import java.util.Arrays;
 import java.util.Map;
+import java.util.TreeMap;
 
 /**
  * {@code LIKE}. All positions in the pattern advance together as bits, so the text is read once and
@@ -14,8 +15,10 @@ final class Like implements Condition.OnPath {
   private final PartPath path;
   private final String source;
 
-  /** Bit i stands for "the first i positions of the pattern have matched". */
-  private final Map<Integer, long[]> enteredBy = new HashMap<>();
+  // Bit i stands for "the first i positions of the pattern have matched". Each letter has only the
+  // words that are not 0, in order, so the table is no larger than the pattern.
+  private final long[] keys;
+  private final long[] enteredBy;
 
   private final long[] enteredByAny;
   private final long[] keptByAny;
@@ -37,6 +40,7 @@ final class Like implements Condition.OnPath {
     int words = letters.length / Long.SIZE + 1;
     enteredByAny = new long[words];
     keptByAny = new long[words];
+    Map<Long, Long> table = new TreeMap<>();
     int position = 0;
     int next = 0;
     while (next < letters.length) {
@@ -54,10 +58,18 @@ final class Like implements Condition.OnPath {
       } else if (!escaped && letter == '_') {
         set(enteredByAny, ++position);
       } else {
-        set(enteredBy.computeIfAbsent(letter, key -> new long[words]), ++position);
+        position++;
+        table.merge(
+            key(letter, position / Long.SIZE), 1L << (position % Long.SIZE), (a, b) -> a | b);
       }
     }
     last = position;
+    keys = table.keySet().stream().mapToLong(Long::longValue).toArray();
+    enteredBy = table.values().stream().mapToLong(Long::longValue).toArray();
+  }
+
+  private static long key(int letter, int word) {
+    return (long) letter << Integer.SIZE | word;
   }
 
   private static void set(long[] bits, int index) {
@@ -76,12 +88,14 @@ final class Like implements Condition.OnPath {
     while (next < text.length() && alive != 0) {
       int letter = text.codePointAt(next);
       next += Character.charCount(letter);
-      long[] entered = enteredBy.getOrDefault(letter, enteredByAny);
+      int found = Arrays.binarySearch(keys, key(letter, 0));
+      int row = found < 0 ? ~found : found;
       long carry = 0;
       alive = 0;
       for (int w = 0; w < state.length; w++) {
         long old = state[w];
-        state[w] = (((old << 1) | carry) & (entered[w] | enteredByAny[w])) | (old & keptByAny[w]);
+        long entered = row < keys.length && keys[row] == key(letter, w) ? enteredBy[row++] : 0;
+        state[w] = (((old << 1) | carry) & (entered | enteredByAny[w])) | (old & keptByAny[w]);
         carry = old >>> (Long.SIZE - 1);
         alive |= state[w];
       }

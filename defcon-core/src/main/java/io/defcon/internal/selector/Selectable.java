@@ -9,6 +9,9 @@ public interface Selectable<V> {
   /** Whether the part has this name. Its hash code settles most cases. */
   boolean isNamed(String name, int hash);
 
+  /** The hash code of its name. */
+  int nameHash();
+
   /** The part's value. */
   Object data();
 
