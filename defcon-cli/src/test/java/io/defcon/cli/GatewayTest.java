@@ -275,6 +275,7 @@ class GatewayTest extends CommandRuns {
         "red: [readers] | red: [reader] | 'readers'",
         "red: [readers] | red: {tag: reed, groups: readers} | 'red'",
         "red: [readers] | public: {tag: red, groups: readers} | choose another name",
+        "red: [readers] | red: [readers], too: {tag: red, groups: []} | each its own",
         "publish-to: red | publish-to: reed | unknown audience",
         "readers: {} | readers: {subscribe: false} | leave this out",
         "CN=feed | feed | CN=acme",

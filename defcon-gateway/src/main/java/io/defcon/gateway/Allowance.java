@@ -4,8 +4,16 @@ import io.github.bucket4j.Bucket;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** One client's rates, and the bytes that it has under way. Thread-safe. */
+/**
+ * One client's rates, its share of the threads, and the bytes that it has under way. Thread-safe.
+ */
 final class Allowance {
+  final Lane light = new Lane(8);
+  final Lane heavy = new Lane(1);
+
+  /** The bytes of answers that are not written yet. */
+  final AtomicLong unread = new AtomicLong();
+
   private final Caps caps;
   private final Bucket requests;
   private final Bucket events;
@@ -59,6 +67,16 @@ final class Allowance {
           GatewayLimit.BYTES_IN_FLIGHT,
           "You have over %,d bytes of requests under way.",
           "Send fewer at once.");
+    }
+  }
+
+  void checkUnread() {
+    if (unread.get() > caps.of(GatewayLimit.BYTES_IN_FLIGHT)) {
+      throw caps.past(
+          429,
+          GatewayLimit.BYTES_IN_FLIGHT,
+          "Over %,d bytes of answers wait for you.",
+          "Read them, or close their connections.");
     }
   }
 

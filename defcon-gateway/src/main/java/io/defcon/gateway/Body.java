@@ -46,7 +46,7 @@ final class Body implements Runnable {
     return !known.group(1).equalsIgnoreCase("json");
   }
 
-  /** Calls {@code then} with the whole body, now or on another thread. */
+  /** Calls {@code then} with the whole body, now or on another thread. It releases the bytes. */
   static void read(Exchange exchange, Allowance allowance, Caps caps, Consumer<ByteBuffer> then) {
     Body body = new Body(exchange, allowance, caps, then);
     body.checkSize(exchange.request.getLength());
@@ -61,18 +61,16 @@ final class Body implements Runnable {
   public void run() {
     exchange.attempt(
         () -> {
-          boolean waits = false;
+          boolean whole;
           try {
-            waits = !fill();
-            if (!waits) {
-              then.accept(ByteBuffer.wrap(bytes, 0, size));
-            }
-          } finally {
-            if (!waits) {
-              allowance.release(size);
-            }
+            whole = fill();
+          } catch (RuntimeException | Error e) {
+            allowance.release(size);
+            throw e;
           }
-          if (waits) {
+          if (whole) {
+            then.accept(ByteBuffer.wrap(bytes, 0, size));
+          } else {
             exchange.request.demand(this);
           }
         });

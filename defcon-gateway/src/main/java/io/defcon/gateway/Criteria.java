@@ -14,8 +14,11 @@ import org.jspecify.annotations.Nullable;
  * selector.
  *
  * @param pin a field and a value that every matching event has, if that is plain to see
+ * @param weight about how many bytes the filter and its place in the index take
  */
-record Criteria(Filter filter, Map.@Nullable Entry<String, Object> pin) {
+record Criteria(Filter filter, Map.@Nullable Entry<String, Object> pin, long weight) {
+  private static final int TERM_BYTES = 96;
+  private static final int SELECTOR_CHARACTER_BYTES = 32;
   private static final int MAX_KEY = 1_024;
 
   static Criteria of(Members request, Caps caps) {
@@ -42,13 +45,15 @@ record Criteria(Filter filter, Map.@Nullable Entry<String, Object> pin) {
     if (selector.isBlank()) {
       throw new Problem(400, "The selector is empty. For every event, write TRUE.");
     }
-    return new Criteria(Filter.parse(selector), null);
+    return new Criteria(
+        Filter.parse(selector), null, (long) SELECTOR_CHARACTER_BYTES * selector.length());
   }
 
   private static Criteria constraints(List<?> constraints, Caps caps) {
     Filter all = null;
     Map.Entry<String, Object> pin = null;
     int count = 0;
+    long dots = 0;
     for (Object written : constraints) {
       Members constraint = new Members(written, "a constraint", "key", "op", "val");
       count += constraint.all.get("val") instanceof List<?> values ? values.size() : 1;
@@ -58,13 +63,14 @@ record Criteria(Filter filter, Map.@Nullable Entry<String, Object> pin) {
       if (key.isEmpty() || key.length() > MAX_KEY) {
         throw new Problem(400, "A constraint's 'key' is a name or path of 1 to 1,024 characters.");
       }
+      dots += Policy.steps(key) - 1;
       Filter one = constraint(key, constraint);
       all = all == null ? one : all.and(one);
       if (pin == null && constraint.text("op").equals("eq") && !key.contains(".")) {
         pin = Map.entry(key, comparable(requireNonNull(constraint.all.get("val"))));
       }
     }
-    return new Criteria(all == null ? Filter.any() : all, pin);
+    return new Criteria(all == null ? Filter.any() : all, pin, TERM_BYTES * (count + dots));
   }
 
   private static Filter constraint(String key, Members constraint) {

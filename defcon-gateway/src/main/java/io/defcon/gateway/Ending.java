@@ -1,17 +1,18 @@
 package io.defcon.gateway;
 
 import java.util.Locale;
-import org.eclipse.jetty.websocket.core.CloseStatus;
 
-/** Why the gateway closes a stream, with the code that a WebSocket gives for it. */
+/**
+ * Why the gateway closes a stream, with the code that a WebSocket gives for it. After 1001 or 1008
+ * Jetty would drop the connection at once, and a ping from the client could then destroy all that
+ * it has not read.
+ */
 enum Ending {
-  TOO_SLOW(
-      CloseStatus.POLICY_VIOLATION,
-      "You fell too far behind, and missed events. Read faster, or subscribe to less."),
-  DELETED(CloseStatus.NORMAL, "The subscription was deleted."),
-  EXPIRED(CloseStatus.POLICY_VIOLATION, "Your certificate expired. Connect with a new one."),
-  UNEXPECTED_MESSAGE(CloseStatus.BAD_DATA, "A stream only sends. Publish with POST /v1/events."),
-  SHUTDOWN(CloseStatus.SHUTDOWN, "The gateway is shutting down. Subscribe again when it is back.");
+  TOO_SLOW(4008, "You fell too far behind, and missed events. Read faster, or subscribe to less."),
+  DELETED(1000, "The subscription was deleted."),
+  EXPIRED(4401, "Your certificate expired. Connect with a new one."),
+  UNEXPECTED_MESSAGE(4003, "A stream only sends. Publish with POST /v1/events."),
+  SHUTDOWN(4001, "The gateway is shutting down. Subscribe again when it is back.");
 
   final int code;
   private final String detail;

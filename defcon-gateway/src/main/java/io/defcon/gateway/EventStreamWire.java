@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.eclipse.jetty.http.HttpHeader;
@@ -34,13 +36,31 @@ final class EventStreamWire implements Wire {
 
   @Override
   public void send(List<Message> messages, Callback done) {
-    ByteArrayOutputStream bytes = new ByteArrayOutputStream(0);
+    List<ByteBuffer> writes = new ArrayList<>(1);
+    ByteArrayOutputStream small = new ByteArrayOutputStream(0);
     for (Message message : messages) {
       boolean hasId = numbered && message.subscription() != null;
-      bytes.writeBytes(
-          message.between(hasId ? "id: " + message.seq() + "\ndata: " : "data: ", "\n\n"));
+      for (ByteBuffer piece :
+          message.between(hasId ? "id: " + message.seq() + "\ndata: " : "data: ", "\n\n")) {
+        if (piece.remaining() > Message.MAX_COPIED_BYTES) {
+          writes.add(ByteBuffer.wrap(small.toByteArray()));
+          writes.add(piece);
+          small.reset();
+        } else {
+          small.write(piece.array(), piece.arrayOffset(), piece.remaining());
+        }
+      }
     }
-    response.write(false, ByteBuffer.wrap(bytes.toByteArray()), done);
+    writes.add(ByteBuffer.wrap(small.toByteArray()));
+    write(writes.iterator(), done);
+  }
+
+  private void write(Iterator<ByteBuffer> writes, Callback done) {
+    ByteBuffer next = writes.next();
+    response.write(
+        false,
+        next,
+        writes.hasNext() ? Callback.from(() -> write(writes, done), done::failed) : done);
   }
 
   @Override
@@ -52,7 +72,7 @@ final class EventStreamWire implements Wire {
   public void end(Ending ending, Callback done) {
     response.write(
         true,
-        ByteBuffer.wrap(ending.message().between("data: ", "\n\n")),
+        ending.message().between("data: ", "\n\n").get(0),
         Callback.from(
             () -> {
               if (!over.getAndSet(true)) {

@@ -6,6 +6,7 @@ import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
 import org.eclipse.jetty.http.HttpFields;
 import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.http.HttpStatus;
@@ -22,10 +23,14 @@ final class Exchange {
   /** How much of a refused body is skipped, so that its sender gets to read the refusal. */
   private static final long MAX_SKIPPED_BYTES = 64 << 20;
 
+  /** A smaller answer costs less than its connection does. */
+  private static final int LARGE_ANSWER_BYTES = 32 << 10;
+
   final Request request;
   final Response response;
   final Callback callback;
   private final Services services;
+  private @Nullable Allowance payer;
 
   Exchange(Request request, Response response, Callback callback, Services services) {
     this.request = request;
@@ -34,6 +39,11 @@ final class Exchange {
     this.services = services;
     response.getHeaders().put(HttpHeader.CACHE_CONTROL, "no-store");
     response.getHeaders().put("X-Content-Type-Options", "nosniff");
+  }
+
+  /** Counts a large answer against its client, until that has taken it. */
+  void chargeTo(Allowance allowance) {
+    payer = allowance;
   }
 
   /** All the lines of a header as one, or null. */
@@ -92,7 +102,13 @@ final class Exchange {
   }
 
   void answer(int status, String type, byte[] body) {
-    write(status, type, body, callback);
+    if (payer == null || body.length < LARGE_ANSWER_BYTES) {
+      write(status, type, body, callback);
+      return;
+    }
+    AtomicLong unread = payer.unread;
+    unread.addAndGet(body.length);
+    write(status, type, body, Callback.from(() -> unread.addAndGet(-body.length), callback));
   }
 
   void answerNothing() {

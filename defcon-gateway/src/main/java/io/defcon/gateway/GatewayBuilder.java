@@ -19,6 +19,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -46,6 +47,8 @@ public final class GatewayBuilder {
       new InetSocketAddress(InetAddress.getLoopbackAddress(), USUAL_PORT);
   private Consumer<String> listener =
       notice -> System.getLogger("io.defcon.gateway").log(System.Logger.Level.WARNING, notice);
+
+  private BooleanSupplier behind = () -> false;
 
   GatewayBuilder(Certified server, Path state) {
     this.server = requireNonNull(server);
@@ -80,6 +83,9 @@ public final class GatewayBuilder {
   public GatewayBuilder audience(String name, Tag tag, String... members) {
     if (name.equals(Policy.PUBLIC)) {
       throw new IllegalArgumentException("'public' is everyone already; choose another name");
+    } else if (audiences.containsValue(tag)) {
+      throw new IllegalArgumentException(
+          "another audience has this tag, and each would read the other's events; give each its own");
     }
     List.of(members).forEach(this::known);
     audiences.put(fresh("audience", name, audiences), requireNonNull(tag));
@@ -168,6 +174,15 @@ public final class GatewayBuilder {
   }
 
   /**
+   * Treats the runtime as full while this is true. A host with a slow port handler says here when
+   * that is behind. Many threads call it, once for each event.
+   */
+  public GatewayBuilder pauseWhile(BooleanSupplier isBehind) {
+    behind = requireNonNull(isBehind);
+    return this;
+  }
+
+  /**
    * Starts it.
    *
    * @throws IOException if it cannot listen, or its state is damaged or in use
@@ -185,9 +200,10 @@ public final class GatewayBuilder {
     PolicyStore store = new PolicyStore(state);
     Outboxes outboxes = new Outboxes(caps, meters, listener);
     Services services =
-        new Services(defcon, caps, store, meters, new Renderer(caps), outboxes, listener);
+        new Services(defcon, caps, store, meters, new Renderer(caps), outboxes, behind, listener);
     Directory directory = new Directory();
     try {
+      store.reconcile(publishers(), listener);
       for (Map.Entry<String, Client> entry : clients.entrySet()) {
         Client client = entry.getValue();
         directory.add(
@@ -202,6 +218,21 @@ public final class GatewayBuilder {
       store.close();
       throw e;
     }
+  }
+
+  /** For each named publisher, whether its events are taken even if it has installed no policy. */
+  private Map<String, Boolean> publishers() {
+    Map<String, Boolean> publishers = new LinkedHashMap<>();
+    clients.forEach(
+        (name, client) -> {
+          if (!name.equals(Directory.ANONYMOUS) && !rights(client).audiences.isEmpty()) {
+            publishers.put(
+                name,
+                client.defaultAudience != null
+                    || client.policies.stream().anyMatch(policy -> policy.fields.isEmpty()));
+          }
+        });
+    return publishers;
   }
 
   private Group rights(Client client) {

@@ -22,10 +22,12 @@ public enum GatewayLimit {
   REQUESTS_PER_SECOND(100_000),
   /** Events published. A second's worth may come at once. 429. */
   EVENTS_PER_SECOND(500_000),
-  /** The bytes of all the bodies that are being read or handled. 429. */
+  /** The bytes of all the bodies that are being read or handled; also of unread answers. 429. */
   BYTES_IN_FLIGHT(64 << 20),
   /** Subscriptions. 429. */
-  SUBSCRIPTIONS(1_000),
+  SUBSCRIPTIONS(10_000),
+  /** An estimate of the heap that all its subscriptions take. 429. */
+  SUBSCRIPTION_BYTES(128 << 20),
   /** Policies. 429. */
   POLICIES(10_000),
   /** Open streams. 429. */
@@ -35,8 +37,8 @@ public enum GatewayLimit {
   /** The bytes that wait for one stream. It is cut off. */
   BACKLOG_BYTES(64 << 20),
   /**
-   * The bytes that wait for all clients' streams, where an event counts once. The stream that is
-   * furthest behind is cut off. By default a quarter of the heap, up to 1 GB.
+   * The bytes that wait for all clients' streams, where an event counts once. The client that has
+   * most loses its longest stream. By default a quarter of the heap, up to 1 GB.
    */
   TOTAL_BACKLOG_BYTES((int) Math.min(1_000_000_000, Runtime.getRuntime().maxMemory() / 4)),
   /** All clients' connections. Further ones wait. */

@@ -4,9 +4,7 @@ import io.defcon.Event;
 import io.defcon.Filter;
 import io.defcon.SubscriptionOptions;
 import io.defcon.host.Port;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.UUID;
 import java.util.stream.Stream;
 
@@ -16,7 +14,13 @@ import java.util.stream.Stream;
  */
 final class Interest {
   final String id = UUID.randomUUID().toString();
-  private final Map<?, ?> source;
+
+  /** About how many bytes it takes. */
+  final long weight;
+
+  /** A JSON object with members. As text it is a tenth of the size. */
+  private final String source;
+
   private final Port port;
   private final Services services;
 
@@ -26,7 +30,8 @@ final class Interest {
   /** Counts only what the client may see, so a gap never tells of anything else. */
   private long seq;
 
-  Interest(Map<?, ?> source, Port port, Services services) {
+  Interest(String source, long weight, Port port, Services services) {
+    this.weight = weight;
     this.source = source;
     this.port = port;
     this.services = services;
@@ -73,12 +78,8 @@ final class Interest {
     return readers;
   }
 
-  synchronized Map<Object, Object> describe() {
-    Map<Object, Object> json = new LinkedHashMap<>();
-    json.put("id", id);
-    json.put("seq", seq);
-    json.putAll(source);
-    return json;
+  synchronized JsonWriter.Raw describe() {
+    return new JsonWriter.Raw("{\"id\":\"" + id + "\",\"seq\":" + seq + ",", source);
   }
 
   /** Call it once. */

@@ -25,6 +25,9 @@ final class JsonWriter {
   final JsonGenerator out;
   private final Bounded bytes;
 
+  /** The start of an object, and an object that this class wrote, whose members follow. */
+  record Raw(String start, String rest) {}
+
   /** A value is too large, or of a class that is closed to this module. */
   static final class Unwritable extends IOException {
     private static final long serialVersionUID = 1L;
@@ -80,6 +83,8 @@ final class JsonWriter {
       out.writeEndArray();
     } else if (value instanceof Map<?, ?> map) {
       map(map);
+    } else if (value instanceof Raw raw) {
+      out.writeRawValue(raw.start + raw.rest.substring(1));
     } else if (value instanceof Record holder) {
       map(components(holder));
     } else if (value instanceof FreezableBytes data) {

@@ -6,10 +6,6 @@ import io.defcon.Event;
 import io.defcon.Label;
 import io.defcon.Part;
 import io.defcon.host.Port;
-import java.util.Collections;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -54,14 +50,14 @@ final class Labeller {
     Event plain = port.createEvent();
     fields.forEach(plain::addPart);
     Label whole = null;
-    Map<String, Label> hidden = new HashMap<>();
+    HiddenPaths hidden = new HiddenPaths();
     for (Policy policy : policies.candidates(fields)) {
       if (port.matches(plain, policy.filter)) {
-        Label label = labelOf(policy.audience);
+        Label label = labelOf(policy, policies);
         if (policy.fields.isEmpty()) {
           whole = whole == null ? label : whole.join(label);
         }
-        policy.fields.forEach(path -> hidden.merge(path, label, Label::join));
+        policy.fields.forEach(path -> hidden.add(path, label));
       }
     }
     if (whole == null && defaultAudience == null) {
@@ -72,63 +68,23 @@ final class Labeller {
       whole = labelOf(requireNonNull(defaultAudience));
     }
     Event event = port.createEvent();
-    Paths paths = new Paths(hidden);
     for (Part part : port.parts(plain)) {
-      if (hidden.isEmpty()) {
-        event.addPart(whole, part.name(), part.data());
-      } else {
-        paths
+      if (hidden.mayTouch(part.name())) {
+        hidden
             .split(part.name(), part.data(), whole)
             .forEach((label, value) -> event.addPart(label, part.name(), value));
+      } else {
+        event.addPart(whole, part.name(), part.data());
       }
     }
     return event;
   }
 
-  /**
-   * The hidden paths of one event. A key that has dots itself counts as the path that it spells.
-   */
-  private static final class Paths {
-    private final Map<String, Label> hidden;
-
-    /** For each path that has hidden ones below it, the join of their labels. */
-    private final Map<String, Label> above = new HashMap<>();
-
-    Paths(Map<String, Label> hidden) {
-      this.hidden = hidden;
-      hidden.forEach(
-          (path, label) -> {
-            for (int dot = path.indexOf('.'); dot >= 0; dot = path.indexOf('.', dot + 1)) {
-              above.merge(path.substring(0, dot), label, Label::join);
-            }
-          });
-    }
-
-    /** The pieces of a value by their labels, the least first. */
-    Map<Label, Object> split(String path, Object value, Label outer) {
-      Label own = outer.join(hidden.getOrDefault(path, outer));
-      for (int dot = path.indexOf('.'); dot >= 0; dot = path.indexOf('.', dot + 1)) {
-        own = own.join(hidden.getOrDefault(path.substring(0, dot), own));
-      }
-      Label below = above.get(path);
-      if (below != null && value instanceof List) {
-        // A gap in an array would show that something was there.
-        return Map.of(own.join(below), value);
-      }
-      if (below == null || !(value instanceof Map<?, ?> object)) {
-        return Map.of(own, value);
-      }
-      Map<Label, Map<Object, Object>> pieces = new LinkedHashMap<>();
-      pieces.put(own, new LinkedHashMap<>());
-      for (Map.Entry<?, ?> member : object.entrySet()) {
-        split(path + '.' + member.getKey(), member.getValue(), own)
-            .forEach(
-                (label, piece) ->
-                    pieces
-                        .computeIfAbsent(label, any -> new LinkedHashMap<>())
-                        .put(member.getKey(), piece));
-      }
-      return Collections.unmodifiableMap(pieces);
+  private Label labelOf(Policy policy, PolicySet policies) {
+    try {
+      return labelOf(policy.audience);
+    } catch (Problem problem) {
+      throw problem.with("policy", policies.nameOf(policy));
     }
   }
 }

@@ -31,18 +31,21 @@ final class Outbox {
 
   // Guarded by this.
   private Deque<Message> queue = new ArrayDeque<>();
+  private List<Message> writing = List.of();
   private @Nullable Message hello;
   private @Nullable Wire wire;
   private @Nullable Ending ending;
   private @Nullable Instant waitingSince;
   private boolean busy;
   private boolean beatDue;
+  private boolean detached;
   private boolean gone;
 
-  /** Written under the lock. */
+  // Of the queue, and of what is being written. Changed under the lock.
   private volatile long bytes;
+  private volatile long writingBytes;
 
-  /** {@code detach} stops the messages. It is called once or more, as the stream ends. */
+  /** {@code detach} stops the messages. It is called once or twice, as the stream ends. */
   Outbox(Outboxes all, String client, Instant until, Consumer<Outbox> detach) {
     this.all = all;
     this.client = client;
@@ -51,7 +54,11 @@ final class Outbox {
   }
 
   long bytes() {
-    return bytes;
+    return bytes + writingBytes;
+  }
+
+  synchronized boolean isCutOff() {
+    return ending == Ending.TOO_SLOW;
   }
 
   synchronized void greet(Message first) {
@@ -97,6 +104,7 @@ final class Outbox {
 
   /** Sends what waits, unless the client is too slow for that, and then the reason. */
   void end(Ending why) {
+    boolean first;
     synchronized (this) {
       if (why == Ending.TOO_SLOW || why == Ending.EXPIRED) {
         drop();
@@ -104,8 +112,12 @@ final class Outbox {
       } else if (ending == null) {
         ending = why;
       }
+      first = !detached;
+      detached = true;
     }
-    all.run(() -> detach.accept(this));
+    if (first) {
+      all.run(() -> detach.accept(this));
+    }
     wake();
   }
 
@@ -119,6 +131,7 @@ final class Outbox {
       lost = wire;
       gone = true;
       drop();
+      written();
     }
     all.forget(this);
     all.run(() -> detach.accept(this));
@@ -160,6 +173,12 @@ final class Outbox {
     bytes = 0;
   }
 
+  private void written() {
+    writing.forEach(all::release);
+    writing = List.of();
+    writingBytes = 0;
+  }
+
   private void wake() {
     synchronized (this) {
       boolean due = hello != null || !queue.isEmpty() || ending != null || beatDue;
@@ -173,6 +192,7 @@ final class Outbox {
 
   private void sent() {
     synchronized (this) {
+      written();
       busy = false;
     }
     wake();
@@ -190,16 +210,20 @@ final class Outbox {
       last = ending;
       beatDue = false;
       if (hello != null) {
-        batch.add(hello);
+        queue.addFirst(hello);
+        bytes += hello.weight();
+        all.hold(hello);
         hello = null;
       }
-      long stop = bytes - BATCH_BYTES;
-      while (!queue.isEmpty() && bytes > stop) {
+      long taken = 0;
+      while (!queue.isEmpty() && taken < BATCH_BYTES) {
         Message next = queue.remove();
-        bytes -= next.weight();
-        all.release(next);
+        taken += next.weight();
         batch.add(next);
       }
+      bytes -= taken;
+      writingBytes = taken;
+      writing = batch;
     }
     try {
       if (!batch.isEmpty()) {

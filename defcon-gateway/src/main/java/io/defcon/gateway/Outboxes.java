@@ -2,6 +2,8 @@ package io.defcon.gateway;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collection;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
@@ -11,6 +13,9 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import java.util.function.ToLongFunction;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** All of a gateway's streams, the memory that they share, and the threads that write to them. */
 final class Outboxes {
@@ -20,7 +25,7 @@ final class Outboxes {
   final Meters meters;
   private final long maxBytes;
   private final Consumer<String> notices;
-  private final Set<Outbox> open = ConcurrentHashMap.newKeySet();
+  private final Map<String, Set<Outbox>> byClient = new ConcurrentHashMap<>();
   private final AtomicLong bytes = new AtomicLong();
 
   /** They never block. The fewer there are, the more each write carries under load. */
@@ -39,7 +44,7 @@ final class Outboxes {
     this.maxBytes = caps.of(GatewayLimit.TOTAL_BACKLOG_BYTES);
     this.meters = meters;
     this.notices = notices;
-    meters.gauge("streams", open::size);
+    meters.gauge("streams", () -> all().count());
     meters.gauge("backlog.bytes", bytes::get);
     long period = HEARTBEAT.toMillis();
     timer.scheduleWithFixedDelay(() -> sweep(Instant.now()), period, period, TimeUnit.MILLISECONDS);
@@ -51,9 +56,18 @@ final class Outboxes {
     return thread;
   }
 
+  /** A client's streams, with those that are ending. */
+  Set<Outbox> of(String client) {
+    return byClient.computeIfAbsent(client, any -> ConcurrentHashMap.newKeySet());
+  }
+
+  private Stream<Outbox> all() {
+    return byClient.values().stream().flatMap(Set::stream);
+  }
+
   Outbox open(String client, Instant until, Consumer<Outbox> detach) {
     Outbox outbox = new Outbox(this, client, until, detach);
-    open.add(outbox);
+    of(client).add(outbox);
     if (closing) {
       outbox.end(Ending.SHUTDOWN);
     }
@@ -66,20 +80,32 @@ final class Outboxes {
       cutOff(outbox, GatewayLimit.BACKLOG_BYTES);
     }
     while (bytes.get() > maxBytes) {
-      Outbox slowest = null;
-      long most = 0;
-      for (Outbox other : open) {
-        long waiting = other.bytes();
-        if (waiting > most) {
-          most = waiting;
-          slowest = other;
-        }
-      }
+      // By client first, or one with many stalled streams could have another's burst blamed.
+      Set<Outbox> most =
+          largest(byClient.values(), own -> own.stream().mapToLong(Outbox::bytes).sum());
+      Outbox slowest = most == null ? null : largest(most, Outbox::bytes);
       if (slowest == null) {
         return;
+      } else if (slowest.isCutOff()) {
+        slowest.abort(); // Only that frees what is half written.
+      } else {
+        cutOff(slowest, GatewayLimit.TOTAL_BACKLOG_BYTES);
       }
-      cutOff(slowest, GatewayLimit.TOTAL_BACKLOG_BYTES);
     }
+  }
+
+  /** Null if all are of size 0. */
+  private static <T> @Nullable T largest(Collection<T> all, ToLongFunction<T> size) {
+    T largest = null;
+    long most = 0;
+    for (T one : all) {
+      long own = size.applyAsLong(one);
+      if (own > most) {
+        most = own;
+        largest = one;
+      }
+    }
+    return largest;
   }
 
   private void cutOff(Outbox outbox, GatewayLimit limit) {
@@ -102,7 +128,7 @@ final class Outboxes {
   }
 
   void forget(Outbox outbox) {
-    open.remove(outbox);
+    of(outbox.client).remove(outbox);
   }
 
   void run(Runnable work) {
@@ -114,16 +140,16 @@ final class Outboxes {
   }
 
   void sweep(Instant now) {
-    open.forEach(outbox -> outbox.sweep(now));
+    all().forEach(outbox -> outbox.sweep(now));
   }
 
   /** Gives the streams this long to send what they have, and the reason. */
   void close(Duration patience) {
     closing = true;
     timer.shutdownNow();
-    open.forEach(outbox -> outbox.end(Ending.SHUTDOWN));
-    Waiting.until(open::isEmpty, patience);
-    open.forEach(Outbox::abort);
+    all().forEach(outbox -> outbox.end(Ending.SHUTDOWN));
+    Waiting.until(() -> all().findAny().isEmpty(), patience);
+    all().forEach(Outbox::abort);
     writers.shutdown();
   }
 }

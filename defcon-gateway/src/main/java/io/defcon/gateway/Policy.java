@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.defcon.Filter;
 import java.util.List;
+import java.util.regex.Pattern;
 
 /**
  * Sends a publisher's matching events, or some of their fields, to one audience only. Where
@@ -13,8 +14,15 @@ public final class Policy {
   /** The audience of all who may subscribe, and of every unit. It has no tag. */
   public static final String PUBLIC = "public";
 
+  /** As many as an event can have levels. */
+  static final int MAX_STEPS = 64;
+
   private static final int MAX_FIELDS = 1_024;
   private static final int MAX_PATH = 1_024;
+
+  /** JSONPath, JSON Pointer, wildcards and quotes. Taken as keys, they would hide nothing. */
+  private static final Pattern OTHER_SYNTAX =
+      Pattern.compile("^(/|\\$[.\\[])|\\[(\\d*|\\*)]|\\[['\"]|(^|\\.)(\\*+|\"[^\"]*\")(\\.|$)");
 
   final String audience;
   final Filter filter;
@@ -38,9 +46,20 @@ public final class Policy {
     if (paths.isEmpty() || paths.size() > MAX_FIELDS) {
       throw new IllegalArgumentException(
           "a policy has 1 to 1,024 fields; for whole events, leave 'fields' out");
-    } else if (paths.stream().anyMatch(path -> path.isEmpty() || path.length() > MAX_PATH)) {
-      throw new IllegalArgumentException("a field's path has 1 to 1,024 characters");
+    }
+    for (String path : paths) {
+      if (path.isEmpty() || path.length() > MAX_PATH || steps(path) > MAX_STEPS) {
+        throw new IllegalArgumentException(
+            "a field's path has 1 to 1,024 characters and up to 64 steps");
+      } else if (OTHER_SYNTAX.matcher(path).find()) {
+        throw new IllegalArgumentException(
+            "a field's path is plain keys between dots, without quotes or wildcards; write it as cargo.value, or name a whole object or array");
+      }
     }
     return new Policy(audience, filter, List.copyOf(paths));
+  }
+
+  static long steps(String path) {
+    return 1 + path.chars().filter(letter -> letter == '.').count();
   }
 }

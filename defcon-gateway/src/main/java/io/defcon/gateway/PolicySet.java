@@ -121,6 +121,15 @@ final class PolicySet {
     return new PolicySet(fixed, others);
   }
 
+  /** For one that the client installed. The host's are checked before the start. */
+  String nameOf(Policy policy) {
+    return installed.entrySet().stream()
+        .filter(entry -> entry.getValue().policy.equals(policy))
+        .findFirst()
+        .orElseThrow()
+        .getKey();
+  }
+
   Map<String, Object> sources() {
     Map<String, Object> sources = new LinkedHashMap<>();
     installed.forEach((name, policy) -> sources.put(name, new TreeMap<>(policy.source)));

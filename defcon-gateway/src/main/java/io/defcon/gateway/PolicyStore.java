@@ -1,10 +1,12 @@
 package io.defcon.gateway;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
+import java.nio.file.DirectoryStream;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -12,11 +14,14 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 
 /**
  * Keeps each client's policies in a file of its own, which only its owner can read and of which a
@@ -78,6 +83,47 @@ final class PolicyStore implements AutoCloseable {
   private Path file(String client) {
     return folder.resolve(
         "policies-" + Sha256.of(client.getBytes(UTF_8)).substring(0, 32) + ".json");
+  }
+
+  /**
+   * A publisher that has a fallback and has lost its policies would show what they hid. So each
+   * such one is given a file, and one that lacks it is pointed out, or refused if it looks renamed.
+   *
+   * @param publishers for each, whether it has a fallback
+   */
+  void reconcile(Map<String, Boolean> publishers, Consumer<String> notices) throws IOException {
+    Set<Path> stray = new TreeSet<>();
+    try (DirectoryStream<Path> files = Files.newDirectoryStream(folder, "policies-*.json")) {
+      files.forEach(stray::add);
+    }
+    List<String> bare =
+        publishers.keySet().stream()
+            .filter(
+                client -> !stray.contains(file(client)) && requireNonNull(publishers.get(client)))
+            .toList();
+    publishers.keySet().forEach(client -> stray.remove(file(client)));
+    for (Path file : stray) {
+      if (!bare.isEmpty()) {
+        throw bad(
+            file,
+            "no publisher owns these policies, and '"
+                + bare.get(0)
+                + "' would publish without any; give the client in this file its name back, or move the file away");
+      }
+      notices.accept("no publisher owns the policies in " + file + "; move the file away");
+    }
+    for (String client : bare) {
+      write(client, new PolicySet(List.of(), new TreeMap<>()));
+    }
+    if (!bare.isEmpty()) {
+      notices.accept(
+          "'"
+              + bare.get(0)
+              + (bare.size() == 1 ? "' has" : "' and " + (bare.size() - 1) + " more have")
+              + " no policies in "
+              + folder
+              + " yet, so only the configured audiences apply; if there were some, stop and restore that folder");
+    }
   }
 
   /** It fails rather than go on without a policy, which could show what that one hides. */

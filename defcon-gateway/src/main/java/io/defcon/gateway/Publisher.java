@@ -26,6 +26,9 @@ final class Publisher {
   private final Labeller labeller;
   private volatile PolicySet policies;
 
+  /** Set while the runtime stays full, so that queued requests do not each wait in turn. */
+  private volatile boolean gaveUp;
+
   Publisher(String name, Services services, Port port, Labeller labeller, PolicySet policies) {
     this.name = name;
     this.services = services;
@@ -50,7 +53,7 @@ final class Publisher {
       } catch (LimitExceededException e) {
         throw new Problem(
                 413,
-                "An event has more fields than the runtime takes as parts of one event (1,024 by default). Nest some, or split it.")
+                "An event has more fields than the runtime takes as parts of one event (1,024 by default), where an object counts once for each set of audiences in it. Nest some, or split it.")
             .with("limit", "parts-per-event")
             .with("index", events.size());
       }
@@ -59,13 +62,17 @@ final class Publisher {
     try {
       long patience = PATIENCE.toNanos();
       while (accepted < events.size()) {
-        if (port.tryPublish(events.get(accepted))) {
+        if (!services.isBehind().getAsBoolean() && port.tryPublish(events.get(accepted))) {
           accepted++;
-        } else if (patience > 0) {
+          if (gaveUp) {
+            gaveUp = false;
+          }
+        } else if (patience > 0 && !gaveUp) {
           long start = System.nanoTime();
           LockSupport.parkNanos(PAUSE.toNanos());
           patience -= System.nanoTime() - start;
         } else {
+          gaveUp = true;
           throw stopped("The runtime is full.", accepted);
         }
       }
@@ -105,15 +112,20 @@ final class Publisher {
     } catch (IOException e) {
       services.notices().accept("the policies of '" + name + "' could not be stored: " + e);
       throw new Problem(
-          503, "The change could not be stored, and is not in force. Send it again later.");
+          503,
+          "The change could not be stored, and is not in force, though a restart may find it. Send it again later.");
     }
     policies = after;
     return after;
   }
 
   /** Refuses a policy whose audience the client may not name. */
-  void checkAudience(PolicySet.Installed installed) {
-    labeller.labelOf(installed.policy().audience);
+  void checkAudience(String policy, PolicySet.Installed installed) {
+    try {
+      labeller.labelOf(installed.policy().audience);
+    } catch (Problem problem) {
+      throw problem.with("policy", policy);
+    }
   }
 
   private PolicySet checked(@Nullable String ifMatch) {

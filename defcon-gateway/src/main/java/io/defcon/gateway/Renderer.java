@@ -4,6 +4,7 @@ import io.defcon.Part;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -81,20 +82,43 @@ final class Renderer {
   }
 
   private byte[] write(List<Part> parts) throws IOException {
-    Map<String, List<Object>> versions = new LinkedHashMap<>(2 * parts.size());
-    for (Part part : parts) {
-      versions.computeIfAbsent(part.name(), name -> new ArrayList<>(1)).add(part.data());
-    }
     JsonWriter writer = new JsonWriter(maxBytes);
     writer.out.writeStartObject();
     writer.out.writeFieldName("event");
-    Map<String, List<Object>> rivals = merge(writer, versions);
+    Map<String, List<Object>> rivals = Map.of();
+    if (haveDistinctHashes(parts)) {
+      writer.out.writeStartObject();
+      for (Part part : parts) {
+        writer.out.writeFieldName(part.name());
+        writer.value(part.data());
+      }
+      writer.out.writeEndObject();
+    } else {
+      Map<String, List<Object>> versions = new LinkedHashMap<>(2 * parts.size());
+      for (Part part : parts) {
+        versions.computeIfAbsent(part.name(), name -> new ArrayList<>(1)).add(part.data());
+      }
+      rivals = merge(writer, versions);
+    }
     if (!rivals.isEmpty()) {
       writer.out.writeFieldName("versions");
       writer.value(rivals);
     }
     writer.out.writeEndObject();
     return writer.finish();
+  }
+
+  /** If so, no part has a second version, which is the usual case. */
+  private static boolean haveDistinctHashes(List<Part> parts) {
+    int[] hashes = new int[parts.size()];
+    Arrays.setAll(hashes, i -> parts.get(i).name().hashCode());
+    Arrays.sort(hashes);
+    for (int i = 1; i < hashes.length; i++) {
+      if (hashes[i - 1] == hashes[i]) {
+        return false;
+      }
+    }
+    return true;
   }
 
   /**

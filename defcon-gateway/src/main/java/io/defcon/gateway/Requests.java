@@ -2,40 +2,30 @@ package io.defcon.gateway;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.nio.ByteBuffer;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
-import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import org.eclipse.jetty.http.HttpHeader;
 import org.jspecify.annotations.Nullable;
 
 /** The requests that are answered at once: events, subscriptions and policies. */
 final class Requests {
-  private static final int LARGE_BODY_BYTES = 64 << 10;
-
   private final Caps caps;
-  private final AtomicInteger active = new AtomicInteger();
+  private final Turns turns;
 
-  /** A body takes many times its size once it is parsed, so few large ones are at a time. */
-  private final Semaphore largeBodies =
-      new Semaphore(Runtime.getRuntime().availableProcessors(), true);
-
-  private volatile boolean shut;
-
-  Requests(Caps caps) {
+  Requests(Caps caps, Turns turns) {
     this.caps = caps;
+    this.turns = turns;
   }
 
   void publish(Call call) {
     Publisher publisher = call.account().publisher();
     boolean lines = Body.isLines(call.exchange());
-    withBody(
+    turns.withBody(
         call,
+        false,
         body -> {
           List<Map<String, Object>> events = JsonReader.events(body, lines, caps);
           call.account().allowance.spendEvents(events.size());
@@ -46,15 +36,23 @@ final class Requests {
   }
 
   void listSubscriptions(Call call) {
-    List<Interest> all = call.account().named().subscriber().list();
-    call.exchange()
-        .answer(200, Map.of("subscriptions", all.stream().map(Interest::describe).toList()));
+    Subscriber subscriber = call.account().named().subscriber();
+    turns.heavy(
+        call,
+        () ->
+            call.exchange()
+                .answer(
+                    200,
+                    Map.of(
+                        "subscriptions",
+                        subscriber.list().stream().map(Interest::describe).toList())));
   }
 
   void subscribe(Call call) {
     Subscriber subscriber = call.account().named().subscriber();
     withJson(
         call,
+        false,
         json -> {
           Interest made = subscriber.create(subscriber.parse(json));
           call.exchange()
@@ -76,19 +74,21 @@ final class Requests {
 
   void listPolicies(Call call) {
     PolicySet policies = call.account().named().publisher().policies();
-    tagged(call, policies).answer(200, Map.of("policies", policies.sources()));
+    turns.heavy(
+        call, () -> tagged(call, policies).answer(200, Map.of("policies", policies.sources())));
   }
 
   void replacePolicies(Call call) {
     Publisher publisher = call.account().named().publisher();
     withJson(
         call,
+        true,
         json -> {
           SortedMap<String, PolicySet.Installed> wanted =
               PolicySet.parse(
                   new Members(json, "the body", "policies").get("policies", Map.class, "an object"),
                   caps);
-          wanted.values().forEach(publisher::checkAudience);
+          wanted.forEach(publisher::checkAudience);
           PolicySet policies =
               publisher.change(
                   ifMatch(call),
@@ -106,7 +106,7 @@ final class Requests {
     if (policy == null) {
       throw noSuchPolicy();
     }
-    tagged(call, policies).answer(200, policy.source());
+    turns.heavy(call, () -> tagged(call, policies).answer(200, policy.source()));
   }
 
   void installPolicy(Call call) {
@@ -114,9 +114,10 @@ final class Requests {
     String name = PolicySet.checkedName(call.item());
     withJson(
         call,
+        true,
         json -> {
           PolicySet.Installed policy = PolicySet.Installed.of(json, caps);
-          publisher.checkAudience(policy);
+          publisher.checkAudience(name, policy);
           AtomicBoolean isNew = new AtomicBoolean();
           PolicySet policies =
               publisher.change(
@@ -127,7 +128,8 @@ final class Requests {
 
   void removePolicy(Call call) {
     Publisher publisher = call.account().named().publisher();
-    whileOpen(
+    turns.heavy(
+        call,
         () -> {
           PolicySet policies =
               publisher.change(
@@ -154,51 +156,10 @@ final class Requests {
     return call.exchange();
   }
 
-  private void withJson(Call call, Consumer<Object> then) {
+  private void withJson(Call call, boolean heavy, Consumer<Object> then) {
     if (Body.isLines(call.exchange())) {
       throw new Problem(415, "Only events come as lines. Send 'Content-Type: application/json'.");
     }
-    withBody(call, body -> then.accept(JsonReader.request(body, caps)));
-  }
-
-  private void withBody(Call call, Consumer<ByteBuffer> then) {
-    Body.read(
-        call.exchange(),
-        call.account().allowance,
-        caps,
-        body -> {
-          boolean large = body.remaining() > LARGE_BODY_BYTES;
-          if (large) {
-            largeBodies.acquireUninterruptibly();
-          }
-          try {
-            whileOpen(() -> then.accept(body));
-          } finally {
-            if (large) {
-              largeBodies.release();
-            }
-          }
-        });
-  }
-
-  private void whileOpen(Runnable work) {
-    active.incrementAndGet();
-    try {
-      checkOpen();
-      work.run();
-    } finally {
-      active.decrementAndGet();
-    }
-  }
-
-  void checkOpen() {
-    if (shut) {
-      throw new Problem(503, "The gateway is shutting down, and did nothing. Try again later.");
-    }
-  }
-
-  void shut(Duration patience) {
-    shut = true;
-    Waiting.until(() -> active.get() == 0, patience);
+    turns.withBody(call, heavy, body -> then.accept(JsonReader.request(body, caps)));
   }
 }

@@ -39,12 +39,13 @@ final class Router extends Handler.Abstract {
 
   private final Directory directory;
   private final Services services;
-  private final Requests requests;
+  private final Turns turns;
 
   Router(Directory directory, Services services, WebSocketComponents sockets) throws IOException {
     this.directory = directory;
     this.services = services;
-    this.requests = new Requests(services.caps());
+    this.turns = new Turns(services.caps());
+    Requests requests = new Requests(services.caps(), turns);
     Streams streams = new Streams(services.meters(), sockets);
     byte[] openApi;
     try (InputStream in = requireNonNull(Router.class.getResourceAsStream("openapi.json"))) {
@@ -102,8 +103,15 @@ final class Router extends Handler.Abstract {
             chain == null ? List.of() : Arrays.asList(chain),
             request.getHeaders().getValuesList(HttpHeader.AUTHORIZATION),
             Instant.now());
-    caller.account().allowance.spendRequest();
-    requests.checkOpen();
+    Allowance allowance = caller.account().allowance;
+    allowance.spendRequest();
+    allowance.checkUnread();
+    exchange.chargeTo(allowance);
+    turns.checkOpen();
+    if (requireNonNullElse(request.getHttpURI().getPath(), "").contains(";")) {
+      // The server would cut the rest off, and so take two names for one.
+      throw new Problem(400, "A path has no semicolon. Leave it out.");
+    }
     String path = requireNonNullElse(request.getHttpURI().getDecodedPath(), "");
     Matcher item = ITEM.matcher(path);
     boolean isItem = item.matches();
@@ -122,10 +130,14 @@ final class Router extends Handler.Abstract {
         new Call(exchange, caller.account(), caller.until(), isItem ? item.group(2) : ""));
   }
 
-  /** A browser shows its user's certificate to a WebSocket, whichever page opened that. */
+  /** A browser shows its user's certificate to a WebSocket or an image, whichever page has it. */
   private static void checkOrigin(Exchange exchange) {
     String origin = exchange.header(HttpHeader.ORIGIN);
-    if (origin != null
+    String site = exchange.request.getHeaders().get("Sec-Fetch-Site");
+    if ("cross-site".equals(site) || "same-site".equals(site)) {
+      throw new Problem(
+          403, "A page of another origin may not call the gateway. Call it from a server.");
+    } else if (origin != null
         && !withoutUsualPort(origin)
             .equalsIgnoreCase(withoutUsualPort("https://" + exchange.header(HttpHeader.HOST)))) {
       throw new Problem(403, "A page of another origin may not call the gateway. Send no Origin.");
@@ -140,8 +152,9 @@ final class Router extends Handler.Abstract {
     call.account().checkOperator();
     try (Port probe = services.defcon().openPort("gateway", Label.PUBLIC)) {
       // An event without parts is dropped, but not before the runtime has said if it has room.
-      if (!probe.tryPublish(probe.createEvent())) {
-        throw new Problem(503, "The runtime is full. Look for a slow unit, or an outage of Kafka.");
+      if (services.isBehind().getAsBoolean() || !probe.tryPublish(probe.createEvent())) {
+        throw new Problem(
+            503, "The runtime is full. Look for a slow unit or output, or an outage of Kafka.");
       }
     } catch (IllegalStateException e) {
       throw new Problem(503, "The runtime is closed. Start it again.");
@@ -176,6 +189,6 @@ final class Router extends Handler.Abstract {
 
   /** Refuses new requests, and waits for those that are being carried out. */
   void shut(Duration patience) {
-    requests.shut(patience);
+    turns.shut(patience);
   }
 }

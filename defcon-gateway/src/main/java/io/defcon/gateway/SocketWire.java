@@ -66,10 +66,19 @@ final class SocketWire implements Wire, FrameHandler {
 
   @Override
   public void send(List<Message> messages, Callback done) {
-    CoreSession open = requireNonNull(session);
     for (int i = 0; i < messages.size(); i++) {
       boolean last = i == messages.size() - 1;
-      open.sendFrame(text(messages.get(i)), last ? done : Callback.NOOP, !last);
+      send(messages.get(i), last ? done : Callback.NOOP, last);
+    }
+  }
+
+  private void send(Message message, Callback done, boolean flush) {
+    CoreSession open = requireNonNull(session);
+    List<ByteBuffer> pieces = message.between("", "");
+    for (int i = 0; i < pieces.size(); i++) {
+      boolean last = i == pieces.size() - 1;
+      Frame frame = new Frame(i == 0 ? OpCode.TEXT : OpCode.CONTINUATION, last, pieces.get(i));
+      open.sendFrame(frame, last ? done : Callback.NOOP, !(last && flush));
     }
   }
 
@@ -81,7 +90,7 @@ final class SocketWire implements Wire, FrameHandler {
   @Override
   public void end(Ending ending, Callback done) {
     CoreSession open = requireNonNull(session);
-    open.sendFrame(text(ending.message()), Callback.NOOP, true);
+    send(ending.message(), Callback.NOOP, false);
     // The outbox hears through onClosed. Until the client has answered, dropping the connection
     // could lose it the last messages.
     open.close(ending.code, ending.reason(), Callback.from(() -> {}, done::failed));
@@ -92,9 +101,5 @@ final class SocketWire implements Wire, FrameHandler {
     if (!closed) {
       requireNonNull(session).abort();
     }
-  }
-
-  private static Frame text(Message message) {
-    return new Frame(OpCode.TEXT, ByteBuffer.wrap(message.between("", "")));
   }
 }

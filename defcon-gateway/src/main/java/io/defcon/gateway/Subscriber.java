@@ -1,5 +1,7 @@
 package io.defcon.gateway;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.defcon.Filter;
 import io.defcon.Label;
 import io.defcon.SubscriptionOptions;
@@ -12,7 +14,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /** One client's subscriptions and streams. No other client's can be reached from here. */
 final class Subscriber {
@@ -20,6 +21,10 @@ final class Subscriber {
 
   /** A subscription is kept for long, so it may not hold as much as a body can. */
   private static final int MAX_BYTES = 64 << 10;
+
+  private static final String CLOSE_SOME = "Close some, and try again.";
+  private static final int PORT_BYTES = 1_024;
+  private static final long PROBE_NANOS = 1_000_000_000;
 
   private final String name;
   private final Label label;
@@ -39,8 +44,11 @@ final class Subscriber {
   /** Subscriptions that end with their stream, and that nothing else can name. */
   private final Set<Interest> passing = new HashSet<>();
 
-  /** A checked request for a subscription. */
-  record Wish(Map<?, ?> source, Filter filter, SubscriptionOptions options) {}
+  private long weight;
+  private long probedAt = System.nanoTime() - PROBE_NANOS;
+
+  /** A checked request for a subscription, with its JSON and about how many bytes it will take. */
+  record Wish(String source, Filter filter, SubscriptionOptions options, long weight) {}
 
   Subscriber(String name, Label label, Map<String, Tag> verifiable, Services services) {
     this.name = name;
@@ -73,12 +81,17 @@ final class Subscriber {
     if (request.has("asPublished") && request.get("asPublished", Boolean.class, "true or false")) {
       options = options.asPublished();
     }
-    Filter filter = Criteria.of(request, caps).filter();
+    Criteria criteria = Criteria.of(request, caps);
+    byte[] json = JsonWriter.write(request.all);
     long most = Math.max(MAX_BYTES, 64L * caps.of(GatewayLimit.CONSTRAINTS));
-    if (!request.has("selector") && JsonWriter.write(request.all).length > most) {
+    if (!request.has("selector") && json.length > most) {
       throw new Problem(413, "The subscription is over " + most + " bytes. Split it into several.");
     }
-    return new Wish(request.all, filter, options);
+    return new Wish(
+        new String(json, UTF_8),
+        criteria.filter(),
+        options,
+        PORT_BYTES + json.length + criteria.weight());
   }
 
   synchronized Interest create(Wish wish) {
@@ -91,25 +104,35 @@ final class Subscriber {
 
   private Interest newInterest(Wish wish) {
     if (interests.size() + passing.size() >= caps.of(GatewayLimit.SUBSCRIPTIONS)) {
-      passing.forEach(interest -> interest.readers().forEach(Outbox::heartbeat));
-      throw caps.past(
-          429, GatewayLimit.SUBSCRIPTIONS, "You have %,d subscriptions.", "Delete or close some.");
+      throw crowded(
+          GatewayLimit.SUBSCRIPTIONS, "You have %,d subscriptions.", "Delete or close some.");
+    } else if (weight + wish.weight > caps.of(GatewayLimit.SUBSCRIPTION_BYTES)) {
+      throw crowded(
+          GatewayLimit.SUBSCRIPTION_BYTES,
+          "Your subscriptions would take over %,d bytes of memory.",
+          "Delete or shorten some.");
     }
     try {
       return new Interest(
-          wish.source, services.defcon().openPort("gateway/" + name, label), services);
+          wish.source, wish.weight, services.defcon().openPort("gateway/" + name, label), services);
     } catch (IllegalStateException e) {
       throw shuttingDown();
     }
   }
 
-  private static void begin(Interest interest, Wish wish) {
+  private void begin(Interest interest, Wish wish) {
+    weight += interest.weight;
     try {
       interest.begin(wish.filter, wish.options);
     } catch (IllegalStateException e) {
-      interest.close();
+      end(interest);
       throw shuttingDown();
     }
+  }
+
+  private void end(Interest interest) {
+    weight -= interest.weight;
+    interest.close();
   }
 
   private static Problem shuttingDown() {
@@ -135,7 +158,7 @@ final class Subscriber {
     Interest interest = find(id);
     interests.remove(id);
     List<Outbox> readers = interest.readers();
-    interest.close();
+    end(interest);
     readers.stream().filter(single::containsKey).forEach(reader -> reader.end(Ending.DELETED));
   }
 
@@ -175,11 +198,8 @@ final class Subscriber {
   }
 
   private Outbox newOutbox(Instant until) {
-    if (general.size() + single.size() >= caps.of(GatewayLimit.STREAMS)) {
-      throw crowded(
-          Stream.concat(general.stream(), single.keySet().stream()).toList(),
-          GatewayLimit.STREAMS,
-          "You have %,d streams open.");
+    if (services.outboxes().of(name).size() >= caps.of(GatewayLimit.STREAMS)) {
+      throw crowded(GatewayLimit.STREAMS, "You have %,d streams open.", CLOSE_SOME);
     }
     return services.outboxes().open(name, until, this::detach);
   }
@@ -187,14 +207,18 @@ final class Subscriber {
   private void checkReaders(Collection<Outbox> readers) {
     if (readers.size() >= caps.of(GatewayLimit.STREAMS_PER_SUBSCRIPTION)) {
       throw crowded(
-          readers, GatewayLimit.STREAMS_PER_SUBSCRIPTION, "%,d streams carry one subscription.");
+          GatewayLimit.STREAMS_PER_SUBSCRIPTION, "%,d streams carry one subscription.", CLOSE_SOME);
     }
   }
 
   /** Only a write shows that a client has left an event stream, so this frees the dead ones. */
-  private Problem crowded(Collection<Outbox> streams, GatewayLimit limit, String what) {
-    streams.forEach(Outbox::heartbeat);
-    return caps.past(429, limit, what, "Close some, and try again.");
+  private Problem crowded(GatewayLimit limit, String what, String cure) {
+    long now = System.nanoTime();
+    if (now - probedAt >= PROBE_NANOS) {
+      probedAt = now;
+      services.outboxes().of(name).forEach(Outbox::heartbeat);
+    }
+    return caps.past(429, limit, what, cure);
   }
 
   private static Outbox greeted(Outbox outbox, Map<String, Long> positions) {
@@ -209,7 +233,7 @@ final class Subscriber {
     if (general.remove(outbox)) {
       interests.values().forEach(interest -> interest.detach(outbox));
     } else if (only != null && passing.remove(only)) {
-      only.close();
+      end(only);
     } else if (only != null) {
       only.detach(outbox);
     }

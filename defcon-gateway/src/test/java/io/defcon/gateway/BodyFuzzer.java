@@ -69,8 +69,11 @@ public final class BodyFuzzer {
       Event event = LABELLER.label(fields, POLICIES);
       assertThat(IN.matches(event, LEAK)).isFalse();
       IN.publish(event);
-      byte[] message = new Message(null, 0, RENDERER.render(OUT.take())).between("", "");
-      assertThat(Peer.parse(new String(message, UTF_8)).get("event"))
+      StringBuilder message = new StringBuilder();
+      for (ByteBuffer piece : new Message(null, 0, RENDERER.render(OUT.take())).between("", "")) {
+        message.append(UTF_8.decode(piece));
+      }
+      assertThat(Peer.parse(message.toString()).get("event"))
           .isEqualTo(Peer.parse(new String(JsonWriter.write(fields), UTF_8)));
       ROUND_TRIPS.incrementAndGet();
     }

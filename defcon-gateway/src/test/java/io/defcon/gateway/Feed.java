@@ -74,6 +74,10 @@ final class Feed {
     }
   }
 
+  boolean isEmpty() {
+    return messages.isEmpty();
+  }
+
   /** The next message as it was sent, or null at the end. */
   String nextText() {
     try {

@@ -135,6 +135,7 @@ class IdentityTest extends Fleet {
     a.with("Origin", "https://other.example").get("/v1/me").problem(403, "another origin");
     assertThatThrownBy(() -> a.with("Origin", "null").watch("TRUE"))
         .hasCauseInstanceOf(WebSocketHandshakeException.class);
+    a.with("Sec-Fetch-Site", "cross-site").get("/v1/events").problem(403, "another origin");
     a.with("Origin", gateway.uri().toString()).watch("TRUE");
   }
 
@@ -154,7 +155,8 @@ class IdentityTest extends Fleet {
     assertThatThrownBy(() -> builder().anonymous(Client.in("operators")))
         .hasMessageContaining("operator");
     assertThatThrownBy(() -> builder().audience("public", tagA)).hasMessageContaining("everyone");
-    assertThatThrownBy(() -> builder().audience("x", tagA, "y"))
+    assertThatThrownBy(() -> builder().audience("x", tagA)).hasMessageContaining("its own");
+    assertThatThrownBy(() -> builder().audience("x", genuine, "y"))
         .hasMessageContaining("no group 'y'");
     assertThatThrownBy(() -> builder().limit(GatewayLimit.NESTING, 65))
         .hasMessageContaining("1 to 64");

@@ -115,21 +115,29 @@ class LimitsTest extends Fleet {
   @Test
   void aStalledUploadCountsAgainstItsOwnClientUntilItEnds() throws IOException {
     startOpen(builder().limit(GatewayLimit.BYTES_IN_FLIGHT, 100));
-    try (Socket stalled =
-        Peer.tls(CA.client("fleet", DAY))
-            .getSocketFactory()
-            .createSocket("127.0.0.1", gateway.uri().getPort())) {
-      stalled
-          .getOutputStream()
-          .write(
-              ("POST /v1/events HTTP/1.1\r\nHost: x\r\nContent-Type: application/json\r\nContent-Length: 999\r\n\r\n"
-                      + " ".repeat(100))
-                  .getBytes(UTF_8));
+    // If the two cross, it is the upload that is refused, so it may take another.
+    boolean refused = false;
+    for (int tries = 0; tries < 5 && !refused; tries++) {
+      try (Socket stalled =
+          Peer.tls(CA.client("fleet", DAY))
+              .getSocketFactory()
+              .createSocket("127.0.0.1", gateway.uri().getPort())) {
+        stalled
+            .getOutputStream()
+            .write(
+                ("POST /v1/events HTTP/1.1\r\nHost: x\r\nContent-Type: application/json\r\nContent-Length: 999\r\n\r\n"
+                        + " ".repeat(100))
+                    .getBytes(UTF_8));
 
-      await(() -> fleet.post("/v1/events", "{`n`: 1}").body().contains("bytes-in-flight"));
-      rival.post("/v1/events", "[]").expect(202);
+        refused =
+            Stream.generate(() -> fleet.post("/v1/events", "{`n`: 1}").body())
+                .limit(200)
+                .anyMatch(body -> body.contains("bytes-in-flight"));
+        rival.post("/v1/events", "[]").expect(202);
+      }
     }
 
+    assertThat(refused).isTrue();
     await(() -> fleet.post("/v1/events", "{`n`: 1}").status() == 202);
     publish("{`n`: 1}" + " ".repeat(500));
   }
@@ -212,8 +220,8 @@ class LimitsTest extends Fleet {
     again.next();
     assertThat(again.next().get("count").asInt()).isPositive().isEqualTo(sent - (got.size() - 2));
     assertThat(notices).containsExactly("a stream of 'a' was cut off at " + limit.spelling());
-    assertThat(operator.get("/metrics").body())
-        .contains("defcon_gateway_cut_off_streams_total 1", "defcon_gateway_backlog_bytes 0");
+    assertThat(operator.get("/metrics").body()).contains("defcon_gateway_cut_off_streams_total 1");
+    await(() -> operator.get("/metrics").body().contains("defcon_gateway_backlog_bytes 0"));
   }
 
   @ParameterizedTest

@@ -82,6 +82,14 @@ class PolicyTest extends Fleet {
             "[{`key`: `id`, `op`: `eq`, `val`: 1}]", "one audience",
             "[{`key`: `group`, `op`: `ne`, `val`: `for-a`}]", "one audience")
         .forEach((bad, detail) -> fleet.put("/v1/policies/p", bad).problem(400, detail));
+    for (String path : List.of("stops[0].at", "cargo.*", "*", "/cargo", "$.cargo", "\\`a b\\`")) {
+      fleet
+          .put(
+              "/v1/policies/p",
+              "{`audience`: `for-a`, `constraints`: [], `fields`: [`" + path + "`]}")
+          .problem(400, "plain keys");
+    }
+    fleet.put("/v1/policies/truck;7", OPEN).problem(400, "semicolon");
     fleet.put("/v1/policies/a%20b", OPEN).problem(400, "cannot name");
     assertThat(
             fleet
@@ -195,8 +203,30 @@ class PolicyTest extends Fleet {
             .group("trucks", Group.create().publishTo("public"))
             .client("fleet", Client.in("trucks").certificate("CN=fleet")));
 
-    fleet.post("/v1/events", "{`id`: `truck-7`}").problem(403, "'for-a'");
+    assertThat(
+            fleet
+                .post("/v1/events", "{`id`: `truck-7`}")
+                .problem(403, "'for-a'")
+                .get("policy")
+                .asText())
+        .isEqualTo("truck-7-for-a");
     publish("{`id`: `bus`}");
+  }
+
+  @Test
+  void aPublisherWithAFallbackDoesNotLoseItsPoliciesUnnoticed() throws IOException {
+    Client van = Client.in("trucks").certificate("CN=van").defaultAudience("public");
+    start(builder().client("van", van));
+    assertThat(notices).singleElement().asString().contains("'van' has no policies");
+    holder("van").put("/v1/policies/p", "{`audience`: `for-a`, `constraints`: []}").expect(201);
+    notices.clear();
+
+    assertThatThrownBy(() -> start(builder().client("lorry", van)))
+        .hasMessageContaining("'lorry' would publish without any");
+    start(builder().client("van", van));
+    assertThat(notices).isEmpty();
+    start();
+    assertThat(notices).singleElement().asString().contains("no publisher owns");
   }
 
   @Test

@@ -96,6 +96,25 @@ class SecrecyTest extends Fleet {
   }
 
   @Test
+  void anObjectWithOnlyHiddenMembersIsAsOneThatIsEmptyOrMissing() throws IOException {
+    startOpen(builder());
+    hide("`alarm.why.text`");
+    Feed plain = a.watch("alarm IS NULL");
+    Feed cleared = customs.watch("TRUE");
+    List<String> sent =
+        List.of(
+            "{`n`:1,`alarm`:{`why`:{`text`:1}}}",
+            "{`n`:1,`alarm`:{`why`:{}}}",
+            "{`n`:1,`alarm`:{}}",
+            "{`n`:1}");
+
+    sent.forEach(this::publish);
+
+    assertThat(allEventsOf(plain)).hasSize(4).containsOnly("{`n`:1}");
+    assertThat(allEventsOf(cleared)).isEqualTo(sent);
+  }
+
+  @Test
   void aFieldsAudienceDoesNotOpenTheEventToItsReaders() throws IOException {
     start();
     assign("truck-7", "for-a");

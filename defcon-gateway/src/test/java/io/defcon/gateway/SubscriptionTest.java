@@ -172,7 +172,7 @@ class SubscriptionTest extends Fleet {
     feed.socket.sendText("{\"n\": 1}", true).join();
 
     assertThat(feed.next().get("detail").asText()).contains("POST /v1/events");
-    assertThat(feed.closeFrame.join()).isEqualTo("1003 unexpected-message");
+    assertThat(feed.closeFrame.join()).isEqualTo("4003 unexpected-message");
   }
 
   @Test
@@ -185,6 +185,6 @@ class SubscriptionTest extends Fleet {
     assertThat(leaving.closeFrame.join()).startsWith("1000");
     gateway.close();
 
-    assertThat(staying.closeFrame.join()).isEqualTo("1001 shutdown");
+    assertThat(staying.closeFrame.join()).isEqualTo("4001 shutdown");
   }
 }

@@ -58,8 +58,18 @@ final class GatewaySection {
     groupEntries.forEach(entry -> declare(entry, groupNames));
     audienceNames.add(Policy.PUBLIC);
     Map<String, Audience> audiences = new LinkedHashMap<>();
+    Set<String> audienceTags = new HashSet<>();
     for (Node.Entry entry : gateway.get("audiences").entries("audiences by name")) {
-      audiences.put(declare(entry, audienceNames), audience(entry));
+      String name = declare(entry, audienceNames);
+      Audience audience = audience(entry);
+      if (!audienceTags.add(audience.tag())) {
+        throw entry
+            .key()
+            .place()
+            .mistake(
+                "another audience has this tag, and each would read the other's events; give each its own");
+      }
+      audiences.put(name, audience);
     }
     groupEntries.forEach(entry -> groups.put(Values.name(entry.key()), group(entry)));
     Set<String> clientNames = new HashSet<>(Set.of(GatewayEntry.ANONYMOUS));

@@ -17,6 +17,7 @@ import java.net.UnknownHostException;
 import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.function.BooleanSupplier;
 
 /** A run's gateway. */
 final class Door {
@@ -63,7 +64,8 @@ final class Door {
   }
 
   /** Begins to listen. */
-  Gateway open(Defcon defcon, Tags tags, Console console) {
+  Gateway open(Defcon defcon, Tags tags, Console console, BooleanSupplier isBehind) {
+    builder.pauseWhile(isBehind);
     entry.groups().forEach((name, rights) -> builder.group(name, group(rights, tags)));
     entry
         .audiences()

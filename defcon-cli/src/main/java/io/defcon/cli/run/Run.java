@@ -124,7 +124,7 @@ public final class Run {
       @Nullable Door door,
       boolean keepRunning)
       throws InterruptedException {
-    try (Gateway gateway = door == null ? null : door.open(defcon, tags, console)) {
+    try (Gateway gateway = door == null ? null : door.open(defcon, tags, console, this::isBehind)) {
       if (membership != null) {
         membership.start();
       }
@@ -139,6 +139,10 @@ public final class Run {
           keepRunning || inputs.isEmpty() || gateway != null);
       valve.awaitShut();
     }
+  }
+
+  private boolean isBehind() {
+    return outputs.values().stream().anyMatch(Output::isBehind);
   }
 
   private Defcon build() {
@@ -229,7 +233,7 @@ public final class Run {
                                 requireNonNull(ports.get(input.name)),
                                 events,
                                 valve,
-                                () -> outputs.values().stream().anyMatch(Output::isBehind)));
+                                this::isBehind));
                 open.add(done);
                 if (input.isPlainFile()) {
                   done.join();
