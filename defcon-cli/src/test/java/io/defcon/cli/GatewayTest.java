@@ -95,8 +95,7 @@ class GatewayTest extends CommandRuns {
             HttpResponse.BodyHandlers.ofLines());
   }
 
-  @Test
-  void aPolicyHoldsOnAnotherGatewayBeyondKafka() throws Exception {
+  private void makeTwoNodes() {
     defcon("keygen", folder.resolve("a"));
     defcon("keygen", folder.resolve("b"));
     for (String tag : List.of("red", "blue", "genuine")) {
@@ -108,6 +107,11 @@ class GatewayTest extends CommandRuns {
           "--for=1h",
           "--out=" + folder.resolve(tag));
     }
+  }
+
+  @Test
+  void aPolicyHoldsOnAnotherGatewayBeyondKafka() throws Exception {
+    makeTwoNodes();
     try (LocalBroker broker = LocalBroker.start(folder.resolve("kafka"), 0)) {
       CompletableFuture<URI> first =
           serve(
@@ -276,6 +280,8 @@ class GatewayTest extends CommandRuns {
         "red: [readers] | red: {tag: reed, groups: readers} | 'red'",
         "red: [readers] | public: {tag: red, groups: readers} | choose another name",
         "red: [readers] | red: [readers], too: {tag: red, groups: []} | each its own",
+        "CN=feed | CN=feed,O=Feeds | in quotes",
+        "CN=feed | CN=feed, policies: [{audience: red, filter: id = x}] | single quotes",
         "publish-to: red | publish-to: reed | unknown audience",
         "readers: {} | readers: {subscribe: false} | leave this out",
         "CN=feed | feed | CN=acme",

@@ -44,7 +44,7 @@ public final class Client {
       name = new X500Principal(subject);
     } catch (IllegalArgumentException e) {
       throw new IllegalArgumentException(
-          "a certificate's subject is a distinguished name; write it as CN=acme or CN=acme,O=Acme",
+          "a certificate's subject is a distinguished name; write it as CN=acme or, in quotes, 'CN=acme,O=Acme'",
           e);
     }
     if (name.getName().isEmpty()) {

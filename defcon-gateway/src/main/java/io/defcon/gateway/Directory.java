@@ -52,7 +52,9 @@ final class Directory {
         throw new Problem(401, "Your certificate has expired. Connect again with a new one.");
       } else if (account == null) {
         throw new Problem(
-            401, "No client has your certificate's subject. Ask the operator to add it.");
+            401,
+            "No client has your certificate's subject. Ask the operator to add it in this order: "
+                + chain.get(0).getSubjectX500Principal().getName());
       }
     }
     for (String header : authorization) {

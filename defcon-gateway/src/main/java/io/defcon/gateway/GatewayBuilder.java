@@ -12,6 +12,7 @@ import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.security.cert.X509Certificate;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashMap;
@@ -193,7 +194,12 @@ public final class GatewayBuilder {
     } else if (authorities.isEmpty()
         && proofs.keySet().stream().anyMatch(X500Principal.class::isInstance)) {
       throw new IllegalArgumentException(
-          "a client has a certificate, and no authority is trusted to issue one; add the clients' CA");
+          "a client has a certificate, and no authority is trusted to issue one; add the clients' CA, which is 'client-ca' in a deployment file");
+    }
+    Instant expiry = server.chain().get(0).getNotAfter().toInstant();
+    if (expiry.isBefore(Instant.now())) {
+      throw new IllegalArgumentException(
+          "the gateway's certificate expired at " + expiry + "; give it a new one");
     }
     Caps caps = new Caps(limits);
     Meters meters = new Meters(defcon);

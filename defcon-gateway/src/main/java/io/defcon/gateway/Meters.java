@@ -22,6 +22,7 @@ final class Meters {
   final LongAdder published = counter("published.events");
   final LongAdder sent = counter("sent.messages");
   final LongAdder cutOff = counter("cut.off.streams");
+  final LongAdder failedHandshakes = counter("failed.handshakes");
   final LongAdder subscriptions = new LongAdder();
 
   Meters(Defcon defcon) {

@@ -24,6 +24,14 @@ public final class Policy {
   private static final Pattern OTHER_SYNTAX =
       Pattern.compile("^(/|\\$[.\\[])|\\[(\\d*|\\*)]|\\[['\"]|(^|\\.)(\\*+|\"[^\"]*\")(\\.|$)");
 
+  private static final Pattern QUOTED = Pattern.compile("'[^']*+'|\"[^\"]*+\"");
+
+  /** Such as {@code id = "truck-7"} or {@code id = truck-7}, once quoted text is emptied. */
+  private static final Pattern EQUAL_TO_NAME =
+      Pattern.compile(
+          "[^<>'\\s]\\s*+(=|<>)\\s*+(?!(true|false)(?![\\p{L}\\p{N}_$.]))[\"\\p{L}_$]",
+          Pattern.CASE_INSENSITIVE);
+
   final String audience;
   final Filter filter;
 
@@ -41,6 +49,26 @@ public final class Policy {
     return new Policy(audience, filter, List.of());
   }
 
+  /**
+   * The same for a selector. Text without its single quotes would name a field, and the policy
+   * would then hide nothing. So a field on the right of {@code =} or {@code <>} needs parentheses.
+   *
+   * @throws IllegalArgumentException if it lacks them, or is no selector
+   */
+  public static Policy ofSelector(String selector, String audience) {
+    Filter filter = Filter.parse(selector);
+    checkQuotes(selector);
+    return of(filter, audience);
+  }
+
+  static void checkQuotes(String selector) {
+    String bare = QUOTED.matcher(selector).replaceAll(text -> text.group().substring(0, 1));
+    if (EQUAL_TO_NAME.matcher(bare).find()) {
+      throw new IllegalArgumentException(
+          "the selector compares two fields, as id = \"truck-7\" does; put text in 'single quotes', or the second field in (parentheses)");
+    }
+  }
+
   /** A copy that covers only these fields, each a name or a path such as {@code cargo.value}. */
   public Policy onlyFields(List<String> paths) {
     if (paths.isEmpty() || paths.size() > MAX_FIELDS) {
@@ -53,7 +81,8 @@ public final class Policy {
             "a field's path has 1 to 1,024 characters and up to 64 steps");
       } else if (OTHER_SYNTAX.matcher(path).find()) {
         throw new IllegalArgumentException(
-            "a field's path is plain keys between dots, without quotes or wildcards; write it as cargo.value, or name a whole object or array");
+            Problem.quote(path)
+                + " is not plain keys between dots; write a path as cargo.value or stops.0.city, without brackets, quotes or wildcards");
       }
     }
     return new Policy(audience, filter, List.copyOf(paths));

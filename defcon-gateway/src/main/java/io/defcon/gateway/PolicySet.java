@@ -40,6 +40,9 @@ final class PolicySet {
       Criteria criteria = Criteria.of(members, caps);
       Policy policy = Policy.of(criteria.filter(), members.text("audience"));
       try {
+        if (members.has("selector")) {
+          Policy.checkQuotes(members.text("selector"));
+        }
         return new Installed(
             members.has("fields") ? policy.onlyFields(members.texts("fields")) : policy,
             criteria,

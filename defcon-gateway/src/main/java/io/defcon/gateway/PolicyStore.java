@@ -152,9 +152,7 @@ final class PolicyStore implements AutoCloseable {
           file,
           "the policies of '"
               + client
-              + "' are damaged; restore the file, or remove it and have them installed again ("
-              + problem.getMessage()
-              + ")");
+              + "' are damaged; restore the file, or remove it and have them installed again");
     }
   }
 

@@ -136,7 +136,7 @@ final class Publisher {
             .noneMatch(tag -> tag.equals(current.etag) || tag.equals("*"))) {
       throw new Problem(
           412,
-          "Your policies on this gateway are not those of If-Match. Read or install them again.");
+          "Your policies on this gateway are not those of If-Match. Send the ETag with its quotes, or read or install them again.");
     }
     return current;
   }

@@ -22,7 +22,8 @@ final class Subscriber {
   /** A subscription is kept for long, so it may not hold as much as a body can. */
   private static final int MAX_BYTES = 64 << 10;
 
-  private static final String CLOSE_SOME = "Close some, and try again.";
+  private static final String CLOSE_SOME =
+      "Close some. One that has just ended can count for a few seconds.";
   private static final int PORT_BYTES = 1_024;
   private static final long PROBE_NANOS = 1_000_000_000;
 
@@ -207,7 +208,9 @@ final class Subscriber {
   private void checkReaders(Collection<Outbox> readers) {
     if (readers.size() >= caps.of(GatewayLimit.STREAMS_PER_SUBSCRIPTION)) {
       throw crowded(
-          GatewayLimit.STREAMS_PER_SUBSCRIPTION, "%,d streams carry one subscription.", CLOSE_SOME);
+          GatewayLimit.STREAMS_PER_SUBSCRIPTION,
+          "A subscription is at its limit of %,d streams.",
+          CLOSE_SOME);
     }
   }
 

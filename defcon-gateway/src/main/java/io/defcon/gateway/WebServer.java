@@ -62,6 +62,7 @@ final class WebServer {
     connector.setPort(address.getPort());
     connector.setIdleTimeout(IDLE_TIME.toMillis());
     connector.setAcceptQueueSize(ACCEPT_QUEUE);
+    connector.addBean(new Handshakes(services));
     server.addConnector(connector);
     server.addBean(
         new NetworkConnectionLimit(services.caps().of(GatewayLimit.CONNECTIONS), server));

@@ -8,6 +8,7 @@ import io.defcon.gateway.tls.DevelopmentCa;
 import java.io.IOException;
 import java.net.http.HttpRequest;
 import java.net.http.WebSocketHandshakeException;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
@@ -77,6 +78,21 @@ class IdentityTest extends Fleet {
     assertThat(Curl.run(this, "/v1/me", "--cert", "a.crt", "--key", "a.key"))
         .startsWith("curl: (")
         .doesNotContain("groups");
+    await(() -> !notices.isEmpty());
+    assertThat(notices).singleElement().asString().contains("no trusted CA issued it");
+  }
+
+  @Test
+  void anExpiredCertificateIsNamedToTheHost() throws IOException {
+    Duration past = Duration.ofMinutes(-1);
+    CA.client("a", past).write(folder.resolve("a.crt"), folder.resolve("a.key"));
+    start();
+
+    Curl.run(this, "/v1/me", "--cert", "a.crt", "--key", "a.key");
+
+    await(() -> notices.toString().contains("it has expired"));
+    assertThatThrownBy(() -> Gateway.builder(CA.server(List.of("x"), past), folder).build(defcon))
+        .hasMessageContaining("the gateway's certificate expired");
   }
 
   @Test

@@ -89,6 +89,16 @@ class PolicyTest extends Fleet {
               "{`audience`: `for-a`, `constraints`: [], `fields`: [`" + path + "`]}")
           .problem(400, "plain keys");
     }
+    for (String selector : List.of("id = \\`truck-7\\`", "id=truck-7", "n = 1 OR id <> trueish")) {
+      fleet
+          .put("/v1/policies/p", "{`audience`: `for-a`, `selector`: `" + selector + "`}")
+          .problem(400, "single quotes");
+    }
+    for (String selector :
+        List.of("a = (b)", "a = 'x = y''s'", "'x' = a", "a <= b AND \"c = d\" = true")) {
+      assertThat(Policy.ofSelector(selector, "for-a").filter)
+          .hasToString(Filter.parse(selector).toString());
+    }
     fleet.put("/v1/policies/truck;7", OPEN).problem(400, "semicolon");
     fleet.put("/v1/policies/a%20b", OPEN).problem(400, "cannot name");
     assertThat(

@@ -217,10 +217,17 @@ final class GatewaySection {
 
   private Policy policy(Node node, List<String> own) {
     Section policy = node.section("a policy", "audience", "filter", "fields");
+    String audience = permitted(policy.require("audience"), own);
     Policy whole =
-        Policy.of(
-            policy.find("filter").map(Values::filter).orElse(Filter.any()),
-            permitted(policy.require("audience"), own));
+        policy
+            .find("filter")
+            .map(
+                filter -> {
+                  Values.filter(filter); // Its mistakes say where in the filter they are.
+                  return Values.checked(
+                      filter, () -> Policy.ofSelector(filter.text("a filter"), audience));
+                })
+            .orElse(Policy.of(Filter.any(), audience));
     return policy
         .find("fields")
         .map(

@@ -18,7 +18,15 @@ public final class Section {
     this.what = what;
     for (Node.Entry entry : node.entries(what + ", with keys from " + String.join(", ", keys))) {
       String key = entry.key().value();
-      if (!keys.contains(key)) {
+      if (!keys.contains(key) && key.contains("=")) {
+        throw entry
+            .key()
+            .place()
+            .mistake(
+                "unknown key "
+                    + Words.quote(key)
+                    + "; write 'key: value', and put a value that has a comma in quotes");
+      } else if (!keys.contains(key)) {
         throw entry
             .key()
             .place()

@@ -74,7 +74,9 @@ final class SelectorLexer {
         start,
         c == '&' || c == '|' || c == '!'
             ? "write AND, OR and NOT as words"
-            : "unexpected character; text goes in 'single quotes', odd names in \"double quotes\"");
+            : c == '['
+                ? "write a position in a list after a dot, as in stops.0.city"
+                : "unexpected character; text goes in 'single quotes', odd names in \"double quotes\"");
   }
 
   private Token token(Kind kind, Object value, int start) {

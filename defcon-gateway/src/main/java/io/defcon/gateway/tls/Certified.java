@@ -32,7 +32,7 @@ public final class Certified {
   public static Certified of(PrivateKey key, List<X509Certificate> chain) {
     if (chain.isEmpty() || !belongsTo(key, chain.get(0).getPublicKey())) {
       throw new IllegalArgumentException(
-          "the key does not belong to the first certificate; give the pair that was made together");
+          "the key does not belong to the first certificate; give the pair that was made together, with its own certificate before any CA's");
     }
     return new Certified(key, List.copyOf(chain));
   }
@@ -115,8 +115,10 @@ public final class Certified {
     try {
       Signature signature = Signature.getInstance(signatureFor(key));
       signature.initSign(key);
+      signature.update((byte) 0); // JDK 17 verifies no EdDSA signature of nothing.
       byte[] signed = signature.sign();
       signature.initVerify(other);
+      signature.update((byte) 0);
       return signature.verify(signed);
     } catch (GeneralSecurityException e) {
       return false;

@@ -58,7 +58,9 @@ final class Pem {
   static PrivateKey key(Path file) throws IOException {
     for (Object block : blocks(file)) {
       if (block instanceof PKCS8EncryptedPrivateKeyInfo || block instanceof PEMEncryptedKeyPair) {
-        throw bad(file, "the key has a password; take it off with 'openssl pkey'");
+        throw bad(
+            file,
+            "the key has a password; take it off with 'openssl pkey -in THIS.key -out PLAIN.key'");
       }
       Object bare = block instanceof PEMKeyPair pair ? pair.getPrivateKeyInfo() : block;
       if (bare instanceof PrivateKeyInfo key) {

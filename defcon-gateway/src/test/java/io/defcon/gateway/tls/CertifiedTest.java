@@ -9,17 +9,24 @@ import java.math.BigInteger;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.security.KeyPair;
+import java.security.KeyPairGenerator;
 import java.security.cert.X509Certificate;
 import java.time.Duration;
 import java.util.List;
 import javax.security.auth.x500.X500Principal;
 import org.bouncycastle.asn1.sec.ECPrivateKey;
 import org.bouncycastle.asn1.sec.SECObjectIdentifiers;
+import org.bouncycastle.cert.jcajce.JcaX509CertificateConverter;
+import org.bouncycastle.cert.jcajce.JcaX509v3CertificateBuilder;
 import org.bouncycastle.openssl.jcajce.JcaPEMWriter;
+import org.bouncycastle.operator.jcajce.JcaContentSignerBuilder;
 import org.bouncycastle.util.io.pem.PemObject;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class CertifiedTest {
   private static final Duration DAY = Duration.ofDays(1);
@@ -75,6 +82,32 @@ class CertifiedTest {
         key, ("\uFEFF" + Files.readString(certificate).strip() + older).replace("\n", "\r\n"));
 
     assertThat(Certified.read(key, key).chain()).isEqualTo(made.chain());
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"RSA", "EC", "Ed25519"})
+  void eachKindOfKeyIsReadBack(String kind) throws Exception {
+    KeyPair pair = KeyPairGenerator.getInstance(kind).generateKeyPair();
+    X509Certificate issuer = CA.authority().chain().get(0);
+    X509Certificate own =
+        new JcaX509CertificateConverter()
+            .getCertificate(
+                new JcaX509v3CertificateBuilder(
+                        issuer,
+                        BigInteger.TWO,
+                        issuer.getNotBefore(),
+                        issuer.getNotAfter(),
+                        new X500Principal("CN=b"),
+                        pair.getPublic())
+                    .build(
+                        new JcaContentSignerBuilder("SHA256withECDSA")
+                            .build(CA.authority().key())));
+
+    Certified.of(pair.getPrivate(), List.of(own))
+        .write(folder.resolve("b.crt"), folder.resolve("b.key"));
+
+    assertThat(Certified.read(folder.resolve("b.crt"), folder.resolve("b.key")).key().getEncoded())
+        .isEqualTo(pair.getPrivate().getEncoded());
   }
 
   @Test
