@@ -182,7 +182,10 @@ public final class ChildFuzzer implements Site, Link {
                 new Class<?>[] {Listener.class},
                 (self, method, arguments) -> heard.add(Arrays.toString(arguments)));
     // Jazzer instruments each class as it is loaded, which the first callback pays for.
-    Limits patient = Limits.defaults().with(Limit.CALLBACK_CPU_TIME, PATIENCE);
+    Limits patient =
+        Limits.defaults()
+            .with(Limit.CALLBACK_CPU_TIME, PATIENCE)
+            .with(Limit.CALLBACK_ALLOCATED_MIB, 4_096);
     try (Simulation simulation =
         Defcon.builder().limits(patient).listener(listener).buildSimulation(Instant.EPOCH)) {
       Tag secrecy = simulation.createTag("secrecy");
@@ -211,6 +214,7 @@ public final class ChildFuzzer implements Site, Link {
               });
     }
     assertThat(new String(child.tape.written(), StandardCharsets.ISO_8859_1))
+        .as("what the child was sent; the host heard %s", heard)
         .contains("open")
         .doesNotContain(SECRET);
     assertThat(heard).noneMatch(report -> report.contains("A call from the child JVM failed"));
