@@ -20,11 +20,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** Reads the {@code node} section of a deployment file. */
 public final class NodeSection {
   private static final int MAX_EVENTS = 1_000_000;
+  private static final Pattern STORE =
+      Pattern.compile("(\\w+\\.)?ssl\\.(key|trust)store\\.location");
 
   private final Values values;
   private final Function<Node.Entry, String> partyName;
@@ -95,7 +98,7 @@ public final class NodeSection {
   }
 
   /** As text, which Kafka parses. A list is joined with commas. */
-  private static Map<String, Placed<String>> kafka(Node node) {
+  private Map<String, Placed<String>> kafka(Node node) {
     Map<String, Placed<String>> settings = new LinkedHashMap<>();
     for (Node.Entry entry :
         node.entries("Kafka's settings, such as 'bootstrap.servers: HOST:PORT'")) {
@@ -103,6 +106,11 @@ public final class NodeSection {
           entry.value().items().stream()
               .map(item -> item.text("a setting's value"))
               .collect(Collectors.joining(","));
+      if (STORE.matcher(entry.key().value()).matches()) {
+        Path store = values.path(entry.value());
+        files.add(store);
+        value = store.toString();
+      }
       settings.put(entry.key().value(), new Placed<>(entry.key().place(), value));
     }
     return settings;

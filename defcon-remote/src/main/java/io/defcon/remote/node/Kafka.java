@@ -5,6 +5,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
@@ -18,6 +20,7 @@ import org.apache.kafka.common.serialization.ByteArraySerializer;
 final class Kafka implements Transport {
   private static final String PRODUCER = "producer.";
   private static final String CONSUMER = "consumer.";
+  private static final Pattern QUOTED = Pattern.compile("'([^']+)'");
 
   /** What Kafka puts round a record. */
   private static final int FRAMING_BYTES = 256;
@@ -113,13 +116,31 @@ final class Kafka implements Transport {
                 incidents));
   }
 
-  private static <T> T made(Supplier<T> client) {
+  private <T> T made(Supplier<T> client) {
     try {
       return client.get();
     } catch (KafkaException e) {
+      if (quotesLogin(Incidents.reason(e))) {
+        // Without the cause, which may show a password.
+        throw new IllegalArgumentException(
+            "Kafka's sasl.jaas.config is not a JAAS entry. Write it as: MODULE required"
+                + " username=\"NAME\" password=\"PASSWORD\";");
+      }
       throw new IllegalArgumentException(
           "Kafka's client refuses its settings: " + Incidents.reason(e) + ".", e);
     }
+  }
+
+  /** Kafka's parser of logins quotes the word that it stopped at. */
+  private boolean quotesLogin(String reason) {
+    List<String> logins =
+        Stream.of(PRODUCER, CONSUMER)
+            .map(prefix -> String.valueOf(of(prefix).getOrDefault("sasl.jaas.config", "")))
+            .toList();
+    return QUOTED
+        .matcher(reason)
+        .results()
+        .anyMatch(word -> logins.stream().anyMatch(login -> login.contains(word.group(1))));
   }
 
   private Map<String, Object> of(String prefix) {
