@@ -177,6 +177,10 @@ final class JsonReader {
         throw new Problem(400, "An event has no field that is not null. Give it one.");
       }
       return event;
+    } catch (StreamConstraintsException e) {
+      throw tooLong().with("index", index);
+    } catch (JsonProcessingException e) {
+      throw malformed(e).with("index", index);
     } catch (Problem problem) {
       throw problem.with("index", index);
     }

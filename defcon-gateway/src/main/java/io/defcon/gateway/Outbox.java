@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The messages that wait for one stream. A worker only ever adds to the queue, so a client that
- * reads slowly holds nobody up. Thread-safe; nothing is called with its lock held.
+ * reads slowly holds nobody up. Thread-safe; only counters are called with its lock held.
  */
 final class Outbox {
   private static final int BATCH_BYTES = 64 << 10;
@@ -23,6 +23,10 @@ final class Outbox {
   private static final Duration GRACE = Duration.ofSeconds(60);
 
   final String client;
+
+  /** Of all the client's streams. */
+  private final Backlog owed;
+
   private final Outboxes all;
   private final Instant until;
   private final Consumer<Outbox> detach;
@@ -41,20 +45,21 @@ final class Outbox {
   private boolean detached;
   private boolean gone;
 
-  // Of the queue, and of what is being written. Changed under the lock.
-  private volatile long bytes;
+  // Changed under the lock.
+  private final Backlog queued = new Backlog();
   private volatile long writingBytes;
 
   /** {@code detach} stops the messages. It is called once or twice, as the stream ends. */
   Outbox(Outboxes all, String client, Instant until, Consumer<Outbox> detach) {
     this.all = all;
     this.client = client;
+    this.owed = all.backlogOf(client);
     this.until = until;
     this.detach = detach;
   }
 
   long bytes() {
-    return bytes + writingBytes;
+    return queued.bytes() + writingBytes;
   }
 
   synchronized boolean isCutOff() {
@@ -86,14 +91,13 @@ final class Outbox {
     synchronized (this) {
       if (ending != null || gone) {
         return true;
-      } else if (bytes > 0 && bytes + message.weight() > all.maxBytesEach) {
+      } else if (!queue.isEmpty() && queued.bytes() + queued.costOf(message) > all.maxBytesEach) {
         drop();
         ending = Ending.TOO_SLOW;
         return false;
       }
       queue.add(message);
-      bytes += message.weight();
-      all.hold(message);
+      hold(message);
       idle = !busy;
     }
     if (idle) {
@@ -167,14 +171,25 @@ final class Outbox {
     }
   }
 
+  private void hold(Message message) {
+    queued.add(message);
+    owed.add(message);
+    all.hold(message);
+  }
+
+  private void release(Message message) {
+    owed.remove(message);
+    all.release(message);
+  }
+
   private void drop() {
-    queue.forEach(all::release);
+    queue.forEach(queued::remove);
+    queue.forEach(this::release);
     queue = new ArrayDeque<>();
-    bytes = 0;
   }
 
   private void written() {
-    writing.forEach(all::release);
+    writing.forEach(this::release);
     writing = List.of();
     writingBytes = 0;
   }
@@ -211,17 +226,16 @@ final class Outbox {
       beatDue = false;
       if (hello != null) {
         queue.addFirst(hello);
-        bytes += hello.weight();
-        all.hold(hello);
+        hold(hello);
         hello = null;
       }
       long taken = 0;
       while (!queue.isEmpty() && taken < BATCH_BYTES) {
         Message next = queue.remove();
+        queued.remove(next);
         taken += next.weight();
         batch.add(next);
       }
-      bytes -= taken;
       writingBytes = taken;
       writing = batch;
     }

@@ -26,6 +26,7 @@ final class Outboxes {
   private final long maxBytes;
   private final Consumer<String> notices;
   private final Map<String, Set<Outbox>> byClient = new ConcurrentHashMap<>();
+  private final Map<String, Backlog> backlogs = new ConcurrentHashMap<>();
   private final AtomicLong bytes = new AtomicLong();
 
   /** They never block. The fewer there are, the more each write carries under load. */
@@ -61,6 +62,10 @@ final class Outboxes {
     return byClient.computeIfAbsent(client, any -> ConcurrentHashMap.newKeySet());
   }
 
+  Backlog backlogOf(String client) {
+    return backlogs.computeIfAbsent(client, any -> new Backlog());
+  }
+
   private Stream<Outbox> all() {
     return byClient.values().stream().flatMap(Set::stream);
   }
@@ -79,17 +84,23 @@ final class Outboxes {
     if (!outbox.offer(message)) {
       cutOff(outbox, GatewayLimit.BACKLOG_BYTES);
     }
+    if (bytes.get() > maxBytes) {
+      makeRoom();
+    }
+  }
+
+  /** One worker at a time, or two would each end a stream for the same excess. */
+  private synchronized void makeRoom() {
     while (bytes.get() > maxBytes) {
       // By client first, or one with many stalled streams could have another's burst blamed.
-      Set<Outbox> most =
-          largest(byClient.values(), own -> own.stream().mapToLong(Outbox::bytes).sum());
-      Outbox slowest = most == null ? null : largest(most, Outbox::bytes);
+      String most = largest(backlogs.keySet(), client -> backlogOf(client).bytes());
+      Outbox slowest = most == null ? null : largest(of(most), Outbox::bytes);
       if (slowest == null) {
         return;
-      } else if (slowest.isCutOff()) {
-        slowest.abort(); // Only that frees what is half written.
-      } else {
+      } else if (!slowest.isCutOff()) {
         cutOff(slowest, GatewayLimit.TOTAL_BACKLOG_BYTES);
+      } else if (bytes.get() > maxBytes) { // Its queue may have gone just now.
+        slowest.abort(); // Only that frees what is half written.
       }
     }
   }

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.defcon.Filter;
 import java.util.List;
-import java.util.regex.Pattern;
 
 /**
  * Sends a publisher's matching events, or some of their fields, to one audience only. Where
@@ -19,18 +18,6 @@ public final class Policy {
 
   private static final int MAX_FIELDS = 1_024;
   private static final int MAX_PATH = 1_024;
-
-  /** JSONPath, JSON Pointer, wildcards and quotes. Taken as keys, they would hide nothing. */
-  private static final Pattern OTHER_SYNTAX =
-      Pattern.compile("^(/|\\$[.\\[])|\\[(\\d*|\\*)]|\\[['\"]|(^|\\.)(\\*+|\"[^\"]*\")(\\.|$)");
-
-  private static final Pattern QUOTED = Pattern.compile("'[^']*+'|\"[^\"]*+\"");
-
-  /** Such as {@code id = "truck-7"} or {@code id = truck-7}, once quoted text is emptied. */
-  private static final Pattern EQUAL_TO_NAME =
-      Pattern.compile(
-          "[^<>'\\s]\\s*+(=|<>)\\s*+(?!(true|false)(?![\\p{L}\\p{N}_$.]))[\"\\p{L}_$]",
-          Pattern.CASE_INSENSITIVE);
 
   final String audience;
   final Filter filter;
@@ -50,27 +37,25 @@ public final class Policy {
   }
 
   /**
-   * The same for a selector. Text without its single quotes would name a field, and the policy
-   * would then hide nothing. So a field on the right of {@code =} or {@code <>} needs parentheses.
+   * The same for a selector. It refuses likely slips, with which the policy would hide nothing: a
+   * field on the right of {@code =} or {@code <>} needs parentheses, and a minus sign spaces.
    *
-   * @throws IllegalArgumentException if it lacks them, or is no selector
+   * @throws IllegalArgumentException if it has such a slip, or is no selector
    */
   public static Policy ofSelector(String selector, String audience) {
     Filter filter = Filter.parse(selector);
-    checkQuotes(selector);
+    Slips.checkSelector(selector);
     return of(filter, audience);
-  }
-
-  static void checkQuotes(String selector) {
-    String bare = QUOTED.matcher(selector).replaceAll(text -> text.group().substring(0, 1));
-    if (EQUAL_TO_NAME.matcher(bare).find()) {
-      throw new IllegalArgumentException(
-          "the selector compares two fields, as id = \"truck-7\" does; put text in 'single quotes', or the second field in (parentheses)");
-    }
   }
 
   /** A copy that covers only these fields, each a name or a path such as {@code cargo.value}. */
   public Policy onlyFields(List<String> paths) {
+    Policy narrowed = withFields(paths);
+    narrowed.fields.forEach(Slips::checkPath);
+    return narrowed;
+  }
+
+  Policy withFields(List<String> paths) {
     if (paths.isEmpty() || paths.size() > MAX_FIELDS) {
       throw new IllegalArgumentException(
           "a policy has 1 to 1,024 fields; for whole events, leave 'fields' out");
@@ -79,10 +64,6 @@ public final class Policy {
       if (path.isEmpty() || path.length() > MAX_PATH || steps(path) > MAX_STEPS) {
         throw new IllegalArgumentException(
             "a field's path has 1 to 1,024 characters and up to 64 steps");
-      } else if (OTHER_SYNTAX.matcher(path).find()) {
-        throw new IllegalArgumentException(
-            Problem.quote(path)
-                + " is not plain keys between dots; write a path as cargo.value or stops.0.city, without brackets, quotes or wildcards");
       }
     }
     return new Policy(audience, filter, List.copyOf(paths));

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 
 /** All the policies of one client at one moment. Immutable. */
@@ -28,7 +29,24 @@ final class PolicySet {
 
   /** A policy, with the JSON that it came from. */
   record Installed(Policy policy, Criteria criteria, Map<?, ?> source) {
+    /** One that a client sends. */
     static Installed of(Object written, Caps caps) {
+      Installed installed = stored(written, caps);
+      try {
+        installed.policy.fields.forEach(Slips::checkPath);
+        if (installed.source.get("selector") instanceof String selector) {
+          Slips.checkSelector(selector);
+        } else if (installed.source.get("constraints") instanceof List<?> constraints) {
+          constraints.forEach(one -> Slips.checkPath(String.valueOf(((Map<?, ?>) one).get("key"))));
+        }
+      } catch (IllegalArgumentException e) {
+        throw Problem.of(e);
+      }
+      return installed;
+    }
+
+    /** One that was accepted once, and must open whatever a later release takes for a slip. */
+    static Installed stored(Object written, Caps caps) {
       Members members =
           new Members(
               written instanceof List<?> list ? withGroup(list) : written,
@@ -40,11 +58,8 @@ final class PolicySet {
       Criteria criteria = Criteria.of(members, caps);
       Policy policy = Policy.of(criteria.filter(), members.text("audience"));
       try {
-        if (members.has("selector")) {
-          Policy.checkQuotes(members.text("selector"));
-        }
         return new Installed(
-            members.has("fields") ? policy.onlyFields(members.texts("fields")) : policy,
+            members.has("fields") ? policy.withFields(members.texts("fields")) : policy,
             criteria,
             members.all);
       } catch (IllegalArgumentException e) {
@@ -96,13 +111,13 @@ final class PolicySet {
   }
 
   /** Reads an object of policies by name. */
-  static SortedMap<String, Installed> parse(Map<?, ?> written, Caps caps) {
+  static SortedMap<String, Installed> parse(Map<?, ?> written, Function<Object, Installed> reader) {
     SortedMap<String, Installed> policies = new TreeMap<>();
     written.forEach(
         (key, policy) -> {
           String name = checkedName(key.toString());
           try {
-            policies.put(name, Installed.of(policy, caps));
+            policies.put(name, reader.apply(policy));
           } catch (Problem problem) {
             throw problem.with("policy", name);
           }

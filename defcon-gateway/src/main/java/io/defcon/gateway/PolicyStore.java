@@ -146,7 +146,9 @@ final class PolicyStore implements AutoCloseable {
           || !stored.text("client").equals(client)) {
         throw new Problem(400, "It has another version or client.");
       }
-      return PolicySet.parse(stored.get("policies", Map.class, "an object"), caps);
+      return PolicySet.parse(
+          stored.get("policies", Map.class, "an object"),
+          one -> PolicySet.Installed.stored(one, caps));
     } catch (Problem problem) {
       throw bad(
           file,

@@ -29,6 +29,8 @@ final class Publisher {
   /** Set while the runtime stays full, so that queued requests do not each wait in turn. */
   private volatile boolean gaveUp;
 
+  private volatile long gaveUpAt;
+
   Publisher(String name, Services services, Port port, Labeller labeller, PolicySet policies) {
     this.name = name;
     this.services = services;
@@ -67,11 +69,12 @@ final class Publisher {
           if (gaveUp) {
             gaveUp = false;
           }
-        } else if (patience > 0 && !gaveUp) {
+        } else if (patience > 0 && !(gaveUp && System.nanoTime() - gaveUpAt < PATIENCE.toNanos())) {
           long start = System.nanoTime();
           LockSupport.parkNanos(PAUSE.toNanos());
           patience -= System.nanoTime() - start;
         } else {
+          gaveUpAt = System.nanoTime();
           gaveUp = true;
           throw stopped("The runtime is full.", accepted);
         }

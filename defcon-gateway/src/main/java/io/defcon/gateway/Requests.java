@@ -87,7 +87,7 @@ final class Requests {
           SortedMap<String, PolicySet.Installed> wanted =
               PolicySet.parse(
                   new Members(json, "the body", "policies").get("policies", Map.class, "an object"),
-                  caps);
+                  one -> PolicySet.Installed.of(one, caps));
           wanted.forEach(publisher::checkAudience);
           PolicySet policies =
               publisher.change(

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import java.util.List;
 import java.util.Map;
 import org.eclipse.jetty.http.HttpHeader;
+import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.websocket.core.WebSocketComponents;
 import org.eclipse.jetty.websocket.core.server.Handshaker;
 import org.jspecify.annotations.Nullable;
@@ -87,6 +88,14 @@ final class Streams {
   }
 
   private boolean upgrade(Exchange exchange, Outbox outbox) {
+    // If the answer cannot be written, no socket opens and none is said to close.
+    Request.addCompletionListener(
+        exchange.request,
+        failure -> {
+          if (failure != null) {
+            outbox.abort();
+          }
+        });
     try {
       return handshaker.upgradeRequest(
           (request, response, callback) -> {

@@ -88,7 +88,8 @@ public final class BodyFuzzer {
       assertThat(
               set.with(
                       PolicySet.parse(
-                          (Map<?, ?>) ((Map<?, ?>) stored).get("policies"), Caps.widest()))
+                          (Map<?, ?>) ((Map<?, ?>) stored).get("policies"),
+                          one -> PolicySet.Installed.stored(one, Caps.widest())))
                   .etag)
           .isEqualTo(set.etag);
     } catch (Problem problem) {

@@ -156,6 +156,52 @@ class FairnessTest extends Fleet {
     Stream.concat(stalled.stream(), Stream.of(brisk)).forEach(Outbox::abort);
   }
 
+  @Test
+  void aPayloadThatAClientsMessagesShareCountsOnce() throws IOException {
+    start(
+        builder()
+            .limit(GatewayLimit.TOTAL_BACKLOG_BYTES, 100_000)
+            .limit(GatewayLimit.BACKLOG_BYTES, 100_000));
+    Outboxes all = gateway.services.outboxes();
+    Outbox stalled = all.open("a", Instant.MAX, any -> {});
+    List<Outbox> brisk =
+        Stream.generate(() -> all.open("b", Instant.MAX, any -> {})).limit(9).toList();
+    all.offer(stalled, padded(75_000));
+
+    for (Message shared : List.of(padded(10_000), padded(10_000))) {
+      for (int subscription = 0; subscription < 12; subscription++) {
+        brisk.forEach(outbox -> all.offer(outbox, shared));
+      }
+    }
+
+    assertThat(brisk).noneMatch(Outbox::isCutOff);
+    assertThat(stalled.isCutOff()).isTrue();
+    Stream.concat(brisk.stream(), Stream.of(stalled)).forEach(Outbox::abort);
+    assertThat(all.backlogOf("b").bytes()).isZero();
+  }
+
+  @Test
+  void aSocketThatIsDroppedDuringItsUpgradeGivesItsPlaceBack() throws IOException {
+    start();
+    SSLContext tls = Peer.tls(CA.client("a", DAY));
+
+    for (int i = 0; i < 60; i++) {
+      try (Socket plain = new Socket("127.0.0.1", gateway.uri().getPort())) {
+        plain.setTcpNoDelay(true);
+        plain.setSoLinger(true, 0);
+        tls.getSocketFactory()
+            .createSocket(plain, "127.0.0.1", plain.getPort(), false)
+            .getOutputStream()
+            .write(
+                ("GET /v1/events HTTP/1.1\r\nHost: x\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
+                        + "Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n")
+                    .getBytes(UTF_8));
+      }
+    }
+
+    await(() -> gateway.services.outboxes().of("a").isEmpty());
+  }
+
   private static Message padded(int bytes) {
     return Message.of("match", JsonWriter.object("pad", "x".repeat(bytes)));
   }

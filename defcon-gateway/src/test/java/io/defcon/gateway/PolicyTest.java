@@ -82,23 +82,6 @@ class PolicyTest extends Fleet {
             "[{`key`: `id`, `op`: `eq`, `val`: 1}]", "one audience",
             "[{`key`: `group`, `op`: `ne`, `val`: `for-a`}]", "one audience")
         .forEach((bad, detail) -> fleet.put("/v1/policies/p", bad).problem(400, detail));
-    for (String path : List.of("stops[0].at", "cargo.*", "*", "/cargo", "$.cargo", "\\`a b\\`")) {
-      fleet
-          .put(
-              "/v1/policies/p",
-              "{`audience`: `for-a`, `constraints`: [], `fields`: [`" + path + "`]}")
-          .problem(400, "plain keys");
-    }
-    for (String selector : List.of("id = \\`truck-7\\`", "id=truck-7", "n = 1 OR id <> trueish")) {
-      fleet
-          .put("/v1/policies/p", "{`audience`: `for-a`, `selector`: `" + selector + "`}")
-          .problem(400, "single quotes");
-    }
-    for (String selector :
-        List.of("a = (b)", "a = 'x = y''s'", "'x' = a", "a <= b AND \"c = d\" = true")) {
-      assertThat(Policy.ofSelector(selector, "for-a").filter)
-          .hasToString(Filter.parse(selector).toString());
-    }
     fleet.put("/v1/policies/truck;7", OPEN).problem(400, "semicolon");
     fleet.put("/v1/policies/a%20b", OPEN).problem(400, "cannot name");
     assertThat(

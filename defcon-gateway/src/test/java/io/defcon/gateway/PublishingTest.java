@@ -2,6 +2,7 @@ package io.defcon.gateway;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.defcon.Filter;
 import io.defcon.Label;
 import io.defcon.Part;
@@ -92,6 +93,10 @@ class PublishingTest extends Fleet {
                 .get("index")
                 .asInt())
         .isEqualTo(1);
+    for (String bad : List.of("{`n`: 01}", "{`" + "k".repeat(1_025) + "`: 1}")) {
+      JsonNode problem = fleet.post("/v1/events", "[{`id`: `ok`}, " + bad + "]").json();
+      assertThat(problem.get("index").asInt()).isEqualTo(1);
+    }
     assertThat(allEventsOf(feed)).isEmpty();
   }
 

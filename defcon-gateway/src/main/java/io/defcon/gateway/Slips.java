@@ -1,0 +1,97 @@
+package io.defcon.gateway;
+
+import java.util.Locale;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+
+/**
+ * Refuses what is valid in a policy but hardly what its author meant. A subscriber notices such a
+ * slip, since nothing arrives. A policy with one hides nothing, and nobody notices.
+ */
+final class Slips {
+  /** JSONPath, JSON Pointer, wildcards, quotes, empty steps, and a list written as one text. */
+  private static final Pattern OTHER_SYNTAX =
+      Pattern.compile(
+          "^(/|\\$[.\\[])|\\*|\\[[-\\d\\s:,]*+]|\\[['\"?]|(^|\\.)(\"[^\"]*+\"|'[^']*+'|)(\\.|$)|,\\s|^\\s|\\s$");
+
+  private static final String STEP = "(?:(?:\"[^\"]*+\")++|\\p{javaJavaIdentifierPart}++)";
+  private static final Pattern TOKEN =
+      Pattern.compile(
+          "(?:'[^']*+')++|[\\d.]++[eE][+-]\\d++\\w?|\\.?"
+              + STEP
+              + "(?:\\."
+              + STEP
+              + "?)*+|<[>=]|>=|\\S");
+
+  // These read a selector's shape, which has one letter for each token: see shapeOf.
+  private static final Pattern JOINED_BY_HYPHEN = Pattern.compile("[n0]_[nqk0]|0/0/0");
+  private static final Pattern MISQUOTED =
+      Pattern.compile("[^t]=[nq]|[<B]q|B[^A]*+Aq|(^|[^=<])t(=[^n(]|<|!?[BI])");
+  private static final Pattern TEXT_IN_ORDER = Pattern.compile("[<B]t|B[^A]*+At");
+
+  private Slips() {}
+
+  /** Throws {@link IllegalArgumentException} for a field's path or a constraint's key. */
+  static void checkPath(String path) {
+    if (OTHER_SYNTAX.matcher(path).find()) {
+      throw new IllegalArgumentException(
+          Problem.quote(path)
+              + " is not plain keys between dots; write one path, as cargo.value or stops.0.city, without brackets, quotes or wildcards");
+    }
+  }
+
+  /** The same for a selector that parses. */
+  static void checkSelector(String selector) {
+    StringBuilder shape = new StringBuilder();
+    TOKEN.matcher(selector).results().forEach(token -> shape.append(shapeOf(token, selector)));
+    if (MISQUOTED.matcher(shape).find()) {
+      throw new IllegalArgumentException(
+          "the selector compares two fields, as id = \"truck-7\" does, or no field; put only text in 'single quotes', and a second field in (parentheses)");
+    } else if (JOINED_BY_HYPHEN.matcher(shape).find()) {
+      throw new IllegalArgumentException(
+          "the selector does arithmetic, as customer-id and 2026-12-29 do; put such a name in \"double quotes\", text in 'single quotes', or spaces round the sign");
+    } else if (TEXT_IN_ORDER.matcher(shape).find()) {
+      throw new IllegalArgumentException(
+          "the selector orders text, which is never true; compare with a number that has no quotes");
+    }
+  }
+
+  /**
+   * Text is t, a number 0, a name n, or q if it begins with a quote, and any comparison = or {@code
+   * <}. A hyphen without spaces is _.
+   */
+  private static char shapeOf(MatchResult token, String selector) {
+    String text = token.group();
+    char first = text.charAt(0);
+    if (first == '\'') {
+      return 't';
+    } else if (first == '"') {
+      if (text.contains(".") && text.indexOf('"', 1) == text.length() - 1) {
+        throw new IllegalArgumentException(
+            "the selector has a path or a number in double quotes; quote a path's steps one by one, as \"the cargo\".kind, and put text in 'single quotes'");
+      }
+      return 'q';
+    } else if (first == '.' || Character.isDigit(first)) {
+      return '0';
+    }
+    return switch (text.toUpperCase(Locale.ROOT)) {
+      case "=", "<>" -> '=';
+      case "<", "<=", ">", ">=" -> '<';
+      case "-" -> isUnspaced(token, selector) ? '_' : '-';
+      case "/" -> isUnspaced(token, selector) ? '/' : '*';
+      case "BETWEEN" -> 'B';
+      case "AND" -> 'A';
+      case "NOT" -> '!';
+      case "IN", "IS", "LIKE" -> 'I';
+      case "OR", "ESCAPE", "NULL", "TRUE", "FALSE" -> 'k';
+      default -> Character.isJavaIdentifierStart(text.codePointAt(0)) ? 'n' : first;
+    };
+  }
+
+  /** In a selector that parses, something follows every sign. */
+  private static boolean isUnspaced(MatchResult sign, String selector) {
+    return sign.start() > 0
+        && !Character.isWhitespace(selector.charAt(sign.start() - 1))
+        && !Character.isWhitespace(selector.charAt(sign.end()));
+  }
+}
