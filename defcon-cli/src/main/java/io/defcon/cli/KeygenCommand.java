@@ -33,7 +33,8 @@ final class KeygenCommand implements Runnable {
   @Option(
       names = "--topic",
       paramLabel = "TOPIC",
-      description = "The Kafka topic that the node reads. By default it is made from the key.")
+      description =
+          "The Kafka topic that the node reads. By default it is made from the key. Change it only when the peers are stopped and the old one is read to its end.")
   private @Nullable String topic;
 
   @Option(

@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
 import java.util.function.ObjIntConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** The edge of one threaded runtime, where whole events go out and come in. Thread-safe. */
 @SuppressWarnings("exports") // Only a runtime calls the constructor.
@@ -118,11 +119,9 @@ public final class Border {
   public boolean settle(Duration timeout) {
     long start = System.nanoTime();
     for (int generation = 0; generation <= GENERATIONS && !driver.isIdle(); generation++) {
-      AtomicInteger behind = new AtomicInteger(dispatcher.workers().size());
-      dispatcher.workers().forEach(worker -> worker.postAfterOwnEvents(behind::decrementAndGet));
-      if (!await(() -> behind.get() == 0, timeout.minusNanos(System.nanoTime() - start))
+      if (!await(markWorkers(), timeout.minusNanos(System.nanoTime() - start))
           || !await(
-              dispatcher.activity().markMailboxes(),
+              dispatcher.activity().markMailboxes(true),
               timeout.minusNanos(System.nanoTime() - start))) {
         return false;
       }
@@ -130,7 +129,32 @@ public final class Border {
     return !isClosing();
   }
 
-  private boolean await(BooleanSupplier condition, Duration timeout) {
+  /**
+   * Says, when asked later, whether each event so far has been handled by all who want every one.
+   */
+  public BooleanSupplier mark() {
+    BooleanSupplier dispatched = markWorkers();
+    return new BooleanSupplier() {
+      private @Nullable BooleanSupplier handled;
+
+      @Override
+      public boolean getAsBoolean() {
+        if (handled == null && dispatched.getAsBoolean()) {
+          handled = dispatcher.activity().markMailboxes(false);
+        }
+        return handled != null && handled.getAsBoolean();
+      }
+    };
+  }
+
+  private BooleanSupplier markWorkers() {
+    AtomicInteger behind = new AtomicInteger(dispatcher.workers().size());
+    dispatcher.workers().forEach(worker -> worker.postAfterOwnEvents(behind::decrementAndGet));
+    return () -> behind.get() == 0;
+  }
+
+  /** False if the time ran out, or the runtime is closing. */
+  public boolean await(BooleanSupplier condition, Duration timeout) {
     return driver.await(() -> isClosing() || condition.getAsBoolean(), timeout) && !isClosing();
   }
 

@@ -14,9 +14,14 @@ public final class Activity {
   /** The mailboxes whose consumers have work. */
   final Set<Mailbox<?>> awake = ConcurrentHashMap.newKeySet();
 
-  /** Says, when asked later, whether all that is in a mailbox now has been handled. */
-  public BooleanSupplier markMailboxes() {
-    List<BooleanSupplier> marks = awake.stream().map(Mailbox::mark).toList();
+  /**
+   * Says, when asked later, whether all that is in a mailbox now has been handled.
+   *
+   * @param all whether that includes the mailboxes that drop events when they are full
+   */
+  public BooleanSupplier markMailboxes(boolean all) {
+    List<BooleanSupplier> marks =
+        awake.stream().filter(mailbox -> all || mailbox.wantsAll()).map(Mailbox::mark).toList();
     return () -> marks.stream().allMatch(BooleanSupplier::getAsBoolean);
   }
 

@@ -58,6 +58,7 @@ public final class Mailbox<T> {
   private long serials;
   private long lastTaken = -1;
   private int inLanes;
+  private int inLanesThatFail;
   private boolean awake;
   private boolean closed;
 
@@ -139,6 +140,11 @@ public final class Mailbox<T> {
     closed = true;
   }
 
+  /** Whether events wait for a subscription that has not chosen to drop any. */
+  synchronized boolean wantsAll() {
+    return inLanesThatFail > 0;
+  }
+
   /** A consumer is done with one item when it asks for the next. */
   synchronized BooleanSupplier mark() {
     long next = serials;
@@ -164,6 +170,7 @@ public final class Mailbox<T> {
     letters.put(letter.serial, letter);
     if (letter.lane != null) {
       inLanes++;
+      inLanesThatFail += letter.lane.overflow == Overflow.FAIL ? 1 : 0;
       letter.lane.waiting.put(letter.serial, letter);
       if (letter.key != null) {
         letter.lane.byKey.put(letter.key, letter);
@@ -186,6 +193,7 @@ public final class Mailbox<T> {
     letters.remove(letter.serial);
     if (letter.lane != null) {
       inLanes--;
+      inLanesThatFail -= letter.lane.overflow == Overflow.FAIL ? 1 : 0;
       letter.lane.waiting.remove(letter.serial);
       letter.lane.byKey.remove(letter.key);
     }

@@ -71,15 +71,17 @@ final class Arrivals {
   /**
    * Its earlier states are not dispatched. They only keep those who matched from matching again.
    */
-  private Crossing rebuild(Peer sender, Item.State state, ImportRules rules) {
-    if (state.home()) {
+  private Crossing rebuild(Peer sender, Item.State state, ImportRules strict) {
+    List<Item.ClaimedStep> past = state.steps().subList(0, state.steps().size() - 1);
+    if (state.home() || !past.isEmpty()) {
       report(
           Incident.Kind.FORGOTTEN,
           sender
               + " changed an event that this node no longer has, so the change met only the parts"
-              + " that it had been sent. Unless the node has restarted, let it remember more.");
+              + " that had crossed. Unless the node has restarted, let it remember more.");
     }
-    List<Item.ClaimedStep> past = state.steps().subList(0, state.steps().size() - 1);
+    // A peer that retells this node's own endorsements has done nothing wrong.
+    ImportRules rules = state.home() ? strict.unreported() : strict;
     Step published = Step.NOTHING;
     if (!past.isEmpty() && !past.get(0).released()) {
       published = believe(sender, state, past.get(0), Map.of(), rules);

@@ -1,12 +1,18 @@
 package io.defcon.remote.node;
 
+import io.defcon.Part;
+import io.defcon.internal.site.Bulk;
 import java.util.ArrayDeque;
+import java.util.List;
 import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 
 /** The latest events to have crossed, so that a later state can find its event. Thread-safe. */
 final class Crossings {
   private static final long MAX_WEIGHT = 64 << 20;
+
+  /** Ids that differ by more are of different starts. */
+  private static final long FAR_APART = 1L << 40;
 
   private final int capacity;
 
@@ -35,7 +41,11 @@ final class Crossings {
   @SuppressWarnings("ReferenceEquality")
   synchronized void remember(Crossing crossing, long bytes) {
     if (crossing.weight == 0) {
-      slotsOf(crossing.peer)[slot(crossing.id, crossing.home)] = crossing;
+      Crossing other = slotsOf(crossing.peer)[slot(crossing.id, crossing.home)];
+      // An old event that comes again does not put a later one out.
+      if (other == null || other.id - crossing.id <= 0 || other.id - crossing.id > FAR_APART) {
+        slotsOf(crossing.peer)[slot(crossing.id, crossing.home)] = crossing;
+      }
       oldestFirst.add(crossing);
     }
     crossing.weight += bytes + 1;
@@ -48,6 +58,19 @@ final class Crossings {
       }
       weight -= oldest.weight;
       oldest.weight = 0;
+    }
+  }
+
+  /** Counts a state with parts that did not cross, which a remembered event keeps alive too. */
+  void weigh(Crossing crossing, List<? extends Part> state) {
+    long bytes = 0;
+    for (int i = 0; i < state.size() && bytes <= MAX_WEIGHT; i++) {
+      bytes += Bulk.of(state.get(i).data(), MAX_WEIGHT);
+    }
+    synchronized (this) {
+      if (crossing.weight > 0 && bytes > crossing.weight) {
+        remember(crossing, bytes - crossing.weight);
+      }
     }
   }
 

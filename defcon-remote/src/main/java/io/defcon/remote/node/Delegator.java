@@ -36,6 +36,14 @@ final class Delegator implements Gate {
     }
   }
 
+  /** Sends a peer all that this node has issued to it, since its last address may have failed. */
+  void announceAgain(Peer peer) {
+    common
+        .trust()
+        .between(common.self(), peer.id)
+        .forEach(delegation -> exporter.post(peer, link -> announce(link, delegation)));
+  }
+
   /** Throws {@link IllegalArgumentException} if this node has no trust to pass on. */
   Delegation issue(Peer to, Tag tag, Duration validity) {
     Instant now = common.clock().instant();

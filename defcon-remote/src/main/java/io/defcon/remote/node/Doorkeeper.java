@@ -5,6 +5,7 @@ import io.defcon.remote.internal.crypto.Header;
 import io.defcon.remote.internal.crypto.Opener;
 import io.defcon.remote.trust.NodeId;
 import java.security.GeneralSecurityException;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -59,7 +60,17 @@ final class Doorkeeper {
     } catch (GeneralSecurityException e) {
       return drop(Incident.Kind.ALTERED, offset, peer + " did not seal it like that");
     }
-    if (!advance(peer, new Position.Mark(header.epoch(), header.sequence()))) {
+    Position.Mark last = marks.get(peer.id);
+    if (last != null && header.epoch() < last.epoch()) {
+      return drop(
+          Incident.Kind.REPLAYED,
+          offset,
+          "it is from before the start of "
+              + peer
+              + " at "
+              + Instant.ofEpochMilli(last.epoch())
+              + ". If this goes on, that node has lost its state: restart it after that time, or give it a new key");
+    } else if (!advance(peer, new Position.Mark(header.epoch(), header.sequence()))) {
       return drop(Incident.Kind.REPLAYED, offset, "it or a later one of " + peer + " came before");
     }
     long now = common.clock().millis();

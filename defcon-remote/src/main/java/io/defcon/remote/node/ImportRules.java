@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Decides what is believed of one record. Any peer may write a part of any secrecy, as any unit
@@ -22,7 +23,7 @@ import java.util.stream.Stream;
 final class ImportRules {
   private final TagTable tags;
   private final TrustStore trust;
-  private final Incidents incidents;
+  private final @Nullable Incidents incidents;
   private final Peer sender;
   private final long now;
 
@@ -35,12 +36,27 @@ final class ImportRules {
   private Label lastBelieved = Label.PUBLIC;
 
   ImportRules(Common common, Peer sender, List<Delegation> proofs, long now) {
-    this.tags = common.tags();
-    this.trust = common.trust();
-    this.incidents = common.incidents();
+    this(common.tags(), common.trust(), common.incidents(), sender, proofs, now);
+  }
+
+  private ImportRules(
+      TagTable tags,
+      TrustStore trust,
+      @Nullable Incidents incidents,
+      Peer sender,
+      List<Delegation> proofs,
+      long now) {
+    this.tags = tags;
+    this.trust = trust;
+    this.incidents = incidents;
     this.sender = sender;
     this.proofs = proofs;
     this.now = now;
+  }
+
+  /** The same rules, which leave things out without telling the host. */
+  ImportRules unreported() {
+    return new ImportRules(tags, trust, null, sender, proofs, now);
   }
 
   /**
@@ -108,6 +124,8 @@ final class ImportRules {
   private boolean may(String action, Tag tag) {
     if (isTrusted(tag)) {
       return true;
+    } else if (incidents == null) {
+      return false;
     }
     incidents.report(
         Incident.Kind.UNTRUSTED,

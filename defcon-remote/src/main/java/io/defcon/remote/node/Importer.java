@@ -12,7 +12,13 @@ import java.util.function.BooleanSupplier;
 /** The thread that reads this node's topic, and acts on each record in turn. */
 final class Importer {
   private static final Duration PATIENCE = Duration.ofMillis(100);
+  private static final Duration LONG_WAIT = Duration.ofMinutes(1);
   private static final int MAX_VERIFIED = 1_024;
+
+  // What may be given to the runtime before it has handled the last. Its own backlog counts no
+  // bytes and no mailboxes, so catching up would fill the heap, or have a slow handler cancelled.
+  private static final int WINDOW_EVENTS = 16_384;
+  private static final long WINDOW_BYTES = 16 << 20;
 
   final Arrivals arrivals;
   private final Common common;
@@ -30,6 +36,11 @@ final class Importer {
   private long fingerprint;
   private boolean resuming = true;
   private boolean rewind;
+  private int eventsInWindow;
+  private long bytesInWindow;
+
+  /** Set once a good record may have been passed over, so that a restart reads it again. */
+  private boolean pinned;
 
   Importer(
       Common common,
@@ -73,7 +84,7 @@ final class Importer {
       rewind = false;
       reader.resume(-1);
     }
-    if (offset != position.offset() || fingerprint != position.fingerprint()) {
+    if (!pinned && (offset != position.offset() || fingerprint != position.fingerprint())) {
       position = new Position(position.topic(), offset, fingerprint, doorkeeper.marks());
     }
   }
@@ -95,10 +106,26 @@ final class Importer {
     if (loop.isStopping()) {
       return false;
     }
-    loop.run(() -> read(at, record));
+    attempt(() -> read(at, record));
     offset = at + 1;
     fingerprint = Position.fingerprintOf(record);
     return true;
+  }
+
+  private void attempt(Runnable work) {
+    loop.run(
+        () -> {
+          try {
+            work.run();
+          } catch (OutOfMemoryError e) {
+            pinned = true;
+            common
+                .incidents()
+                .report(
+                    Incident.Kind.LOST,
+                    "The heap was full as a record came. No later position is saved: restart the node with more memory, and it reads on from that record.");
+          }
+        });
   }
 
   /** Nothing of a record is acted on until all of it has been read. */
@@ -119,11 +146,12 @@ final class Importer {
     }
     Peer sender = opened.sender();
     ImportRules rules = new ImportRules(common, sender, batch.proofs, common.clock().millis());
-    items.forEach(item -> loop.run(() -> act(sender, item, rules)));
+    items.forEach(item -> attempt(() -> act(sender, item, rules)));
   }
 
   private void act(Peer sender, Item item, ImportRules rules) {
     if (item instanceof Item.State state) {
+      makeRoom(state);
       arrivals.admit(sender, state, rules);
     } else if (item instanceof Item.Trust trust) {
       learn(sender, trust.delegation());
@@ -131,6 +159,29 @@ final class Importer {
       invocations.serve(sender, request, rules);
     } else if (item instanceof Item.Answer answer) {
       invocations.answered(sender, answer);
+    }
+  }
+
+  private void makeRoom(Item.State state) {
+    if (eventsInWindow >= WINDOW_EVENTS || bytesInWindow >= WINDOW_BYTES) {
+      awaitHandlers();
+      eventsInWindow = 0;
+      bytesInWindow = 0;
+    }
+    eventsInWindow++;
+    bytesInWindow += state.bytes();
+  }
+
+  private void awaitHandlers() {
+    BooleanSupplier handled = common.border().mark();
+    while (!common.border().await(() -> handled.getAsBoolean() || loop.isStopping(), LONG_WAIT)
+        && !common.border().isClosing()
+        && !Thread.currentThread().isInterrupted()) {
+      common
+          .incidents()
+          .report(
+              Incident.Kind.OUTAGE,
+              "The peers' events stay in Kafka, since a handler has been behind for a minute. Look for one that is stuck, or that waits for a peer.");
     }
   }
 

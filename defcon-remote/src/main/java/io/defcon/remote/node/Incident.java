@@ -25,11 +25,13 @@ public record Incident(Kind kind, String message) {
     UNTRUSTED,
     /** A part or an event that should have crossed did not. */
     LOST,
-    /** A release came back for an event that this node no longer has, and met only its copy. */
+    /** A release came for an event that this node no longer has, and met only its copy. */
     FORGOTTEN,
     /** An invocation, or an attempt to give trust, was refused. */
     REFUSED,
-    /** Kafka does not answer, or refuses this node. Events wait. */
+    /**
+     * Kafka does not answer, or refuses this node, or a handler here is far behind. Events wait.
+     */
     OUTAGE,
     /** The node's folder cannot be written, so a restart would repeat more events. */
     STORAGE

@@ -3,7 +3,9 @@ package io.defcon.remote.node;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
@@ -31,6 +33,9 @@ final class KafkaWriter implements Transport.Writer {
   /** A partition's records are answered in order, so the last stands for all. */
   private final Map<String, CompletableFuture<Void>> lastSent = new HashMap<>();
 
+  /** The topics whose right to write has gone since they were last asked about. */
+  private final Set<String> withdrawn = ConcurrentHashMap.newKeySet();
+
   private final AtomicLong unanswered = new AtomicLong();
   private volatile long lastProgress;
   private volatile boolean outageTold;
@@ -56,7 +61,7 @@ final class KafkaWriter implements Transport.Writer {
   }
 
   private void send(String topic, Siding.Parked next) {
-    boolean known = lastSent.containsKey(topic);
+    boolean known = !withdrawn.remove(topic) && lastSent.containsKey(topic);
     while (!siding.holds(topic)) {
       Throwable barred = known ? null : topics.prepare(topic);
       if (barred != null) {
@@ -119,6 +124,9 @@ final class KafkaWriter implements Transport.Writer {
     lastProgress = System.nanoTime();
     outageTold = false;
     unanswered.decrementAndGet();
+    if (failure instanceof TopicAuthorizationException) {
+      withdrawn.add(topic);
+    }
     if (failure != null) {
       incidents.report(
           Incident.Kind.LOST,

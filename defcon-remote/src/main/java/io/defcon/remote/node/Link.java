@@ -45,6 +45,17 @@ final class Link {
 
   /** Tells the peer what it is to have of one state. True if that is anything. */
   boolean export(SharedEvent event, int revision) {
+    boolean told = tell(event, revision);
+    Crossing crossing = Crossing.of(event, peer);
+    List<? extends Part> state = event.state(revision);
+    if (crossing != null
+        && (revision > 0 || crossing.steps().get(0).added().size() < state.size())) {
+      common.crossings().weigh(crossing, state);
+    }
+    return told;
+  }
+
+  private boolean tell(SharedEvent event, int revision) {
     long now = common.clock().millis();
     ExportRules rules = new ExportRules(clearance, peer, now);
     Crossing known = Crossing.of(event, peer);
@@ -60,12 +71,12 @@ final class Link {
     Step news = crossing.number(base, revision > 0, change.deleted(), change.added());
     if (!Crossing.fits(past, news)) {
       return lose("An event has over 4,096 parts or 256 states. Publish it as several.");
-    } else if (!tell(crossing, retold, news)) {
+    } else if (!write(crossing, retold, news)) {
       news = crossing.number(base, revision > 0, change.deleted(), carriable(change.added()));
       if (news.isEmpty()) {
         return false;
-      } else if (!tell(crossing, retold, news)) {
-        return lose("An event is " + tooLarge());
+      } else if (!write(crossing, retold, news)) {
+        return lose("An event, with its earlier states, is " + tooLarge());
       }
     }
     if (known == null) {
@@ -79,7 +90,7 @@ final class Link {
   }
 
   /** The crossing is known before the record leaves, since the answer may be quick. */
-  private boolean tell(Crossing crossing, List<Step> past, Step news) {
+  private boolean write(Crossing crossing, List<Step> past, Step news) {
     int before = batch.size();
     if (!add(next -> next.state(crossing, past, news))) {
       return false;

@@ -155,15 +155,16 @@ public final class Node implements AutoCloseable {
    * @throws IllegalArgumentException if it is no peer's
    */
   public void renew(Address address) {
-    common.peers().stream()
+    Peer renewed =
+        common.peers().stream()
             .filter(peer -> peer.id.equals(address.node()))
             .findFirst()
             .orElseThrow(
                 () ->
                     new IllegalArgumentException(
-                        address.node() + " is no peer. Give new peers to the builder."))
-            .address =
-        address;
+                        address.node() + " is no peer. Give new peers to the builder."));
+    renewed.address = address;
+    delegator.announceAgain(renewed);
   }
 
   /**

@@ -181,8 +181,8 @@ public final class NodeBuilder {
   }
 
   /**
-   * Leaves the peers' records in Kafka while this is true. A backlog comes in as fast as the
-   * workers take it, so a host with a slow port handler says here when that is behind.
+   * Leaves the peers' records in Kafka while this is true. The node itself waits for handlers after
+   * every 16,384 events, so this is for a host with a smaller mailbox, or a queue of its own.
    */
   public NodeBuilder pauseWhile(BooleanSupplier isBehind) {
     behind = requireNonNull(isBehind, "isBehind");

@@ -3,6 +3,7 @@ package io.defcon.remote.node;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.function.Supplier;
@@ -10,7 +11,9 @@ import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.CreateTopicsOptions;
 import org.apache.kafka.clients.admin.DescribeTopicsOptions;
 import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.acl.AclOperation;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.errors.TopicAuthorizationException;
 import org.apache.kafka.common.errors.TopicExistsException;
@@ -24,7 +27,7 @@ record Topics(Supplier<Admin> admins) {
   /**
    * With one partition, and the broker's defaults for the rest.
    *
-   * @return Kafka's reason, if it answers that this node cannot use the topic
+   * @return Kafka's reason, if it answers that this node cannot write to the topic
    */
   @Nullable Throwable prepare(String topic) {
     Admin admin = null;
@@ -37,21 +40,10 @@ record Topics(Supplier<Admin> admins) {
                       List.of(new NewTopic(topic, Optional.of(1), Optional.empty())),
                       new CreateTopicsOptions().timeoutMs(PATIENCE_MILLIS))
                   .all());
-      if (uncreated == null
-          || uncreated instanceof TopicExistsException
-          || uncreated instanceof TimeoutException) {
+      if (uncreated instanceof TimeoutException) {
         return null;
       }
-      Throwable unknown =
-          failureOf(
-              admin
-                  .describeTopics(
-                      List.of(topic), new DescribeTopicsOptions().timeoutMs(PATIENCE_MILLIS))
-                  .allTopicNames());
-      return unknown instanceof UnknownTopicOrPartitionException
-              || unknown instanceof TopicAuthorizationException
-          ? uncreated
-          : null;
+      return barOn(topic, admin, uncreated instanceof TopicExistsException ? null : uncreated);
     } catch (KafkaException e) {
       return null; // The client that needs the topic reports what is wrong.
     } catch (InterruptedException e) {
@@ -61,6 +53,26 @@ record Topics(Supplier<Admin> admins) {
       if (admin != null) {
         admin.close(Duration.ZERO);
       }
+    }
+  }
+
+  /** Without the right to write, the producer would take a record and refuse it only later. */
+  private static @Nullable Throwable barOn(String topic, Admin admin, @Nullable Throwable uncreated)
+      throws InterruptedException {
+    DescribeTopicsOptions options =
+        new DescribeTopicsOptions().timeoutMs(PATIENCE_MILLIS).includeAuthorizedOperations(true);
+    try {
+      TopicDescription found =
+          admin.describeTopics(List.of(topic), options).allTopicNames().get().get(topic);
+      Set<AclOperation> allowed = found == null ? null : found.authorizedOperations();
+      return allowed == null || allowed.contains(AclOperation.WRITE)
+          ? null
+          : new TopicAuthorizationException("this node may not write to it");
+    } catch (ExecutionException e) {
+      if (e.getCause() instanceof TopicAuthorizationException) {
+        return e.getCause();
+      }
+      return e.getCause() instanceof UnknownTopicOrPartitionException ? uncreated : null;
     }
   }
 

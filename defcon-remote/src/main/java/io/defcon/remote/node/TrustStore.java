@@ -89,6 +89,14 @@ final class TrustStore {
     return expired;
   }
 
+  /** Those that one node has given another. */
+  List<Delegation> between(NodeId issuer, NodeId subject) {
+    return held.values().stream()
+        .map(Held::delegation)
+        .filter(one -> one.issuer().equals(issuer) && one.subject().equals(subject))
+        .toList();
+  }
+
   /** Those that came from peers and units. */
   List<Held> learned() {
     return held.values().stream().filter(one -> !one.source.equals(HOST)).toList();

@@ -34,6 +34,14 @@ import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.acl.AccessControlEntry;
+import org.apache.kafka.common.acl.AclBinding;
+import org.apache.kafka.common.acl.AclBindingFilter;
+import org.apache.kafka.common.acl.AclOperation;
+import org.apache.kafka.common.acl.AclPermissionType;
+import org.apache.kafka.common.resource.PatternType;
+import org.apache.kafka.common.resource.ResourcePattern;
+import org.apache.kafka.common.resource.ResourceType;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.junit.jupiter.api.AfterAll;
@@ -50,7 +58,15 @@ class KafkaTest extends Sites {
 
   @BeforeAll
   static void startBroker() throws Exception {
-    broker = LocalBroker.start(logs, 0);
+    broker =
+        LocalBroker.start(
+            logs,
+            0,
+            Map.of(
+                "authorizer.class.name",
+                "org.apache.kafka.metadata.authorizer.StandardAuthorizer",
+                "allow.everyone.if.no.acl.found",
+                "true"));
     settings = Map.of("bootstrap.servers", broker.address());
     admin = Admin.create(settings);
   }
@@ -238,6 +254,52 @@ class KafkaTest extends Sites {
     await(() -> atC.size() == 2);
     assertThat(atC).containsExactly("{n=1}", "{n=2}");
     assertThat(a.takeIncidents()).containsExactly(OUTAGE);
+  }
+
+  @Test
+  void eventsWaitWhileANodeMayNotWrite() throws Exception {
+    join(a, b);
+    List<String> seen = b.watch(Label.PUBLIC, "n > 0");
+    AclBinding all = right(AclOperation.ALL, AclPermissionType.ALLOW);
+    AclBinding noWriting = right(AclOperation.WRITE, AclPermissionType.DENY);
+    admin.createAcls(List.of(all, noWriting)).all().get();
+    await(() -> rights() == 2);
+    connect();
+
+    a.publish(e -> e.addPart("n", 1));
+    await(() -> !a.incidents.isEmpty());
+    assertThat(a.node.flush(Duration.ofMillis(200))).isFalse();
+    admin.deleteAcls(List.of(noWriting.toFilter())).all().get();
+    await(() -> seen.size() == 1);
+    assertThat(a.takeIncidents()).containsExactly(OUTAGE);
+
+    // Only the record that finds out is lost.
+    admin.createAcls(List.of(noWriting)).all().get();
+    await(() -> rights() == 2);
+    send(2);
+    a.publish(e -> e.addPart("n", 3));
+    await(() -> a.incidents.size() == 2);
+    admin.deleteAcls(List.of(noWriting.toFilter())).all().get();
+    await(() -> seen.size() == 2);
+    assertThat(seen).containsExactly("{n=1}", "{n=3}");
+    assertThat(a.takeIncidents()).containsExactly(Incident.Kind.LOST, OUTAGE);
+    assertThat(b.takeIncidents()).containsExactly(MISSING);
+  }
+
+  private AclBinding right(AclOperation operation, AclPermissionType type) {
+    return new AclBinding(
+        new ResourcePattern(ResourceType.TOPIC, b.address.topic(), PatternType.LITERAL),
+        new AccessControlEntry("User:ANONYMOUS", "*", operation, type));
+  }
+
+  private static int rights() {
+    return admin
+        .describeAcls(AclBindingFilter.ANY)
+        .values()
+        .toCompletionStage()
+        .toCompletableFuture()
+        .join()
+        .size();
   }
 
   @Test

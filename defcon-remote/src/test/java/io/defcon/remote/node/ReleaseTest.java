@@ -10,10 +10,51 @@ import io.defcon.SubscriptionOptions;
 import io.defcon.Tag;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
 
 /** A released state goes to those receivers, on any node, that no earlier state matched. */
 class ReleaseTest extends Sites {
+  @Test
+  void aReleaseOfAnImportedEventThatWasForgottenIsReported() throws Exception {
+    Site c = site("c");
+    join(a, b);
+    join(a, c);
+    b.builder.remember(1);
+    c.unit(u -> u.subscribe(Filter.eq("trade", 1), e -> e.addPart("y", true)));
+    List<String> seen = b.watch(Label.PUBLIC, "y");
+    a.start(post);
+    b.start(post);
+    a.publish(e -> e.addPart("trade", 1));
+    a.publish(e -> e.addPart("trade", 2));
+    settle();
+
+    start();
+
+    assertThat(seen).containsExactly("{trade=1, y=true}");
+    assertThat(b.takeIncidents()).containsExactly(Incident.Kind.FORGOTTEN);
+  }
+
+  @Test
+  void aPeerIsNotBlamedForRetellingThisNodesEndorsementNorBelieved() throws Exception {
+    join(a, b);
+    a.builder.remember(1);
+    Label endorsed = Label.endorsed(a.tag(a.nameOf("exchange")));
+    b.unit(u -> u.subscribe(Filter.eq("trade", 1), e -> e.addPart("y", true)));
+    List<Label> labels = new CopyOnWriteArrayList<>();
+    a.unit(
+        u -> u.subscribe(Filter.exists("y"), e -> labels.add(e.readPart("trade").get(0).label())));
+    a.start(post);
+    a.publish(endorsed, e -> e.addPart("trade", 1));
+    a.publish(e -> e.addPart("trade", 2));
+    settle();
+
+    start();
+
+    assertThat(labels).containsExactly(Label.PUBLIC);
+    assertThat(a.takeIncidents()).containsExactly(Incident.Kind.FORGOTTEN);
+  }
+
   @Test
   void aStateThatIsReleasedAbroadIsAStateOfTheSameEventAtHome() throws Exception {
     join(a, b);

@@ -8,6 +8,7 @@ import io.defcon.Filter;
 import io.defcon.Label;
 import io.defcon.Tag;
 import io.defcon.host.Port;
+import io.defcon.remote.trust.Address;
 import io.defcon.remote.trust.TagName;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -22,6 +23,46 @@ import org.junit.jupiter.api.Test;
 
 /** What a node keeps, and what it does while Kafka or its own host is behind. */
 class RestartTest extends Sites {
+  @Test
+  void aSenderWhoseEpochHasGoneBackIsNamedWithTheCure() throws Exception {
+    join(a, b);
+    List<String> seen = b.watch(Label.PUBLIC, "n > 0");
+    now = BEGINNING.plusSeconds(3_600);
+    start();
+    a.publish(e -> e.addPart("n", 1));
+    settle();
+
+    for (int hour : new int[] {0, 2}) {
+      a.reset(identity());
+      Files.delete(a.folder.resolve("position"));
+      now = BEGINNING.plusSeconds(3_600L * hour);
+      introduce(a, b);
+      start();
+      a.publish(e -> e.addPart("n", 2 + hour));
+      settle();
+    }
+
+    assertThat(seen).containsExactly("{n=1}", "{n=4}");
+    assertThat(b.incidents).singleElement().asString().contains("01:00:00Z", "after that time");
+    b.takeIncidents();
+  }
+
+  @Test
+  void aPeerWhoseAddressIsRenewedGetsTheDelegationsThatItMissed() throws Exception {
+    Address fresh = b.address;
+    b.address = b.key.address(fresh.topic(), BEGINNING.minusSeconds(1));
+    join(a, b);
+    delegate(a, a.nameOf("red"), b);
+    Tag red = b.tag(a.nameOf("red"));
+    start();
+    assertThat(a.takeIncidents()).containsExactly(Incident.Kind.LOST);
+
+    a.node.renew(fresh);
+    settle();
+
+    assertThat(b.node.trust("a", red, Duration.ofHours(1)).parent()).isPresent();
+  }
+
   @Test
   void aNodeGoesOnWhereItLeftOffWithTheSameTagsAndTheTrustThatItWasSent() throws Exception {
     TagName red = a.nameOf("red");

@@ -29,6 +29,7 @@ abstract class Sites {
   final Post post = new Post();
   final List<Site> sites = new ArrayList<>();
   volatile Instant now = BEGINNING;
+  volatile Runnable onClockRead = () -> {};
   Site a;
   Site b;
 
@@ -36,6 +37,7 @@ abstract class Sites {
       new Clock() {
         @Override
         public Instant instant() {
+          onClockRead.run();
           return now;
         }
 
