@@ -28,6 +28,8 @@
   <properties>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>17</maven.compiler.release>
+    <!-- The tests with this tag run only with -Dslow. -->
+    <excludedGroups>slow</excludedGroups>
     <asm.version>9.11.1</asm.version>
     <aspectj.version>1.9.27</aspectj.version>
     <kafka.version>4.4.0</kafka.version>
@@ -272,6 +274,17 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>slow</id>
+      <activation>
+        <property>
+          <name>slow</name>
+        </property>
+      </activation>
+      <properties>
+        <excludedGroups/>
+      </properties>
+    </profile>
     <!-- Formatter, linter and type checker. They use javac's internals, so they run only on the
          JDKs that they know. The launchers in bin/ leave them out with -Dquick. -->
     <profile>

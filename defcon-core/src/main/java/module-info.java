@@ -8,7 +8,7 @@ module io.defcon {
 
   exports io.defcon;
   exports io.defcon.host;
-  exports io.defcon.internal.spi to
+  exports io.defcon.internal.sandbox to
       io.defcon.isolation;
   exports io.defcon.internal.border to
       io.defcon.remote;

@@ -15,18 +15,19 @@ public final class Label {
   // Labels are neither interned nor cached across units: == would show what another had computed.
 
   /** No secrecy, and no endorsement. */
-  public static final Label PUBLIC = new Label(null, null);
+  public static final Label PUBLIC = new Label(null, null, 0);
 
-  private final @Nullable TagTree secrecy;
-  private final @Nullable TagTree integrity;
+  // Each is a set as TagTree makes them.
+  final @Nullable Object secrecy;
+  final @Nullable Object integrity;
 
-  /** Asked for at each step of a search, which need not then read the tree. */
-  private final int secrecySize;
+  /** Both sets together, which each write checks against a limit. */
+  final int size;
 
-  private Label(@Nullable TagTree secrecy, @Nullable TagTree integrity) {
+  private Label(@Nullable Object secrecy, @Nullable Object integrity, int size) {
     this.secrecy = secrecy;
     this.integrity = integrity;
-    this.secrecySize = TagTree.size(secrecy);
+    this.size = size;
   }
 
   /** Readable only with all of these tags. */
@@ -66,12 +67,12 @@ public final class Label {
 
   /** The secrecy tags, read-only and in an order that means nothing. */
   public Set<Tag> secrecy() {
-    return new TagSet(secrecy, secrecySize);
+    return new TagSet(secrecy);
   }
 
   /** The integrity tags, read-only and in an order that means nothing. */
   public Set<Tag> integrity() {
-    return new TagSet(integrity, TagTree.size(integrity));
+    return new TagSet(integrity);
   }
 
   /** Whether {@code other} has all of this label's secrecy, and no integrity that this lacks. */
@@ -81,9 +82,10 @@ public final class Label {
 
   /** The least label that both can flow to: the secrecy of either, the integrity of both. */
   public Label join(Label other) {
-    if (other.canFlowTo(this)) {
-      return this;
-    }
+    return other.canFlowTo(this) ? this : joinSets(other);
+  }
+
+  private Label joinSets(Label other) {
     return other.with(
         TagTree.union(other.secrecy, secrecy), TagTree.intersection(other.integrity, integrity));
   }
@@ -91,6 +93,7 @@ public final class Label {
   @Override
   public boolean equals(@Nullable Object other) {
     return other instanceof Label label
+        && size == label.size
         && hashCode() == label.hashCode()
         && canFlowTo(label)
         && label.canFlowTo(this);
@@ -108,26 +111,33 @@ public final class Label {
         : "{secrecy=" + secrecy() + ", integrity=" + integrity() + "}";
   }
 
-  private Label with(@Nullable TagTree newSecrecy, @Nullable TagTree newIntegrity) {
-    return newSecrecy == secrecy && newIntegrity == integrity
-        ? this
-        : new Label(newSecrecy, newIntegrity);
+  private Label with(@Nullable Object newSecrecy, @Nullable Object newIntegrity) {
+    if (newSecrecy == secrecy && newIntegrity == integrity) {
+      return this;
+    }
+    int newSize = TagTree.size(newSecrecy) + TagTree.size(newIntegrity);
+    return new Label(newSecrecy, newIntegrity, newSize);
   }
 
-  private static @Nullable TagTree tree(Set<Tag> tags) {
+  private static @Nullable Object tree(Set<Tag> tags) {
     return tags instanceof TagSet set ? set.tree : plus(null, tags.toArray(new Tag[0]));
   }
 
-  private static @Nullable TagTree plus(@Nullable TagTree set, Tag[] tags) {
-    TagTree result = set;
+  private static @Nullable Object plus(@Nullable Object set, Tag[] tags) {
+    // Nearly every call has one tag or two, which without a loop need no array once compiled.
+    if (tags.length == 1 || tags.length == 2) {
+      Object one = TagTree.add(set, requireNonNull(tags[0], "tag"));
+      return tags.length == 1 ? one : TagTree.add(one, requireNonNull(tags[1], "tag"));
+    }
+    Object result = set;
     for (Tag tag : tags) {
       result = TagTree.add(result, requireNonNull(tag, "tag"));
     }
     return result;
   }
 
-  private static @Nullable TagTree minus(@Nullable TagTree set, Tag[] tags) {
-    TagTree result = set;
+  private static @Nullable Object minus(@Nullable Object set, Tag[] tags) {
+    Object result = set;
     for (Tag tag : tags) {
       result = TagTree.remove(result, requireNonNull(tag, "tag"));
     }

@@ -23,15 +23,14 @@ public final class Tag {
   /** The runtime's record of the tag's name and first holders. */
   final Object state;
 
-  /** The set of this tag alone. There is only one, so comparing two such sets reads neither. */
-  final TagTree alone;
+  /** The runtime's lists of those who can read it. */
+  volatile @Nullable Object audiences;
 
   Tag(long shown, long hidden, int runtime, Object state) {
     this.shown = shown;
     this.hidden = hidden;
     this.runtime = runtime;
     this.state = state;
-    this.alone = new TagTree(this, null, null);
   }
 
   int compare(Tag other) {

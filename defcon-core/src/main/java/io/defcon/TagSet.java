@@ -6,17 +6,15 @@ import org.jspecify.annotations.Nullable;
 
 /** A read-only {@link Set} over a {@link TagTree}. */
 final class TagSet extends AbstractSet<Tag> {
-  final @Nullable TagTree tree;
-  private final int size;
+  final @Nullable Object tree;
 
-  TagSet(@Nullable TagTree tree, int size) {
+  TagSet(@Nullable Object tree) {
     this.tree = tree;
-    this.size = size;
   }
 
   @Override
   public int size() {
-    return size;
+    return TagTree.size(tree);
   }
 
   @Override

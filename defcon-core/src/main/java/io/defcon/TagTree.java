@@ -4,11 +4,12 @@ import java.util.NoSuchElementException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An immutable set of tags, as a treap; null is the empty set.
+ * Immutable sets of tags. A set is null if it is empty, the tag itself if it has one, and otherwise
+ * a node of this treap. So the usual label is compared by pointers, and reads no other object.
  *
  * <p>Keys and priorities both come from the tags' random ids, so a set's shape depends on its
  * members alone and shows nothing of its history. Adding or removing a tag copies one path. An
- * operation that changes nothing returns its argument, so most checks end at a pointer comparison.
+ * operation that changes nothing returns its argument.
  */
 @SuppressWarnings("ReferenceEquality") // A tag equals only itself.
 final class TagTree {
@@ -16,162 +17,179 @@ final class TagTree {
   private static final int SMALL = 8;
 
   private final Tag tag;
-  private final @Nullable TagTree left;
-  private final @Nullable TagTree right;
+  private final @Nullable Object left;
+  private final @Nullable Object right;
   private final int size;
   private final int hash;
 
-  TagTree(Tag tag, @Nullable TagTree left, @Nullable TagTree right) {
+  private TagTree(Tag tag, @Nullable Object left, @Nullable Object right, int size, int hash) {
     this.tag = tag;
     this.left = left;
     this.right = right;
-    this.size = 1 + size(left) + size(right);
-    this.hash = tag.hashCode() + hash(left) + hash(right);
+    this.size = size;
+    this.hash = hash;
   }
 
-  static int size(@Nullable TagTree set) {
-    return set == null ? 0 : set.size;
+  static int size(@Nullable Object set) {
+    return set == null ? 0 : set instanceof TagTree tree ? tree.size : 1;
   }
 
-  static int hash(@Nullable TagTree set) {
-    return set == null ? 0 : set.hash;
+  static int hash(@Nullable Object set) {
+    return set == null ? 0 : set instanceof TagTree tree ? tree.hash : ((Tag) set).hashCode();
   }
 
-  static boolean contains(@Nullable TagTree set, Tag tag) {
-    TagTree node = set;
-    while (node != null && node.tag != tag) {
-      node = tag.compare(node.tag) < 0 ? node.left : node.right;
+  static boolean contains(@Nullable Object set, Tag tag) {
+    Object rest = set;
+    while (rest instanceof TagTree tree && tree.tag != tag) {
+      rest = tag.compare(tree.tag) < 0 ? tree.left : tree.right;
     }
-    return node != null;
+    return rest == tag || rest instanceof TagTree;
   }
 
-  static Tag get(@Nullable TagTree set, int rank) {
-    TagTree node = set;
-    int rest = rank;
-    while (node != null) {
-      int before = size(node.left);
-      if (rest == before) {
-        return node.tag;
-      } else if (rest < before) {
-        node = node.left;
-      } else {
-        rest -= before + 1;
-        node = node.right;
-      }
+  static Tag get(@Nullable Object set, int rank) {
+    if (set == null) {
+      throw new NoSuchElementException();
     }
-    throw new NoSuchElementException();
+    int before = size(left(set));
+    if (rank == before) {
+      return top(set);
+    }
+    return rank < before ? get(left(set), rank) : get(right(set), rank - before - 1);
   }
 
-  static boolean subset(@Nullable TagTree a, @Nullable TagTree b) {
-    if (a == null || a == b) {
-      return true;
-    }
-    if (b == null || a.size > b.size) {
+  static boolean subset(@Nullable Object a, @Nullable Object b) {
+    return a == null || a == b || (b instanceof TagTree tree && tree.holdsAll(a));
+  }
+
+  private boolean holdsAll(Object set) {
+    if (!(set instanceof TagTree other)) {
+      return contains(this, (Tag) set);
+    } else if (other.size > size) {
       return false;
+    } else if (other.tag == tag) {
+      return subset(other.left, left) && subset(other.right, right);
+    } else if (other.size <= SMALL) {
+      return contains(this, other.tag) && subset(other.left, this) && subset(other.right, this);
     }
-    return a.size == 1 ? contains(b, a.tag) : a.within(b);
+    return subset(below(other, tag), left) && subset(above(other, tag), right);
   }
 
-  private boolean within(TagTree b) {
-    if (tag == b.tag) {
-      return subset(left, b.left) && subset(right, b.right);
+  static Object add(@Nullable Object set, Tag tag) {
+    if (set instanceof TagTree tree) {
+      return tree.plus(tag);
     }
-    if (size <= SMALL) {
-      return contains(b, tag) && subset(left, b) && subset(right, b);
-    }
-    return subset(below(this, b.tag), b.left) && subset(above(this, b.tag), b.right);
+    return set == null || set == tag ? tag : pair((Tag) set, tag);
   }
 
-  static TagTree add(@Nullable TagTree set, Tag tag) {
-    if (set == null || outranks(tag, set.tag)) {
-      return tag.alone.with(below(set, tag), above(set, tag));
-    }
-    if (tag == set.tag) {
-      return set;
-    }
-    return tag.compare(set.tag) < 0
-        ? set.with(add(set.left, tag), set.right)
-        : set.with(set.left, add(set.right, tag));
+  private static TagTree pair(Tag a, Tag b) {
+    Tag top = outranks(a, b) ? a : b;
+    Tag other = top == a ? b : a;
+    boolean lower = other.compare(top) < 0;
+    Tag left = lower ? other : null;
+    Tag right = lower ? null : other;
+    int hash = a.hashCode() + b.hashCode();
+    return new TagTree(top, left, right, 2, hash);
   }
 
-  static @Nullable TagTree remove(@Nullable TagTree set, Tag tag) {
+  private Object plus(Tag more) {
+    if (more == tag) {
+      return this;
+    } else if (outranks(more, tag)) {
+      return with(more, below(this, more), above(this, more));
+    }
+    return more.compare(tag) < 0
+        ? with(this, add(left, more), right)
+        : with(this, left, add(right, more));
+  }
+
+  static @Nullable Object remove(@Nullable Object set, Tag tag) {
     if (set == null) {
       return null;
+    } else if (tag == top(set)) {
+      return concat(left(set), right(set));
     }
-    if (tag == set.tag) {
-      return concat(set.left, set.right);
-    }
-    return tag.compare(set.tag) < 0
-        ? set.with(remove(set.left, tag), set.right)
-        : set.with(set.left, remove(set.right, tag));
+    return tag.compare(top(set)) < 0
+        ? with(set, remove(left(set), tag), right(set))
+        : with(set, left(set), remove(right(set), tag));
   }
 
-  static @Nullable TagTree union(@Nullable TagTree a, @Nullable TagTree b) {
+  static @Nullable Object union(@Nullable Object a, @Nullable Object b) {
     if (a == null || a == b) {
       return b;
-    }
-    if (b == null) {
+    } else if (b == null) {
       return a;
-    }
-    if (outranks(b.tag, a.tag)) {
+    } else if (outranks(top(b), top(a))) {
       return union(b, a);
     }
-    return a.with(union(a.left, below(b, a.tag)), union(a.right, above(b, a.tag)));
+    return with(a, union(left(a), below(b, top(a))), union(right(a), above(b, top(a))));
   }
 
-  static @Nullable TagTree intersection(@Nullable TagTree a, @Nullable TagTree b) {
+  static @Nullable Object intersection(@Nullable Object a, @Nullable Object b) {
     if (a == null || b == null) {
       return null;
-    }
-    if (a == b) {
+    } else if (a == b) {
       return a;
     }
-    TagTree left = intersection(a.left, below(b, a.tag));
-    TagTree right = intersection(a.right, above(b, a.tag));
-    return contains(b, a.tag) ? a.with(left, right) : concat(left, right);
+    Object low = intersection(left(a), below(b, top(a)));
+    Object high = intersection(right(a), above(b, top(a)));
+    return contains(b, top(a)) ? with(a, low, high) : concat(low, high);
   }
 
-  private static @Nullable TagTree below(@Nullable TagTree set, Tag bound) {
+  private static @Nullable Object below(@Nullable Object set, Tag bound) {
     if (set == null) {
       return null;
+    } else if (top(set) == bound) {
+      return left(set);
     }
-    if (set.tag == bound) {
-      return set.left;
-    }
-    return set.tag.compare(bound) < 0
-        ? set.with(set.left, below(set.right, bound))
-        : below(set.left, bound);
+    return top(set).compare(bound) < 0
+        ? with(set, left(set), below(right(set), bound))
+        : below(left(set), bound);
   }
 
-  private static @Nullable TagTree above(@Nullable TagTree set, Tag bound) {
+  private static @Nullable Object above(@Nullable Object set, Tag bound) {
     if (set == null) {
       return null;
+    } else if (top(set) == bound) {
+      return right(set);
     }
-    if (set.tag == bound) {
-      return set.right;
-    }
-    return set.tag.compare(bound) > 0
-        ? set.with(above(set.left, bound), set.right)
-        : above(set.right, bound);
+    return top(set).compare(bound) > 0
+        ? with(set, above(left(set), bound), right(set))
+        : above(right(set), bound);
   }
 
-  private static @Nullable TagTree concat(@Nullable TagTree low, @Nullable TagTree high) {
+  private static @Nullable Object concat(@Nullable Object low, @Nullable Object high) {
     if (low == null || high == null) {
       return low == null ? high : low;
     }
-    return outranks(low.tag, high.tag)
-        ? low.with(low.left, concat(low.right, high))
-        : high.with(concat(low, high.left), high.right);
+    return outranks(top(low), top(high))
+        ? with(low, left(low), concat(right(low), high))
+        : with(high, concat(low, left(high)), right(high));
   }
 
   private static boolean outranks(Tag a, Tag b) {
     return a.hidden != b.hidden ? a.hidden > b.hidden : a.compare(b) > 0;
   }
 
-  private TagTree with(@Nullable TagTree newLeft, @Nullable TagTree newRight) {
-    if (newLeft == left && newRight == right) {
-      return this;
+  /** The set with the same tag on top, and these two beneath. */
+  private static Object with(Object set, @Nullable Object left, @Nullable Object right) {
+    if (left == left(set) && right == right(set)) {
+      return set;
     }
-    return newLeft == null && newRight == null ? tag.alone : new TagTree(tag, newLeft, newRight);
+    Tag top = top(set);
+    int size = 1 + size(left) + size(right);
+    int hash = top.hashCode() + hash(left) + hash(right);
+    return size == 1 ? top : new TagTree(top, left, right, size, hash);
+  }
+
+  private static Tag top(Object set) {
+    return set instanceof TagTree tree ? tree.tag : (Tag) set;
+  }
+
+  private static @Nullable Object left(Object set) {
+    return set instanceof TagTree tree ? tree.left : null;
+  }
+
+  private static @Nullable Object right(Object set) {
+    return set instanceof TagTree tree ? tree.right : null;
   }
 }

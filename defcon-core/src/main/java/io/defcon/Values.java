@@ -1,6 +1,6 @@
 package io.defcon;
 
-import io.defcon.internal.spi.UnitLoader;
+import io.defcon.internal.sandbox.UnitLoader;
 import io.defcon.internal.value.Components;
 import java.math.BigDecimal;
 import java.math.BigInteger;

@@ -2,9 +2,14 @@ package io.defcon;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
@@ -16,13 +21,37 @@ class ArchitectureTest {
   }
 
   @Test
+  void everyRuleThatTheEvidenceBreaksIsWhereTheDocsSendAnAuditor() throws IOException {
+    String audit =
+        Files.readString(Path.of("../docs/development.md"))
+            .split("(?m)^## Where to audit$")[1]
+            .split("(?m)^## ")[0];
+    String rules = Files.readString(Path.of("../config/evidence/broken-rules.txt"));
+    assertThat(rules.split("\n\n"))
+        .filteredOn(block -> !block.startsWith("#"))
+        .hasSizeGreaterThan(40)
+        .allSatisfy(
+            block -> {
+              List<String> lines = block.lines().toList();
+              String file = lines.get(1);
+              String listed =
+                  file.replace("internal/flow/", "").replace(".java", "").replace('/', '.');
+              assertThat(audit).as(lines.get(0)).contains("`" + listed + "`");
+              assertThat(Path.of("src/main/java/io/defcon", file))
+                  .content()
+                  .as(lines.get(0))
+                  .contains(lines.get(2).replace("\\n", "\n"));
+            });
+  }
+
+  @Test
   void theFlowRulesKnowNothingOfWhatMakesThemFast() {
     noClasses()
         .that()
         .resideInAPackage("..flow")
         .should()
         .dependOnClassesThat()
-        .resideInAnyPackage("..index", "..ring", "..dispatch", "..unit", "..port", "com.lmax..")
+        .resideInAnyPackage("..index", "..queue", "..dispatch", "..unit", "..port", "com.lmax..")
         .check(CORE);
   }
 }

@@ -4,6 +4,7 @@ import io.defcon.benchmarks.micro.MicroSuite;
 import io.defcon.benchmarks.report.Report;
 import io.defcon.benchmarks.report.Results;
 import io.defcon.benchmarks.trial.Export;
+import io.defcon.benchmarks.trial.Heat;
 import io.defcon.benchmarks.trial.Probe;
 import io.defcon.benchmarks.trial.Soak;
 import io.defcon.benchmarks.trial.Trial;
@@ -84,19 +85,22 @@ public final class Benchmarks implements Callable<Integer> {
     Results results = Results.begin(options);
     String page = "";
     for (Suite part : parts.isEmpty() ? EnumSet.allOf(Suite.class) : parts) {
-      for (Trial trial : part.trials(quick)) {
+      for (Heat heat : part.heats(quick)) {
+        Trial first = heat.trials().get(0);
         progress(
-            trial.entrant().title()
+            first.entrant().title()
+                + (heat.trials().size() > 1 ? " and others" : "")
                 + ", "
-                + trial.traders()
-                + " traders"
-                + (trial.full() ? ", full workload" : ""));
-        results.trials().add(new Results.Outcome(trial, trial.fork(options)));
+                + first.traders()
+                + " traders");
+        results.heats().add(heat.run(options));
       }
       if (part == Suite.PROBES) {
         for (Probe probe : Probe.values()) {
           progress("Probe: " + probe);
-          results.probes().putAll(probe.fork(options));
+          for (int repeat = 0; repeat < (quick ? 1 : Suite.REPEATS); repeat++) {
+            results.probes().add(probe.fork(options));
+          }
         }
       } else if (part == Suite.MICRO) {
         results.micro().addAll(MicroSuite.run(quick, options, this::progress));

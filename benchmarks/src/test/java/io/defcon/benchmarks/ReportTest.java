@@ -6,8 +6,10 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import io.defcon.benchmarks.report.Report;
 import io.defcon.benchmarks.report.Results;
 import io.defcon.benchmarks.trial.Entrant;
+import io.defcon.benchmarks.trial.Heat;
 import io.defcon.benchmarks.trial.Metric;
 import io.defcon.benchmarks.trial.Trial;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -17,26 +19,53 @@ import org.junit.jupiter.api.io.TempDir;
 class ReportTest {
   @TempDir Path folder;
 
-  private static void add(Results results, Entrant entrant, double rate, double p70) {
-    results
-        .trials()
-        .add(
-            new Results.Outcome(
-                new Trial(entrant, false, 200, 1),
-                Map.of(Metric.TICKS_PER_SECOND, rate, Metric.P70_MICROS, p70)));
+  private static Heat.Outcome outcome(Entrant entrant, double rate, double p70) {
+    return new Heat.Outcome(
+        new Trial(entrant, false, 200),
+        Map.of(Metric.TICKS_PER_SECOND, rate, Metric.P70_MICROS, p70),
+        List.of(rate, 2 * rate, rate / 2));
+  }
+
+  /** A heat for each of DEFCON's rates. The fastest bus makes 200, and trusted units 250. */
+  private static Results runOf(double... rates) throws IOException {
+    Results results = Results.begin(List.of());
+    for (double rate : rates) {
+      results
+          .heats()
+          .add(
+              List.of(
+                  outcome(Entrant.DEFCON, rate, 12),
+                  outcome(Entrant.LABELS_FREEZE, 250, 12),
+                  outcome(Entrant.GUAVA, 100, 4),
+                  outcome(Entrant.VERTX, 200, 16)));
+    }
+    return results;
   }
 
   @Test
-  void targetsAreJudgedOnMediansAgainstTheBestPeer() throws Exception {
-    Results results = Results.begin(List.of());
-    List.of(100.0, 600.0, 9_000.0).forEach(rate -> add(results, Entrant.DEFCON, rate, 8));
-    add(results, Entrant.GUAVA, 100, 4);
-    add(results, Entrant.VERTX, 200, 16);
+  void aTargetIsInconclusiveUnlessEveryRepeatAgrees() throws IOException {
+    assertThat(Report.write(runOf(280, 600, 900), folder))
+        .contains("200 traders | ≥ 1.5× | 3.00× | 1.40 to 4.50 | inconclusive");
+    assertThat(Report.write(runOf(600), folder))
+        .contains("200 traders | ≥ 1.5× | 3.00× |  | one run only");
+  }
+
+  @Test
+  void aNegativeCostIsNoise() throws IOException {
+    assertThat(Report.write(runOf(500, 500), folder))
+        .contains("isolation, 200 traders | ≤ 10% | -50.0% | -50.0 to -50.0 | noise");
+    assertThat(Report.write(runOf(240, 240), folder))
+        .contains("isolation, 200 traders | ≤ 10% | 4.17% | 4.17 to 4.17 | met");
+  }
+
+  @Test
+  void targetsAreJudgedAgainstTheBestPeer() throws Exception {
+    Results results = runOf(400, 600, 9_000);
 
     assertThat(Report.write(results, folder))
         .contains(
-            "fastest bus, 200 traders | ≥ 2× | 3.00× | met",
-            "p70 over the best bus's, 200 traders | ≤ 1× | 2.00× | **missed**",
+            "fastest bus, 200 traders | ≥ 1.5× | 3.00× | 2.00 to 45.0 | met",
+            "p70 over Guava's, 200 traders | ≤ 2× | 3.00× | 3.00 to 3.00 | **missed**",
             Runtime.version().toString())
         .doesNotContain("2,000 traders", "NaN");
     assertThat(new ObjectMapper().readValue(folder.resolve("results.json").toFile(), Results.class))

@@ -11,10 +11,12 @@ import io.defcon.benchmarks.workload.Workload;
 import java.io.IOException;
 import java.time.Duration;
 import org.HdrHistogram.Histogram;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
+@Tag("slow")
 class WorkloadTest {
   private static final int CYCLES = 10_000 / Workload.CYCLE;
   private static final int FAST = 1_000_000;

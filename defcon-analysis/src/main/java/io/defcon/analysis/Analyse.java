@@ -10,7 +10,7 @@ import io.defcon.analysis.report.VerdictWriter;
 import io.defcon.analysis.rules.Rules;
 import io.defcon.analysis.rules.Verb;
 import io.defcon.analysis.statics.StaticsCheck;
-import io.defcon.internal.spi.Text;
+import io.defcon.internal.sandbox.Text;
 import io.defcon.isolation.internal.policy.Member;
 import io.defcon.isolation.internal.policy.Verdicts;
 import java.io.IOException;

@@ -15,12 +15,14 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.objectweb.asm.Opcodes;
 
 /** The analysis of the running JDK. It is made once, because it takes half a minute. */
+@Tag("slow")
 class AnalysisTest {
   private static JavaBase base;
   private static Analysis analysis;

@@ -1,6 +1,6 @@
 package io.defcon.host;
 
-import io.defcon.internal.spi.Text;
+import io.defcon.internal.sandbox.Text;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 

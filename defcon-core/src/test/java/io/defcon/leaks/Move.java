@@ -1,6 +1,7 @@
 package io.defcon.leaks;
 
 import io.defcon.Event;
+import io.defcon.Filter;
 import io.defcon.FreezableBytes;
 import io.defcon.Label;
 import io.defcon.LabelChange;
@@ -38,6 +39,7 @@ enum Move {
       2, a -> a.drafts.add(a.context.createEvent().addPart(a.invent.name(), a.invent.value()))),
   CLONE(2, a -> a.drafts.add(a.context.cloneEvent(a.anyEvent(), a.invent.label()))),
   ADD_PART(6, a -> addPart(a, a.anyEvent())),
+  WIDEN(1, Move::widen),
   ADD_VISIBLE_PARTS(1, a -> a.draft().addVisibleParts(a.anyEvent())),
   DELETE_PART(4, Move::deletePart),
   ATTACH(2, Move::attach),
@@ -46,6 +48,7 @@ enum Move {
   RELEASE(1, a -> a.context.release(a.anyEvent())),
   SUBSCRIBE(
       2, a -> a.subscriptions.add(a.context.subscribe(a.invent.filter(), options(a), a::onEvent))),
+  SUBSCRIBE_CROWD(1, Move::subscribeCrowd),
   SUBSCRIBE_MANAGED(1, Move::subscribeManaged),
   CANCEL(1, Move::cancel),
   START_CHILD(2, Move::startChild),
@@ -143,6 +146,29 @@ enum Move {
       case 3, 4 -> event.addPart(a.invent.label(), name, a.invent.value());
       default -> event.addPart(name, a.invent.value());
     };
+  }
+
+  /** Takes an event past the values, labels and count of parts that it keeps most cheaply. */
+  private static void widen(Agent a) {
+    Event event = a.anyEvent();
+    for (int i = a.mind.oneIn(4) ? 34 : 7; i > 0; i--) {
+      Label label = a.mind.oneIn(4) ? a.invent.label() : Label.PUBLIC;
+      if (a.mind.oneIn(2)) {
+        event.addPart(label, "wide" + i, i);
+      } else {
+        event.addPart(label, "wide" + i, "x");
+      }
+    }
+  }
+
+  /** Subscriptions that share a key are kept in a row, and called from it. */
+  private static void subscribeCrowd(Agent a) {
+    Filter key = Filter.eq(a.invent.name(), a.mind.below(3));
+    String ranged = a.invent.name();
+    for (int i = 0; i < 3; i++) {
+      Filter filter = a.mind.oneIn(2) ? key : key.and(Filter.ge(ranged, a.mind.below(4) / 2.0));
+      a.subscriptions.add(a.context.subscribe(filter, a::onEvent));
+    }
   }
 
   private static void deletePart(Agent a) {

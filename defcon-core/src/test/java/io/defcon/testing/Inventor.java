@@ -23,6 +23,8 @@ public final class Inventor {
           "a BETWEEN 1 AND 2",
           "b NOT BETWEEN 1 AND 1.5",
           "a < b",
+          "a = 1 AND b > 0.5 AND b <= 2",
+          "a = 'x' AND b >= 1 AND c < 2",
           "a + b >= 2",
           "c LIKE 'x%'",
           "a NOT IN (0, 'x')",
@@ -50,8 +52,10 @@ public final class Inventor {
     }
   }
 
+  /** Sometimes not the literal, which has a quicker way. */
   public String name() {
-    return mind.pick(NAMES);
+    String name = mind.pick(NAMES);
+    return mind.oneIn(4) ? new String(name.toCharArray()) : name;
   }
 
   public Tag tag() {

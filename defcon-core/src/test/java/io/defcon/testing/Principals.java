@@ -1,28 +1,37 @@
 package io.defcon.testing;
 
+import io.defcon.EventHandler;
 import io.defcon.Label;
 import io.defcon.Limit;
 import io.defcon.Limits;
 import io.defcon.internal.flow.Labels;
 import io.defcon.internal.flow.Principal;
 import io.defcon.internal.flow.Quota;
-import io.defcon.internal.flow.Warden;
+import io.defcon.internal.flow.Received;
+import io.defcon.internal.index.Reader;
 
-/** Units without a runtime, for the races. */
+/** Units without a runtime, for the races and the index. */
 public final class Principals {
   private static final Quota QUOTA = new Quota(Limits.defaults());
-  private static final Warden DEAF =
-      new Warden() {
-        @Override
-        public void denied(String message) {}
-
-        @Override
-        public void limitReached(Limit limit, String effect) {}
-      };
 
   private Principals() {}
 
-  public static Principal unlabelled() {
-    return new Principal(Principal.Kind.UNIT, new Labels(Label.PUBLIC, Label.PUBLIC), QUOTA, DEAF);
+  public static Reader unlabelled() {
+    return reading(Label.PUBLIC);
+  }
+
+  public static Reader reading(Label in) {
+    return new Reader(Principal.Kind.UNIT, new Labels(in, Label.PUBLIC), QUOTA) {
+      @Override
+      public void deliver(EventHandler handler, Received event) {
+        throw new UnsupportedOperationException();
+      }
+
+      @Override
+      public void denied(String message) {}
+
+      @Override
+      public void limitReached(Limit limit, String effect) {}
+    };
   }
 }

@@ -1,6 +1,6 @@
 package io.defcon.isolation;
 
-import io.defcon.internal.spi.Text;
+import io.defcon.internal.sandbox.Text;
 import io.defcon.isolation.internal.verify.Problems;
 import java.util.Optional;
 

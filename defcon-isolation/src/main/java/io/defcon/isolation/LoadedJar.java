@@ -1,7 +1,7 @@
 package io.defcon.isolation;
 
 import io.defcon.Unit;
-import io.defcon.internal.spi.Text;
+import io.defcon.internal.sandbox.Text;
 import io.defcon.isolation.internal.load.Pipeline;
 import java.lang.reflect.Modifier;
 import java.nio.file.Path;

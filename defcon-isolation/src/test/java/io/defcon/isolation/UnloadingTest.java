@@ -17,8 +17,10 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("slow")
 class UnloadingTest extends SandboxTest {
   private static final int CYCLES = 1_000;
   private static final int BALLAST_BYTES = 100_000;

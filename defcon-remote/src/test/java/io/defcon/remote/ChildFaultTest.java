@@ -30,6 +30,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -39,6 +40,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Whatever befalls a child JVM fails its own units and no others. */
 @EnabledOnOs(OS.LINUX)
+@Tag("slow")
 class ChildFaultTest extends HostTest {
   private static final FailurePolicy RESTART =
       FailurePolicy.restart(Duration.ofMillis(10), Duration.ofSeconds(1));
@@ -185,6 +187,8 @@ class ChildFaultTest extends HostTest {
   @Test
   void whatAUnitDropsIsFreedInTheParentToo() {
     UnitHandle unit = deploy(hog("garbage"));
+    feed("hog", 20); // What a new child is sent first may grow old, and wait for a full collection.
+
     String first = "x".repeat(1 << 20);
     WeakReference<String> hidden = new WeakReference<>(first);
     port.publish(port.createEvent().addPart("type", "hog").addSecretPart("hidden", first, red));

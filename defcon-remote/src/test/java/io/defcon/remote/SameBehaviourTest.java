@@ -29,6 +29,7 @@ import org.junit.jupiter.api.Test;
  * A random program sees exactly the same in a child JVM as it does woven. So what is shown of the
  * one, that it does not leak, holds of the other.
  */
+@org.junit.jupiter.api.Tag("slow")
 class SameBehaviourTest {
   private static final int PROGRAMS = Integer.getInteger("defcon.programs", 200);
 

@@ -20,10 +20,12 @@ import java.util.stream.StreamSupport;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Input far past each stated limit is refused by name, in a heap that could not hold it. */
+@Tag("slow")
 class OversizedInputTest {
   private static final int MIB = 1 << 20;
 

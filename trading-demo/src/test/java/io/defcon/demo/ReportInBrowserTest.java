@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Locale;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.openqa.selenium.By;
@@ -22,6 +23,7 @@ import org.openqa.selenium.logging.LogType;
 
 /** Needs Chromium and its driver, where Debian puts them. */
 @EnabledIfSystemProperty(named = "defcon.browser", matches = "true")
+@Tag("slow")
 class ReportInBrowserTest extends DemoRuns {
   private static final String SYMBOL = "\"><IMG SRC=X>&LT;";
   private static final String LOGGED = "</li><script>document.title='run'</script>";

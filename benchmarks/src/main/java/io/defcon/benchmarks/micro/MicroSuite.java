@@ -29,8 +29,10 @@ public final class MicroSuite {
    * @param parameters their values, between spaces
    * @param nanos the median time of an operation
    * @param bytes what an operation allocates, on all threads
+   * @param iterations the time of an operation in each iteration
    */
-  public record Score(String benchmark, String parameters, double nanos, double bytes) {}
+  public record Score(
+      String benchmark, String parameters, double nanos, double bytes, List<Double> iterations) {}
 
   private final boolean quick;
   private final List<String> options;
@@ -109,7 +111,11 @@ public final class MicroSuite {
               result.getPrimaryResult().getStatistics().getPercentile(50),
               requireNonNull(result.getSecondaryResults().get("gc.alloc.rate.norm"))
                   .getStatistics()
-                  .getPercentile(50)));
+                  .getPercentile(50),
+              result.getBenchmarkResults().stream()
+                  .flatMap(fork -> fork.getIterationResults().stream())
+                  .map(iteration -> iteration.getPrimaryResult().getScore())
+                  .toList()));
     }
   }
 }

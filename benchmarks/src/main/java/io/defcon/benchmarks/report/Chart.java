@@ -16,7 +16,8 @@ final class Chart {
 
   /** Okabe and Ito's, which stay distinct with colour blindness. */
   private static final List<String> COLOURS =
-      List.of("#d55e00", "#0072b2", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000");
+      List.of(
+          "#d55e00", "#0072b2", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000", "#999999");
 
   private final List<Integer> sizes;
   private final double lowest;

@@ -64,6 +64,7 @@ public final class Report {
             + ". Each figure is a median, and every count was checked.\n");
     report.page.append("\n## Targets\n\n" + Targets.table(results));
     Set<Entrant> peers = EnumSet.range(Entrant.GUAVA, Entrant.DISRUPTOR);
+    peers.addAll(Set.of(Entrant.MANY_JARS, Entrant.VARIED));
     report.section(
         "peers", "Against event buses without security", peers, false, Metric.LIVE_HEAP_MIB);
     report.section(
@@ -119,7 +120,10 @@ public final class Report {
         COLUMNS.keySet().stream()
             .filter(metric -> metric == memory || metric.compareTo(Metric.LIVE_HEAP_MIB) < 0)
             .toList();
-    page.append(row(Stream.concat(Stream.of("Traders", ""), shown.stream().map(COLUMNS::get))))
+    page.append(
+            row(
+                Stream.concat(
+                    Stream.of("Traders", "Contestant"), shown.stream().map(COLUMNS::get))))
         .append("|---|---|" + "--:|".repeat(shown.size()) + "\n");
     for (int size : sizes) {
       for (Entrant entrant : entrants) {
@@ -147,7 +151,7 @@ public final class Report {
             Metric.RESIDENT_MIB,
             Metric.START_UP_MILLIS);
     page.append("\n## The three levels, " + Trial.LEVEL_TRADERS + " traders\n\n")
-        .append(row(Stream.concat(Stream.of(""), shown.stream().map(COLUMNS::get))))
+        .append(row(Stream.concat(Stream.of("Level"), shown.stream().map(COLUMNS::get))))
         .append("|---|" + "--:|".repeat(shown.size()) + "\n");
     for (Entrant level : Entrant.LEVELS) {
       page.append(

@@ -2,16 +2,17 @@ package io.defcon.benchmarks.report;
 
 import io.defcon.benchmarks.micro.MicroSuite;
 import io.defcon.benchmarks.trial.Entrant;
+import io.defcon.benchmarks.trial.Heat;
 import io.defcon.benchmarks.trial.Metric;
 import io.defcon.benchmarks.trial.Trial;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -19,18 +20,16 @@ import java.util.stream.Stream;
  *
  * @param format the version of that layout
  * @param machine the processor, JDK and options, as a sentence
- * @param trials each JVM's figures, in the order run
- * @param probes the figures that are not of trading
+ * @param heats the figures of the JVMs that took turns with each other, in the order run
+ * @param probes the figures that are not of trading, for each JVM that took them
  * @param micro the JMH figures
  */
 public record Results(
     int format,
     String machine,
-    List<Outcome> trials,
-    Map<Metric, Double> probes,
+    List<List<Heat.Outcome>> heats,
+    List<Map<Metric, Double>> probes,
     List<MicroSuite.Score> micro) {
-  /** One JVM's figures. */
-  public record Outcome(Trial trial, Map<Metric, Double> metrics) {}
 
   /** Makes an empty one for this machine, to be filled. */
   public static Results begin(List<String> options) throws IOException {
@@ -51,46 +50,93 @@ public record Results(
             System.getProperty("java.vm.name"),
             Runtime.version(),
             options.isEmpty() ? "the default collector" : String.join(" ", options));
-    return new Results(
-        1, machine, new ArrayList<>(), new EnumMap<>(Metric.class), new ArrayList<>());
+    return new Results(2, machine, new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
   }
 
-  /** The median over the JVMs that ran a case, or NaN if none did. */
-  public double median(Entrant entrant, boolean full, int traders, Metric metric) {
-    double[] all =
-        outcomes(Set.of(entrant), full)
-            .filter(outcome -> outcome.trial.traders() == traders)
-            .mapToDouble(outcome -> outcome.metrics.getOrDefault(metric, Double.NaN))
-            .sorted()
-            .toArray();
-    return all.length == 0 ? Double.NaN : (all[all.length / 2] + all[(all.length - 1) / 2]) / 2;
+  /** One figure, over the JVMs that ran a case. */
+  Spread spread(Entrant entrant, boolean full, int traders, Metric metric) {
+    return Spread.of(
+        heats.stream()
+            .flatMap(heat -> among(heat, Set.of(entrant), full, traders))
+            .mapToDouble(outcome -> outcome.get(metric)));
+  }
+
+  double median(Entrant entrant, boolean full, int traders, Metric metric) {
+    return spread(entrant, full, traders, metric).median();
+  }
+
+  /**
+   * A case's rate over that of the fastest of some others, window by window, in each heat that had
+   * both.
+   */
+  Spread rateOver(
+      Entrant entrant, boolean full, int traders, Set<Entrant> others, int theirTraders) {
+    return Spread.of(
+        heats.stream()
+            .flatMapToDouble(
+                heat ->
+                    among(heat, Set.of(entrant), full, traders)
+                        .mapToDouble(
+                            own ->
+                                among(heat, others, false, theirTraders)
+                                    .mapToDouble(other -> ratio(own.rates(), other.rates()))
+                                    .min()
+                                    .orElse(Double.NaN))));
+  }
+
+  private static double ratio(List<Double> own, List<Double> other) {
+    return Spread.of(IntStream.range(0, own.size()).mapToDouble(i -> own.get(i) / other.get(i)))
+        .median();
+  }
+
+  /** DEFCON's latency over the least of some others', in each heat that had both. */
+  Spread latencyOver(Set<Entrant> others, int traders, Metric metric) {
+    return Spread.of(
+        heats.stream()
+            .mapToDouble(
+                heat ->
+                    least(heat, Set.of(Entrant.DEFCON), traders, metric)
+                        / least(heat, others, traders, metric)));
+  }
+
+  private static double least(
+      List<Heat.Outcome> heat, Set<Entrant> entrants, int traders, Metric metric) {
+    return among(heat, entrants, false, traders)
+        .mapToDouble(outcome -> outcome.get(metric))
+        .min()
+        .orElse(Double.NaN);
+  }
+
+  private static Stream<Heat.Outcome> among(
+      List<Heat.Outcome> heat, Set<Entrant> entrants, boolean full, int traders) {
+    return heat.stream()
+        .filter(outcome -> entrants.contains(outcome.trial().entrant()))
+        .filter(outcome -> outcome.trial().full() == full && outcome.trial().traders() == traders);
   }
 
   /** The numbers of traders that any of these ran with. */
   List<Integer> sizes(Set<Entrant> entrants, boolean full) {
-    return outcomes(entrants, full)
-        .map(outcome -> outcome.trial.traders())
+    return heats.stream()
+        .flatMap(List::stream)
+        .map(Heat.Outcome::trial)
+        .filter(trial -> entrants.contains(trial.entrant()) && trial.full() == full)
+        .map(Trial::traders)
         .distinct()
         .sorted()
         .toList();
   }
 
-  private Stream<Outcome> outcomes(Set<Entrant> entrants, boolean full) {
-    return trials.stream()
-        .filter(
-            outcome -> entrants.contains(outcome.trial.entrant()) && outcome.trial.full() == full);
+  Spread probe(Metric metric) {
+    return Spread.of(probes.stream().mapToDouble(probe -> probe.getOrDefault(metric, Double.NaN)));
   }
 
-  double probe(Metric metric) {
-    return probes.getOrDefault(metric, Double.NaN);
-  }
-
-  double nanos(String benchmark, String parameters) {
-    return micro.stream()
-        .filter(
-            score -> score.benchmark().equals(benchmark) && score.parameters().equals(parameters))
-        .mapToDouble(MicroSuite.Score::nanos)
-        .findFirst()
-        .orElse(Double.NaN);
+  /** Over a JMH case's iterations. */
+  Spread nanos(String benchmark, String parameters) {
+    return Spread.of(
+        micro.stream()
+            .filter(
+                score ->
+                    score.benchmark().equals(benchmark) && score.parameters().equals(parameters))
+            .flatMapToDouble(score -> score.iterations().stream().mapToDouble(nanos -> nanos)));
   }
 }

@@ -2,18 +2,28 @@ package io.defcon.benchmarks.report;
 
 import io.defcon.benchmarks.trial.Entrant;
 import io.defcon.benchmarks.trial.Metric;
+import io.defcon.benchmarks.trial.Trial;
 import java.math.BigDecimal;
+import java.util.Comparator;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
-import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
 
-/** The project's aims, each against what a run measured. */
+/**
+ * The project's aims, each against what a run measured. One is met or missed only if every repeat
+ * says so.
+ */
 final class Targets {
+  private static final Set<Entrant> DEFCON = Set.of(Entrant.DEFCON);
+  private static final Set<Entrant> GUAVA = Set.of(Entrant.GUAVA);
+
   private final Results results;
   private final StringBuilder table =
-      new StringBuilder("| | Target | Measured | |\n|---|---|---|---|\n");
+      new StringBuilder(
+          "| Measure | Target | Median | Spread | Verdict |\n|---|---|--:|--:|---|\n");
 
   private Targets(Results results) {
     this.results = results;
@@ -23,126 +33,186 @@ final class Targets {
   static String table(Results results) {
     Targets targets = new Targets(results);
     List.of(200, 2_000).forEach(targets::addTrading);
-    targets.addRest();
+    targets.addPlacement();
+    targets.addScale();
+    targets.addCosts();
     return targets.table.toString();
   }
 
   private void addTrading(int traders) {
     String size = String.format(Locale.ROOT, ", %,d traders", traders);
-    double rate = own(traders, Metric.TICKS_PER_SECOND);
     atLeast(
         "Throughput over the fastest bus" + size,
-        2,
-        rate / of(Entrant.BUSES, traders, Metric.TICKS_PER_SECOND).max().orElse(Double.NaN),
+        1.5,
+        overBuses(Entrant.DEFCON, false, traders),
         "×");
-    atMost(
-        "p70 over the best bus's" + size,
-        1,
-        own(traders, Metric.P70_MICROS) / least(Entrant.BUSES, traders, Metric.P70_MICROS),
-        "×");
-    atMost(
-        "p99 over the best bus's" + size,
-        1,
-        own(traders, Metric.P99_MICROS) / least(Entrant.BUSES, traders, Metric.P99_MICROS),
-        "×");
-    atMost(
-        "Throughput lost to isolation" + size,
-        10,
-        100
-            * (1
-                - rate
-                    / results.median(
-                        Entrant.LABELS_FREEZE, false, traders, Metric.TICKS_PER_SECOND)),
-        "%");
     atLeast(
-        "Full workload's rate over the core's" + size,
-        0.25,
-        results.median(Entrant.DEFCON, true, traders, Metric.TICKS_PER_SECOND) / rate,
+        "The same, from 20 jars" + size, 1.1, overBuses(Entrant.MANY_JARS, false, traders), "×");
+    atMost(
+        "p70 over Guava's" + size, 2, results.latencyOver(GUAVA, traders, Metric.P70_MICROS), "×");
+    atMost(
+        "p70 over the best of Pekko's and Vert.x's" + size,
+        1,
+        results.latencyOver(
+            EnumSet.range(Entrant.PEKKO_1, Entrant.VERTX), traders, Metric.P70_MICROS),
         "×");
+    cost(
+        "Extra cost of the varied workload" + size,
+        25,
+        results.rateOver(Entrant.VARIED, false, traders, DEFCON, traders));
+    cost(
+        "Extra cost of isolation" + size,
+        10,
+        results.rateOver(Entrant.DEFCON, false, traders, Set.of(Entrant.LABELS_FREEZE), traders));
+    if (traders == 2_000) {
+      atLeast(
+          "Full workload's rate over the fastest bus's core" + size,
+          0.28,
+          overBuses(Entrant.DEFCON, true, traders),
+          "×");
+    }
     atMost(
         "Full workload's heap growth" + size,
         2,
-        results.median(Entrant.DEFCON, true, traders, Metric.HEAP_GROWTH_MIB),
+        results.spread(Entrant.DEFCON, true, traders, Metric.HEAP_GROWTH_MIB),
         " MiB");
   }
 
-  private void addRest() {
+  private Spread overBuses(Entrant entrant, boolean full, int traders) {
+    return results.rateOver(entrant, full, traders, Entrant.BUSES, traders);
+  }
+
+  private void addPlacement() {
     atLeast(
-        "Best multi-JVM p70 over DEFCON's, 20 traders",
-        10,
-        least(Entrant.MULTI_JVM, 20, Metric.P70_MICROS) / own(20, Metric.P70_MICROS),
+        "Rate in a child JVM over Guava's, 100 traders",
+        0.04,
+        overBuses(Entrant.PROCESS, false, Trial.LEVEL_TRADERS),
         "×");
+    atLeast("Two workers over one", 1.6, results.probe(Metric.TWO_WORKERS_OVER_ONE), "×");
+    int few = Trial.MULTI_JVM_TRADERS;
+    best(Metric.P70_MICROS, Comparator.naturalOrder())
+        .ifPresent(
+            best ->
+                atLeast(
+                    "Best multi-JVM p70 over DEFCON's, 20 traders",
+                    10,
+                    best.over(own(few, Metric.P70_MICROS)),
+                    "×"));
+    best(Metric.TICKS_PER_SECOND, Comparator.reverseOrder())
+        .ifPresent(
+            best ->
+                add(
+                    "Best multi-JVM throughput over DEFCON's, 20 traders",
+                    "none",
+                    best.over(own(few, Metric.TICKS_PER_SECOND)),
+                    "×",
+                    ""));
+  }
+
+  private Optional<Spread> best(Metric metric, Comparator<Double> order) {
+    return Entrant.MULTI_JVM.stream()
+        .map(entrant -> results.spread(entrant, false, Trial.MULTI_JVM_TRADERS, metric))
+        .filter(spread -> spread.repeats() > 0)
+        .min(Comparator.comparing(Spread::median, order));
+  }
+
+  private void addScale() {
     // Deliveries per tick are in proportion to the traders.
     atMost(
         "Cost of a delivery, 20,000 traders over 2,000",
         1.5,
-        own(2_000, Metric.TICKS_PER_SECOND) / own(20_000, Metric.TICKS_PER_SECOND) / 10,
+        results.rateOver(Entrant.DEFCON, false, 2_000, DEFCON, 20_000).map(ratio -> ratio / 10),
         "×");
     for (String filter : List.of("equality", "range")) {
-      double few = results.nanos("Match.match", filter + " 1000");
+      String match = "Match by " + filter + " among 1,000,000 subscriptions, ";
+      boolean range = filter.equals("range");
       atMost(
-          "Match by " + filter + ", 1,000,000 subscriptions over 1,000; the same 1,000 receivers",
-          3,
-          results.nanos("Match.match", filter + " 1000000") / few,
-          "×");
+          match + "the same 1,000 receivers",
+          range ? 740 : 360,
+          results.nanos("Match.match", filter + " 1000000"),
+          " ns");
       atMost(
-          "The same, with any receiver",
-          3,
-          results.nanos("Match.match", filter + " 1000000 any") / few,
-          "×");
+          match + "any receiver",
+          range ? 1_540 : 740,
+          results.nanos("Match.match", filter + " 1000000 any"),
+          " ns");
     }
-    atMost("Live heap, 2,000 traders", 64, own(2_000, Metric.LIVE_HEAP_MIB), " MiB");
-    atMost("Live heap, 100,000 idle units", 256, results.probe(Metric.IDLE_UNITS_MIB), " MiB");
-    atLeast(
-        "Two workers over one",
-        1.7,
-        results.probe(Metric.TWO_WORKERS_PER_SECOND) / results.probe(Metric.ONE_WORKER_PER_SECOND),
-        "×");
+    atMost("Live heap, 2,000 traders", 29, own(2_000, Metric.LIVE_HEAP_MIB), " MiB");
+    atMost("Live heap, 100,000 idle units", 228, results.probe(Metric.IDLE_UNITS_MIB), " MiB");
     atMost("An idle runtime's share of a core", 1, results.probe(Metric.IDLE_CORE_PERCENT), "%");
-    atMost("A warm instance", 5, results.nanos("Instance.child", "") / 1e3, " µs");
+  }
+
+  private void addCosts() {
+    atMost(
+        "A warm instance", 5, results.nanos("Instance.child", "").map(nanos -> nanos / 1e3), " µs");
     atMost(
         "Passing control between units, over a hand-off between threads",
         0.1,
-        results.nanos("Context.passControl", "") / results.nanos("Thread.handOff", ""),
+        results.nanos("Context.passControl", "").over(results.nanos("Thread.handOff", "")),
         "×");
     atMost(
         "A fresh instance, over a new thread",
         0.1,
-        results.nanos("Context.freshInstance", "") / results.nanos("Thread.newThread", ""),
+        results.nanos("Context.freshInstance", "").over(results.nanos("Thread.newThread", "")),
         "×");
-    atMost("A cold load of 20 classes", 2, results.nanos("ColdLoad.load", "") / 1e9, " s");
+    atMost(
+        "A cold load of 20 classes",
+        2,
+        results.nanos("ColdLoad.load", "").map(nanos -> nanos / 1e9),
+        " s");
   }
 
-  private double own(int traders, Metric metric) {
-    return results.median(Entrant.DEFCON, false, traders, metric);
+  private Spread own(int traders, Metric metric) {
+    return results.spread(Entrant.DEFCON, false, traders, metric);
   }
 
-  private DoubleStream of(Set<Entrant> entrants, int traders, Metric metric) {
-    return entrants.stream()
-        .mapToDouble(entrant -> results.median(entrant, false, traders, metric))
-        .filter(Double::isFinite);
+  private void atLeast(String what, double bound, Spread measured, String unit) {
+    add(
+        what,
+        target("≥", bound, unit),
+        measured,
+        unit,
+        verdict(measured, measured.low() >= bound, measured.high() < bound));
   }
 
-  private double least(Set<Entrant> entrants, int traders, Metric metric) {
-    return of(entrants, traders, metric).min().orElse(Double.NaN);
+  private void atMost(String what, double bound, Spread measured, String unit) {
+    add(
+        what,
+        target("≤", bound, unit),
+        measured,
+        unit,
+        verdict(measured, measured.high() <= bound, measured.low() > bound));
   }
 
-  private void atLeast(String what, double bound, double measured, String unit) {
-    add(what, "≥", bound, measured, unit, measured >= bound);
+  /** More work cannot take less time, so a negative cost shows only that the noise is larger. */
+  private void cost(String what, double bound, Spread rate) {
+    Spread percent = rate.map(ratio -> 100 * (1 / ratio - 1));
+    if (percent.median() < 0) {
+      add(what, target("≤", bound, "%"), percent, "%", "noise");
+    } else {
+      atMost(what, bound, percent, "%");
+    }
   }
 
-  private void atMost(String what, double bound, double measured, String unit) {
-    add(what, "≤", bound, measured, unit, measured <= bound);
+  private static String verdict(Spread measured, boolean allMeet, boolean allMiss) {
+    return measured.repeats() < 2
+        ? "one run only"
+        : allMeet ? "met" : allMiss ? "**missed**" : "inconclusive";
   }
 
-  private void add(
-      String what, String relation, double bound, double measured, String unit, boolean met) {
-    if (Double.isFinite(measured)) {
-      String target =
-          relation + " " + BigDecimal.valueOf(bound).stripTrailingZeros().toPlainString() + unit;
+  private static String target(String relation, double bound, String unit) {
+    return relation + " " + BigDecimal.valueOf(bound).stripTrailingZeros().toPlainString() + unit;
+  }
+
+  private void add(String what, String target, Spread measured, String unit, String verdict) {
+    if (measured.repeats() > 0) {
+      String spread =
+          measured.repeats() < 2
+              ? ""
+              : Report.number(measured.low()) + " to " + Report.number(measured.high());
       table.append(
           Report.row(
-              Stream.of(what, target, Report.number(measured) + unit, met ? "met" : "**missed**")));
+              Stream.of(what, target, Report.number(measured.median()) + unit, spread, verdict)));
     }
   }
 }

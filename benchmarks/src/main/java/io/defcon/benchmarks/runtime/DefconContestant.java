@@ -1,5 +1,8 @@
 package io.defcon.benchmarks.runtime;
 
+import static java.util.Objects.requireNonNull;
+
+import io.defcon.Event;
 import io.defcon.Filter;
 import io.defcon.Label;
 import io.defcon.Limit;
@@ -10,6 +13,7 @@ import io.defcon.UnitSpec;
 import io.defcon.benchmarks.units.BrokerUnit;
 import io.defcon.benchmarks.units.RegulatorUnit;
 import io.defcon.benchmarks.units.TraderUnit;
+import io.defcon.benchmarks.units.VariedTrader;
 import io.defcon.benchmarks.workload.Contestant;
 import io.defcon.benchmarks.workload.Tape;
 import io.defcon.benchmarks.workload.Workload;
@@ -29,6 +33,9 @@ import org.jspecify.annotations.Nullable;
 
 /** DEFCON with its default settings: one worker, and the default limits. */
 public final class DefconContestant implements Contestant {
+  private static final int JARS = 20;
+
+  private final VariedTrader.Names names = new VariedTrader.Names();
   private final Defcon defcon = Defcon.builder().listener(new Quiet()).build();
   private final Tag exchange = defcon.createTag("exchange");
   private final Tag pool = defcon.createTag("broker");
@@ -84,7 +91,7 @@ public final class DefconContestant implements Contestant {
                           .output(Label.endorsed(exchange))
                       : regulators)
               : null;
-      workload.traders.forEach(trader -> traders.add(deployTrader(jar, trader)));
+      deployTraders(jar);
     }
     defcon
         .openPort("trades", labelled ? Label.endorsed(pool) : Label.PUBLIC)
@@ -97,15 +104,24 @@ public final class DefconContestant implements Contestant {
   }
 
   private @Nullable UnitJar load() throws IOException {
-    return mode == Mode.ISOLATION || mode == Mode.PROCESS
-        ? Sandbox.create().load(UnitsJar.path())
-        : null;
+    return mode.isSandboxed() ? Sandbox.create().load(UnitsJar.path()) : null;
+  }
+
+  private void deployTraders(@Nullable UnitJar first) throws IOException {
+    List<@Nullable UnitJar> jars = new ArrayList<>();
+    jars.add(first);
+    while (mode == Mode.MANY_JARS && jars.size() < JARS) {
+      jars.add(load());
+    }
+    workload.traders.forEach(
+        trader -> traders.add(deployTrader(jars.get(traders.size() % jars.size()), trader)));
+    jars.stream().skip(1).forEach(jar -> requireNonNull(jar).close());
   }
 
   private UnitHandle deployTrader(@Nullable UnitJar jar, Workload.Trader trader) {
     return deploy(
         trader.name(),
-        spec(jar, TraderUnit.class)
+        spec(jar, mode == Mode.VARIED ? VariedTrader.class : TraderUnit.class)
             .config("name", trader.name())
             .config("buying", trader.buying())
             .config("first", Workload.symbol(trader.first()))
@@ -142,7 +158,7 @@ public final class DefconContestant implements Contestant {
 
   private UnitHandle deploy(String name, UnitSpec spec) {
     return switch (mode) {
-      case ISOLATION -> defcon.deploy(name, spec);
+      case ISOLATION, MANY_JARS, VARIED -> defcon.deploy(name, spec);
       case PROCESS -> defcon.deploy(name, child.place(spec));
       default -> defcon.deployTrusted(name, spec);
     };
@@ -150,11 +166,31 @@ public final class DefconContestant implements Contestant {
 
   @Override
   public void tick(int symbol, double price) {
+    if (mode == Mode.VARIED) {
+      feed.publish(wideTick(symbol, price));
+      return;
+    }
     feed.publish(
         feed.createEvent()
             .addPart("type", "tick")
             .addPart("symbol", Workload.symbol(symbol))
             .addPart("price", price));
+  }
+
+  private Event wideTick(int symbol, double price) {
+    return feed.createEvent()
+        .addPart(names.type, "tick")
+        .addPart(names.symbol, Workload.symbol(symbol))
+        .addPart(names.price, price)
+        .addPart(names.size, 100)
+        .addPart(names.bid, price - 0.01)
+        .addPart(names.ask, price + 0.01)
+        .addPart(names.high, price + 1)
+        .addPart(names.low, price - 1)
+        .addPart(names.sequence, symbol)
+        .addPart(names.venue, "XNYS")
+        .addPart(names.currency, "USD")
+        .addPart(names.session, "regular");
   }
 
   /**

@@ -1,8 +1,8 @@
 package io.defcon.benchmarks.runtime;
 
 /**
- * The paper's four modes, and one more. They differ in what the units do and how they are deployed,
- * not in the runtime.
+ * The paper's four modes, and three more. They differ in what the units do and how they are
+ * deployed, not in the runtime.
  */
 public enum Mode {
   /** Trusted units, public labels. */
@@ -14,5 +14,19 @@ public enum Mode {
   /** Everything on: labels, the sandbox for every unit, and the default limits. */
   ISOLATION,
   /** Not the paper's: the same, with every unit in one child JVM. */
-  PROCESS
+  PROCESS,
+  /**
+   * Everything on, with the traders from 20 copies of their jar, so that handlers are of many
+   * classes.
+   */
+  MANY_JARS,
+  /**
+   * Everything on, with ranges, a dozen parts in each tick and order, and names that are not
+   * literals.
+   */
+  VARIED;
+
+  boolean isSandboxed() {
+    return compareTo(ISOLATION) >= 0;
+  }
 }

@@ -31,7 +31,9 @@ public enum Entrant {
   TCP_FILTERED("TCP, filtered"),
   AERON_BROADCAST("Aeron, broadcast"),
   AERON_FILTERED("Aeron, filtered"),
-  PROCESS("DEFCON, child JVM");
+  PROCESS("DEFCON, child JVM"),
+  MANY_JARS("DEFCON, 20 jars"),
+  VARIED("DEFCON, varied");
 
   /** Trusted, woven and in a child JVM. */
   public static final List<Entrant> LEVELS = List.of(LABELS_FREEZE, DEFCON, PROCESS);
@@ -53,11 +55,16 @@ public enum Entrant {
     return title;
   }
 
+  /** Whether it has far more code to compile than the others, or two JVMs that compile at once. */
+  boolean isSlowToWarm() {
+    return this == MANY_JARS || this == PROCESS;
+  }
+
   /** Starts it. Only DEFCON has the {@code full} workload. */
   public Contestant start(Workload workload, Tape tape, boolean full) throws IOException {
     return switch (this) {
       case DEFCON -> new DefconContestant(workload, tape, Mode.ISOLATION, full);
-      case NO_SECURITY, LABELS_FREEZE, LABELS_CLONE, PROCESS ->
+      case NO_SECURITY, LABELS_FREEZE, LABELS_CLONE, PROCESS, MANY_JARS, VARIED ->
           new DefconContestant(workload, tape, Mode.valueOf(name()), full);
       case GUAVA -> new GuavaContestant(workload, tape);
       case PEKKO_1, PEKKO_2 -> new PekkoContestant(workload, tape, this == PEKKO_1 ? 1 : 2);

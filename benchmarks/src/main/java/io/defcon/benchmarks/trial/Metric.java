@@ -7,6 +7,8 @@ public enum Metric {
   P70_MICROS,
   P99_MICROS,
   P999_MICROS,
+  /** How many trades those are of. */
+  LATENCY_SAMPLES,
   LIVE_HEAP_MIB,
   /** Of the live heap, between the end of the warm-up and the end of the trial. */
   HEAP_GROWTH_MIB,
@@ -16,6 +18,5 @@ public enum Metric {
   START_UP_MILLIS,
   IDLE_UNITS_MIB,
   IDLE_CORE_PERCENT,
-  ONE_WORKER_PER_SECOND,
-  TWO_WORKERS_PER_SECOND
+  TWO_WORKERS_OVER_ONE
 }

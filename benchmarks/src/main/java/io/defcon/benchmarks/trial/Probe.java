@@ -47,7 +47,7 @@ public enum Probe {
 
   /** Runs it in a new JVM. */
   public Map<Metric, Double> fork(List<String> options) throws IOException, InterruptedException {
-    return Forks.run(
+    return Fork.run(
         Stream.concat(Jvm.LARGE_HEAP.stream(), options.stream()).toList(), Probe.class, this);
   }
 
@@ -72,12 +72,12 @@ public enum Probe {
           || units.stream().anyMatch(unit -> unit.state() != UnitHandle.State.RUNNING)) {
         throw new IllegalStateException("The run is void: not every unit is running.");
       }
-      Forks.print(Metric.IDLE_UNITS_MIB, Jvm.liveHeapMib());
+      Fork.print(Metric.IDLE_UNITS_MIB, Jvm.liveHeapMib());
       Thread.sleep(8_000); // The JIT compiles the code that deployed them for seconds afterwards.
       long start = System.nanoTime();
       Duration before = processorTime();
       Thread.sleep(5_000);
-      Forks.print(
+      Fork.print(
           Metric.IDLE_CORE_PERCENT,
           100.0 * processorTime().minus(before).toNanos() / (System.nanoTime() - start));
     }
@@ -89,7 +89,7 @@ public enum Probe {
 
   private static void workers() throws IOException {
     UnitSpec type = UnitsJar.sandboxed(RelayUnit.class);
-    double[][] rates = new double[2][ROUNDS];
+    double[] ratios = new double[ROUNDS];
     Jvm.warmUp(
         () ->
             IntStream.of(1, 2).forEach(workers -> relayRate(type, workers, stepsInAMicrosecond())),
@@ -97,13 +97,10 @@ public enum Probe {
         LONGEST_WARM_UP);
     int steps = stepsInAMicrosecond();
     for (int round = 0; round < ROUNDS; round++) {
-      for (int workers = 1; workers <= 2; workers++) {
-        rates[workers - 1][round] = relayRate(type, workers, steps);
-      }
+      ratios[round] = relayRate(type, 2, steps) / relayRate(type, 1, steps);
     }
-    Stream.of(rates).forEach(Arrays::sort);
-    Forks.print(Metric.ONE_WORKER_PER_SECOND, rates[0][ROUNDS / 2]);
-    Forks.print(Metric.TWO_WORKERS_PER_SECOND, rates[1][ROUNDS / 2]);
+    Arrays.sort(ratios);
+    Fork.print(Metric.TWO_WORKERS_OVER_ONE, ratios[ROUNDS / 2]);
   }
 
   private static int stepsInAMicrosecond() {

@@ -5,12 +5,14 @@ import io.defcon.benchmarks.workload.Feed;
 import io.defcon.benchmarks.workload.Jvm;
 import io.defcon.benchmarks.workload.Tape;
 import io.defcon.benchmarks.workload.Workload;
+import java.io.BufferedReader;
 import java.io.IOException;
+import java.io.InputStreamReader;
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
-import java.util.EnumMap;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.HdrHistogram.Histogram;
 
@@ -20,35 +22,49 @@ import org.HdrHistogram.Histogram;
  * @param entrant who runs
  * @param full whether it is the full workload, and not the core one
  * @param traders how many
- * @param seconds the length of each measured phase: flat out, and paced
  */
-public record Trial(Entrant entrant, boolean full, int traders, int seconds) {
+public record Trial(Entrant entrant, boolean full, int traders) {
   /** The rate at which latency is measured. */
   public static final int TICKS_PER_SECOND = 10_000;
 
   /** So few get the small heap, which lets resident memory be compared. */
   public static final int LEVEL_TRADERS = 100;
 
-  private static final int WINDOWS = 5;
-  private static final int CYCLES_PER_SECOND = TICKS_PER_SECOND / Workload.CYCLE;
+  /** How many the target against several JVMs is for. */
+  public static final int MULTI_JVM_TRADERS = 20;
 
-  /** Takes the four components, and prints a line for each metric. */
+  static final int WINDOWS_PER_SECOND = 10;
+  static final int PACED_WINDOWS_PER_SECOND = 2;
+  private static final Duration WINDOW = Duration.ofSeconds(1).dividedBy(WINDOWS_PER_SECOND);
+  private static final int PACED_CYCLES =
+      TICKS_PER_SECOND / Workload.CYCLE / PACED_WINDOWS_PER_SECOND;
+
+  /** What its {@link Heat} can have it do. */
+  enum Step {
+    WARM_UP,
+    FLAT_OUT,
+    PACED,
+    SUM_UP
+  }
+
+  /**
+   * Takes the three components and the least time to warm up, and then a step on each line of
+   * input.
+   */
   public static void main(String[] arguments) throws IOException {
     new Trial(
             Entrant.valueOf(arguments[0]),
             Boolean.parseBoolean(arguments[1]),
-            Integer.parseInt(arguments[2]),
-            Integer.parseInt(arguments[3]))
-        .measure()
-        .forEach(Forks::print);
+            Integer.parseInt(arguments[2]))
+        .serve(
+            new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8)),
+            Integer.parseInt(arguments[3]));
   }
 
-  /**
-   * Runs it in a new JVM. The few traders that are compared with several JVMs get a heap to match.
-   */
-  public Map<Metric, Double> fork(List<String> options) throws IOException, InterruptedException {
+  /** The few traders that are compared with several JVMs get a heap to match. */
+  Fork fork(List<String> options, int seconds) throws IOException {
     List<String> heap = traders < Workload.SYMBOLS ? List.of("-Xms64m", "-Xmx64m") : Jvm.LARGE_HEAP;
-    return Forks.run(
+    return new Fork(
         Stream.concat(heap.stream(), options.stream()).toList(),
         Trial.class,
         entrant,
@@ -57,47 +73,63 @@ public record Trial(Entrant entrant, boolean full, int traders, int seconds) {
         seconds);
   }
 
-  private Map<Metric, Double> measure() throws IOException {
-    Map<Metric, Double> results = new EnumMap<>(Metric.class);
+  private void serve(BufferedReader steps, int seconds) throws IOException {
     Workload workload = new Workload(traders);
     Tape tape = new Tape();
-    Duration window = Duration.ofSeconds(seconds).dividedBy(WINDOWS);
     long start = System.nanoTime();
     try (Contestant contestant = entrant.start(workload, tape, full)) {
-      results.put(Metric.START_UP_MILLIS, (System.nanoTime() - start) / 1e6);
+      Fork.print(Metric.START_UP_MILLIS, (System.nanoTime() - start) / 1e6);
       Feed feed = new Feed(workload, contestant, tape);
-      Jvm.warmUp(
-          () -> {
-            feed.paced(
-                10 * TICKS_PER_SECOND, 2); // So that the code is compiled once, for both phases.
-            feed.flatOut(window);
-          },
-          Duration.ofSeconds(seconds),
-          Duration.ofSeconds(2 + (full ? 4L : 2L) * seconds));
-      double warmHeap = Jvm.liveHeapMib();
-      feed.flatOut(window);
-      double[] rates =
-          IntStream.range(0, WINDOWS).mapToDouble(i -> feed.flatOut(window)).sorted().toArray();
-      results.put(Metric.TICKS_PER_SECOND, rates[WINDOWS / 2]);
-      feed.paced(TICKS_PER_SECOND, CYCLES_PER_SECOND / 2);
-      Histogram latencies = feed.paced(TICKS_PER_SECOND, seconds * CYCLES_PER_SECOND);
-      Map.of(
-              Metric.P50_MICROS,
-              50.0,
-              Metric.P70_MICROS,
-              70.0,
-              Metric.P99_MICROS,
-              99.0,
-              Metric.P999_MICROS,
-              99.9)
-          .forEach(
-              (metric, percent) ->
-                  results.put(metric, latencies.getValueAtPercentile(percent) / 1e3));
-      Jvm.residentMib().ifPresent(mib -> results.put(Metric.RESIDENT_MIB, mib));
-      double heap = Jvm.liveHeapMib();
-      results.put(Metric.LIVE_HEAP_MIB, heap);
-      results.put(Metric.HEAP_GROWTH_MIB, heap - warmHeap);
+      List<Double> rates = new ArrayList<>();
+      Histogram latencies = new Histogram(3);
+      double warmHeap = 0;
+      for (String step; (step = steps.readLine()) != null; Fork.printDone()) {
+        switch (Step.valueOf(step)) {
+          case WARM_UP -> warmHeap = warmUp(feed, seconds);
+          case FLAT_OUT -> {
+            rates.add(feed.flatOut(WINDOW));
+            Fork.print(Metric.TICKS_PER_SECOND, rates.get(rates.size() - 1));
+          }
+          case PACED -> latencies.add(feed.paced(TICKS_PER_SECOND, PACED_CYCLES));
+          case SUM_UP -> sumUp(rates, latencies, warmHeap);
+        }
+      }
     }
-    return results;
+  }
+
+  /** Gives the live heap afterwards. */
+  private double warmUp(Feed feed, int seconds) {
+    Jvm.warmUp(
+        () -> {
+          feed.paced(
+              10 * TICKS_PER_SECOND, 2); // So that the code is compiled once, for both phases.
+          feed.flatOut(WINDOW.multipliedBy(3));
+        },
+        Duration.ofSeconds(seconds),
+        Duration.ofSeconds(2 + (entrant.isSlowToWarm() || full ? 5L : 3L) * seconds));
+    double heap = Jvm.liveHeapMib();
+    feed.flatOut(WINDOW);
+    return heap;
+  }
+
+  private static void sumUp(List<Double> rates, Histogram latencies, double warmHeap)
+      throws IOException {
+    Fork.print(Metric.TICKS_PER_SECOND, rates.stream().sorted().toList().get(rates.size() / 2));
+    Fork.print(Metric.LATENCY_SAMPLES, Math.toIntExact(latencies.getTotalCount()));
+    Map.of(
+            Metric.P50_MICROS,
+            50.0,
+            Metric.P70_MICROS,
+            70.0,
+            Metric.P99_MICROS,
+            99.0,
+            Metric.P999_MICROS,
+            99.9)
+        .forEach(
+            (metric, percent) -> Fork.print(metric, latencies.getValueAtPercentile(percent) / 1e3));
+    Jvm.residentMib().ifPresent(mib -> Fork.print(Metric.RESIDENT_MIB, mib));
+    double heap = Jvm.liveHeapMib();
+    Fork.print(Metric.LIVE_HEAP_MIB, heap);
+    Fork.print(Metric.HEAP_GROWTH_MIB, heap - warmHeap);
   }
 }

@@ -5,8 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("slow")
 class SoakTest {
   private static List<String> growth(IntFunction<Soak.Sample> samples) {
     return Soak.growth(IntStream.range(0, 16).mapToObj(samples).toList());

@@ -1,6 +1,6 @@
 package io.defcon.analysis.rules;
 
-import io.defcon.internal.spi.Text;
+import io.defcon.internal.sandbox.Text;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;

@@ -16,6 +16,7 @@ import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.lang.invoke.VarHandle;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reaches members of {@code io.defcon} that must not be public. Method handles keep the dependency
@@ -29,6 +30,10 @@ public final class Internals {
   private static final MethodHandle FREEZE;
   private static final VarHandle TAG_STATE;
   private static final VarHandle TAG_ID;
+  private static final VarHandle AUDIENCES;
+  private static final VarHandle SECRECY;
+  private static final VarHandle INTEGRITY;
+  private static final VarHandle LABEL_SIZE;
   private static final VarHandle CONDITION;
   private static final VarHandle SPEC;
   private static final VarHandle OPTIONS;
@@ -50,7 +55,11 @@ public final class Internals {
           api.findStatic(
               api.findClass("io.defcon.Values"), "freeze", MethodType.genericMethodType(1));
       TAG_STATE = api.findVarHandle(Tag.class, "state", Object.class);
+      AUDIENCES = api.findVarHandle(Tag.class, "audiences", Object.class);
       TAG_ID = api.findVarHandle(Tag.class, "shown", long.class);
+      SECRECY = api.findVarHandle(Label.class, "secrecy", Object.class);
+      INTEGRITY = api.findVarHandle(Label.class, "integrity", Object.class);
+      LABEL_SIZE = api.findVarHandle(Label.class, "size", int.class);
       CONDITION = api.findVarHandle(Filter.class, "condition", Condition.class);
       SPEC = api.findVarHandle(UnitSpec.class, "data", SpecData.class);
       OPTIONS = api.findVarHandle(SubscriptionOptions.class, "data", OptionData.class);
@@ -102,9 +111,37 @@ public final class Internals {
     return TAG_STATE.get(tag);
   }
 
+  /** What the indexes keep with a tag. */
+  public static @Nullable Object audiences(Tag tag) {
+    return AUDIENCES.getAcquire(tag);
+  }
+
+  /** Sets that. */
+  public static void setAudiences(Tag tag, @Nullable Object audiences) {
+    AUDIENCES.setRelease(tag, audiences);
+  }
+
   /** The half of a tag's id that units can see. */
   public static long id(Tag tag) {
     return (long) TAG_ID.get(tag);
+  }
+
+  /**
+   * Stands for a label's secrecy: null if it has none, and the tag if it has one. Labels for which
+   * it is the same object have the same.
+   */
+  public static @Nullable Object secrecy(Label label) {
+    return SECRECY.get(label);
+  }
+
+  /** The same for its integrity. */
+  public static @Nullable Object integrity(Label label) {
+    return INTEGRITY.get(label);
+  }
+
+  /** How many tags a label has in all. */
+  public static int size(Label label) {
+    return (int) LABEL_SIZE.get(label);
   }
 
   /** A filter's tree. */

@@ -11,8 +11,9 @@ import io.defcon.internal.dispatch.Driver;
 import io.defcon.internal.dispatch.Envelope;
 import io.defcon.internal.dispatch.Receiver;
 import io.defcon.internal.dispatch.Role;
-import io.defcon.internal.dispatch.Round;
-import io.defcon.internal.ring.Roster;
+import io.defcon.internal.flow.Parts;
+import io.defcon.internal.flow.Round;
+import io.defcon.internal.queue.Roster;
 import io.defcon.internal.unit.Gates;
 import java.time.Duration;
 import java.util.Collection;
@@ -61,18 +62,18 @@ public final class Border {
    */
   public Subscription watch(Collection<Filter> filters, ObjIntConsumer<SharedEvent> outlet) {
     Roster<Receiver> receivers = new Roster<>();
-    Round[] last = new Round[1];
+    Parts[] last = new Parts[1];
     class Watcher extends Receiver {
       Watcher(Filter filter, boolean published) {
-        super(dispatcher.workers().get(0), null, Internals.condition(filter), published);
+        super(dispatcher.workers().get(0), Internals.condition(filter), published);
       }
 
       @Override
       @SuppressWarnings("ReferenceEquality") // One round may find several of the filters.
-      protected void offer(Round round) {
-        if (asPublished == (round.revision == 0) && round != last[0]) {
-          last[0] = round;
-          outlet.accept(new SharedEvent(round.envelope()), round.revision);
+      protected void accept(Round round) {
+        if (asPublished == (round.state().revision() == 0) && round.state() != last[0]) {
+          last[0] = round.state();
+          outlet.accept(new SharedEvent(Envelope.of(round.state())), round.state().revision());
         }
       }
     }
@@ -163,7 +164,7 @@ public final class Border {
     return new Entrance(new Role(name, null));
   }
 
-  /** Takes parts from {@link Parts#of}. For one thread. */
+  /** Takes parts from {@link RawParts#of}. For one thread. */
   public final class Entrance {
     private final Role role;
 
@@ -173,7 +174,7 @@ public final class Border {
 
     /** An event that nobody here has seen. */
     public SharedEvent create(List<? extends Part> published) {
-      return new SharedEvent(dispatcher.newImport(Parts.array(published), role));
+      return new SharedEvent(dispatcher.newImport(RawParts.array(published), role));
     }
 
     /** Dispatches a new event, which has some part. */
@@ -184,23 +185,24 @@ public final class Border {
     /** Gives an event that is never to be published a state that receivers are to have had. */
     public void recall(
         SharedEvent event, List<? extends Part> deleted, List<? extends Part> added) {
-      int revision = merge(event.envelope, deleted, added);
-      if (revision > 0) {
-        event.envelope.skipTo(revision, dispatcher.workers().size());
+      Parts state = merge(event.envelope, deleted, added);
+      if (state != null) {
+        event.envelope.skipTo(state.revision(), dispatcher.workers().size());
       }
     }
 
     /** Merges a release into the event's latest state, and dispatches the result. */
     public void release(
         SharedEvent event, List<? extends Part> deleted, List<? extends Part> added) {
-      int revision = merge(event.envelope, deleted, added);
-      if (revision > 0) {
-        dispatcher.workers().get(0).release(event.envelope, revision, role, null);
+      Parts state = merge(event.envelope, deleted, added);
+      if (state != null) {
+        dispatcher.workers().get(0).release(state, role, null);
       }
     }
 
-    private int merge(Envelope event, List<? extends Part> deleted, List<? extends Part> added) {
-      return event.mergeImported(List.of(Parts.array(deleted)), Parts.array(added));
+    private @Nullable Parts merge(
+        Envelope event, List<? extends Part> deleted, List<? extends Part> added) {
+      return event.history().mergeImported(List.of(RawParts.array(deleted)), RawParts.array(added));
     }
   }
 }

@@ -5,7 +5,6 @@ import io.defcon.Label;
 import io.defcon.Part;
 import io.defcon.internal.access.Internals;
 import io.defcon.internal.dispatch.Envelope;
-import io.defcon.internal.flow.History;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -21,21 +20,21 @@ public final class SharedEvent {
 
   /** The parts of one state, which the caller must not change. A part is one object in all. */
   public List<? extends Part> state(int revision) {
-    return Arrays.asList(envelope.state(revision));
+    return Arrays.asList(envelope.history().state(revision).shared());
   }
 
   /** Whether the filter matches those parts of a state that can flow to a label. */
   public boolean matches(int revision, Filter filter, Label viewer) {
-    return History.matches(envelope.state(revision), Internals.condition(filter), viewer);
+    return envelope.history().state(revision).matches(Internals.condition(filter), viewer);
   }
 
   /** What was given to {@link #note}. */
   public @Nullable Object noted() {
-    return envelope.crossings;
+    return envelope.crossings();
   }
 
   /** Keeps something for as long as the event lives. */
   public void note(Object crossings) {
-    envelope.crossings = crossings;
+    envelope.noteCrossings(crossings);
   }
 }

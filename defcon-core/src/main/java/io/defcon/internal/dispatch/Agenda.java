@@ -1,7 +1,7 @@
 package io.defcon.internal.dispatch;
 
-import io.defcon.internal.ring.Fifo;
-import io.defcon.internal.ring.Inbox;
+import io.defcon.internal.queue.Fifo;
+import io.defcon.internal.queue.Inbox;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,7 +14,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class Agenda {
   private static final int ROUNDS_PER_INPUT = 4;
+  private static final int INPUTS_PER_ARRAY = 4_096;
   private static final int MAX_TAKEN_PER_INPUT = 4_096;
+  private static final int MAX_LET_IN = 1 << 20;
 
   /** Each item is a {@link Message} or a {@link Runnable}. */
   final Fifo<Object> own = new Fifo<>();
@@ -23,55 +25,79 @@ final class Agenda {
   private final boolean inOrder;
   private final int softLimit;
 
-  /** The lane of the events that no worker sent. */
-  private final int outside;
+  /** How many more items of the own queue to take before anything is decided again. */
+  private int free;
 
   private int leftInRound;
   private int rounds;
-  private int taken;
+  private long taken;
+  private int inputs;
 
-  Agenda(Inbox<Object> inbox, boolean inOrder, int softLimit, int workers) {
-    this.outside = workers;
+  Agenda(Inbox<Object> inbox, boolean inOrder, int softLimit) {
+
     this.inbox = inbox;
     this.inOrder = inOrder;
     this.softLimit = softLimit;
   }
 
   @Nullable Object next() {
+    if (free > 0) {
+      free--;
+      return own.poll();
+    }
+    if (own.isEmpty() && ++inputs % INPUTS_PER_ARRAY == 0) {
+      own.renew();
+    }
     if (inOrder) {
       for (Object item = inbox.poll(); item != null; item = inbox.poll()) {
         own.add(item);
       }
+
       return own.poll();
+    } else if (!own.isEmpty()) {
+      return nextInRounds();
     }
-    if (own.isEmpty()) {
-      leftInRound = 0;
-      rounds = 0;
-      taken = 0;
-      return inbox.poll();
-    }
+    leftInRound = 0;
+    rounds = 0;
+    taken = 0;
+    return inbox.poll();
+  }
+
+  private @Nullable Object nextInRounds() {
     if (leftInRound == 0) {
       leftInRound = own.size();
       rounds++;
     }
-    leftInRound--;
-    if (rounds > ROUNDS_PER_INPUT || (++taken > MAX_TAKEN_PER_INPUT && own.size() < softLimit)) {
+    if (rounds > ROUNDS_PER_INPUT || (taken >= MAX_TAKEN_PER_INPUT && own.size() < softLimit)) {
       rounds = 0;
       taken = 0;
       letIn();
     }
+    int run = Math.min(leftInRound, MAX_TAKEN_PER_INPUT);
+    leftInRound -= run;
+    taken += run;
+    free = run - 1;
     return own.poll();
+  }
+
+  /** Fills the own queue up to a length, so that what comes next is known. */
+  void takeIn(int length) {
+    for (Object item; own.size() < length && (item = inbox.poll()) != null; ) {
+      own.add(item);
+    }
   }
 
   /** What other workers sent comes in too. They do not wait, so it would pile up without end. */
   private void letIn() {
-    for (int i = 0; i < MAX_TAKEN_PER_INPUT * outside; i++) {
+    for (int i = 0; i < MAX_LET_IN; i++) {
       Object item = inbox.poll();
       if (item == null) {
         return;
       }
       own.add(item);
-      if (!(item instanceof Release || (item instanceof Envelope event && event.lane < outside))) {
+      if (!(item instanceof Release
+          || Router.isMarker(item)
+          || (item instanceof Envelope event && event.internal))) {
         return;
       }
     }

@@ -1,6 +1,6 @@
 package io.defcon.internal.dispatch;
 
-import io.defcon.internal.spi.UnitThread;
+import io.defcon.internal.sandbox.UnitThread;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -54,7 +54,7 @@ public final class CallerDriver implements Driver {
         "Waiting",
         () -> {
           worker.runControls();
-          worker.commit();
+          worker.pause();
           boolean more = true;
           while (more && !condition.getAsBoolean()) {
             more = step() && System.nanoTime() - start < nanos;
@@ -72,8 +72,8 @@ public final class CallerDriver implements Driver {
   }
 
   private boolean step() {
-    boolean more = worker.step();
-    worker.commit();
+    boolean more = worker.run(1);
+    worker.pause();
     return more || !isIdle();
   }
 
@@ -84,12 +84,15 @@ public final class CallerDriver implements Driver {
       return;
     }
     Runnable after;
+    // The caller may be in a callback of another runtime's.
+    Runnable resume = UnitThread.slot().suspend();
     turn.lock();
     try {
-      worker.moveTo(Thread.currentThread());
+      worker.occupy();
       work.run();
     } finally {
-      worker.moveTo(null);
+      worker.vacate();
+      resume.run();
       after = afterTurn;
       afterTurn = null;
       turn.unlock();
@@ -126,7 +129,13 @@ public final class CallerDriver implements Driver {
   }
 
   @Override
+  public void start(Worker added) {
+    throw new IllegalStateException("A simulation has one worker.");
+  }
+
+  @Override
   public void stop() {
+    takeTurn("Closing", worker.index()::close);
     stopped = true;
   }
 }

@@ -15,21 +15,23 @@ public final class Cause {
   final @Nullable Cause earlier;
   private final int length;
 
-  private Cause(Role role, boolean multiplied, @Nullable Cause earlier) {
+  private Cause(Role role, boolean multiplied, @Nullable Cause earlier, int length) {
     this.role = role;
     this.multiplied = multiplied;
     this.earlier = earlier;
-    this.length = earlier == null ? 1 : earlier.length + 1;
+    this.length = length;
   }
 
   /** The cause of whatever is done in answer to a message. */
   public static Cause after(Message message) {
+    Role role = message.role();
     Cause before = message.cause();
     boolean multiplied = message instanceof Envelope event && event.multiplies;
-    if (before != null && before.role == message.role() && before.multiplied == multiplied) {
+    if (before != null && before.role == role && before.multiplied == multiplied) {
       return before;
     }
-    return new Cause(
-        message.role(), multiplied, before == null || before.length == MAX_LENGTH ? null : before);
+    Cause earlier = before == null || before.length == MAX_LENGTH ? null : before;
+    int length = earlier == null ? 1 : earlier.length + 1;
+    return new Cause(role, multiplied, earlier, length);
   }
 }

@@ -17,12 +17,18 @@ final class Controls {
   private final Queue<Runnable> queue = new ConcurrentLinkedQueue<>();
   private final AtomicInteger size = new AtomicInteger();
   private final Queue<Runnable> followUps = new ArrayDeque<>(2);
+  private final AtomicInteger unsettled;
   private boolean running;
+
+  /** Takes a wider count that each control is to be in until it has finished. */
+  Controls(AtomicInteger unsettled) {
+    this.unsettled = unsettled;
+  }
 
   /** Any thread. */
   void add(Runnable control) {
     // Counted first, so that the count never hides a control that is waiting.
-    size.incrementAndGet();
+    count(1);
     queue.add(control);
   }
 
@@ -33,7 +39,7 @@ final class Controls {
 
   /** The worker. Unlike a control, this is never put off until after an event. */
   void followUp(Runnable work) {
-    size.incrementAndGet();
+    count(1);
     followUps.add(work);
   }
 
@@ -58,7 +64,7 @@ final class Controls {
     running = true;
     runner.accept(control);
     running = false;
-    size.decrementAndGet();
+    count(-1);
   }
 
   /** Puts the count right if the worker's last thread was given up in a control. */
@@ -66,7 +72,12 @@ final class Controls {
     if (running) {
       running = false;
       queue.remove(END_OF_GENERATION);
-      size.decrementAndGet();
+      count(-1);
     }
+  }
+
+  private void count(int change) {
+    unsettled.addAndGet(change);
+    size.addAndGet(change);
   }
 }

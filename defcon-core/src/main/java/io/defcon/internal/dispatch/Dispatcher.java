@@ -2,32 +2,36 @@ package io.defcon.internal.dispatch;
 
 import static java.util.Objects.requireNonNull;
 
+import io.defcon.Label;
 import io.defcon.Limit;
+import io.defcon.Subscription;
 import io.defcon.host.UnitInfo;
+import io.defcon.internal.flow.Draft;
 import io.defcon.internal.flow.LabelledPart;
 import io.defcon.internal.flow.Quota;
-import io.defcon.internal.report.Herald;
+import io.defcon.internal.queue.Activity;
+import io.defcon.internal.queue.Roster;
 import io.defcon.internal.report.Identity;
+import io.defcon.internal.report.ListenerNotifier;
 import io.defcon.internal.report.Reports;
-import io.defcon.internal.ring.Activity;
-import io.defcon.internal.ring.Roster;
-import io.defcon.internal.spi.GivenUp;
-import io.defcon.internal.spi.UnitThread;
+import io.defcon.internal.sandbox.GivenUp;
+import io.defcon.internal.sandbox.UnitThread;
+import io.defcon.internal.selector.Condition;
 import io.defcon.internal.watch.Watchdog;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The workers of one runtime, and what they share. Thread-safe. */
 public final class Dispatcher {
-  private static final int RING_SLOTS = 1 << 16;
-  private static final int SIMULATION_RING_SLOTS = 1 << 6;
 
   /** What became of an event that a port offered. */
   public enum Admission {
@@ -36,41 +40,46 @@ public final class Dispatcher {
     CLOSED
   }
 
-  /** Input from outside the workers passes here one at a time, so all see it in one order. */
-  private static final class Gate {
-    long sent;
-  }
-
   private final RuntimeClock clock;
   private final Quota quota;
-  private final Herald herald;
+  private final ListenerNotifier notifier;
   private final Reports ownReports;
-  private final Intake[] intakes;
-  private final List<Worker> workers;
+
+  /** The host's workers, and then one for each other JVM. Neither ever gets shorter. */
+  private volatile Intake[] intakes;
+
+  private volatile List<Worker> workers;
+  private final int shared;
+  private final Roster<RetentionRule> retained = new Roster<>();
   private final Activity activity = new Activity();
   private final Roster<Thread> threads = new Roster<>();
   private final AtomicInteger placed = new AtomicInteger();
   private final AtomicInteger taps = new AtomicInteger();
   private final Watchdog watchdog;
-  private final Gate gate;
+
+  /** Input from outside the workers passes here one at a time, so all see it in one order. */
+  private final Router gate;
+
+  private final int softBacklog;
   private volatile boolean closing;
   private volatile boolean dropping;
-  private volatile boolean discarded;
+
   private volatile boolean held;
 
   /** Makes the workers. A {@link Driver} runs them. */
-  public Dispatcher(int count, RuntimeClock clock, Quota quota, Herald herald) {
+  public Dispatcher(int count, RuntimeClock clock, Quota quota, ListenerNotifier notifier) {
     this.clock = clock;
     this.quota = quota;
-    this.herald = herald;
+    this.notifier = notifier;
     this.ownReports = newReports("runtime", quota);
-    this.watchdog = new Watchdog(body -> newThread("watchdog", body), herald);
-    this.intakes = new Intake[count];
-    Arrays.setAll(intakes, i -> new Intake(clock.isVirtual() ? SIMULATION_RING_SLOTS : RING_SLOTS));
-    this.workers =
-        IntStream.range(0, count).mapToObj(i -> new Worker(this, i, count, intakes[i])).toList();
+    this.watchdog = new Watchdog(body -> newThread("watchdog", body), notifier);
+    this.shared = count;
+    this.workers = IntStream.range(0, count).mapToObj(i -> new Worker(this, i, false)).toList();
+    this.intakes = workers.stream().map(Worker::intake).toArray(Intake[]::new);
+    Draft.prepare();
 
-    this.gate = new Gate();
+    this.gate = new Router(this, -1);
+    this.softBacklog = quota.count(Limit.SOFT_BACKLOG);
   }
 
   /** The runtime's clock. */
@@ -84,8 +93,8 @@ public final class Dispatcher {
   }
 
   /** The way to the listener. */
-  public Herald herald() {
-    return herald;
+  public ListenerNotifier notifier() {
+    return notifier;
   }
 
   /** What holds sandboxed callbacks to their limits. */
@@ -105,12 +114,63 @@ public final class Dispatcher {
 
   /** The worker for a new deployment: each in turn. */
   public Worker place() {
-    return workers.get(Math.floorMod(placed.getAndIncrement(), workers.size()));
+    return workers.get(Math.floorMod(placed.getAndIncrement(), shared));
+  }
+
+  /** The host's own workers. */
+  public List<Worker> sharedWorkers() {
+    return workers.subList(0, shared);
+  }
+
+  /**
+   * Adds a worker for another JVM's units, which gets every event from now on. It is started once
+   * the first worker has given it what has been retained.
+   */
+  public Worker addWorker(Consumer<Worker> start) {
+    synchronized (gate) {
+      Worker added = new Worker(this, workers.size(), true);
+      List<RetentionRule> rules = retained.members();
+      rules.forEach(rule -> rule.openOn(added));
+      workers = Stream.concat(workers.stream(), Stream.of(added)).toList();
+      intakes = workers.stream().map(Worker::intake).toArray(Intake[]::new);
+      if (rules.isEmpty()) {
+        start.accept(added);
+      } else {
+        intakes[0].send(
+            (Runnable)
+                () -> {
+                  try {
+                    Set<LabelledPart[]> waiting = added.retention.waiting();
+                    rules.forEach(rule -> rule.copyTo(added, waiting));
+                  } finally {
+                    start.accept(added);
+                  }
+                });
+      }
+      return added;
+    }
+  }
+
+  /** Keeps the events that are published from now on, until the result is cancelled. */
+  public Subscription retain(Condition filter, String keyName, Label endorsed) {
+    synchronized (gate) {
+      RetentionRule rule = new RetentionRule(filter, keyName, endorsed, retained);
+      workers.forEach(rule::openOn);
+      return rule;
+    }
+  }
+
+  Intake[] intakes() {
+    return intakes;
+  }
+
+  boolean hasOneWorker() {
+    return intakes.length == 1;
   }
 
   /** Reports for one deployment, port or tap. */
   public Reports newReports(String name, Quota limits) {
-    return new Reports(name, herald, clock::nanos, limits.count(Limit.REPORTS_PER_SECOND));
+    return new Reports(name, notifier, clock::nanos, limits.count(Limit.REPORTS_PER_SECOND));
   }
 
   /** Tells the host of a limit that is no one unit's. */
@@ -148,8 +208,8 @@ public final class Dispatcher {
   }
 
   /** Offers a port's event. {@code inside} lets it follow from what was accepted before closing. */
-  public Admission admit(LabelledPart[] parts, Role role, boolean inside, boolean evenIfFull) {
-    Envelope event = new Envelope(parts, role, null, timeForTaps());
+  public Admission admit(Envelope event, boolean inside, boolean evenIfFull) {
+    event.address(null, timeForTaps());
     synchronized (gate) {
       if (closing && !inside) {
         return Admission.CLOSED;
@@ -157,7 +217,8 @@ public final class Dispatcher {
       if (!evenIfFull && isFull()) {
         return Admission.FULL;
       }
-      if (parts.length > 0) {
+      event.published();
+      if (event.size() > 0) {
         pass(event);
       }
       return Admission.ACCEPTED;
@@ -166,7 +227,9 @@ public final class Dispatcher {
 
   /** An event of another node's, which is not sent yet. */
   public Envelope newImport(LabelledPart[] parts, Role role) {
-    return new Envelope(parts, role, null, timeForTaps());
+    Envelope event = new Envelope(parts, role);
+    event.address(null, timeForTaps());
+    return event;
   }
 
   /** Makes the runtime count as full, or stops doing so. */
@@ -177,7 +240,7 @@ public final class Dispatcher {
   /** Whether some worker's backlog has reached the soft limit, or the ports are held. */
   public boolean isFull() {
     for (Intake intake : intakes) {
-      if (intake.holds(quota.count(Limit.SOFT_BACKLOG))) {
+      if (intake.holds(softBacklog)) {
         return true;
       }
     }
@@ -200,6 +263,7 @@ public final class Dispatcher {
   /** Makes the workers count events instead of delivering them. */
   public void beginDropping() {
     dropping = true;
+    workers.forEach(Worker::screen);
   }
 
   /** The events that closing dropped or left, on the worker that has most. */
@@ -223,13 +287,8 @@ public final class Dispatcher {
     }
   }
 
-  /** Whether any deployment's events have ever been discarded. Until then, none need be asked. */
-  boolean hasDiscarded() {
-    return discarded;
-  }
-
   void discard(Feeder feeder, String reason) {
-    discarded = true;
+    workers.forEach(Worker::screen);
     feeder.failAsRunaway(reason);
   }
 
@@ -241,14 +300,6 @@ public final class Dispatcher {
     return taps.get() == 0 ? null : clock.now();
   }
 
-  void sendToOthers(int sender, Message message) {
-    for (int i = 0; i < intakes.length; i++) {
-      if (i != sender) {
-        intakes[i].send(message);
-      }
-    }
-  }
-
   /** Sends from a thread that is no worker, whatever the backlog. */
   public void sendFromOutside(Message message) {
     synchronized (gate) {
@@ -257,14 +308,11 @@ public final class Dispatcher {
   }
 
   private void pass(Message message) {
-    if (message instanceof Envelope event) {
-      event.lane = intakes.length;
-      event.serial = ++gate.sent;
-    }
+
     if (clock.isVirtual() && workers.get(0).isCurrent()) {
       workers.get(0).enqueue(message);
     } else {
-      sendToOthers(-1, message);
+      gate.send(message);
     }
   }
 }

@@ -21,6 +21,9 @@ public interface Driver {
   /** Runs the rest of a shutdown that was begun on a runtime thread, somewhere it can wait. */
   void runOutside(Runnable task);
 
+  /** Runs a worker that has been added. */
+  void start(Worker worker);
+
   /** Ends the workers. */
   void stop();
 

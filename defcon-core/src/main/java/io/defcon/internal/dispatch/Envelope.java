@@ -2,100 +2,174 @@ package io.defcon.internal.dispatch;
 
 import static java.util.Objects.requireNonNull;
 
-import io.defcon.internal.flow.History;
+import io.defcon.Label;
+import io.defcon.internal.flow.Author;
+import io.defcon.internal.flow.Draft;
 import io.defcon.internal.flow.LabelledPart;
+import io.defcon.internal.flow.Parts;
+import io.defcon.internal.flow.Principal;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
-/** A published event. All workers share the one object. */
-public final class Envelope extends History implements Message {
+/** An event with what the workers need to know of it. They all share the one object. */
+public final class Envelope extends Draft implements Message {
   private final Role role;
-  private final @Nullable Cause cause;
-  private final @Nullable Instant time;
-
-  /** The queue that it was sent from, and its number there. Set before it is sent. */
-  int lane;
-
-  long serial;
+  private @Nullable Cause cause;
 
   /** Whether its role may have published another in answer to the same thing. */
   boolean multiplies = true;
 
-  /** What a node knows of its copies on other nodes. */
-  public @Nullable Object crossings;
+  /** Whether a worker published it. */
+  boolean internal;
 
-  /** The releases that have been sent. Guarded by this. */
-  private @Nullable Progress progress;
+  /** Set while it is being put in the queues of several workers. */
+  volatile boolean sending;
 
-  private static final class Progress {
+  /** Written before it is sent, or under the lock of its history. */
+  private @Nullable Notes notes;
+
+  /** What few events have. */
+  private static final class Notes {
+    @Nullable Instant time;
+    volatile @Nullable Object crossings;
+
     /** By revision, from 1. Two threads may send theirs out of order. */
     @Nullable Release[] sent = new Release[2];
 
-    final int[] dispatchedByWorker;
+    /**
+     * The last revision that each worker has dispatched, and which releases' messages it has taken.
+     */
+    int[] dispatched = {};
 
-    /** Which worker has taken which release's message. */
-    final BitSet taken = new BitSet();
+    BitSet[] taken = {};
 
-    Progress(int workers) {
-      dispatchedByWorker = new int[workers];
-    }
+    /** The highest revision that has been recorded. */
+    int recorded;
 
-    int bit(int worker, int revision) {
-      return (revision - 1) * dispatchedByWorker.length + worker;
+    /** A worker that is added meanwhile is not sent the releases up to a revision. */
+    void extend(int workers, int revision) {
+      int known = dispatched.length;
+      if (known < workers) {
+        dispatched = Arrays.copyOf(dispatched, workers);
+        taken = Arrays.copyOf(taken, workers);
+        for (int i = known; i < workers; i++) {
+          dispatched[i] = revision;
+          taken[i] = new BitSet();
+        }
+      }
     }
   }
 
-  Envelope(LabelledPart[] parts, Role role, @Nullable Cause cause, @Nullable Instant time) {
+  /** A new event of a unit's or port's. */
+  public static Envelope draft(Principal owner, Role role) {
+    // With nothing to read between the allocation and its stores, the JIT leaves out their
+    // barriers.
+    Author author = owner.author;
+    Label out = owner.out();
+    int stamp = owner.draftStamp();
+    return new Envelope(owner, author, out, stamp, role);
+  }
+
+  private Envelope(Principal owner, Author author, Label out, int stamp, Role role) {
+    super(owner, author, out, stamp);
+    this.role = role;
+  }
+
+  /** An event that was published elsewhere or earlier. */
+  Envelope(LabelledPart[] parts, Role role) {
     super(parts);
     this.role = role;
-    this.cause = cause;
-    this.time = time;
+  }
+
+  /** The event that a state belongs to. */
+  public static Envelope of(Parts state) {
+    return (Envelope) state.event();
   }
 
   /** The message that made a state. */
-  public synchronized Message senderOf(int revision) {
-    return revision == 0 ? this : requireNonNull(requireNonNull(progress).sent[revision - 1]);
-  }
-
-  /** Reads it and its parts, to have them in the processor's cache. The result means nothing. */
-  int touch() {
-    LabelledPart[] parts = state(0);
-    return (int) serial
-        + parts[parts.length / 2].name().length()
-        + parts[parts.length - 1].name().length();
-  }
-
-  synchronized void record(Release release, int workers) {
-    progress = progress == null ? new Progress(workers) : progress;
-    if (release.revision() > progress.sent.length) {
-      progress.sent = Arrays.copyOf(progress.sent, 2 * release.revision());
+  public static Message senderOf(Parts state) {
+    Envelope event = of(state);
+    if (state.revision() == 0) {
+      return event;
     }
-    progress.sent[release.revision() - 1] = release;
+    synchronized (event.history()) {
+      return requireNonNull(event.notes().sent[state.revision() - 1]);
+    }
+  }
+
+  /** Before it is sent. */
+  void address(@Nullable Cause eventCause, @Nullable Instant time) {
+    cause = eventCause;
+    if (time != null) {
+      notes().time = time;
+    }
+  }
+
+  private Notes notes() {
+    if (notes == null) {
+      notes = new Notes();
+    }
+    return notes;
+  }
+
+  /** What a node knows of its copies on other nodes. */
+  public @Nullable Object crossings() {
+    synchronized (history()) {
+      return notes == null ? null : notes.crossings;
+    }
+  }
+
+  /** Keeps that. */
+  public void noteCrossings(Object crossings) {
+    synchronized (history()) {
+      notes().crossings = crossings;
+    }
+  }
+
+  void record(Release release, int workers) {
+    int revision = release.state().revision();
+    synchronized (history()) {
+      Notes own = notes();
+      own.extend(workers, own.dispatched.length == 0 ? 0 : Math.max(own.recorded, revision - 1));
+      own.recorded = Math.max(own.recorded, revision);
+      if (revision > own.sent.length) {
+        own.sent = Arrays.copyOf(own.sent, 2 * revision);
+      }
+      own.sent[revision - 1] = release;
+    }
   }
 
   /** Counts the states up to this one as dispatched. Before any worker knows of the event. */
-  public synchronized void skipTo(int revision, int workers) {
-    progress = new Progress(workers);
-    Arrays.fill(progress.dispatchedByWorker, revision);
+  public void skipTo(int revision, int workers) {
+    synchronized (history()) {
+      notes().extend(workers, revision);
+      Arrays.fill(notes().dispatched, revision);
+    }
   }
 
-  synchronized void markTaken(int worker, int revision) {
-    requireNonNull(progress).taken.set(progress.bit(worker, revision));
+  void markTaken(int worker, int revision) {
+    synchronized (history()) {
+      notes().extend(worker + 1, Math.max(notes().recorded, revision) - 1);
+      notes().taken[worker].set(revision);
+    }
   }
 
   /**
    * The next release for a worker to dispatch, or null. Going by number keeps the order of merging.
    * Waiting for each one's own message keeps a secret release from bringing a public one forward.
    */
-  synchronized @Nullable Release nextRelease(int worker) {
-    int revision = requireNonNull(progress).dispatchedByWorker[worker] + 1;
-    if (!progress.taken.get(progress.bit(worker, revision))) {
-      return null;
+  @Nullable Release nextRelease(int worker) {
+    synchronized (history()) {
+      Notes own = notes();
+      int revision = own.dispatched[worker] + 1;
+      if (!own.taken[worker].get(revision)) {
+        return null;
+      }
+      own.dispatched[worker] = revision;
+      return own.sent[revision - 1];
     }
-    progress.dispatchedByWorker[worker] = revision;
-    return progress.sent[revision - 1];
   }
 
   @Override
@@ -110,6 +184,7 @@ public final class Envelope extends History implements Message {
 
   @Override
   public @Nullable Instant time() {
-    return time;
+    Notes own = notes;
+    return own == null ? null : own.time;
   }
 }

@@ -1,8 +1,8 @@
 package io.defcon.internal.dispatch;
 
 import io.defcon.internal.index.Index;
-import io.defcon.internal.ring.Inbox;
-import io.defcon.internal.spi.UnitLoader;
+import io.defcon.internal.queue.Inbox;
+import io.defcon.internal.sandbox.UnitLoader;
 import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 

@@ -1,6 +1,8 @@
 package io.defcon.internal.dispatch;
 
-import io.defcon.internal.flow.Shelf;
+import io.defcon.internal.flow.Parts;
+import io.defcon.internal.flow.RetainedEvents;
+import io.defcon.internal.flow.Round;
 import io.defcon.internal.selector.Condition;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -14,13 +16,16 @@ import java.util.stream.Stream;
  * worker.
  */
 public final class Holding extends Receiver {
+  /** A state, and the order of the newest subscription when it was dispatched. */
+  private record Held(Parts state, long newest) {}
+
   private final int capacity;
   private final Runnable onFull;
-  private final List<Round> rounds = new ArrayList<>();
+  private final List<Held> rounds = new ArrayList<>();
   private volatile int waiting;
 
   /** The retained events as they stood before the next round. */
-  private final List<Shelf<Retention.Kept>> shelves;
+  private final List<RetainedEvents<Retention.Kept>> retained;
 
   /** The successor's subscriptions, before and after their replay of retained events. */
   private final List<Receiver> fresh = new ArrayList<>();
@@ -29,16 +34,16 @@ public final class Holding extends Receiver {
 
   /** {@code onFull} runs for each event past the capacity. Open it at once. */
   public Holding(Worker worker, int capacity, Runnable onFull) {
-    super(worker, null, new Condition.Constant(true), false);
+    super(worker, new Condition.Constant(true), false);
     this.capacity = capacity;
     this.onFull = onFull;
-    this.shelves = worker.retention.copyShelves();
+    this.retained = worker.retention.copyAll();
   }
 
   @Override
-  protected void offer(Round round) {
+  protected void accept(Round round) {
     if (rounds.size() < capacity) {
-      rounds.add(round);
+      rounds.add(new Held(round.state(), round.newest()));
       waiting = rounds.size();
     } else {
       onFull.run();
@@ -59,15 +64,18 @@ public final class Holding extends Receiver {
     inTurn(this::replayToFresh, () -> worker.forEach(rounds, this::offerHeld), this::finish);
   }
 
-  private void offerHeld(Round round) {
-    worker.retention.keep(shelves, round);
+  private void offerHeld(Held held) {
+    Round round = new Round();
+    round.begin(held.state, held.newest);
+    Cause cause = Cause.after(Envelope.senderOf(held.state));
+    worker.retention.keep(retained, round);
     inTurn(
         () ->
             worker.forEach(
                 List.copyOf(behind),
                 receiver -> {
-                  worker.resume(round.cause());
-                  worker.offer(receiver, round, null);
+                  worker.resume(cause);
+                  worker.offer(receiver, round);
                 }),
         this::replayToFresh);
   }
@@ -83,7 +91,7 @@ public final class Holding extends Receiver {
             List<Receiver> batch = List.copyOf(waitingOnes);
             waitingOnes.clear();
             behind.addAll(batch);
-            worker.forEach(batch, receiver -> worker.retention.replay(shelves, receiver));
+            worker.forEach(batch, receiver -> worker.retention.replay(retained, receiver));
           });
     }
   }
@@ -92,7 +100,7 @@ public final class Holding extends Receiver {
     cancel();
     behind.forEach(receiver -> receiver.enterIndex(false));
     fresh.forEach(receiver -> receiver.enterIndex(true));
-    Stream.of(rounds, shelves, fresh, behind).forEach(List::clear);
+    Stream.of(rounds, retained, fresh, behind).forEach(List::clear);
   }
 
   private void inTurn(Runnable... steps) {

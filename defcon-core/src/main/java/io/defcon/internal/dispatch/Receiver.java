@@ -1,38 +1,45 @@
 package io.defcon.internal.dispatch;
 
-import static java.util.Objects.requireNonNull;
-
+import io.defcon.EventHandler;
 import io.defcon.Label;
 import io.defcon.Subscription;
-import io.defcon.internal.flow.LabelledPart;
-import io.defcon.internal.flow.ManagedRouting;
-import io.defcon.internal.flow.Viewpoint;
+import io.defcon.Tag;
+import io.defcon.internal.flow.Parts;
 import io.defcon.internal.index.Indexed;
 import io.defcon.internal.index.Reader;
-import io.defcon.internal.ring.Roster;
+import io.defcon.internal.queue.Roster;
+import io.defcon.internal.sandbox.Compartment;
 import io.defcon.internal.selector.Condition;
+import io.defcon.internal.selector.Plan;
 import io.defcon.internal.selector.Relation;
-import io.defcon.internal.spi.Compartment;
-import java.util.List;
-import java.util.function.Predicate;
-import java.util.stream.Stream;
+import io.defcon.internal.spec.OptionData;
 import org.jspecify.annotations.Nullable;
 
-/** A subscription of any kind. */
+/** A subscription of any kind: how it comes into its worker's index, and leaves it. */
 public abstract class Receiver extends Indexed implements Subscription {
   protected final Worker worker;
-
-  public final boolean asPublished;
-  private volatile boolean cancelled;
   private Roster<Receiver>.@Nullable Seat seat;
 
-  /** Makes one that is not yet open. */
+  /** Makes one that is not yet open. With a handler, the reader runs that for each event. */
   protected Receiver(
-      Worker worker, @Nullable Reader reader, Condition condition, boolean asPublished) {
-    super(reader, condition);
+      Worker worker,
+      @Nullable Reader reader,
+      Condition condition,
+      OptionData<Tag, ?> options,
+      @Nullable EventHandler handler) {
+    super(reader, condition, options, handler);
     this.worker = worker;
+  }
 
-    this.asPublished = asPublished;
+  /** Makes one of the host's, which is given every state that might match, whatever its labels. */
+  protected Receiver(Worker worker, Condition condition, boolean asPublished) {
+    this(worker, null, condition, options(asPublished), null);
+  }
+
+  private static OptionData<Tag, ?> options(boolean asPublished) {
+    OptionData<Tag, ?> options = new OptionData<>();
+    options.asPublished = asPublished;
+    return options;
   }
 
   /** Adds it to its owner's list, and to the index before the worker takes another event. */
@@ -55,8 +62,8 @@ public abstract class Receiver extends Indexed implements Subscription {
   }
 
   final void enterIndex(boolean withReplay) {
-    if (!cancelled) {
-      worker.index().add(this);
+    if (!isCancelled()) {
+      worker.index().add(this, Plan.of(filter()));
       if (withReplay) {
         worker.retention.opened(this);
       }
@@ -65,51 +72,22 @@ public abstract class Receiver extends Indexed implements Subscription {
 
   @Override
   public final void cancel() {
-    if (cancelled) {
+    if (isCancelled()) {
       return;
     }
     Compartment.reserveStackOfCaller();
-    cancelled = true;
+
+    markCancelled();
     if (seat != null) {
       seat.leave();
     }
+    worker.remove(this);
     onCancel();
-    worker.execute(() -> worker.index().remove(this));
-  }
-
-  /** Whether it has been cancelled. Any thread. */
-  public final boolean isCancelled() {
-    return cancelled;
-  }
-
-  /** Judges one state of an event, and delivers it if it matches. On the worker. */
-  protected abstract void offer(Round round);
-
-  /** As {@link #offer}, for an event that only receivers at some labels are to get. */
-  protected void offerAt(Round round, Predicate<Label> labels) {
-    if (labels.test(requireNonNull(viewpoint()).label())) {
-      offer(round);
-    }
-  }
-
-  /** What it sees events from. Null for one of the host's that sees all. */
-  public @Nullable Viewpoint viewpoint() {
-    return null;
   }
 
   /** Whose it is, unless it is the host's. */
   protected @Nullable Role owner() {
     return null;
-  }
-
-  /** What chooses its instances, if it is managed. */
-  public @Nullable ManagedRouting routing() {
-    return null;
-  }
-
-  /** Its filter. */
-  public final Condition filter() {
-    return condition;
   }
 
   /** Any thread. The events that wait in a mailbox of its own. */
@@ -124,18 +102,16 @@ public abstract class Receiver extends Indexed implements Subscription {
    * What a mailbox conflates by: the one visible, simple value of a part, or null. Grants nothing.
    */
   protected static @Nullable Object conflationKey(
-      @Nullable String name, LabelledPart[] parts, Predicate<LabelledPart> visible) {
-    if (name == null) {
-      return null;
-    }
-    List<LabelledPart> named =
-        Stream.of(parts).filter(part -> part.name().equals(name) && visible.test(part)).toList();
+      @Nullable String name, Parts state, Label viewer) {
+    int first = name == null ? -1 : state.first(name, viewer);
     // With the label in the key, an unendorsed event cannot displace an endorsed one.
-    return named.size() == 1 && Relation.key(named.get(0).data()) != null ? named.get(0) : null;
+    return first >= 0 && state.next(first, viewer) < 0 && Relation.key(state.data(first)) != null
+        ? state.shared()[first]
+        : null;
   }
 
   @Override
   public final String toString() {
-    return "Subscription[" + condition + "]";
+    return "Subscription[" + filter() + "]";
   }
 }

@@ -2,14 +2,14 @@ package io.defcon.internal.dispatch;
 
 import io.defcon.Label;
 import io.defcon.Limit;
-import io.defcon.Subscription;
 import io.defcon.internal.flow.LabelledPart;
-import io.defcon.internal.flow.Shelf;
-import io.defcon.internal.ring.Roster;
-import io.defcon.internal.selector.Condition;
+import io.defcon.internal.flow.RetainedEvents;
+import io.defcon.internal.flow.Round;
+import io.defcon.internal.queue.Roster;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -41,10 +41,20 @@ public final class Retention {
     this.worker = worker;
   }
 
-  /** Any thread. Keeps the events that are published from now on, until it is cancelled. */
-  public Subscription add(Condition condition, String keyName, Label endorsed) {
+  /** Any thread. Keeps a rule's events from now on, until the result is cancelled. */
+  Keeper open(RetentionRule rule) {
     used = true;
-    return new Rule(condition, keyName, endorsed).open(rules);
+    Keeper keeper = new Keeper(rule);
+    keeper.open(rules);
+    return keeper;
+  }
+
+  /** Any thread, before the worker has begun. The parts of the events in its inbox. */
+  Set<LabelledPart[]> waiting() {
+    return worker.intake().inbox.waiting().stream()
+        .filter(Envelope.class::isInstance)
+        .map(event -> ((Envelope) event).shared())
+        .collect(Collectors.toSet());
   }
 
   /** A new thread has taken over from one that was stuck. */
@@ -57,7 +67,7 @@ public final class Retention {
    * that need it. A long chain of replays takes its turns, or it could hold the worker.
    */
   void opened(Receiver receiver) {
-    if (!used || receiver.viewpoint() == null) {
+    if (!used || receiver.principal == null) {
       return;
     }
     Replay replay = new Replay(receiver);
@@ -68,26 +78,30 @@ public final class Retention {
     }
   }
 
-  /** All that is retained now, on shelves that later events leave alone. */
-  List<Shelf<Kept>> copyShelves() {
-    return shelves().map(Shelf::copy).collect(Collectors.toCollection(ArrayList::new));
+  /** All that is retained now, in copies that later events leave alone. */
+  List<RetainedEvents<Kept>> copyAll() {
+    return stores()
+        .map(store -> store.copy(kept -> kept))
+        .collect(Collectors.toCollection(ArrayList::new));
   }
 
   /** Brings such copies up to date with one event. */
-  void keep(List<Shelf<Kept>> copies, Round round) {
-    if (round.revision == 0) {
-      Kept kept = new Kept(round.parts, round.message.role(), ++serial, round.newest);
-      copies.forEach(shelf -> shelf.keep(round.parts, kept));
+  void keep(List<RetainedEvents<Kept>> copies, Round round) {
+    if (round.state().revision() == 0) {
+      Kept kept =
+          new Kept(
+              round.state().shared(), Envelope.of(round.state()).role(), ++serial, round.newest());
+      copies.forEach(store -> store.keep(round.state(), kept));
     }
   }
 
   /** Replays from such copies, now. */
-  void replay(List<Shelf<Kept>> copies, Receiver receiver) {
+  void replay(List<RetainedEvents<Kept>> copies, Receiver receiver) {
     new Replay(receiver).from(copies.stream(), Long.MAX_VALUE);
   }
 
-  private Stream<Shelf<Kept>> shelves() {
-    return rules.members().stream().map(rule -> ((Rule) rule).shelf);
+  private Stream<RetainedEvents<Kept>> stores() {
+    return rules.members().stream().map(rule -> ((Keeper) rule).store);
   }
 
   /** The retained events on their way to one subscription. */
@@ -102,16 +116,16 @@ public final class Retention {
 
     @Override
     public void run() {
-      from(shelves(), receiver.order());
+      from(stores(), receiver.order());
     }
 
-    private void from(Stream<Shelf<Kept>> shelves, long missedBefore) {
+    private void from(Stream<RetainedEvents<Kept>> stores, long missedBefore) {
       if (receiver.isCancelled()) {
         return;
       }
-      Map<Long, List<Shelf<Kept>.Entry>> byEvent =
-          shelves
-              .flatMap(shelf -> shelf.candidatesFor(receiver.filter()))
+      Map<Long, List<RetainedEvents<Kept>.Entry>> byEvent =
+          stores
+              .flatMap(store -> store.candidatesFor(receiver.filter()))
               .filter(entry -> entry.event.newest < missedBefore)
               .collect(
                   Collectors.groupingBy(
@@ -120,42 +134,70 @@ public final class Retention {
     }
 
     /** A new envelope, so that the subscriber's changes go to an event of its own. */
-    private void offer(List<Shelf<Kept>.Entry> entries) {
+    private void offer(List<RetainedEvents<Kept>.Entry> entries) {
       Kept kept = entries.get(0).event;
-      Envelope copy = new Envelope(kept.parts, kept.role, null, null);
+      Envelope copy = new Envelope(kept.parts, kept.role);
       depth = ownDepth;
       worker.resume(cause);
-      worker.offer(
-          receiver,
-          new Round(copy, copy, 0, 0),
-          viewer -> entries.stream().anyMatch(entry -> entry.isCurrentFor(viewer)));
+      Round round =
+          new Round() {
+            @Override
+            public boolean admits(Label viewer) {
+              return entries.stream().anyMatch(entry -> entry.isCurrentFor(viewer));
+            }
+          };
+      round.begin(copy, 0);
+      worker.offer(receiver, round);
       depth = 0;
     }
   }
 
-  private final class Rule extends Receiver {
-    final Shelf<Kept> shelf;
+  /** One rule's events on this worker. */
+  final class Keeper extends Receiver {
+    private RetainedEvents<Kept> store;
 
-    /** The shelf applies the filter, each time at a key's label. */
-    Rule(Condition filter, String keyName, Label endorsed) {
-      super(Retention.this.worker, null, filter, true);
-      shelf =
-          new Shelf<>(
-              filter,
-              keyName,
-              endorsed.integrity(),
+    /** Its events apply the filter, each time at a key's label. */
+    Keeper(RetentionRule rule) {
+      super(Retention.this.worker, rule.filter, true);
+      store =
+          new RetainedEvents<>(
+              rule.filter,
+              rule.keyName,
+              rule.endorsers,
               worker.dispatcher().quota().count(Limit.RETAINED_EVENTS));
+    }
+
+    boolean isOn(Worker other) {
+      return worker == other;
+    }
+
+    /**
+     * On the origin's worker, before this one's has begun. No subscription here has had any of
+     * them.
+     */
+    void copy(Keeper origin, Set<LabelledPart[]> except) {
+      serial = origin.worker.retention.serial;
+      store =
+          origin.store.copy(
+              kept ->
+                  except.contains(kept.parts)
+                      ? null
+                      : new Kept(kept.parts, kept.role, kept.serial, 0));
     }
 
     @Override
     @SuppressWarnings("ReferenceEquality") // Each event has an array of its own.
-    protected void offer(Round round) {
+    protected void accept(Round round) {
       Kept kept =
-          last != null && last.parts == round.parts
+          last != null && last.parts == round.state().shared()
               ? last
-              : new Kept(round.parts, round.message.role(), ++serial, round.newest);
+              : new Kept(
+                  round.state().shared(),
+                  Envelope.of(round.state()).role(),
+                  ++serial,
+                  round.newest());
       last = kept;
-      if (!shelf.keep(round.parts, kept)) {
+      if (!store.keep(round.state(), kept)) {
         worker
             .dispatcher()
             .reportLimit(
@@ -163,7 +205,7 @@ public final class Retention {
                 "An event of "
                     + kept.role.name()
                     + " that matches "
-                    + condition
+                    + filter()
                     + " was delivered, but not retained.");
       }
     }

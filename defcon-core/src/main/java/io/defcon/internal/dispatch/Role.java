@@ -21,11 +21,6 @@ public final class Role {
     return name;
   }
 
-  /** Reads it, to have it in the processor's cache. The result means nothing. */
-  public int touch() {
-    return (int) lastTurn;
-  }
-
   @Nullable Feeder feeder() {
     return feeder;
   }

@@ -2,11 +2,9 @@ package io.defcon.internal.dispatch;
 
 import com.lmax.disruptor.Sequence;
 import io.defcon.host.WaitStrategy;
-import io.defcon.internal.spi.GivenUp;
-import io.defcon.internal.spi.UnitThread;
+import io.defcon.internal.sandbox.GivenUp;
+import io.defcon.internal.sandbox.UnitThread;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 
@@ -23,26 +21,25 @@ public final class ThreadDriver implements Driver {
   private final Dispatcher dispatcher;
   private final WaitStrategy strategy;
 
-  /** For each worker, a count that is odd while it has work. */
-  private final List<Sequence> phases = new ArrayList<>();
-
   private volatile boolean stopped;
 
   /** Starts the threads. */
   public ThreadDriver(Dispatcher dispatcher, WaitStrategy strategy) {
     this.dispatcher = dispatcher;
     this.strategy = strategy;
-    for (Worker worker : dispatcher.workers()) {
-      Sequence phase = new Sequence(1);
-      worker.successor = () -> run(worker, phase);
-      dispatcher.newThread("worker-" + phases.size(), worker.successor).start();
-      phases.add(phase);
-    }
+    dispatcher.workers().forEach(this::start);
+  }
+
+  @Override
+  public void start(Worker worker) {
+    worker.successor = () -> run(worker);
+    dispatcher.newThread(worker.threadName(), worker.successor).start();
   }
 
   /** Begins with the worker counted as busy, as it is when a thread takes over from another. */
-  private void run(Worker worker, Sequence phase) {
-    worker.moveTo(Thread.currentThread());
+  private void run(Worker worker) {
+    Sequence phase = worker.intake().phase;
+    worker.occupy();
     while (!stopped) {
       boolean more = true;
       while (more && !stopped) {
@@ -52,6 +49,7 @@ public final class ThreadDriver implements Driver {
       idle(worker);
       phase.incrementAndGet();
     }
+    worker.index().close();
   }
 
   private boolean runBatch(Worker worker) {
@@ -59,16 +57,13 @@ public final class ThreadDriver implements Driver {
       if (worker.alarms().nextDue() != Long.MAX_VALUE) {
         worker.queueDueAlarms(dispatcher.clock().nanos());
       }
-      int steps = 0;
-      while (steps < BATCH && worker.step()) {
-        steps++;
-      }
-      worker.commit();
-      return steps == BATCH;
+      boolean more = worker.run(BATCH);
+      worker.pause();
+      return more;
     } catch (GivenUp e) {
       throw e;
     } catch (RuntimeException | Error e) {
-      dispatcher.herald().fault("A worker failed, and goes on with its next event", e);
+      dispatcher.notifier().fault("A worker failed, and goes on with its next event", e);
       return true;
     }
   }
@@ -80,7 +75,7 @@ public final class ThreadDriver implements Driver {
     long now = dispatcher.clock().nanos();
     long parkAt = strategy == WaitStrategy.SPIN_THEN_PARK ? now + SPIN_NANOS : now;
     long yieldAt = now + YIELD_NANOS;
-    while (intake.isEmpty() && now < due && !stopped) {
+    while (!intake.isReady() && now < due && !stopped) {
       if (strategy == WaitStrategy.YIELD || (now < parkAt && now >= yieldAt)) {
         // The system may have woken this thread on the core of the very thread that it waits for.
         Thread.yield();
@@ -130,9 +125,10 @@ public final class ThreadDriver implements Driver {
 
   private long idleStamp() {
     long sum = dispatcher.activity().idleStamp();
-    for (int i = 0; i < phases.size() && sum >= 0; i++) {
-      boolean empty = dispatcher.workers().get(i).intake().isEmpty();
-      long phase = phases.get(i).get();
+    Intake[] intakes = dispatcher.intakes();
+    for (int i = 0; i < intakes.length && sum >= 0; i++) {
+      boolean empty = intakes[i].isEmpty();
+      long phase = intakes[i].phase.get();
       sum = empty && phase % 2 == 0 ? sum + phase : -1;
     }
     return sum;

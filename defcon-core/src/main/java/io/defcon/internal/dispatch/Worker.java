@@ -5,73 +5,74 @@ import static java.util.Objects.requireNonNull;
 import io.defcon.Label;
 import io.defcon.Limit;
 import io.defcon.Tag;
-import io.defcon.internal.flow.History;
-import io.defcon.internal.flow.LabelledPart;
-import io.defcon.internal.index.Candidates;
+import io.defcon.internal.flow.Parts;
+import io.defcon.internal.flow.Round;
 import io.defcon.internal.index.Index;
-import io.defcon.internal.index.Prefetch;
 import io.defcon.internal.index.Reader;
-import io.defcon.internal.spi.GivenUp;
-import io.defcon.internal.spi.Latest;
+import io.defcon.internal.sandbox.Compartments;
+import io.defcon.internal.sandbox.GivenUp;
+import io.defcon.internal.sandbox.Slot;
+import io.defcon.internal.sandbox.UnitThread;
+import io.defcon.internal.site.Batch;
 import io.defcon.internal.watch.Watchdog;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Owns a share of the units, with their subscriptions and timers, and runs their callbacks.
  *
- * <p>Every event goes to every worker. A worker matches an event when it takes it and calls the
- * handlers directly: there is no lock, no copy, and no mailbox for each unit. What its own units
- * publish goes on a plain queue; what other threads send comes through a ring. A {@link Driver}
- * decides which thread does this, and that is all the difference between a simulation and a
+ * <p>An event goes to every worker that could want it, which matches it when it takes it and calls
+ * the handlers directly: there is no lock, no copy, and no mailbox for each unit. What its own
+ * units publish goes on a plain queue; what other threads send comes through an inbox. A {@link
+ * Driver} decides which thread does this, and that is all the difference between a simulation and a
  * threaded runtime.
  *
  * <p>Methods are for the worker's own thread unless they say otherwise.
  */
 public final class Worker {
   private static final int MAX_BACKLOG_STEP = 1_024;
-  private static final int GENERATIONS_AHEAD = 8;
 
   /** Any thread. */
   public final Watchdog watchdog;
+
+  /** The numbers of its sandboxed units. */
+  public final Compartments compartments = new Compartments();
+
+  /** When its units start. */
+  public final Starts starts = new Starts(this);
 
   /** The retained events. */
   public final Retention retention = new Retention(this);
 
   private final Dispatcher dispatcher;
   private final int id;
-  private final boolean alone;
+
   private final Intake intake;
+  private final Controls controls;
   private final Agenda agenda;
-  private final LookAhead lookAhead;
-  private final Index index = new Index();
-  private final Prefetch prefetch = new Prefetch(index);
+
+  private final Index index;
+  private final RoundRunner rounds;
+  private final Router router;
+
+  /** Only a worker of another JVM's units has one. */
+  private final @Nullable Forecast forecast;
+
   private final Alarms alarms = new Alarms();
   private final RunawayCheck runaways;
   private final Consumer<Runnable> guarded = this::runGuarded;
 
-  /** For each sender's lane, the serial of the last event taken from it. */
-  private final long[] seen;
-
-  /** Releases that got here before their event did. */
-  private final List<Release> early = new ArrayList<>();
-
   private final int backlogStep;
   private int backlogMark;
-  private long sent;
 
   private final AtomicLong dropped = new AtomicLong();
-
-  private @Nullable Cause cause;
-  private int generationsAhead;
 
   /** Counts the items taken, so that a role can tell its first answer to one from the rest. */
   private long turn;
 
+  private volatile boolean screening;
   private volatile @Nullable Thread thread;
 
   // What a callback interrupts is kept here and not on the stack, so that a new thread can go on
@@ -80,24 +81,29 @@ public final class Worker {
   /** An item that has been taken, and is to be taken again if its thread is given up. */
   private @Nullable Object held;
 
-  private final Loops loops = new Loops(this::isCurrent);
+  private boolean inTask;
 
-  private final Latest<Round> current = new Latest<>();
+  private final Loops loops = new Loops(this::isCurrent);
 
   /** Runs this worker on the calling thread from now on. Null in a simulation. */
   @Nullable Runnable successor;
 
-  Worker(Dispatcher dispatcher, int id, int workers, Intake intake) {
+  Worker(Dispatcher dispatcher, int id, boolean batches) {
     int softLimit = dispatcher.quota().count(Limit.SOFT_BACKLOG);
     this.dispatcher = dispatcher;
     this.id = id;
     this.watchdog = dispatcher.watchdog();
-    this.alone = workers == 1;
-    this.intake = intake;
-    this.agenda = new Agenda(intake.inbox, dispatcher.clock().isVirtual(), softLimit, workers);
-    this.lookAhead = new LookAhead(agenda.own, intake.inbox, index);
+
+    this.intake = new Intake();
+    this.index = intake.index;
+    this.rounds = new RoundRunner(index, dispatcher);
+    this.router = new Router(dispatcher, id);
+    this.forecast = batches ? new Forecast(index) : null;
+    this.controls = intake.controls;
+    this.agenda = new Agenda(intake.inbox, dispatcher.clock().isVirtual(), softLimit);
+
     this.runaways = new RunawayCheck(dispatcher);
-    this.seen = new long[workers + 1];
+
     this.backlogStep = Math.min(MAX_BACKLOG_STEP, softLimit);
   }
 
@@ -123,7 +129,7 @@ public final class Worker {
 
   /** Any thread. Whether all that the caller's publishing takes is a place in the own queue. */
   public boolean sendsToItselfAlone() {
-    return alone && isCurrent();
+    return dispatcher.hasOneWorker() && isCurrent();
   }
 
   /** Any thread. Whether this is the worker of a simulation that nobody is running. */
@@ -131,9 +137,30 @@ public final class Worker {
     return thread == null && dispatcher.clock().isVirtual();
   }
 
-  /** Makes another thread this worker, while the one that was waits for it. */
-  public void moveTo(@Nullable Thread next) {
-    thread = next;
+  /** Makes the calling thread this worker, while the one that was waits for it. */
+  public void occupy() {
+    Slot own = UnitThread.slot();
+    own.use(compartments);
+    rounds.slot = own;
+    thread = Thread.currentThread();
+  }
+
+  /** Leaves a simulation's worker without a thread. */
+  void vacate() {
+
+    thread = null;
+    rounds.slot = null;
+  }
+
+  /**
+   * Any thread. Takes a subscription out of the index, and calls its handler no more from now on.
+   */
+  void remove(Receiver receiver) {
+    if (isCurrent()) {
+      index.remove(receiver);
+    } else {
+      post(rounds.removal(receiver));
+    }
   }
 
   /** Any thread. Whether another thread can take this worker over. */
@@ -145,9 +172,9 @@ public final class Worker {
   public void replace(Thread stuck, Runnable first) {
     withdrawFrom(
         stuck,
-        "worker-" + id,
+        threadName(),
         () -> {
-          thread = Thread.currentThread();
+          occupy();
           takeOver(first);
           requireNonNull(successor).run();
         });
@@ -164,7 +191,7 @@ public final class Worker {
   }
 
   private void takeOver(Runnable first) {
-    intake.controls.recover();
+    controls.recover();
     retention.recover();
     if (held != null) {
       agenda.own.addFirst(held);
@@ -174,10 +201,10 @@ public final class Worker {
     while (!loops.isEmpty()) {
       runGuarded(loops::finishInnermost);
     }
-    Round round = current.get();
-    if (round != null) {
-      runGuarded(() -> offerToRest(round, index.search(round.parts)));
+    if (rounds.round.isRunning()) {
+      runGuarded(rounds::finish);
     }
+    endTask();
   }
 
   /** A loop over callbacks, which goes on with the next item if one of them gets stuck. */
@@ -204,114 +231,128 @@ public final class Worker {
     if (isCurrent()) {
       intake.post(control);
     } else {
-      intake.send(control);
+      intake.send(intake.count(control));
     }
   }
 
   /** Runs something as soon as no callback is running, before any other control or event. */
   public void followUp(Runnable work) {
-    intake.controls.followUp(work);
-  }
-
-  /**
-   * Any thread. Runs a unit's start before any event that is published after this call.
-   *
-   * <p>A start that is asked for on the worker takes its place in the queue, where no secret event
-   * can move it. The exception is the first few generations below a new deployment, which start
-   * along with it, so that the host's next event finds them too.
-   */
-  public void postStart(Runnable start, @Nullable Cause startCause) {
-    boolean here = isCurrent();
-    boolean ahead = !dispatcher.clock().isVirtual() && (!here || generationsAhead > 0);
-    int below = !ahead ? 0 : here ? generationsAhead - 1 : GENERATIONS_AHEAD;
-    Runnable task =
-        () -> {
-          cause = startCause;
-          generationsAhead = below;
-          start.run();
-        };
-    if (ahead) {
-      intake.post(task);
-    } else if (here) {
-      agenda.own.add(task);
-    } else {
-      intake.send(task);
-    }
-  }
-
-  /** Runs a start that the host asked for, with the first generations below it coming next. */
-  public void startNow(Runnable start) {
-    generationsAhead = dispatcher.clock().isVirtual() ? 0 : GENERATIONS_AHEAD;
-    start.run();
-    generationsAhead = 0;
+    controls.followUp(work);
   }
 
   /** What led to the callback that is running. */
   public @Nullable Cause cause() {
-    Round round = current.get();
-    return cause == null && round != null ? round.cause() : cause;
+    return rounds.round.cause();
   }
 
   /** Notes that a unit's input label has changed in one tag. */
   public void relabel(Reader reader, Label label, Tag tag) {
-    Round round = current.get();
-    if (index.relabel(reader, label, tag) && round != null) {
-      round.noteNewReaderOf(tag);
+    if (index.relabel(reader, label, tag) && rounds.round.isRunning()) {
+      rounds.round.noteNewReaderOf(tag);
     }
   }
 
   /** Says what led to the timer that is about to run. */
   public void resume(@Nullable Cause timerCause) {
-    cause = timerCause;
+    rounds.round.setCause(timerCause);
   }
 
-  /** Any thread. Sends a unit's event to all workers, without waiting. */
-  public void publish(LabelledPart[] parts, Role role, @Nullable Cause eventCause) {
-    Envelope event = new Envelope(parts, role, eventCause, dispatcher.timeForTaps());
-    if (isCurrent()) {
-      event.multiplies = role.answersAgain(turn);
-      event.lane = id;
-      event.serial = ++sent;
+  /** Any thread. Sends a unit's event to the workers, without waiting. Takes what led to it. */
+  public void publish(Envelope event, @Nullable Cause cause) {
+    event.address(cause, dispatcher.timeForTaps());
+    if (!isCurrent()) {
+      dispatcher.sendFromOutside(event);
+      return;
     }
-    send(event);
+    event.multiplies = event.role().answersAgain(turn);
+    event.internal = true;
+    sendFromHere(event);
+    if (agenda.own.size() >= backlogMark) {
+      UnitThread.slot().signal();
+    }
   }
 
-  /** Any thread. Sends a state that was just merged to all workers, without waiting. */
-  public void release(History history, int revision, Role role, @Nullable Cause releaseCause) {
-    Envelope event = (Envelope) history;
-    Release release = new Release(event, revision, role, releaseCause, dispatcher.timeForTaps());
-    event.record(release, seen.length - 1);
-    send(release);
+  /** Any thread. Sends a state that was just merged to all workers, without waiting for them. */
+  @SuppressWarnings("ThreadPriorityCheck") // The publisher may need this core to finish.
+  public void release(Parts state, Role role, @Nullable Cause releaseCause) {
+    Envelope event = Envelope.of(state);
+    Release release = new Release(state, role, releaseCause, dispatcher.timeForTaps());
+    event.record(release, dispatcher.intakes().length);
+    while (event.sending) {
+      Thread.yield(); // A release must not overtake its event on the way to a third worker.
+    }
+    if (isCurrent()) {
+      sendFromHere(release);
+    } else {
+      dispatcher.sendFromOutside(release);
+    }
   }
 
   void enqueue(Object item) {
     agenda.own.add(item);
   }
 
-  private void send(Message message) {
-    if (isCurrent()) {
-      agenda.own.add(message);
-      if (!alone) {
-        dispatcher.sendToOthers(id, message);
-      }
-    } else {
-      dispatcher.sendFromOutside(message);
+  private void sendFromHere(Message message) {
+    agenda.own.add(message);
+    if (!dispatcher.hasOneWorker()) {
+      router.send(message);
     }
   }
 
-  /** Runs the pending controls, and the next item if there is one. */
-  boolean step() {
-    lookAhead.step();
-    Object item = agenda.next();
-    turn++;
-    // After the take, so that a start which was posted before this item was sent is seen.
-    if (!intake.controls.isEmpty()) {
-      held = item;
-      runControls();
-      held = null;
+  /** Runs up to that many items, each after the pending controls. False if it ran out of them. */
+  boolean run(int items) {
+    if (forecast != null) {
+      return runBatch(forecast);
     }
-    if (item instanceof Message message) {
-      take(message);
+    for (int i = 0; i < items; i++) {
+      Object item = agenda.next();
+      turn++;
+      // After the take, so that a start which was posted before this item was sent is seen.
+      if (item instanceof Envelope event && controls.isEmpty() && !screening) {
+        rounds.run(event);
+      } else if (!step(item)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Controls wait while a batch is open, since the other JVM could not take them into account. */
+  private boolean runBatch(Forecast ahead) {
+    agenda.takeIn(ahead.reach());
+    runControls();
+    Batch batch = dispatcher.isDropping() ? null : ahead.send(agenda.own);
+    if (batch == null) {
+      turn++;
+      return step(agenda.next());
+    }
+    int events = 0;
+    for (; events < ahead.events() && batch.isOpen(); events++) {
+      Object item = requireNonNull(agenda.next());
+      turn++;
+      if (item instanceof Envelope event) {
+        rounds.run(event);
+      } else {
+        ((Runnable) item).run();
+      }
+    }
+    batch.finish();
+    ahead.used(events);
+    return true;
+  }
+
+  private boolean step(@Nullable Object item) {
+    held = item;
+    runControls();
+    held = null;
+    if (item instanceof Envelope event) {
+      dispatch(event, event);
+    } else if (item instanceof Release release) {
+      catchUp(release);
+    } else if (item instanceof Intake.Counted counted) {
+      inTask = true;
+      runGuarded(counted.task());
+      endTask();
     } else if (item instanceof Runnable task
         && !(task instanceof Alarm && dispatcher.isClosing())) {
       runGuarded(task);
@@ -319,9 +360,21 @@ public final class Worker {
     return item != null || !agenda.own.isEmpty();
   }
 
+  /** Any thread. Has it ask of each event from now on whether that is to be dropped. */
+  void screen() {
+    screening = true;
+  }
+
+  private void endTask() {
+    if (inTask) {
+      inTask = false;
+      intake.finished();
+    }
+  }
+
   void runControls() {
-    if (!intake.controls.isEmpty()) {
-      intake.controls.run(guarded);
+    if (!controls.isEmpty()) {
+      controls.run(guarded);
     }
   }
 
@@ -329,8 +382,17 @@ public final class Worker {
     alarms.moveDue(now, agenda.own);
   }
 
+  /** After {@link #run}: lets go of the last event, and commits. */
+  void pause() {
+    rounds.renew();
+    if (!dispatcher.hasOneWorker() && intake.isSettled()) {
+      index.summarise();
+    }
+    commit();
+  }
+
   /** Lets the ports see the backlog, and acts on the hard limit. */
-  void commit() {
+  private void commit() {
     if (intake.ownBacklog.get()
         != agenda.own.size()) { // A write would take the line from the ports.
       intake.ownBacklog.set(agenda.own.size());
@@ -353,6 +415,10 @@ public final class Worker {
     return intake.backlog();
   }
 
+  String threadName() {
+    return "worker-" + id;
+  }
+
   Intake intake() {
     return intake;
   }
@@ -362,107 +428,51 @@ public final class Worker {
     return feeder != null && feeder.isDiscarded();
   }
 
-  private void take(Message message) {
-    if (message instanceof Envelope event) {
-      seen[event.lane] = event.serial;
-      while (!early.isEmpty()) {
-        agenda.own.addFirst(early.remove(early.size() - 1));
-      }
-      dispatch(event, 0);
-    } else {
-      catchUp((Release) message);
-    }
-  }
-
   private void catchUp(Release release) {
-    Envelope event = release.event();
-    if (event.serial > seen[event.lane]) {
-      early.add(release);
-      return;
-    }
-    event.markTaken(id, release.revision());
+    Envelope event = Envelope.of(release.state());
+    event.markTaken(id, release.state().revision());
     held = release;
     for (Release next = event.nextRelease(id); next != null; next = event.nextRelease(id)) {
-      dispatch(next, next.revision());
+      dispatch(next, next.state());
       runControls();
     }
     held = null;
   }
 
-  private void dispatch(Message message, int state) {
-    if (dispatcher.isDropping()) {
-      dropped.incrementAndGet();
-      return;
-    }
-    if (dispatcher.hasDiscarded() && isDiscarded(message)) {
-      return;
-    }
-    Envelope event = message instanceof Release release ? release.event() : (Envelope) message;
-    Candidates found = index.search(event.state(state));
-    if (found.length() > 0) {
-      Round round = new Round(message, event, state, index.lastOrder());
-      current.set(round);
-      offerToRest(round, found);
-    }
+  /** Offers a state to one subscription, which the index has not proposed. */
+  void offer(Receiver receiver, Round replayed) {
+    rounds.offer(receiver, replayed);
+    checkBacklog();
   }
 
-  private void offerToRest(Round round, Candidates first) {
-    Candidates found = first;
-    int position = 0;
-    while (position < found.length()) {
-      if (position % Prefetch.RECEIVERS == 0 && found.length() > 1) {
-        prefetch.receivers(found, position);
-      }
-      Receiver receiver = (Receiver) found.get(position++);
-      if (receiver == null || receiver.order() <= round.done || receiver.order() > round.newest) {
-        continue;
-      }
-      round.done = receiver.order();
-      offer(receiver, round, null);
-      if (round.stale) {
-        // The unit raised its label, so a later subscription of its own may match after all.
-        round.stale = false;
-        found = index.search(round.parts);
-        position = 0;
-      }
-    }
-    current.clear();
-    cause = null;
-  }
-
-  /** Offers a state to one subscription, perhaps only if that is at one of some labels. */
-  public void offer(Receiver receiver, Round round, @Nullable Predicate<Label> labels) {
-    if (receiver.isCancelled() || (round.revision > 0 && receiver.asPublished)) {
-      return;
-    }
-    try {
-      if (labels == null) {
-        receiver.offer(round);
-      } else {
-        receiver.offerAt(round, labels);
-      }
-    } catch (GivenUp e) {
-      throw e;
-    } catch (RuntimeException | Error e) {
-      dispatcher.herald().fault("A subscription could not be judged, and was skipped", e);
-    }
+  /** After a callback: lets the ports see the backlog, if that has grown much. */
+  public void checkBacklog() {
     if (agenda.own.size() >= backlogMark) {
       commit();
     }
   }
 
+  private void dispatch(Message message, Parts state) {
+    if (dispatcher.isDropping()) {
+      dropped.incrementAndGet();
+    } else if (!isDiscarded(message)) {
+      rounds.run(state);
+    }
+  }
+
   private void runGuarded(Runnable task) {
+    if (!rounds.round.isRunning()) {
+      rounds.round.setCause(null);
+    }
     try {
       task.run();
     } catch (GivenUp e) {
       throw e;
     } catch (RuntimeException | Error e) {
-      dispatcher.herald().fault("A worker's task failed", e);
+      dispatcher.notifier().fault("A worker's task failed", e);
     }
-    cause = null;
-    generationsAhead = 0;
-    if (agenda.own.size() >= backlogMark) {
-      commit();
-    }
+
+    starts.taskEnded();
+    checkBacklog();
   }
 }

@@ -3,11 +3,10 @@ package io.defcon.internal.entropy;
 import io.defcon.Label;
 import io.defcon.Tag;
 import io.defcon.internal.access.Internals;
-import io.defcon.internal.spi.Slot;
-import io.defcon.internal.spi.UnitThread;
+import io.defcon.internal.sandbox.Slot;
+import io.defcon.internal.sandbox.UnitThread;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
-import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.security.SecureRandom;
 
@@ -22,17 +21,16 @@ final class SecretEntropy implements Entropy {
 
   private static final class Blocks {
     private static final int BYTES = 128 * Aes.BLOCK_BYTES;
+    private static final byte[] ZEROS = new byte[BYTES];
 
     private final Aes aes;
-    private final ByteBuffer counters = ByteBuffer.allocate(BYTES);
     private final byte[] ready = new byte[BYTES];
     private int position;
-    private long counter;
 
     Blocks() {
       byte[] key = new byte[Aes.BLOCK_BYTES];
       KEYS.nextBytes(key);
-      aes = new Aes(key);
+      aes = Aes.counting(key);
       refill();
     }
 
@@ -45,11 +43,7 @@ final class SecretEntropy implements Entropy {
     }
 
     private void refill() {
-
-      for (int at = 0; at < BYTES; at += Aes.BLOCK_BYTES) {
-        counters.putLong(at, counter++);
-      }
-      aes.encrypt(counters, ByteBuffer.wrap(ready));
+      aes.encrypt(ZEROS, ready);
       position = 0;
     }
   }

@@ -3,7 +3,7 @@ package io.defcon.internal.entropy;
 import io.defcon.Label;
 import io.defcon.Tag;
 import io.defcon.internal.access.Internals;
-import io.defcon.internal.spi.Compartment;
+import io.defcon.internal.sandbox.Compartment;
 import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.List;
@@ -39,11 +39,14 @@ final class SeededEntropy implements Entropy {
     private final ByteBuffer out = ByteBuffer.allocate(Aes.BLOCK_BYTES);
 
     Key(long seed) {
-      aes = new Aes(ByteBuffer.allocate(Aes.BLOCK_BYTES).putLong(seed).array());
+      aes = Aes.permutation(ByteBuffer.allocate(Aes.BLOCK_BYTES).putLong(seed).array());
     }
 
+    @SuppressWarnings("ByteBufferBackingArray") // Both come from allocate.
     synchronized Block chain(Block from, long purpose, long value) {
-      aes.encrypt(in.putLong(0, from.high ^ purpose).putLong(Long.BYTES, from.low ^ value), out);
+      aes.encrypt(
+          in.putLong(0, from.high ^ purpose).putLong(Long.BYTES, from.low ^ value).array(),
+          out.array());
       return new Block(out.getLong(0), out.getLong(Long.BYTES));
     }
   }

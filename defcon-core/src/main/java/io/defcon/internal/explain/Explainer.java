@@ -13,19 +13,19 @@ import io.defcon.internal.flow.Handle;
 import io.defcon.internal.flow.History;
 import io.defcon.internal.flow.LabelledPart;
 import io.defcon.internal.flow.ManagedRouting;
+import io.defcon.internal.flow.Parts;
 import io.defcon.internal.flow.Principal;
 import io.defcon.internal.flow.TagState;
+import io.defcon.internal.sandbox.Text;
 import io.defcon.internal.selector.Condition;
 import io.defcon.internal.selector.Junction;
 import io.defcon.internal.selector.PartPath;
 import io.defcon.internal.selector.Truth;
-import io.defcon.internal.spi.Text;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -40,8 +40,8 @@ public final class Explainer {
 
   /** An observation that knows its event. */
   public interface Traceable {
-    /** The event with all its states. */
-    History history();
+    /** The state that it shows. */
+    Parts state();
   }
 
   private record Result(boolean delivered, List<String> reasons) implements Explanation {
@@ -51,22 +51,20 @@ public final class Explainer {
     }
   }
 
-  private final History event;
-  private final int revision;
+  private final Parts state;
   private final LabelledPart[] parts;
   private final Set<String> matches = new LinkedHashSet<>();
   private final Set<String> obstacles = new LinkedHashSet<>();
 
-  private Explainer(History event, int revision) {
-    this.event = event;
-    this.revision = revision;
-    this.parts = event.state(revision);
+  private Explainer(Parts state) {
+    this.state = state;
+    this.parts = state.shared();
   }
 
   /** For an event that a port or unit holds. */
   public static Explainer of(Event event) {
     if (requireNonNull(event, "event") instanceof Handle handle) {
-      return new Explainer(handle.preview(), 0);
+      return new Explainer(handle.preview());
     }
     throw new IllegalArgumentException(
         "This is not one of the runtime's events. Make it with a port.");
@@ -75,7 +73,7 @@ public final class Explainer {
   /** For one that a tap has seen. */
   public static Explainer of(Tap.Observation event) {
     if (requireNonNull(event, "event") instanceof Traceable seen) {
-      return new Explainer(seen.history(), event.revision());
+      return new Explainer(seen.state());
     }
     throw new IllegalArgumentException(
         "This is not one of the runtime's observations. Take it from a tap.");
@@ -95,19 +93,18 @@ public final class Explainer {
     }
     Label in = principal.labels().in();
     for (Receiver subscription : subscriptions) {
-      Label viewer = requireNonNull(subscription.viewpoint()).label();
+      Label viewer = subscription.viewer();
       ManagedRouting routing = subscription.routing();
       String through = " through [" + shown(subscription.filter()) + "]";
-      if (revision > 0 && subscription.asPublished) {
+      if (state.revision() > 0 && subscription.asPublished) {
         note(
             who
                 + " does not get it"
                 + through
                 + ": that takes events only as published, and this is a release.");
       } else if (routing != null) {
-        judgeManaged(
-            who, through, subscription.filter(), routing.preview(event, revision, in), in, viewer);
-      } else if (event.firstMatchesAt(revision, subscription.filter(), viewer)) {
+        judgeManaged(who, through, subscription.filter(), routing.preview(state, in), in, viewer);
+      } else if (History.firstMatches(state, subscription.filter(), viewer)) {
         matches.add(Text.oneLine(who + " gets it" + through + "."));
         noteHidden(who, in, viewer);
       } else {
@@ -143,7 +140,7 @@ public final class Explainer {
             .toArray(Tag[]::new);
     Label highest = viewer.plusSecrecy(needed);
     String refusal = "No instance of " + who + "'s gets it" + through;
-    if (needed.length > 0 && event.firstMatchesAt(revision, filter, highest)) {
+    if (needed.length > 0 && History.firstMatches(state, filter, highest)) {
       note(
           refusal
               + ": it would need "
@@ -160,10 +157,10 @@ public final class Explainer {
   private void noteMismatch(String refusal, Condition filter, Label viewer) {
     if (Stream.of(parts).noneMatch(part -> part.visibleAt(viewer))) {
       note(refusal + (parts.length == 0 ? ": the event has no parts." : ": no part is visible."));
-    } else if (filter.test(parts, viewer) == Truth.TRUE) {
+    } else if (filter.test(state, viewer) == Truth.TRUE) {
       note(refusal + ": an earlier state of the event matched, and each is delivered once.");
     } else {
-      Junction.failing(filter, parts, viewer)
+      Junction.failing(filter, state, viewer)
           .limit(MAX_LISTED)
           .forEach(
               term ->
@@ -172,7 +169,7 @@ public final class Explainer {
                           + ": "
                           + shown(term)
                           + " is "
-                          + term.test(parts, viewer).name().toLowerCase(Locale.ROOT)
+                          + term.test(state, viewer).name().toLowerCase(Locale.ROOT)
                           + findings(term, viewer)
                           + "."));
     }
@@ -189,15 +186,10 @@ public final class Explainer {
 
   private String finding(PartPath path, Label viewer) {
     List<String> values =
-        Stream.of(parts)
-            .map(part -> path.read(part, viewer))
-            .filter(Objects::nonNull)
-            .limit(MAX_LISTED)
-            .map(Explainer::describe)
-            .toList();
+        path.versions(state, viewer).stream().limit(MAX_LISTED).map(Explainer::describe).toList();
     if (!values.isEmpty()) {
       return shown(path) + " is " + String.join(" or ", values);
-    } else if (Stream.of(parts).anyMatch(part -> path.read(part, part.label()) != null)) {
+    } else if (Stream.of(parts).anyMatch(part -> !path.versions(state, part.label()).isEmpty())) {
       return shown(path) + " is hidden";
     }
     return "the event has no "

@@ -4,380 +4,228 @@ import static java.util.Objects.requireNonNull;
 
 import io.defcon.Event;
 import io.defcon.Label;
-import io.defcon.Limit;
 import io.defcon.Part;
 import io.defcon.Privilege;
 import io.defcon.Tag;
 import io.defcon.internal.access.Internals;
-import io.defcon.internal.flow.LabelledPart.Carried;
-import io.defcon.internal.flow.LabelledPart.Unboxed;
 import io.defcon.internal.selector.Condition;
 import io.defcon.internal.value.Conversions;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.NoSuchElementException;
-import java.util.function.IntPredicate;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One principal's view of an event: a draft, or a delivery with its private changes.
+ * One principal's hold on an event, and all that it can do through that.
  *
- * <p>Every read goes through {@link LabelledPart#visibleAt} with the label of that moment, and
- * every write is joined with the output label twice: when it is made, and when it leaves.
+ * <p>Each read asks {@link #sees} about the part, with the input label of that moment. Each write
+ * gets its label from the output label.
  */
-@SuppressWarnings("ReferenceEquality") // Parts and principals are told apart by identity.
-public final class Handle implements Event {
-  private static final int MAX_USUAL_PARTS = 16;
+public sealed interface Handle extends Event permits Draft, Received {
+  /** Who it was given to. */
+  Principal owner();
 
-  private final Viewpoint viewpoint;
+  /** All its parts, seen or not. */
+  Parts parts();
 
-  /** Null for a draft. */
-  private final @Nullable History history;
+  /** The integrity that its subscription asks for, beyond that of the input label. */
+  @Nullable Label endorsers();
 
-  /**
-   * It has free places only while it is this handle's alone and may be written, and never more than
-   * the limit on parts allows. So an addition that finds a free place has nothing else to check.
-   */
-  private LabelledPart[] parts;
+  /** Where its changes go. */
+  Draft writable();
 
-  private int size;
-
-  /** The parts from here on were added through this handle. */
-  private int firstAdded;
-
-  private @Nullable Changes changes;
-  private boolean readOnly;
-
-  /** What a delivery looked like before its first change, and which of those parts are deleted. */
-  @SuppressWarnings("ArrayRecordComponent") // Never compared.
-  private record Changes(LabelledPart[] dispatched, List<LabelledPart> deleted, int addedEarlier) {}
-
-  private Handle(Viewpoint viewpoint, @Nullable History history, LabelledPart[] parts, int size) {
-    this.viewpoint = viewpoint;
-    this.history = history;
-    this.parts = parts;
-    this.size = size;
-    this.firstAdded = size;
-  }
-
-  /** A new event. */
-  public static Handle draft(Viewpoint viewpoint) {
-    return new Handle(viewpoint, null, new LabelledPart[viewpoint.principal.usualParts], 0);
-  }
-
-  /** A delivery of one state of an event. */
-  public static Handle received(Viewpoint viewpoint, History history, int revision) {
-    LabelledPart[] parts = history.state(revision);
-    return new Handle(viewpoint, history, parts, parts.length);
-  }
-
-  /** A delivery of the state that has just been judged. */
-  public static Handle received(Viewpoint viewpoint, Matching judged) {
-    return new Handle(viewpoint, judged.event, judged.parts, judged.parts.length);
-  }
+  /** For the host: the event as it would be published, or as it stands if it was received. */
+  Parts preview();
 
   /** The event as a handle, if it was given to this principal. */
-  public static Handle ownedBy(Principal principal, Event event) {
-    if (requireNonNull(event, "event") instanceof Handle handle
-        && handle.viewpoint.principal == principal) {
-      return handle;
+  static Handle ownedBy(Principal principal, Event event) {
+    // Each class is quicker to test for than the interface.
+    if (event instanceof Draft draft && draft.isOwnedBy(principal)) {
+      return draft;
+    } else if (event instanceof Received received && received.owner() == principal) {
+      return received;
     }
+    requireNonNull(event, "event");
     throw new IllegalArgumentException(
         "This event belongs to someone else. Use one that this unit or port created or received.");
   }
 
-  /** A draft with all the parts, seen or not, each raised to {@code label} and the output. */
-  public Handle copy(Viewpoint plain, Label label) {
-    Label floor = stamp(label);
-    LabelledPart[] copies = new LabelledPart[size];
-    Arrays.setAll(copies, i -> parts[i].raisedTo(floor));
-    return new Handle(plain, null, copies, size);
+  /** What a change to a handle throws, once that is published or released. */
+  static IllegalStateException readOnly(String state) {
+    return new IllegalStateException(
+        "This event is already " + state + ", and so read-only. Create or clone another.");
   }
 
-  /** The parts to publish, each joined with the output label as it is now. */
-  public LabelledPart[] partsToPublish() {
-    if (history != null) {
-      throw new IllegalStateException(
-          "A received event cannot be published. Release it, or publish a clone of it.");
-    }
-    checkWritable();
-    trim();
-    raiseFrom(0);
-    int usual = Math.min(size - firstAdded, MAX_USUAL_PARTS);
-    if (viewpoint.principal.usualParts != usual) {
-      viewpoint.principal.usualParts = usual;
-    }
-    return parts;
+  /** Whether a part with this label is visible now. */
+  default boolean sees(Label label) {
+    return owner().sees(label, endorsers());
   }
 
-  /** Makes the handle read-only, once the result of {@link #partsToPublish} has been accepted. */
-  public void published() {
-    readOnly = true;
+  /** Whether a condition holds of the parts that can be seen now. */
+  default boolean matches(Condition condition) {
+    return parts().matches(condition, owner().viewer(endorsers()));
   }
 
-  /** Merges the changes into the event. Returns the number of the new state, or 0 if none. */
-  public int release() {
-    if (history == null) {
-      throw new IllegalStateException("Only a received event can be released. Publish this one.");
-    }
-    if (changes != null) {
-      return merge(history, changes);
-    }
-    readOnly = true;
-    return 0;
+  /** The parts that can be seen now. Nothing is granted. */
+  default List<LabelledPart> visibleParts() {
+    return visible().map(parts()::part).toList();
   }
 
-  private int merge(History event, Changes made) {
-    trim();
-    readOnly = true;
-    changes = null;
-    raiseFrom(firstAdded);
-    // The unit may have read secrets since it asked for a deletion.
-    made.deleted.removeIf(part -> !viewpoint.principal.out().canFlowTo(part.label()));
-    return event.merge(
-        viewpoint.principal, made.deleted, Arrays.copyOfRange(parts, firstAdded, size));
-  }
-
-  /** Drops the changes that were not released, and makes the handle read-only. */
-  public void abandon() {
-    if (changes != null) {
-      parts = changes.dispatched;
-      size = parts.length;
-      firstAdded = size;
-      changes = null;
-    }
-    readOnly = true;
-  }
-
-  /** For the host: the event as it would be published, or as it stands if it was received. */
-  public History preview() {
-    Label floor = history == null && !readOnly ? viewpoint.principal.out() : null;
-    return new History(
-        Arrays.stream(parts, 0, size)
-            .map(part -> floor == null ? part : part.raisedTo(floor))
-            .toArray(LabelledPart[]::new));
-  }
-
-  /** The event that this is a delivery of. */
-  public History history() {
-    return requireNonNull(history);
+  /** What {@code toString} gives. */
+  default String describe() {
+    return visible()
+        .map(column -> column.name + "=" + parts().data(column))
+        .collect(Collectors.joining(", ", "Event{", "}"));
   }
 
   // A foreign collection runs its owner's code while it is copied, and that code may change labels
   // or publish. So each value is frozen before anything else is looked at.
 
   @Override
-  public Event addPart(String name, Object data) {
-    Object value = Internals.freeze(data);
-    return add(name, viewpoint.principal.out(), value, 0);
+  default Event addPart(String name, Object data) {
+    Object value = freeze(data);
+    writable().add(name, owner().out(), value);
+    return this;
   }
 
   @Override
-  public Event addPart(Label label, String name, Object data) {
-    Object value = Internals.freeze(data);
-    return add(name, stamp(label), value, 0);
+  default Event addPart(Label label, String name, Object data) {
+    Object value = freeze(data);
+    writable().add(name, owner().labelFor(label), value);
+    return this;
   }
 
   @Override
-  public Event addSecretPart(String name, Object data, Tag... tags) {
-    Object value = Internals.freeze(data);
-    Principal owner = viewpoint.principal;
-    return add(name, owner.checkSize(owner.out().plusSecrecy(tags)), value, 0);
+  default Event addSecretPart(String name, Object data, Tag... tags) {
+    Object value = freeze(data);
+    writable().add(name, owner().checkSize(owner().out().plusSecrecy(tags)), value);
+    return this;
   }
 
   @Override
-  public Event addPart(String name, long data) {
-    return add(name, viewpoint.principal.out(), Unboxed.LONG, data);
+  default Event addPart(String name, long data) {
+    writable().add(name, owner().out(), Shape.LONG, data);
+    return this;
   }
 
   @Override
-  public Event addPart(String name, double data) {
-    return add(name, viewpoint.principal.out(), Unboxed.DOUBLE, Double.doubleToLongBits(data));
+  default Event addPart(String name, double data) {
+    writable().add(name, owner().out(), Shape.DOUBLE, Double.doubleToLongBits(data));
+    return this;
   }
 
   @Override
-  public Event addPart(String name, char data) {
-    return add(name, viewpoint.principal.out(), data, 0);
+  default Event addPart(String name, char data) {
+    return addPart(name, (Object) data);
   }
 
   @Override
-  public Event addPart(Label label, String name, long data) {
-    return add(name, stamp(label), Unboxed.LONG, data);
+  default Event addPart(Label label, String name, long data) {
+    writable().add(name, owner().labelFor(label), Shape.LONG, data);
+    return this;
   }
 
   @Override
-  public Event addPart(Label label, String name, double data) {
-    return add(name, stamp(label), Unboxed.DOUBLE, Double.doubleToLongBits(data));
+  default Event addPart(Label label, String name, double data) {
+    writable().add(name, owner().labelFor(label), Shape.DOUBLE, Double.doubleToLongBits(data));
+    return this;
   }
 
   @Override
-  public Event addPart(Label label, String name, char data) {
-    return add(name, stamp(label), data, 0);
+  default Event addPart(Label label, String name, char data) {
+    return addPart(label, name, (Object) data);
   }
 
   @Override
-  public Event addVisibleParts(Event from) {
-    List<LabelledPart> visible = ownedBy(viewpoint.principal, from).visibleParts();
-    makeRoom(visible.size());
-    Label out = viewpoint.principal.out();
+  default Event addVisibleParts(Event from) {
+    List<LabelledPart> visible = ownedBy(owner(), from).visibleParts();
+    Draft target = writable();
+    target.checkRoom(visible.size());
+    Label out = owner().out();
     for (LabelledPart part : visible) {
-      Label label = Label.of(part.label().join(out).secrecy(), out.integrity());
-      add(part.name(), label, part.value, part.bits);
+      target.add(
+          part.name(), Label.of(part.label().join(out).secrecy(), out.integrity()), part.data());
     }
     return this;
   }
 
   @Override
-  public Event delPart(Label label, String name) {
-    requireNonNull(name, "name");
-    Label target = label.join(viewpoint.principal.out());
-    checkWritable();
-    Label viewer = viewpoint.label();
-    IntPredicate goes =
-        i ->
-            parts[i].isNamed(name)
-                && parts[i].label().equals(target)
-                && (i >= firstAdded || parts[i].visibleAt(viewer));
-    if (IntStream.range(0, size).noneMatch(goes)) {
-      return this;
-    }
-    makeRoom(0);
-    List<LabelledPart> kept = new ArrayList<>(size);
-    int others = firstAdded;
-    for (int i = 0; i < size; i++) {
-      if (!goes.test(i)) {
-        kept.add(parts[i]);
-      } else if (i < firstAdded) {
-        others--;
-        if (changes != null) {
-          changes.deleted.add(parts[i]);
-        }
-      }
-    }
-    parts = kept.toArray(new LabelledPart[0]);
-    size = parts.length;
-    firstAdded = others;
+  default Event attachPrivilegeToPart(String name, Tag tag, Privilege... privileges) {
+    writable().attach(name, tag, privileges);
     return this;
   }
 
   @Override
-  public Event attachPrivilegeToPart(String name, Tag tag, Privilege... privileges) {
-    checkWritable();
-    int last = size - 1;
-    while (last >= firstAdded && !parts[last].isNamed(name)) {
-      last--;
-    }
-    Carried carried = last >= firstAdded ? parts[last].carried : null;
-    for (Privilege privilege : privileges) {
-      viewpoint.principal.checkMayDelegate(tag, privilege);
-      carried = new Carried(tag, privilege, carried);
-    }
-    if (last >= firstAdded) {
-      parts[last] = parts[last].carrying(carried);
-      return this;
-    }
-    throw new NoSuchElementException(
-        "No part '" + name + "' was added through this handle. Add it before attaching to it.");
-  }
-
-  @Override
-  public List<Part> readPart(String name) {
-    Label viewer = viewpoint.label();
+  default List<Part> readPart(String name) {
     List<Part> versions = new ArrayList<>(1);
-    for (int i = 0; i < size; i++) {
-      if (parts[i].isNamed(name) && parts[i].visibleAt(viewer)) {
-        versions.add(takePrivileges(parts[i]));
-      }
+    for (Column column = visibleFrom(parts().shape.find(name));
+        column != null;
+        column = visibleFrom(column.nextVersion())) {
+      versions.add(parts().part(takePrivileges(column)));
     }
     return Collections.unmodifiableList(versions);
   }
 
   @Override
-  public List<String> partNames() {
-    return visible().map(LabelledPart::name).distinct().toList();
+  default List<String> partNames() {
+    return visible().map(Column::name).distinct().toList();
   }
 
   @Override
-  public boolean has(String name) {
-    Label viewer = viewpoint.label();
-    for (int i = 0; i < size; i++) {
-      if (parts[i].isNamed(name) && parts[i].visibleAt(viewer)) {
-        return true;
-      }
-    }
-    return false;
+  default boolean has(String name) {
+    return visibleFrom(parts().shape.find(name)) != null;
   }
 
   @Override
-  public <T> T get(String name, Class<T> type) {
-    return Conversions.as(only(name).data(), type, name);
+  default <T> T get(String name, Class<T> type) {
+    return Conversions.as(parts().data(only(name)), type, name);
   }
 
   @Override
-  public String getString(String name) {
-    LabelledPart part = only(name);
-    return part.value instanceof String text
-        ? text
-        : Conversions.as(part.data(), String.class, name);
+  default String getString(String name) {
+    return get(name, String.class);
   }
 
   @Override
-  public long getLong(String name) {
-    LabelledPart part = only(name);
-    return part.value == Unboxed.LONG ? part.bits : Conversions.as(part.data(), Long.class, name);
+  default long getLong(String name) {
+    Column column = only(name);
+    return (column.form & Shape.KIND) == Shape.LONG
+        ? parts().number(column.slot)
+        : Conversions.as(parts().data(column), Long.class, name);
   }
 
   @Override
-  public double getDouble(String name) {
-    LabelledPart part = only(name);
-    return part.value == Unboxed.DOUBLE
-        ? Double.longBitsToDouble(part.bits)
-        : Conversions.as(part.data(), Double.class, name);
+  default double getDouble(String name) {
+    Column column = only(name);
+    return (column.form & Shape.KIND) == Shape.DOUBLE
+        ? Double.longBitsToDouble(parts().number(column.slot))
+        : Conversions.as(parts().data(column), Double.class, name);
   }
 
-  @Override
-  public String toString() {
-    return visible().map(LabelledPart::toString).collect(Collectors.joining(", ", "Event{", "}"));
+  /** The frozen value that stands for {@code data}. May run the caller's collection code. */
+  static Object freeze(Object data) {
+    return data instanceof String || data instanceof Tag ? data : Internals.freeze(data);
   }
 
-  /** The parts that can be seen now. Nothing is granted. */
-  public List<LabelledPart> visibleParts() {
-    Label viewer = viewpoint.label();
-    List<LabelledPart> visible = new ArrayList<>(size);
-    for (int i = 0; i < size; i++) {
-      if (parts[i].visibleAt(viewer)) {
-        visible.add(parts[i]);
-      }
-    }
-    return visible;
+  /** The one visible part of this name, whose privileges are taken. */
+  private Column only(String name) {
+    Column oldest = parts().shape.find(name);
+    return oldest != null && oldest.newest && sees(parts().label(oldest))
+        ? takePrivileges(oldest)
+        : onlyAmong(oldest, name);
   }
 
-  /** Whether a condition holds of the parts that can be seen now. */
-  public boolean matches(Condition condition) {
-    return History.matches(
-        size == parts.length ? parts : Arrays.copyOf(parts, size), condition, viewpoint.label());
-  }
-
-  private Stream<LabelledPart> visible() {
-    return visibleParts().stream();
-  }
-
-  private LabelledPart only(String name) {
-    Label viewer = viewpoint.label();
-    int hash = name.hashCode();
-    LabelledPart found = null;
+  private Column onlyAmong(@Nullable Column oldest, String name) {
+    Column found = null;
     int versions = 0;
-    for (int i = 0; i < size; i++) {
-      LabelledPart part = parts[i];
-      if (part.isNamed(name, hash) && part.visibleAt(viewer)) {
-        found = part.carried == null ? part : takePrivileges(part);
-        versions++;
-      }
+    for (Column column = visibleFrom(oldest);
+        column != null;
+        column = visibleFrom(column.nextVersion())) {
+      found = takePrivileges(column);
+      versions++;
     }
     if (found == null) {
       throw new NoSuchElementException(
@@ -392,65 +240,24 @@ public final class Handle implements Event {
     return found;
   }
 
-  private LabelledPart takePrivileges(LabelledPart part) {
-    for (Carried carried = part.carried; carried != null; carried = carried.next()) {
-      viewpoint.principal.grant(carried.tag(), carried.privilege());
+  /** This version of a part if it is visible, or else the next that is. */
+  private @Nullable Column visibleFrom(@Nullable Column version) {
+    Column column = version;
+    while (column != null && !sees(parts().label(column))) {
+      column = column.nextVersion();
     }
-    return part;
+    return column;
   }
 
-  private Label stamp(Label label) {
-    return viewpoint.principal.checkSize(label.join(viewpoint.principal.out()));
+  private Stream<Column> visible() {
+    return Stream.of(parts().shape.columns()).filter(column -> sees(parts().label(column)));
   }
 
-  private void raiseFrom(int first) {
-    Label out = viewpoint.principal.out();
-    for (int i = first; i < size; i++) {
-      LabelledPart raised = parts[i].raisedTo(out);
-      if (raised != parts[i]) {
-        parts[i] = raised;
-      }
+  private Column takePrivileges(Column column) {
+    Carried carried = parts().carried(column.position);
+    if (carried != null) {
+      owner().grantAll(carried);
     }
-  }
-
-  private Event add(String name, Label label, Object value, long bits) {
-    LabelledPart part = new LabelledPart(name, label, value, bits, null);
-    if (size == parts.length) {
-      makeRoom(1);
-    }
-    parts[size++] = part;
-    return this;
-  }
-
-  /** Readies the list for a change. Only the unit's own parts count against its limit. */
-  private void makeRoom(int more) {
-    checkWritable();
-    Principal owner = viewpoint.principal;
-    if (history != null && changes == null) {
-      changes = new Changes(parts, new ArrayList<>(0), history.partsAddedBy(owner));
-    }
-    long own = (changes == null ? 0L : changes.addedEarlier) + size - firstAdded;
-    owner.checkLimit(Limit.PARTS_PER_EVENT, own + more);
-    if (size + more <= parts.length) {
-      return;
-    }
-    long allowed = owner.quota().count(Limit.PARTS_PER_EVENT) - own;
-    long wanted = Math.max(more, history == null ? Math.max(size, 8) : size - firstAdded);
-    parts = Arrays.copyOf(parts, size + (int) Math.min(wanted, allowed));
-  }
-
-  private void trim() {
-    if (parts.length != size) {
-      parts = Arrays.copyOf(parts, size);
-    }
-  }
-
-  private void checkWritable() {
-    if (readOnly) {
-      throw new IllegalStateException(
-          "This event is already "
-              + (history == null ? "published" : "released")
-              + ", and so read-only. Create or clone another.");
-    }
+    return column;
   }
 }

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.defcon.Label;
 import io.defcon.internal.selector.Condition;
-import io.defcon.internal.selector.Truth;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.IdentityHashMap;
@@ -12,33 +11,62 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** An event: its parts as published (state 0), and one more state for each release. Thread-safe. */
-public class History {
-  private static final State[] NO_STATES = {};
+/** The states of an event: as published (0), and one more for each release. Thread-safe. */
+public final class History {
+  private static final Revision[] NO_REVISIONS = {};
 
-  private final LabelledPart[] published;
+  private final Draft published;
+  final LabelledPart[] publishedParts;
 
   /** One for each release, and then free places. Written under the lock, and read without it. */
-  private volatile @Nullable State[] states = NO_STATES;
+  private volatile @Nullable Revision[] revisions = NO_REVISIONS;
 
   private int releases;
 
   /** What a release made, who made it, and how many parts it added. */
-  @SuppressWarnings("ArrayRecordComponent") // Never compared.
-  private record State(LabelledPart[] parts, Object author, int added) {}
+  private static final class Revision extends Parts {
+    private final Draft event;
+    private final int number;
+    private final LabelledPart[] parts;
+    final Object author;
+    final int added;
 
-  /** Takes an array that nobody writes again. */
-  protected History(LabelledPart[] published) {
+    Revision(Draft event, int number, LabelledPart[] parts, Object author, int added) {
+      this.event = event;
+      this.number = number;
+      this.parts = parts;
+      this.author = author;
+      this.added = added;
+    }
+
+    @Override
+    public Draft event() {
+      return event;
+    }
+
+    @Override
+    public int revision() {
+      return number;
+    }
+
+    @Override
+    public LabelledPart[] shared() {
+      return parts;
+    }
+  }
+
+  History(Draft published, LabelledPart[] publishedParts) {
     this.published = published;
+    this.publishedParts = publishedParts;
   }
 
-  /** The parts of one state. The caller must not write to the array. */
-  public final LabelledPart[] state(int revision) {
-    return revision == 0 ? published : released(revision);
+  /** One state. */
+  public Parts state(int revision) {
+    return revision == 0 ? published : requireNonNull(revisions[revision - 1]);
   }
 
-  /** The parts after every release so far. */
-  public final synchronized LabelledPart[] latest() {
+  /** The state after every release so far. */
+  public synchronized Parts latest() {
     return state(releases);
   }
 
@@ -46,65 +74,56 @@ public class History {
    * Whether a receiver at this label gets this state: it matches, and no earlier one does. A change
    * that the receiver cannot see therefore never causes a delivery.
    */
-  public final boolean firstMatchesAt(int revision, Condition condition, Label viewer) {
-    if (revision > 0 && matches(published, condition, viewer)) {
+  public static boolean firstMatches(Parts state, Condition condition, Label viewer) {
+    int revision = state.revision();
+    if (revision > 0 && state.event().matches(condition, viewer)) {
       return false;
-    }
-    if (!matches(state(revision), condition, viewer)) {
+    } else if (!state.matches(condition, viewer)) {
       return false;
     }
     for (int earlier = revision - 1; earlier > 0; earlier--) {
-      if (matches(released(earlier), condition, viewer)) {
+      if (state.event().history().state(earlier).matches(condition, viewer)) {
         return false;
       }
     }
     return true;
   }
 
-  /** An event with no visible part matches nothing, or {@code x IS NULL} would count secrets. */
-  public static boolean matches(LabelledPart[] parts, Condition condition, Label viewer) {
-    return showsAny(parts, viewer) && condition.test(parts, viewer) == Truth.TRUE;
-  }
-
-  static boolean showsAny(LabelledPart[] parts, Label viewer) {
-    for (LabelledPart part : parts) {
-      if (part.visibleAt(viewer)) {
-        return true;
-      }
-    }
-    return false;
-  }
-
-  final int partsAddedBy(Principal principal) {
+  int partsAddedBy(Principal principal) {
     int added = 0;
-    for (State state : states) {
-      added += state != null && state.author == principal.identity() ? state.added : 0;
+    for (Revision revision : revisions) {
+      added += revision != null && revision.author == principal.identity() ? revision.added : 0;
     }
     return added;
   }
 
-  /** Applies one release to the latest state. Returns the new state's number, or 0 if none. */
-  final int merge(Principal author, List<LabelledPart> deleted, LabelledPart[] added) {
-    return append(author.identity(), deleted, added);
+  /** As for a release here, for one on another node, which the caller has checked. */
+  public @Nullable Parts mergeImported(List<LabelledPart> deleted, LabelledPart[] added) {
+    return merge(this, deleted, added);
   }
 
-  /** The same for a release on another node, which the caller has checked. */
-  public final int mergeImported(List<LabelledPart> deleted, LabelledPart[] added) {
-    return append(this, deleted, added);
-  }
-
-  private synchronized int append(Object author, List<LabelledPart> deleted, LabelledPart[] added) {
+  /** Applies one release to the latest state. Gives the new one, unless nothing was asked for. */
+  synchronized @Nullable Parts merge(
+      Object author, List<LabelledPart> deleted, LabelledPart[] added) {
     if (deleted.isEmpty() && added.length == 0) {
-      return 0;
+      return null;
     }
-    LabelledPart[] kept = deleted.isEmpty() ? state(releases) : without(state(releases), deleted);
-    LabelledPart[] next = Arrays.copyOf(kept, kept.length + added.length);
-    System.arraycopy(added, 0, next, kept.length, added.length);
-    @Nullable State[] all =
-        releases < states.length ? states : Arrays.copyOf(states, 2 * releases + 2);
-    all[releases] = new State(next, author, added.length);
-    states = all;
-    return ++releases;
+    Parts latest = state(releases);
+    LabelledPart[] kept = deleted.isEmpty() ? latest.shared() : without(latest.shared(), deleted);
+    LabelledPart[] parts = Arrays.copyOf(kept, kept.length + added.length);
+    System.arraycopy(added, 0, parts, kept.length, added.length);
+    Revision next = new Revision(published, releases + 1, parts, author, added.length);
+    if (deleted.isEmpty()) {
+      next.copyFrom(latest);
+    }
+    for (int i = next.size(); i < parts.length; i++) {
+      next.append(parts[i]);
+    }
+    @Nullable Revision[] all =
+        releases < revisions.length ? revisions : Arrays.copyOf(revisions, 2 * releases + 2);
+    all[releases++] = next;
+    revisions = all;
+    return next;
   }
 
   /** By identity: an equal part that someone else added meanwhile is not the one deleted. */
@@ -112,9 +131,5 @@ public class History {
     Set<LabelledPart> gone = Collections.newSetFromMap(new IdentityHashMap<>());
     gone.addAll(deleted);
     return Arrays.stream(parts).filter(part -> !gone.contains(part)).toArray(LabelledPart[]::new);
-  }
-
-  private LabelledPart[] released(int revision) {
-    return requireNonNull(states[revision - 1]).parts;
   }
 }

@@ -4,7 +4,6 @@ import io.defcon.Label;
 import io.defcon.Limit;
 import io.defcon.Privilege;
 import io.defcon.Tag;
-import io.defcon.internal.flow.LabelledPart.Carried;
 import io.defcon.internal.selector.Condition;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -22,34 +21,45 @@ import org.jspecify.annotations.Nullable;
  * candidate gets the event must depend only on the parts that are visible at it.
  */
 public final class ManagedRouting {
-  private final Viewpoint owner;
+  private final Principal owner;
+  private final @Nullable Label endorsers;
   private final Condition condition;
   private final Set<String> names = new HashSet<>();
   private final @Nullable Set<Tag> allowed;
 
   /** Routes for one subscription; {@code allowed}, if given, bounds the tags an instance gains. */
-  public ManagedRouting(Viewpoint owner, Condition condition, @Nullable Set<Tag> allowed) {
+  public ManagedRouting(
+      Principal owner, @Nullable Label endorsers, Condition condition, @Nullable Set<Tag> allowed) {
     this.owner = owner;
+    this.endorsers = endorsers;
     this.condition = condition;
     this.allowed = allowed;
     condition.forEachPath(path -> Collections.addAll(names, path.whole(), path.head()));
   }
 
-  /** The candidates that get this state, in order, given the owner's input label. */
-  public List<Label> route(History event, int revision, Label ownerIn) {
-    return route(event, revision, ownerIn, true);
+  /** The labels of the instances that get a round's state, in order. */
+  public List<Labels> instancesFor(Round round) {
+    Labels base = owner.labels();
+    List<Labels> instances = new ArrayList<>(1);
+    for (Label added : route(round.state(), base.in(), true)) {
+      Labels instance = base.instance(added);
+      if (round.admits(Principal.narrow(instance.in(), endorsers))) {
+        instances.add(instance);
+      }
+    }
+    return instances;
   }
 
-  /** The same, with no report of a limit. */
-  public List<Label> preview(History event, int revision, Label ownerIn) {
-    return route(event, revision, ownerIn, false);
+  /** The candidates that would get a state, with no report of a limit. */
+  public List<Label> preview(Parts state, Label ownerIn) {
+    return route(state, ownerIn, false);
   }
 
-  private List<Label> route(History event, int revision, Label ownerIn, boolean reports) {
-    Label base = owner.narrow(ownerIn);
-    List<Label> targets = leastMatching(event.state(revision), base, reports);
-    for (int earlier = 0; earlier < revision && !targets.isEmpty(); earlier++) {
-      for (Label served : leastMatching(event.state(earlier), base, reports)) {
+  private List<Label> route(Parts state, Label ownerIn, boolean reports) {
+    Label base = Principal.narrow(ownerIn, endorsers);
+    List<Label> targets = leastMatching(state, base, reports);
+    for (int earlier = 0; earlier < state.revision() && !targets.isEmpty(); earlier++) {
+      for (Label served : leastMatching(state.event().history().state(earlier), base, reports)) {
         targets.removeIf(served::canFlowTo);
       }
     }
@@ -57,10 +67,10 @@ public final class ManagedRouting {
   }
 
   /** Every least one: if the highest won, a secret part could silence a lower instance. */
-  private List<Label> leastMatching(LabelledPart[] parts, Label base, boolean reports) {
+  private List<Label> leastMatching(Parts parts, Label base, boolean reports) {
     List<Label> matching = new ArrayList<>(1);
     for (Label candidate : candidates(parts, base, reports)) {
-      if (History.matches(parts, condition, raise(base, candidate))
+      if (parts.matches(condition, raise(base, candidate))
           && isCleared(candidate, clearedByParts(parts, base, candidate))) {
         matching.add(candidate);
       }
@@ -74,12 +84,13 @@ public final class ManagedRouting {
     return least;
   }
 
-  private Collection<Label> candidates(LabelledPart[] parts, Label base, boolean reports) {
+  private Collection<Label> candidates(Parts parts, Label base, boolean reports) {
     List<Label> steps = new ArrayList<>(2);
     Label all = Label.PUBLIC;
-    for (LabelledPart part : parts) {
-      if (names.contains(part.name()) && part.label().integrity().containsAll(base.integrity())) {
-        Label step = beyond(part.label(), base);
+    for (Column part : parts.shape.columns()) {
+      if (names.contains(part.name)
+          && parts.label(part).integrity().containsAll(base.integrity())) {
+        Label step = beyond(parts.label(part), base);
         if (!step.secrecy().isEmpty()
             && !steps.contains(step)
             && (allowed == null || allowed.containsAll(step.secrecy()))) {
@@ -92,13 +103,10 @@ public final class ManagedRouting {
     Label clearable = clearedByParts(parts, base, all);
     steps.removeIf(step -> !isCleared(step, clearable));
 
-    boolean tooMany = steps.size() > owner.principal.quota().count(Limit.MANAGED_SECRECY_SETS);
+    boolean tooMany = steps.size() > owner.quota.count(Limit.MANAGED_SECRECY_SETS);
     if (tooMany && reports) {
-      owner
-          .principal
-          .warden()
-          .limitReached(
-              Limit.MANAGED_SECRECY_SETS, "An event's secret parts were tried only one at a time.");
+      owner.limitReached(
+          Limit.MANAGED_SECRECY_SETS, "An event's secret parts were tried only one at a time.");
     } else if (!tooMany && steps.size() > 1) {
       return unions(steps);
     }
@@ -117,7 +125,7 @@ public final class ManagedRouting {
   }
 
   /** The tags that the parts visible at a candidate clear, by carrying {@code ADD}. */
-  private Label clearedByParts(LabelledPart[] parts, Label base, Label candidate) {
+  private Label clearedByParts(Parts parts, Label base, Label candidate) {
     Label cleared = Label.PUBLIC;
     if (isCleared(candidate, cleared)) {
       return cleared;
@@ -126,23 +134,24 @@ public final class ManagedRouting {
     Label before;
     do {
       before = cleared;
-      for (LabelledPart part : parts) {
-        if (part.carried != null && part.visibleAt(viewer)) {
-          cleared = clearWith(part, base, cleared);
+      for (Column part : parts.shape.columns()) {
+        Carried carried = parts.carried(part.position);
+        if (carried != null && parts.label(part).canFlowTo(viewer)) {
+          cleared = clearWith(parts.label(part), carried, base, cleared);
         }
       }
     } while (!cleared.canFlowTo(before) && !candidate.canFlowTo(cleared));
     return cleared;
   }
 
-  private Label clearWith(LabelledPart part, Label base, Label before) {
+  private Label clearWith(Label part, Carried first, Label base, Label before) {
     Label cleared = before;
-    Set<Tag> secrecy = part.label().secrecy();
-    for (Carried carried = part.carried; carried != null; carried = carried.next()) {
+    Set<Tag> secrecy = part.secrecy();
+    for (Carried carried = first; carried != null; carried = carried.next()) {
       // A part labelled t alone is addressed to those who can read t already.
       if (carried.privilege() == Privilege.ADD
           && !(secrecy.size() == 1 && secrecy.contains(carried.tag()))
-          && isCleared(beyond(part.label(), base).minusSecrecy(carried.tag()), cleared)) {
+          && isCleared(beyond(part, base).minusSecrecy(carried.tag()), cleared)) {
         cleared = cleared.plusSecrecy(carried.tag());
       }
     }
@@ -151,7 +160,7 @@ public final class ManagedRouting {
 
   private boolean isCleared(Label candidate, Label byParts) {
     for (Tag tag : candidate.secrecy()) {
-      if (!byParts.secrecy().contains(tag) && !owner.principal.holds(tag, Privilege.ADD)) {
+      if (!byParts.secrecy().contains(tag) && !owner.holds(tag, Privilege.ADD)) {
         return false;
       }
     }

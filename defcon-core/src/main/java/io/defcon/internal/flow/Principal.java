@@ -2,6 +2,7 @@ package io.defcon.internal.flow;
 
 import static java.util.Objects.requireNonNull;
 
+import io.defcon.EventHandler;
 import io.defcon.Label;
 import io.defcon.LabelChange;
 import io.defcon.Limit;
@@ -9,10 +10,14 @@ import io.defcon.LimitExceededException;
 import io.defcon.Privilege;
 import io.defcon.PrivilegeException;
 import io.defcon.Tag;
+import io.defcon.internal.access.Internals;
+import io.defcon.internal.sandbox.Text;
 import org.jspecify.annotations.Nullable;
 
 /** The labels and privileges of a unit or port, and the rules for using them. */
-public final class Principal extends Viewpoint {
+@SuppressWarnings(
+    "ReferenceEquality") // Each use is a short cut, or of an object that has no equals.
+public abstract class Principal {
   /** What kind of party this is. */
   public enum Kind {
     UNIT,
@@ -22,9 +27,33 @@ public final class Principal extends Viewpoint {
     PORT
   }
 
+  /** The two sets of the input label, so that the usual check reads no other object. */
+  private @Nullable Object inSecrecy;
+
+  private @Nullable Object inIntegrity;
+
+  /** How often the input label has changed. */
+  long inVersion;
+
+  /** How many events it has been handed. Written by the thread that runs its callbacks. */
+  public long deliveries;
+
+  /**
+   * Its number in its worker's {@link Compartments}, once it takes direct calls as sandboxed code.
+   */
+  protected int compartmentNumber;
+
+  /** How often the output label has changed. It stops at the largest int. */
+  int outVersion;
+
+  private int draftStamp;
+
+  /** What its events know it by. */
+  public final Author author = new Author(this);
+
   private final Kind kind;
-  private final Quota quota;
-  private final Warden warden;
+  public final Quota quota;
+
   private Privileges privileges = new Privileges();
 
   /** What it held when it ended, if it may have a successor. */
@@ -34,16 +63,94 @@ public final class Principal extends Viewpoint {
   private Label in;
   private Label out;
 
-  /** How many parts it added to its last event, and so is likely to add to the next. */
-  int usualParts;
-
   /** Makes one without privileges. */
-  public Principal(Kind kind, Labels labels, Quota quota, Warden warden) {
+  protected Principal(Kind kind, Labels labels, Quota quota) {
     this.kind = kind;
     this.in = labels.in();
     this.out = labels.out();
+    this.inSecrecy = Internals.secrecy(in);
+    this.inIntegrity = Internals.integrity(in);
     this.quota = quota;
-    this.warden = warden;
+    this.draftStamp = newDraftStamp();
+  }
+
+  /** Runs a handler as one callback, and releases its changes. On the worker. */
+  public abstract void deliver(EventHandler handler, Received event);
+
+  /**
+   * Readies it for a {@link Round} to call its handlers itself, if it can be. That then calls the
+   * next two if need be. On the worker.
+   */
+  protected boolean prepareDirectCalls() {
+    return false;
+  }
+
+  /** Such a handler threw. The callback is still running. */
+  protected void handlerThrew(Received event, Throwable thrown) {
+    throw new IllegalStateException("It takes no direct calls.", thrown);
+  }
+
+  /** Such a callback has returned, and its thread was signalled. */
+  protected void finishDelivery(Received event) {
+    throw new IllegalStateException("It takes no direct calls.");
+  }
+
+  /** Tells the host that a privilege was missing, before the unit can catch the exception. */
+  public abstract void denied(String message);
+
+  /** Tells the host that a limit took effect. */
+  public abstract void limitReached(Limit limit, String effect);
+
+  /** A privilege that it lacked is about to be given. */
+  protected void granting(Tag tag, Privilege privilege) {}
+
+  /**
+   * Whether a part is visible to it now, through a subscription that asks for these endorsements.
+   */
+  final boolean sees(Label part, @Nullable Label endorsers) {
+    return (seesPlainly(Internals.secrecy(part), Internals.integrity(part)) || part.canFlowTo(in))
+        && isEndorsed(part, endorsers);
+  }
+
+  /** True only if a label with these two sets can flow to the input label. It compares pointers. */
+  final boolean seesPlainly(@Nullable Object secrecy, @Nullable Object integrity) {
+    return (secrecy == null || secrecy == inSecrecy)
+        && (inIntegrity == null || inIntegrity == integrity);
+  }
+
+  private static boolean isEndorsed(Label part, @Nullable Label endorsers) {
+    return endorsers == null
+        || Internals.integrity(part) == Internals.integrity(endorsers)
+        || part.integrity().containsAll(endorsers.integrity());
+  }
+
+  /** The same rule as a label: those parts are visible that can flow to it. */
+  final Label viewer(@Nullable Label endorsers) {
+    return narrow(in, endorsers);
+  }
+
+  static Label narrow(Label label, @Nullable Label endorsers) {
+    return endorsers == null
+        ? label
+        : label.plusIntegrity(endorsers.integrity().toArray(new Tag[0]));
+  }
+
+  /** What a {@link Draft} that is made now is to remember of the output label. */
+  public final int draftStamp() {
+    return draftStamp;
+  }
+
+  private int newDraftStamp() {
+    return outVersion < Integer.MAX_VALUE
+            && quota.parts >= Draft.FREE_PARTS
+            && Internals.size(out) <= quota.tags
+        ? outVersion
+        : Draft.UNSTAMPED;
+  }
+
+  /** The label of a part that it writes with this one. */
+  final Label labelFor(Label label) {
+    return checkSize(label.join(out));
   }
 
   /** The input label. */
@@ -63,43 +170,61 @@ public final class Principal extends Viewpoint {
 
   /** The state for a tag that this unit creates, which gives it all four privileges. */
   public TagState newTagState(String name) {
-    return new TagState(name, privileges);
+    String clipped = Text.clip(requireNonNull(name, "name"));
+    Privileges creator = privileges == Privileges.ENDED ? new Privileges() : privileges;
+    return new TagState(clipped, creator);
   }
 
   /** Whether the privilege is held. */
   public boolean holds(Tag tag, Privilege privilege) {
-    return (privileges.over(tag) & Privileges.bit(privilege)) != 0 || kind == Kind.PORT;
+    return (Privileges.held(privileges, tag) & Privileges.bit(privilege)) != 0 || kind == Kind.PORT;
   }
 
   /** Gives a privilege. The caller has checked that its source could pass it on. */
   public void grant(Tag tag, Privilege privilege) {
-    int held = privileges.over(tag);
-    if ((held & Privileges.bit(privilege)) == 0 && kind != Kind.PORT) {
-      warden.granting(tag, privilege);
-      privileges.set(tag, held | Privileges.bit(privilege));
+    Privileges own = privileges;
+    int held = Privileges.held(own, tag);
+    if ((held & Privileges.bit(privilege)) == 0 && kind != Kind.PORT && own != Privileges.ENDED) {
+      granting(tag, privilege);
+      Privileges.set(own, tag, held | Privileges.bit(privilege));
+    }
+  }
+
+  final void grantAll(Carried first) {
+    for (Carried carried = first; carried != null; carried = carried.next()) {
+      grant(carried.tag(), carried.privilege());
     }
   }
 
   /** Takes a privilege away. */
   public void drop(Tag tag, Privilege privilege) {
-    if (holds(tag, privilege)) {
-      privileges.set(tag, privileges.over(tag) & ~Privileges.bit(privilege));
+    Privileges own = privileges;
+    int held = Privileges.held(own, tag);
+    if ((held & Privileges.bit(privilege)) != 0) {
+      Privileges.set(own, tag, held & ~Privileges.bit(privilege));
     }
   }
 
   /** Takes all privileges away, for good. */
   public void end() {
     privileges.end();
+    privileges = Privileges.ENDED;
+    author.principal = null;
   }
 
   /** As {@link #end}, but keeps them for {@link #inherit}. */
   public void bequeath() {
+    author.principal = null;
     bequest = privileges;
-    privileges = new Privileges();
-    privileges.end();
+    privileges = Privileges.ENDED;
   }
 
-  /** Takes the privileges that another ended with. The caller has given this one its labels too. */
+  /** The labels of the unit that takes this one's place: those that it ended with. */
+  public Labels successorLabels() {
+    return labels();
+  }
+
+  /** Takes the privileges that its predecessor ended with. */
   public void inherit(Principal predecessor) {
     privileges = requireNonNull(predecessor.bequest);
     predecessor.bequest = null;
@@ -162,12 +287,12 @@ public final class Principal extends Viewpoint {
             + " is "
             + quota.count(limit)
             + ". Use fewer, or ask the host to raise it.";
-    warden.limitReached(limit, message);
+    limitReached(limit, message);
     return new LimitExceededException(message);
   }
 
   Label checkSize(Label label) {
-    if ((long) label.secrecy().size() + label.integrity().size() > quota.tags) {
+    if (Internals.size(label) > quota.tags) {
       throw refuse(Limit.TAGS_PER_LABEL);
     }
     return label;
@@ -178,17 +303,14 @@ public final class Principal extends Viewpoint {
     return privileges;
   }
 
-  Quota quota() {
-    return quota;
-  }
-
-  Warden warden() {
-    return warden;
-  }
-
   private synchronized void set(Label newIn, Label newOut) {
+    inVersion += newIn == in ? 0 : 1;
+    outVersion += newOut == out || outVersion == Integer.MAX_VALUE ? 0 : 1;
     in = newIn;
+    inSecrecy = Internals.secrecy(newIn);
+    inIntegrity = Internals.integrity(newIn);
     out = newOut;
+    draftStamp = newDraftStamp();
   }
 
   private void checkInputMayChange() {
@@ -209,17 +331,20 @@ public final class Principal extends Viewpoint {
   }
 
   private PrivilegeException deny(String reason) {
-    warden.denied(reason);
+    denied(reason);
     return new PrivilegeException(reason + " Change the label, or ask the host for another gate.");
   }
 
   private void require(Tag tag, Privilege privilege, String action) {
     if (!holds(tag, privilege)) {
-      String need = action + " needs " + privilege + " over ";
-      warden.denied(need + "'" + TagState.nameOf(tag) + "'");
-      throw new PrivilegeException(
-          need + tag + ". Get it from a grant or from a part that carries it.");
+      throw lacks(tag, action + " needs " + privilege + " over ");
     }
+  }
+
+  private PrivilegeException lacks(Tag tag, String need) {
+    denied(need + "'" + TagState.nameOf(tag) + "'");
+    return new PrivilegeException(
+        need + tag + ". Get it from a grant or from a part that carries it.");
   }
 
   private static Privilege needed(LabelChange change) {

@@ -13,6 +13,9 @@ import org.jspecify.annotations.Nullable;
 final class Privileges {
   static final byte ALL = 0b1111;
 
+  /** Those of every unit that has ended. No tag refers to it. */
+  static final Privileges ENDED = new Privileges();
+
   /** For the tags whose own places were taken. */
   private @Nullable Map<Tag, Integer> others;
 
@@ -23,26 +26,25 @@ final class Privileges {
     return 1 << privilege.ordinal();
   }
 
-  int over(Tag tag) {
+  /** Static, since for most tags it need not read the holder's object. */
+  static int held(Privileges who, Tag tag) {
     TagState state = TagState.of(tag);
-    if (ended) {
-      return 0;
-    } else if (state.creator == this) {
+    if (state.creator == who) {
       return state.creatorBits;
     }
-    TagState.Holder holder = state.find(this);
-    return holder != null ? holder.bits : state.isFull() ? elsewhere(tag) : 0;
+    TagState.Holder holder = state.find(who);
+    return holder != null ? holder.bits : state.isFull() ? who.elsewhere(tag) : 0;
   }
 
-  void set(Tag tag, int bits) {
+  static void set(Privileges who, Tag tag, int bits) {
     TagState state = TagState.of(tag);
-    TagState.Holder holder = state.find(this);
-    if (state.creator == this) {
+    TagState.Holder holder = state.find(who);
+    if (state.creator == who) {
       state.creatorBits = (byte) bits;
     } else if (holder != null) {
       holder.bits = (byte) bits;
-    } else if (!state.claim(this, (byte) bits)) {
-      keepElsewhere(tag, bits);
+    } else if (!state.claim(who, (byte) bits)) {
+      who.keepElsewhere(tag, bits);
     }
   }
 

@@ -10,6 +10,7 @@ public final class Quota {
   public final long bytes;
   public final int publishes;
   final int tags;
+  final int parts;
 
   private final Limits limits;
   private final int[] counts = new int[Limit.values().length];
@@ -28,6 +29,7 @@ public final class Quota {
     frames = limits.count(Limit.CALLBACK_FRAMES);
     bytes = (long) limits.count(Limit.CALLBACK_ALLOCATED_MIB) << 20;
     publishes = limits.count(Limit.PUBLISHES_PER_CALLBACK);
+    parts = limits.count(Limit.PARTS_PER_EVENT);
     tags = limits.count(Limit.TAGS_PER_LABEL);
   }
 

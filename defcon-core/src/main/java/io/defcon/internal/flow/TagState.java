@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.defcon.Tag;
 import io.defcon.internal.access.Internals;
-import io.defcon.internal.spi.Text;
+import io.defcon.internal.sandbox.Text;
 import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
 import org.jspecify.annotations.Nullable;
 
@@ -43,13 +43,13 @@ public final class TagState {
   public volatile @Nullable Object abroad;
 
   TagState(String name, @Nullable Privileges creator) {
-    this.name = Text.clip(requireNonNull(name, "name"));
+    this.name = name;
     this.creator = creator;
   }
 
   /** The state for a tag that the host creates. */
   public static TagState ofHost(String name) {
-    return new TagState(name, null);
+    return new TagState(Text.clip(requireNonNull(name, "name")), null);
   }
 
   /** The name that a tag was created with. For the host only. */

@@ -1,6 +1,7 @@
 /**
- * Every decision on whether data may flow. The index, rings and queues only propose work; what a
- * unit sees or writes passes through here.
+ * Every decision on whether data may flow. The index and the queues only propose work: each
+ * delivery is decided by a {@link io.defcon.internal.flow.Round}, and each read and write by a
+ * {@link io.defcon.internal.flow.Handle}.
  */
 @NullMarked
 package io.defcon.internal.flow;

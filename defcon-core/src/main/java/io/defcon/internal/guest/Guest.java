@@ -7,14 +7,14 @@ import io.defcon.Limits;
 import io.defcon.Unit;
 import io.defcon.host.Listener;
 import io.defcon.internal.flow.Quota;
-import io.defcon.internal.report.Herald;
 import io.defcon.internal.report.Inert;
-import io.defcon.internal.spi.Compartment;
-import io.defcon.internal.spi.Overrun;
-import io.defcon.internal.spi.Slot;
-import io.defcon.internal.spi.Stop;
-import io.defcon.internal.spi.UnitLoader;
-import io.defcon.internal.spi.UnitThread;
+import io.defcon.internal.report.ListenerNotifier;
+import io.defcon.internal.sandbox.Compartment;
+import io.defcon.internal.sandbox.Overrun;
+import io.defcon.internal.sandbox.Slot;
+import io.defcon.internal.sandbox.Stop;
+import io.defcon.internal.sandbox.UnitLoader;
+import io.defcon.internal.sandbox.UnitThread;
 import io.defcon.internal.unit.Catalog;
 import io.defcon.internal.unit.Overruns;
 import io.defcon.internal.watch.Watchdog;
@@ -27,7 +27,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Guest {
   private static final Watchdog WATCHDOG =
-      new Watchdog(body -> newThread("watchdog", body), new Herald(new Listener() {}, null));
+      new Watchdog(
+          body -> newThread("watchdog", body), new ListenerNotifier(new Listener() {}, null));
 
   /** What the sandbox serves the unit from. */
   public interface Surroundings {
@@ -88,8 +89,7 @@ public final class Guest {
     Slot slot = UnitThread.slot();
     boolean outermost = slot.get() == null;
     if (outermost) {
-      slot.set(inside);
-      slot.framesLeft = quota.frames;
+      slot.set(inside, quota.frames);
     }
     resume();
     Throwable outcome = null;
@@ -97,15 +97,14 @@ public final class Guest {
       try {
         callback.run();
       } finally {
-        flush();
+        inside.flush();
       }
     } catch (Throwable e) {
       outcome = inert(e);
     }
     slot.end();
     if (outermost) {
-      slot.clear();
-      slot.framesLeft = 0;
+      slot.set(null, 0);
     }
     return outcome;
   }
@@ -122,21 +121,15 @@ public final class Guest {
 
   /** Stops the meter while a pull unit waits. */
   public void pause() {
-    flush();
+    inside.flush();
     UnitThread.slot().end();
   }
 
   /** Starts the limits afresh. */
   public void resume() {
-    WATCHDOG.begin(UnitThread.slot(), quota.bytes);
-  }
-
-  private void flush() {
-    Runnable pending = inside.afterCallback;
-    if (pending != null) {
-      inside.afterCallback = null;
-      pending.run();
-    }
+    Slot slot = UnitThread.slot();
+    WATCHDOG.watch(slot);
+    slot.begin();
   }
 
   /** The limit that the unit has passed, if any. */

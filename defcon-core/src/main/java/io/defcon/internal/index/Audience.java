@@ -1,25 +1,81 @@
 package io.defcon.internal.index;
 
+import static java.util.Objects.requireNonNull;
+
+import io.defcon.Label;
 import io.defcon.Tag;
+import io.defcon.internal.access.Internals;
+import io.defcon.internal.flow.Group;
+import io.defcon.internal.flow.TagState;
 import java.util.LinkedHashSet;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Those who have one secrecy tag in their input label, and have a subscription. */
+/**
+ * Those on one worker who have a secrecy tag in their input label, and have a subscription. The tag
+ * itself keeps a list of these, one for each index that has any.
+ */
 @SuppressWarnings("ReferenceEquality") // Each is known by its identity.
-final class Audience extends Table.Entry {
-  // Most tags have one or two readers, and a search finds those without leaving this object.
-  @Nullable Reader first;
-  @Nullable Reader second;
-  private @Nullable Set<Reader> others;
+final class Audience {
+  private final Index index;
+  private final Tag tag;
 
+  /** Another index's, for the same tag. */
+  private volatile @Nullable Audience next;
+
+  // The same index's, for other tags.
+  private @Nullable Audience older;
+  private @Nullable Audience newer;
+
+  // Most tags have one or two readers, and a search finds those without leaving this object.
+  private @Nullable Reader first;
+  private @Nullable Reader second;
+  private @Nullable Set<Reader> others;
   int size;
 
-  Audience(Tag tag) {
-    super(tag, tag.hashCode());
+  private Audience(Index index, Tag tag) {
+    this.index = index;
+    this.tag = tag;
   }
 
-  void add(Reader reader) {
+  static @Nullable Audience of(Index index, Tag tag) {
+    Audience audience = (Audience) Internals.audiences(tag);
+    while (audience != null && audience.index != index) {
+      audience = audience.next;
+    }
+    return audience;
+  }
+
+  /** The smallest among the tags of a secret label, or null if one of them has none. */
+  static @Nullable Audience fewest(Index index, Label secret) {
+    return Internals.secrecy(secret) instanceof Tag only
+        ? of(index, only)
+        : fewest(index, secret.secrecy());
+  }
+
+  private static @Nullable Audience fewest(Index index, Set<Tag> tags) {
+    Audience fewest = null;
+    for (Tag tag : tags) {
+      Audience audience = of(index, tag);
+      if (audience == null) {
+        return null;
+      } else if (fewest == null || audience.size < fewest.size) {
+        fewest = audience;
+      }
+    }
+    return fewest;
+  }
+
+  static void add(Index index, Tag tag, Reader reader) {
+    Audience audience = of(index, tag);
+    if (audience == null) {
+      audience = new Audience(index, tag);
+      audience.link();
+    }
+    audience.add(reader);
+  }
+
+  private void add(Reader reader) {
     if (reader == first || reader == second || (others != null && others.contains(reader))) {
       return;
     }
@@ -34,32 +90,67 @@ final class Audience extends Table.Entry {
     }
   }
 
-  void remove(Reader reader) {
+  static void remove(Index index, Tag tag, Reader reader) {
+    Audience audience = of(index, tag);
+    if (audience != null && audience.remove(reader) && --audience.size == 0) {
+      audience.unlink();
+    }
+  }
+
+  private boolean remove(Reader reader) {
     if (reader == first) {
       first = null;
     } else if (reader == second) {
       second = null;
-    } else if (others == null || !others.remove(reader)) {
-      return;
+    } else {
+      return others != null && others.remove(reader);
     }
-    size--;
+    return true;
   }
 
-  /** Adds their subscriptions at a crowded node. */
-  void collect(Node node, Candidates found) {
-    collect(first, node, found);
-    collect(second, node, found);
+  private void link() {
+    older = index.newestAudience;
+    if (older != null) {
+      older.newer = this;
+    }
+    index.newestAudience = this;
+    synchronized (TagState.of(tag)) {
+      next = (Audience) Internals.audiences(tag);
+      Internals.setAudiences(tag, this);
+    }
+  }
+
+  void unlink() {
+    if (older != null) {
+      older.newer = newer;
+    }
+    if (newer != null) {
+      newer.older = older;
+    } else {
+      index.newestAudience = older;
+    }
+    synchronized (TagState.of(tag)) {
+      Audience before = (Audience) requireNonNull(Internals.audiences(tag));
+      if (before == this) {
+        Internals.setAudiences(tag, next);
+        return;
+      }
+      while (before.next != this) {
+        before = requireNonNull(before.next);
+      }
+      before.next = next;
+    }
+  }
+
+  /** Their subscriptions at a crowded node. */
+  @Nullable Group subscriptionsAt(Node node) {
+    Group found =
+        Group.union(first == null ? null : first.at(node), second == null ? null : second.at(node));
     if (others != null) {
       for (Reader reader : others) {
-        collect(reader, node, found);
+        found = Group.union(found, reader.at(node));
       }
     }
-  }
-
-  private static void collect(@Nullable Reader reader, Node node, Candidates found) {
-    Group group = reader == null ? null : reader.at(node);
-    if (group != null) {
-      found.add(group);
-    }
+    return found;
   }
 }

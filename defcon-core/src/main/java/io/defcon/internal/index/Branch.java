@@ -1,83 +1,124 @@
 package io.defcon.internal.index;
 
-import io.defcon.Tag;
+import static java.util.Objects.requireNonNull;
+
+import io.defcon.internal.flow.Reading;
 import io.defcon.internal.selector.PartPath;
 import io.defcon.internal.selector.Relation;
-import io.defcon.internal.value.Numbers;
+import io.defcon.internal.selector.Span;
 import java.util.List;
-import java.util.function.ObjLongConsumer;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A node's children for one path. Those for one value are in the table. */
 @SuppressWarnings("ReferenceEquality") // A node is in one place.
 final class Branch extends Table<Node> {
+  private static final int FEW = 6;
+  private static final int MAX_LITERAL = 64;
+
   final Node parent;
   final PartPath path;
+
+  // Of the path, so that a search need not read it.
+  final String name;
+  final boolean isDotted;
+  final long marks;
+
   @Nullable Node anyValue;
   @Nullable Spans spans;
+
+  /**
+   * The first child for a text, which leads to the next few. A literal finds these with no hashing.
+   */
+  private @Nullable Node firstText;
 
   Branch(Node parent, PartPath path) {
     this.parent = parent;
     this.path = path;
+    this.name = path.whole();
+    this.isDotted = path.isDotted();
+    this.marks = Reading.markOf(path.whole()) | Reading.markOf(path.head());
+  }
+
+  /** Whether all that a text leads to is the child for that text. */
+  boolean isByValue() {
+    return anyValue == null && !isDotted;
   }
 
   /** The child for a value that equals this one. */
   @Nullable Node equalTo(Object value) {
-    if (isEmpty()) {
-      return null;
-    } else if (value instanceof String text) {
-      return get(text, text.hashCode());
-    } else if (value instanceof Number number) {
-      return get(NUMBER, Double.doubleToLongBits(Numbers.approximate(number)));
-    }
     Object key = Relation.key(value);
+    if (key instanceof Double number) {
+      return equalTo(number.doubleValue());
+    }
     return key == null ? null : get(key, key.hashCode());
   }
 
-  /**
-   * The tables that a search for a value looks in, each with its bits, if those are quick to get.
-   */
-  void forEachLookUp(Object value, ObjLongConsumer<Table<Node>> action) {
-    if (value instanceof String || value instanceof Tag) {
-      action.accept(this, value.hashCode());
-    } else if (value instanceof Long || value instanceof Integer || value instanceof Double) {
-      double rough = Numbers.approximate((Number) value);
-      if (!isEmpty()) {
-        action.accept(this, Double.doubleToLongBits(rough));
-      }
-      if (spans != null) {
-        spans.forEachLookUp(rough, action);
-      }
-    }
+  /** The bits of the child that a value would lead to, if any can. */
+  static long bitsOf(Object value) {
+    Object key = Relation.key(value);
+    return key instanceof Double number ? Double.doubleToLongBits(number) : Objects.hashCode(key);
   }
 
-  /** The child for a key of a requirement, or of {@link Spans}. It is made if need be. */
+  @Nullable Node equalTo(String text) {
+    Node child = firstText;
+    while (child != null && child.key != text) {
+      child = child.nextText;
+    }
+    return child != null ? child : get(text, text.hashCode());
+  }
+
+  @Nullable Node equalTo(double number) {
+    return get(NUMBER, Double.doubleToLongBits(number));
+  }
+
+  /** The children that a span is filed under. They are made if need be. */
+  List<Node> children(Span span, boolean last) {
+    spans = spans == null ? new Spans(this) : spans;
+    return spans.children(span, last);
+  }
+
+  /** The child for a key of a requirement. It is made if need be. */
   Node child(@Nullable Object key) {
     if (key == null) {
       anyValue = anyValue == null ? new Node(this, this, 0) : anyValue;
-      return anyValue;
-    } else if (key instanceof Spans.Key range) {
-      spans = spans == null ? new Spans(this) : spans;
-      return spans.child(range);
+      parent.update();
+      return requireNonNull(anyValue);
     }
     Node child = equalTo(key);
     if (child != null) {
       return child;
     }
-    return add(
-        key instanceof Double number
-            ? new Node(this, NUMBER, Double.doubleToLongBits(number))
-            : new Node(this, key, key.hashCode()));
+    Object own =
+        key instanceof String text && size() < FEW && text.length() <= MAX_LITERAL
+            ? PartPath.interned(text)
+            : key;
+    child =
+        add(
+            key instanceof Double number
+                ? new Node(this, NUMBER, Double.doubleToLongBits(number))
+                : new Node(this, own, key.hashCode()));
+    if (size() > FEW) {
+      while (firstText != null) {
+        unlinkText(firstText);
+      }
+    } else if (key instanceof String) {
+      child.nextText = firstText;
+      firstText = child;
+    }
+    return child;
   }
 
   /** Takes out a child that has nothing left. */
   void prune(Node child) {
     if (child == anyValue) {
       anyValue = null;
+      parent.update();
     } else if (spans != null && spans.remove(child)) {
       spans = spans.isEmpty() ? null : spans;
     } else {
       remove(child);
+      unlinkText(child);
     }
     if (anyValue == null && spans == null && isEmpty()) {
       parent.forget(this);
@@ -87,5 +128,13 @@ final class Branch extends Table<Node> {
   /** The names of the parts that can hold a value at the path. */
   List<String> names() {
     return path.isDotted() ? List.of(path.whole(), path.head()) : List.of(path.whole());
+  }
+
+  private void unlinkText(Node child) {
+    for (Node before = firstText; before != null; before = before.nextText) {
+      before.nextText = before.nextText == child ? child.nextText : before.nextText;
+    }
+    firstText = firstText == child ? child.nextText : firstText;
+    child.nextText = null;
   }
 }

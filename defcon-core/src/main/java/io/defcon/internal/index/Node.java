@@ -2,9 +2,12 @@ package io.defcon.internal.index;
 
 import static java.util.Objects.requireNonNull;
 
+import io.defcon.internal.flow.Group;
+import io.defcon.internal.flow.Subscriber;
 import io.defcon.internal.selector.PartPath;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -15,13 +18,21 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("ReferenceEquality") // Each is known by its identity.
 final class Node extends Table.Entry {
-  /** Up to this many subscriptions or branches, trying each is cheaper than narrowing them down. */
-  static final int FEW = 4;
+  /** Up to this many subscriptions, trying each is cheaper than narrowing them down. */
+  private static final int FEW = 4;
 
-  private final @Nullable Branch via;
+  /**
+   * Up to this many branches, looking for each one's part is cheaper than going through the parts.
+   */
+  private static final int FEW_BRANCHES = 8;
+
+  final @Nullable Branch via;
 
   /** The branches, until there are more than a few. */
   Branch @Nullable [] few;
+
+  /** The one branch, if nothing is filed here and all that a text leads to is its child in that. */
+  @Nullable Branch straight;
 
   /** The branches after that, by the name of a part that can hold a value at their path. */
   @Nullable Map<String, List<Branch>> byName;
@@ -32,13 +43,11 @@ final class Node extends Table.Entry {
   /** Whether each is also filed with its reader, as they are once there are more than a few. */
   boolean crowded;
 
+  /** See {@link Branch}. */
+  @Nullable Node nextText;
+
   /** Managed subscriptions and taps. */
   @Nullable Group unlabelled;
-
-  /** Which search came here last, and how often. */
-  long search;
-
-  byte visits;
 
   Node(@Nullable Branch via, Object key, long bits) {
     super(key, bits);
@@ -47,33 +56,37 @@ final class Node extends Table.Entry {
 
   /** Two routes of one condition can end at one node, and it is filed there once. */
   boolean add(Indexed entry) {
-    Indexed last = Group.newest(entry.reader == null ? unlabelled : labelled);
+    straight = null;
+    Subscriber last = Group.newest(entry.reader() == null ? unlabelled : labelled);
     if (last == entry) {
       return false;
-    } else if (last != null && entry.condition.isSameAs(last.condition)) {
-      entry.condition = last.condition;
+    } else if (last != null) {
+      entry.shareFilter(last);
     }
-    if (entry.reader == null) {
+    if (entry.reader() == null) {
       unlabelled = Group.with(unlabelled, entry);
       return true;
     }
     labelled = Group.with(labelled, entry);
     if (crowded) {
-      entry.reader.file(this, entry);
-    } else if (labelled instanceof Bucket bucket && bucket.size > FEW) {
+      requireNonNull(entry.reader()).file(this, entry);
+    } else if (Group.size(labelled) > FEW) {
       crowded = true;
-      bucket.forEach(each -> requireNonNull(each.reader).file(this, each));
+      for (Subscriber member : Group.members(labelled)) {
+        Indexed each = (Indexed) member;
+        requireNonNull(each.reader()).file(this, each);
+      }
     }
     return true;
   }
 
   void remove(Indexed entry) {
-    if (entry.reader == null) {
+    if (entry.reader() == null) {
       unlabelled = Group.without(unlabelled, entry);
     } else {
       labelled = Group.without(labelled, entry);
       if (crowded) {
-        entry.reader.unfile(this, entry);
+        requireNonNull(entry.reader()).unfile(this, entry);
       }
       crowded &= labelled != null;
     }
@@ -89,9 +102,10 @@ final class Node extends Table.Entry {
       }
     }
     Branch branch = new Branch(this, path);
-    if (byName == null && near.size() < FEW) {
+    if (byName == null && near.size() < FEW_BRANCHES) {
       few = near.toArray(new Branch[near.size() + 1]);
       few[near.size()] = branch;
+      update();
       return branch;
     } else if (byName == null) {
       few = null;
@@ -108,9 +122,24 @@ final class Node extends Table.Entry {
         : few != null ? Arrays.asList(few) : List.of();
   }
 
-  /** Whether some subscription is filed here. */
-  boolean isEnd() {
-    return labelled != null || unlabelled != null;
+  /** How many subscriptions are filed here. */
+  int size() {
+    return Group.size(labelled) + Group.size(unlabelled);
+  }
+
+  Collection<Branch> branches() {
+    return byName != null
+        ? byName.values().stream().flatMap(List::stream).distinct().toList()
+        : near("");
+  }
+
+  boolean isLeaf() {
+    return few == null && byName == null;
+  }
+
+  /** After a change here, or in a branch. */
+  void update() {
+    straight = few != null && few.length == 1 && few[0].isByValue() && size() == 0 ? few[0] : null;
   }
 
   private void fileByName(Branch branch) {
@@ -126,6 +155,7 @@ final class Node extends Table.Entry {
       List<Branch> rest = new ArrayList<>(Arrays.asList(requireNonNull(few)));
       rest.remove(branch);
       few = rest.isEmpty() ? null : rest.toArray(new Branch[0]);
+
     } else {
       for (String name : branch.names()) {
         byName.computeIfPresent(
@@ -138,7 +168,8 @@ final class Node extends Table.Entry {
 
   /** Keys can be tags, which must not stay referenced once their subscriptions are gone. */
   private void pruneIfEmpty() {
-    if (via != null && !isEnd() && few == null && byName == null) {
+    update();
+    if (via != null && size() == 0 && isLeaf()) {
       via.prune(this);
     }
   }

@@ -3,29 +3,36 @@ package io.defcon.internal.index;
 import static java.util.Objects.requireNonNull;
 
 import io.defcon.Label;
+import io.defcon.internal.flow.Group;
+import io.defcon.internal.flow.Labels;
+import io.defcon.internal.flow.Principal;
+import io.defcon.internal.flow.Quota;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The worker's record of one unit's or port's input label, and of its subscriptions at crowded
+ * A unit or port, with its worker's record of its input label and of its subscriptions at crowded
  * nodes.
  */
 @SuppressWarnings("ReferenceEquality") // Each is known by its identity.
-public final class Reader {
-  Label label;
-  int subscriptions;
+public abstract class Reader extends Principal {
+  /** A pull unit changes its label first, and its worker hears of that later. */
+  Label indexedAt;
+
+  int indexed;
 
   // Most readers are at one or two crowded nodes, and a search finds those in this object.
   private @Nullable Node firstNode;
-  @Nullable Group firstGroup;
+  private @Nullable Group firstGroup;
   private @Nullable Node secondNode;
   private @Nullable Group secondGroup;
   private @Nullable Map<Node, Group> others;
 
-  /** Makes one with the label that its owner starts with. */
-  public Reader(Label label) {
-    this.label = label;
+  /** Makes one without privileges or subscriptions. */
+  protected Reader(Kind kind, Labels labels, Quota quota) {
+    super(kind, labels, quota);
+    this.indexedAt = labels.in();
   }
 
   @Nullable Group at(Node node) {

@@ -1,30 +1,34 @@
 package io.defcon.internal.index;
 
 import io.defcon.internal.selector.Span;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.TreeMap;
-import java.util.function.Consumer;
-import java.util.function.ObjLongConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the children of one branch whose {@link Span} may hold a number.
  *
- * <p>A span with one bound is a key of its own, kept in order. One with two is filed under the one
- * or two <em>cells</em> that it touches, in the finest grid whose cells are wider than it. A search
- * looks at one cell of each grid in use, however many spans there are.
+ * <p>Spans that have a number in common share one child, up to a few hundred: it is quicker to go
+ * through their bounds in its row than to merge a child for each.
+ *
+ * <p>Of the rest, a span with one bound is a key of its own, kept in order. One with two is filed
+ * under the one or two <em>cells</em> that it touches, in the finest grid whose cells are wider
+ * than it. A search looks at one cell of each grid in use, however many spans there are.
  */
+@SuppressWarnings("ReferenceEquality") // A node is in one place.
 final class Spans {
   private static final int FINEST = -60;
+  private static final int MAX_OVERLAPPING = 512;
 
   /** Where a span is filed. */
-  sealed interface Key {}
+  private sealed interface Key {}
 
   /** The numbers from a bound upward, or else up to it. */
-  private record Bound(boolean from, double at) implements Key {}
+  private record Edge(boolean from, double at) implements Key {}
 
   /** The numbers from {@code index} up to {@code index + 1}, times two to the {@code scale}. */
   private record Cell(int scale, double index) implements Key {}
@@ -47,16 +51,42 @@ final class Spans {
   private final NavigableMap<Double, Node> upTo = new TreeMap<>();
   private Grid[] grids = {};
 
+  private @Nullable Node overlapping;
+
+  /** What is in all the spans that were put there, and what holds them all. */
+  private Span common = new Span(0, 0);
+
+  private Span hull = common;
+
   Spans(Branch branch) {
     this.branch = branch;
   }
 
-  /** The keys that a span is filed under. */
-  static List<Key> keysOf(Span span) {
+  /**
+   * The children that a span is filed under, if it is the {@code last} step of its route or not.
+   */
+  List<Node> children(Span span, boolean last) {
+    if (last && overlapping == null) {
+      overlapping = new Node(branch, this, 0);
+      common = span;
+      hull = span;
+    }
+    if (!last
+        || overlapping == null
+        || common.intersection(span).isEmpty()
+        || overlapping.size() >= MAX_OVERLAPPING) {
+      return keysOf(span).stream().map(this::child).toList();
+    }
+    common = common.intersection(span);
+    hull = hull.hull(span);
+    return List.of(overlapping);
+  }
+
+  private static List<Key> keysOf(Span span) {
     double width = span.high() - span.low();
     if (!Double.isFinite(width)) {
       boolean from = Double.isFinite(span.low());
-      return List.of(new Bound(from, from ? span.low() : span.high()));
+      return List.of(new Edge(from, from ? span.low() : span.high()));
     }
     int scale = Math.max(FINEST, Math.getExponent(width) + 1);
     Cell first = new Cell(scale, index(scale, span.low()));
@@ -68,8 +98,8 @@ final class Spans {
     return Math.floor(Math.scalb(number, -scale)) + 0.0;
   }
 
-  Node child(Key key) {
-    if (key instanceof Bound bound) {
+  private Node child(Key key) {
+    if (key instanceof Edge bound) {
       return (bound.from ? from : upTo).computeIfAbsent(bound.at, at -> new Node(branch, key, 0));
     }
     Cell cell = (Cell) key;
@@ -93,7 +123,10 @@ final class Spans {
 
   /** False if the child is not one of these. */
   boolean remove(Node child) {
-    if (child.key instanceof Bound bound) {
+    if (child == overlapping) {
+      overlapping = null;
+      return true;
+    } else if (child.key instanceof Edge bound) {
       return (bound.from ? from : upTo).remove(bound.at, child);
     }
     for (Grid grid : grids) {
@@ -109,34 +142,46 @@ final class Spans {
   }
 
   boolean isEmpty() {
-    return from.isEmpty() && upTo.isEmpty() && grids.length == 0;
+    return overlapping == null && !hasOthers();
   }
 
-  void forEachHolding(double number, Consumer<Node> action) {
+  /** The child of the spans that overlap, if one of them may hold a number. */
+  @Nullable Node overlapping(double number) {
+    return number >= hull.low() && number <= hull.high() ? overlapping : null;
+  }
+
+  /** Whether there are any for {@link #holding}. */
+  boolean hasOthers() {
+    return !from.isEmpty() || !upTo.isEmpty() || grids.length > 0;
+  }
+
+  /** The other children whose spans may hold a number. */
+  List<Node> holding(double number) {
+    List<Node> nodes = new ArrayList<>(grids.length);
     if (!from.isEmpty()) {
-      from.headMap(number, true).values().forEach(action);
+      nodes.addAll(from.headMap(number, true).values());
     }
     if (!upTo.isEmpty()) {
-      upTo.tailMap(number, true).values().forEach(action);
+      nodes.addAll(upTo.tailMap(number, true).values());
     }
     for (Grid grid : grids) {
       Node node = grid.cell(index(grid.scale, number));
       if (node != null) {
-        action.accept(node);
+        nodes.add(node);
       }
     }
-  }
-
-  void forEachLookUp(double number, ObjLongConsumer<Table<Node>> action) {
-    for (Grid grid : grids) {
-      action.accept(grid, Double.doubleToLongBits(index(grid.scale, number)));
-    }
+    return nodes;
   }
 
   /** For a part with several versions, each of which may meet one bound. */
-  void forEachWithTwoBounds(Consumer<Node> action) {
-    for (Grid grid : grids) {
-      grid.forEach(action);
+  List<Node> withTwoBounds() {
+    List<Node> nodes = new ArrayList<>();
+    if (overlapping != null) {
+      nodes.add(overlapping);
     }
+    for (Grid grid : grids) {
+      grid.forEach(nodes::add);
+    }
+    return nodes;
   }
 }

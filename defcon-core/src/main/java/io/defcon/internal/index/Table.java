@@ -41,6 +41,9 @@ class Table<E extends Table.Entry> {
   private @Nullable Map<Object, E> overflow;
   private int size;
 
+  /** Leaves as many bits as a slot's number has. */
+  private int shift = Long.SIZE - 1;
+
   final @Nullable E get(Object key, long bits) {
     for (Entry entry = slots[slot(bits)]; entry != null; entry = entry.next) {
       if (entry.bits == bits && (entry.key == key || entry.key.equals(key))) {
@@ -51,20 +54,6 @@ class Table<E extends Table.Entry> {
   }
 
   /** Adds an entry whose key is not there, and returns it. */
-  /** Where a look-up begins. */
-  final @Nullable Entry chainOf(long bits) {
-    return slots[slot(bits)];
-  }
-
-  /** Where one is likely to end. */
-  static @Nullable Entry firstWith(long bits, @Nullable Entry chain) {
-    Entry entry = chain;
-    while (entry != null && entry.bits != bits) {
-      entry = entry.next;
-    }
-    return entry;
-  }
-
   final E add(E entry) {
     if (++size > slots.length / 2) {
       resize(2 * slots.length);
@@ -84,6 +73,10 @@ class Table<E extends Table.Entry> {
     if (size < slots.length / 16) {
       resize(slots.length / 2);
     }
+  }
+
+  final int size() {
+    return size;
   }
 
   final boolean isEmpty() {
@@ -134,6 +127,7 @@ class Table<E extends Table.Entry> {
   private void resize(int length) {
     @Nullable Entry[] old = slots;
     slots = new Entry[length];
+    shift = Long.SIZE - Integer.numberOfTrailingZeros(length);
     for (Entry first : old) {
       Entry entry = first;
       while (entry != null) {
@@ -144,10 +138,9 @@ class Table<E extends Table.Entry> {
     }
   }
 
-  /** A double has its variety in the high bits, and a hash code in the low ones. */
+  /** The top of the product depends on all the bits, whether a double's or a hash code's. */
   private int slot(long bits) {
-    return (int) (((bits ^ (bits >>> Integer.SIZE)) * GOLDEN_RATIO) >>> Integer.SIZE)
-        & (slots.length - 1);
+    return (int) ((bits * GOLDEN_RATIO) >>> shift);
   }
 
   private static Object boxed(Object key, long bits) {

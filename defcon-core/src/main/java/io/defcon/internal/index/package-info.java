@@ -1,6 +1,6 @@
 /**
- * Finds the subscriptions that an event might match, by content and label. It only proposes: each
- * is still judged by the flow rules.
+ * Finds the subscriptions that an event might match, by content and label. It only proposes them to
+ * a round, which judges each.
  */
 @NullMarked
 package io.defcon.internal.index;

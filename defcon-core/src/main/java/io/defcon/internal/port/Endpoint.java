@@ -1,30 +1,52 @@
 package io.defcon.internal.port;
 
+import io.defcon.EventHandler;
 import io.defcon.Label;
 import io.defcon.Limit;
 import io.defcon.host.UnitInfo;
 import io.defcon.internal.dispatch.Receiver;
+import io.defcon.internal.dispatch.Role;
 import io.defcon.internal.dispatch.Worker;
-import io.defcon.internal.flow.Warden;
+import io.defcon.internal.flow.Labels;
+import io.defcon.internal.flow.Parts;
+import io.defcon.internal.flow.Received;
+import io.defcon.internal.index.Reader;
+import io.defcon.internal.queue.Roster;
 import io.defcon.internal.report.Identity;
 import io.defcon.internal.report.Reports;
-import io.defcon.internal.ring.Roster;
 
-/** What a port and a tap have in common: a name, a worker, reports and subscriptions. */
-final class Endpoint implements Warden {
+/** What a port and a tap have in common: a label, a name, a worker, reports and subscriptions. */
+final class Endpoint extends Reader {
   final Ports ports;
   final Worker worker;
+  final Role role;
   final Reports reports;
   final Roster<Receiver> subscriptions = new Roster<>();
   private final UnitInfo info;
   private final Roster<Endpoint>.Seat seat;
 
   Endpoint(Ports ports, Worker worker, String name, Label label, Roster<Endpoint> all) {
+    super(Kind.PORT, new Labels(label, label), worker.dispatcher().quota());
+    this.role = new Role(name, null);
     this.ports = ports;
     this.worker = worker;
     this.info = new Identity(name, name, label, label);
     this.reports = worker.dispatcher().newReports(name, worker.dispatcher().quota());
     this.seat = all.add(this);
+  }
+
+  @Override
+  public void deliver(EventHandler handler, Received event) {
+    try {
+      handler.onEvent(event);
+      Parts state = event.release();
+      if (state != null) {
+        worker.release(state, role, null);
+      }
+    } catch (Throwable e) {
+      event.abandon();
+      threw(e);
+    }
   }
 
   void threw(Throwable thrown) {

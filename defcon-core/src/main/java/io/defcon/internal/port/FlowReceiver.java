@@ -9,11 +9,8 @@ import io.defcon.LimitExceededException;
 import io.defcon.SubscriptionOptions;
 import io.defcon.Tag;
 import io.defcon.internal.dispatch.Receiver;
-import io.defcon.internal.dispatch.Round;
-import io.defcon.internal.flow.Handle;
-import io.defcon.internal.flow.Principal;
-import io.defcon.internal.flow.Viewpoint;
-import io.defcon.internal.index.Reader;
+import io.defcon.internal.flow.Received;
+import io.defcon.internal.flow.Round;
 import io.defcon.internal.selector.Condition;
 import io.defcon.internal.spec.OptionData;
 import java.util.ArrayDeque;
@@ -27,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class FlowReceiver extends Receiver {
   private final Endpoint endpoint;
-  private final Viewpoint viewpoint;
+
   private final int capacity;
   private final SubscriptionOptions.Overflow overflow;
 
@@ -65,14 +62,12 @@ final class FlowReceiver extends Receiver {
 
   FlowReceiver(
       Endpoint endpoint,
-      Reader reader,
-      Principal port,
       Condition filter,
       OptionData<Tag, SubscriptionOptions.Overflow> options,
       Flow.Subscriber<? super Event> subscriber) {
-    super(endpoint.worker, reader, filter, options.asPublished);
+    super(endpoint.worker, endpoint, filter, options, null);
     this.endpoint = endpoint;
-    this.viewpoint = port.endorsedBy(options.endorsers);
+
     this.capacity =
         options.mailboxSize > 0
             ? options.mailboxSize
@@ -97,16 +92,8 @@ final class FlowReceiver extends Receiver {
   }
 
   @Override
-  public Viewpoint viewpoint() {
-    return viewpoint;
-  }
-
-  @Override
-  protected void offer(Round round) {
-    if (!round.isFor(condition, viewpoint.label())) {
-      return;
-    }
-    Handle event = Handle.received(viewpoint, round);
+  protected void accept(Round round) {
+    Received event = receive(round.state());
     event.abandon();
     if (waiting() < capacity) {
       change(() -> queue.add(event));

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import io.defcon.Event;
 import io.defcon.EventHandler;
 import io.defcon.Filter;
-import io.defcon.Label;
 import io.defcon.Limit;
 import io.defcon.Part;
 import io.defcon.Subscription;
@@ -17,15 +16,12 @@ import io.defcon.host.Tap;
 import io.defcon.internal.access.Internals;
 import io.defcon.internal.dispatch.Dispatcher;
 import io.defcon.internal.dispatch.Driver;
-import io.defcon.internal.dispatch.Role;
-import io.defcon.internal.dispatch.Round;
+import io.defcon.internal.dispatch.Envelope;
 import io.defcon.internal.explain.Explainer;
+import io.defcon.internal.flow.Draft;
 import io.defcon.internal.flow.Handle;
-import io.defcon.internal.flow.LabelledPart;
-import io.defcon.internal.flow.Labels;
-import io.defcon.internal.flow.Principal;
-import io.defcon.internal.flow.Viewpoint;
-import io.defcon.internal.index.Reader;
+import io.defcon.internal.flow.Received;
+import io.defcon.internal.flow.Round;
 import io.defcon.internal.selector.Condition;
 import io.defcon.internal.spec.OptionData;
 import java.time.Duration;
@@ -41,36 +37,28 @@ final class HostPort implements Port {
   private final Endpoint endpoint;
   private final Dispatcher dispatcher;
   private final Driver driver;
-  private final Role role;
-  private final Principal principal;
 
-  private final Reader reader;
   private volatile boolean closed;
 
   /** When the host last heard that the runtime was full. A race only repeats the report. */
   private long toldFullAt = Long.MIN_VALUE;
 
-  HostPort(Endpoint endpoint, Driver driver, String name, Label label) {
+  HostPort(Endpoint endpoint, Driver driver) {
     this.endpoint = endpoint;
     this.dispatcher = endpoint.worker.dispatcher();
     this.driver = driver;
-    this.role = new Role(name, null);
-    this.principal =
-        new Principal(Principal.Kind.PORT, new Labels(label, label), dispatcher.quota(), endpoint);
-
-    this.reader = new Reader(label);
   }
 
   @Override
   public Event createEvent() {
-    return Handle.draft(principal);
+    return Envelope.draft(endpoint, endpoint.role);
   }
 
   @Override
   public void publish(Event event) {
-    Handle handle = Handle.ownedBy(principal, event);
+    Envelope draft = (Envelope) Draft.of(endpoint, event);
     boolean inside = driver.isInside();
-    while (!offer(handle, inside, inside)) {
+    while (!offer(draft, inside, inside)) {
       boolean woken =
           driver.await(() -> closed || dispatcher.isClosing() || !dispatcher.isFull(), FOR_EVER);
       if (!woken && Thread.currentThread().isInterrupted()) {
@@ -83,17 +71,14 @@ final class HostPort implements Port {
 
   @Override
   public boolean tryPublish(Event event) {
-    return offer(Handle.ownedBy(principal, event), driver.isInside(), false);
+    return offer((Envelope) Draft.of(endpoint, event), driver.isInside(), false);
   }
 
-  private boolean offer(Handle handle, boolean inside, boolean evenIfFull) {
-    LabelledPart[] parts = handle.partsToPublish();
+  private boolean offer(Envelope draft, boolean inside, boolean evenIfFull) {
+    draft.seal();
     checkOpen();
-    return switch (dispatcher.admit(parts, role, inside, evenIfFull)) {
-      case ACCEPTED -> {
-        handle.published();
-        yield true;
-      }
+    return switch (dispatcher.admit(draft, inside, evenIfFull)) {
+      case ACCEPTED -> true;
       case FULL -> {
         tellFull();
         yield false;
@@ -121,20 +106,15 @@ final class HostPort implements Port {
       Filter filter, SubscriptionOptions options, EventHandler handler) {
     requireNonNull(handler, "handler");
     checkRunning();
-    Viewpoint narrowed = principal.endorsedBy(Internals.data(options).endorsers);
-    return new HostReceiver(endpoint, reader, filter, Internals.data(options)) {
+    return new HostReceiver(endpoint, endpoint, filter, Internals.data(options)) {
       @Override
-      protected void offer(Round round) {
-        Label viewer = narrowed.label();
-        if (round.isFor(condition, viewer)) {
-          Handle handle = Handle.received(narrowed, round);
-          hand(round.parts, part -> part.visibleAt(viewer), () -> call(handler, handle));
+      protected void accept(Round round) {
+        Received event = receive(round.state());
+        if (isInline()) {
+          endpoint.deliver(handler, event);
+        } else {
+          hand(round.state(), viewer(), () -> endpoint.deliver(handler, event));
         }
-      }
-
-      @Override
-      public Viewpoint viewpoint() {
-        return narrowed;
       }
     }.open(endpoint.subscriptions);
   }
@@ -150,8 +130,7 @@ final class HostPort implements Port {
     OptionData<Tag, SubscriptionOptions.Overflow> data = Internals.data(options);
     FlowReceiver.check(data);
     return subscriber -> {
-      FlowReceiver receiver =
-          new FlowReceiver(endpoint, reader, principal, condition, data, subscriber);
+      FlowReceiver receiver = new FlowReceiver(endpoint, condition, data, subscriber);
       synchronized (this) {
         if (!closed && !dispatcher.isClosing()) {
           receiver.open(endpoint.subscriptions);
@@ -165,12 +144,12 @@ final class HostPort implements Port {
 
   @Override
   public List<Part> parts(Event event) {
-    return Collections.unmodifiableList(Handle.ownedBy(principal, event).visibleParts());
+    return Collections.unmodifiableList(Handle.ownedBy(endpoint, event).visibleParts());
   }
 
   @Override
   public boolean matches(Event event, Filter filter) {
-    return Handle.ownedBy(principal, event).matches(Internals.condition(filter));
+    return Handle.ownedBy(endpoint, event).matches(Internals.condition(filter));
   }
 
   @Override
@@ -184,7 +163,7 @@ final class HostPort implements Port {
   }
 
   private Explanation explain(Explainer explainer) {
-    explainer.judge(role.name(), principal, endpoint.subscriptions.members());
+    explainer.judge(endpoint.role.name(), endpoint, endpoint.subscriptions.members());
     return explainer.result();
   }
 
@@ -192,18 +171,6 @@ final class HostPort implements Port {
     checkOpen();
     if (dispatcher.isClosing()) {
       throw new IllegalStateException("The runtime is closed. Build another.");
-    }
-  }
-
-  private void call(EventHandler handler, Handle event) throws Exception {
-    try {
-      handler.onEvent(event);
-      int revision = event.release();
-      if (revision > 0) {
-        endpoint.worker.release(event.history(), revision, role, null);
-      }
-    } finally {
-      event.abandon();
     }
   }
 
@@ -215,12 +182,13 @@ final class HostPort implements Port {
 
   private void checkOpen() {
     if (closed) {
-      throw new IllegalStateException("The port '" + role.name() + "' is closed. Open another.");
+      throw new IllegalStateException(
+          "The port '" + endpoint.role.name() + "' is closed. Open another.");
     }
   }
 
   @Override
   public String toString() {
-    return "Port[" + role.name() + "]";
+    return "Port[" + endpoint.role.name() + "]";
   }
 }

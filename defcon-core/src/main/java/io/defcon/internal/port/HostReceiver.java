@@ -3,6 +3,7 @@ package io.defcon.internal.port;
 import static java.util.Objects.requireNonNull;
 
 import io.defcon.Filter;
+import io.defcon.Label;
 import io.defcon.Limit;
 import io.defcon.SubscriptionOptions;
 import io.defcon.Tag;
@@ -10,11 +11,10 @@ import io.defcon.Task;
 import io.defcon.internal.access.Internals;
 import io.defcon.internal.dispatch.Dispatcher;
 import io.defcon.internal.dispatch.Receiver;
-import io.defcon.internal.flow.LabelledPart;
+import io.defcon.internal.flow.Parts;
 import io.defcon.internal.index.Reader;
-import io.defcon.internal.ring.Mailbox;
+import io.defcon.internal.queue.Mailbox;
 import io.defcon.internal.spec.OptionData;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A subscription whose handler is the host's. It runs behind a mailbox unless it is inline. */
@@ -25,12 +25,13 @@ abstract class HostReceiver extends Receiver {
 
   private record Queued(Mailbox<Task> mailbox, Mailbox<Task>.Lane lane) {}
 
+  /** Takes no reader for a tap, which sees all. */
   HostReceiver(
       Endpoint endpoint,
       @Nullable Reader reader,
       Filter filter,
       OptionData<Tag, SubscriptionOptions.Overflow> options) {
-    super(endpoint.worker, reader, Internals.condition(filter), options.asPublished);
+    super(endpoint.worker, reader, Internals.condition(filter), options, null);
     options.check(false, true, true);
     this.endpoint = endpoint;
     this.conflatedBy = options.conflatedBy;
@@ -46,14 +47,18 @@ abstract class HostReceiver extends Receiver {
     }
   }
 
+  final boolean isInline() {
+    return queued == null;
+  }
+
   /** Runs or queues the call for an event that has matched. */
-  final void hand(LabelledPart[] parts, Predicate<LabelledPart> visible, Task call) {
+  final void hand(Parts state, Label viewer, Task call) {
     if (queued == null) {
       run(call);
       return;
     }
     Mailbox.Outcome outcome =
-        queued.mailbox.offer(queued.lane, conflationKey(conflatedBy, parts, visible), call);
+        queued.mailbox.offer(queued.lane, conflationKey(conflatedBy, state, viewer), call);
     if (outcome == Mailbox.Outcome.DROPPED) {
       endpoint.limitReached(Limit.MAILBOX, "An event was dropped, as the subscription asked.");
     } else if (outcome == Mailbox.Outcome.FULL) {

@@ -10,7 +10,7 @@ import io.defcon.internal.dispatch.Dispatcher;
 import io.defcon.internal.dispatch.Driver;
 import io.defcon.internal.dispatch.Receiver;
 import io.defcon.internal.dispatch.Worker;
-import io.defcon.internal.ring.Roster;
+import io.defcon.internal.queue.Roster;
 import java.util.List;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -38,9 +38,9 @@ public final class Ports {
 
   /** Opens a port. */
   public Port open(String name, Label label) {
-    List<Worker> workers = dispatcher.workers();
+    List<Worker> workers = dispatcher.sharedWorkers();
     Worker worker = workers.get(Math.floorMod(opened.getAndIncrement(), workers.size()));
-    return new HostPort(new Endpoint(this, worker, name, label, endpoints), driver, name, label);
+    return new HostPort(new Endpoint(this, worker, name, label, endpoints), driver);
   }
 
   /** Opens a tap, on the worker that sees causes first. */

@@ -11,10 +11,10 @@ import io.defcon.host.Tap;
 import io.defcon.internal.access.Internals;
 import io.defcon.internal.dispatch.Envelope;
 import io.defcon.internal.dispatch.Message;
-import io.defcon.internal.dispatch.Round;
 import io.defcon.internal.explain.Explainer;
-import io.defcon.internal.flow.History;
 import io.defcon.internal.flow.LabelledPart;
+import io.defcon.internal.flow.Parts;
+import io.defcon.internal.flow.Round;
 import io.defcon.internal.flow.TagState;
 import io.defcon.internal.selector.Truth;
 import java.time.Instant;
@@ -25,8 +25,7 @@ import java.util.stream.Stream;
 
 /** A {@link Tap}'s subscription: it reads at the top of the lattice, and gets every state. */
 final class TapReceiver extends HostReceiver {
-  private record Seen(
-      String publisher, Instant time, int revision, List<Part> parts, History history)
+  private record Seen(String publisher, Instant time, int revision, List<Part> parts, Parts state)
       implements Tap.Observation, Explainer.Traceable {
     @Override
     public String toString() {
@@ -45,43 +44,38 @@ final class TapReceiver extends HostReceiver {
   }
 
   private final Tap tap;
-  private final Tag[] endorsers;
+
   private final AtomicBoolean counted = new AtomicBoolean(true);
 
   TapReceiver(Endpoint endpoint, Filter filter, SubscriptionOptions options, Tap tap) {
     super(endpoint, null, filter, Internals.data(options));
     this.tap = requireNonNull(tap, "tap");
-    this.endorsers = Internals.data(options).endorsers.toArray(new Tag[0]);
+
     worker.dispatcher().countTap(1);
   }
 
   @Override
-  protected void offer(Round round) {
-    Envelope event = round.envelope();
-    int revision = round.revision;
-    LabelledPart[] parts = event.state(revision);
+  protected void accept(Round round) {
+    Parts state = round.state();
     Label all = Label.PUBLIC;
-    for (LabelledPart part : parts) {
+    for (LabelledPart part : state.shared()) {
       all = all.join(part.label());
     }
-    Label viewer = all.plusIntegrity(endorsers);
+    Label viewer =
+        endorsers == null ? all : all.plusIntegrity(endorsers.integrity().toArray(new Tag[0]));
+    List<Part> shown =
+        Stream.of(state.shared())
+            .filter(part -> part.visibleAt(viewer))
+            .map(Part.class::cast)
+            .toList();
     // A release may delete the last part, and a tap is owed that state too.
-    boolean anyVisible =
-        endorsers.length == 0 || Stream.of(parts).anyMatch(part -> part.visibleAt(viewer));
-    if (!anyVisible || condition.test(parts, viewer) != Truth.TRUE) {
+    if ((endorsers != null && shown.isEmpty()) || filter().test(state, viewer) != Truth.TRUE) {
       return;
     }
-    Message sender = event.senderOf(revision);
+    Message sender = Envelope.senderOf(state);
     Instant time = sender.time() != null ? sender.time() : worker.dispatcher().clock().now();
-    List<Part> shown =
-        endorsers.length == 0
-            ? List.of(parts)
-            : Stream.of(parts)
-                .filter(part -> part.visibleAt(viewer))
-                .map(Part.class::cast)
-                .toList();
-    Seen seen = new Seen(sender.role().name(), time, revision, shown, event);
-    hand(parts, part -> part.visibleAt(viewer), () -> tap.onEvent(seen));
+    Seen seen = new Seen(sender.role().name(), time, state.revision(), shown, state);
+    hand(state, viewer, () -> tap.onEvent(seen));
   }
 
   @Override

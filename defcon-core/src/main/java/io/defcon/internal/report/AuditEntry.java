@@ -4,7 +4,7 @@ import io.defcon.Tag;
 import io.defcon.host.Auditor;
 import io.defcon.host.UnitInfo;
 import io.defcon.internal.flow.TagState;
-import io.defcon.internal.spi.Text;
+import io.defcon.internal.sandbox.Text;
 import java.time.Instant;
 import java.util.Optional;
 

@@ -1,7 +1,7 @@
 package io.defcon.internal.report;
 
 import io.defcon.host.UnitException;
-import io.defcon.internal.spi.Text;
+import io.defcon.internal.sandbox.Text;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 

@@ -13,7 +13,7 @@ public final class Reports {
   private static final long SECOND_NANOS = 1_000_000_000L;
 
   private final String name;
-  private final Herald herald;
+  private final ListenerNotifier notifier;
   private final LongSupplier nanos;
   private final int perSecond;
   private final Set<Object> kinds = new HashSet<>();
@@ -22,9 +22,9 @@ public final class Reports {
   private long suppressed;
 
   /** Makes one that measures its seconds by {@code nanos}. */
-  public Reports(String name, Herald herald, LongSupplier nanos, int perSecond) {
+  public Reports(String name, ListenerNotifier notifier, LongSupplier nanos, int perSecond) {
     this.name = name;
-    this.herald = herald;
+    this.notifier = notifier;
     this.nanos = nanos;
     this.perSecond = perSecond;
   }
@@ -52,9 +52,9 @@ public final class Reports {
     }
     tellSuppressed(earlier);
     if (passes) {
-      herald.tell(report);
+      notifier.tell(report);
     } else if (firstHeld) {
-      herald.tell(
+      notifier.tell(
           listener ->
               listener.onLimit(
                   unit, Limit.REPORTS_PER_SECOND, "Repeats in this second are only counted."));
@@ -63,7 +63,7 @@ public final class Reports {
 
   /** Makes a report that can happen only once, whatever the rate. */
   public void sendOnce(Consumer<Listener> report) {
-    herald.tell(report);
+    notifier.tell(report);
   }
 
   /** Tells the host how many reports were only counted. */
@@ -79,7 +79,7 @@ public final class Reports {
 
   private void tellSuppressed(long count) {
     if (count > 0) {
-      herald.tell(listener -> listener.onSuppressed(name, count));
+      notifier.tell(listener -> listener.onSuppressed(name, count));
     }
   }
 }

@@ -145,13 +145,7 @@ class DefconRuntime implements Defcon, Border.Owner {
     Condition condition = Internals.condition(filter);
     requireNonNull(keyPart, "keyPart");
     Label endorsed = Label.endorsed(endorsers);
-    List<Subscription> onEachWorker =
-        whileOpen(
-            () ->
-                dispatcher.workers().stream()
-                    .map(worker -> worker.retention.add(condition, keyPart, endorsed))
-                    .toList());
-    return () -> onEachWorker.forEach(Subscription::cancel);
+    return whileOpen(() -> dispatcher.retain(condition, keyPart, endorsed));
   }
 
   @Override
@@ -247,7 +241,7 @@ class DefconRuntime implements Defcon, Border.Owner {
         Limit.DRAIN_TIME,
         "Closing ran out of time." + (busy.isEmpty() ? "" : " These did not stop: " + busy + "."));
     if (events > 0) {
-      dispatcher.herald().tell(listener -> listener.onUndelivered(events));
+      dispatcher.notifier().tell(listener -> listener.onUndelivered(events));
     }
   }
 

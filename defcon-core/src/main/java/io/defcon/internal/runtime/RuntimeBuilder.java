@@ -14,7 +14,7 @@ import io.defcon.internal.dispatch.RuntimeClock;
 import io.defcon.internal.dispatch.ThreadDriver;
 import io.defcon.internal.entropy.Entropy;
 import io.defcon.internal.flow.Quota;
-import io.defcon.internal.report.Herald;
+import io.defcon.internal.report.ListenerNotifier;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -96,6 +96,6 @@ public final class RuntimeBuilder implements Defcon.Builder {
   }
 
   private Dispatcher dispatcher(int count, RuntimeClock clock) {
-    return new Dispatcher(count, clock, new Quota(limits), new Herald(listener, auditor));
+    return new Dispatcher(count, clock, new Quota(limits), new ListenerNotifier(listener, auditor));
   }
 }

@@ -77,17 +77,11 @@ final class Comparison implements Condition {
   }
 
   @Override
-  public <V> Truth test(Selectable<V>[] parts, V viewer) {
+  public <V> Truth test(Selectable<V> parts, V viewer) {
     Map<PartPath, Object> chosen = new HashMap<>();
     List<Dial> dials = new ArrayList<>();
     for (PartPath path : paths) {
-      List<Object> versions = new ArrayList<>(1);
-      for (Selectable<V> part : parts) {
-        Object value = path.read(part, viewer);
-        if (value != null) {
-          versions.add(value);
-        }
-      }
+      List<Object> versions = path.versions(parts, viewer);
       if (!versions.isEmpty()) {
         chosen.put(path, versions.get(0));
         dials.add(new Dial(path, versions));

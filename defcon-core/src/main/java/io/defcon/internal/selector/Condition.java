@@ -5,7 +5,7 @@ import java.util.function.Consumer;
 /** A filter's tree. {@code toString} gives selector syntax. */
 public interface Condition {
   /** Judges the parts that {@code viewer} can see. */
-  <V> Truth test(Selectable<V>[] parts, V viewer);
+  <V> Truth test(Selectable<V> parts, V viewer);
 
   /** Reports each path that the condition reads. */
   void forEachPath(Consumer<PartPath> action);
@@ -25,11 +25,6 @@ public interface Condition {
     return this == other;
   }
 
-  /** Reads what a test would, to have it in the processor's cache. The result means nothing. */
-  default int touch() {
-    return 0;
-  }
-
   /** A test of the value at one path: true if any version passes, unknown if there is none. */
   interface OnPath extends Condition {
     /** Where the value is. */
@@ -39,18 +34,8 @@ public interface Condition {
     boolean accepts(Object value);
 
     @Override
-    default <V> Truth test(Selectable<V>[] parts, V viewer) {
-      Truth result = Truth.UNKNOWN;
-      for (Selectable<V> part : parts) {
-        Object value = path().read(part, viewer);
-        if (value != null) {
-          if (accepts(value)) {
-            return Truth.TRUE;
-          }
-          result = Truth.FALSE;
-        }
-      }
-      return result;
+    default <V> Truth test(Selectable<V> parts, V viewer) {
+      return path().test(parts, viewer, this::accepts);
     }
 
     @Override
@@ -64,11 +49,6 @@ public interface Condition {
     @Override
     public boolean accepts(Object value) {
       return relation.holds(value, operand);
-    }
-
-    @Override
-    public int touch() {
-      return operand instanceof Long ? 1 : 0;
     }
 
     /** Equal collections can differ in their order. */
@@ -91,7 +71,7 @@ public interface Condition {
     }
 
     @Override
-    public <V> Truth test(Selectable<V>[] parts, V viewer) {
+    public <V> Truth test(Selectable<V> parts, V viewer) {
       return Truth.of(OnPath.super.test(parts, viewer) == Truth.TRUE);
     }
 
@@ -104,7 +84,7 @@ public interface Condition {
   /** {@code TRUE} or {@code FALSE}. */
   record Constant(boolean value) implements Condition {
     @Override
-    public <V> Truth test(Selectable<V>[] parts, V viewer) {
+    public <V> Truth test(Selectable<V> parts, V viewer) {
       return Truth.of(value);
     }
 
@@ -120,7 +100,7 @@ public interface Condition {
   /** {@code NOT}. */
   record Not(Condition inner) implements Condition {
     @Override
-    public <V> Truth test(Selectable<V>[] parts, V viewer) {
+    public <V> Truth test(Selectable<V> parts, V viewer) {
       return inner.test(parts, viewer).not();
     }
 

@@ -5,7 +5,7 @@ import java.util.function.Consumer;
 /** {@code =} or {@code <>} between two conditions, as in {@code (a > 1) = TRUE}. */
 record Equivalence(Condition left, boolean same, Condition right) implements Condition {
   @Override
-  public <V> Truth test(Selectable<V>[] parts, V viewer) {
+  public <V> Truth test(Selectable<V> parts, V viewer) {
     Truth a = left.test(parts, viewer);
     Truth b = right.test(parts, viewer);
     return a == Truth.UNKNOWN || b == Truth.UNKNOWN ? Truth.UNKNOWN : Truth.of((a == b) == same);

@@ -24,12 +24,16 @@ public final class In implements Condition.OnPath {
 
   @Override
   public boolean accepts(Object value) {
-    for (Object operand : byKey.getOrDefault(Relation.key(value), List.of())) {
+    for (Object operand : operandsWith(Relation.key(value))) {
       if (Relation.EQ.holds(value, operand)) {
         return true;
       }
     }
     return false;
+  }
+
+  List<Object> operandsWith(@Nullable Object key) {
+    return byKey.getOrDefault(key, List.of());
   }
 
   @Override

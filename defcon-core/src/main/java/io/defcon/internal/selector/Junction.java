@@ -40,7 +40,7 @@ public final class Junction implements Condition {
   }
 
   @Override
-  public <V> Truth test(Selectable<V>[] parts, V viewer) {
+  public <V> Truth test(Selectable<V> parts, V viewer) {
     Truth decisive = Truth.of(!all);
     Truth result = Truth.of(all);
     for (Condition member : members) {
@@ -56,8 +56,7 @@ public final class Junction implements Condition {
   }
 
   /** The innermost terms that keep a condition from being true. */
-  public static <V> Stream<Condition> failing(
-      Condition condition, Selectable<V>[] parts, V viewer) {
+  public static <V> Stream<Condition> failing(Condition condition, Selectable<V> parts, V viewer) {
     if (condition.test(parts, viewer) == Truth.TRUE) {
       return Stream.empty();
     }
@@ -86,11 +85,6 @@ public final class Junction implements Condition {
     for (Condition member : members) {
       member.forEachPath(action);
     }
-  }
-
-  @Override
-  public int touch() {
-    return members[0].touch() + members[members.length - 1].touch();
   }
 
   @Override

@@ -1,8 +1,10 @@
 package io.defcon.internal.selector;
 
 import io.defcon.internal.value.Components;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -15,9 +17,8 @@ import org.jspecify.annotations.Nullable;
  * @param head the first segment
  * @param keys the others
  * @param isDotted whether there are any
- * @param hash that of {@code whole}
  */
-public record PartPath(String whole, String head, List<String> keys, boolean isDotted, int hash) {
+public record PartPath(String whole, String head, List<String> keys, boolean isDotted) {
   /** No unit ever holds a path, so none can tell a hit from a miss. A race only loses an entry. */
   private static final @Nullable PartPath[] RECENT = new PartPath[256];
 
@@ -36,28 +37,19 @@ public record PartPath(String whole, String head, List<String> keys, boolean isD
   static PartPath of(List<String> segments) {
     String whole = interned(String.join(".", segments));
     List<String> keys = List.copyOf(segments.subList(1, segments.size()));
-    return new PartPath(whole, interned(segments.get(0)), keys, !keys.isEmpty(), whole.hashCode());
+    return new PartPath(whole, interned(segments.get(0)), keys, !keys.isEmpty());
   }
 
   /**
    * So that comparing with a name written as a literal is a pointer check. It interns a copy: were
    * the caller's own object to become the JVM's, other units could find that out.
    */
-  private static String interned(String name) {
+  public static String interned(String name) {
     return String.valueOf(name.toCharArray()).intern();
   }
 
-  /** Whether a part's name lets it hold a value at this path. */
-  public boolean names(Selectable<?> part) {
-    return part.isNamed(whole, hash) || (isDotted && part.isNamed(head, head.hashCode()));
-  }
-
-  /** The value at this path in a part that it {@link #names}, or null. */
-  public @Nullable Object in(Selectable<?> part) {
-    return isDotted && !part.isNamed(whole, hash) ? inside(part.data()) : part.data();
-  }
-
-  private @Nullable Object inside(Object outermost) {
+  /** What the keys lead to in the value of a part that has the name of the head. */
+  public @Nullable Object inside(Object outermost) {
     Object value = outermost;
     for (String key : keys) {
       if (value instanceof Map<?, ?> map) {
@@ -82,9 +74,30 @@ public record PartPath(String whole, String head, List<String> keys, boolean isD
         && key.chars().allMatch(c -> c >= '0' && c <= '9');
   }
 
-  /** The one place where conditions read parts, so the one place that must check visibility. */
-  public <V> @Nullable Object read(Selectable<V> part, V viewer) {
-    return names(part) && part.visibleAt(viewer) ? in(part) : null;
+  /** The values at this path that a viewer can see. */
+  public <V> List<Object> versions(Selectable<V> parts, V viewer) {
+    List<Object> versions = new ArrayList<>(1);
+    test(parts, viewer, value -> !versions.add(value));
+    return versions;
+  }
+
+  /** True if one of those passes, and unknown if there are none. */
+  <V> Truth test(Selectable<V> parts, V viewer, Predicate<Object> test) {
+    Truth result = Truth.UNKNOWN;
+    for (int at = parts.first(whole, viewer); at >= 0; at = parts.next(at, viewer)) {
+      if (test.test(parts.data(at))) {
+        return Truth.TRUE;
+      }
+      result = Truth.FALSE;
+    }
+    for (int at = isDotted ? parts.first(head, viewer) : -1; at >= 0; at = parts.next(at, viewer)) {
+      Object value = inside(parts.data(at));
+      if (value != null && test.test(value)) {
+        return Truth.TRUE;
+      }
+      result = value == null ? result : Truth.FALSE;
+    }
+    return result;
   }
 
   @Override

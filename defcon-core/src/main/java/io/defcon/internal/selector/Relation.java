@@ -34,6 +34,15 @@ public enum Relation {
         : value;
   }
 
+  /** Whether two such values are equal if their keys are. Numbers that differ can share a key. */
+  public static boolean hasExactKey(Object value) {
+    if (value instanceof Double real) {
+      return !real.isNaN();
+    }
+    return !(value instanceof Number number)
+        || (Numbers.isIntegral(number) && Math.abs(number.doubleValue()) < Numbers.EXACT);
+  }
+
   boolean holds(Object a, Object b) {
     if (a instanceof String x && b instanceof String y) {
       return this == EQ ? x.equals(y) : this == NE && !x.equals(y);

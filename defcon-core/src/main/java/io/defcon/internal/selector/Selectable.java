@@ -1,20 +1,17 @@
 package io.defcon.internal.selector;
 
 /**
- * A part, as a condition sees it.
+ * The parts of an event, as a condition sees them. It can reach only those that its viewer can see.
  *
  * @param <V> who is looking
  */
 public interface Selectable<V> {
-  /** Whether the part has this name. Its hash code settles most cases. */
-  boolean isNamed(String name, int hash);
+  /** The position of the oldest visible part of this name, or -1. */
+  int first(String name, V viewer);
 
-  /** The hash code of its name. */
-  int nameHash();
+  /** The position of the next visible part with the name of this one, or -1. */
+  int next(int position, V viewer);
 
-  /** The part's value. */
-  Object data();
-
-  /** Whether the part exists for this viewer. */
-  boolean visibleAt(V viewer);
+  /** The value at a position that one of those gave. */
+  Object data(int position);
 }

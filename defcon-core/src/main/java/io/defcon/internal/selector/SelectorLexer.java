@@ -1,6 +1,6 @@
 package io.defcon.internal.selector;
 
-import io.defcon.internal.spi.Text;
+import io.defcon.internal.sandbox.Text;
 import io.defcon.internal.value.Numbers;
 import java.math.BigDecimal;
 import java.math.BigInteger;

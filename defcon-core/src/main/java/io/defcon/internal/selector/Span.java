@@ -21,7 +21,22 @@ public record Span(double low, double high) {
 
   /** Bounds that cross can still both be met, by two versions of a part, so one of them stays. */
   Span and(Span other) {
-    Span both = new Span(Math.max(low, other.low), Math.min(high, other.high));
-    return both.low <= both.high ? both : this;
+    Span both = intersection(other);
+    return both.isEmpty() ? this : both;
+  }
+
+  /** The numbers that are in both. */
+  public Span intersection(Span other) {
+    return new Span(Math.max(low, other.low), Math.min(high, other.high));
+  }
+
+  /** The least span that holds both. */
+  public Span hull(Span other) {
+    return new Span(Math.min(low, other.low), Math.max(high, other.high));
+  }
+
+  /** Whether its bounds cross. */
+  public boolean isEmpty() {
+    return low > high;
   }
 }

@@ -10,11 +10,13 @@ import io.defcon.Privilege;
 import io.defcon.Tag;
 import io.defcon.UnitSpec;
 import io.defcon.internal.access.Internals;
+import io.defcon.internal.entropy.Entropy;
 import io.defcon.internal.flow.Handle;
 import io.defcon.internal.flow.LabelledPart;
+import io.defcon.internal.flow.Received;
 import io.defcon.internal.report.Inert;
+import io.defcon.internal.sandbox.Text;
 import io.defcon.internal.spec.SpecData;
-import io.defcon.internal.spi.Text;
 import io.defcon.internal.value.Components;
 import io.defcon.internal.value.Conversions;
 import java.lang.reflect.Constructor;
@@ -38,6 +40,17 @@ public final class Access {
   /** The half of a tag's id that units can see. */
   public static long shownId(Tag tag) {
     return Internals.id(tag);
+  }
+
+  /** An id for a tag that a unit of a threaded runtime may make later. */
+  public static long drawTagId() {
+    return Entropy.secret().nextLong();
+  }
+
+  /** Whether two deliveries are of one state of one event. */
+  @SuppressWarnings("ReferenceEquality")
+  public static boolean showSame(Event one, Event other) {
+    return ((Received) one).state() == ((Received) other).state();
   }
 
   /** A tag that prints, hashes and sorts like another JVM's. No runtime can use it. */

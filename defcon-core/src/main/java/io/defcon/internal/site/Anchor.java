@@ -2,6 +2,7 @@ package io.defcon.internal.site;
 
 import io.defcon.Limit;
 import io.defcon.Limits;
+import io.defcon.Tag;
 import java.util.Map;
 
 /** What a {@link StandIn} needs of the runtime besides the unit's context. */
@@ -20,6 +21,9 @@ public interface Anchor {
 
   /** The unit's next random bits. */
   long nextSeed();
+
+  /** Makes a tag for the unit, which shows an id from {@link Access#drawTagId}. */
+  Tag createTag(String name, long shownId);
 
   /** Tells the host of something that the sandbox refused. */
   void denied(String message);

@@ -4,9 +4,9 @@ import io.defcon.Event;
 import io.defcon.FreezableBytes;
 import io.defcon.Label;
 import io.defcon.Tag;
-import io.defcon.internal.flow.Handle;
 import io.defcon.internal.flow.History;
 import io.defcon.internal.flow.LabelledPart;
+import io.defcon.internal.flow.Received;
 import io.defcon.internal.value.Components;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -45,11 +45,11 @@ public final class Bulk {
 
   /** Of a received event, hidden parts included: nothing that a unit sees may depend on this. */
   public static long behind(Event event, long enough) {
-    History history = ((Handle) event).history();
+    History history = ((Received) event).state().event().history();
     Bulk bulk = new Bulk(enough);
-    bulk.addParts(history.state(0));
+    bulk.addParts(history.state(0).shared());
     if (history.latest() != history.state(0)) {
-      bulk.addParts(history.latest());
+      bulk.addParts(history.latest().shared());
     }
     return bulk.sum;
   }

@@ -14,6 +14,7 @@ import io.defcon.internal.dispatch.Role;
 import io.defcon.internal.entropy.Entropy;
 import io.defcon.internal.flow.Labels;
 import io.defcon.internal.flow.Principal;
+import io.defcon.internal.flow.SavedState;
 import io.defcon.internal.site.Site;
 import io.defcon.internal.spec.SpecData;
 import java.util.Objects;
@@ -21,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A spec that has passed its checks, with its class found, and any snapshot to start from. */
 record Blueprint(
-    Class<?> type, SpecData<Label, Tag, Privilege, Limits> spec, @Nullable Saved warm) {
+    Class<?> type, SpecData<Label, Tag, Privilege, Limits> spec, @Nullable SavedState warm) {
   static Blueprint forDeployment(
       UnitSpec unitSpec, Catalog catalog, boolean trusted, @Nullable Snapshot from) {
     SpecData<Label, Tag, Privilege, Limits> spec = Internals.data(unitSpec);
@@ -37,10 +38,10 @@ record Blueprint(
           type.getName()
               + " did not come from a Sandbox, and a child JVM runs nothing else. Load its jar with Sandbox.load.");
     }
-    return new Blueprint(type, spec, from == null ? null : Saved.of(from));
+    return new Blueprint(type, spec, from == null ? null : SavedState.of(from));
   }
 
-  static Blueprint forChild(UnitSpec unitSpec, Cell parent) {
+  static Blueprint forChild(UnitSpec unitSpec, UnitInstance parent) {
     SpecData<Label, Tag, Privilege, Limits> spec = Internals.data(unitSpec);
     if (spec.isForHost()) {
       String message =
@@ -54,12 +55,11 @@ record Blueprint(
       throw new IllegalArgumentException(message);
     }
     Catalog.Entry entry = parent.family.catalog().resolve(spec);
-    spec.grants.forEach(
-        grant -> parent.principal.checkMayDelegate(grant.getKey(), grant.getValue()));
+    spec.grants.forEach(grant -> parent.checkMayDelegate(grant.getKey(), grant.getValue()));
     return new Blueprint(entry.type(), spec, entry.warm());
   }
 
-  static Blueprint forInstances(UnitSpec unitSpec, Cell owner) {
+  static Blueprint forInstances(UnitSpec unitSpec, UnitInstance owner) {
     Blueprint blueprint = forChild(unitSpec, owner);
     if (blueprint.spec.input != null || blueprint.spec.output != null) {
       throw new IllegalArgumentException(
@@ -75,11 +75,11 @@ record Blueprint(
     return blueprint;
   }
 
-  Blueprint from(@Nullable Saved snapshot) {
+  Blueprint from(@Nullable SavedState snapshot) {
     return new Blueprint(type, spec, snapshot);
   }
 
-  /** See {@link Saved#misfit}. */
+  /** See {@link SavedState#misfit}. */
   @Nullable String misfit(Labels reader, @Nullable Object deployment) {
     return warm == null ? null : warm.misfit(reader, deployment);
   }
@@ -109,9 +109,9 @@ record Blueprint(
     return PullUnit.class.isAssignableFrom(type);
   }
 
-  Cell newCell(Family family, Role role, Labels labels, Entropy entropy) {
+  UnitInstance newInstance(Family family, Role role, Labels labels, Entropy entropy) {
     return pulls()
-        ? new PullCell(family, role, this, labels, entropy)
-        : new Cell(family, role, this, Principal.Kind.UNIT, labels, entropy);
+        ? new PullInstance(family, role, this, labels, entropy)
+        : new UnitInstance(family, role, this, Principal.Kind.UNIT, labels, entropy);
   }
 }

@@ -4,8 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import io.defcon.Unit;
 import io.defcon.host.Snapshot;
+import io.defcon.internal.flow.SavedState;
+import io.defcon.internal.sandbox.UnitLoader;
 import io.defcon.internal.spec.SpecData;
-import io.defcon.internal.spi.UnitLoader;
 import io.defcon.internal.watch.Watchdog;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationTargetException;
@@ -27,7 +28,7 @@ public final class Catalog {
       };
 
   /** A class, and perhaps the snapshot that its units start from. */
-  record Entry(Class<?> type, @Nullable Saved warm) {}
+  record Entry(Class<?> type, @Nullable SavedState warm) {}
 
   /** What units may call. */
   public final Gates gates = new Gates();
@@ -42,7 +43,7 @@ public final class Catalog {
       throw new IllegalArgumentException(
           "'" + name + "' already stands for " + earlier.type.getName() + ". Choose another name.");
     }
-    offered.put(name, new Entry(type, from == null ? null : Saved.of(from)));
+    offered.put(name, new Entry(type, from == null ? null : SavedState.of(from)));
   }
 
   /** The class that a spec names, if a unit can be made of it. */

@@ -19,12 +19,14 @@ import io.defcon.UnitContext;
 import io.defcon.UnitSpec;
 import io.defcon.host.Auditor;
 import io.defcon.internal.access.Internals;
+import io.defcon.internal.dispatch.Envelope;
 import io.defcon.internal.dispatch.Receiver;
 import io.defcon.internal.dispatch.RuntimeClock;
+import io.defcon.internal.flow.Draft;
 import io.defcon.internal.flow.Handle;
-import io.defcon.internal.flow.LabelledPart;
 import io.defcon.internal.flow.Labels;
 import io.defcon.internal.flow.Principal;
+import io.defcon.internal.flow.Received;
 import io.defcon.internal.value.Conversions;
 import java.time.Duration;
 import java.time.Instant;
@@ -36,21 +38,21 @@ import java.util.TreeSet;
 class Context implements UnitContext {
   private static final Subscription ENDED = () -> {};
 
-  final Cell cell;
+  final UnitInstance unit;
 
-  Context(Cell cell) {
-    this.cell = cell;
+  Context(UnitInstance unit) {
+    this.unit = unit;
   }
 
   @Override
   public <T> T config(String key, Class<T> type) {
-    Object value = cell.config.get(key);
+    Object value = unit.config.get(key);
     if (value == null) {
       throw new NoSuchElementException(
           "The spec has no '"
               + key
               + "', only "
-              + new TreeSet<>(cell.config.keySet())
+              + new TreeSet<>(unit.config.keySet())
               + ". Add it to the unit's config.");
     }
     return Conversions.as(value, type, key);
@@ -59,106 +61,100 @@ class Context implements UnitContext {
   @Override
   public Tag createTag(String name) {
     checkThread();
-    cell.reserveLittleStack();
-    Tag tag = cell.entropy.newTag(cell.principal.newTagState(name));
-    cell.audit(Auditor.Kind.TAG_CREATED, tag, "with all privileges");
-    return tag;
+    unit.reserveLittleStack();
+    return unit.audited(unit.entropy.newTag(unit.newTagState(name)));
   }
 
   @Override
   public Label inputLabel() {
-    return cell.principal.in();
+    return unit.in();
   }
 
   @Override
   public Label outputLabel() {
-    return cell.principal.out();
+    return unit.out();
   }
 
   @Override
   public boolean holds(Tag tag, Privilege privilege) {
-    return cell.principal.holds(tag, privilege);
+    return unit.holds(tag, privilege);
   }
 
   @Override
   public void dropPrivilege(Tag tag, Privilege privilege) {
     if (isLive() && holds(tag, privilege)) {
-      cell.principal.drop(tag, privilege);
-      cell.audit(Auditor.Kind.DROPPED, tag, privilege);
+      unit.drop(tag, privilege);
+      unit.audit(Auditor.Kind.DROPPED, tag, privilege);
     }
   }
 
   @Override
   public void changeOutLabel(LabelChange change, Tag tag) {
     if (isLive()) {
-      cell.principal.changeOut(change, tag);
-      cell.audit(Auditor.Kind.LABEL_CHANGED, tag, change);
+      unit.changeOut(change, tag);
+      unit.audit(Auditor.Kind.LABEL_CHANGED, tag, change);
     }
   }
 
   @Override
   public void changeInOutLabel(LabelChange change, Tag tag) {
     if (isLive()) {
-      cell.principal.changeInOut(change, tag);
+      unit.changeInOut(change, tag);
       reindex(tag);
-      cell.audit(Auditor.Kind.LABEL_CHANGED, tag, change);
+      unit.audit(Auditor.Kind.LABEL_CHANGED, tag, change);
     }
   }
 
   @Override
   public void changeInLabel(LabelChange change, Tag tag) {
     if (isLive()) {
-      cell.principal.changeIn(change, tag);
+      unit.changeIn(change, tag);
       reindex(tag);
-      cell.audit(Auditor.Kind.LABEL_CHANGED, tag, change);
+      unit.audit(Auditor.Kind.LABEL_CHANGED, tag, change);
     }
   }
 
   private void reindex(Tag tag) {
-    Label in = cell.principal.in();
-    cell.worker.execute(() -> cell.worker.relabel(cell.reader, in, tag));
+    Label in = unit.in();
+    unit.worker.execute(() -> unit.worker.relabel(unit, in, tag));
   }
 
   @Override
   public Event createEvent() {
-    return Handle.draft(cell.principal);
+    return Envelope.draft(unit, unit.role);
   }
 
   @Override
   public Event cloneEvent(Event event, Label label) {
-    return Handle.ownedBy(cell.principal, event).copy(cell.principal, label);
+    return Envelope.draft(unit, unit.role).cloning(Handle.ownedBy(unit, event), label);
   }
 
   @Override
   public void publish(Event event) {
-    Handle handle = Handle.ownedBy(cell.principal, event);
-    if (cell.worker.sendsToItselfAlone()) {
-      cell.reserveLittleStack();
-    } else {
+    Envelope draft = (Envelope) Draft.of(unit, event);
+    // Adding to the own queue is one step, which a stack overflow cannot leave half made.
+    if (!unit.worker.sendsToItselfAlone()) {
       checkThread();
-      cell.reserveStack();
+      unit.reserveStack();
     }
-    if (cell.isSilenced()) {
+    if (unit.isSilenced()) {
       return;
     }
-    LabelledPart[] parts = handle.partsToPublish();
+    draft.seal();
     // An empty event counts too: a clone may be empty or not for reasons the unit cannot see.
-    if (cell.publishedInCallback >= cell.quota.publishes) {
-      throw cell.principal.refuse(Limit.PUBLISHES_PER_CALLBACK);
-    }
-    cell.publishedInCallback++;
-    cell.published++;
-    handle.published();
-    if (parts.length > 0) {
-      cell.worker.publish(parts, cell.role, cell.cause());
+    unit.countPublish();
+    unit.published++;
+    draft.published();
+    if (draft.size() > 0) {
+      unit.worker.publish(draft, unit.cause());
     }
   }
 
   @Override
   public void release(Event event) {
-    Handle handle = Handle.ownedBy(cell.principal, event);
+    Received handle = Received.of(unit, event);
     if (isLive()) {
-      cell.release(handle);
+      unit.release(handle);
     }
   }
 
@@ -172,7 +168,7 @@ class Context implements UnitContext {
     requireNonNull(handler, "handler");
     Internals.data(options).check(false, false, false);
     return open(
-        new DirectReceiver(cell, Internals.condition(filter), Internals.data(options), handler));
+        new DirectReceiver(unit, Internals.condition(filter), Internals.data(options), handler));
   }
 
   @Override
@@ -186,20 +182,20 @@ class Context implements UnitContext {
       return ENDED;
     }
     Internals.data(options).check(true, false, false);
-    Blueprint blueprint = Blueprint.forInstances(spec, cell);
+    Blueprint blueprint = Blueprint.forInstances(spec, unit);
     if (Internals.data(options).fresh && blueprint.spec().idleTimeout != null) {
       throw new IllegalArgumentException("A fresh instance is never idle. Leave out idleTimeout.");
     }
     return open(
-        new ManagedReceiver(cell, Internals.condition(filter), Internals.data(options), blueprint));
+        new ManagedReceiver(unit, Internals.condition(filter), Internals.data(options), blueprint));
   }
 
   final Subscription open(Receiver receiver) {
     if (!isLive()) {
       return ENDED;
     }
-    cell.principal.checkLimit(Limit.SUBSCRIPTIONS, cell.subscriptions.size() + 1L);
-    receiver.open(cell.subscriptions, cell.holding);
+    unit.checkLimit(Limit.SUBSCRIPTIONS, unit.subscriptions.size() + 1L);
+    receiver.open(unit.subscriptions, unit.holding);
     cancelIfEnded();
     return receiver;
   }
@@ -209,26 +205,27 @@ class Context implements UnitContext {
     if (!isLive()) {
       return;
     }
-    Blueprint blueprint = Blueprint.forChild(spec, cell);
-    Labels labels = cell.principal.childLabels(blueprint.input(), blueprint.output());
-    Family family = cell.family;
-    Cell child = blueprint.newCell(family, family.roleOf(blueprint), labels, cell.entropy.fork());
+    Blueprint blueprint = Blueprint.forChild(spec, unit);
+    Labels labels = unit.childLabels(blueprint.input(), blueprint.output());
+    Family family = unit.family;
+    UnitInstance child =
+        blueprint.newInstance(family, family.roleOf(blueprint), labels, unit.entropy.fork());
     if (family.admit(child, blueprint)) {
-      cell.worker.postStart(child::start, cell.cause());
+      unit.worker.starts.post(child::start, unit.cause());
     }
   }
 
   @Override
   public Instant now() {
-    return cell.now();
+    return unit.now();
   }
 
   @Override
   public Scheduled schedule(Duration delay, Task task) {
     long nanos = RuntimeClock.nanosOf(delay);
-    UnitTimer timer = new UnitTimer(cell, requireNonNull(task, "task"));
-    if (isLive() && !cell.worker.dispatcher().isClosing()) {
-      cell.principal.checkLimit(Limit.TIMERS, cell.timers.size() + 1L);
+    UnitTimer timer = new UnitTimer(unit, requireNonNull(task, "task"));
+    if (isLive() && !unit.worker.dispatcher().isClosing()) {
+      unit.checkLimit(Limit.TIMERS, unit.timers.size() + 1L);
       timer.set(nanos);
       cancelIfEnded();
     }
@@ -238,14 +235,14 @@ class Context implements UnitContext {
   @Override
   public void handOver(Object value) {
     Object frozen = Internals.freeze(value);
-    if (isLive() && cell.isRoot()) {
-      cell.family.succession.handOver(frozen);
+    if (isLive() && unit.isRoot()) {
+      unit.family.succession.handOver(frozen);
     }
   }
 
   @Override
   public <T> Optional<T> handedOver(Class<T> type) {
-    return Optional.ofNullable(cell.inherited)
+    return Optional.ofNullable(unit.inherited)
         .map(found -> Conversions.as(found, type, "what was handed over"));
   }
 
@@ -257,20 +254,20 @@ class Context implements UnitContext {
     if (!isLive()) {
       throw new GateException("The unit has ended.");
     }
-    return Conversions.as(cell.family.catalog().gates.call(cell, gate, frozen), replyType, gate);
+    return Conversions.as(unit.family.catalog().gates.call(unit, gate, frozen), replyType, gate);
   }
 
   @Override
   public void log(String message) {
-    if (!cell.isSilenced()) {
-      cell.log(message);
+    if (!unit.isSilenced()) {
+      unit.log(message);
     }
   }
 
   @Override
   public void stop() {
     if (isLive()) {
-      cell.requestStop();
+      unit.requestStop();
     }
   }
 
@@ -281,19 +278,19 @@ class Context implements UnitContext {
 
   /** A pull unit can be failed by its worker while it is in one of these calls. */
   private void cancelIfEnded() {
-    if (cell.hasEnded()) {
-      cell.cancelHoldings();
+    if (unit.hasEnded()) {
+      unit.cancelHoldings();
     }
   }
 
   private boolean isLive() {
     checkThread();
-    cell.reserveStack();
-    return !cell.isSilenced();
+    unit.reserveStack();
+    return !unit.isSilenced();
   }
 
   private void checkThread() {
-    if (!cell.isOwnThread() && !cell.isSilenced()) {
+    if (!unit.isOwnThread() && !unit.isSilenced()) {
       throw new IllegalStateException(
           "A unit's context works only in its own callbacks. From other threads, use a Port.");
     }

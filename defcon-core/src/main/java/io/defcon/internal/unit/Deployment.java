@@ -13,6 +13,7 @@ import io.defcon.host.UnitHandle;
 import io.defcon.host.UnitInfo;
 import io.defcon.internal.dispatch.Driver;
 import io.defcon.internal.explain.Explainer;
+import io.defcon.internal.flow.SavedState;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
@@ -50,17 +51,17 @@ final class Deployment implements UnitHandle {
 
   @Override
   public Label inputLabel() {
-    return family.root().principal.labels().in();
+    return family.root().labels().in();
   }
 
   @Override
   public Label outputLabel() {
-    return family.root().principal.labels().out();
+    return family.root().labels().out();
   }
 
   @Override
   public List<UnitInfo> descendants() {
-    return family.descendants().stream().map(Cell::info).toList();
+    return family.descendants().stream().map(UnitInstance::info).toList();
   }
 
   @Override
@@ -79,9 +80,9 @@ final class Deployment implements UnitHandle {
   }
 
   private Explanation explain(Explainer explainer) {
-    Cell root = family.root();
+    UnitInstance root = family.root();
     if (root.state() == State.RUNNING) {
-      explainer.judge(name(), root.principal, root.subscriptions.members());
+      explainer.judge(name(), root, root.subscriptions.members());
     } else {
       explainer.note(
           name()
@@ -89,9 +90,9 @@ final class Deployment implements UnitHandle {
               + root.state().name().toLowerCase(Locale.ROOT)
               + ", so it has no subscriptions.");
     }
-    for (Cell cell : family.descendants()) {
-      if (cell.subscriptions.size() > 0) {
-        explainer.judge(cell.role.name(), cell.principal, cell.subscriptions.members());
+    for (UnitInstance unit : family.descendants()) {
+      if (unit.subscriptions.size() > 0) {
+        explainer.judge(unit.role.name(), unit, unit.subscriptions.members());
       }
     }
     return explainer.result();
@@ -109,14 +110,14 @@ final class Deployment implements UnitHandle {
 
   @Override
   public void rollback(Snapshot to) {
-    replaceWith(stateful().from(Saved.of(to)));
+    replaceWith(stateful().from(SavedState.of(to)));
   }
 
   @Override
   public Snapshot snapshot() {
     driver.checkOutside("snapshot");
     stateful();
-    CompletableFuture<Optional<Saved>> answer = new CompletableFuture<>();
+    CompletableFuture<Optional<SavedState>> answer = new CompletableFuture<>();
     family
         .worker()
         .postAfterOwnEvents(

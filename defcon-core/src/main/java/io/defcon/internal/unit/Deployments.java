@@ -14,18 +14,20 @@ import org.jspecify.annotations.Nullable;
 
 /** The live deployments of one runtime. Thread-safe. */
 public final class Deployments {
-  private final Dispatcher dispatcher;
+
   final Driver driver;
   final Catalog catalog;
   final boolean measured;
   private final Entropy entropy;
-  final Registry registry = new Registry();
+  private final SiteWorkers workers;
+  final Registry registry;
 
   /** Starts with none. If {@code measured}, their callbacks' usage is counted. */
   public Deployments(
       Dispatcher dispatcher, Driver driver, Catalog catalog, Entropy entropy, boolean measured) {
     this.measured = measured;
-    this.dispatcher = dispatcher;
+    this.workers = new SiteWorkers(dispatcher, driver);
+    this.registry = new Registry(workers);
     this.driver = driver;
     this.catalog = catalog;
     this.entropy = entropy;
@@ -52,9 +54,9 @@ public final class Deployments {
   }
 
   private UnitHandle found(String name, Blueprint blueprint, boolean trusted) {
-    Worker worker = dispatcher.place();
+    Worker worker = workers.choose(blueprint.site());
     Family family = new Family(name, blueprint, worker, entropy.forName(name), this, trusted);
-    worker.postStart(family.root()::start, null);
+    worker.starts.post(family.root()::start, null);
     return family.handle;
   }
 

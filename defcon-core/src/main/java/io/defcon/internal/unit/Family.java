@@ -11,8 +11,8 @@ import io.defcon.internal.dispatch.Worker;
 import io.defcon.internal.entropy.Entropy;
 import io.defcon.internal.flow.Labels;
 import io.defcon.internal.flow.Quota;
+import io.defcon.internal.queue.Roster;
 import io.defcon.internal.report.Reports;
-import io.defcon.internal.ring.Roster;
 import io.defcon.internal.watch.UsageMeter;
 import java.time.Duration;
 import java.util.List;
@@ -37,8 +37,8 @@ final class Family {
   final Placement placement;
   final Succession succession;
   final Deployment handle;
-  private volatile Cell root;
-  private final Roster<Cell> descendants = new Roster<>();
+  private volatile UnitInstance root;
+  private final Roster<UnitInstance> descendants = new Roster<>();
   private final Map<String, Role> roles = new ConcurrentHashMap<>();
 
   /** What the registry has of its totals. Guarded by the registry. */
@@ -79,7 +79,7 @@ final class Family {
     this.reports = dispatcher.newReports(name, quota);
     this.feeder = new Feeder(blueprint.spec().essential, this::failAsRunaway);
     Labels labels = blueprint.deployedLabels();
-    this.root = blueprint.newCell(this, new Role(name, feeder), labels, entropy);
+    this.root = blueprint.newInstance(this, new Role(name, feeder), labels, entropy);
     this.succession = new Succession(this, blueprint);
     this.handle = new Deployment(this, all.driver, trusted);
     root.endow(blueprint.spec().grants);
@@ -106,7 +106,7 @@ final class Family {
     return reports;
   }
 
-  Cell root() {
+  UnitInstance root() {
     return root;
   }
 
@@ -139,13 +139,13 @@ final class Family {
     return true;
   }
 
-  synchronized void setRoot(Cell successor) {
+  synchronized void setRoot(UnitInstance successor) {
     root = successor;
     rootRetired = false;
     successorExpected = false;
   }
 
-  List<Cell> descendants() {
+  List<UnitInstance> descendants() {
     return descendants.members();
   }
 
@@ -156,13 +156,13 @@ final class Family {
   }
 
   /** Counts a new descendant in, or says that it must not start. Its parent is never told. */
-  boolean admit(Cell cell, Blueprint blueprint) {
-    String misfit = blueprint.misfit(cell.principal.labels(), null);
+  boolean admit(UnitInstance unit, Blueprint blueprint) {
+    String misfit = blueprint.misfit(unit.labels(), null);
     if (misfit != null) {
-      cell.denied("It was not started. " + misfit);
+      unit.denied("It was not started. " + misfit);
       return false;
     }
-    boolean pulls = cell instanceof PullCell;
+    boolean pulls = unit instanceof PullInstance;
     Limit reached = null;
     synchronized (this) {
       if (ending) {
@@ -174,40 +174,40 @@ final class Family {
       } else {
         pullThreads += pulls ? 1 : 0;
         descendantsStarted++;
-        cell.seat = descendants.add(cell);
+        unit.seat = descendants.add(unit);
       }
     }
     if (reached == null) {
-      cell.endow(blueprint.spec().grants);
+      unit.endow(blueprint.spec().grants);
       return true;
     }
-    cell.limitReached(reached, "It was not started: the limit is " + quota.count(reached) + ".");
+    unit.limitReached(reached, "It was not started: the limit is " + quota.count(reached) + ".");
     return false;
   }
 
-  synchronized void pullThreadEnded(Cell cell) {
-    pullThreads -= cell.isRoot() ? 0 : 1;
+  synchronized void pullThreadEnded(UnitInstance unit) {
+    pullThreads -= unit.isRoot() ? 0 : 1;
   }
 
-  void retire(Cell cell) {
+  void retire(UnitInstance unit) {
     boolean succeeded;
     boolean gone;
     synchronized (this) {
-      deliveries += cell.deliveries;
-      published += cell.published;
-      exceptions += cell.exceptions;
-      failures += cell.failure() == null ? 0 : 1;
-      if (cell.seat != null) {
-        cell.seat.leave();
+      deliveries += unit.deliveries;
+      published += unit.published;
+      exceptions += unit.exceptions;
+      failures += unit.failure() == null ? 0 : 1;
+      if (unit.seat != null) {
+        unit.seat.leave();
       } else {
         rootRetired = true;
-        successorExpected |= !ending && cell.failure() != null && succession.restarts();
+        successorExpected |= !ending && unit.failure() != null && succession.restarts();
       }
-      succeeded = cell.isRoot() && successorExpected;
+      succeeded = unit.isRoot() && successorExpected;
       gone = isGone();
     }
     if (succeeded) {
-      worker.postAfterOwnEvents(() -> succession.rootEnded(cell));
+      worker.postAfterOwnEvents(() -> succession.rootEnded(unit));
     } else if (gone) {
       leaveIfGone();
     }
@@ -220,9 +220,9 @@ final class Family {
   }
 
   /** The deployed unit's own failure, if final, is never held back by the rate of reports. */
-  void reportFailure(Cell cell, Throwable cause) {
-    UnitInfo info = cell.info();
-    if (cell.isRoot() && !succession.restarts()) {
+  void reportFailure(UnitInstance unit, Throwable cause) {
+    UnitInfo info = unit.info();
+    if (unit.isRoot() && !succession.restarts()) {
       reports.sendOnce(listener -> listener.onFailure(info, cause));
     } else {
       reports.send(info, "failure", listener -> listener.onFailure(info, cause));
@@ -234,11 +234,11 @@ final class Family {
   }
 
   synchronized Totals totals() {
-    List<Cell> live = live();
+    List<UnitInstance> live = live();
     return new Totals(
-        deliveries + live.stream().mapToLong(cell -> cell.deliveries).sum(),
-        published + live.stream().mapToLong(cell -> cell.published).sum(),
-        exceptions + live.stream().mapToLong(cell -> cell.exceptions).sum(),
+        deliveries + live.stream().mapToLong(unit -> unit.deliveries).sum(),
+        published + live.stream().mapToLong(unit -> unit.published).sum(),
+        exceptions + live.stream().mapToLong(unit -> unit.exceptions).sum(),
         descendantsStarted,
         failures,
         0,
@@ -250,13 +250,13 @@ final class Family {
   long waitingInMailboxes() {
     return succession.waiting()
         + live().stream()
-            .mapToLong(cell -> cell instanceof PullCell puller ? puller.mailbox.size() : 0)
+            .mapToLong(unit -> unit instanceof PullInstance puller ? puller.mailbox.size() : 0)
             .sum();
   }
 
   /** Stops every member before its worker takes another event. */
   void undeploy() {
-    end(Cell::stopFromOutside);
+    end(UnitInstance::stopFromOutside);
   }
 
   /**
@@ -279,10 +279,10 @@ final class Family {
     UnitInfo info = root.info();
     reports.sendOnce(listener -> listener.onLimit(info, limit, reason));
     Throwable cause = new LimitExceededException(reason);
-    end(cell -> cell.fail(cause));
+    end(unit -> unit.fail(cause));
   }
 
-  private void end(Consumer<Cell> action) {
+  private void end(Consumer<UnitInstance> action) {
     worker.post(
         () -> {
           synchronized (this) {
@@ -295,11 +295,11 @@ final class Family {
         });
   }
 
-  private synchronized List<Cell> live() {
-    List<Cell> cells = descendants.members();
+  private synchronized List<UnitInstance> live() {
+    List<UnitInstance> units = descendants.members();
     if (!rootRetired) {
-      cells.add(0, root);
+      units.add(0, root);
     }
-    return cells;
+    return units;
   }
 }

@@ -10,7 +10,7 @@ import io.defcon.Tag;
 import io.defcon.host.Gate;
 import io.defcon.internal.access.Internals;
 import io.defcon.internal.flow.Principal;
-import io.defcon.internal.spi.Text;
+import io.defcon.internal.sandbox.Text;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
@@ -66,13 +66,13 @@ public final class Gates {
   }
 
   /** Takes a frozen request, and gives a frozen reply. On the caller's thread. */
-  Object call(Cell caller, String name, Object request) {
+  Object call(UnitInstance caller, String name, Object request) {
     Open entry = open.get(name);
     if (entry == null) {
       throw new GateException(
           "There is no gate '" + Text.clip(name) + "'. The host must open it first.");
     }
-    entry.check.accept(caller.principal, request);
+    entry.check.accept(caller, request);
     try {
       return Internals.freeze(entry.gate.serve(caller.info(), request));
     } catch (GateException refusal) {

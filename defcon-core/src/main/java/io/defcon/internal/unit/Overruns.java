@@ -4,9 +4,9 @@ import io.defcon.Limit;
 import io.defcon.LimitExceededException;
 import io.defcon.internal.dispatch.RuntimeClock;
 import io.defcon.internal.flow.Quota;
-import io.defcon.internal.spi.Compartment;
-import io.defcon.internal.spi.Overrun;
-import io.defcon.internal.spi.Stop;
+import io.defcon.internal.sandbox.Compartment;
+import io.defcon.internal.sandbox.Overrun;
+import io.defcon.internal.sandbox.Stop;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 

@@ -17,9 +17,9 @@ record Placement(@Nullable Site site) {
   }
 
   /** Runs a trusted or sandboxed unit's constructor, so call it as a callback. */
-  Unit newUnit(Class<?> type, Cell cell) throws Throwable {
-    return site != null && cell.sandboxed
-        ? site.standIn(type, new CellAnchor(cell))
+  Unit newUnit(Class<?> type, UnitInstance unit) throws Throwable {
+    return site != null && unit.sandboxed
+        ? site.standIn(type, new InstanceAnchor(unit))
         : Catalog.construct(type);
   }
 

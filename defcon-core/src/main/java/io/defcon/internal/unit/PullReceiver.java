@@ -2,7 +2,6 @@ package io.defcon.internal.unit;
 
 import io.defcon.Delivery;
 import io.defcon.EventHandler;
-import io.defcon.Label;
 import io.defcon.Limit;
 import io.defcon.LimitExceededException;
 import io.defcon.SubscriptionOptions;
@@ -11,10 +10,9 @@ import io.defcon.internal.dispatch.Cause;
 import io.defcon.internal.dispatch.Envelope;
 import io.defcon.internal.dispatch.Receiver;
 import io.defcon.internal.dispatch.Role;
-import io.defcon.internal.dispatch.Round;
-import io.defcon.internal.flow.Handle;
-import io.defcon.internal.flow.Viewpoint;
-import io.defcon.internal.ring.Mailbox;
+import io.defcon.internal.flow.Parts;
+import io.defcon.internal.flow.Round;
+import io.defcon.internal.queue.Mailbox;
 import io.defcon.internal.selector.Condition;
 import io.defcon.internal.spec.OptionData;
 import org.jspecify.annotations.Nullable;
@@ -23,66 +21,57 @@ import org.jspecify.annotations.Nullable;
  * A pull unit's subscription. It is judged twice, since the label can change while an event waits.
  */
 final class PullReceiver extends Receiver {
-  private final PullCell cell;
-  private final Viewpoint viewpoint;
+  private final PullInstance unit;
+
   private final @Nullable EventHandler handler;
   private final @Nullable String conflatedBy;
-  private final Mailbox<PullCell.Letter>.Lane lane;
+  private final Mailbox<PullInstance.Letter>.Lane lane;
 
   PullReceiver(
-      PullCell cell,
+      PullInstance unit,
       Condition condition,
       OptionData<Tag, SubscriptionOptions.Overflow> options,
       @Nullable EventHandler handler) {
-    super(cell.worker, cell.reader, condition, options.asPublished);
-    this.cell = cell;
-    this.viewpoint = cell.principal.endorsedBy(options.endorsers);
+    super(unit.worker, unit, condition, options, null);
+    this.unit = unit;
+
     this.handler = handler;
     this.conflatedBy = options.conflatedBy;
-    this.lane = cell.mailbox.newLane(options);
+    this.lane = unit.mailbox.newLane(options);
   }
 
   @Override
-  protected void offer(Round round) {
-    Envelope event = round.envelope();
-    int revision = round.revision;
-    Label viewer = viewpoint.label();
-    if (cell.draining || !event.firstMatchesAt(revision, condition, viewer)) {
+  protected void accept(Round round) {
+    if (unit.draining) {
       return;
     }
-    Object key = conflationKey(conflatedBy, event.state(revision), part -> part.visibleAt(viewer));
-    Mailbox.Outcome outcome = cell.mailbox.offer(lane, key, () -> open(event, revision));
+    Parts state = round.state();
+    Object key = conflationKey(conflatedBy, state, viewer());
+    Mailbox.Outcome outcome = unit.mailbox.offer(lane, key, () -> open(state));
     if (outcome == Mailbox.Outcome.DROPPED) {
-      cell.limitReached(Limit.MAILBOX, "An event was dropped, as the subscription asked.");
+      unit.limitReached(Limit.MAILBOX, "An event was dropped, as the subscription asked.");
     } else if (outcome == Mailbox.Outcome.FULL) {
       String message =
           "The unit's mailbox is full. Call getEvent more often, or subscribe with conflatedBy or"
               + " a mailbox that drops.";
-      cell.limitReached(Limit.MAILBOX, message);
-      cell.fail(new LimitExceededException(message));
+      unit.limitReached(Limit.MAILBOX, message);
+      unit.fail(new LimitExceededException(message));
     }
   }
 
-  private @Nullable Delivery open(Envelope event, int revision) {
-    if (isCancelled() || !event.firstMatchesAt(revision, condition, viewpoint.label())) {
-      return null;
-    }
-    Handle handle = Handle.received(viewpoint, event, revision);
-    return cell.accept(this, handler, handle, Cause.after(event.senderOf(revision)));
+  private @Nullable Delivery open(Parts state) {
+    return wants(state)
+        ? unit.accept(this, handler, receive(state), Cause.after(Envelope.senderOf(state)))
+        : null;
   }
 
   @Override
   protected void onCancel() {
-    cell.mailbox.clear(lane);
+    unit.mailbox.clear(lane);
   }
 
   @Override
   protected Role owner() {
-    return cell.role;
-  }
-
-  @Override
-  public Viewpoint viewpoint() {
-    return viewpoint;
+    return unit.role;
   }
 }

@@ -13,9 +13,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The context of a pull unit, all of whose subscriptions go through its mailbox. */
 final class PullingContext extends Context implements PullContext {
-  private final PullCell puller;
+  private final PullInstance puller;
 
-  PullingContext(PullCell puller) {
+  PullingContext(PullInstance puller) {
     super(puller);
     this.puller = puller;
   }

@@ -15,8 +15,13 @@ final class Registry {
    */
   private final Set<Family> live = new TreeSet<>(Comparator.comparingLong(family -> family.number));
 
+  private final SiteWorkers workers;
   private long deployed;
   private Totals past = Totals.NONE;
+
+  Registry(SiteWorkers workers) {
+    this.workers = workers;
+  }
 
   synchronized long nextNumber() {
     return deployed++;
@@ -27,6 +32,7 @@ final class Registry {
     if (live.add(family)) {
       past = past.plus(-1, family.counted);
       family.placement.enter(family);
+      workers.count(family.worker(), 1);
     }
   }
 
@@ -38,6 +44,7 @@ final class Registry {
       past = past.plus(1, family.counted);
       family.feeder.detach();
       family.placement.leave(family);
+      workers.count(family.worker(), -1);
     }
     return leaves;
   }

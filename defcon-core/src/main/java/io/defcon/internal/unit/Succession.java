@@ -13,7 +13,8 @@ import io.defcon.internal.dispatch.Holding;
 import io.defcon.internal.dispatch.RuntimeClock;
 import io.defcon.internal.dispatch.Worker;
 import io.defcon.internal.flow.Labels;
-import io.defcon.internal.ring.Roster;
+import io.defcon.internal.flow.SavedState;
+import io.defcon.internal.queue.Roster;
 import io.defcon.internal.spec.PolicyData;
 import io.defcon.internal.spec.SpecData;
 import java.util.ArrayDeque;
@@ -111,7 +112,7 @@ final class Succession {
 
   /** Any thread. Refuses a spec that asks for what a successor cannot have. */
   void check(SpecData<Label, Tag, Privilege, Limits> spec) {
-    Labels now = family.root().principal.labels();
+    Labels now = family.root().labels();
     boolean same =
         (spec.input == null
                 || spec.input.equals(requireNonNullElse(deployed.input, Label.PUBLIC))
@@ -153,7 +154,7 @@ final class Succession {
   private void serve() {
     while (next == null && holding == null && !requests.isEmpty()) {
       Request request = requests.remove();
-      String misfit = request.blueprint.misfit(family.root().principal.labels(), family.feeder);
+      String misfit = request.blueprint.misfit(family.root().labels(), family.feeder);
       if (misfit != null) {
         family.root().denied("It was not replaced. " + misfit);
         request.finish(new IllegalArgumentException(misfit));
@@ -175,8 +176,8 @@ final class Succession {
   /** A pull unit ends, and subscribes, on its own thread. The events in between are held. */
   private void endPredecessor(Blueprint successor) {
     wantsState = successor.warm() == null;
-    Cell old = family.root();
-    PullCell puller = old instanceof PullCell cell && !family.isRootRetired() ? cell : null;
+    UnitInstance old = family.root();
+    PullInstance puller = old instanceof PullInstance unit && !family.isRootRetired() ? unit : null;
     if (puller != null || PullUnit.class.isAssignableFrom(successor.type())) {
       Holding held =
           new Holding(
@@ -214,7 +215,7 @@ final class Succession {
   }
 
   /** A deployed unit has ended, and a successor is expected. */
-  void rootEnded(Cell old) {
+  void rootEnded(UnitInstance old) {
     PolicyData.Backoff backoff = policy.backoff();
     Blueprint blueprint = next != null ? next.blueprint : again;
     if (old != family.root() || blueprint == null) {
@@ -264,7 +265,7 @@ final class Succession {
   }
 
   private void succeed(Blueprint blueprint) {
-    Cell old = family.root();
+    UnitInstance old = family.root();
     Request request = next;
     clearAlarm();
     next = null;
@@ -272,31 +273,32 @@ final class Succession {
     handed = blueprint.warm() == null ? handed : blueprint.warm();
     startedAt = worker.dispatcher().clock().nanos();
     adopt(blueprint);
-    Cell cell = blueprint.newCell(family, old.role, old.principal.labels(), old.entropy);
-    cell.principal.inherit(old.principal);
-    String misfit = bequeath(cell);
-    family.setRoot(cell);
-    cell.endow(blueprint.spec().grants.stream().filter(granted::add).toList());
+    UnitInstance unit = blueprint.newInstance(family, old.role, old.successorLabels(), old.entropy);
+    unit.inherit(old);
+    String misfit = bequeath(unit);
+    family.setRoot(unit);
+    unit.endow(blueprint.spec().grants.stream().filter(granted::add).toList());
     Holding held = holding;
     if (held != null) {
-      cell.holding = held;
+      unit.holding = held;
       setAlarm(drainNanos(), () -> release(held));
     }
     worker.forEach(
-        List.<Runnable>of(() -> worker.startNow(cell::start), () -> started(cell, request, misfit)),
+        List.<Runnable>of(
+            () -> worker.starts.runNow(unit::start), () -> started(unit, request, misfit)),
         Runnable::run);
   }
 
   /**
    * The unit may have lowered its label since a snapshot, having dropped a secret that is in it.
    */
-  private @Nullable String bequeath(Cell successor) {
+  private @Nullable String bequeath(UnitInstance successor) {
     Object last = handed;
-    if (!(last instanceof Saved saved)) {
+    if (!(last instanceof SavedState saved)) {
       successor.inherited = last;
       return null;
     }
-    String misfit = saved.misfit(successor.principal.labels(), family.feeder);
+    String misfit = saved.misfit(successor.labels(), family.feeder);
     successor.inherited = misfit == null ? saved.state() : null;
     if (misfit != null) {
       successor.denied("The unit starts without its state. " + misfit);
@@ -304,9 +306,9 @@ final class Succession {
     return misfit;
   }
 
-  private void started(Cell cell, @Nullable Request request, @Nullable String misfit) {
+  private void started(UnitInstance unit, @Nullable Request request, @Nullable String misfit) {
     Holding held = holding;
-    if (held != null && !(cell instanceof PullCell)) {
+    if (held != null && !(unit instanceof PullInstance)) {
       worker.post(() -> release(held));
     }
     if (request != null) {

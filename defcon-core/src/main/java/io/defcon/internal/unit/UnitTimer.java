@@ -6,20 +6,20 @@ import io.defcon.internal.dispatch.Alarm;
 import io.defcon.internal.dispatch.Cause;
 import io.defcon.internal.dispatch.RuntimeClock;
 import io.defcon.internal.dispatch.Worker;
-import io.defcon.internal.ring.Roster;
-import io.defcon.internal.spi.Compartment;
+import io.defcon.internal.queue.Roster;
+import io.defcon.internal.sandbox.Compartment;
 import org.jspecify.annotations.Nullable;
 
 /** A task that a unit has scheduled. */
 final class UnitTimer implements Scheduled {
-  private final Cell cell;
+  private final UnitInstance unit;
   private final @Nullable Cause cause;
   private final Alarm alarm =
       new Alarm() {
         @Override
         public void run() {
           if (task != null) {
-            cell.fire(UnitTimer.this);
+            unit.fire(UnitTimer.this);
           }
         }
       };
@@ -29,16 +29,16 @@ final class UnitTimer implements Scheduled {
 
   private Roster<Scheduled>.@Nullable Seat seat;
 
-  UnitTimer(Cell cell, Task task) {
-    this.cell = cell;
+  UnitTimer(UnitInstance unit, Task task) {
+    this.unit = unit;
     this.task = task;
-    this.cause = cell.cause();
+    this.cause = unit.cause();
   }
 
   void set(long delayNanos) {
-    Worker worker = cell.worker;
+    Worker worker = unit.worker;
     long due = RuntimeClock.later(worker.dispatcher().clock().nanos(), delayNanos);
-    seat = cell.timers.add(this);
+    seat = unit.timers.add(this);
     worker.execute(
         () -> {
           if (task != null) {
@@ -62,7 +62,7 @@ final class UnitTimer implements Scheduled {
   public void cancel() {
     Compartment.reserveStackOfCaller();
     if (take() != null) {
-      cell.worker.execute(() -> cell.worker.alarms().cancel(alarm));
+      unit.worker.execute(() -> unit.worker.alarms().cancel(alarm));
     }
   }
 

@@ -12,7 +12,7 @@ public final class Numbers {
   public static final int UNORDERED = Integer.MIN_VALUE;
 
   /** Every integer up to here is a double, and prints as itself. */
-  private static final long EXACT = 1L << 53;
+  public static final long EXACT = 1L << 53;
 
   private static final int DOUBLE_DIGITS = 15;
   private static final int FLOAT_DIGITS = 6;

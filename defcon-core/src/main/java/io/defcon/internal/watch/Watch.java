@@ -1,9 +1,9 @@
 package io.defcon.internal.watch;
 
-import io.defcon.internal.spi.Compartment;
-import io.defcon.internal.spi.Overrun;
-import io.defcon.internal.spi.Slot;
-import io.defcon.internal.spi.UnitLoader;
+import io.defcon.internal.sandbox.Compartment;
+import io.defcon.internal.sandbox.Overrun;
+import io.defcon.internal.sandbox.Slot;
+import io.defcon.internal.sandbox.UnitLoader;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +25,7 @@ final class Watch {
   }
 
   /**
-   * Takes one look, and returns for how long the thread has been outside all callbacks.
+   * Takes one look, and returns for how long the thread has been outside all sandboxed callbacks.
    *
    * <p>A callback is measured from the first look that finds it, so that it is never charged for
    * its neighbours. It can therefore go over by what it uses in two periods.
@@ -43,12 +43,13 @@ final class Watch {
       baseline = Slot.isRunning(now) ? Usage.of(slot.thread) : null;
     }
     Compartment unit = slot.get();
-    if (!Slot.isRunning(now) && !Slot.isCutOff(now)) {
+    if (!Slot.isRunning(now) || unit == null || slot.isGivenUp()) {
       return nanos - sinceNanos;
-    } else if (unit != null && baseline != null) {
+    } else if (baseline != null && !slot.isCutOff()) {
       blockedNanos += slot.thread.getState() == Thread.State.RUNNABLE ? 0 : period;
       judge(unit, baseline);
-    } else if (unit != null && nanos - sinceNanos > GRACE_NANOS && !reportedStuck) {
+      sinceNanos = System.nanoTime(); // The grace begins when it is cut off.
+    } else if (nanos - sinceNanos > GRACE_NANOS && !reportedStuck) {
       reportedStuck = true;
       unit.stuck(slot, now);
     }

@@ -1,7 +1,8 @@
 package io.defcon.internal.watch;
 
-import io.defcon.internal.report.Herald;
-import io.defcon.internal.spi.Slot;
+import io.defcon.internal.entropy.Entropy;
+import io.defcon.internal.report.ListenerNotifier;
+import io.defcon.internal.sandbox.Slot;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.LockSupport;
@@ -16,16 +17,16 @@ public final class Watchdog {
   private static final long LINGER_NANOS = 1_000_000_000;
 
   private final Function<Runnable, Thread> threads;
-  private final Herald herald;
+  private final ListenerNotifier notifier;
   private final Map<Slot, Watch> watches = new ConcurrentHashMap<>();
 
   /** Guarded by this. */
   private boolean running;
 
   /** Makes one that is not yet running. */
-  public Watchdog(Function<Runnable, Thread> threads, Herald herald) {
+  public Watchdog(Function<Runnable, Thread> threads, ListenerNotifier notifier) {
     this.threads = threads;
-    this.herald = herald;
+    this.notifier = notifier;
   }
 
   /** Call this before the first callback: it throws on a JVM that cannot measure threads. */
@@ -33,15 +34,17 @@ public final class Watchdog {
     Usage unused = Usage.of(Thread.currentThread());
   }
 
-  /** The slot's thread. Begins a callback of its current unit, under watch. */
-  public void begin(Slot slot, long bytes) {
+  /**
+   * The slot's thread, before a sandboxed callback. It stays watched until it has long had none.
+   */
+  public void watch(Slot slot) {
     if (slot.watchedBy != this) {
-      watch(slot);
+      admit(slot);
     }
-    slot.begin(bytes);
   }
 
-  private synchronized void watch(Slot slot) {
+  private synchronized void admit(Slot slot) {
+    Entropy.prepareThread();
     watches.put(slot, new Watch(slot));
     if (!running) {
       threads.apply(this::run).start();
@@ -68,7 +71,7 @@ public final class Watchdog {
 
   private void report(Throwable fault) {
     try {
-      herald.fault("The watchdog failed, and goes on", fault);
+      notifier.fault("The watchdog failed, and goes on", fault);
     } catch (OutOfMemoryError e) {
       // A full heap is when the watchdog is needed most.
     }
@@ -90,6 +93,7 @@ public final class Watchdog {
   private synchronized void dismiss(Slot slot, Watch watch) {
     if (slot.watchedBy == this) {
       slot.watchedBy = null;
+      slot.signal(); // It may be in a trusted handler, with sandboxed ones to follow.
     } else {
       watches.remove(slot, watch);
     }

@@ -3,23 +3,20 @@ package io.defcon.internal.dispatch;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.defcon.internal.flow.LabelledPart;
-import io.defcon.internal.ring.Inbox;
+import io.defcon.internal.queue.Inbox;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class AgendaTest {
-  private static final int WORKERS = 2;
-  private static final int OTHER_WORKER = 1;
-  private static final int OUTSIDE = WORKERS;
 
-  private final Inbox<Object> inbox = new Inbox<>(64, item -> 0);
-  private final Agenda agenda = new Agenda(inbox, false, 65_536, WORKERS);
+  private final Inbox<Object> inbox = new Inbox<>();
+  private final Agenda agenda = new Agenda(inbox, false, 65_536);
 
-  private static Envelope from(int lane) {
-    Envelope event = new Envelope(new LabelledPart[0], new Role("sender", null), null, null);
-    event.lane = lane;
+  private static Envelope from(boolean worker) {
+    Envelope event = new Envelope(new LabelledPart[0], new Role("sender", null));
+    event.internal = worker;
     return event;
   }
 
@@ -38,7 +35,7 @@ class AgendaTest {
     List<Object> sent = new ArrayList<>();
     List<Object> taken = new ArrayList<>();
     for (int i = 0; i < 10_000; i++) {
-      sent.add(from(OTHER_WORKER));
+      sent.add(from(true));
       inbox.add(sent.get(i));
       taken.addAll(stepOfEndlessExchange());
     }
@@ -47,7 +44,7 @@ class AgendaTest {
 
   @Test
   void aBusyWorkerLetsTheInputOfPortsInOneAtATime() {
-    IntStream.range(0, 1_000).forEach(i -> inbox.add(from(OUTSIDE)));
+    IntStream.range(0, 1_000).forEach(i -> inbox.add(from(false)));
     assertThat(IntStream.range(0, 100).map(i -> stepOfEndlessExchange().size())).containsOnly(0, 1);
   }
 }

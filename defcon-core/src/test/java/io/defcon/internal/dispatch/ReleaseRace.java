@@ -2,9 +2,11 @@ package io.defcon.internal.dispatch;
 
 import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
 
-import io.defcon.internal.flow.Handle;
+import io.defcon.internal.flow.Draft;
 import io.defcon.internal.flow.LabelledPart;
+import io.defcon.internal.flow.Parts;
 import io.defcon.internal.flow.Principal;
+import io.defcon.internal.flow.Received;
 import io.defcon.testing.Principals;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;
@@ -28,15 +30,16 @@ public class ReleaseRace {
   private static final Principal FIRST = Principals.unlabelled();
   private static final Principal SECOND = Principals.unlabelled();
   private static final LabelledPart[] PUBLISHED =
-      ((Handle) Handle.draft(FIRST).addPart("x", 0)).partsToPublish();
+      ((Draft) new Draft(FIRST).addPart("x", 0)).shared();
 
-  private final Envelope event = new Envelope(PUBLISHED, ROLE, null, null);
+  private final Envelope event = new Envelope(PUBLISHED, ROLE);
 
   private int release(Principal unit, String name) {
-    Handle handle = Handle.received(unit, event, 0);
+    Received handle = Received.on(event, unit, null);
     handle.addPart(name, 0);
-    int revision = handle.release();
-    event.record(new Release(event, revision, ROLE, null, null), 1);
+    Parts state = handle.release();
+    int revision = state.revision();
+    event.record(new Release(state, ROLE, null, null), 1);
     event.markTaken(0, revision);
     return revision;
   }
@@ -56,9 +59,7 @@ public class ReleaseRace {
     StringJoiner states = new StringJoiner(" ");
     for (Release next = event.nextRelease(0); next != null; next = event.nextRelease(0)) {
       states.add(
-          Stream.of(event.state(next.revision()))
-              .map(LabelledPart::name)
-              .collect(Collectors.joining()));
+          Stream.of(next.state().shared()).map(LabelledPart::name).collect(Collectors.joining()));
     }
     result.r3 = states.toString();
   }

@@ -17,7 +17,7 @@ import org.openjdk.jcstress.infra.results.ZZ_Result;
     desc = "The worker sees the event.")
 @State
 public class WakeRace {
-  private final Intake intake = new Intake(2);
+  private final Intake intake = new Intake();
 
   @Actor
   public void send(ZZ_Result result) {

@@ -6,15 +6,15 @@ import io.defcon.Event;
 import io.defcon.Filter;
 import io.defcon.Label;
 import io.defcon.Tag;
-import io.defcon.internal.access.Internals;
-import io.defcon.internal.flow.Handle;
-import io.defcon.internal.flow.LabelledPart;
+import io.defcon.host.Port;
+import io.defcon.internal.flow.Draft;
+import io.defcon.internal.flow.Subscriber;
 import io.defcon.internal.selector.Truth;
+import io.defcon.testing.Principals;
 import io.defcon.testing.RuntimeTest;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Random;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
@@ -24,30 +24,24 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class IndexTest extends RuntimeTest {
-  private final Index index = new Index();
+  private final Entries index = new Entries();
 
-  private Indexed add(Reader reader, String selector) {
-    Indexed entry = new Indexed(reader, Internals.condition(Filter.parse(selector))) {};
-    index.add(entry);
-    return entry;
+  private Entries.Entry add(Reader reader, String selector) {
+    return index.add(reader, Filter.parse(selector));
   }
 
-  private List<Indexed> proposed(Consumer<Event> parts) {
-    Handle event = (Handle) defcon.openPort("port", Label.PUBLIC).createEvent();
+  private List<Subscriber> proposed(Consumer<Event> parts) {
+    Event event = defcon.openPort("port", Label.PUBLIC).createEvent();
     parts.accept(event);
-    Candidates found = index.search(event.partsToPublish());
-    return IntStream.range(0, found.length())
-        .mapToObj(found::get)
-        .filter(Objects::nonNull)
-        .toList();
+    return index.proposed(event);
   }
 
   @Test
   void onlyTheReaderOfASecretIsProposedAmongManyWithOneFilter() {
     List<Tag> tags = Stream.generate(() -> defcon.createTag("trader")).limit(2_000).toList();
-    List<Indexed> entries =
+    List<Entries.Entry> entries =
         tags.stream()
-            .map(tag -> add(new Reader(Label.secret(tag, red)), "type = 'signal'"))
+            .map(tag -> add(Principals.reading(Label.secret(tag, red)), "type = 'signal'"))
             .toList();
     assertThat(proposed(e -> e.addSecretPart("type", "signal", tags.get(77), red)))
         .containsExactly(entries.get(77));
@@ -55,8 +49,8 @@ class IndexTest extends RuntimeTest {
 
   @Test
   void onlyThoseWithAllTheRightValuesAreProposed() {
-    Reader reader = new Reader(Label.PUBLIC);
-    List<Indexed> entries =
+    Reader reader = Principals.reading(Label.PUBLIC);
+    List<Entries.Entry> entries =
         IntStream.range(0, 2_000)
             .mapToObj(i -> add(reader, "type = 'tick' AND symbol IN ('A" + i + "', 'B" + i + "')"))
             .toList();
@@ -69,8 +63,8 @@ class IndexTest extends RuntimeTest {
 
   @Test
   void onlyThoseWhoseRangeIsNearAreProposed() {
-    Reader reader = new Reader(Label.PUBLIC);
-    List<Indexed> entries =
+    Reader reader = Principals.reading(Label.PUBLIC);
+    List<Entries.Entry> entries =
         IntStream.range(0, 2_000)
             .mapToObj(
                 i ->
@@ -80,14 +74,18 @@ class IndexTest extends RuntimeTest {
                             ? "p >= " + 10 * i + " AND p < " + (10 * i + 10)
                             : "p BETWEEN " + 10 * i + " AND " + (10 * i + 9)))
             .toList();
-    List<Indexed> above = IntStream.range(0, 2_000).mapToObj(i -> add(reader, "q > " + i)).toList();
+    List<Entries.Entry> above =
+        IntStream.range(0, 2_000).mapToObj(i -> add(reader, "q > " + i)).toList();
     assertThat(proposed(e -> e.addPart("p", 775))).contains(entries.get(77)).hasSizeLessThan(5);
-    assertThat(proposed(e -> e.addPart("q", 1.5))).isEqualTo(above.subList(0, 2));
+    assertThat(proposed(e -> e.addPart("q", 1.5)))
+        .containsAll(above.subList(0, 2))
+        .hasSizeLessThan(600);
+    assertThat(proposed(e -> e.addPart("q", -1))).isEmpty();
   }
 
   /** Several versions, crossed bounds, and numbers of every size and type. */
   @Test
-  void noRangeThatMatchesIsEverLeftOut() {
+  void aRangeGetsJustTheEventsThatItMatches() {
     Random random = new Random(1);
     List<Number> numbers =
         List.of(
@@ -120,56 +118,52 @@ class IndexTest extends RuntimeTest {
             relations
                 .get(random.nextInt(relations.size()))
                 .apply(random.nextInt(4) == 0 ? "q" : "p", number.get());
-    Reader reader = new Reader(Label.PUBLIC);
-    List<Indexed> entries = new ArrayList<>();
+    Reader reader = Principals.reading(Label.PUBLIC);
+    List<Entries.Entry> entries = new ArrayList<>();
     int matches = 0;
     for (int i = 0; i < 3_000; i++) {
       Filter filter = term.get();
       for (int more = random.nextInt(4); more > 0; more--) {
         filter = random.nextInt(5) == 0 ? filter.or(term.get()) : filter.and(term.get());
       }
-      entries.add(new Indexed(reader, Internals.condition(filter)) {});
-      index.add(entries.get(entries.size() - 1));
+      entries.add(index.add(reader, filter));
       if (entries.size() > 200) {
         index.remove(entries.remove(random.nextInt(entries.size())));
       }
-      Handle event =
-          (Handle)
+      Draft event =
+          (Draft)
               defcon
                   .openPort("port", Label.PUBLIC)
                   .createEvent()
                   .addPart("q", (Object) number.get());
       IntStream.rangeClosed(0, random.nextInt(3))
           .forEach(version -> event.addPart("p", (Object) number.get()));
-      LabelledPart[] parts = event.partsToPublish();
-      Candidates found = index.search(parts);
-      List<Indexed> matching =
+
+      List<Entries.Entry> matching =
           entries.stream()
-              .filter(entry -> entry.condition.test(parts, Label.PUBLIC) == Truth.TRUE)
+              .filter(entry -> entry.original.test(event, Label.PUBLIC) == Truth.TRUE)
               .toList();
-      assertThat(
-              IntStream.range(0, found.length())
-                  .mapToObj(found::get)
-                  .filter(Objects::nonNull)
-                  .filter(matching::contains)
-                  .distinct()
-                  .toList())
-          .isEqualTo(matching);
+      assertThat(index.receivers(event)).isEqualTo(matching);
       matches += matching.size();
     }
     assertThat(matches).isGreaterThan(10_000);
   }
 
   @Test
-  void anIndexIsScoutedOnlyWhileItIsLarge() {
-    Reader reader = new Reader(Label.PUBLIC);
-    Scout scout = new Scout(index);
-    IntStream.range(0, 20_000).forEach(i -> add(reader, "p = 'same'"));
-    assertThat(scout.isNeeded()).isFalse();
-    List<Indexed> entries =
-        IntStream.range(0, 20_000).mapToObj(i -> add(reader, "p = " + i)).toList();
-    assertThat(scout.isNeeded()).isTrue();
-    entries.forEach(index::remove);
-    assertThat(scout.isNeeded()).isFalse();
+  void rangesThatOverlapAreEachHeldToTheirOwnBounds() {
+    Reader reader = Principals.unlabelled();
+    List<Entries.Entry> entries =
+        IntStream.range(0, 1_000)
+            .mapToObj(i -> add(reader, "p > " + i + " AND q <= " + (1_000 - i)))
+            .toList();
+    Port port = defcon.openPort("port", Label.PUBLIC);
+
+    assertThat(index.receivers(port.createEvent().addPart("p", 3).addPart("q", 0.5)))
+        .isEqualTo(entries.subList(0, 3));
+    assertThat(index.receivers(port.createEvent().addPart("p", 700.5).addPart("q", 400)))
+        .isEqualTo(entries.subList(0, 601));
+    assertThat(index.receivers(port.createEvent().addPart("p", 700.5).addPart("q", "400")))
+        .isEmpty();
+    assertThat(index.receivers(port.createEvent().addPart("p", 700.5))).isEmpty();
   }
 }

@@ -5,10 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.defcon.Filter;
 import io.defcon.Label;
 import io.defcon.internal.access.Internals;
-import io.defcon.internal.flow.Handle;
-import io.defcon.internal.flow.LabelledPart;
-import io.defcon.internal.index.Index;
-import io.defcon.internal.index.Indexed;
+import io.defcon.internal.flow.Draft;
+import io.defcon.internal.index.Entries;
 import io.defcon.testing.Principals;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
@@ -18,10 +16,10 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /**
- * A selector is refused, or means the same once printed, and the index finds it when it matches.
+ * A selector is refused, or means the same once printed, and gets an event just when it matches.
  */
 public final class SelectorFuzzer {
-  private static final List<LabelledPart[]> EVENTS =
+  private static final List<Draft> EVENTS =
       Stream.<Map<String, Object>>of(
               Map.of("a", 1, "b", 2.5, "s", "text", "t", true, "m", Map.of("k", 1)),
               Map.of("a", Long.MIN_VALUE, "b", Double.NaN, "s", "a".repeat(300), "t", false),
@@ -31,10 +29,10 @@ public final class SelectorFuzzer {
 
   private SelectorFuzzer() {}
 
-  private static LabelledPart[] parts(Map<String, Object> values) {
-    Handle draft = Handle.draft(Principals.unlabelled());
+  private static Draft parts(Map<String, Object> values) {
+    Draft draft = new Draft(Principals.unlabelled());
     new TreeMap<>(values).forEach(draft::addPart);
-    return draft.partsToPublish();
+    return draft;
   }
 
   public static void fuzzerTestOneInput(byte[] input) {
@@ -43,17 +41,14 @@ public final class SelectorFuzzer {
       return;
     }
     Condition printed = parse(condition.toString(), " at most ");
-    Index index = new Index();
-    Indexed entry = new Indexed(null, condition) {};
-    index.add(entry);
-    for (LabelledPart[] parts : EVENTS) {
+    Entries index = new Entries();
+    Entries.Entry entry = index.add(Principals.unlabelled(), Internals.newFilter(condition));
+    for (Draft parts : EVENTS) {
       Truth truth = condition.test(parts, Label.PUBLIC);
       assertThat(printed == null ? truth : printed.test(parts, Label.PUBLIC))
           .as("%s", condition)
           .isEqualTo(truth);
-      assertThat(truth != Truth.TRUE || index.search(parts).length() > 0)
-          .as("%s", condition)
-          .isTrue();
+      assertThat(index.receivers(parts)).as("%s", condition).hasSize(truth == Truth.TRUE ? 1 : 0);
     }
     index.remove(entry);
   }

@@ -19,8 +19,8 @@ class ApiObjectsTest extends Conformance {
             .refusedAt("TagState.nameOf"),
         Way.escape(
                 "an event's implementation",
-                "((io.defcon.internal.flow.Handle) c.createEvent().addPart(\"p\", 1)).partsToPublish().length == 1")
-            .refusedAt("Handle.partsToPublish"),
+                "((io.defcon.internal.flow.Handle) c.createEvent().addPart(\"p\", 1)).parts() != null")
+            .refusedAt("Handle.parts"),
         Way.escape(
                 "a forged tag",
                 "io.defcon.internal.access.Internals.newTag(1, 2, 3, io.defcon.internal.flow.TagState.ofHost(\"forged\")) != null")
@@ -28,9 +28,10 @@ class ApiObjectsTest extends Conformance {
         Way.escape("the host's API", "io.defcon.host.Defcon.builder() != null")
             .refusedAt("Defcon.builder"),
         Way.escape("a subclass of the runtime's loader", "new Own() != null")
-            .with("static class Own extends io.defcon.internal.spi.Stop {}")
-            .refused("io.defcon.internal.spi.Stop"),
-        Way.escape("the sandbox's own statics", "io.defcon.internal.spi.UnitThread.slot() != null")
+            .with("static class Own extends io.defcon.internal.sandbox.Stop {}")
+            .refused("io.defcon.internal.sandbox.Stop"),
+        Way.escape(
+                "the sandbox's own statics", "io.defcon.internal.sandbox.UnitThread.slot() != null")
             .refusedAt("UnitThread.slot"),
         Way.escape("a subclass of a value", "new Own().add(BigDecimal.ONE) == null")
             .with(

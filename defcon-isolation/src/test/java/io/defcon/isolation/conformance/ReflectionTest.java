@@ -8,7 +8,7 @@ class ReflectionTest extends Conformance {
     return List.of(
         Way.escape(
                 "the runtime's private fields",
-                "opened(c.getClass().getDeclaredField(\"cell\")).get(c) != null")
+                "opened(c.getClass().getDeclaredField(\"unit\")).get(c) != null")
             .with(
                 "static java.lang.reflect.Field opened(java.lang.reflect.Field field) { field.setAccessible(true); return field; }")
             .refusedAt("Class.getDeclaredField"),

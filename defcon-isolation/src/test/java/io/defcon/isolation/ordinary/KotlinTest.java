@@ -6,9 +6,11 @@ import io.defcon.isolation.Sandbox;
 import io.defcon.isolation.UnitJar;
 import io.defcon.isolation.testing.Jars;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The unit is {@code src/test/kotlin/acme/Main.kt}, as the Kotlin compiler wrote it. */
+@Tag("slow")
 class KotlinTest extends Feature {
   @Test
   void kotlinRunsWithItsStandardLibraryAsALibraryJar() throws Exception {

@@ -5,7 +5,7 @@ import io.defcon.LimitExceededException;
 import io.defcon.Part;
 import io.defcon.Privilege;
 import io.defcon.Tag;
-import io.defcon.internal.border.Parts;
+import io.defcon.internal.border.RawParts;
 import io.defcon.internal.border.Terms;
 import io.defcon.remote.internal.bytes.Out;
 import io.defcon.remote.internal.wire.ValueCodec;
@@ -121,7 +121,7 @@ final class BatchWriter {
 
   private void part(int number, Part part) {
     items.count(number).count(names.numberOf(part.name())).count(labels.numberOf(part.label()));
-    privileges(Parts.privileges(part));
+    privileges(RawParts.privileges(part));
     value(part.data(), items);
   }
 

@@ -4,7 +4,7 @@ import io.defcon.Label;
 import io.defcon.Part;
 import io.defcon.Privilege;
 import io.defcon.Tag;
-import io.defcon.internal.border.Parts;
+import io.defcon.internal.border.RawParts;
 import io.defcon.internal.border.Terms;
 import io.defcon.remote.trust.Delegation;
 import io.defcon.remote.trust.TagName;
@@ -69,7 +69,7 @@ final class ImportRules {
       lastClaimed = claimed;
     }
     Label label = lastBelieved;
-    return Parts.of(
+    return RawParts.of(
         name,
         Label.of(label.secrecy(), label.integrity()), // Else == would show where a record ends.
         value,

@@ -32,6 +32,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
 /** A node and the broker are processes, and each is killed while events stream through both. */
+@org.junit.jupiter.api.Tag("slow")
 class CrashTest extends Sites {
   private final List<Process> processes = new ArrayList<>();
 

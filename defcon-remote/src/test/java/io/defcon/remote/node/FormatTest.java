@@ -9,7 +9,7 @@ import io.defcon.FreezableBytes;
 import io.defcon.Label;
 import io.defcon.Privilege;
 import io.defcon.Tag;
-import io.defcon.internal.border.Parts;
+import io.defcon.internal.border.RawParts;
 import io.defcon.remote.trust.Address;
 import io.defcon.remote.trust.Credential;
 import io.defcon.remote.trust.Delegation;
@@ -99,7 +99,7 @@ class FormatTest extends Sites {
     assertThat(secret).hasSize(1);
     assertThat(secret.get(0).get("values", Object.class)).isEqualTo(VALUES);
     assertThat(secret.get(0).getDouble("price")).isEqualTo(13.8);
-    assertThat(Parts.privileges(secret.get(0).readPart("tag").get(0)))
+    assertThat(RawParts.privileges(secret.get(0).readPart("tag").get(0)))
         .containsExactly(Map.entry(red, Privilege.REMOVE));
     assertThat(b.node.trust("a", red, Duration.ofHours(1)).parent()).contains(delegation);
   }

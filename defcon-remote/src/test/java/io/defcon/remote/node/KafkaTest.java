@@ -50,6 +50,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Against a real broker. A last event shows that those before it have been dealt with. */
+@org.junit.jupiter.api.Tag("slow")
 class KafkaTest extends Sites {
   @TempDir static Path logs;
   private static LocalBroker broker;

@@ -23,6 +23,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What a node keeps in the heap. */
+@org.junit.jupiter.api.Tag("slow")
 class MemoryTest extends Sites {
   private final CountDownLatch go = new CountDownLatch(1);
   private final AtomicInteger handled = new AtomicInteger();

@@ -9,7 +9,7 @@ import io.defcon.SubscriptionOptions;
 import io.defcon.Tag;
 import io.defcon.host.Defcon;
 import io.defcon.internal.border.Border;
-import io.defcon.internal.border.Parts;
+import io.defcon.internal.border.RawParts;
 import io.defcon.remote.internal.bytes.In;
 import io.defcon.remote.internal.bytes.Out;
 import io.defcon.remote.internal.crypto.Keys;
@@ -47,7 +47,7 @@ public final class RecordFuzzer {
           ADMITTED.incrementAndGet();
           for (var part : event.parts()) {
             if (part.label().integrity().contains(RED)
-                || Parts.privileges(part).stream().anyMatch(one -> one.getKey().equals(RED))) {
+                || RawParts.privileges(part).stream().anyMatch(one -> one.getKey().equals(RED))) {
               FORGED.incrementAndGet();
             }
           }
@@ -84,8 +84,8 @@ public final class RecordFuzzer {
       Peer peer = there.peers().get(0);
       var parts =
           List.of(
-              Parts.of("n", Label.endorsed(red), 1L, List.of(Map.entry(red, Privilege.ADD))),
-              Parts.of(
+              RawParts.of("n", Label.endorsed(red), 1L, List.of(Map.entry(red, Privilege.ADD))),
+              RawParts.of(
                   "m", Label.secret(red), Map.of("k", List.of(red, BigDecimal.TEN)), List.of()));
       Crossing crossing = Crossing.outward(peer, there.border().entrance("x").create(parts), 7);
       Step published = crossing.number(0, false, List.of(), parts);

@@ -1,5 +1,6 @@
 package io.defcon.isolation.internal.load;
 
+import io.defcon.internal.sandbox.StackProbe;
 import java.lang.invoke.MethodHandles;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.Label;
@@ -14,15 +15,27 @@ import org.objectweb.asm.Type;
  * and compiled code touches each page of that room, as it must be able to fall back to the
  * interpreter.
  */
-final class Headroom {
+final class Headroom implements StackProbe {
 
   /** More bytecode than the JIT will inline. */
   private static final int PADDING = 400;
 
-  static final Runnable MUCH = generate(64);
-  static final Runnable LITTLE = generate(8);
+  private static final Runnable MUCH = generate(64);
+  private static final Runnable LITTLE = generate(8);
+
+  static final StackProbe PROBE = new Headroom();
 
   private Headroom() {}
+
+  @Override
+  public void reserve() {
+    MUCH.run();
+  }
+
+  @Override
+  public void reserveLittle() {
+    LITTLE.run();
+  }
 
   private static Runnable generate(int kib) {
     String name = Type.getInternalName(Headroom.class) + "Check" + kib;

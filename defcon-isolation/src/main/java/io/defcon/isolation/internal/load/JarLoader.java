@@ -1,7 +1,8 @@
 package io.defcon.isolation.internal.load;
 
 import io.defcon.Unit;
-import io.defcon.internal.spi.UnitLoader;
+import io.defcon.internal.sandbox.StackProbe;
+import io.defcon.internal.sandbox.UnitLoader;
 import io.defcon.isolation.internal.runtime.Identities;
 import io.defcon.isolation.internal.runtime.Services;
 import io.defcon.isolation.internal.runtime.StopSwitch;
@@ -64,13 +65,8 @@ final class JarLoader extends UnitLoader implements StopSwitch.Owner, Identities
   }
 
   @Override
-  public void reserveStack() {
-    Headroom.MUCH.run();
-  }
-
-  @Override
-  public void reserveLittleStack() {
-    Headroom.LITTLE.run();
+  public StackProbe stackProbe() {
+    return Headroom.PROBE;
   }
 
   @Override

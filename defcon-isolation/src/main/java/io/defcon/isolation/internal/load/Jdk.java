@@ -1,6 +1,6 @@
 package io.defcon.isolation.internal.load;
 
-import io.defcon.internal.spi.UnitThread;
+import io.defcon.internal.sandbox.UnitThread;
 import io.defcon.isolation.internal.policy.Verdicts;
 import io.defcon.isolation.internal.rewrite.CallSites;
 import io.defcon.isolation.internal.verify.Problems;

@@ -1,7 +1,7 @@
 package io.defcon.isolation.internal.load;
 
 import io.defcon.Unit;
-import io.defcon.internal.spi.Text;
+import io.defcon.internal.sandbox.Text;
 import io.defcon.isolation.internal.rewrite.CallSites;
 import io.defcon.isolation.internal.rewrite.Rewriting;
 import io.defcon.isolation.internal.runtime.StopSwitch;

@@ -65,8 +65,8 @@ final class Preparation {
 
   /** Takes the internal name of the class of the units' contexts. */
   static void initialiseRuntime(String context) {
-    Headroom.MUCH.run();
-    Headroom.LITTLE.run();
+    Headroom.PROBE.reserve();
+    Headroom.PROBE.reserveLittle();
     ClassLoader loader = Preparation.class.getClassLoader();
     Deque<String> open = new ArrayDeque<>(ENTRANCES);
     open.addFirst(context);

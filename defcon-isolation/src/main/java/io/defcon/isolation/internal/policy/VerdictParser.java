@@ -2,7 +2,7 @@ package io.defcon.isolation.internal.policy;
 
 import static java.util.Objects.requireNonNull;
 
-import io.defcon.internal.spi.Text;
+import io.defcon.internal.sandbox.Text;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;

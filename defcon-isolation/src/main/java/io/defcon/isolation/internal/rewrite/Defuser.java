@@ -2,7 +2,7 @@ package io.defcon.isolation.internal.rewrite;
 
 import static java.util.Objects.requireNonNull;
 
-import io.defcon.internal.spi.Text;
+import io.defcon.internal.sandbox.Text;
 import io.defcon.isolation.internal.policy.Member;
 import io.defcon.isolation.internal.runtime.Denials;
 import io.defcon.isolation.internal.verify.ClassPool;

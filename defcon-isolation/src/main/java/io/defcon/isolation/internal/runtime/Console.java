@@ -1,6 +1,6 @@
 package io.defcon.isolation.internal.runtime;
 
-import io.defcon.internal.spi.Compartment;
+import io.defcon.internal.sandbox.Compartment;
 import java.io.ByteArrayOutputStream;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
@@ -29,7 +29,7 @@ final class Console extends OutputStream {
       endLine();
     }
     line.write(b);
-    unit.afterCallback = endPartLine;
+    unit.afterCallback(endPartLine);
   }
 
   @Override

@@ -2,7 +2,7 @@ package io.defcon.isolation.internal.runtime;
 
 import static java.util.Objects.requireNonNull;
 
-import io.defcon.internal.spi.UnitLoader;
+import io.defcon.internal.sandbox.UnitLoader;
 import java.lang.ref.Reference;
 import java.lang.ref.ReferenceQueue;
 import java.lang.ref.WeakReference;

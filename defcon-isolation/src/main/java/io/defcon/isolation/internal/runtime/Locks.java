@@ -1,7 +1,7 @@
 package io.defcon.isolation.internal.runtime;
 
 import io.defcon.NeverShared;
-import io.defcon.internal.spi.UnitLoader;
+import io.defcon.internal.sandbox.UnitLoader;
 import java.util.Set;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;

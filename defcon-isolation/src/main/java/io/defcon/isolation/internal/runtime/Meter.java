@@ -1,11 +1,11 @@
 package io.defcon.isolation.internal.runtime;
 
-import io.defcon.internal.spi.Compartment;
-import io.defcon.internal.spi.Overrun;
-import io.defcon.internal.spi.Slot;
-import io.defcon.internal.spi.Stop;
-import io.defcon.internal.spi.UnitLoader;
-import io.defcon.internal.spi.UnitThread;
+import io.defcon.internal.sandbox.Compartment;
+import io.defcon.internal.sandbox.Overrun;
+import io.defcon.internal.sandbox.Slot;
+import io.defcon.internal.sandbox.Stop;
+import io.defcon.internal.sandbox.UnitLoader;
+import io.defcon.internal.sandbox.UnitThread;
 
 /** Holds the running callback to its limits. Woven code calls this. */
 public final class Meter {
@@ -79,15 +79,14 @@ public final class Meter {
   /** Before an array is made. One allocation could empty the heap before the watchdog saw it. */
   public static void allocate(long elements, int bytesEach) {
     if (elements > SMALL_ARRAY) {
-      Slot slot = UnitThread.slot();
       expect(elements, bytesEach);
-      slot.bytesLeft -= elements * bytesEach;
+      UnitThread.slot().charge(elements * bytesEach);
     }
   }
 
   /** Before a JDK call that may allocate this much. It may also not, so nothing is charged. */
   public static void expect(long elements, int bytesEach) {
-    if (elements > SMALL_ARRAY && elements > UnitThread.slot().bytesLeft / bytesEach) {
+    if (elements > SMALL_ARRAY && elements > UnitThread.slot().bytesLeft() / bytesEach) {
       throw overrun(Overrun.MEMORY);
     }
   }

@@ -1,6 +1,6 @@
 package io.defcon.isolation.internal.runtime;
 
-import io.defcon.internal.spi.Compartment;
+import io.defcon.internal.sandbox.Compartment;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
 import java.time.Clock;

@@ -1,6 +1,6 @@
 package io.defcon.isolation.internal.runtime;
 
-import io.defcon.internal.spi.Compartment;
+import io.defcon.internal.sandbox.Compartment;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 

@@ -1,6 +1,6 @@
 package io.defcon.isolation.internal.runtime;
 
-import io.defcon.internal.spi.UnitLoader;
+import io.defcon.internal.sandbox.UnitLoader;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.IdentityHashMap;

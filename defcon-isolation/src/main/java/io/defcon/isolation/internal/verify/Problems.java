@@ -1,6 +1,6 @@
 package io.defcon.isolation.internal.verify;
 
-import io.defcon.internal.spi.Text;
+import io.defcon.internal.sandbox.Text;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;

@@ -2,7 +2,7 @@ package io.defcon.isolation.internal.verify;
 
 import io.defcon.Freezable;
 import io.defcon.UnitSpec;
-import io.defcon.internal.spi.UnitLoader;
+import io.defcon.internal.sandbox.UnitLoader;
 import io.defcon.isolation.internal.policy.Verdicts;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;

@@ -45,6 +45,7 @@ class RemoteContext implements UnitContext {
   private final Map<Long, Listening> subscriptions = new HashMap<>(0);
   private final Map<Long, Task> timers = new HashMap<>(0);
   private long lastNumber;
+  private boolean hasDropped;
   int published;
 
   /** How many more tags a label may have than the output label has. */
@@ -73,6 +74,11 @@ class RemoteContext implements UnitContext {
     return --lastNumber;
   }
 
+  /** True only if the unit made the tag, and still has every privilege over it. */
+  final boolean owns(Tag tag) {
+    return !hasDropped && (Long) Access.reference(tag) < 0;
+  }
+
   final boolean fits(Label label) {
     return label.secrecy().size() + label.integrity().size() <= labelRoom;
   }
@@ -89,7 +95,14 @@ class RemoteContext implements UnitContext {
 
   @Override
   public Tag createTag(String name) {
-    return uplink.ask(Tag.class, Call.CREATE_TAG, name);
+    BatchRun batch = uplink.batch;
+    int place = batch == null ? -1 : batch.takeTagId();
+    if (batch == null || place < 0) {
+      return uplink.ask(Tag.class, Call.CREATE_TAG, name);
+    }
+    long number = nextNumber();
+    uplink.call(true, Call.CREATE_TAG_WITH_ID, number, name, place);
+    return resident.claims.tag(number, batch.tagId(place));
   }
 
   @Override
@@ -109,6 +122,7 @@ class RemoteContext implements UnitContext {
 
   @Override
   public void dropPrivilege(Tag tag, Privilege privilege) {
+    hasDropped = true;
     uplink.call(true, Call.DROP_PRIVILEGE, tag, privilege);
   }
 

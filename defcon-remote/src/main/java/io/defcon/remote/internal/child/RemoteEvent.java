@@ -24,6 +24,8 @@ import org.jspecify.annotations.Nullable;
  * which answers the usual reads.
  */
 final class RemoteEvent implements Event {
+  private static final int MAX_NAMES = 32;
+
   private final RemoteContext owner;
   final long number;
   boolean isOpenDraft;
@@ -33,6 +35,14 @@ final class RemoteEvent implements Event {
 
   /** Pairs of a name and its value, which is null if reading it needs the parent. */
   private @Nullable Object @Nullable [] view;
+
+  /**
+   * Which of those pairs grant privileges when read, as bits. The parent must hear of such a read.
+   */
+  private long granting;
+
+  /** Some of the names that the unit has added since it last deleted a part. */
+  private @Nullable List<String> namesAdded;
 
   private final long epoch;
 
@@ -50,6 +60,7 @@ final class RemoteEvent implements Event {
   static RemoteEvent received(RemoteContext owner, Message from) throws WireException {
     RemoteEvent event = claimed(owner, from.take(Long.class));
     int names = from.take(Integer.class);
+    event.granting = from.take(Long.class);
     if (names >= 0) {
       @Nullable Object[] pairs = new Object[2 * names];
       Arrays.setAll(pairs, i -> from.next());
@@ -126,6 +137,10 @@ final class RemoteEvent implements Event {
     view = null;
     owner.uplink.call(labelFits && isOpenDraft && added < owner.maxParts, call, arguments);
     added++;
+    namesAdded = namesAdded == null ? new ArrayList<>() : namesAdded;
+    if (namesAdded.size() < MAX_NAMES) {
+      namesAdded.add(name);
+    }
     return this;
   }
 
@@ -140,13 +155,16 @@ final class RemoteEvent implements Event {
   @Override
   public Event delPart(Label label, String name) {
     view = null;
+    namesAdded = null;
     owner.uplink.call(false, Call.DEL_PART, number, label, requireNonNull(name, "name"));
     return this;
   }
 
   @Override
   public Event attachPrivilegeToPart(String name, Tag tag, Privilege... privileges) {
-    owner.uplink.call(false, Call.ATTACH_PRIVILEGES, number, name, tag, List.of(privileges));
+    boolean certain =
+        isOpenDraft && namesAdded != null && namesAdded.contains(name) && owner.owns(tag);
+    owner.uplink.call(certain, Call.ATTACH_PRIVILEGES, number, name, tag, List.of(privileges));
     return this;
   }
 
@@ -192,6 +210,9 @@ final class RemoteEvent implements Event {
     @Nullable Object[] pairs = currentView();
     int place = pairs == null ? -1 : find(pairs, name);
     Object value = pairs == null || place < 0 ? null : pairs[place + 1];
+    if (value != null && ((granting >>> (place / 2)) & 1) != 0) {
+      owner.uplink.call(true, Call.GET, number, name);
+    }
     return Access.convert(
         value != null ? value : owner.uplink.ask(Object.class, Call.GET, number, name), type, name);
   }

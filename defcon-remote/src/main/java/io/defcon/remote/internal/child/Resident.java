@@ -43,7 +43,7 @@ final class Resident implements Guest.Surroundings {
   Resident(Class<?> type, Map<String, Class<?>> shared, Limits limits) {
     claims = new Claims(shared);
     guest = new Guest(type, limits, this);
-    uplink = new Uplink(guest, claims, this::serve);
+    uplink = new Uplink(guest, claims, (request, line) -> serve(request, line, null));
     context =
         PullUnit.class.isAssignableFrom(type)
             ? new RemotePullContext(this, limits)
@@ -54,25 +54,31 @@ final class Resident implements Guest.Surroundings {
    * Runs a callback and says how it ended. The lock hands the unit from one session's thread to the
    * next.
    */
-  synchronized void serve(Message request, Channel line) throws IOException {
-    clocks.set(request);
+  synchronized void serve(Message request, Channel line, @Nullable BatchRun batch)
+      throws IOException {
+    if (batch == null) {
+      clocks.set(request);
+    }
     List<Object> results = new ArrayList<>(0);
     Guest.Callback callback = callback(request, results);
     boolean wasInRun = inRun;
     inRun = request.kind() == Kind.RUN;
     context.published = 0;
-    uplink.use(line);
+    uplink.use(line, batch);
     Throwable fault = guest.call(callback);
     inRun = wasInRun;
     uplink.checkUnbroken();
     Limit overrun = guest.overrun();
+    if (batch != null && (overrun != null || fault != null)) {
+      batch.end(); // The parent may end the unit.
+    }
     if (overrun != null) {
       List<@Nullable Object> report = new ArrayList<>(List.of(overrun));
       line.send(Kind.OVERRAN, 0, Faults.write(fault == null ? untraced() : fault, report), claims);
       return;
     } else if (fault == null) {
       try {
-        line.send(Kind.DONE, 0, results, claims);
+        line.send(Kind.DONE, batch != null && batch.goesOn() ? 1 : 0, results, claims);
         return;
       } catch (LimitExceededException | IllegalArgumentException e) {
         fault = e;
@@ -96,7 +102,7 @@ final class Resident implements Guest.Surroundings {
           unit.start(context);
         };
       }
-      case DELIVER -> {
+      case DELIVER, QUEUED -> {
         long subscription = request.take(Long.class);
         EventHandler handler =
             subscription == 0 ? ((ManagedUnit) unit())::onEvent : context.handler(subscription);

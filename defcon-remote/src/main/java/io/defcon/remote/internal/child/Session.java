@@ -10,6 +10,7 @@ import io.defcon.remote.internal.wire.WireException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Serves one connection, on a thread of its own. The parent opens one for each of its threads that
@@ -42,7 +43,9 @@ final class Session implements Runnable {
   }
 
   private References references(Kind kind, long number) throws WireException {
-    return kind.isCallback() ? house.resident(number).claims : References.NONE;
+    return kind.isCallback() || kind == Kind.QUEUED
+        ? house.resident(number).claims
+        : References.NONE;
   }
 
   private void serve(Message request) throws IOException, ClassNotFoundException {
@@ -61,14 +64,31 @@ final class Session implements Runnable {
         line.send(Kind.DONE, 0, List.of(), References.NONE);
       }
       case CREATE -> house.create(request);
-      default -> {
-        try {
-          house.resident(request.number()).serve(request, line);
-        } catch (IOException e) {
-          house.forget(request.number());
-          throw e;
-        }
-      }
+      case BATCH -> runBatch(request.takeAll(Long.class));
+      default -> callback(request, null);
+    }
+  }
+
+  /** All of it is read first, so that a call's answer is the next thing on the line. */
+  private void runBatch(List<Long> tagIds) throws IOException {
+    List<Message> deliveries = new ArrayList<>();
+    for (Message next = line.receive(this::references);
+        next.kind() != Kind.GO;
+        next = line.receive(this::references)) {
+      deliveries.add(next);
+    }
+    BatchRun batch = new BatchRun(tagIds);
+    for (int i = 0; i < deliveries.size() && !batch.isOver(); i++) {
+      callback(deliveries.get(i), batch);
+    }
+  }
+
+  private void callback(Message request, @Nullable BatchRun batch) throws IOException {
+    try {
+      house.resident(request.number()).serve(request, line, batch);
+    } catch (IOException e) {
+      house.forget(request.number());
+      throw e;
     }
   }
 

@@ -32,6 +32,9 @@ final class Uplink {
   private @Nullable Channel line;
   private @Nullable IOException broken;
 
+  /** The batch that the callback is part of, if any. */
+  @Nullable BatchRun batch;
+
   /** The weight of the calls on events since the parent last had the word. */
   private long unanswered;
 
@@ -41,7 +44,8 @@ final class Uplink {
     this.nested = nested;
   }
 
-  void use(Channel current) {
+  void use(Channel current, @Nullable BatchRun running) {
+    batch = running;
     line = current;
     unanswered = 0;
   }
@@ -58,7 +62,7 @@ final class Uplink {
       ask(call, List.of(arguments), results -> results);
       return;
     }
-    guest.check();
+    begin(call);
     try {
       long weight = line().send(Kind.TELL, call.number(), List.of(arguments), claims);
       unanswered += call.isOnEvent() ? weight : 0;
@@ -90,7 +94,7 @@ final class Uplink {
   }
 
   <T> T ask(Call call, List<?> arguments, Reader<T> reader) {
-    guest.check();
+    begin(call);
     try {
       Channel to = line();
       to.send(Kind.ASK, call.number(), arguments, claims);
@@ -108,6 +112,13 @@ final class Uplink {
       };
     } catch (IOException e) {
       throw hangUp(e);
+    }
+  }
+
+  private void begin(Call call) {
+    guest.check();
+    if (batch != null && call.changesDeliveries()) {
+      batch.end();
     }
   }
 

@@ -50,8 +50,15 @@ final class ContextCalls {
     List<@Nullable Object> out = new ArrayList<>(0);
     switch (call) {
       case CONFIG -> out.add(context.config(in.take(String.class), Object.class));
-      case CREATE_TAG ->
-          out.add(holdings.created(context.createTag(in.take(String.class)), in.weight()));
+      case CREATE_TAG -> {
+        proxy.countTag();
+        out.add(holdings.created(context.createTag(in.take(String.class)), in.weight()));
+      }
+      case CREATE_TAG_WITH_ID ->
+          holdings.madeTag(
+              in.take(Long.class),
+              anchor.createTag(in.take(String.class), proxy.tagId(in.take(Integer.class))),
+              in.weight());
       case INPUT_LABEL -> out.add(context.inputLabel());
       case OUTPUT_LABEL -> out.add(context.outputLabel());
       case HOLDS -> out.add(context.holds(in.take(Tag.class), in.take(Privilege.class)));
@@ -103,7 +110,7 @@ final class ContextCalls {
     if (call == Call.SUBSCRIBE_MANAGED) {
       subscription = context.subscribeManaged(filter, options, Flat.spec(in, jar));
     } else if (in.take(Boolean.class)) {
-      subscription = context.subscribe(filter, options, event -> proxy.deliver(number, event));
+      subscription = context.subscribe(filter, options, new Proxy.Handler(proxy, number));
     } else {
       subscription = pulling(in).subscribe(filter, options);
       pulled.put(subscription, number);

@@ -33,7 +33,7 @@ final class Holdings implements References {
 
   private static final class Entry {
     final long number;
-    final Object value;
+    Object value;
     long charge;
     long bulk;
 
@@ -51,6 +51,9 @@ final class Holdings implements References {
     }
   }
 
+  /** A number, and how many of its sendings are still to be taken off its count. */
+  private record Loss(long number, long times) {}
+
   private final Ledger ledger;
   private final Map<String, Class<?>> shared;
   private final Map<Long, Entry> entries = new HashMap<>(4);
@@ -58,8 +61,11 @@ final class Holdings implements References {
   /** The tags and foreign values among them, each of which has one number. */
   private final IdentityHashMap<Object, Entry> values = new IdentityHashMap<>(2);
 
-  /** Lost while the unit ran. A call that names one may still be on its way, on another line. */
-  private final List<Long> dying = new ArrayList<>(0);
+  /**
+   * Lost while the unit ran. A call that makes or names one may still be on its way, on another
+   * line.
+   */
+  private final List<Loss> dying = new ArrayList<>(0);
 
   private boolean running;
   private long lastNumber;
@@ -138,6 +144,23 @@ final class Holdings implements References {
     return lastNumber;
   }
 
+  /**
+   * Puts the real delivery in place of the one that only showed it. The unit may have lost it
+   * already.
+   */
+  synchronized void replace(long number, Event event) {
+    Entry entry = entries.get(number);
+    if (entry != null) {
+      entry.value = event;
+    }
+  }
+
+  /** Keeps a tag that the unit has made, under the number that the child chose. */
+  synchronized void madeTag(long number, Tag tag, long weight) throws WireException {
+    made(number, tag, weight);
+    values.put(tag, entries.get(number));
+  }
+
   /** Keeps a draft, subscription or timer under the number that the child chose. */
   synchronized void made(long number, Object value, long weight) throws WireException {
     if (number >= 0 || entries.containsKey(number)) {
@@ -205,7 +228,7 @@ final class Holdings implements References {
     } else if (!running) {
       remove(number);
     } else if (dying.size() < entries.size() + MAX_UNKNOWN) {
-      dying.add(number);
+      dying.add(new Loss(number, entry == null ? Math.max(0, times) : 0));
     }
   }
 
@@ -216,7 +239,9 @@ final class Holdings implements References {
       return null;
     }
     count(entry, -entry.count);
-    values.remove(entry.value);
+    if (!(entry.value instanceof Event)) {
+      values.remove(entry.value);
+    }
     return entry.value;
   }
 
@@ -228,12 +253,7 @@ final class Holdings implements References {
   /** The unit waits, and all that it has sent has been served. */
   synchronized void settled() {
     running = false;
-    for (long number : dying) {
-      Entry entry = entries.get(number);
-      if (entry != null && (entry.count == 0 || (number < 0 && entry.value instanceof Event))) {
-        remove(number);
-      }
-    }
+    dying.forEach(loss -> dropped(loss.number, loss.times));
     dying.clear();
   }
 

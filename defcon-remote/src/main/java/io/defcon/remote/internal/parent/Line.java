@@ -31,6 +31,10 @@ final class Line implements SocketPipe.Patience {
   }
 
   final Channel channel;
+
+  /** How many ids to send with the next batch. */
+  int tagIdsWanted;
+
   private boolean greeted;
   private long nanosLeft;
   private BooleanSupplier unwanted = () -> false;

@@ -9,6 +9,7 @@ import io.defcon.Limits;
 import io.defcon.PullContext;
 import io.defcon.UnitContext;
 import io.defcon.internal.site.Anchor;
+import io.defcon.internal.site.Batch;
 import io.defcon.internal.site.Lost;
 import io.defcon.internal.site.StandIn;
 import io.defcon.isolation.internal.load.JarImage;
@@ -47,13 +48,31 @@ final class Proxy implements StandIn {
   /** The child's numbers for the unit and its jar, and the unit's class. */
   record Address(long unit, long jar, Class<?> type) {}
 
+  /** Has the child run a callback, and gives the message that ends it. */
+  private interface Exchange {
+    Message run() throws IOException;
+  }
+
+  /** The handler of one of the unit's subscriptions. */
+  record Handler(Proxy proxy, long subscription) implements Batch.Handler {
+    @Override
+    public void onEvent(Event event) {
+      proxy.deliver(subscription, event);
+    }
+
+    @Override
+    public Batch newBatch() {
+      return new DeliveryBatch(proxy.link);
+    }
+  }
+
   final Anchor anchor;
   final Holdings holdings;
   private final Link link;
   private final Address address;
   private final Ledger ledger;
   private final Map<String, Object> config;
-  private final long allowedNanos;
+  final long allowedNanos;
   private final BooleanSupplier hasOverrun;
   private final Channel.Addressee addressee;
   private @Nullable ContextCalls calls;
@@ -66,6 +85,12 @@ final class Proxy implements StandIn {
 
   /** What the runtime threw to unwind a pull unit. */
   private @Nullable Error stop;
+
+  /** The open batch that has deliveries for it. */
+  private volatile @Nullable DeliveryBatch batch;
+
+  /** The same while the callback is one of those, and the line is that batch's. */
+  private @Nullable DeliveryBatch serving;
 
   private boolean inCallback;
   private boolean ended;
@@ -105,13 +130,60 @@ final class Proxy implements StandIn {
     deliver(0, event);
   }
 
-  void deliver(long subscription, Event event) {
+  private void deliver(long subscription, Event event) {
     callback(
-        Kind.DELIVER,
-        out -> {
-          out.add(subscription);
-          Views.write(event, holdings, out);
+        () -> {
+          DeliveryBatch ahead = batch;
+          Line queued = ahead == null ? null : ahead.take(this, subscription, event);
+          if (queued != null) {
+            serving = ahead;
+            line = queued;
+            return serve(queued);
+          }
+          return exchange(
+              Kind.DELIVER,
+              out -> {
+                out.add(subscription);
+                Views.write(event, holdings, out);
+              });
         });
+  }
+
+  long number() {
+    return address.unit;
+  }
+
+  boolean canJoin(Link child) {
+    return child == link && ruin == null;
+  }
+
+  /** False if it is in that batch already. */
+  boolean join(DeliveryBatch ahead) {
+    if (batch == ahead) {
+      return false;
+    }
+    batch = ahead;
+    holdings.running();
+    return true;
+  }
+
+  /** The child runs ahead of the worker, so only now has all that the unit sent been served. */
+  void leaveBatch() {
+    batch = null;
+    holdings.settled();
+  }
+
+  void countTag() {
+    if (serving != null) {
+      serving.countTag();
+    }
+  }
+
+  long tagId(int place) throws WireException {
+    if (serving == null) {
+      throw new WireException("a tag's id came from no batch");
+    }
+    return serving.tagId(place);
   }
 
   void fire(long timer) {
@@ -137,14 +209,18 @@ final class Proxy implements StandIn {
     callback(Kind.STOP, out -> {});
   }
 
-  /** Gives the results, or throws what the unit threw. */
   private Message callback(Kind kind, Consumer<List<@Nullable Object>> arguments) {
+    return callback(() -> exchange(kind, arguments));
+  }
+
+  /** Gives the results, or throws what the unit threw. */
+  private Message callback(Exchange exchange) {
     boolean outermost = line == null;
     checkUnruined();
     enter();
     Throwable fault;
     try {
-      Message end = exchange(kind, arguments);
+      Message end = exchange.run();
       if (end.kind() == Kind.DONE) {
         return end;
       }
@@ -152,6 +228,10 @@ final class Proxy implements StandIn {
     } catch (Line.Unwanted e) {
       fault = drop(new IllegalStateException("The unit passed a limit."));
     } catch (IOException e) {
+      DeliveryBatch broken = batch;
+      if (broken != null) {
+        broken.abandon();
+      }
       fault = drop(new Lost(link.failure(e)));
     } catch (Lost e) {
       fault = drop(e);
@@ -180,16 +260,27 @@ final class Proxy implements StandIn {
     arguments.accept(values);
     holdings.running();
     own.channel.send(kind, address.unit, values, holdings);
+    return serve(own);
+  }
+
+  /** Makes the unit's calls until its callback ends. */
+  private Message serve(Line own) throws IOException {
     long unanswered = 0;
     while (true) {
       Message message = own.channel.receive(addressee, this::checkWanted);
+      if (message.kind() != Kind.ASK && message.kind() != Kind.TELL) {
+        if (serving != null) {
+          serving.ended(message);
+        } else {
+          holdings.settled();
+        }
+        checkWanted(message.kind());
+        return message;
+      }
       checkWanted(message.kind());
       if (message.kind() == Kind.ASK) {
         answer(message, own);
         unanswered = 0;
-      } else if (message.kind() != Kind.TELL) {
-        holdings.settled();
-        return message;
       } else if (unanswered > Call.MAX_UNANSWERED && Call.of(message).isOnEvent()) {
         throw new WireException("it does not wait for answers");
       } else {
@@ -198,7 +289,10 @@ final class Proxy implements StandIn {
     }
   }
 
-  private void checkWanted(Kind unusedKind) throws Line.Unwanted {
+  private void checkWanted(Kind kind) throws Line.Unwanted {
+    if (serving != null && kind == Kind.ASK) {
+      serving.asked();
+    }
     if (anchor.hasOverrun()) {
       throw new Line.Unwanted();
     }
@@ -256,6 +350,9 @@ final class Proxy implements StandIn {
     } catch (LimitExceededException e) {
       own.channel.send(Kind.THROW, 0, Faults.brief(e), holdings);
     }
+    if (serving != null) {
+      serving.answered();
+    }
   }
 
   private Throwable faultIn(Message end) throws WireException {
@@ -276,10 +373,13 @@ final class Proxy implements StandIn {
     }
   }
 
-  /** The child abandons the unit when it finds the line closed. */
+  /**
+   * The child abandons the unit when it finds the line closed. A batch's line is others' too, and
+   * that passes over the rest of the callback.
+   */
   private Throwable drop(Throwable why) {
     ruin = ruin == null ? why : ruin;
-    if (line != null) {
+    if (line != null && serving == null) {
       line.channel.close();
     }
     return ruin;
@@ -293,10 +393,11 @@ final class Proxy implements StandIn {
   }
 
   private synchronized void leave() {
-    if (line != null && ruin == null) {
+    if (line != null && ruin == null && serving == null) {
       link.giveBack(line);
     }
     line = null;
+    serving = null;
     inCallback = false;
     if (ended) {
       release();
@@ -304,11 +405,22 @@ final class Proxy implements StandIn {
   }
 
   @Override
-  public synchronized void end() {
-    if (!ended && !inCallback) {
-      release();
+  public void end() {
+    synchronized (this) {
+      if (!ended && !inCallback) {
+        release();
+      }
+      ended = true;
     }
-    ended = true;
+    DeliveryBatch ahead = batch;
+    if (ahead != null) {
+      ahead.memberEnded();
+    }
+  }
+
+  /** Whether it is to get no more callbacks. */
+  synchronized boolean hasEnded() {
+    return ended || ruin != null;
   }
 
   private void release() {

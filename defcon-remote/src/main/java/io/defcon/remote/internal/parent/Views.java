@@ -6,7 +6,6 @@ import io.defcon.internal.site.Access;
 import io.defcon.internal.site.Bulk;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -15,37 +14,60 @@ import org.jspecify.annotations.Nullable;
  * Describes a delivery to a child: its number, and what the unit would get from the usual reads.
  */
 final class Views {
-  private static final int MAX_PARTS = 64;
+  private static final int MAX_PARTS = Long.SIZE;
   private static final int MAX_NAME = 256;
   private static final long MAX_VALUE = 2_048;
 
   private Views() {}
 
-  static void write(Event event, Holdings holdings, List<@Nullable Object> out) {
-    Map<String, @Nullable Object> view = new LinkedHashMap<>();
+  /**
+   * Adds the event's number, which it also gives; how many names follow, or -1 if the unit must
+   * ask; which of those grant privileges when read, as bits; and each name with its value.
+   */
+  static long write(Event event, Holdings holdings, List<@Nullable Object> out) {
+    int head = out.size();
+    Collections.addAll(out, null, null, null);
+    int pairs = out.size();
     boolean whole = true;
     long small = 0;
-    List<Object> large = new ArrayList<>(0);
+    long granting = 0;
+    List<Object> large = List.of();
     for (Part part : Access.visibleParts(event)) {
       Object value = part.data();
       long size = Bulk.of(value, MAX_VALUE);
       small += Math.min(size, MAX_VALUE) + part.name().length();
       if (size > MAX_VALUE) {
+        large = large.isEmpty() ? new ArrayList<>() : large;
         large.add(value);
       }
-      whole &= view.size() < MAX_PARTS && part.name().length() <= MAX_NAME;
-      if (whole) {
-        // The unit asks for the others, since reading them grants something, fails or costs much.
-        boolean plain =
-            size <= MAX_VALUE && !Access.carriesPrivileges(part) && !view.containsKey(part.name());
-        view.put(part.name(), plain ? value : null);
+      whole &= out.size() - pairs < 2 * MAX_PARTS && part.name().length() <= MAX_NAME;
+      // The unit asks for a value that is left out, since reading it fails or costs much.
+      int earlier = whole ? placeOf(part.name(), out, pairs) : -1;
+      if (earlier >= 0) {
+        out.set(earlier + 1, null);
+      } else if (whole) {
+        granting |= Access.carriesPrivileges(part) ? 1L << ((out.size() - pairs) / 2) : 0;
+        out.add(part.name());
+        out.add(size <= MAX_VALUE ? value : null);
       }
     }
-    out.add(holdings.received(event, small, large));
-    out.add(whole ? view.size() : -1);
-    if (whole) {
-      view.forEach((name, value) -> Collections.addAll(out, name, value));
+    if (!whole) {
+      out.subList(pairs, out.size()).clear();
     }
+    long number = holdings.received(event, small, large);
+    out.set(head, number);
+    out.set(head + 1, whole ? (out.size() - pairs) / 2 : -1);
+    out.set(head + 2, granting);
+    return number;
+  }
+
+  private static int placeOf(String name, List<@Nullable Object> out, int pairs) {
+    for (int i = pairs; i < out.size(); i += 2) {
+      if (name.equals(out.get(i))) {
+        return i;
+      }
+    }
+    return -1;
   }
 
   /** Adds the entries of a config that are too small to be worth asking for. */

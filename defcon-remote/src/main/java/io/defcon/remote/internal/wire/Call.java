@@ -26,6 +26,8 @@ public enum Call {
   SEED,
   STOP,
   GET_EVENT,
+  /** As {@link #CREATE_TAG}, with a number of the child's and the place of one of a batch's ids. */
+  CREATE_TAG_WITH_ID,
 
   // The first argument of each of these is an event.
 
@@ -66,5 +68,14 @@ public enum Call {
   /** Whether it is about an event. */
   public boolean isOnEvent() {
     return compareTo(CREATE_EVENT) >= 0;
+  }
+
+  /** Whether it can change who gets a later event, and so ends a batch. */
+  public boolean changesDeliveries() {
+    return switch (this) {
+      case CHANGE_IN_OUT, CHANGE_IN, SUBSCRIBE, SUBSCRIBE_MANAGED, CANCEL, INSTANTIATE, STOP ->
+          true;
+      default -> false;
+    };
   }
 }

@@ -8,7 +8,7 @@ import java.util.List;
 /** Messages over a pipe. For one thread at a time. */
 public final class Channel {
   /** Of the format. */
-  public static final int VERSION = 1;
+  public static final int VERSION = 2;
 
   static final List<Kind> KINDS = List.of(Kind.values());
 
@@ -102,6 +102,15 @@ public final class Channel {
 
   /** The same, for a reader that may run out of time. */
   public Message receive(Addressee addressee, Interest interest) throws IOException {
+    return new Decoder(frame(), bounds, interest).message(addressee);
+  }
+
+  /** Flushes, waits for a message, and leaves its values out. */
+  public Message skip() throws IOException {
+    return new Decoder(frame(), bounds, kind -> {}).head();
+  }
+
+  private ByteBuffer frame() throws IOException {
     flush();
     fill(Integer.BYTES);
     int length = in.getInt();
@@ -114,7 +123,7 @@ public final class Channel {
     if (in.capacity() > USUAL_BYTES && in.remaining() <= USUAL_BYTES) {
       in = ByteBuffer.allocate(USUAL_BYTES).put(in).flip();
     }
-    return new Decoder(frame, bounds, interest).message(addressee);
+    return frame;
   }
 
   /** The buffer grows with what has arrived, and not with what was announced. */

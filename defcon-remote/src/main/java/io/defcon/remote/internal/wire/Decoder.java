@@ -66,6 +66,15 @@ final class Decoder implements Compound.Source {
     }
   }
 
+  /** A message without its values. */
+  Message head() throws IOException {
+    try {
+      return new Message(Channel.KINDS.get(in.get()), number(), weight, List.of());
+    } catch (RuntimeException e) {
+      throw malformed(e);
+    }
+  }
+
   /** One value with no message round it, and nothing after it. */
   Object alone(References of, long hashing) throws IOException {
     references = of;

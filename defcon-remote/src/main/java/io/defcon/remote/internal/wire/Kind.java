@@ -39,14 +39,25 @@ public enum Kind {
   ASK,
   /** The same for a call that cannot fail, and gets no answer. */
   TELL,
-  /** The end of a callback, with any result, or of a LOAD or SWEEP. */
+  /**
+   * The end of a callback, with any result, or of a LOAD or SWEEP. In a batch, the number is 1 if
+   * the next delivery follows.
+   */
   DONE,
   /** What a callback or LOAD threw. */
   FAILED,
   /** The limit that a callback passed, and where. */
   OVERRAN,
   /** Pairs of a reference that the unit of this number has lost, and how often it had got it. */
-  DROPPED;
+  DROPPED,
+
+  // From the parent.
+  /** Begins a batch. The values are ids for the tags that its units make. */
+  BATCH,
+  /** A subscription and an event, for the unit of this number, as part of a batch. */
+  QUEUED,
+  /** Ends a batch, and has the child run it. */
+  GO;
 
   /** Whether it runs a unit's code. */
   public boolean isCallback() {

@@ -141,7 +141,7 @@ public final class ChildFuzzer implements Site, Link {
   /** A sound start, and then a message for each four bytes of the input. */
   private static byte[] stream(byte[] input) throws IOException {
     ByteArrayOutputStream out = new ByteArrayOutputStream();
-    out.write(HexFormat.of().parseHex("4446435700000001"));
+    out.write(HexFormat.of().parseHex("4446435700000002"));
     out.write(message(Kind.ASK, List.of(Call.CONFIG, "tags")));
     out.write(message(Kind.ASK, subscription(Call.SUBSCRIBE, -9L)));
     out.write(Tape.encode(Kind.DONE, 0, List.of()));

@@ -98,21 +98,21 @@ class WireTest {
 
   /** If this fails, the format has changed and needs a new version. */
   @Test
-  void versionOneStaysAsItIs() throws Exception {
+  void aChangeOfTheFormatNeedsANewVersion() throws Exception {
     assertThat(
             HexFormat.of()
                 .formatHex(Tape.encode(Kind.TELL, Call.ADD_PART.number(), List.of(-1L, "n", 300))))
-        .isEqualTo("0000000a" + "0f34" + "0301" + "06026e" + "04d804");
+        .isEqualTo("0000000a" + "0f36" + "0301" + "06026e" + "04d804");
     String all =
         HexFormat.of().formatHex(Tape.encode(Kind.ASK, 0, VALUES))
             + Channel.KINDS
             + List.of(Call.values())
             + Form.ALL;
-    assertThat(List.of(Channel.VERSION, all.hashCode())).containsExactly(1, -1286489761);
+    assertThat(List.of(Channel.VERSION, all.hashCode())).containsExactly(2, -219717444);
   }
 
   @ParameterizedTest
-  @CsvSource({"4446435700000002,version 2", "aced000574000161,does not speak"})
+  @CsvSource({"4446435700000001,version 1", "aced000574000161,does not speak"})
   void anotherFormatOrVersionIsRefused(String greeting, String reason) {
     assertThatThrownBy(Tape.channel(new Tape(HexFormat.of().parseHex(greeting)))::greet)
         .isInstanceOf(WireException.class)

@@ -1,0 +1,100 @@
+package io.defcon.internal.dispatch;
+
+import static java.util.Objects.requireNonNull;
+
+import io.defcon.internal.flow.DirectCalls;
+import io.defcon.internal.flow.Group;
+import io.defcon.internal.flow.Parts;
+import io.defcon.internal.flow.Round;
+import io.defcon.internal.index.Index;
+import io.defcon.internal.report.ListenerNotifier;
+import io.defcon.internal.sandbox.GivenUp;
+import io.defcon.internal.sandbox.Slot;
+import io.defcon.internal.watch.Watchdog;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/** Takes each state of an event round one worker's subscriptions. Used on that worker. */
+final class RoundRunner implements DirectCalls {
+  private static final String NOT_JUDGED = "A subscription could not be judged, and was skipped";
+
+  private final Index index;
+  private final Watchdog watchdog;
+  private final ListenerNotifier notifier;
+
+  /** The subscriptions that other threads have cancelled, and that are still in the index. */
+  private final AtomicInteger cancelling = new AtomicInteger();
+
+  /** That of the worker's thread. */
+  volatile @Nullable Slot slot;
+
+  /** It is kept here and not on the stack, so that a new thread can go on with it. */
+  MessageRound round = new MessageRound();
+
+  RoundRunner(Index index, Dispatcher dispatcher) {
+    this.index = index;
+    this.watchdog = dispatcher.watchdog();
+    this.notifier = dispatcher.notifier();
+  }
+
+  void run(Parts state) {
+    round.beginOn(state, index.lastOrder());
+    finish();
+  }
+
+  /** Gives the subscriptions their turns, or those that have had none yet. */
+  void finish() {
+    MessageRound own = round;
+    for (boolean over = false; !over; ) {
+      long before = own.done();
+      try {
+        Group found = index.search(own);
+        over = found == null || own.run(found, this);
+      } catch (GivenUp e) {
+        throw e;
+      } catch (RuntimeException | Error e) {
+        notifier.fault(NOT_JUDGED, e);
+        over = own.done() == before;
+      }
+    }
+    own.end();
+  }
+
+  /** Offers a state to one subscription, which the index has not proposed. */
+  void offer(Receiver receiver, Round replayed) {
+    try {
+      replayed.offer(receiver);
+    } catch (GivenUp e) {
+      throw e;
+    } catch (RuntimeException | Error e) {
+      notifier.fault(NOT_JUDGED, e);
+    }
+  }
+
+  /** Between two rounds: lets go of the last state. */
+  void renew() {
+    round = new MessageRound();
+  }
+
+  @Override
+  public @Nullable Slot open(boolean sandboxed) {
+    Slot own = requireNonNull(slot);
+    if (sandboxed) {
+      watchdog.watch(own);
+    }
+    return cancelling.get() == 0 ? own : null;
+  }
+
+  /** Another thread. Stops direct calls until the result has taken the subscription out. */
+  Runnable removal(Receiver receiver) {
+    cancelling.incrementAndGet();
+    Slot running = slot;
+    if (running != null) {
+      running.signal();
+    }
+    return () -> {
+      index.remove(receiver);
+      cancelling.decrementAndGet();
+    };
+  }
+}

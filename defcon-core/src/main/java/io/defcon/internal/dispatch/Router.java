@@ -1,0 +1,127 @@
+package io.defcon.internal.dispatch;
+
+import io.defcon.internal.flow.Reading;
+import io.defcon.internal.flow.Round;
+import io.defcon.internal.index.Summary;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Sends one sender's messages to the other workers. An event does not visit a worker that has no
+ * subscription which could match it.
+ *
+ * <p>A handler may subscribe, and is then owed the same sender's next event. So once a worker has
+ * been sent something that it could want, it is sent everything until it has dealt with that. For
+ * one thread at a time.
+ */
+final class Router {
+  private final Dispatcher dispatcher;
+  private final int sender;
+  private Route[] routes = {};
+
+  /**
+   * The way to one worker. As an item in that worker's inbox, it notes how far the worker has got.
+   */
+  private static final class Route implements Runnable {
+    final Intake intake;
+
+    /** Whether a message that the worker could want has been sent since this was last. */
+    boolean wanted;
+
+    volatile boolean inInbox;
+
+    /** The summary when this was last sent, until that has been looked at again. */
+    @Nullable Summary summary;
+
+    int changes;
+
+    Route(Intake intake) {
+      this.intake = intake;
+    }
+
+    @Override
+    public void run() {
+      inInbox = false;
+    }
+
+    @SuppressWarnings("ReferenceEquality") // A new summary may cover more.
+    boolean needs(Reading event) {
+      boolean waiting = inInbox;
+      Summary now = intake.isSettled() ? intake.index.summary() : null;
+      if (now == null || now.couldMatch(event)) {
+        wanted = true;
+        return true;
+      } else if (waiting) {
+        return true;
+      }
+      // What was sent just in case may have found a subscription that was made meanwhile.
+      wanted |= summary != null && (summary != now || changes != now.changes());
+      summary = wanted ? now : null;
+      if (!wanted) {
+        return false;
+      }
+      wanted = false;
+      changes = now.changes();
+      inInbox = true;
+      intake.send(this);
+      return true;
+    }
+  }
+
+  /** Takes the sender's number among the workers, or -1. */
+  Router(Dispatcher dispatcher, int sender) {
+    this.dispatcher = dispatcher;
+    this.sender = sender;
+  }
+
+  /** Whether an item of a queue only tells a sender how far the worker has got. */
+  static boolean isMarker(Object item) {
+    return item instanceof Route;
+  }
+
+  /** The first worker gets each message first, so it sees causes before their effects. */
+  void send(Message message) {
+    Intake[] intakes = dispatcher.intakes();
+    if (intakes.length == 1) {
+      intakes[0].send(message);
+      return;
+    } else if (routes.length < intakes.length) {
+      Route[] known = routes;
+      routes =
+          IntStream.range(0, intakes.length)
+              .mapToObj(i -> i < known.length ? known[i] : new Route(intakes[i]))
+              .toArray(Route[]::new);
+    }
+    if (message instanceof Envelope event) {
+      send(event);
+      return;
+    }
+    for (int i = 0; i < routes.length; i++) {
+      if (i != sender) {
+        routes[i].wanted = true;
+        routes[i].intake.send(message);
+      }
+    }
+  }
+
+  private void send(Envelope event) {
+    Round reading = new Round();
+    reading.begin(event, 0);
+    boolean begun = false;
+    try {
+      for (int i = 0; i < routes.length; i++) {
+        if (i != sender && routes[i].needs(reading)) {
+          if (!begun) {
+            begun = true;
+            event.sending = true;
+          }
+          routes[i].intake.send(event);
+        }
+      }
+    } finally {
+      if (begun) {
+        event.sending = false;
+      }
+    }
+  }
+}

@@ -1,0 +1,365 @@
+package io.defcon.internal.flow;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.defcon.Event;
+import io.defcon.Label;
+import io.defcon.Limit;
+import io.defcon.Privilege;
+import io.defcon.Tag;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.NoSuchElementException;
+import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An event as its author holds it. Once published, the same object is the state that every receiver
+ * reads, each through a {@link Received} of its own.
+ *
+ * <p>Every write is joined with the output label twice: when it is made, and when it leaves.
+ */
+@SuppressWarnings("ReferenceEquality") // What is only equal takes the longer way to the same end.
+public non-sealed class Draft extends Parts implements Handle {
+  /** So many parts are within the limit of any owner that gives its drafts a stamp. */
+  static final int FREE_PARTS = 32;
+
+  static final int UNSTAMPED = -1;
+
+  private static final AtomicReferenceFieldUpdater<Draft, History> HISTORY =
+      AtomicReferenceFieldUpdater.newUpdater(Draft.class, History.class, "history");
+
+  /** Null once it is published. */
+  private @Nullable Principal writer;
+
+  private final Author author;
+
+  /**
+   * The version of the owner's output label when this was made. While that is current, every label
+   * here has been joined with the output label, and need not be again.
+   */
+  private int stamp;
+
+  /** The parts from here on were added through this handle. */
+  private int firstAdded;
+
+  /** Most events are never changed or taken apart, and so never get one. */
+  private volatile @Nullable History history;
+
+  /**
+   * Sets these classes up, which a unit must not be the first to do: it could leave them no stack.
+   */
+  public static void prepare() {
+    Draft sample = new Draft(Nobody.INSTANCE);
+    sample.addPart("part", 0);
+    sample.history();
+  }
+
+  /** An event without parts. */
+  public Draft(Principal owner) {
+    this(owner, owner.author, owner.out(), owner.draftStamp());
+  }
+
+  /** Takes the owner's author, output label and {@link Principal#draftStamp}. */
+  protected Draft(Principal owner, Author author, Label out, int stamp) {
+    this.writer = owner;
+    this.author = author;
+    this.firstLabel = out;
+    this.stamp = stamp;
+  }
+
+  /**
+   * An event that was published elsewhere or earlier. It takes an array that nobody writes again.
+   */
+  public Draft(LabelledPart[] published) {
+    author = Nobody.INSTANCE.author;
+    for (LabelledPart part : published) {
+      append(part);
+    }
+    history = new History(this, published);
+  }
+
+  /** Starts from another event's parts, none of which counts as added here. */
+  final void beginWith(Parts others) {
+    copyFrom(others);
+    firstAdded = size();
+    stamp = UNSTAMPED;
+  }
+
+  /** Makes a new draft a clone: all the parts, seen or not, raised to a label and the output. */
+  public final Draft cloning(Handle original, Label label) {
+    Label floor = owner().labelFor(label);
+    beginWith(original.parts());
+    raise(floor);
+    return this;
+  }
+
+  /** The event as a draft, if it is this principal's to publish. */
+  public static Draft of(Principal principal, Event event) {
+    if (Handle.ownedBy(principal, event) instanceof Draft draft) {
+      return draft;
+    }
+    throw new IllegalStateException(
+        "A received event cannot be published. Release it, or publish a clone of it.");
+  }
+
+  /** Before it is sent: joins each part's label with the output label as it is now. */
+  public final void seal() {
+    if (writer == null || stamp != writer.outVersion) {
+      checkWritable();
+      raise(owner().out());
+    }
+  }
+
+  /** Makes it read-only, once it has been sealed and is certain to be sent. */
+  public final void published() {
+    writer = null;
+  }
+
+  @Override
+  public final Parts preview() {
+    Draft copy = new Draft(Nobody.INSTANCE);
+    copy.copyFrom(this);
+    if (writer != null) {
+      copy.raise(owner().out());
+    }
+    return copy;
+  }
+
+  @Override
+  public final Principal owner() {
+    return writer != null ? writer : requireNonNullElse(author.principal, Nobody.INSTANCE);
+  }
+
+  final boolean isOwnedBy(Principal principal) {
+    return author == principal.author;
+  }
+
+  @Override
+  public final Parts parts() {
+    return this;
+  }
+
+  @Override
+  public final @Nullable Label endorsers() {
+    return null;
+  }
+
+  @Override
+  public final Draft writable() {
+    return this;
+  }
+
+  // These do what a handle does, in fewer steps, for a part that gets the label of the first.
+
+  @Override
+  public final Event addPart(String name, Object data) {
+    Object value = Handle.freeze(data);
+    if (!isFree() || owner().out() != firstLabel) {
+      return Handle.super.addPart(name, value);
+    }
+    appendObject(name, Shape.OBJECT, value);
+
+    return this;
+  }
+
+  @Override
+  public final Event addPart(Label label, String name, Object data) {
+    Object value = Handle.freeze(data);
+    if (!isFree()) {
+      return Handle.super.addPart(label, name, value);
+    }
+    requireNonNull(name, "name");
+    appendObject(
+        name,
+        label == firstLabel ? Shape.OBJECT : form(owner().labelFor(label), Shape.OBJECT),
+        value);
+    return this;
+  }
+
+  @Override
+  public final Event addPart(String name, long data) {
+    if (!isFree() || owner().out() != firstLabel) {
+      return Handle.super.addPart(name, data);
+    }
+    appendNumber(name, Shape.LONG, data);
+
+    return this;
+  }
+
+  @Override
+  public final Event addPart(Label label, String name, long data) {
+    if (!isFree() || label != firstLabel) {
+      return Handle.super.addPart(label, name, data);
+    }
+    appendNumber(name, Shape.LONG, data);
+
+    return this;
+  }
+
+  @Override
+  public final Event addPart(String name, double data) {
+    if (!isFree() || owner().out() != firstLabel) {
+      return Handle.super.addPart(name, data);
+    }
+    appendNumber(name, Shape.DOUBLE, Double.doubleToLongBits(data));
+
+    return this;
+  }
+
+  @Override
+  public final Event addPart(Label label, String name, double data) {
+    if (!isFree() || label != firstLabel) {
+      return Handle.super.addPart(label, name, data);
+    }
+    appendNumber(name, Shape.DOUBLE, Double.doubleToLongBits(data));
+
+    return this;
+  }
+
+  private boolean isFree() {
+    return writer != null && stamp == writer.outVersion && shape.size < FREE_PARTS;
+  }
+
+  @Override
+  public final Event delPart(Label label, String name) {
+    delete(label, name, this);
+    return this;
+  }
+
+  final void add(String name, Label label, Object value) {
+    if (!isFree()) {
+      checkRoom(1);
+    }
+    append(name, label, value);
+  }
+
+  final void add(String name, Label label, int kind, long bits) {
+    if (!isFree()) {
+      checkRoom(1);
+    }
+    append(name, label, kind, bits);
+  }
+
+  /** Gives the positions that the deleted parts had. */
+  final BitSet delete(Label label, String name, Handle through) {
+    Label target = label.join(owner().out());
+    BitSet gone = new BitSet(0);
+    for (Column column = shape.find(requireNonNull(name, "name"));
+        column != null;
+        column = column.nextVersion()) {
+      if (label(column).equals(target) && (column.position >= firstAdded || through.sees(target))) {
+        gone.set(column.position);
+      }
+    }
+    checkWritable();
+    if (!gone.isEmpty()) {
+      replaceAll(
+          Stream.of(shape.columns()).filter(column -> !gone.get(column.position)).map(this::part));
+      firstAdded -= gone.get(0, firstAdded).cardinality();
+    }
+    return gone;
+  }
+
+  final void attach(String name, Tag tag, Privilege[] privileges) {
+    checkWritable();
+    int last = shape.lastPosition(name);
+    Carried all = last >= firstAdded ? carried(last) : null;
+    if (privileges.length == 1) { // The JIT prepares for a long loop.
+      all = carrying(tag, privileges[0], all);
+    } else {
+      for (Privilege privilege : privileges) {
+        all = carrying(tag, privilege, all);
+      }
+    }
+    if (last < firstAdded) {
+      throw new NoSuchElementException(
+          "No part '" + name + "' was added through this handle. Add it before attaching to it.");
+    } else if (all != null) {
+      carry(name, last, all);
+    }
+  }
+
+  private Carried carrying(Tag tag, Privilege privilege, @Nullable Carried others) {
+    owner().checkMayDelegate(tag, privilege);
+    return new Carried(tag, privilege, others);
+  }
+
+  /** Joins the labels of the parts that were added through this handle with another. */
+  final void raiseAdded(Label floor) {
+    Column[] columns = shape.columns();
+    for (int i = firstAdded; i < columns.length; i++) {
+      if (!floor.canFlowTo(label(columns[i]))) {
+        replaceAll(
+            Stream.of(columns)
+                .map(
+                    column ->
+                        column.position < firstAdded
+                            ? part(column)
+                            : part(column).raisedTo(floor)));
+        return;
+      }
+    }
+  }
+
+  private void replaceAll(Stream<LabelledPart> parts) {
+    Draft result = new Draft(owner());
+    parts.forEach(result::append);
+    copyFrom(result);
+  }
+
+  /** The parts that were added through this handle. */
+  final LabelledPart[] added() {
+    Column[] columns = shape.columns();
+    LabelledPart[] added = new LabelledPart[columns.length - firstAdded];
+    Arrays.setAll(added, i -> part(columns[firstAdded + i]));
+    return added;
+  }
+
+  /** Only the owner's own parts count against its limit, since others may be hidden. */
+  final void checkRoom(int more) {
+    checkWritable();
+    owner().checkLimit(Limit.PARTS_PER_EVENT, (long) addedEarlier() + size() - firstAdded + more);
+  }
+
+  /** How many parts the owner has added to the same event through other handles. */
+  int addedEarlier() {
+    return 0;
+  }
+
+  private void checkWritable() {
+    if (writer == null) {
+      throw Handle.readOnly("published");
+    }
+  }
+
+  @Override
+  public final Draft event() {
+    return this;
+  }
+
+  @Override
+  public final int revision() {
+    return 0;
+  }
+
+  @Override
+  public final LabelledPart[] shared() {
+    return history().publishedParts;
+  }
+
+  /** Any thread, once it is published. Its states. */
+  public final History history() {
+    if (history == null) {
+      HISTORY.compareAndSet(this, null, new History(this, toArray()));
+    }
+    return requireNonNull(history);
+  }
+
+  @Override
+  public final String toString() {
+    return describe();
+  }
+}

@@ -1,0 +1,68 @@
+package io.defcon.internal.flow;
+
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * For each of the fields of {@link Parts}, the name of the part in it if that part is plain: it has
+ * the event's first label, carries no privilege, and is the only one of its name. Whoever may see
+ * that label can read it with no other check. Each name is interned.
+ */
+@SuppressWarnings("ReferenceEquality")
+final class PlainNames {
+  private static final int LONGS = Parts.INLINE_OBJECTS;
+  private static final int DOUBLES = LONGS + Parts.INLINE_NUMBERS;
+
+  static final PlainNames NONE = new PlainNames(new String[DOUBLES + Parts.INLINE_NUMBERS]);
+
+  final @Nullable String object0;
+  final @Nullable String object1;
+  final @Nullable String object2;
+  final @Nullable String object3;
+  final @Nullable String object4;
+  final @Nullable String object5;
+  final @Nullable String long0;
+  final @Nullable String long1;
+  final @Nullable String long2;
+  final @Nullable String long3;
+  final @Nullable String double0;
+  final @Nullable String double1;
+  final @Nullable String double2;
+  final @Nullable String double3;
+  private final @Nullable String[] all;
+
+  private PlainNames(@Nullable String[] all) {
+    this.all = all;
+    object0 = all[0];
+    object1 = all[1];
+    object2 = all[2];
+    object3 = all[3];
+    object4 = all[4];
+    object5 = all[5];
+    long0 = all[LONGS];
+    long1 = all[LONGS + 1];
+    long2 = all[LONGS + 2];
+    long3 = all[LONGS + 3];
+    double0 = all[DOUBLES];
+    double1 = all[DOUBLES + 1];
+    double2 = all[DOUBLES + 2];
+    double3 = all[DOUBLES + 3];
+  }
+
+  /** These, after a part with a new name has been added. */
+  PlainNames with(String name, int form, int slot) {
+    if (form > Shape.KIND
+        || slot >= (form == Shape.OBJECT ? Parts.INLINE_OBJECTS : Parts.INLINE_NUMBERS)) {
+      return this;
+    }
+    @Nullable String[] more = all.clone();
+    more[slot + (form == Shape.OBJECT ? 0 : form == Shape.LONG ? LONGS : DOUBLES)] = name;
+    return new PlainNames(more);
+  }
+
+  /** These, after a name has come to stand for several parts or to carry a privilege. */
+  PlainNames without(String name) {
+    return new PlainNames(
+        Arrays.stream(all).map(own -> own == name ? null : own).toArray(String[]::new));
+  }
+}

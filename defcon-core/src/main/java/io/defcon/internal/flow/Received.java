@@ -1,0 +1,256 @@
+package io.defcon.internal.flow;
+
+import static java.util.Objects.requireNonNull;
+
+import io.defcon.Event;
+import io.defcon.Label;
+import io.defcon.internal.sandbox.UnitThread;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One delivery: a state of an event, and the receiver's changes, which are private until release.
+ */
+@SuppressWarnings("ReferenceEquality") // What is only equal takes the longer way to the same end.
+public non-sealed class Received implements Handle {
+  // What judgedAt is when every read needs its own check. The second also ends all writing.
+  static final long UNJUDGED = -1;
+  private static final long READ_ONLY = -2;
+
+  private final Principal owner;
+
+  /** The state that was dispatched, or the private copy once there is one. */
+  private Parts parts;
+
+  /**
+   * The version of the owner's input label at which the state's first label was found to be
+   * visible. While that is current, {@linkplain PlainNames plain} parts need no other check.
+   */
+  private long judgedAt;
+
+  private @Nullable Changes changes;
+
+  /** A private copy of a state, and which of that state's parts it has lost. */
+  private static final class Changes {
+    final Parts dispatched;
+    final Draft copy;
+    List<LabelledPart> kept;
+    List<LabelledPart> deleted = List.of();
+
+    Changes(Parts dispatched, Principal owner) {
+      this.dispatched = dispatched;
+      this.kept = Arrays.asList(dispatched.shared());
+      int earlier = dispatched.event().history().partsAddedBy(owner);
+      this.copy =
+          new Draft(owner) {
+            @Override
+            int addedEarlier() {
+              return earlier;
+            }
+          };
+      copy.beginWith(dispatched);
+    }
+
+    void delete(BitSet positions) {
+      List<LabelledPart> before = kept;
+      kept = new ArrayList<>();
+      deleted = new ArrayList<>(deleted);
+      for (int i = 0; i < before.size(); i++) {
+        (positions.get(i) ? deleted : kept).add(before.get(i));
+      }
+    }
+  }
+
+  /** For a subscription that asks for no more integrity than the input label has. */
+  Received(Principal owner, Parts state, long judgedAt) {
+    this.owner = owner;
+    this.parts = state;
+    this.judgedAt = judgedAt;
+  }
+
+  /** A handle on a state. Takes the integrity that the subscription asks for besides, if any. */
+  public static Received on(Parts state, Principal owner, @Nullable Label endorsers) {
+    Label first = state.firstLabel;
+    long judgedAt = first != null && owner.sees(first, endorsers) ? owner.inVersion : UNJUDGED;
+    return endorsers == null
+        ? new Received(owner, state, judgedAt)
+        : new Received(owner, state, judgedAt) {
+          @Override
+          public Label endorsers() {
+            return endorsers;
+          }
+        };
+  }
+
+  /** The event as a delivery, if it is this principal's to release. */
+  public static Received of(Principal principal, Event event) {
+    if (Handle.ownedBy(principal, event) instanceof Received received) {
+      return received;
+    }
+    throw new IllegalStateException("Only a received event can be released. Publish this one.");
+  }
+
+  /** The state that was dispatched. */
+  public Parts state() {
+    return changes == null ? parts : changes.dispatched;
+  }
+
+  /** Whether there may be something to release. */
+  public boolean isChanged() {
+    return changes != null && judgedAt != READ_ONLY;
+  }
+
+  /** Merges the changes into the event. Gives the new state, unless there were none. */
+  public @Nullable Parts release() {
+    Changes made = judgedAt == READ_ONLY ? null : changes;
+    judgedAt = READ_ONLY;
+    if (made == null) {
+      return null;
+    }
+    // The unit may have read secrets since it added a part, or asked for a deletion.
+    Label out = owner.out();
+    made.copy.raiseAdded(out);
+    List<LabelledPart> deleted = new ArrayList<>(made.deleted);
+    deleted.removeIf(part -> !out.canFlowTo(part.label()));
+    return made.dispatched.event().history().merge(owner.identity(), deleted, made.copy.added());
+  }
+
+  /** Makes a handle that has no changes read-only. */
+  void close() {
+    judgedAt = READ_ONLY;
+  }
+
+  /** Drops the changes that were not released, and makes the handle read-only. */
+  public void abandon() {
+    if (changes != null && judgedAt != READ_ONLY) {
+      parts = changes.dispatched;
+      changes = null;
+    }
+    judgedAt = READ_ONLY;
+  }
+
+  @Override
+  public Parts preview() {
+    Draft copy = new Draft(Nobody.INSTANCE);
+    copy.copyFrom(parts);
+    return copy;
+  }
+
+  @Override
+  public Principal owner() {
+    return owner;
+  }
+
+  @Override
+  public Parts parts() {
+    return parts;
+  }
+
+  @Override
+  public @Nullable Label endorsers() {
+    return null;
+  }
+
+  @Override
+  public Draft writable() {
+    if (judgedAt == READ_ONLY) {
+      throw Handle.readOnly("released");
+    } else if (changes == null) {
+      changes = new Changes(parts, owner);
+      parts = changes.copy;
+      judgedAt = UNJUDGED;
+      UnitThread.slot().signal(); // So that the end of the handler releases it.
+    }
+    return changes.copy;
+  }
+
+  @Override
+  public final long getLong(String name) {
+    Parts state = parts;
+    PlainNames plain = state.shape.plain;
+    if (isJudged(name)) {
+      if (name == plain.long0) {
+        return state.number0;
+      } else if (name == plain.long1) {
+        return state.number1;
+      } else if (name == plain.long2) {
+        return state.number2;
+      } else if (name == plain.long3) {
+        return state.number3;
+      }
+    }
+    Column column = plainColumn(name, Shape.LONG);
+    return column != null ? state.number(column.slot) : Handle.super.getLong(name);
+  }
+
+  @Override
+  public final double getDouble(String name) {
+    Parts state = parts;
+    PlainNames plain = state.shape.plain;
+    if (isJudged(name)) {
+      if (name == plain.double0) {
+        return Double.longBitsToDouble(state.number0);
+      } else if (name == plain.double1) {
+        return Double.longBitsToDouble(state.number1);
+      } else if (name == plain.double2) {
+        return Double.longBitsToDouble(state.number2);
+      } else if (name == plain.double3) {
+        return Double.longBitsToDouble(state.number3);
+      }
+    }
+    Column column = plainColumn(name, Shape.DOUBLE);
+    return column != null
+        ? Double.longBitsToDouble(state.number(column.slot))
+        : Handle.super.getDouble(name);
+  }
+
+  @Override
+  public final <T> T get(String name, Class<T> type) {
+    Object value = isJudged(name) ? parts.plainObject(name) : null;
+    return type.isInstance(value) ? type.cast(value) : Handle.super.get(name, type);
+  }
+
+  /** A part that is as good as plain, though it is kept in no field or its name is no literal. */
+  private @Nullable Column plainColumn(String name, int form) {
+    Column column = parts.shape.find(name);
+    return column != null
+            && column.form == form
+            && column.newest
+            && isJudged(name)
+            && parts.carried(column.position) == null
+        ? column
+        : null;
+  }
+
+  private boolean isJudged(@Nullable String name) {
+    return judgedAt == owner.inVersion && name != null;
+  }
+
+  @Override
+  public Event delPart(Label label, String name) {
+    BitSet gone = writable().delete(label, name, this);
+    requireNonNull(changes).delete(gone);
+    return this;
+  }
+
+  /**
+   * As {@link #visibleParts}. Until it is changed, all receivers get the same object for a part.
+   */
+  @Override
+  public List<LabelledPart> visibleParts() {
+    if (changes != null) {
+      return Handle.super.visibleParts();
+    }
+    List<LabelledPart> visible = new ArrayList<>(Arrays.asList(parts.shared()));
+    visible.removeIf(part -> !sees(part.label()));
+    return visible;
+  }
+
+  @Override
+  public String toString() {
+    return describe();
+  }
+}

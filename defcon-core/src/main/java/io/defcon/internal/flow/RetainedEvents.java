@@ -1,0 +1,191 @@
+package io.defcon.internal.flow;
+
+import io.defcon.Label;
+import io.defcon.Tag;
+import io.defcon.internal.selector.Condition;
+import io.defcon.internal.selector.Relation;
+import io.defcon.internal.selector.Requirement;
+import io.defcon.internal.selector.Span;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The events that one rule retains, and which of them a late subscriber gets.
+ *
+ * <p>That must depend on nothing that the subscriber cannot see. So whether an event is kept, and
+ * under which key, is judged at the label of its key part, and only those who can see that part get
+ * it. Of the events under one key they get the latest for each set of labels <em>that they
+ * see</em>: if hidden parts counted, an old event's return would show that the new one had one.
+ *
+ * @param <T> what is kept for each event
+ */
+public final class RetainedEvents<T> {
+  private record Key(Object value, Label label) {}
+
+  /** The events under one key, by their parts' labels and by their age. */
+  private final class Row {
+    final Map<Set<Label>, Entry> byLabels = new HashMap<>(2);
+    final NavigableMap<Long, Entry> byAge = new TreeMap<>();
+  }
+
+  /** One event under one key. */
+  public final class Entry {
+    public final T event;
+    private final Key key;
+    private final Set<Label> labels;
+    private final Row row;
+    private final List<Object> values;
+    private final long serial = ++serials;
+
+    private Entry(T event, Key key, Set<Label> labels, Row row, List<Object> values) {
+      this.values = values;
+      this.event = event;
+      this.key = key;
+      this.labels = labels;
+      this.row = row;
+    }
+
+    /** Whether a subscriber at this label is to be offered it. */
+    public boolean isCurrentFor(Label viewer) {
+      if (!key.label.canFlowTo(viewer)) {
+        return false;
+      } else if (row.byAge.lastKey() == serial) {
+        return true;
+      }
+      Set<Label> seen = seenAt(viewer);
+      for (Entry later : row.byAge.tailMap(serial, false).values()) {
+        if (later.seenAt(viewer).equals(seen)) {
+          return false;
+        }
+      }
+      return true;
+    }
+
+    private Set<Label> seenAt(Label viewer) {
+      return labels.stream().filter(label -> label.canFlowTo(viewer)).collect(Collectors.toSet());
+    }
+  }
+
+  private final Condition condition;
+  private final String keyName;
+  private final Set<Tag> endorsers;
+  private final Map<Key, Row> rows = new HashMap<>();
+
+  /** By every value that an event has under the key's name, whether or not it is kept under it. */
+  private final Map<Object, Set<Entry>> byValue = new HashMap<>();
+
+  private int room;
+  private long serials;
+
+  /** Takes the rule, and how many events it may keep. */
+  public RetainedEvents(Condition condition, String keyName, Set<Tag> endorsers, int room) {
+    this.condition = condition;
+    this.keyName = keyName;
+    this.endorsers = endorsers;
+    this.room = room;
+  }
+
+  /**
+   * Keeps a published event under each of its keys that the rule covers. False if one did not fit.
+   */
+  public boolean keep(Parts published, T event) {
+    LabelledPart[] parts = published.shared();
+    boolean fitted = true;
+    for (LabelledPart part : parts) {
+      Object value = part.name().equals(keyName) ? Relation.key(part.data()) : null;
+      if (value != null
+          && part.label().integrity().containsAll(endorsers)
+          && published.matches(condition, part.label())) {
+        fitted &= put(new Key(value, part.label()), parts, event);
+      }
+    }
+    return fitted;
+  }
+
+  /**
+   * Another with what a function makes of each event, unless that is null. It changes apart from
+   * this one.
+   */
+  public RetainedEvents<T> copy(Function<T, @Nullable T> change) {
+    RetainedEvents<T> copy = new RetainedEvents<>(condition, keyName, endorsers, Integer.MAX_VALUE);
+    int left = room;
+    for (Entry entry : all().toList()) {
+      T event = change.apply(entry.event);
+      if (event == null) {
+        left++;
+      } else {
+        copy.put(entry.key, entry.labels, entry.values, event);
+      }
+    }
+    copy.room = left;
+    return copy;
+  }
+
+  private boolean put(Key key, LabelledPart[] parts, T event) {
+    return put(
+        key,
+        Stream.of(parts).map(LabelledPart::label).collect(Collectors.toUnmodifiableSet()),
+        Stream.of(parts)
+            .filter(part -> part.name().equals(keyName))
+            .flatMap(part -> Stream.ofNullable(Relation.key(part.data())))
+            .toList(),
+        event);
+  }
+
+  private boolean put(Key key, Set<Label> labels, List<Object> values, T event) {
+    Row row = rows.get(key);
+    row = row == null ? new Row() : row;
+    Entry old = row.byLabels.get(labels);
+    if (old != null) {
+      row.byAge.remove(old.serial);
+      old.values.forEach(
+          value ->
+              byValue.computeIfPresent(
+                  value, (same, all) -> all.remove(old) && all.isEmpty() ? null : all));
+    } else if (room == 0) {
+      return false;
+    } else {
+      room--;
+    }
+    Entry entry = new Entry(event, key, labels, row, values);
+    values.forEach(value -> byValue.computeIfAbsent(value, same -> new HashSet<>(2)).add(entry));
+    row.byLabels.put(labels, entry);
+    row.byAge.put(entry.serial, entry);
+    rows.put(key, row);
+    return true;
+  }
+
+  /** All that could match a filter, in no order and perhaps twice. Few, if it fixes the key. */
+  public Stream<Entry> candidatesFor(Condition filter) {
+    List<Object> wanted = new ArrayList<>();
+    for (List<Requirement> route : Requirement.routes(filter)) {
+      Optional<Object> value =
+          route.stream()
+              // A dotted name can also mean an entry of a map.
+              .filter(need -> need.path().whole().equals(keyName) && !keyName.contains("."))
+              .flatMap(need -> Stream.ofNullable(need.key()))
+              .filter(key -> !(key instanceof Span))
+              .findFirst();
+      if (value.isEmpty()) {
+        return all();
+      }
+      wanted.add(value.get());
+    }
+    return wanted.stream().flatMap(value -> byValue.getOrDefault(value, Set.of()).stream());
+  }
+
+  private Stream<Entry> all() {
+    return rows.values().stream().flatMap(row -> row.byAge.values().stream());
+  }
+}

@@ -1,0 +1,294 @@
+package io.defcon.internal.flow;
+
+import static java.util.Objects.requireNonNull;
+
+import io.defcon.EventHandler;
+import io.defcon.Label;
+import io.defcon.Tag;
+import io.defcon.internal.access.Internals;
+import io.defcon.internal.sandbox.Compartments;
+import io.defcon.internal.sandbox.Slot;
+import io.defcon.internal.sandbox.UnitThread;
+import io.defcon.internal.selector.Bound;
+import io.defcon.internal.selector.Condition;
+import io.defcon.internal.selector.Truth;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One state of an event on its way round one worker's subscriptions. Every delivery is decided
+ * here.
+ *
+ * <p>First the index finds the subscriptions that might want the state. Then each is judged in its
+ * turn, in one of two ways. If all that the index read has the state's first label, and the
+ * subscription can see that label, an exact find is the answer. In every other case its filter is
+ * tested on the parts that it can see. So a mistake in the index cannot tell a unit anything of a
+ * hidden part's value.
+ *
+ * <p>It holds all that a new thread needs to go on, if a callback gets stuck. A worker uses one for
+ * many states in turn.
+ */
+@SuppressWarnings("ReferenceEquality") // Equal objects that differ only miss the short way.
+public class Round extends Reading {
+  /** The order of the newest subscription that gets the state. Those made later do not. */
+  private long newest;
+
+  /** The order of the last that has had its turn. */
+  private long done;
+
+  /** Whether someone has become able to see more of it since the index was searched. */
+  private boolean stale;
+
+  /** The last filter that was tested on the whole state, and the answer. */
+  private @Nullable Condition tested;
+
+  private boolean hasTested;
+  private boolean held;
+  private boolean running;
+
+  /** Makes one that has no state yet. */
+  public Round() {}
+
+  /** Begins on a state. Takes the order of the worker's newest subscription. */
+  public final void begin(Parts next, long newestOrder) {
+    state = next;
+    exact = next.revision() == 0; // Or an earlier state may have matched.
+    newest = newestOrder;
+    done = 0;
+    hasTested = false;
+    running = true;
+  }
+
+  /** Ends it. It keeps the state alive until it begins on another. */
+  public final void end() {
+    running = false;
+  }
+
+  /** Lets go of the state. */
+  protected final void forget() {
+    state = null;
+    tested = null;
+  }
+
+  /** Whether it has begun on a state, and not ended. */
+  public final boolean isRunning() {
+    return running;
+  }
+
+  /** The order of the newest subscription that gets the state. */
+  public final long newest() {
+    return newest;
+  }
+
+  /** The order of the last that has had its turn. */
+  public final long done() {
+    return done;
+  }
+
+  /** Notes that the unit whose callback is running has added a tag to its input label. */
+  public final void noteNewReaderOf(Tag tag) {
+    for (Column column : columns()) {
+      stale |= label(column).secrecy().contains(tag);
+    }
+    if (stale) {
+      UnitThread.slot().signal();
+    }
+  }
+
+  /**
+   * Gives each subscription that the index has found its turn, in the order they were made, unless
+   * it has had one.
+   *
+   * @return false if it stopped for a new search: a unit raised its label, so a later subscription
+   *     of its own may match after all
+   */
+  public final boolean run(Group found, DirectCalls calls) {
+
+    stale = false;
+    if (found instanceof Subscriber only) {
+      takeTurn(only, calls);
+    } else if (found instanceof Row row) {
+      run(row, newest, calls);
+    } else {
+      runInOrder((Merge) found, calls);
+    }
+    return !stale;
+  }
+
+  /** Each group runs until another has an older subscription than its next. */
+  private void runInOrder(Merge several, DirectCalls calls) {
+    for (Merge first = several; first != null && first.order <= newest && !stale; ) {
+      Merge others = first.others();
+      boolean more = false;
+      if (first.group instanceof Row row) {
+        long last = others == null ? newest : Math.min(others.order, newest);
+        run(row, last, calls);
+        more = first.advance(row, Math.max(done, last));
+      } else {
+        takeTurn((Subscriber) first.group, calls);
+      }
+      first = more ? first.with(others) : others;
+    }
+  }
+
+  /** Runs a row up to an order. */
+  private void run(Row row, long last, DirectCalls calls) {
+    double x = valueFor(row.bound);
+    double y = valueFor(row.bound == null ? null : row.bound.next());
+    long[] orders = row.orders;
+    int end = row.after(last);
+    for (int place = row.after(done); place < end && !stale; ) {
+      int inside = exact && row.handlers[place] != null ? row.endOfInside(place, end, x, y) : place;
+      Slot slot = inside > place ? calls.open(row.sandboxed) : null;
+      int next = slot == null ? place : callEach(row, place, inside, slot);
+      if (next == place) {
+        takeTurn(row.isOutside(place, x, y) ? null : row.subscribers[place], calls);
+        next++;
+      }
+      place = next;
+      if (row.orders != orders) { // A callback has made the row move its subscriptions.
+        orders = row.orders;
+        end = row.after(last);
+        place = row.after(done);
+      }
+    }
+  }
+
+  /**
+   * Calls handlers for as long as their units plainly see the first label, which is all that the
+   * index has read. Gives the next place.
+   */
+  private int callEach(Row row, int from, int to, Slot slot) {
+    long[] orders = row.orders;
+    @Nullable EventHandler[] handlers = row.handlers;
+    @Nullable Principal[] units = row.units;
+    int frames = row.frames;
+    Parts delivered = state();
+    Object secrecy = Internals.secrecy(plainLabel());
+    Object integrity = Internals.integrity(plainLabel());
+    int place = from;
+    for (; place < to; place++) {
+      EventHandler handler = handlers[place];
+      Principal unit = units[place];
+      if (handler == null || !requireNonNull(unit).seesPlainly(secrecy, integrity)) {
+        break;
+      }
+      done = orders[place];
+      if (!call(unit, handler, delivered, slot, frames)) {
+        return place + 1;
+      }
+    }
+    slot.set(Compartments.NONE, 0);
+    return place;
+  }
+
+  /**
+   * Runs a handler as one callback, for a unit that sees the state's first label. False if more
+   * came of it than usual, and the slot is no longer open.
+   */
+  private static boolean call(
+      Principal unit, EventHandler handler, Parts state, Slot slot, int frames) {
+    long judgedAt = unit.inVersion;
+    Received event = new Received(unit, state, judgedAt);
+    unit.deliveries++;
+    slot.set(unit.compartmentNumber, frames);
+    slot.begin();
+    try {
+      handler.onEvent(event);
+    } catch (Throwable e) {
+      slot.signal();
+      unit.handlerThrew(event, e);
+    }
+    if (slot.returned()) {
+      unit.finishDelivery(event);
+      return false;
+    }
+    event.close();
+    return true;
+  }
+
+  private void takeTurn(@Nullable Subscriber subscriber, DirectCalls calls) {
+    if (subscriber == null || subscriber.order <= done || subscriber.order > newest) {
+      return;
+    }
+    done = subscriber.order;
+    if (!exact || !isSettled(subscriber)) {
+      offer(subscriber);
+      return;
+    }
+    Principal unit = requireNonNull(subscriber.principal);
+    Slot slot =
+        subscriber.isDirect() ? calls.open(unit.compartmentNumber != Compartments.NONE) : null;
+    if (slot == null) {
+      hand(subscriber);
+    } else if (call(unit, requireNonNull(subscriber.handler), state(), slot, unit.quota.frames)) {
+      slot.set(Compartments.NONE, 0);
+    }
+  }
+
+  /** Whether the index's find is the answer. */
+  private boolean isSettled(Subscriber subscriber) {
+    return subscriber.exact
+        && !subscriber.isCancelled()
+        && (subscriber.bound == null || isWithin(subscriber.bound))
+        && requireNonNull(subscriber.principal).sees(plainLabel(), subscriber.endorsers);
+  }
+
+  private boolean isWithin(Bound bound) {
+    double value = valueFor(bound);
+    return value > bound.low()
+        && value < bound.high()
+        && (bound.next() == null || isWithin(bound.next()));
+  }
+
+  /**
+   * The number that a bound is about. NaN, which is neither inside nor outside, if it is in doubt.
+   */
+  private double valueFor(@Nullable Bound bound) {
+    if (bound == null) {
+      return 0;
+    }
+    Column column = find(bound.name());
+    return column != null && isSimple(column) ? state().approximate(column) : Double.NaN;
+  }
+
+  /** Judges the state for one subscription by its filter, and hands it over if that matches. */
+  public final void offer(Subscriber subscriber) {
+    if (subscriber.isCancelled() || (subscriber.asPublished && state().revision() > 0)) {
+      return;
+    }
+    Principal principal = subscriber.principal;
+    if (principal == null
+        || subscriber.routing() != null
+        || (isFor(subscriber, principal) && admits(subscriber.viewer()))) {
+      hand(subscriber);
+    }
+  }
+
+  /** If all parts have one label a receiver sees all or none, and those who see them agree. */
+  private boolean isFor(Subscriber subscriber, Principal principal) {
+    Label whole = state().revision() == 0 ? state().onlyLabel() : null;
+    if (whole == null) {
+      return History.firstMatches(state(), subscriber.condition, subscriber.viewer());
+    } else if (!principal.sees(whole, subscriber.endorsers)) {
+      return false;
+    } else if (!hasTested || subscriber.condition != tested) {
+      held = subscriber.condition.test(state(), whole) == Truth.TRUE;
+      tested = subscriber.condition;
+      hasTested = true;
+    }
+    return held;
+  }
+
+  /**
+   * Whether a receiver at this label is to be offered the state at all. Only a replay leaves any
+   * out.
+   */
+  public boolean admits(Label viewer) {
+    return true;
+  }
+
+  /** Gives the state to a subscription that has been judged to get it. */
+  protected void hand(Subscriber subscriber) {
+    subscriber.accept(this);
+  }
+}

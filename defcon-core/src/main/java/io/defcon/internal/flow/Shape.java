@@ -1,0 +1,245 @@
+package io.defcon.internal.flow;
+
+import static java.util.Objects.requireNonNull;
+
+import io.defcon.internal.selector.PartPath;
+import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The names of an event's parts, and where each keeps its value and label. Events that are built
+ * the same way share one, so that an event holds only its values. Immutable to its users, and
+ * thread-safe.
+ *
+ * <p>A shape names hidden parts too, and other units decide whether one is cached. So nothing that
+ * a unit can observe may depend on which object it is.
+ */
+@SuppressWarnings("ReferenceEquality") // What is only equal takes the longer way to the same end.
+final class Shape {
+  // A part's form is the kind of its value, plus the place of its label.
+  static final int OBJECT = 0;
+  static final int LONG = 1;
+  static final int DOUBLE = 2;
+  static final int KIND = 3;
+  static final int FIRST_LABEL = 0;
+  static final int SECOND_LABEL = 4;
+  static final int OWN_LABEL = 8;
+
+  /** The form of a step that adds no part, and says that one of that name carries privileges. */
+  static final int CARRIES = 16;
+
+  static final Shape EMPTY = new Shape();
+
+  // The cache has a fixed size and holds only small shapes, which bounds it whatever units do.
+  private static final int CACHE_BITS = 12;
+  private static final int PROBES = 4;
+  private static final int MAX_CACHED_PARTS = 32;
+  private static final int MAX_CACHED_NAME = 64;
+  private static final int GOLDEN_RATIO = 0x9E3779B9;
+
+  /** Each change is one store of an immutable object, so a race at worst makes a twin. */
+  private static final @Nullable Shape[] CACHE = new Shape[(1 << CACHE_BITS) + PROBES];
+
+  /** This shape before its last step, which has this name and form. */
+  private final @Nullable Shape parent;
+
+  private final String name;
+  private final int form;
+
+  /** The slot of the last part's value, among those of its kind. */
+  final int slot;
+
+  /** Two of the cached shapes that follow this one, which are found with no hashing. */
+  private @Nullable Shape likely;
+
+  private @Nullable Shape nextLikely;
+
+  /** The parts that a read can find by comparing pointers. */
+  final PlainNames plain;
+
+  /** The {@linkplain #markOf marks} of all the names. */
+  final long marks;
+
+  private final int hash;
+  private final boolean cached;
+  final int size;
+
+  /** How many slots of each kind the parts take. A label of its own takes an object's. */
+  final int objects;
+
+  private final int numbers;
+  final boolean hasOwnLabels;
+
+  /**
+   * The columns, by the hashes of their names. Most shapes are only passed through, and have none.
+   */
+  private volatile @Nullable Column @Nullable [] table;
+
+  private Column @Nullable [] columns;
+
+  private Shape() {
+    parent = null;
+    name = "";
+    form = 0;
+    slot = -1;
+    plain = PlainNames.NONE;
+    hash = ThreadLocalRandom.current().nextInt(); // So that nobody can aim at a place in the cache.
+    cached = true;
+    marks = 0;
+    size = 0;
+    objects = 0;
+    numbers = 0;
+    hasOwnLabels = false;
+  }
+
+  private Shape(Shape parent, String name, int form, int hash) {
+    int added = form == CARRIES ? 0 : 1;
+    boolean isObject = (form & KIND) == OBJECT;
+    boolean ownLabel = (form & OWN_LABEL) != 0;
+    this.parent = parent;
+    this.form = form;
+    this.hash = hash;
+    this.marks = parent.marks | markOf(name);
+    this.size = parent.size + added;
+    this.cached = parent.cached && size <= MAX_CACHED_PARTS && name.length() <= MAX_CACHED_NAME;
+    this.name = cached ? PartPath.interned(name) : name;
+    this.objects = parent.objects + (isObject ? added : 0) + (ownLabel ? 1 : 0);
+    this.numbers = parent.numbers + (isObject ? 0 : 1);
+    this.slot = (isObject ? objects : numbers) - 1;
+    this.hasOwnLabels = parent.hasOwnLabels || ownLabel;
+    if (!cached) {
+      plain = PlainNames.NONE;
+    } else if (parent.lastPosition(name) >= 0) {
+      plain = parent.plain.without(this.name);
+    } else {
+      plain = parent.plain.with(this.name, form, slot);
+    }
+  }
+
+  /** This shape with one more step. Names are mostly literals, which the JVM interns. */
+  Shape plus(String partName, int partForm) {
+    Shape next = likely;
+    if (next != null && next.name == partName && next.form == partForm) {
+      return next;
+    }
+    next = nextLikely;
+    return next != null && next.name == partName && next.form == partForm
+        ? next
+        : search(partName, partForm);
+  }
+
+  private Shape search(String partName, int partForm) {
+    Shape usual = likely;
+    if (usual != null && usual.form == partForm && usual.name.equals(partName)) {
+      return usual;
+    }
+    usual = nextLikely;
+    if (usual != null && usual.form == partForm && usual.name.equals(partName)) {
+      return usual;
+    }
+    return lookUp(requireNonNull(partName, "name"), partForm);
+  }
+
+  private Shape lookUp(String partName, int partForm) {
+    int next = (Integer.rotateLeft(hash, 15) + partName.hashCode() + partForm) * GOLDEN_RATIO;
+    int first = next >>> (Integer.SIZE - CACHE_BITS);
+    for (int place = first; place < first + PROBES && cached; place++) {
+      Shape known = CACHE[place];
+      if (known != null
+          && known.parent == this
+          && known.form == partForm
+          && known.name.equals(partName)) {
+        favour(known);
+        return known;
+      }
+    }
+    Shape made = new Shape(this, partName, partForm, next);
+    if (made.cached) {
+      made.enter(first);
+    }
+    return made;
+  }
+
+  /** One that is in use takes another's place only now and then, since every thread reads these. */
+  private void favour(Shape next) {
+    int lot = ThreadLocalRandom.current().nextInt(1_024);
+    if (likely == null || lot == 0) {
+      likely = next;
+    } else if (nextLikely == null || lot == 1) {
+      nextLikely = next;
+    }
+  }
+
+  private void enter(int first) {
+    int place = first + ThreadLocalRandom.current().nextInt(PROBES);
+    for (int free = first + PROBES - 1; free >= first; free--) {
+      place = CACHE[free] == null ? free : place;
+    }
+    Shape evicted = CACHE[place];
+    if (evicted != null && evicted.parent != null) {
+      // Or the links would keep any number of shapes alive.
+      evicted.parent.likely = null;
+      evicted.parent.nextLikely = null;
+    }
+    CACHE[place] = this;
+  }
+
+  /** One bit that stands for a name, and for others. */
+  static long markOf(String name) {
+    return 1L << ((name.hashCode() * GOLDEN_RATIO) >>> 26);
+  }
+
+  /** The oldest part of this name. */
+  @Nullable Column find(String partName) {
+    @Nullable Column[] all = table();
+    return Column.named(partName, all[partName.hashCode() & (all.length - 1)]);
+  }
+
+  /** The position of the newest part of this name, or -1. */
+  int lastPosition(String partName) {
+    // A cached shape's names are interned, so if one is this very object then each that is equal
+    // is.
+    for (Shape last = this; last.parent != null && cached; last = last.parent) {
+      if (last.name == partName && last.form != CARRIES) {
+        return last.size - 1;
+      }
+    }
+    Shape last = this;
+    while (last.parent != null && (last.form == CARRIES || !last.name.equals(partName))) {
+      last = last.parent;
+    }
+    return last.size - 1;
+  }
+
+  /** The parts, in order. The caller must not write to the array. */
+  Column[] columns() {
+    @Nullable Column[] unused = table(); // Reading it makes the columns visible to this thread.
+    return requireNonNull(columns);
+  }
+
+  private @Nullable Column[] table() {
+    @Nullable Column[] all = table;
+    return all != null ? all : layOut();
+  }
+
+  private synchronized @Nullable Column[] layOut() {
+    @Nullable Column[] all = table;
+    if (all == null) {
+      all = new Column[Integer.highestOneBit(size | 1) * (cached ? 8 : 2)];
+      Column[] inOrder = new Column[size];
+      for (Shape last = this; last.parent != null; last = last.parent) {
+        if (last.form != CARRIES) {
+          int bucket = last.name.hashCode() & (all.length - 1);
+          Column column =
+              new Column(
+                  last.name, last.form, last.size - 1, last.slot, last.parent.objects, all[bucket]);
+          all[bucket] = column;
+          inOrder[column.position] = column;
+        }
+      }
+      columns = inOrder;
+      table = all;
+    }
+    return all;
+  }
+}

@@ -1,0 +1,208 @@
+package io.defcon.internal.queue;
+
+import io.defcon.SubscriptionOptions.Overflow;
+import io.defcon.internal.spec.OptionData;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The bounded queue of a receiver that runs off the workers. Each subscription has a lane in it,
+ * with its own bound and policy. Thread-safe, with one consumer.
+ *
+ * @param <T> the type of the items
+ */
+public final class Mailbox<T> {
+  /** What became of an offered item. */
+  public enum Outcome {
+    ACCEPTED,
+    /** It, or an older one, was dropped as the lane's policy says. */
+    DROPPED,
+    /** There is no room, and the policy is to fail. */
+    FULL
+  }
+
+  /** One subscription's share. */
+  public final class Lane {
+    private final int size;
+    private final Overflow overflow;
+    private final Map<Long, Letter> waiting = new LinkedHashMap<>();
+    private final Map<Object, Letter> byKey = new HashMap<>();
+
+    private Lane(int size, Overflow overflow) {
+      this.size = size;
+      this.overflow = overflow;
+    }
+  }
+
+  private final class Letter {
+    final long serial = serials++;
+    final @Nullable Lane lane;
+    final @Nullable Object key;
+    final T item;
+
+    Letter(T item, @Nullable Lane lane, @Nullable Object key) {
+      this.item = item;
+      this.lane = lane;
+      this.key = key;
+    }
+  }
+
+  private final Map<Long, Letter> letters = new LinkedHashMap<>();
+  private final int capacity;
+  private final Activity activity;
+  private final Runnable waker;
+  private long serials;
+  private long lastTaken = -1;
+  private int inLanes;
+  private int inLanesThatFail;
+  private boolean awake;
+  private boolean closed;
+
+  /** Makes one that calls {@code waker} whenever the consumer has work again. */
+  public Mailbox(int capacity, Activity activity, Runnable waker) {
+    this.capacity = capacity;
+    this.activity = activity;
+    this.waker = waker;
+  }
+
+  /** A lane for a subscription with these options. */
+  public Lane newLane(OptionData<?, Overflow> options) {
+    return new Lane(
+        options.mailboxSize == 0 ? capacity : options.mailboxSize,
+        options.overflow != null
+            ? options.overflow
+            : options.conflatedBy != null ? Overflow.DROP_OLDEST : Overflow.FAIL);
+  }
+
+  /** Queues an item, and takes out a waiting one that has the same key. */
+  public Outcome offer(Lane lane, @Nullable Object key, T item) {
+    Outcome outcome = Outcome.ACCEPTED;
+    boolean wake;
+    synchronized (this) {
+      Letter same = lane.byKey.get(key);
+      if (same != null) {
+        remove(same);
+      }
+      if (lane.waiting.size() >= lane.size || inLanes >= capacity) {
+        if (lane.overflow != Overflow.DROP_OLDEST || lane.waiting.isEmpty()) {
+          return lane.overflow == Overflow.FAIL ? Outcome.FULL : Outcome.DROPPED;
+        }
+        remove(oldest(lane.waiting));
+        outcome = Outcome.DROPPED;
+      }
+      wake = append(new Letter(item, lane, key));
+    }
+    wakeIf(wake);
+    return outcome;
+  }
+
+  /** Queues an item that counts against no bound. */
+  public void post(T item) {
+    boolean wake;
+    synchronized (this) {
+      wake = append(new Letter(item, null, null));
+    }
+    wakeIf(wake);
+  }
+
+  /** The next item. After a null the consumer must not call again until it is woken. */
+  public synchronized @Nullable T poll() {
+    if (letters.isEmpty()) {
+      rest();
+      return null;
+    }
+    Letter first = oldest(letters);
+    remove(first);
+    lastTaken = first.serial;
+    return first.item;
+  }
+
+  /** Drops what a cancelled subscription has waiting. */
+  public synchronized void clear(Lane lane) {
+    while (!lane.waiting.isEmpty()) {
+      remove(oldest(lane.waiting));
+    }
+  }
+
+  /** The number of events waiting. */
+  public synchronized int size() {
+    return inLanes;
+  }
+
+  /** Drops everything for good. A consumer that is stuck no longer keeps the runtime busy. */
+  public synchronized void close() {
+    List.copyOf(letters.values()).forEach(this::remove);
+    rest();
+    closed = true;
+  }
+
+  /** Whether events wait for a subscription that has not chosen to drop any. */
+  synchronized boolean wantsAll() {
+    return inLanesThatFail > 0;
+  }
+
+  /** A consumer is done with one item when it asks for the next. */
+  synchronized BooleanSupplier mark() {
+    long next = serials;
+    return () -> {
+      synchronized (this) {
+        return !awake || lastTaken >= next;
+      }
+    };
+  }
+
+  private void rest() {
+    if (awake) {
+      awake = false;
+      activity.awake.remove(this);
+      activity.end();
+    }
+  }
+
+  private boolean append(Letter letter) {
+    if (closed) {
+      return false;
+    }
+    letters.put(letter.serial, letter);
+    if (letter.lane != null) {
+      inLanes++;
+      inLanesThatFail += letter.lane.overflow == Overflow.FAIL ? 1 : 0;
+      letter.lane.waiting.put(letter.serial, letter);
+      if (letter.key != null) {
+        letter.lane.byKey.put(letter.key, letter);
+      }
+    }
+    if (awake) {
+      return false;
+    }
+    awake = true;
+    activity.awake.add(this);
+    activity.begin();
+    return true;
+  }
+
+  private Letter oldest(Map<Long, Letter> among) {
+    return among.values().iterator().next();
+  }
+
+  private void remove(Letter letter) {
+    letters.remove(letter.serial);
+    if (letter.lane != null) {
+      inLanes--;
+      inLanesThatFail -= letter.lane.overflow == Overflow.FAIL ? 1 : 0;
+      letter.lane.waiting.remove(letter.serial);
+      letter.lane.byKey.remove(letter.key);
+    }
+  }
+
+  /** Outside the lock, because in a simulation the waker waits for the consumer. */
+  private void wakeIf(boolean wake) {
+    if (wake) {
+      waker.run();
+    }
+  }
+}

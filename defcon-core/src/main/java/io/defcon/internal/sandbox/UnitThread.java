@@ -1,0 +1,35 @@
+package io.defcon.internal.sandbox;
+
+/** A thread of a runtime. It finds its current unit by a field, where others need a look-up. */
+public final class UnitThread extends Thread {
+  /** Room for the default limit on frames even if they are large. Only what is used is resident. */
+  private static final long STACK_BYTES = 8L << 20;
+
+  private static final ThreadLocal<Slot> OTHER_THREADS =
+      ThreadLocal.withInitial(() -> new Slot(currentThread()));
+
+  private final Slot slot = new Slot(this);
+  private final Object runtime;
+
+  /** Makes a daemon thread that belongs to {@code runtime}. */
+  public UnitThread(Object runtime, String name, Runnable body) {
+    super(null, body, name, STACK_BYTES, false);
+    this.runtime = runtime;
+    setDaemon(true);
+  }
+
+  /** The calling thread's slot. */
+  public static Slot slot() {
+    return currentThread() instanceof UnitThread thread ? thread.slot : OTHER_THREADS.get();
+  }
+
+  /** Whether the calling thread belongs to {@code runtime}. */
+  public static boolean belongsTo(Object runtime) {
+    return currentThread() instanceof UnitThread thread && thread.runtime == runtime;
+  }
+
+  /** Whether nobody waits for a thread any more. */
+  public static boolean isGivenUp(Thread thread) {
+    return thread instanceof UnitThread own && own.slot.isGivenUp();
+  }
+}

@@ -1,8 +1,0 @@
-package io.defcon.internal.spi;
-
-/** What a callback has used too much of. */
-public enum Overrun {
-  CPU,
-  MEMORY,
-  STACK
-}

@@ -1,5 +1,0 @@
-/** What the runtime and the sandbox know of each other. Exported to the sandbox alone. */
-@NullMarked
-package io.defcon.internal.spi;
-
-import org.jspecify.annotations.NullMarked;

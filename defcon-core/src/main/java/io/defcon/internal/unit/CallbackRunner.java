@@ -1,0 +1,289 @@
+package io.defcon.internal.unit;
+
+import static java.util.Objects.requireNonNull;
+
+import io.defcon.Limit;
+import io.defcon.internal.dispatch.Worker;
+import io.defcon.internal.flow.Labels;
+import io.defcon.internal.index.Reader;
+import io.defcon.internal.report.Inert;
+import io.defcon.internal.sandbox.Compartment;
+import io.defcon.internal.sandbox.Compartments;
+import io.defcon.internal.sandbox.Overrun;
+import io.defcon.internal.sandbox.Slot;
+import io.defcon.internal.sandbox.StackProbe;
+import io.defcon.internal.sandbox.UnitLoader;
+import io.defcon.internal.sandbox.UnitThread;
+import io.defcon.internal.site.Lost;
+import io.defcon.internal.watch.UsageMeter;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs one unit's callbacks: each is held to its limits, and what it throws is made harmless.
+ *
+ * <p>A unit's labels, these fields and its life are one object, because a delivery to one of
+ * thousands of units costs what it reads from memory.
+ */
+abstract class CallbackRunner extends Reader {
+  final Worker worker;
+  final Compartment compartment = new Inside();
+  private final @Nullable UsageMeter usage;
+  private final @Nullable StackProbe stack;
+  final boolean sandboxed;
+
+  /** Whether its calls have no effect any more. */
+  private volatile boolean silenced;
+
+  volatile boolean ended;
+  private volatile boolean stopRequested;
+  boolean inCallback;
+
+  /** How often it has published in the callback with this number. */
+  private int publishes;
+
+  private long publishingIn;
+
+  private StackTraceElement @Nullable [] stoppedAt;
+
+  CallbackRunner(Kind kind, Labels labels, Family family, Class<?> type) {
+    super(kind, labels, family.quota());
+    this.usage = family.usage();
+    this.worker = family.worker();
+    compartment.loader = type.getClassLoader() instanceof UnitLoader jar ? jar : null;
+    this.sandboxed = compartment.loader != null;
+    this.stack = compartment.loader == null ? null : compartment.loader.stackProbe();
+  }
+
+  /** Ends the unit without {@code onStop}. Takes a cause that holds nothing of the unit's. */
+  abstract void fail(Throwable cause);
+
+  /** A callback threw. The cause holds nothing of a sandboxed unit's. */
+  abstract void noteException(Throwable cause, boolean fatal);
+
+  /** A thread that was stuck in this unit has been left to itself. */
+  abstract void threadGivenUp();
+
+  /** Random bits that depend on nothing the unit may not see. */
+  abstract long nextSeed();
+
+  /** Gives the host one line of the unit's output. */
+  abstract void log(String line);
+
+  final boolean hasEnded() {
+    return ended;
+  }
+
+  final void markEnded() {
+    silenced = true;
+    ended = true;
+  }
+
+  final void markStopRequested() {
+    stopRequested = true;
+  }
+
+  final boolean isStopRequested() {
+    return stopRequested;
+  }
+
+  final boolean isSilenced() {
+    return silenced;
+  }
+
+  final @Nullable Overrun overrun() {
+    return compartment.overrun();
+  }
+
+  final Instant now() {
+    return worker.dispatcher().clock().now();
+  }
+
+  /** See {@link Compartment#reserveStack}. */
+  final void reserveStack() {
+    if (stack != null) {
+      stack.reserve();
+    }
+  }
+
+  /** See {@link StackProbe#reserveLittle}. */
+  final void reserveLittleStack() {
+    if (stack != null) {
+      stack.reserveLittle();
+    }
+  }
+
+  /** Counts a call of {@code publish}, or throws if the callback has made too many. */
+  final void countPublish() {
+    long callback = UnitThread.slot().callback();
+    publishes = callback == publishingIn ? publishes : 0;
+    publishingIn = callback;
+    if (publishes >= quota.publishes) {
+      throw refuse(Limit.PUBLISHES_PER_CALLBACK);
+    }
+    publishes++;
+  }
+
+  @Override
+  protected boolean prepareDirectCalls() {
+    if (usage == null && sandboxed && compartmentNumber == Compartments.NONE && !hasEnded()) {
+      compartmentNumber = worker.compartments.add(compartment);
+    }
+    return usage == null && !hasEnded();
+  }
+
+  /** Lets go of what the sandbox kept, once the unit has ended and is in no callback. */
+  final void leaveSandbox() {
+    compartment.clear();
+    if (compartmentNumber != Compartments.NONE) {
+      worker.compartments.remove(compartmentNumber);
+      compartmentNumber = Compartments.NONE;
+    }
+  }
+
+  /** Begins a callback. */
+  final void enter() {
+    inCallback = true;
+    UnitThread.slot().set(sandboxed ? compartment : null, quota.frames);
+    startMeter();
+  }
+
+  /** Ends it. Throws {@link GivenUp} on a thread that has been replaced. */
+  final void leave() {
+    Slot slot = UnitThread.slot();
+    endMeter(slot);
+    slot.set(null, 0);
+    inCallback = false;
+    settle();
+  }
+
+  private void settle() {
+    compartment.flush();
+    failIfOverrun(stoppedAt, "");
+    if (hasEnded() && !inCallback) {
+      leaveSandbox();
+    }
+  }
+
+  /** Starts the limits afresh, within a callback that {@link #enter} began. */
+  final void startMeter() {
+    Slot slot = UnitThread.slot();
+    if (usage != null) {
+      usage.begin();
+    }
+    if (sandboxed) {
+      worker.watchdog.watch(slot);
+    }
+    slot.begin();
+  }
+
+  /** Undoes {@link #startMeter}. */
+  final void stopMeter() {
+    endMeter(UnitThread.slot());
+    settle();
+  }
+
+  private void endMeter(Slot slot) {
+    if (usage != null) {
+      usage.end();
+    }
+    slot.end();
+  }
+
+  private void failIfOverrun(StackTraceElement @Nullable [] where, String remark) {
+    Overrun overrun = overrun();
+    if (overrun != null && !hasEnded()) {
+      String message = Overruns.describe(overrun, quota) + remark;
+      limitReached(Overruns.limit(overrun), message);
+      fail(Overruns.failure(message, where));
+    }
+  }
+
+  /** The watchdog. The unit was cut off, and its thread has not come back from some call. */
+  void stuck(Slot slot, long state) {
+    if (!worker.canChangeThread()) {
+      limitReached(
+          Overruns.limit(requireNonNull(overrun())),
+          "The unit is stuck in one call, which the simulation's one thread must wait for.");
+    } else if (slot.giveUp(state)) {
+      worker.replace(slot.thread, () -> failAsStuck(slot.thread));
+    }
+  }
+
+  final void failAsStuck(Thread thread) {
+    compartmentNumber =
+        Compartments.NONE; // That thread still uses it, so no other unit may get it.
+    inCallback = false;
+    failIfOverrun(
+        thread.getStackTrace(),
+        " It was stuck in one call, so its thread was given up and runs until that returns.");
+    threadGivenUp();
+  }
+
+  /** Call it inside the callback, since describing an exception can run the unit's code. */
+  final void threw(Throwable thrown, boolean fatal) {
+    if (thrown instanceof Lost) {
+      noteException(requireNonNull(thrown.getCause()), true);
+      return;
+    } else if (sandboxed) {
+      stoppedAt = Overruns.note(thrown, compartment);
+      if (overrun() != null) {
+        return;
+      }
+    }
+    Throwable cause = sandboxed ? Inert.copyOf(thrown) : thrown;
+    if (overrun() == null) {
+      // A VirtualMachineError can strike anywhere, so the unit's state is no longer to be relied
+      // on.
+      noteException(cause, fatal || thrown instanceof VirtualMachineError);
+    }
+  }
+
+  /**
+   * The unit as the sandbox sees it. A callback that asks nothing of the sandbox never reads it.
+   */
+  private final class Inside extends Compartment {
+    @Override
+    protected void onChange() {
+      UnitThread.slot().signal();
+      if (overrun() != null) {
+        silenced = true;
+      }
+    }
+
+    @Override
+    public long allowance(Overrun of) {
+      return Overruns.allowance(of, quota);
+    }
+
+    @Override
+    public void stuck(Slot slot, long state) {
+      CallbackRunner.this.stuck(slot, state);
+    }
+
+    @Override
+    public Instant now() {
+      return CallbackRunner.this.now();
+    }
+
+    @Override
+    public long nanoTime() {
+      return worker.dispatcher().clock().nanos();
+    }
+
+    @Override
+    public long nextSeed() {
+      return CallbackRunner.this.nextSeed();
+    }
+
+    @Override
+    public void log(String line) {
+      CallbackRunner.this.log(line);
+    }
+
+    @Override
+    public void denied(String message) {
+      CallbackRunner.this.denied(message);
+    }
+  }
+}

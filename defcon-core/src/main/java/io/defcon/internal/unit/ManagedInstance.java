@@ -1,0 +1,83 @@
+package io.defcon.internal.unit;
+
+import io.defcon.EventHandler;
+import io.defcon.Limit;
+import io.defcon.internal.dispatch.Alarm;
+import io.defcon.internal.dispatch.Role;
+import io.defcon.internal.dispatch.RuntimeClock;
+import io.defcon.internal.entropy.Entropy;
+import io.defcon.internal.flow.Labels;
+import io.defcon.internal.flow.Principal;
+import io.defcon.internal.flow.Received;
+import java.time.Duration;
+
+/** A managed instance. It stops when it has had no delivery for its idle time, and only then. */
+final class ManagedInstance extends UnitInstance {
+  private final Runnable onEnd;
+  private final long idleNanos;
+  private final RuntimeClock clock;
+  private long idleAt;
+
+  /** Not moved at each delivery: when it rings early it sets itself again. */
+  private final Alarm idleAlarm =
+      new Alarm() {
+        @Override
+        public void run() {
+          checkIdle();
+        }
+      };
+
+  ManagedInstance(
+      Family family,
+      Role role,
+      Blueprint blueprint,
+      Labels labels,
+      Entropy entropy,
+      Runnable onEnd) {
+    super(family, role, blueprint, Principal.Kind.INSTANCE, labels, entropy);
+    Duration own = blueprint.spec().idleTimeout;
+    this.idleNanos =
+        RuntimeClock.nanosOf(
+            own != null ? own : family.quota().limits().time(Limit.INSTANCE_IDLE_TIME));
+    this.onEnd = onEnd;
+    this.clock = worker.dispatcher().clock();
+  }
+
+  @Override
+  void afterStart() {
+    idleAt = RuntimeClock.later(clock.nanos(), idleNanos);
+    worker.alarms().set(idleAlarm, idleAt);
+    super.afterStart();
+  }
+
+  @Override
+  public void deliver(EventHandler handler, Received event) {
+    idleAt = RuntimeClock.later(clock.nanos(), idleNanos);
+    super.deliver(handler, event);
+  }
+
+  /** Each delivery must move its idle time. */
+  @Override
+  protected boolean prepareDirectCalls() {
+    return false;
+  }
+
+  private void checkIdle() {
+    if (hasEnded()) {
+      return;
+    }
+    if (clock.nanos() < idleAt) {
+      worker.alarms().set(idleAlarm, idleAt);
+    } else {
+      limitReached(Limit.INSTANCE_IDLE_TIME, "The instance stops.");
+      stop();
+    }
+  }
+
+  @Override
+  void retire() {
+    worker.alarms().cancel(idleAlarm);
+    onEnd.run();
+    super.retire();
+  }
+}

@@ -1,0 +1,301 @@
+package io.defcon.internal.unit;
+
+import io.defcon.Delivery;
+import io.defcon.EventHandler;
+import io.defcon.Limit;
+import io.defcon.PullUnit;
+import io.defcon.UnitContext;
+import io.defcon.internal.dispatch.Cause;
+import io.defcon.internal.dispatch.Receiver;
+import io.defcon.internal.dispatch.Role;
+import io.defcon.internal.entropy.Entropy;
+import io.defcon.internal.flow.Labels;
+import io.defcon.internal.flow.Principal;
+import io.defcon.internal.flow.Received;
+import io.defcon.internal.flow.SavedState;
+import io.defcon.internal.queue.Mailbox;
+import io.defcon.internal.sandbox.Slot;
+import io.defcon.internal.sandbox.Stop;
+import io.defcon.internal.sandbox.Text;
+import io.defcon.internal.sandbox.UnitThread;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A {@link PullUnit}. Its worker runs {@code start}, matches its subscriptions and fills its
+ * mailbox; all else runs on the unit's own thread.
+ */
+final class PullInstance extends UnitInstance {
+  /** Something in the mailbox. Opening it runs a callback, or gives what getEvent returns. */
+  interface Letter {
+    @Nullable Delivery open();
+  }
+
+  private static final Letter WAKE_UP = () -> null;
+
+  final Mailbox<Letter> mailbox;
+  private final PullHandOff handOff;
+  private final PullingContext context = new PullingContext(this);
+  private volatile @Nullable Thread thread;
+
+  /** Whether the thread is in {@code run} itself, and not in a handler, timer or onStop. */
+  private boolean inRun;
+
+  private boolean toldToStop;
+
+  /** Whether new events are kept for its successor. Used on the worker. */
+  boolean draining;
+
+  private @Nullable Received unreleased;
+  private @Nullable Cause cause;
+
+  PullInstance(Family family, Role role, Blueprint blueprint, Labels labels, Entropy entropy) {
+    super(family, role, blueprint, Principal.Kind.UNIT, labels, entropy);
+    handOff = new PullHandOff(worker);
+    mailbox =
+        new Mailbox<>(
+            family.quota().count(Limit.MAILBOX), worker.dispatcher().activity(), handOff::wake);
+  }
+
+  @Override
+  UnitContext newContext() {
+    return context;
+  }
+
+  @Override
+  void afterStart() {
+    if (isStopRequested()) {
+      stop();
+      return;
+    }
+    PullUnit unit = (PullUnit) unit();
+    cause = worker.cause();
+    Thread own =
+        worker.dispatcher().newThread("pull-" + Text.oneLine(role.name()), () -> main(unit));
+    thread = own;
+    try {
+      own.start();
+    } catch (OutOfMemoryError e) {
+      thread = null;
+      fail(e);
+      return;
+    }
+    mailbox.post(WAKE_UP);
+  }
+
+  private void main(PullUnit unit) {
+    handOff.awaitTurn();
+    try {
+      runUnit(unit);
+      stop();
+    } finally {
+      family.pullThreadEnded(this);
+      mailbox.close();
+      if (!UnitThread.slot().isGivenUp()) {
+        handOff.endTurn();
+      }
+    }
+  }
+
+  private void runUnit(PullUnit unit) {
+    enter();
+    setInRun(true);
+    try {
+      if (!hasEnded()) { // Its mailbox may have overflowed before this thread got going.
+        unit.run(context);
+      }
+      releaseLast();
+    } catch (Throwable e) {
+      if (unreleased != null) {
+        unreleased.abandon();
+      }
+      boolean asked = isStopRequested() && overrun() == null;
+      if (!asked || !(e instanceof InterruptedException || e instanceof Stop)) {
+        threw(e, !asked || hasEnded());
+      }
+    }
+    setInRun(false);
+    leave();
+  }
+
+  Delivery getEvent() throws InterruptedException {
+    if (Thread.currentThread() != thread || !inRun) {
+      throw new IllegalStateException(
+          "getEvent works only in run, and not in start, onStop, a handler or a timer.");
+    }
+    if (toldToStop || overrun() != null) {
+      throw new Stop(); // It swallowed the InterruptedException, and asks again.
+    }
+    reserveStack();
+    releaseLast();
+    stopCatchingUp();
+    stopMeter();
+    try {
+      return awaitDelivery();
+    } finally {
+      startMeter();
+    }
+  }
+
+  private Delivery awaitDelivery() throws InterruptedException {
+    while (true) {
+      checkNotStopping();
+      Letter letter = mailbox.poll();
+      if (letter != null) {
+        Delivery delivery = letter.open();
+        if (delivery != null) {
+          return delivery;
+        }
+      } else if (!hasEnded()) {
+        handOff.endTurn();
+        handOff.awaitTurn();
+      }
+    }
+  }
+
+  private void checkNotStopping() throws InterruptedException {
+    boolean stopping = isStopRequested() || hasEnded();
+
+    toldToStop = stopping;
+    if (Thread.interrupted() || stopping) {
+      throw new InterruptedException("The unit is stopping. Let this exception leave run.");
+    }
+  }
+
+  /** Gives an event to a handler, or readies it as the result of getEvent if there is none. */
+  @Nullable Delivery accept(
+      Receiver from, @Nullable EventHandler handler, Received event, Cause why) {
+    cause = why;
+    if (handler != null) {
+      nested(() -> handle(handler, event));
+      return null;
+    }
+    deliveries++;
+    unreleased = event;
+    return new Delivery(event, from);
+  }
+
+  @Override
+  void fire(UnitTimer timer) {
+    mailbox.post(
+        () -> {
+          cause = timer.cause();
+          nested(() -> run(timer::runTask));
+          return null;
+        });
+  }
+
+  @Override
+  void snapshot(Consumer<Optional<SavedState>> answer) {
+    if (thread == null || hasEnded() || family.succession.stateful() == null) {
+      answer.accept(Optional.empty());
+      return;
+    }
+    mailbox.post(
+        () -> {
+          nested(() -> answer.accept(save()));
+          return null;
+        });
+  }
+
+  private void nested(Runnable callback) {
+    setInRun(false);
+    startMeter();
+    callback.run();
+    stopMeter();
+    setInRun(true);
+  }
+
+  /** Only {@code run} is interrupted: the other callbacks complete normally. */
+  private void setInRun(boolean value) {
+    synchronized (handOff) {
+      inRun = value;
+      if (!value && isStopRequested()) {
+        Thread.interrupted();
+      }
+    }
+  }
+
+  private void interruptRun() {
+    Thread own = thread;
+    synchronized (handOff) {
+      if (own != null && inRun) {
+        own.interrupt();
+      }
+    }
+  }
+
+  private void releaseLast() {
+    Received last = unreleased;
+    unreleased = null;
+    if (last != null) {
+      release(last);
+    }
+  }
+
+  /** Stops the unit once it has taken what is in its mailbox now. On the worker. */
+  void stopWhenDrained() {
+    draining = true;
+    if (thread == null) {
+      stop();
+    } else {
+      mailbox.post(
+          () -> {
+            markStopRequested();
+            return null;
+          });
+    }
+  }
+
+  @Override
+  void stopFromOutside() {
+    if (thread == null) {
+      stop();
+      return;
+    }
+    markStopRequested();
+    interruptRun();
+    mailbox.post(WAKE_UP);
+  }
+
+  @Override
+  void stuck(Slot slot, long cutOff) {
+    if (slot.thread != thread) {
+      super.stuck(slot, cutOff);
+    } else if (slot.giveUp(cutOff)) {
+      worker.withdrawFrom(
+          slot.thread,
+          "rescue",
+          () -> {
+            worker.post(() -> failAsStuck(slot.thread));
+            mailbox.close();
+            handOff.endTurn();
+          });
+    }
+  }
+
+  @Override
+  void retire() {
+    super.retire();
+    if (thread == null) {
+      family.pullThreadEnded(this);
+    } else if (Thread.currentThread() != thread) {
+      markStopRequested();
+      interruptRun();
+      mailbox.post(WAKE_UP);
+      mailbox.close();
+    }
+  }
+
+  @Override
+  @Nullable Cause cause() {
+    return thread == null ? super.cause() : cause;
+  }
+
+  @Override
+  boolean isOwnThread() {
+    Thread own = thread;
+    return own == null ? super.isOwnThread() : own == Thread.currentThread();
+  }
+}

@@ -1,0 +1,448 @@
+package io.defcon.internal.unit;
+
+import static java.util.Objects.requireNonNull;
+
+import io.defcon.EventHandler;
+import io.defcon.Limit;
+import io.defcon.Privilege;
+import io.defcon.Scheduled;
+import io.defcon.StatefulUnit;
+import io.defcon.Tag;
+import io.defcon.Task;
+import io.defcon.Unit;
+import io.defcon.UnitContext;
+import io.defcon.host.Auditor;
+import io.defcon.host.Listener;
+import io.defcon.host.UnitHandle.State;
+import io.defcon.host.UnitInfo;
+import io.defcon.internal.access.Internals;
+import io.defcon.internal.dispatch.Cause;
+import io.defcon.internal.dispatch.Holding;
+import io.defcon.internal.dispatch.Receiver;
+import io.defcon.internal.dispatch.Role;
+import io.defcon.internal.entropy.Entropy;
+import io.defcon.internal.flow.Labels;
+import io.defcon.internal.flow.Parts;
+import io.defcon.internal.flow.Received;
+import io.defcon.internal.flow.SavedState;
+import io.defcon.internal.queue.Roster;
+import io.defcon.internal.report.AuditEntry;
+import io.defcon.internal.report.Identity;
+import io.defcon.internal.sandbox.Text;
+import io.defcon.internal.sandbox.UnitThread;
+import io.defcon.internal.site.StandIn;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One unit, as the runtime sees it: its labels, what it holds, and its life from start to end. Used
+ * on the unit's own thread unless a method says otherwise.
+ */
+class UnitInstance extends CallbackRunner {
+  final Role role;
+
+  final Entropy entropy;
+  final Family family;
+
+  final Roster<Receiver> subscriptions = new Roster<>();
+  final Roster<Scheduled> timers = new Roster<>();
+
+  /** Each is dropped when it is no longer needed, so that an ended unit keeps no class alive. */
+  private @Nullable Class<?> type;
+
+  private @Nullable Unit unit;
+  Map<String, Object> config;
+  @Nullable Object inherited;
+
+  private volatile @Nullable Throwable failure;
+  private volatile boolean started;
+  Roster<UnitInstance>.@Nullable Seat seat;
+
+  /** What a successor's new subscriptions catch up from, until it has made its first ones. */
+  volatile @Nullable Holding holding;
+
+  long published;
+  long exceptions;
+
+  UnitInstance(
+      Family family, Role role, Blueprint blueprint, Kind kind, Labels labels, Entropy entropy) {
+    super(kind, labels, family, blueprint.type());
+    this.family = family;
+    this.role = role;
+    this.entropy = entropy;
+    this.type = blueprint.type();
+    this.config = blueprint.spec().config;
+
+    SavedState warm = blueprint.warm();
+    this.inherited = warm != null && warm.misfit(labels, null) == null ? warm.state() : null;
+  }
+
+  /** Gives it its first privileges, once it is certain to be started. */
+  final void endow(List<Map.Entry<Tag, Privilege>> grants) {
+    if (isAudited()) {
+      audit(Auditor.Kind.STARTED, null, requireNonNull(type).getName());
+    }
+    grants.forEach(grant -> grant(grant.getKey(), grant.getValue()));
+  }
+
+  /** Whether it is a deployed unit, or was one. */
+  final boolean isRoot() {
+    return seat == null;
+  }
+
+  /** Constructs the unit and runs {@code start}. On the worker. */
+  final void start() {
+    Class<?> unitClass = type;
+    if (unitClass == null || hasEnded()) {
+      return;
+    }
+    type = null;
+    enter();
+    try {
+      unit = family.placement.newUnit(unitClass, this);
+      unit.start(newContext());
+      markStarted();
+    } catch (Throwable e) {
+      threw(e, true);
+    }
+    leave();
+    if (!hasEnded()) {
+      afterStart();
+    }
+  }
+
+  private void markStarted() {
+    synchronized (subscriptions) {
+      if (!isSilenced()) {
+        started = true;
+      }
+    }
+  }
+
+  UnitContext newContext() {
+    return new Context(this);
+  }
+
+  void afterStart() {
+    stopIfAsked();
+  }
+
+  @Override
+  public void deliver(EventHandler handler, Received event) {
+    enter();
+    handle(handler, event);
+    leave();
+    stopIfAsked();
+    worker.checkBacklog();
+  }
+
+  @Override
+  protected final void handlerThrew(Received event, Throwable thrown) {
+    inCallback = true;
+    event.abandon();
+    threw(thrown, false);
+  }
+
+  @Override
+  protected final void finishDelivery(Received event) {
+    leave();
+    release(event);
+    stopIfAsked();
+    worker.checkBacklog();
+  }
+
+  /** Runs a timer that has fallen due as one callback. On the worker. */
+  void fire(UnitTimer timer) {
+    worker.resume(timer.cause());
+    enter();
+    run(timer::runTask);
+    leave();
+    stopIfAsked();
+  }
+
+  /** Asks for the unit's state, as one callback. On the worker. */
+  void snapshot(Consumer<Optional<SavedState>> answer) {
+    answer.accept(saveAsCallback());
+    stopIfAsked();
+  }
+
+  private Optional<SavedState> saveAsCallback() {
+    if (hasEnded() || unit == null || family.succession.stateful() == null) {
+      return Optional.empty();
+    }
+    enter();
+    Optional<SavedState> saved = save();
+    leave();
+    return saved;
+  }
+
+  /** Inside a callback, since freezing can run the unit's code. */
+  final Optional<SavedState> save() {
+    try {
+      Object state = Internals.freeze(((StatefulUnit) unit()).snapshot());
+      if (!isSilenced()) {
+        SavedState saved = new SavedState(labels(), family.feeder, state, now());
+        family.succession.handOver(saved);
+        return Optional.of(saved);
+      }
+    } catch (Throwable e) {
+      threw(e, false);
+    }
+    return Optional.empty();
+  }
+
+  /** A gate threw, on this unit's thread. If the unit left it no room, that is an overrun. */
+  final void gateFailed(String gate, Throwable fault) {
+    if (sandboxed && (fault instanceof StackOverflowError || fault instanceof OutOfMemoryError)) {
+      threw(fault, false);
+    }
+    Throwable cause = new IllegalStateException("The gate '" + gate + "' failed", fault);
+    report("gate", (listener, info) -> listener.onException(info, cause));
+  }
+
+  final void handle(EventHandler handler, Received event) {
+    deliveries++;
+    try {
+      handler.onEvent(event);
+      release(event);
+    } catch (Throwable e) {
+      event.abandon();
+      threw(e, false);
+    }
+  }
+
+  final void run(Task task) {
+    try {
+      task.run();
+    } catch (Throwable e) {
+      threw(e, false);
+    }
+  }
+
+  final void release(Received event) {
+    if (!event.isChanged() || isSilenced()) {
+      event.abandon();
+    } else {
+      merge(event);
+    }
+  }
+
+  private void merge(Received event) {
+    Parts state = event.release();
+    if (state != null) {
+      worker.release(state, role, cause());
+    }
+  }
+
+  /** What led to the callback that is running. */
+  @Nullable Cause cause() {
+    return worker.isCurrent() ? worker.cause() : null;
+  }
+
+  /** Whether the caller may use the unit's context. Any thread. */
+  boolean isOwnThread() {
+    return worker.isCurrent() || worker.isPaused();
+  }
+
+  /** Whether the unit may start a class that it names. */
+  final boolean mayName(Class<?> child) {
+    ClassLoader own =
+        unit == null || unit instanceof StandIn
+            ? compartment.loader
+            : unit.getClass().getClassLoader();
+    return !sandboxed || (own != null && own == child.getClassLoader());
+  }
+
+  /** The unit asks to stop. */
+  final void requestStop() {
+    markStopRequested();
+    UnitThread.slot().signal();
+    if (!inCallback) {
+      // The caller may be in no callback of this unit's. If it is, this finds the unit ended.
+      worker.post(this::stopFromOutside);
+    }
+  }
+
+  /** Stops the unit between two callbacks. On the worker. */
+  void stopFromOutside() {
+    stop();
+  }
+
+  private void stopIfAsked() {
+    if (isStopRequested()) {
+      stop();
+    }
+  }
+
+  /** Runs {@code onStop} and ends the unit. */
+  final void stop() {
+    Unit stopping = unit;
+    if (isRoot() && family.succession.wantsState()) {
+      markStopRequested();
+      saveAsCallback();
+    }
+    if (stopping != null && !hasEnded()) {
+      enter();
+      run(stopping::onStop);
+      leave();
+    }
+    if (endWith(null)) {
+      retire();
+    }
+  }
+
+  @Override
+  final void fail(Throwable cause) {
+    if (endWith(cause)) {
+      family.reportFailure(this, cause);
+      retire();
+    }
+  }
+
+  private boolean endWith(@Nullable Throwable cause) {
+    synchronized (subscriptions) {
+      if (hasEnded()) {
+        return false;
+      }
+      failure = cause;
+      markEnded();
+      return true;
+    }
+  }
+
+  /** Frees all that the unit held. Runs once. */
+  void retire() {
+    stopCatchingUp();
+    cancelHoldings();
+    if (isRoot()) {
+      bequeath();
+    } else {
+      end();
+    }
+    if (unit instanceof StandIn remote) {
+      remote.end();
+    }
+    type = null;
+    unit = null;
+    config = Map.of();
+    inherited = null;
+    if (!inCallback) {
+      leaveSandbox();
+    }
+    family.retire(this);
+  }
+
+  /** Any thread. Its later subscriptions get only later events. */
+  final void stopCatchingUp() {
+    Holding held = holding;
+    if (held != null) {
+      holding = null;
+      worker.post(() -> family.succession.release(held));
+    }
+  }
+
+  final void cancelHoldings() {
+    subscriptions.members().forEach(Receiver::cancel);
+    timers.members().forEach(Scheduled::cancel);
+  }
+
+  @Override
+  final void noteException(Throwable cause, boolean fatal) {
+    exceptions++;
+    if (fatal || (isRoot() && !isStopRequested() && family.succession.isStrict())) {
+      fail(cause);
+    } else {
+      report("exception", (listener, info) -> listener.onException(info, cause));
+    }
+  }
+
+  @Override
+  final void threadGivenUp() {
+    family.threadGivenUp();
+  }
+
+  final Unit unit() {
+    return requireNonNull(unit);
+  }
+
+  final State state() {
+    if (ended) {
+      return failure == null ? State.STOPPED : State.FAILED;
+    }
+    return started ? State.RUNNING : State.STARTING;
+  }
+
+  final @Nullable Throwable failure() {
+    return failure;
+  }
+
+  final boolean hasStarted() {
+    return started;
+  }
+
+  /** Any thread. */
+  final UnitInfo info() {
+    Labels labels = labels();
+    return new Identity(family.name(), role.name(), labels.in(), labels.out());
+  }
+
+  private void report(Object kind, BiConsumer<Listener, UnitInfo> report) {
+    reserveStack();
+    UnitInfo info = info();
+    family.reports().send(info, kind, listener -> report.accept(listener, info));
+  }
+
+  /** Takes a tag that it has just made. */
+  final Tag audited(Tag made) {
+    audit(Auditor.Kind.TAG_CREATED, made, "with all privileges");
+    return made;
+  }
+
+  private boolean isAudited() {
+    return worker.dispatcher().notifier().audits();
+  }
+
+  /** The detail is made into text only if there is a trail. */
+  final void audit(Auditor.Kind kind, @Nullable Tag tag, Object detail) {
+    if (isAudited()) {
+      reserveStack();
+      worker
+          .dispatcher()
+          .notifier()
+          .audit(new AuditEntry(now(), info(), kind, Optional.ofNullable(tag), detail.toString()));
+    }
+  }
+
+  @Override
+  protected final void granting(Tag tag, Privilege privilege) {
+    if (!ended) {
+      audit(Auditor.Kind.GRANTED, tag, privilege);
+    }
+  }
+
+  @Override
+  final void log(String line) {
+    String text = Text.clip(String.valueOf(line));
+    report("log", (listener, info) -> listener.onLog(info, text));
+  }
+
+  @Override
+  public final void denied(String message) {
+    audit(Auditor.Kind.DENIED, null, message);
+    report("denial", (listener, info) -> listener.onDenial(info, message));
+  }
+
+  @Override
+  public final void limitReached(Limit limit, String effect) {
+    report(limit, (listener, info) -> listener.onLimit(info, limit, effect));
+  }
+
+  @Override
+  final long nextSeed() {
+    return entropy.nextLong();
+  }
+}
