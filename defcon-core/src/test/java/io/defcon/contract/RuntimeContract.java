@@ -110,7 +110,7 @@ abstract class RuntimeContract extends RuntimeTest {
   }
 
   @Test
-  void eachPublishersEventsArriveInOrderEvenPastTheRing() {
+  void eachPublishersEventsArriveInOrderHoweverManyWait() {
     int count = 80_000;
     List<long[]> nextBySource = List.of(new long[2], new long[2], new long[2]);
     for (long[] next : nextBySource) {
@@ -161,6 +161,35 @@ abstract class RuntimeContract extends RuntimeTest {
     }
     settle();
     assertThat(seen).hasSize(300);
+  }
+
+  @Test
+  void aSubscriptionThatAHandlerMakesGetsThePublishersNextEvent() {
+    int links = 200;
+    for (String chain : List.of("a", "b", "c")) {
+      defcon.deployTrusted(chain, unit(c -> follow(c, chain, 0)));
+    }
+    Port port = defcon.openPort("port", Label.PUBLIC);
+    for (int link = 0; link < links; link++) {
+      for (String chain : List.of("a", "b", "c")) {
+        port.publish(port.createEvent().addPart("unwanted", link));
+        port.publish(port.createEvent().addPart("link", chain + link));
+      }
+      if (link % 7 == 0) {
+        settle(); // An idle worker says what it wants, and is spared the rest.
+      }
+    }
+    settle();
+    assertThat(seen).hasSize(3 * links).doesNotHaveDuplicates();
+  }
+
+  private void follow(UnitContext context, String chain, int link) {
+    context.subscribe(
+        Filter.eq("link", chain + link),
+        event -> {
+          seen.add(chain + link);
+          follow(context, chain, link + 1);
+        });
   }
 
   @Test

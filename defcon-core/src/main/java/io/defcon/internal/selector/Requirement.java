@@ -20,11 +20,16 @@ public record Requirement(PartPath path, @Nullable Object key) {
   private static final int MAX_PER_ROUTE = 4;
 
   /**
-   * Values first and then spans, since they narrow most; then by name, so that routes are shared.
+   * Values first and then spans, since they narrow most. Values stay as written, where the kind of
+   * event mostly comes first, so that a search has one way to go. The rest are sorted by name.
    */
   private static final Comparator<Requirement> ORDER =
-      Comparator.comparingInt((Requirement r) -> r.key == null ? 2 : r.key instanceof Span ? 1 : 0)
-          .thenComparing(r -> r.path.whole());
+      Comparator.comparingInt(Requirement::rank)
+          .thenComparing(r -> r.rank() == 0 ? "" : r.path.whole());
+
+  private int rank() {
+    return key == null ? 2 : key instanceof Span ? 1 : 0;
+  }
 
   /** Lists of requirements such that the condition is true only if all of one list are met. */
   public static List<List<Requirement>> routes(Condition condition) {

@@ -3,6 +3,7 @@ package io.defcon.internal.sandbox;
 import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
 
 import java.time.Instant;
+import java.util.concurrent.ThreadLocalRandom;
 import org.openjdk.jcstress.annotations.Actor;
 import org.openjdk.jcstress.annotations.JCStressTest;
 import org.openjdk.jcstress.annotations.Outcome;
@@ -20,17 +21,29 @@ import org.openjdk.jcstress.infra.results.ZZZ_Result;
 @Outcome(id = "false, true, true", expect = ACCEPTABLE, desc = "Its thread was given up.")
 @State
 public class GiveUpRace {
-  private final Slot slot = new Slot(Thread.currentThread());
-  private final Compartment unit = new Idle();
-  private final long measured;
 
-  public GiveUpRace() {
-    slot.begin();
-    measured = slot.state();
-  }
+  private final Compartment unit = new Idle();
+
+  /** The worker makes it, since the watchdog stops the thread that it names. */
+  private volatile Slot running;
+
+  private volatile boolean measured;
 
   @Actor
   public void worker(ZZZ_Result result) {
+    Slot slot = new Slot(Thread.currentThread());
+    slot.begin();
+    running = slot;
+    while (!measured) {
+      Thread.onSpinWait();
+    }
+    for (int delay =
+            ThreadLocalRandom.current().nextInt(2) * ThreadLocalRandom.current().nextInt(8_000);
+        delay > 0;
+        delay--) {
+      Thread.onSpinWait();
+    }
+
     try {
       slot.end();
       result.r1 = true;
@@ -42,8 +55,13 @@ public class GiveUpRace {
 
   @Actor
   public void watchdog(ZZZ_Result result) {
-    slot.cutOff(measured, unit, Overrun.CPU);
-    result.r2 = slot.giveUp(measured);
+    while (running == null) {
+      Thread.onSpinWait();
+    }
+    long state = running.state();
+    measured = true;
+    running.cutOff(state, unit, Overrun.CPU);
+    result.r2 = running.giveUp(state);
   }
 
   private static final class Idle extends Compartment {

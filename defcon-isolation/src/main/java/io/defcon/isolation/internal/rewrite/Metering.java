@@ -68,11 +68,18 @@ public final class Metering {
   static boolean callsOthers(MethodNode method) {
     for (AbstractInsnNode step : method.instructions) {
       if (step instanceof InvokeDynamicInsnNode
-          || (step instanceof MethodInsnNode call && !isGenerated(call.owner))) {
+          || (step instanceof MethodInsnNode call
+              && !isGenerated(call.owner)
+              && !isArithmetic(call))) {
         return true;
       }
     }
     return false;
+  }
+
+  /** These take only numbers, and so cannot call a unit back. */
+  private static boolean isArithmetic(MethodInsnNode call) {
+    return call.owner.equals("java/lang/Math") && call.getOpcode() == Opcodes.INVOKESTATIC;
   }
 
   private static boolean isGenerated(String owner) {
