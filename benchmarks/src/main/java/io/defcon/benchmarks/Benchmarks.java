@@ -29,7 +29,7 @@ import picocli.CommandLine.Option;
     description =
         "Measures DEFCON against event buses and against one JVM for each trader. Run nothing else meanwhile.")
 public final class Benchmarks implements Callable<Integer> {
-  @Option(names = "--quick", description = "Fewer and shorter cases: under 5 minutes.")
+  @Option(names = "--quick", description = "Fewer and shorter cases, once each.")
   private boolean quick;
 
   @Option(

@@ -77,12 +77,7 @@ enum Suite {
                   entrant ->
                       alone(entrant, Trial.MULTI_JVM_TRADERS, quick ? 1 : MULTI_JVM_PACED_SECONDS))
               .toList();
-      case LEVELS ->
-          List.of(
-              heat(
-                  seconds,
-                  trials(Entrant.LEVELS, false, Trial.LEVEL_TRADERS),
-                  trials(Set.of(Entrant.GUAVA), false, Trial.LEVEL_TRADERS)));
+      case LEVELS -> List.of(heat(seconds, trials(Entrant.LEVELS, false, Trial.LEVEL_TRADERS)));
       default -> List.of();
     };
   }

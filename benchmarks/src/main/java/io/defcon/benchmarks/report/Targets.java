@@ -84,10 +84,10 @@ final class Targets {
 
   private void addPlacement() {
     atLeast(
-        "Rate in a child JVM over Guava's, 100 traders",
-        0.04,
-        overBuses(Entrant.PROCESS, false, Trial.LEVEL_TRADERS),
-        "×");
+        "Ticks a second in a child JVM, 100 traders",
+        255_000,
+        results.spread(Entrant.PROCESS, false, Trial.LEVEL_TRADERS, Metric.TICKS_PER_SECOND),
+        "");
     atLeast("Two workers over one", 1.6, results.probe(Metric.TWO_WORKERS_OVER_ONE), "×");
     int few = Trial.MULTI_JVM_TRADERS;
     best(Metric.P70_MICROS, Comparator.naturalOrder())

@@ -154,7 +154,9 @@ final class DeliveryBatch implements Batch {
     if (end.kind() != Kind.DONE || end.number() == 0 || waiting.isEmpty()) {
       Line open = close();
       if (open != null) {
-        open.tagIdsWanted = Math.min(MAX_TAG_IDS, 2 * tagsMade);
+        // Tags come in bursts, so the stock shrinks slowly.
+        open.tagIdsWanted =
+            Math.min(MAX_TAG_IDS, Math.max(2 * tagsMade, open.tagIdsWanted * 15 / 16));
         link.giveBack(open);
       }
     }

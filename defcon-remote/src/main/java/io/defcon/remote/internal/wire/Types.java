@@ -4,7 +4,9 @@ import io.defcon.Unit;
 import java.lang.reflect.RecordComponent;
 import java.security.CodeSource;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -31,6 +33,9 @@ final class Types {
         }
       };
 
+  /** Finding a class takes a search of the class path. Only the names that exist are kept. */
+  private static final Map<String, Class<?>> FOUND = new ConcurrentHashMap<>();
+
   private Types() {}
 
   static boolean isKnown(Class<?> type, References references) {
@@ -51,7 +56,7 @@ final class Types {
 
   static Object constant(String name, String constant, References references) throws WireException {
     Class<?> type = references.shared().get(name);
-    type = type == null ? common(name) : type;
+    type = type == null ? FOUND.computeIfAbsent(name, Types::common) : type;
     if (type != null && type.isEnum()) {
       for (Object candidate : type.getEnumConstants()) {
         if (((Enum<?>) candidate).name().equals(constant)) {
