@@ -1,0 +1,129 @@
+package io.defcon;
+
+import static io.defcon.testing.Scripts.type;
+import static io.defcon.testing.Scripts.unit;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.defcon.testing.RuntimeTest;
+import java.util.List;
+import java.util.NoSuchElementException;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The dispatcher's short ways to deliver, read and write keep the rules of the long ones. */
+class ShortWayTest extends RuntimeTest {
+  private void listen(int units, Label input, Filter filter) {
+    for (int i = 0; i < units; i++) {
+      deploy(unit(c -> c.subscribe(filter, event -> seen.add(event.toString()))).input(input));
+    }
+  }
+
+  /** One subscription stands alone, a few form a row, and more are also found by their tags. */
+  @ParameterizedTest
+  @ValueSource(ints = {1, 3, 9})
+  void anEventReachesOnlyThoseWhoSeeIt(int units) {
+    listen(units, Label.secret(red).plusIntegrity(green), type("tick"));
+    for (Label label :
+        List.of(
+            Label.PUBLIC,
+            Label.secret(red),
+            Label.endorsed(blue),
+            Label.secret(blue).plusIntegrity(green))) {
+      send(label, event -> event.addPart("type", "tick"));
+    }
+    assertThat(seen).isEmpty();
+    send(Label.endorsed(green), event -> event.addPart("type", "tick"));
+    assertThat(seen).hasSize(units);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 3, 9})
+  void aHiddenPartIsNeitherAKeyNorWithinARange(int units) {
+    listen(units, Label.PUBLIC, Filter.parse("type = 'tick' AND venue = 'X'"));
+    listen(units, Label.PUBLIC, Filter.parse("type = 'tick' AND price > 1 AND price < 9"));
+    send(
+        event ->
+            event
+                .addPart("type", "tick")
+                .addSecretPart("venue", "X", red)
+                .addPart(Label.secret(red), "price", 5));
+    assertThat(seen).isEmpty();
+    send(event -> event.addPart("type", "tick").addPart("venue", "X").addPart("price", 5));
+    assertThat(seen).hasSize(2 * units);
+  }
+
+  @Test
+  void aNumberIsHiddenByItsOwnLabel() {
+    deploy(
+        unit(
+            c ->
+                c.subscribe(
+                    type("tick"),
+                    event -> {
+                      assertThatThrownBy(() -> event.getLong("size"))
+                          .isInstanceOf(NoSuchElementException.class);
+                      assertThatThrownBy(() -> event.getDouble("price"))
+                          .isInstanceOf(NoSuchElementException.class);
+                      seen.add(event.getLong("open"));
+                    })));
+    send(
+        event ->
+            event
+                .addPart("type", "tick")
+                .addPart("open", 1)
+                .addPart(Label.secret(red), "size", 2)
+                .addPart(Label.secret(red), "price", 3.0));
+    assertThat(seen).containsExactly(1L);
+  }
+
+  @Test
+  void aPartThatWasReadIsHiddenOnceTheInputLabelHasFallen() {
+    deploy(
+        unit(c ->
+                c.subscribe(
+                    type("tick"),
+                    event -> {
+                      seen.add(event.getLong("size"));
+                      c.changeInOutLabel(LabelChange.REMOVE_SECRECY, red);
+                      assertThatThrownBy(() -> event.getLong("size"))
+                          .isInstanceOf(NoSuchElementException.class);
+                      assertThatThrownBy(() -> event.getString("type"))
+                          .isInstanceOf(NoSuchElementException.class);
+                    }))
+            .input(Label.secret(red))
+            .grant(red, Privilege.REMOVE));
+    send(Label.secret(red), event -> event.addPart("type", "tick").addPart("size", 2));
+    assertThat(seen).containsExactly(2L);
+  }
+
+  @Test
+  void everyOneOfManyLabelsIsRaisedAtPublishing() {
+    Tag late = defcon.createTag("late");
+    List<Event> events = watch(Label.secret(red, blue, green, late), Filter.any());
+    deploy(
+        unit(c -> {
+              Event event =
+                  c.createEvent()
+                      .addPart("a", 1)
+                      .addSecretPart("b", 2, red)
+                      .addSecretPart("c", 3, blue)
+                      .addSecretPart("d", 4, green);
+              c.changeInOutLabel(LabelChange.ADD_SECRECY, late);
+              c.publish(event);
+            })
+            .grant(late, Privilege.ADD));
+    assertThat(List.of("a", "b", "c", "d"))
+        .allSatisfy(name -> assertThat(labelOf(events.get(0), name).secrecy()).contains(late));
+  }
+
+  @Test
+  void aNameIsNotTheObjectThatItsWriterUsed() {
+    String literal = "a name that is too long for the cache of shapes, which keeps only short ones";
+    String own = String.valueOf(literal.toCharArray());
+    List<Event> events = watch(Label.PUBLIC, Filter.any());
+    send(event -> event.addPart(own, 1));
+    assertThat(events.get(0).partNames().get(0)).isEqualTo(own).isNotSameAs(own);
+  }
+}
