@@ -20,10 +20,12 @@ import java.util.stream.Stream;
 import javax.net.ssl.SSLContext;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+@Tag("slow")
 class GatewayTest extends CommandRuns {
   private static final String TLS =
       "tls: {certificate: certs/server.crt, key: certs/server.key, client-ca: certs/ca.crt}";

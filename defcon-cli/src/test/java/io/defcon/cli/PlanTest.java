@@ -11,8 +11,10 @@ import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("slow")
 class PlanTest extends CommandRuns {
   private Outcome plan(String units, String... options) throws IOException {
     Path file = deployment("jars: {j: j.jar}\nunits:\n" + units.indent(2));

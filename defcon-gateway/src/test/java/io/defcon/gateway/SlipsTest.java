@@ -9,11 +9,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Policies that would hide nothing. In selectors, a backquote stands for a double quote. */
+@Tag("slow")
 class SlipsTest extends Fleet {
   @ParameterizedTest
   @ValueSource(

@@ -20,9 +20,11 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.spi.ToolProvider;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The gateway beside the runtime's other parties. */
+@Tag("slow")
 class UnitsTest extends Fleet {
   record Position(double lat, String name) {}
 

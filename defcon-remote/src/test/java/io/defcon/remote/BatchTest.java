@@ -23,6 +23,7 @@ import org.junit.jupiter.api.Test;
 /**
  * A child JVM has a worker of its own and gets its deliveries in batches, which no unit can tell.
  */
+@org.junit.jupiter.api.Tag("slow")
 class BatchTest extends HostTest {
   private static final int EVENTS = 3_000;
 

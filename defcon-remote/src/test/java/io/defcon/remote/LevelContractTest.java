@@ -30,6 +30,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -52,6 +53,7 @@ import org.junit.jupiter.params.provider.EnumSource;
   "PROCESS,1",
   "PROCESS,3"
 })
+@Tag("slow")
 class LevelContractTest extends HostTest {
   private static final String ILLEGAL_STATE = IllegalStateException.class.getName();
 

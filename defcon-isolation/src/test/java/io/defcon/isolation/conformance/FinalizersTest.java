@@ -1,7 +1,9 @@
 package io.defcon.isolation.conformance;
 
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 
+@Tag("slow")
 class FinalizersTest extends Conformance {
   @Override
   List<Way> ways() {

@@ -7,9 +7,11 @@ import io.defcon.host.UnitHandle;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.FutureTask;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledForJreRange;
 
+@Tag("slow")
 class SimulatedLimitTest extends CallbackLimitContract {
   @Override
   Defcon build(Defcon.Builder builder) {

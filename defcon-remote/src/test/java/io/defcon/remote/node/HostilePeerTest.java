@@ -9,9 +9,11 @@ import java.lang.ref.WeakReference;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** A peer can seal whatever it likes. */
+@Tag("slow")
 class HostilePeerTest extends Sites {
   @Test
   void contentsWithBytesChangedAreRefusedOrBelievedNoFurtherThanTheSenderIs() {

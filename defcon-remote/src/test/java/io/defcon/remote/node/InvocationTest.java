@@ -29,6 +29,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** Node a asks b to deploy a unit. */
+@org.junit.jupiter.api.Tag("slow")
 class InvocationTest extends Sites {
   private static final Sandbox SANDBOX = Sandbox.create();
   private static final UnitSpec ECHO = UnitSpec.offered(Flows.Echo.class.getName());

@@ -46,6 +46,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** The sandboxed parties, with the test as a trader or as a careless host. */
+@org.junit.jupiter.api.Tag("slow")
 class PlatformTest {
   private final Trouble trouble = new Trouble(line -> {});
   private final Simulation simulation =
