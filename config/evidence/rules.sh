@@ -5,11 +5,11 @@ caught() {
   local log=$1
   shift
   # These runs are too short for the optimising compiler to pay.
-  timeout 300 "${jdk}java" -XX:TieredStopAtLevel=1 \
+  timeout 300 "${jdk}java" -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Ddefcon.firstFailure=true \
     -Djqwik.shrinking.default=OFF -Djunit.jupiter.execution.timeout.default=30s \
     -cp "$out/broken:$(classpath defcon-core)" org.junit.platform.console.ConsoleLauncher execute \
     --details=summary --disable-banner --fail-if-no-tests "$@" >"$log" 2>&1 </dev/null || true
-  grep -q '[1-9][0-9]* tests failed' "$log"
+  grep -q '^First failure: ' "$log"
 }
 
 by_examples() {
@@ -38,7 +38,7 @@ check() {
   while IFS= read -r what && IFS= read -r file && IFS= read -r old && IFS= read -r new; do
     if $quick && ((number++ % 20)); then continue; fi
     compile_broken "$file" "$old" "$new"
-    by_examples && examples=$(grep -m 1 -oP 'JUnit Jupiter:\K\w+' "$out/examples.log") || examples=-
+    by_examples && examples=$(grep -m 1 -oP '^First failure: .*?\[class:[a-z.]*\K\w+' "$out/examples.log") || examples=-
     ! $quick && by_property && property=property || property=-
     printf '%-24s %-9s %s\n' "$examples" "$property" "$what"
     ((++tried))

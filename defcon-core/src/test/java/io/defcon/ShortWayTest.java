@@ -6,8 +6,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.defcon.testing.RuntimeTest;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.NoSuchElementException;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -125,5 +127,63 @@ class ShortWayTest extends RuntimeTest {
     List<Event> events = watch(Label.PUBLIC, Filter.any());
     send(event -> event.addPart(own, 1));
     assertThat(events.get(0).partNames().get(0)).isEqualTo(own).isNotSameAs(own);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 3})
+  void aHandlersChangesAreReleasedOnceOrDroppedIfItThrows(int units) {
+    List<Event> noted = watch(Label.PUBLIC, Filter.exists("note"));
+    List<Event> kept = new ArrayList<>();
+    listen(units - 1, Label.PUBLIC, type("tick"));
+    deploy(
+        unit(
+            c ->
+                c.subscribe(
+                    type("tick"),
+                    event -> {
+                      kept.add(event);
+                      String then = event.getString("then");
+                      if (!then.equals("nothing")) {
+                        event.addPart("note", then);
+                      }
+                      if (then.startsWith("release")) {
+                        c.release(event);
+                      }
+                      if (then.endsWith("throw")) {
+                        throw new IllegalStateException(then);
+                      }
+                    })));
+    for (String then : List.of("throw", "nothing", "return", "release", "release and throw")) {
+      send(event -> event.addPart("type", "tick").addPart("then", then));
+    }
+    assertThat(take(heard.exceptions)).hasSize(2);
+    assertThat(noted)
+        .extracting(event -> values(event, "note"))
+        .containsExactly(List.of("return"), List.of("release"), List.of("release and throw"));
+    assertThat(kept)
+        .extracting(event -> event.has("note"))
+        .containsExactly(false, false, true, true, true);
+    kept.forEach(
+        event ->
+            assertThatThrownBy(() -> event.addPart("late", 1)).hasMessageContaining("read-only"));
+  }
+
+  /** More than share one row as a rule, with the same range and with ranges of their own. */
+  @ParameterizedTest
+  @ValueSource(ints = {0, 1})
+  void manyRangesOnOnePartEachGetTheirOwnEvents(int step) {
+    deploy(
+        unit(
+            c -> {
+              for (int i = 0; i < 600; i++) {
+                int own = i;
+                c.subscribe(
+                    Filter.parse("type = 'tick' AND price > " + i * step), event -> seen.add(own));
+              }
+            }));
+    send(event -> event.addPart("type", "tick").addPart("price", 0));
+    assertThat(seen).isEmpty();
+    send(event -> event.addPart("type", "tick").addPart("price", 550));
+    assertThat(seen).isEqualTo(IntStream.range(0, step == 0 ? 600 : 550).boxed().toList());
   }
 }

@@ -16,6 +16,7 @@ import io.defcon.Limit;
 import io.defcon.LimitExceededException;
 import io.defcon.Limits;
 import io.defcon.PullContext;
+import io.defcon.Subscription;
 import io.defcon.SubscriptionOptions;
 import io.defcon.SubscriptionOptions.Overflow;
 import io.defcon.UnitContext;
@@ -28,6 +29,7 @@ import io.defcon.testing.Recorder;
 import io.defcon.testing.Scripts;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicLong;
@@ -327,5 +329,37 @@ abstract class ThreadedContract extends RuntimeContract {
     published.countDown();
     settle();
     assertThat(seen).hasSize(1);
+  }
+
+  @Test
+  void aSubscriptionThatAnotherThreadCancelsMissesTheEventUnderWay() throws Exception {
+    List<Subscription> later = Recorder.synchronizedList();
+    deploy(
+        unit(
+            c -> {
+              c.subscribe(type("x"), e -> block());
+              later.add(c.subscribe(type("x"), e -> seen.add("cancelled")));
+              c.subscribe(type("x"), e -> seen.add("last"));
+            }));
+    Port port = defcon.openPort("sender", Label.PUBLIC);
+    port.publish(port.createEvent().addPart("type", "x"));
+    await(entered);
+    later.get(0).cancel();
+    unblocked.countDown();
+    settle();
+    assertThat(seen).containsExactly("last");
+  }
+
+  @Test
+  void aChangeThatAHandlerMakesOnAnotherThreadIsReleasedWhenItReturns() {
+    List<Event> noted = watch(Label.PUBLIC, Filter.exists("note"));
+    deploy(
+        unit(
+            c ->
+                c.subscribe(
+                    type("x"),
+                    e -> CompletableFuture.runAsync(() -> e.addPart("note", 1)).join())));
+    send("x");
+    assertThat(noted).hasSize(1);
   }
 }

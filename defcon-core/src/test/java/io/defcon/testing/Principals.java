@@ -4,6 +4,7 @@ import io.defcon.EventHandler;
 import io.defcon.Label;
 import io.defcon.Limit;
 import io.defcon.Limits;
+import io.defcon.internal.flow.Author;
 import io.defcon.internal.flow.Labels;
 import io.defcon.internal.flow.Principal;
 import io.defcon.internal.flow.Quota;
@@ -21,7 +22,7 @@ public final class Principals {
   }
 
   public static Reader reading(Label in) {
-    return new Reader(Principal.Kind.UNIT, new Labels(in, Label.PUBLIC), QUOTA) {
+    return new Reader(Principal.Kind.UNIT, new Labels(in, Label.PUBLIC), QUOTA, new Author() {}) {
       @Override
       public void deliver(EventHandler handler, Received event) {
         throw new UnsupportedOperationException();

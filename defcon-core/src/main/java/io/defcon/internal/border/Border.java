@@ -196,7 +196,7 @@ public final class Border {
         SharedEvent event, List<? extends Part> deleted, List<? extends Part> added) {
       Parts state = merge(event.envelope, deleted, added);
       if (state != null) {
-        dispatcher.workers().get(0).release(state, role, null);
+        dispatcher.workers().get(0).outbox.release(state, role, null);
       }
     }
 

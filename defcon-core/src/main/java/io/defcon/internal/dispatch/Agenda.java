@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Agenda {
   private static final int ROUNDS_PER_INPUT = 4;
-  private static final int INPUTS_PER_ARRAY = 4_096;
+  private static final int PAUSES_PER_ARRAY = 128;
   private static final int MAX_TAKEN_PER_INPUT = 4_096;
   private static final int MAX_LET_IN = 1 << 20;
 
@@ -28,10 +28,13 @@ final class Agenda {
   /** How many more items of the own queue to take before anything is decided again. */
   private int free;
 
+  /** Whether the own queue has been empty since the last input was taken. */
+  private boolean betweenInputs;
+
   private int leftInRound;
   private int rounds;
   private long taken;
-  private int inputs;
+  private int pauses;
 
   Agenda(Inbox<Object> inbox, boolean inOrder, int softLimit) {
 
@@ -40,27 +43,40 @@ final class Agenda {
     this.softLimit = softLimit;
   }
 
-  @Nullable Object next() {
+  /** The next item, if there is one and nothing has to be decided. */
+  @Nullable Object obvious() {
     if (free > 0) {
       free--;
       return own.poll();
     }
-    if (own.isEmpty() && ++inputs % INPUTS_PER_ARRAY == 0) {
-      own.renew();
-    }
-    if (inOrder) {
+    return betweenInputs && own.isEmpty() ? inbox.poll() : null;
+  }
+
+  /** The next item, if there is one. */
+  @Nullable Object next() {
+    if (free > 0) {
+      return obvious();
+    } else if (inOrder) {
       for (Object item = inbox.poll(); item != null; item = inbox.poll()) {
         own.add(item);
       }
-
       return own.poll();
-    } else if (!own.isEmpty()) {
+    }
+    betweenInputs = own.isEmpty();
+    if (!betweenInputs) {
       return nextInRounds();
     }
     leftInRound = 0;
     rounds = 0;
     taken = 0;
     return inbox.poll();
+  }
+
+  /** Between two batches. */
+  void pause() {
+    if (own.isEmpty() && ++pauses % PAUSES_PER_ARRAY == 0) {
+      own.renew();
+    }
   }
 
   private @Nullable Object nextInRounds() {
@@ -97,7 +113,7 @@ final class Agenda {
       own.add(item);
       if (!(item instanceof Release
           || Router.isMarker(item)
-          || (item instanceof Envelope event && event.internal))) {
+          || (item instanceof Envelope event && event.isInternal()))) {
         return;
       }
     }

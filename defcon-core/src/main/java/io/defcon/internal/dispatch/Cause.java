@@ -26,7 +26,7 @@ public final class Cause {
   public static Cause after(Message message) {
     Role role = message.role();
     Cause before = message.cause();
-    boolean multiplied = message instanceof Envelope event && event.multiplies;
+    boolean multiplied = message instanceof Envelope event && event.multiplies();
     if (before != null && before.role == role && before.multiplied == multiplied) {
       return before;
     }

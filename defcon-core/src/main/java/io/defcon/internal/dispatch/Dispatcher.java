@@ -54,13 +54,14 @@ public final class Dispatcher {
   private final Activity activity = new Activity();
   private final Roster<Thread> threads = new Roster<>();
   private final AtomicInteger placed = new AtomicInteger();
-  private final AtomicInteger taps = new AtomicInteger();
+
   private final Watchdog watchdog;
 
   /** Input from outside the workers passes here one at a time, so all see it in one order. */
   private final Router gate;
 
   private final int softBacklog;
+  private volatile int taps;
   private volatile boolean closing;
   private volatile boolean dropping;
 
@@ -78,7 +79,7 @@ public final class Dispatcher {
     this.intakes = workers.stream().map(Worker::intake).toArray(Intake[]::new);
     Draft.prepare();
 
-    this.gate = new Router(this, -1);
+    this.gate = new Router(this, -1, event -> {});
     this.softBacklog = quota.count(Limit.SOFT_BACKLOG);
   }
 
@@ -133,6 +134,7 @@ public final class Dispatcher {
       rules.forEach(rule -> rule.openOn(added));
       workers = Stream.concat(workers.stream(), Stream.of(added)).toList();
       intakes = workers.stream().map(Worker::intake).toArray(Intake[]::new);
+      workers.forEach(worker -> worker.outbox.update());
       if (rules.isEmpty()) {
         start.accept(added);
       } else {
@@ -203,13 +205,13 @@ public final class Dispatcher {
   }
 
   /** Counts a tap that opens (1) or closes (-1). Only taps need the time of each event. */
-  public void countTap(int change) {
-    taps.addAndGet(change);
+  public synchronized void countTap(int change) {
+    taps += change;
   }
 
   /** Offers a port's event. {@code inside} lets it follow from what was accepted before closing. */
   public Admission admit(Envelope event, boolean inside, boolean evenIfFull) {
-    event.address(null, timeForTaps());
+    event.setTime(timeForTaps());
     synchronized (gate) {
       if (closing && !inside) {
         return Admission.CLOSED;
@@ -228,7 +230,7 @@ public final class Dispatcher {
   /** An event of another node's, which is not sent yet. */
   public Envelope newImport(LabelledPart[] parts, Role role) {
     Envelope event = new Envelope(parts, role);
-    event.address(null, timeForTaps());
+    event.setTime(timeForTaps());
     return event;
   }
 
@@ -297,7 +299,7 @@ public final class Dispatcher {
   }
 
   @Nullable Instant timeForTaps() {
-    return taps.get() == 0 ? null : clock.now();
+    return taps == 0 ? null : clock.now();
   }
 
   /** Sends from a thread that is no worker, whatever the backlog. */

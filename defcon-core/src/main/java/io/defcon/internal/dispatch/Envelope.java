@@ -15,14 +15,16 @@ import org.jspecify.annotations.Nullable;
 
 /** An event with what the workers need to know of it. They all share the one object. */
 public final class Envelope extends Draft implements Message {
-  private final Role role;
+  private static final int BY_WORKER = 1;
+  private static final int FIRST_ANSWER = 2;
+
   private @Nullable Cause cause;
 
-  /** Whether its role may have published another in answer to the same thing. */
-  boolean multiplies = true;
+  /** Whether it has been given its cause, if it has one. See {@link Outbox}. */
+  boolean traced;
 
-  /** Whether a worker published it. */
-  boolean internal;
+  /** Bits that are set when it is traced. */
+  private byte origin;
 
   /** Set while it is being put in the queues of several workers. */
   volatile boolean sending;
@@ -63,24 +65,22 @@ public final class Envelope extends Draft implements Message {
   }
 
   /** A new event of a unit's or port's. */
-  public static Envelope draft(Principal owner, Role role) {
+  public static Envelope draft(Principal owner) {
     // With nothing to read between the allocation and its stores, the JIT leaves out their
     // barriers.
     Author author = owner.author;
     Label out = owner.out();
     int stamp = owner.draftStamp();
-    return new Envelope(owner, author, out, stamp, role);
+    return new Envelope(owner, author, out, stamp);
   }
 
-  private Envelope(Principal owner, Author author, Label out, int stamp, Role role) {
+  private Envelope(Principal owner, Author author, Label out, int stamp) {
     super(owner, author, out, stamp);
-    this.role = role;
   }
 
   /** An event that was published elsewhere or earlier. */
   Envelope(LabelledPart[] parts, Role role) {
-    super(parts);
-    this.role = role;
+    super(parts, role.newAuthor());
   }
 
   /** The event that a state belongs to. */
@@ -99,9 +99,30 @@ public final class Envelope extends Draft implements Message {
     }
   }
 
-  /** Before it is sent. */
-  void address(@Nullable Cause eventCause, @Nullable Instant time) {
+  /** Before it is sent from a worker. Takes whether its role has answered that cause already. */
+  void trace(@Nullable Cause eventCause, boolean again) {
+    trace(eventCause);
+    origin = (byte) (again ? BY_WORKER : BY_WORKER | FIRST_ANSWER);
+  }
+
+  /** Before it is sent from another thread. */
+  void trace(@Nullable Cause eventCause) {
     cause = eventCause;
+    traced = true;
+  }
+
+  /** Whether a worker published and traced it. */
+  boolean isInternal() {
+    return (origin & BY_WORKER) != 0;
+  }
+
+  /** Whether its role may have published another in answer to the same thing. */
+  boolean multiplies() {
+    return (origin & FIRST_ANSWER) == 0;
+  }
+
+  /** Before it is sent. */
+  void setTime(@Nullable Instant time) {
     if (time != null) {
       notes().time = time;
     }
@@ -174,7 +195,7 @@ public final class Envelope extends Draft implements Message {
 
   @Override
   public Role role() {
-    return role;
+    return Role.of(author);
   }
 
   @Override

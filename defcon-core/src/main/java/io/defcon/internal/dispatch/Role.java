@@ -1,5 +1,6 @@
 package io.defcon.internal.dispatch;
 
+import io.defcon.internal.flow.Author;
 import org.jspecify.annotations.Nullable;
 
 /** Who sent something: a port, a deployed unit, or one class among its descendants. */
@@ -10,6 +11,14 @@ public final class Role {
   /** Written by its deployment's worker. */
   private long lastTurn;
 
+  private static final class Sender extends Author {
+    final Role role;
+
+    Sender(Role role) {
+      this.role = role;
+    }
+  }
+
   /** Takes the name that the host knows it by, and its deployment unless it is a port. */
   public Role(String name, @Nullable Feeder feeder) {
     this.name = name;
@@ -19,6 +28,16 @@ public final class Role {
   /** What the host knows it by. */
   public String name() {
     return name;
+  }
+
+  /** What one principal's events are to know it by. */
+  public Author newAuthor() {
+    return new Sender(this);
+  }
+
+  /** The role of an author that came from {@link #newAuthor}. */
+  static Role of(Author author) {
+    return ((Sender) author).role;
   }
 
   @Nullable Feeder feeder() {

@@ -7,6 +7,7 @@ import io.defcon.internal.flow.Group;
 import io.defcon.internal.flow.Parts;
 import io.defcon.internal.flow.Round;
 import io.defcon.internal.index.Index;
+import io.defcon.internal.index.Node;
 import io.defcon.internal.report.ListenerNotifier;
 import io.defcon.internal.sandbox.GivenUp;
 import io.defcon.internal.sandbox.Slot;
@@ -16,7 +17,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Takes each state of an event round one worker's subscriptions. Used on that worker. */
 final class RoundRunner implements DirectCalls {
-  private static final String NOT_JUDGED = "A subscription could not be judged, and was skipped";
 
   private final Index index;
   private final Watchdog watchdog;
@@ -37,24 +37,31 @@ final class RoundRunner implements DirectCalls {
     this.notifier = dispatcher.notifier();
   }
 
-  void run(Parts state) {
+  /** Takes where {@link Index#descend} has just stopped. */
+  void run(Parts state, @Nullable Node from) {
     round.beginOn(state, index.lastOrder());
-    finish();
+    finish(from);
   }
 
-  /** Gives the subscriptions their turns, or those that have had none yet. */
+  /** Gives those subscriptions their turns that have had none yet. */
   void finish() {
+    finish(index.descend(round.state()));
+  }
+
+  private void finish(@Nullable Node first) {
     MessageRound own = round;
-    for (boolean over = false; !over; ) {
+    for (Node from = first; from != null; from = index.descend(own.state())) {
       long before = own.done();
       try {
-        Group found = index.search(own);
-        over = found == null || own.run(found, this);
-      } catch (GivenUp e) {
-        throw e;
+        Group found = index.search(from, own);
+        if (found == null || own.run(found, this)) {
+          break;
+        }
       } catch (RuntimeException | Error e) {
-        notifier.fault(NOT_JUDGED, e);
-        over = own.done() == before;
+        skip(e);
+        if (own.done() == before) {
+          break;
+        }
       }
     }
     own.end();
@@ -64,11 +71,16 @@ final class RoundRunner implements DirectCalls {
   void offer(Receiver receiver, Round replayed) {
     try {
       replayed.offer(receiver);
-    } catch (GivenUp e) {
-      throw e;
     } catch (RuntimeException | Error e) {
-      notifier.fault(NOT_JUDGED, e);
+      skip(e);
     }
+  }
+
+  private void skip(Throwable fault) {
+    if (fault instanceof GivenUp givenUp) {
+      throw givenUp;
+    }
+    notifier.fault("A subscription could not be judged, and was skipped", fault);
   }
 
   /** Between two rounds: lets go of the last state. */
@@ -88,13 +100,18 @@ final class RoundRunner implements DirectCalls {
   /** Another thread. Stops direct calls until the result has taken the subscription out. */
   Runnable removal(Receiver receiver) {
     cancelling.incrementAndGet();
-    Slot running = slot;
-    if (running != null) {
-      running.signal();
-    }
+    signal();
     return () -> {
       index.remove(receiver);
       cancelling.decrementAndGet();
     };
+  }
+
+  /** Any thread. */
+  void signal() {
+    Slot running = slot;
+    if (running != null) {
+      running.signal();
+    }
   }
 }

@@ -1,8 +1,8 @@
 package io.defcon.internal.dispatch;
 
 import io.defcon.internal.flow.Reading;
-import io.defcon.internal.flow.Round;
 import io.defcon.internal.index.Summary;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 final class Router {
   private final Dispatcher dispatcher;
   private final int sender;
+  private final Consumer<Envelope> leaving;
   private Route[] routes = {};
 
   /**
@@ -47,6 +48,9 @@ final class Router {
     @SuppressWarnings("ReferenceEquality") // A new summary may cover more.
     boolean needs(Reading event) {
       boolean waiting = inInbox;
+      if (waiting && wanted) {
+        return true; // A look at the summary could change nothing.
+      }
       Summary now = intake.isSettled() ? intake.index.summary() : null;
       if (now == null || now.couldMatch(event)) {
         wanted = true;
@@ -68,8 +72,9 @@ final class Router {
     }
   }
 
-  /** Takes the sender's number among the workers, or -1. */
-  Router(Dispatcher dispatcher, int sender) {
+  /** Takes the sender's number among the workers, or -1, and what to do before an event leaves. */
+  Router(Dispatcher dispatcher, int sender, Consumer<Envelope> leaving) {
+    this.leaving = leaving;
     this.dispatcher = dispatcher;
     this.sender = sender;
   }
@@ -82,7 +87,7 @@ final class Router {
   /** The first worker gets each message first, so it sees causes before their effects. */
   void send(Message message) {
     Intake[] intakes = dispatcher.intakes();
-    if (intakes.length == 1) {
+    if (intakes.length == 1 && sender < 0) {
       intakes[0].send(message);
       return;
     } else if (routes.length < intakes.length) {
@@ -105,13 +110,13 @@ final class Router {
   }
 
   private void send(Envelope event) {
-    Round reading = new Round();
-    reading.begin(event, 0);
+    Reading reading = new Reading(event);
     boolean begun = false;
     try {
       for (int i = 0; i < routes.length; i++) {
         if (i != sender && routes[i].needs(reading)) {
           if (!begun) {
+            leaving.accept(event);
             begun = true;
             event.sending = true;
           }

@@ -31,6 +31,11 @@ final class RunawayCheck {
     this.limit = dispatcher.quota().count(Limit.HARD_BACKLOG);
   }
 
+  /** A loop is blamed only if it has more events than this in flight. */
+  static int leastLoop(Dispatcher dispatcher) {
+    return Math.max(1, dispatcher.quota().count(Limit.HARD_BACKLOG) / LEAST_SHARE);
+  }
+
   /** Whether to look. While nobody is to blame, each look waits for some more growth. */
   boolean isDue(long backlog) {
     if (backlog <= limit) {
@@ -77,7 +82,7 @@ final class RunawayCheck {
    */
   private static void tally(Message message, Map<Guilt, Map<Feeder, Long>> suspects) {
     Feeder own = blamable(message.role());
-    Feeder multiplier = message instanceof Envelope event && event.multiplies ? own : null;
+    Feeder multiplier = message instanceof Envelope event && event.multiplies() ? own : null;
     Cause link = message.cause();
     boolean direct = link != null && link.role == message.role();
     for (; link != null && link.role != message.role(); link = link.earlier) {
@@ -116,7 +121,7 @@ final class RunawayCheck {
 
   private Optional<Feeder> worst(Map<Feeder, Long> counts) {
     return counts.entrySet().stream()
-        .filter(entry -> entry.getValue() > Math.max(1, limit / LEAST_SHARE))
+        .filter(entry -> entry.getValue() > leastLoop(dispatcher))
         .max(Map.Entry.comparingByValue())
         .map(Map.Entry::getKey);
   }

@@ -13,8 +13,6 @@ public final class ThreadDriver implements Driver {
   /** Items between two looks at the clock, and two updates of what the ports see. */
   private static final int BATCH = 64;
 
-  private static final long SPIN_NANOS = 200_000;
-  private static final long YIELD_NANOS = 2_000;
   private static final long FIRST_POLL_NANOS = 10_000;
   private static final long LAST_POLL_NANOS = 500_000;
 
@@ -39,6 +37,7 @@ public final class ThreadDriver implements Driver {
   /** Begins with the worker counted as busy, as it is when a thread takes over from another. */
   private void run(Worker worker) {
     Sequence phase = worker.intake().phase;
+    Idler idler = new Idler(worker.intake(), dispatcher.clock(), strategy, () -> stopped);
     worker.occupy();
     while (!stopped) {
       boolean more = true;
@@ -46,7 +45,7 @@ public final class ThreadDriver implements Driver {
         more = runBatch(worker);
       }
       phase.incrementAndGet();
-      idle(worker);
+      idler.await(worker.alarms().nextDue());
       phase.incrementAndGet();
     }
     worker.index().close();
@@ -65,32 +64,6 @@ public final class ThreadDriver implements Driver {
     } catch (RuntimeException | Error e) {
       dispatcher.notifier().fault("A worker failed, and goes on with its next event", e);
       return true;
-    }
-  }
-
-  @SuppressWarnings("ThreadPriorityCheck") // The host chose to yield.
-  private void idle(Worker worker) {
-    Intake intake = worker.intake();
-    long due = worker.alarms().nextDue();
-    long now = dispatcher.clock().nanos();
-    long parkAt = strategy == WaitStrategy.SPIN_THEN_PARK ? now + SPIN_NANOS : now;
-    long yieldAt = now + YIELD_NANOS;
-    while (!intake.isReady() && now < due && !stopped) {
-      if (strategy == WaitStrategy.YIELD || (now < parkAt && now >= yieldAt)) {
-        // The system may have woken this thread on the core of the very thread that it waits for.
-        Thread.yield();
-        yieldAt = now + YIELD_NANOS;
-      } else if (strategy == WaitStrategy.BUSY_SPIN || now < parkAt) {
-        Thread.onSpinWait();
-      } else {
-        intake.sleeper = Thread.currentThread();
-        // An interrupt that a trusted unit left behind would turn parking into spinning.
-        if (!Thread.interrupted() && intake.isEmpty() && !stopped) {
-          LockSupport.parkNanos(this, due - now);
-        }
-        intake.sleeper = null;
-      }
-      now = dispatcher.clock().nanos();
     }
   }
 

@@ -8,6 +8,7 @@ import io.defcon.Tag;
 import io.defcon.internal.flow.Parts;
 import io.defcon.internal.flow.Round;
 import io.defcon.internal.index.Index;
+import io.defcon.internal.index.Node;
 import io.defcon.internal.index.Reader;
 import io.defcon.internal.sandbox.Compartments;
 import io.defcon.internal.sandbox.GivenUp;
@@ -32,7 +33,6 @@ import org.jspecify.annotations.Nullable;
  * <p>Methods are for the worker's own thread unless they say otherwise.
  */
 public final class Worker {
-  private static final int MAX_BACKLOG_STEP = 1_024;
 
   /** Any thread. */
   public final Watchdog watchdog;
@@ -46,6 +46,12 @@ public final class Worker {
   /** The retained events. */
   public final Retention retention = new Retention(this);
 
+  /** Where its units' events go. */
+  public final Outbox outbox;
+
+  /** What waits for it. */
+  public final Backlog backlog;
+
   private final Dispatcher dispatcher;
   private final int id;
 
@@ -55,22 +61,15 @@ public final class Worker {
 
   private final Index index;
   private final RoundRunner rounds;
-  private final Router router;
 
   /** Only a worker of another JVM's units has one. */
   private final @Nullable Forecast forecast;
 
   private final Alarms alarms = new Alarms();
-  private final RunawayCheck runaways;
+
   private final Consumer<Runnable> guarded = this::runGuarded;
 
-  private final int backlogStep;
-  private int backlogMark;
-
   private final AtomicLong dropped = new AtomicLong();
-
-  /** Counts the items taken, so that a role can tell its first answer to one from the rest. */
-  private long turn;
 
   private volatile boolean screening;
   private volatile @Nullable Thread thread;
@@ -97,14 +96,13 @@ public final class Worker {
     this.intake = new Intake();
     this.index = intake.index;
     this.rounds = new RoundRunner(index, dispatcher);
-    this.router = new Router(dispatcher, id);
+
     this.forecast = batches ? new Forecast(index) : null;
     this.controls = intake.controls;
     this.agenda = new Agenda(intake.inbox, dispatcher.clock().isVirtual(), softLimit);
 
-    this.runaways = new RunawayCheck(dispatcher);
-
-    this.backlogStep = Math.min(MAX_BACKLOG_STEP, softLimit);
+    this.backlog = new Backlog(dispatcher, intake, agenda.own);
+    this.outbox = new Outbox(this, id, agenda.own);
   }
 
   /** Any thread. */
@@ -127,11 +125,6 @@ public final class Worker {
     return thread == Thread.currentThread();
   }
 
-  /** Any thread. Whether all that the caller's publishing takes is a place in the own queue. */
-  public boolean sendsToItselfAlone() {
-    return dispatcher.hasOneWorker() && isCurrent();
-  }
-
   /** Any thread. Whether this is the worker of a simulation that nobody is running. */
   public boolean isPaused() {
     return thread == null && dispatcher.clock().isVirtual();
@@ -142,13 +135,22 @@ public final class Worker {
     Slot own = UnitThread.slot();
     own.use(compartments);
     rounds.slot = own;
-    thread = Thread.currentThread();
+    setThread(Thread.currentThread());
+  }
+
+  @Nullable Thread thread() {
+    return thread;
+  }
+
+  private void setThread(@Nullable Thread own) {
+    thread = own;
+    outbox.update();
   }
 
   /** Leaves a simulation's worker without a thread. */
   void vacate() {
 
-    thread = null;
+    setThread(null);
     rounds.slot = null;
   }
 
@@ -161,6 +163,11 @@ public final class Worker {
     } else {
       post(rounds.removal(receiver));
     }
+  }
+
+  /** Any thread. Has the end of the running callback look for work to do. */
+  public void signal() {
+    rounds.signal();
   }
 
   /** Any thread. Whether another thread can take this worker over. */
@@ -185,7 +192,7 @@ public final class Worker {
    */
   public void withdrawFrom(Thread stuck, String name, Runnable then) {
     if (thread == stuck) {
-      thread = null;
+      setThread(null);
     }
     Handover.begin(dispatcher, name, stuck, then);
   }
@@ -257,46 +264,8 @@ public final class Worker {
     rounds.round.setCause(timerCause);
   }
 
-  /** Any thread. Sends a unit's event to the workers, without waiting. Takes what led to it. */
-  public void publish(Envelope event, @Nullable Cause cause) {
-    event.address(cause, dispatcher.timeForTaps());
-    if (!isCurrent()) {
-      dispatcher.sendFromOutside(event);
-      return;
-    }
-    event.multiplies = event.role().answersAgain(turn);
-    event.internal = true;
-    sendFromHere(event);
-    if (agenda.own.size() >= backlogMark) {
-      UnitThread.slot().signal();
-    }
-  }
-
-  /** Any thread. Sends a state that was just merged to all workers, without waiting for them. */
-  @SuppressWarnings("ThreadPriorityCheck") // The publisher may need this core to finish.
-  public void release(Parts state, Role role, @Nullable Cause releaseCause) {
-    Envelope event = Envelope.of(state);
-    Release release = new Release(state, role, releaseCause, dispatcher.timeForTaps());
-    event.record(release, dispatcher.intakes().length);
-    while (event.sending) {
-      Thread.yield(); // A release must not overtake its event on the way to a third worker.
-    }
-    if (isCurrent()) {
-      sendFromHere(release);
-    } else {
-      dispatcher.sendFromOutside(release);
-    }
-  }
-
   void enqueue(Object item) {
     agenda.own.add(item);
-  }
-
-  private void sendFromHere(Message message) {
-    agenda.own.add(message);
-    if (!dispatcher.hasOneWorker()) {
-      router.send(message);
-    }
   }
 
   /** Runs up to that many items, each after the pending controls. False if it ran out of them. */
@@ -305,16 +274,25 @@ public final class Worker {
       return runBatch(forecast);
     }
     for (int i = 0; i < items; i++) {
-      Object item = agenda.next();
-      turn++;
+      // Two calls, since the JIT inlines only the short one.
+      Object item = agenda.obvious();
+      item = item != null ? item : agenda.next();
       // After the take, so that a start which was posted before this item was sent is seen.
       if (item instanceof Envelope event && controls.isEmpty() && !screening) {
-        rounds.run(event);
+        deliver(event);
       } else if (!step(item)) {
         return false;
       }
     }
     return true;
+  }
+
+  private void deliver(Envelope event) {
+    Node from = index.descend(event);
+    if (from != null) {
+      outbox.nextTurn(event.traced);
+      rounds.run(event, from);
+    }
   }
 
   /** Controls wait while a batch is open, since the other JVM could not take them into account. */
@@ -323,15 +301,13 @@ public final class Worker {
     runControls();
     Batch batch = dispatcher.isDropping() ? null : ahead.send(agenda.own);
     if (batch == null) {
-      turn++;
       return step(agenda.next());
     }
     int events = 0;
     for (; events < ahead.events() && batch.isOpen(); events++) {
       Object item = requireNonNull(agenda.next());
-      turn++;
       if (item instanceof Envelope event) {
-        rounds.run(event);
+        deliver(event);
       } else {
         ((Runnable) item).run();
       }
@@ -345,6 +321,7 @@ public final class Worker {
     held = item;
     runControls();
     held = null;
+    outbox.nextTurn(true);
     if (item instanceof Envelope event) {
       dispatch(event, event);
     } else if (item instanceof Release release) {
@@ -374,6 +351,7 @@ public final class Worker {
 
   void runControls() {
     if (!controls.isEmpty()) {
+      outbox.nextTurn(true);
       controls.run(guarded);
     }
   }
@@ -385,34 +363,17 @@ public final class Worker {
   /** After {@link #run}: lets go of the last event, and commits. */
   void pause() {
     rounds.renew();
+    agenda.pause();
     if (!dispatcher.hasOneWorker() && intake.isSettled()) {
       index.summarise();
     }
-    commit();
-  }
-
-  /** Lets the ports see the backlog, and acts on the hard limit. */
-  private void commit() {
-    if (intake.ownBacklog.get()
-        != agenda.own.size()) { // A write would take the line from the ports.
-      intake.ownBacklog.set(agenda.own.size());
-    }
-    intake.inbox.commit();
-    backlogMark = agenda.own.size() + backlogStep;
-    if (runaways.isDue(intake.backlog())) {
-      runaways.check(List.of(agenda.own, intake.inbox.waiting()));
-    }
+    backlog.commit();
   }
 
   /** Any thread. The events that closing dropped here, or left waiting. */
   long undelivered() {
     // Read without the worker's help, since it may be stuck in a callback.
     return dropped.get() + agenda.own.size() + intake.inbox.untaken();
-  }
-
-  /** Any thread. About how many items are waiting. */
-  public long backlog() {
-    return intake.backlog();
   }
 
   String threadName() {
@@ -442,21 +403,14 @@ public final class Worker {
   /** Offers a state to one subscription, which the index has not proposed. */
   void offer(Receiver receiver, Round replayed) {
     rounds.offer(receiver, replayed);
-    checkBacklog();
-  }
-
-  /** After a callback: lets the ports see the backlog, if that has grown much. */
-  public void checkBacklog() {
-    if (agenda.own.size() >= backlogMark) {
-      commit();
-    }
+    backlog.check();
   }
 
   private void dispatch(Message message, Parts state) {
     if (dispatcher.isDropping()) {
       dropped.incrementAndGet();
     } else if (!isDiscarded(message)) {
-      rounds.run(state);
+      rounds.run(state, index.descend(state));
     }
   }
 
@@ -473,6 +427,6 @@ public final class Worker {
     }
 
     starts.taskEnded();
-    checkBacklog();
+    backlog.check();
   }
 }

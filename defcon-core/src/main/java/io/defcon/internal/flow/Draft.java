@@ -34,7 +34,7 @@ public non-sealed class Draft extends Parts implements Handle {
   /** Null once it is published. */
   private @Nullable Principal writer;
 
-  private final Author author;
+  protected final Author author;
 
   /**
    * The version of the owner's output label when this was made. While that is current, every label
@@ -55,6 +55,7 @@ public non-sealed class Draft extends Parts implements Handle {
     Draft sample = new Draft(Nobody.INSTANCE);
     sample.addPart("part", 0);
     sample.history();
+    Caller unused = Caller.of(event -> {});
   }
 
   /** An event without parts. */
@@ -73,8 +74,8 @@ public non-sealed class Draft extends Parts implements Handle {
   /**
    * An event that was published elsewhere or earlier. It takes an array that nobody writes again.
    */
-  public Draft(LabelledPart[] published) {
-    author = Nobody.INSTANCE.author;
+  public Draft(LabelledPart[] published, Author author) {
+    this.author = author;
     for (LabelledPart part : published) {
       append(part);
     }
@@ -143,8 +144,8 @@ public non-sealed class Draft extends Parts implements Handle {
   }
 
   @Override
-  public final @Nullable Label endorsers() {
-    return null;
+  public final View view() {
+    return new View(owner(), this, null);
   }
 
   @Override
@@ -250,7 +251,8 @@ public non-sealed class Draft extends Parts implements Handle {
     for (Column column = shape.find(requireNonNull(name, "name"));
         column != null;
         column = column.nextVersion()) {
-      if (label(column).equals(target) && (column.position >= firstAdded || through.sees(target))) {
+      if (label(column).equals(target)
+          && (column.position >= firstAdded || through.view().sees(target))) {
         gone.set(column.position);
       }
     }
@@ -360,6 +362,6 @@ public non-sealed class Draft extends Parts implements Handle {
 
   @Override
   public final String toString() {
-    return describe();
+    return view().toString();
   }
 }

@@ -8,21 +8,12 @@ import io.defcon.Part;
 import io.defcon.Privilege;
 import io.defcon.Tag;
 import io.defcon.internal.access.Internals;
-import io.defcon.internal.selector.Condition;
-import io.defcon.internal.value.Conversions;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
-import java.util.NoSuchElementException;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * One principal's hold on an event, and all that it can do through that.
  *
- * <p>Each read asks {@link #sees} about the part, with the input label of that moment. Each write
- * gets its label from the output label.
+ * <p>Each read goes through its {@link View}. Each write gets its label from the output label.
  */
 public sealed interface Handle extends Event permits Draft, Received {
   /** Who it was given to. */
@@ -31,8 +22,8 @@ public sealed interface Handle extends Event permits Draft, Received {
   /** All its parts, seen or not. */
   Parts parts();
 
-  /** The integrity that its subscription asks for, beyond that of the input label. */
-  @Nullable Label endorsers();
+  /** What its owner can read of it. */
+  View view();
 
   /** Where its changes go. */
   Draft writable();
@@ -59,26 +50,9 @@ public sealed interface Handle extends Event permits Draft, Received {
         "This event is already " + state + ", and so read-only. Create or clone another.");
   }
 
-  /** Whether a part with this label is visible now. */
-  default boolean sees(Label label) {
-    return owner().sees(label, endorsers());
-  }
-
-  /** Whether a condition holds of the parts that can be seen now. */
-  default boolean matches(Condition condition) {
-    return parts().matches(condition, owner().viewer(endorsers()));
-  }
-
   /** The parts that can be seen now. Nothing is granted. */
   default List<LabelledPart> visibleParts() {
-    return visible().map(parts()::part).toList();
-  }
-
-  /** What {@code toString} gives. */
-  default String describe() {
-    return visible()
-        .map(column -> column.name + "=" + parts().data(column))
-        .collect(Collectors.joining(", ", "Event{", "}"));
+    return view().visibleParts();
   }
 
   // A foreign collection runs its owner's code while it is copied, and that code may change labels
@@ -160,28 +134,22 @@ public sealed interface Handle extends Event permits Draft, Received {
 
   @Override
   default List<Part> readPart(String name) {
-    List<Part> versions = new ArrayList<>(1);
-    for (Column column = visibleFrom(parts().shape.find(name));
-        column != null;
-        column = visibleFrom(column.nextVersion())) {
-      versions.add(parts().part(takePrivileges(column)));
-    }
-    return Collections.unmodifiableList(versions);
+    return view().readPart(name);
   }
 
   @Override
   default List<String> partNames() {
-    return visible().map(Column::name).distinct().toList();
+    return view().partNames();
   }
 
   @Override
   default boolean has(String name) {
-    return visibleFrom(parts().shape.find(name)) != null;
+    return view().has(name);
   }
 
   @Override
   default <T> T get(String name, Class<T> type) {
-    return Conversions.as(parts().data(only(name)), type, name);
+    return view().get(name, type);
   }
 
   @Override
@@ -191,73 +159,16 @@ public sealed interface Handle extends Event permits Draft, Received {
 
   @Override
   default long getLong(String name) {
-    Column column = only(name);
-    return (column.form & Shape.KIND) == Shape.LONG
-        ? parts().number(column.slot)
-        : Conversions.as(parts().data(column), Long.class, name);
+    return view().getLong(name);
   }
 
   @Override
   default double getDouble(String name) {
-    Column column = only(name);
-    return (column.form & Shape.KIND) == Shape.DOUBLE
-        ? Double.longBitsToDouble(parts().number(column.slot))
-        : Conversions.as(parts().data(column), Double.class, name);
+    return view().getDouble(name);
   }
 
   /** The frozen value that stands for {@code data}. May run the caller's collection code. */
   static Object freeze(Object data) {
     return data instanceof String || data instanceof Tag ? data : Internals.freeze(data);
-  }
-
-  /** The one visible part of this name, whose privileges are taken. */
-  private Column only(String name) {
-    Column oldest = parts().shape.find(name);
-    return oldest != null && oldest.newest && sees(parts().label(oldest))
-        ? takePrivileges(oldest)
-        : onlyAmong(oldest, name);
-  }
-
-  private Column onlyAmong(@Nullable Column oldest, String name) {
-    Column found = null;
-    int versions = 0;
-    for (Column column = visibleFrom(oldest);
-        column != null;
-        column = visibleFrom(column.nextVersion())) {
-      found = takePrivileges(column);
-      versions++;
-    }
-    if (found == null) {
-      throw new NoSuchElementException(
-          "No part '"
-              + name
-              + "' is visible. Check its name and the input label, or test with Event.has first.");
-    }
-    if (versions > 1) {
-      throw new IllegalStateException(
-          "Several parts '" + name + "' are visible. Use readPart, or subscribe with endorsedBy.");
-    }
-    return found;
-  }
-
-  /** This version of a part if it is visible, or else the next that is. */
-  private @Nullable Column visibleFrom(@Nullable Column version) {
-    Column column = version;
-    while (column != null && !sees(parts().label(column))) {
-      column = column.nextVersion();
-    }
-    return column;
-  }
-
-  private Stream<Column> visible() {
-    return Stream.of(parts().shape.columns()).filter(column -> sees(parts().label(column)));
-  }
-
-  private Column takePrivileges(Column column) {
-    Carried carried = parts().carried(column.position);
-    if (carried != null) {
-      owner().grantAll(carried);
-    }
-    return column;
   }
 }

@@ -2,6 +2,7 @@ package io.defcon.internal.flow;
 
 import io.defcon.Label;
 import io.defcon.Tag;
+import io.defcon.internal.access.Internals;
 import java.util.List;
 
 /**
@@ -32,7 +33,13 @@ public record Labels(Label in, Label out) {
 
   /** A managed instance reads, and is bound by, the secrecy that its event adds. */
   public Labels instance(Label added) {
-    Tag[] tags = added.secrecy().toArray(new Tag[0]);
-    return new Labels(in.plusSecrecy(tags), out.plusSecrecy(tags));
+    return new Labels(raise(in, added), raise(out, added));
+  }
+
+  /** A label with the secrecy of another besides its own. */
+  static Label raise(Label label, Label added) {
+    return Internals.secrecy(added) instanceof Tag only
+        ? label.plusSecrecy(only)
+        : label.plusSecrecy(added.secrecy().toArray(new Tag[0]));
   }
 }

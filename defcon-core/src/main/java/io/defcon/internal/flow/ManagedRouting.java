@@ -4,6 +4,7 @@ import io.defcon.Label;
 import io.defcon.Limit;
 import io.defcon.Privilege;
 import io.defcon.Tag;
+import io.defcon.internal.access.Internals;
 import io.defcon.internal.selector.Condition;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -70,7 +71,7 @@ public final class ManagedRouting {
   private List<Label> leastMatching(Parts parts, Label base, boolean reports) {
     List<Label> matching = new ArrayList<>(1);
     for (Label candidate : candidates(parts, base, reports)) {
-      if (parts.matches(condition, raise(base, candidate))
+      if (parts.matches(condition, Labels.raise(base, candidate))
           && isCleared(candidate, clearedByParts(parts, base, candidate))) {
         matching.add(candidate);
       }
@@ -130,7 +131,7 @@ public final class ManagedRouting {
     if (isCleared(candidate, cleared)) {
       return cleared;
     }
-    Label viewer = raise(base, candidate);
+    Label viewer = Labels.raise(base, candidate);
     Label before;
     do {
       before = cleared;
@@ -167,15 +168,15 @@ public final class ManagedRouting {
     return true;
   }
 
+  @SuppressWarnings("ReferenceEquality") // Only a short cut.
   private static Label beyond(Label label, Label base) {
     Label extra = Label.PUBLIC;
+    if (Internals.secrecy(label) == Internals.secrecy(base)) {
+      return extra;
+    }
     for (Tag tag : label.secrecy()) {
       extra = base.secrecy().contains(tag) ? extra : extra.plusSecrecy(tag);
     }
     return extra;
-  }
-
-  private static Label raise(Label base, Label candidate) {
-    return Label.of(base.join(candidate).secrecy(), base.integrity());
   }
 }

@@ -10,7 +10,11 @@ final class Nobody extends Principal {
   static final Principal INSTANCE = new Nobody();
 
   private Nobody() {
-    super(Kind.UNIT, new Labels(Label.PUBLIC, Label.PUBLIC), new Quota(Limits.defaults()));
+    super(
+        Kind.UNIT,
+        new Labels(Label.PUBLIC, Label.PUBLIC),
+        new Quota(Limits.defaults()),
+        new Author());
   }
 
   @Override

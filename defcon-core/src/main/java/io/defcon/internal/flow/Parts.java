@@ -166,8 +166,8 @@ public abstract class Parts implements Selectable<Label> {
   /**
    * The value of a {@linkplain PlainNames plain} part that is an object, if this is its very name.
    */
-  final @Nullable Object plainObject(String name) {
-    PlainNames plain = shape.plain;
+  public final @Nullable Object plainObject(String name) {
+    PlainNames plain = shape;
     if (name == plain.object0) {
       return object0;
     } else if (name == plain.object1) {

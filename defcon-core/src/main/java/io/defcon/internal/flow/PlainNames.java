@@ -7,13 +7,15 @@ import org.jspecify.annotations.Nullable;
  * For each of the fields of {@link Parts}, the name of the part in it if that part is plain: it has
  * the event's first label, carries no privilege, and is the only one of its name. Whoever may see
  * that label can read it with no other check. Each name is interned.
+ *
+ * <p>These are fields of a {@link Shape} itself, which saves each read a step.
  */
 @SuppressWarnings("ReferenceEquality")
-final class PlainNames {
+abstract class PlainNames {
   private static final int LONGS = Parts.INLINE_OBJECTS;
   private static final int DOUBLES = LONGS + Parts.INLINE_NUMBERS;
 
-  static final PlainNames NONE = new PlainNames(new String[DOUBLES + Parts.INLINE_NUMBERS]);
+  static final @Nullable String[] NONE = new String[DOUBLES + Parts.INLINE_NUMBERS];
 
   final @Nullable String object0;
   final @Nullable String object1;
@@ -31,7 +33,7 @@ final class PlainNames {
   final @Nullable String double3;
   private final @Nullable String[] all;
 
-  private PlainNames(@Nullable String[] all) {
+  PlainNames(@Nullable String[] all) {
     this.all = all;
     object0 = all[0];
     object1 = all[1];
@@ -50,19 +52,18 @@ final class PlainNames {
   }
 
   /** These, after a part with a new name has been added. */
-  PlainNames with(String name, int form, int slot) {
+  final @Nullable String[] with(String name, int form, int slot) {
     if (form > Shape.KIND
         || slot >= (form == Shape.OBJECT ? Parts.INLINE_OBJECTS : Parts.INLINE_NUMBERS)) {
-      return this;
+      return all;
     }
     @Nullable String[] more = all.clone();
     more[slot + (form == Shape.OBJECT ? 0 : form == Shape.LONG ? LONGS : DOUBLES)] = name;
-    return new PlainNames(more);
+    return more;
   }
 
   /** These, after a name has come to stand for several parts or to carry a privilege. */
-  PlainNames without(String name) {
-    return new PlainNames(
-        Arrays.stream(all).map(own -> own == name ? null : own).toArray(String[]::new));
+  final @Nullable String[] without(String name) {
+    return Arrays.stream(all).map(own -> own == name ? null : own).toArray(String[]::new);
   }
 }

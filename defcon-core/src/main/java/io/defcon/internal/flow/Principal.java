@@ -49,7 +49,7 @@ public abstract class Principal {
   private int draftStamp;
 
   /** What its events know it by. */
-  public final Author author = new Author(this);
+  public final Author author;
 
   private final Kind kind;
   public final Quota quota;
@@ -64,7 +64,9 @@ public abstract class Principal {
   private Label out;
 
   /** Makes one without privileges. */
-  protected Principal(Kind kind, Labels labels, Quota quota) {
+  protected Principal(Kind kind, Labels labels, Quota quota, Author author) {
+    this.author = author;
+    author.principal = this;
     this.kind = kind;
     this.in = labels.in();
     this.out = labels.out();
@@ -86,14 +88,17 @@ public abstract class Principal {
   }
 
   /** Such a handler threw. The callback is still running. */
-  protected void handlerThrew(Received event, Throwable thrown) {
+  protected void handlerThrew(Throwable thrown) {
     throw new IllegalStateException("It takes no direct calls.", thrown);
   }
 
   /** Such a callback has returned, and its thread was signalled. */
-  protected void finishDelivery(Received event) {
+  protected void finishDelivery() {
     throw new IllegalStateException("It takes no direct calls.");
   }
+
+  /** It is about to make its first change through a handle that it has received. */
+  protected void changing(Received event) {}
 
   /** Tells the host that a privilege was missing, before the unit can catch the exception. */
   public abstract void denied(String message);

@@ -22,6 +22,11 @@ public class Reading {
 
   Reading() {}
 
+  /** For a look at a state that leads to no delivery. */
+  public Reading(Parts state) {
+    this.state = state;
+  }
+
   /** The state. */
   public final Parts state() {
     return requireNonNull(state);

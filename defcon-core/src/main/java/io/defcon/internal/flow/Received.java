@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.defcon.Event;
 import io.defcon.Label;
-import io.defcon.internal.sandbox.UnitThread;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -16,9 +15,10 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("ReferenceEquality") // What is only equal takes the longer way to the same end.
 public non-sealed class Received implements Handle {
-  // What judgedAt is when every read needs its own check. The second also ends all writing.
-  static final long UNJUDGED = -1;
-  private static final long READ_ONLY = -2;
+  // What judgedAt is when every read needs its own check. The second also ends all writing,
+  // though changes that were made can still be released.
+  private static final long UNJUDGED = -1;
+  static final long READ_ONLY = -2;
 
   private final Principal owner;
 
@@ -29,7 +29,7 @@ public non-sealed class Received implements Handle {
    * The version of the owner's input label at which the state's first label was found to be
    * visible. While that is current, {@linkplain PlainNames plain} parts need no other check.
    */
-  private long judgedAt;
+  long judgedAt;
 
   private @Nullable Changes changes;
 
@@ -39,6 +39,7 @@ public non-sealed class Received implements Handle {
     final Draft copy;
     List<LabelledPart> kept;
     List<LabelledPart> deleted = List.of();
+    boolean released;
 
     Changes(Parts dispatched, Principal owner) {
       this.dispatched = dispatched;
@@ -79,8 +80,8 @@ public non-sealed class Received implements Handle {
         ? new Received(owner, state, judgedAt)
         : new Received(owner, state, judgedAt) {
           @Override
-          public Label endorsers() {
-            return endorsers;
+          public View view() {
+            return new View(owner, parts(), endorsers);
           }
         };
   }
@@ -100,16 +101,17 @@ public non-sealed class Received implements Handle {
 
   /** Whether there may be something to release. */
   public boolean isChanged() {
-    return changes != null && judgedAt != READ_ONLY;
+    return changes != null && !changes.released;
   }
 
   /** Merges the changes into the event. Gives the new state, unless there were none. */
   public @Nullable Parts release() {
-    Changes made = judgedAt == READ_ONLY ? null : changes;
+    Changes made = changes;
     judgedAt = READ_ONLY;
-    if (made == null) {
+    if (made == null || made.released) {
       return null;
     }
+    made.released = true;
     // The unit may have read secrets since it added a part, or asked for a deletion.
     Label out = owner.out();
     made.copy.raiseAdded(out);
@@ -118,14 +120,9 @@ public non-sealed class Received implements Handle {
     return made.dispatched.event().history().merge(owner.identity(), deleted, made.copy.added());
   }
 
-  /** Makes a handle that has no changes read-only. */
-  void close() {
-    judgedAt = READ_ONLY;
-  }
-
   /** Drops the changes that were not released, and makes the handle read-only. */
   public void abandon() {
-    if (changes != null && judgedAt != READ_ONLY) {
+    if (changes != null && !changes.released) {
       parts = changes.dispatched;
       changes = null;
     }
@@ -150,8 +147,8 @@ public non-sealed class Received implements Handle {
   }
 
   @Override
-  public @Nullable Label endorsers() {
-    return null;
+  public View view() {
+    return new View(owner, parts, null);
   }
 
   @Override
@@ -159,10 +156,10 @@ public non-sealed class Received implements Handle {
     if (judgedAt == READ_ONLY) {
       throw Handle.readOnly("released");
     } else if (changes == null) {
+      owner.changing(this);
       changes = new Changes(parts, owner);
       parts = changes.copy;
       judgedAt = UNJUDGED;
-      UnitThread.slot().signal(); // So that the end of the handler releases it.
     }
     return changes.copy;
   }
@@ -170,7 +167,7 @@ public non-sealed class Received implements Handle {
   @Override
   public final long getLong(String name) {
     Parts state = parts;
-    PlainNames plain = state.shape.plain;
+    PlainNames plain = state.shape;
     if (isJudged(name)) {
       if (name == plain.long0) {
         return state.number0;
@@ -182,14 +179,13 @@ public non-sealed class Received implements Handle {
         return state.number3;
       }
     }
-    Column column = plainColumn(name, Shape.LONG);
-    return column != null ? state.number(column.slot) : Handle.super.getLong(name);
+    return view().getLong(name);
   }
 
   @Override
   public final double getDouble(String name) {
     Parts state = parts;
-    PlainNames plain = state.shape.plain;
+    PlainNames plain = state.shape;
     if (isJudged(name)) {
       if (name == plain.double0) {
         return Double.longBitsToDouble(state.number0);
@@ -201,28 +197,13 @@ public non-sealed class Received implements Handle {
         return Double.longBitsToDouble(state.number3);
       }
     }
-    Column column = plainColumn(name, Shape.DOUBLE);
-    return column != null
-        ? Double.longBitsToDouble(state.number(column.slot))
-        : Handle.super.getDouble(name);
+    return view().getDouble(name);
   }
 
   @Override
   public final <T> T get(String name, Class<T> type) {
     Object value = isJudged(name) ? parts.plainObject(name) : null;
-    return type.isInstance(value) ? type.cast(value) : Handle.super.get(name, type);
-  }
-
-  /** A part that is as good as plain, though it is kept in no field or its name is no literal. */
-  private @Nullable Column plainColumn(String name, int form) {
-    Column column = parts.shape.find(name);
-    return column != null
-            && column.form == form
-            && column.newest
-            && isJudged(name)
-            && parts.carried(column.position) == null
-        ? column
-        : null;
+    return type.isInstance(value) ? type.cast(value) : view().get(name, type);
   }
 
   private boolean isJudged(@Nullable String name) {
@@ -242,15 +223,16 @@ public non-sealed class Received implements Handle {
   @Override
   public List<LabelledPart> visibleParts() {
     if (changes != null) {
-      return Handle.super.visibleParts();
+      return view().visibleParts();
     }
     List<LabelledPart> visible = new ArrayList<>(Arrays.asList(parts.shared()));
-    visible.removeIf(part -> !sees(part.label()));
+    View view = view();
+    visible.removeIf(part -> !view.sees(part.label()));
     return visible;
   }
 
   @Override
   public String toString() {
-    return describe();
+    return view().toString();
   }
 }

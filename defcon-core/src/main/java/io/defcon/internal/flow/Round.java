@@ -29,11 +29,13 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("ReferenceEquality") // Equal objects that differ only miss the short way.
 public class Round extends Reading {
+  private static final long ENDED = -1;
+
   /** The order of the newest subscription that gets the state. Those made later do not. */
   private long newest;
 
   /** The order of the last that has had its turn. */
-  private long done;
+  private long done = ENDED;
 
   /** Whether someone has become able to see more of it since the index was searched. */
   private boolean stale;
@@ -41,9 +43,8 @@ public class Round extends Reading {
   /** The last filter that was tested on the whole state, and the answer. */
   private @Nullable Condition tested;
 
-  private boolean hasTested;
+  private @Nullable Parts testedOn;
   private boolean held;
-  private boolean running;
 
   /** Makes one that has no state yet. */
   public Round() {}
@@ -54,24 +55,23 @@ public class Round extends Reading {
     exact = next.revision() == 0; // Or an earlier state may have matched.
     newest = newestOrder;
     done = 0;
-    hasTested = false;
-    running = true;
   }
 
   /** Ends it. It keeps the state alive until it begins on another. */
   public final void end() {
-    running = false;
+    done = ENDED;
   }
 
   /** Lets go of the state. */
   protected final void forget() {
     state = null;
     tested = null;
+    testedOn = null;
   }
 
   /** Whether it has begun on a state, and not ended. */
   public final boolean isRunning() {
-    return running;
+    return done != ENDED;
   }
 
   /** The order of the newest subscription that gets the state. */
@@ -103,15 +103,20 @@ public class Round extends Reading {
    */
   public final boolean run(Group found, DirectCalls calls) {
 
-    stale = false;
-    if (found instanceof Subscriber only) {
-      takeTurn(only, calls);
-    } else if (found instanceof Row row) {
-      run(row, newest, calls);
+    if (found instanceof Row row) {
+      if (!runAtOnce(row, calls)) {
+        run(row, newest, calls);
+      }
+    } else if (found instanceof Merge several) {
+      runInOrder(several, calls);
     } else {
-      runInOrder((Merge) found, calls);
+      takeTurn((Subscriber) found, calls);
     }
-    return !stale;
+    if (!stale) {
+      return true;
+    }
+    stale = false;
+    return false;
   }
 
   /** Each group runs until another has an older subscription than its next. */
@@ -128,6 +133,16 @@ public class Round extends Reading {
       }
       first = more ? first.with(others) : others;
     }
+  }
+
+  /** Most rows are one run of direct calls. False if some subscription has not had its turn. */
+  private boolean runAtOnce(Row row, DirectCalls calls) {
+    int length = row.length;
+    Slot slot =
+        exact && done == 0 && row.bound == null && row.newest <= newest
+            ? calls.open(row.sandboxed)
+            : null;
+    return slot != null && callEach(row, 0, length, slot) == length;
   }
 
   /** Runs a row up to an order. */
@@ -161,6 +176,7 @@ public class Round extends Reading {
     long[] orders = row.orders;
     @Nullable EventHandler[] handlers = row.handlers;
     @Nullable Principal[] units = row.units;
+    @Nullable Caller[] callers = row.callers;
     int frames = row.frames;
     Parts delivered = state();
     Object secrecy = Internals.secrecy(plainLabel());
@@ -173,7 +189,7 @@ public class Round extends Reading {
         break;
       }
       done = orders[place];
-      if (!call(unit, handler, delivered, slot, frames)) {
+      if (!call(unit, requireNonNull(callers[place]), handler, delivered, slot, frames)) {
         return place + 1;
       }
     }
@@ -186,23 +202,20 @@ public class Round extends Reading {
    * came of it than usual, and the slot is no longer open.
    */
   private static boolean call(
-      Principal unit, EventHandler handler, Parts state, Slot slot, int frames) {
-    long judgedAt = unit.inVersion;
-    Received event = new Received(unit, state, judgedAt);
+      Principal unit, Caller caller, EventHandler handler, Parts state, Slot slot, int frames) {
     unit.deliveries++;
     slot.set(unit.compartmentNumber, frames);
     slot.begin();
     try {
-      handler.onEvent(event);
+      caller.call(handler, unit, state);
     } catch (Throwable e) {
       slot.signal();
-      unit.handlerThrew(event, e);
+      unit.handlerThrew(e);
     }
     if (slot.returned()) {
-      unit.finishDelivery(event);
+      unit.finishDelivery();
       return false;
     }
-    event.close();
     return true;
   }
 
@@ -216,11 +229,12 @@ public class Round extends Reading {
       return;
     }
     Principal unit = requireNonNull(subscriber.principal);
-    Slot slot =
-        subscriber.isDirect() ? calls.open(unit.compartmentNumber != Compartments.NONE) : null;
-    if (slot == null) {
+    Caller caller = subscriber.caller;
+    EventHandler handler = subscriber.handler;
+    Slot slot = caller == null ? null : calls.open(unit.compartmentNumber != Compartments.NONE);
+    if (slot == null || caller == null || handler == null) {
       hand(subscriber);
-    } else if (call(unit, requireNonNull(subscriber.handler), state(), slot, unit.quota.frames)) {
+    } else if (call(unit, caller, handler, state(), slot, unit.quota.frames)) {
       slot.set(Compartments.NONE, 0);
     }
   }
@@ -271,10 +285,10 @@ public class Round extends Reading {
       return History.firstMatches(state(), subscriber.condition, subscriber.viewer());
     } else if (!principal.sees(whole, subscriber.endorsers)) {
       return false;
-    } else if (!hasTested || subscriber.condition != tested) {
+    } else if (testedOn != state || subscriber.condition != tested) {
       held = subscriber.condition.test(state(), whole) == Truth.TRUE;
       tested = subscriber.condition;
-      hasTested = true;
+      testedOn = state;
     }
     return held;
   }

@@ -29,6 +29,7 @@ final class Row extends Group {
   @Nullable EventHandler[] handlers = {};
 
   @Nullable Principal[] units = {};
+  @Nullable Caller[] callers = {};
 
   /** Names the parts that the limits are for: those of the first subscription. */
   final @Nullable Bound bound;
@@ -39,6 +40,9 @@ final class Row extends Group {
   int length;
 
   int size;
+
+  /** No order in it is greater. */
+  long newest;
 
   /** Whether any of those units is sandboxed, and the least depth of calls that one is allowed. */
   boolean sandboxed;
@@ -56,6 +60,7 @@ final class Row extends Group {
       rebuild(2 * size + 1);
     }
     size++;
+    newest = newer.order;
     append(newer);
   }
 
@@ -63,8 +68,9 @@ final class Row extends Group {
     boolean fits = Bound.sameNames(subscriber.bound, bound);
     subscribers[length] = subscriber;
     orders[length] = subscriber.order;
-    if (fits && subscriber.isDirect()) {
+    if (fits && subscriber.caller != null) {
       handlers[length] = subscriber.handler;
+      callers[length] = subscriber.caller;
       Principal unit = requireNonNull(subscriber.principal);
       units[length] = unit;
       sandboxed |= unit.compartmentNumber != Compartments.NONE;
@@ -103,9 +109,9 @@ final class Row extends Group {
 
   /** The place of the first subscription that is newer than an order. */
   int after(long order) {
-    if (order < orders[0]) {
+    if (order == 0) {
       return 0;
-    } else if (order >= orders[length - 1]) {
+    } else if (order >= newest) {
       return length;
     }
     int place = Arrays.binarySearch(orders, 0, length, order);
@@ -118,6 +124,7 @@ final class Row extends Group {
     subscribers[place] = null;
     handlers[place] = null;
     units[place] = null;
+    callers[place] = null;
     size--;
     if (size > 0 && size < length / 2) {
       rebuild(size);
@@ -133,6 +140,7 @@ final class Row extends Group {
     orders = new long[capacity];
     handlers = new EventHandler[capacity];
     units = new Principal[capacity];
+    callers = new Caller[capacity];
     limits = bound == null ? null : new double[LIMITS_EACH * capacity];
     length = 0;
     for (Subscriber subscriber : old) {

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * a unit can observe may depend on which object it is.
  */
 @SuppressWarnings("ReferenceEquality") // What is only equal takes the longer way to the same end.
-final class Shape {
+final class Shape extends PlainNames {
   // A part's form is the kind of its value, plus the place of its label.
   static final int OBJECT = 0;
   static final int LONG = 1;
@@ -54,9 +54,6 @@ final class Shape {
 
   private @Nullable Shape nextLikely;
 
-  /** The parts that a read can find by comparing pointers. */
-  final PlainNames plain;
-
   /** The {@linkplain #markOf marks} of all the names. */
   final long marks;
 
@@ -78,11 +75,11 @@ final class Shape {
   private Column @Nullable [] columns;
 
   private Shape() {
+    super(NONE);
     parent = null;
     name = "";
     form = 0;
     slot = -1;
-    plain = PlainNames.NONE;
     hash = ThreadLocalRandom.current().nextInt(); // So that nobody can aim at a place in the cache.
     cached = true;
     marks = 0;
@@ -92,7 +89,8 @@ final class Shape {
     hasOwnLabels = false;
   }
 
-  private Shape(Shape parent, String name, int form, int hash) {
+  private Shape(Shape parent, String name, int form, int hash, boolean cached) {
+    super(cached ? parent.plainAfter(name, form) : NONE);
     int added = form == CARRIES ? 0 : 1;
     boolean isObject = (form & KIND) == OBJECT;
     boolean ownLabel = (form & OWN_LABEL) != 0;
@@ -101,19 +99,24 @@ final class Shape {
     this.hash = hash;
     this.marks = parent.marks | markOf(name);
     this.size = parent.size + added;
-    this.cached = parent.cached && size <= MAX_CACHED_PARTS && name.length() <= MAX_CACHED_NAME;
-    this.name = cached ? PartPath.interned(name) : name;
+    this.cached = cached;
+    this.name = name;
     this.objects = parent.objects + (isObject ? added : 0) + (ownLabel ? 1 : 0);
     this.numbers = parent.numbers + (isObject ? 0 : 1);
-    this.slot = (isObject ? objects : numbers) - 1;
+    this.slot = parent.nextSlot(form);
     this.hasOwnLabels = parent.hasOwnLabels || ownLabel;
-    if (!cached) {
-      plain = PlainNames.NONE;
-    } else if (parent.lastPosition(name) >= 0) {
-      plain = parent.plain.without(this.name);
-    } else {
-      plain = parent.plain.with(this.name, form, slot);
-    }
+  }
+
+  private int nextSlot(int partForm) {
+    return (partForm & KIND) != OBJECT
+        ? numbers
+        : (partForm & OWN_LABEL) != 0 ? objects + 1 : objects;
+  }
+
+  private @Nullable String[] plainAfter(String partName, int partForm) {
+    return lastPosition(partName) >= 0
+        ? without(partName)
+        : with(partName, partForm, nextSlot(partForm));
   }
 
   /** This shape with one more step. Names are mostly literals, which the JVM interns. */
@@ -153,10 +156,11 @@ final class Shape {
         return known;
       }
     }
-    Shape made = new Shape(this, partName, partForm, next);
-    if (made.cached) {
-      made.enter(first);
+    if (!cached || size >= MAX_CACHED_PARTS || partName.length() > MAX_CACHED_NAME) {
+      return new Shape(this, partName, partForm, next, false);
     }
+    Shape made = new Shape(this, PartPath.interned(partName), partForm, next, true);
+    made.enter(first);
     return made;
   }
 

@@ -35,8 +35,8 @@ public abstract non-sealed class Subscriber extends Group {
    */
   boolean exact;
 
-  /** Whether, besides, its handler can be called with no more ado once its unit sees the event. */
-  private boolean direct;
+  /** Null unless, besides, its handler can be called as soon as its unit sees the event. */
+  @Nullable Caller caller;
 
   private volatile boolean cancelled;
 
@@ -99,14 +99,16 @@ public abstract non-sealed class Subscriber extends Group {
 
   /** Before it goes into an index. */
   public final void place(long newOrder, Plan plan) {
-    order = newOrder;
+
     bound = plan.bound();
     exact = plan.exact() && principal != null && routing() == null;
-    direct =
-        exact
-            && handler != null
-            && endorsers == null
-            && requireNonNull(principal).prepareDirectCalls();
+    if (exact
+        && handler != null
+        && endorsers == null
+        && requireNonNull(principal).prepareDirectCalls()) {
+      caller = Caller.of(handler);
+    }
+    order = newOrder;
   }
 
   /** After it has left. */
@@ -129,9 +131,5 @@ public abstract non-sealed class Subscriber extends Group {
   /** Any thread. It gets nothing more once it has left its rows, or {@link DirectCalls} are off. */
   protected final void markCancelled() {
     cancelled = true;
-  }
-
-  final boolean isDirect() {
-    return direct;
   }
 }

@@ -27,11 +27,6 @@ final class Branch extends Table<Node> {
   @Nullable Node anyValue;
   @Nullable Spans spans;
 
-  /**
-   * The first child for a text, which leads to the next few. A literal finds these with no hashing.
-   */
-  private @Nullable Node firstText;
-
   Branch(Node parent, PartPath path) {
     this.parent = parent;
     this.path = path;
@@ -61,11 +56,7 @@ final class Branch extends Table<Node> {
   }
 
   @Nullable Node equalTo(String text) {
-    Node child = firstText;
-    while (child != null && child.key != text) {
-      child = child.nextText;
-    }
-    return child != null ? child : get(text, text.hashCode());
+    return get(text, text.hashCode());
   }
 
   @Nullable Node equalTo(double number) {
@@ -89,24 +80,15 @@ final class Branch extends Table<Node> {
     if (child != null) {
       return child;
     }
+    // The kinds of event are few, and mostly literals, which are then found by comparing pointers.
     Object own =
         key instanceof String text && size() < FEW && text.length() <= MAX_LITERAL
             ? PartPath.interned(text)
             : key;
-    child =
-        add(
-            key instanceof Double number
-                ? new Node(this, NUMBER, Double.doubleToLongBits(number))
-                : new Node(this, own, key.hashCode()));
-    if (size() > FEW) {
-      while (firstText != null) {
-        unlinkText(firstText);
-      }
-    } else if (key instanceof String) {
-      child.nextText = firstText;
-      firstText = child;
-    }
-    return child;
+    return add(
+        key instanceof Double number
+            ? new Node(this, NUMBER, Double.doubleToLongBits(number))
+            : new Node(this, own, key.hashCode()));
   }
 
   /** Takes out a child that has nothing left. */
@@ -118,7 +100,6 @@ final class Branch extends Table<Node> {
       spans = spans.isEmpty() ? null : spans;
     } else {
       remove(child);
-      unlinkText(child);
     }
     if (anyValue == null && spans == null && isEmpty()) {
       parent.forget(this);
@@ -128,13 +109,5 @@ final class Branch extends Table<Node> {
   /** The names of the parts that can hold a value at the path. */
   List<String> names() {
     return path.isDotted() ? List.of(path.whole(), path.head()) : List.of(path.whole());
-  }
-
-  private void unlinkText(Node child) {
-    for (Node before = firstText; before != null; before = before.nextText) {
-      before.nextText = before.nextText == child ? child.nextText : before.nextText;
-    }
-    firstText = firstText == child ? child.nextText : firstText;
-    child.nextText = null;
   }
 }

@@ -3,6 +3,7 @@ package io.defcon.internal.index;
 import io.defcon.Label;
 import io.defcon.Tag;
 import io.defcon.internal.flow.Group;
+import io.defcon.internal.flow.Parts;
 import io.defcon.internal.flow.Reading;
 import io.defcon.internal.selector.Plan;
 import io.defcon.internal.selector.Requirement;
@@ -132,7 +133,18 @@ public final class Index {
 
   /** Every subscription that could match, and few others. */
   public @Nullable Group search(Reading event) {
-    return search.run(event);
+    Node from = descend(event.state());
+    return from == null ? null : search(from, event);
+  }
+
+  /** The same, from where {@link #descend} has just stopped. */
+  public @Nullable Group search(Node from, Reading event) {
+    return search.run(from, event);
+  }
+
+  /** The first steps of a search, which read only plain parts. Null if nothing can match. */
+  public @Nullable Node descend(Parts state) {
+    return Search.descend(root, state);
   }
 
   /** After its last search. A tag can outlive the runtime, and must not keep it alive. */

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * A place in the matching tree: the subscriptions whose requirements lead here, and the ways on.
  */
 @SuppressWarnings("ReferenceEquality") // Each is known by its identity.
-final class Node extends Table.Entry {
+public final class Node extends Table.Entry {
   /** Up to this many subscriptions, trying each is cheaper than narrowing them down. */
   private static final int FEW = 4;
 
@@ -42,9 +42,6 @@ final class Node extends Table.Entry {
 
   /** Whether each is also filed with its reader, as they are once there are more than a few. */
   boolean crowded;
-
-  /** See {@link Branch}. */
-  @Nullable Node nextText;
 
   /** Managed subscriptions and taps. */
   @Nullable Group unlabelled;

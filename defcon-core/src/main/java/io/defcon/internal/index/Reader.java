@@ -3,6 +3,7 @@ package io.defcon.internal.index;
 import static java.util.Objects.requireNonNull;
 
 import io.defcon.Label;
+import io.defcon.internal.flow.Author;
 import io.defcon.internal.flow.Group;
 import io.defcon.internal.flow.Labels;
 import io.defcon.internal.flow.Principal;
@@ -30,8 +31,8 @@ public abstract class Reader extends Principal {
   private @Nullable Map<Node, Group> others;
 
   /** Makes one without privileges or subscriptions. */
-  protected Reader(Kind kind, Labels labels, Quota quota) {
-    super(kind, labels, quota);
+  protected Reader(Kind kind, Labels labels, Quota quota, Author author) {
+    super(kind, labels, quota, author);
     this.indexedAt = labels.in();
   }
 

@@ -4,6 +4,7 @@ import io.defcon.Label;
 import io.defcon.internal.access.Internals;
 import io.defcon.internal.flow.Column;
 import io.defcon.internal.flow.Group;
+import io.defcon.internal.flow.Parts;
 import io.defcon.internal.flow.Reading;
 import io.defcon.internal.selector.Relation;
 import io.defcon.internal.value.Numbers;
@@ -31,24 +32,28 @@ final class Search {
     this.index = index;
   }
 
-  @Nullable Group run(Reading event) {
-    Node node = index.root;
-    Label secret = Label.PUBLIC;
-    // Most searches go straight down, by one text at each level.
+  /** Most searches go straight down, by one text at each level. Null if that leads nowhere. */
+  static @Nullable Node descend(Node root, Parts state) {
+    Node node = root;
     for (Branch way = node.straight;
-        way != null && event.plain(way.name) instanceof String text;
+        way != null && state.plainObject(way.name) instanceof String text;
         way = node.straight) {
-      secret = event.plainLabel();
       node = way.equalTo(text);
       if (node == null) {
         return null;
       }
     }
-    if (node.isLeaf()) {
-      return collect(node, secret);
+    return node;
+  }
+
+  /** Goes on from where {@link #descend} has stopped. */
+  @Nullable Group run(Node from, Reading event) {
+    Label secret = from.via == null ? Label.PUBLIC : event.plainLabel();
+    if (from.isLeaf()) {
+      return collect(from, secret);
     }
     try {
-      return visit(node, secret, event);
+      return visit(from, secret, event);
     } finally {
       visits = null;
     }

@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
  * Finds the children of one branch whose {@link Span} may hold a number.
  *
  * <p>Spans that have a number in common share one child, up to a few hundred: it is quicker to go
- * through their bounds in its row than to merge a child for each.
+ * through their bounds in its row than to merge a child for each. One that holds all the others
+ * wastes no step there, and joins them however many they are.
  *
  * <p>Of the rest, a span with one bound is a key of its own, kept in order. One with two is filed
  * under the one or two <em>cells</em> that it touches, in the finest grid whose cells are wider
@@ -74,7 +75,7 @@ final class Spans {
     if (!last
         || overlapping == null
         || common.intersection(span).isEmpty()
-        || overlapping.size() >= MAX_OVERLAPPING) {
+        || (overlapping.size() >= MAX_OVERLAPPING && !span.equals(hull))) {
       return keysOf(span).stream().map(this::child).toList();
     }
     common = common.intersection(span);

@@ -26,8 +26,13 @@ final class Endpoint extends Reader {
   private final Roster<Endpoint>.Seat seat;
 
   Endpoint(Ports ports, Worker worker, String name, Label label, Roster<Endpoint> all) {
-    super(Kind.PORT, new Labels(label, label), worker.dispatcher().quota());
-    this.role = new Role(name, null);
+    this(ports, worker, new Role(name, null), label, all);
+  }
+
+  private Endpoint(Ports ports, Worker worker, Role role, Label label, Roster<Endpoint> all) {
+    super(Kind.PORT, new Labels(label, label), worker.dispatcher().quota(), role.newAuthor());
+    String name = role.name();
+    this.role = role;
     this.ports = ports;
     this.worker = worker;
     this.info = new Identity(name, name, label, label);
@@ -41,7 +46,7 @@ final class Endpoint extends Reader {
       handler.onEvent(event);
       Parts state = event.release();
       if (state != null) {
-        worker.release(state, role, null);
+        worker.outbox.release(state, role, null);
       }
     } catch (Throwable e) {
       event.abandon();

@@ -51,7 +51,7 @@ final class HostPort implements Port {
 
   @Override
   public Event createEvent() {
-    return Envelope.draft(endpoint, endpoint.role);
+    return Envelope.draft(endpoint);
   }
 
   @Override
@@ -149,7 +149,7 @@ final class HostPort implements Port {
 
   @Override
   public boolean matches(Event event, Filter filter) {
-    return Handle.ownedBy(endpoint, event).matches(Internals.condition(filter));
+    return Handle.ownedBy(endpoint, event).view().matches(Internals.condition(filter));
   }
 
   @Override

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Inbox<T> {
   private static final int CHUNK = 256;
+  private static final int SPINS_PER_YIELD = 16;
   private static final VarHandle ITEM = MethodHandles.arrayElementVarHandle(Object[].class);
 
   /** Twice the number of items ever added, plus 1 while a sender is adding another. */
@@ -81,12 +82,15 @@ public final class Inbox<T> {
 
   @SuppressWarnings("ThreadPriorityCheck") // The other sender may need this core to finish.
   private long takeTurn() {
-    while (true) {
+    for (int tries = 1; ; tries++) {
       long now = turn.get() & ~1L;
       if (turn.compareAndSet(now, now + 1)) {
         return now;
+      } else if (tries % SPINS_PER_YIELD == 0) {
+        Thread.yield();
+      } else {
+        Thread.onSpinWait();
       }
-      Thread.yield();
     }
   }
 
@@ -124,13 +128,17 @@ public final class Inbox<T> {
   /** The worker. The next item, or null if none is ready. */
   @SuppressWarnings("unchecked") // Only a T is ever put there.
   public @Nullable T poll() {
-    if (head.place == CHUNK && !nextChunk()) {
+    End end = head;
+    if (end.place == CHUNK && !nextChunk()) {
       return null;
     }
-    Object item = ITEM.getAcquire(head.chunk, head.place);
+    @Nullable Object[] chunk = end.chunk;
+    int place = end.place;
+    Object item = ITEM.getAcquire(chunk, place);
     if (item != null) {
-      head.chunk[head.place++] = null;
-      head.count++;
+      chunk[place] = null;
+      end.place = place + 1;
+      end.count++;
     }
     return (T) item;
   }

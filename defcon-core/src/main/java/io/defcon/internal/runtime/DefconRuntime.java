@@ -20,7 +20,6 @@ import io.defcon.internal.access.Internals;
 import io.defcon.internal.border.Border;
 import io.defcon.internal.dispatch.Dispatcher;
 import io.defcon.internal.dispatch.Driver;
-import io.defcon.internal.dispatch.Worker;
 import io.defcon.internal.entropy.Entropy;
 import io.defcon.internal.flow.TagState;
 import io.defcon.internal.port.Ports;
@@ -155,7 +154,8 @@ class DefconRuntime implements Defcon, Border.Owner {
 
   @Override
   public UnitHandle.Counters counters() {
-    long backlog = dispatcher.workers().stream().mapToLong(Worker::backlog).max().orElse(0);
+    long backlog =
+        dispatcher.workers().stream().mapToLong(worker -> worker.backlog.size()).max().orElse(0);
     return deployments.totals(
         backlog + deployments.waitingInMailboxes() + ports.waitingInMailboxes());
   }

@@ -3,6 +3,7 @@ package io.defcon.internal.unit;
 import static java.util.Objects.requireNonNull;
 
 import io.defcon.Limit;
+import io.defcon.internal.dispatch.Role;
 import io.defcon.internal.dispatch.Worker;
 import io.defcon.internal.flow.Labels;
 import io.defcon.internal.index.Reader;
@@ -46,8 +47,8 @@ abstract class CallbackRunner extends Reader {
 
   private StackTraceElement @Nullable [] stoppedAt;
 
-  CallbackRunner(Kind kind, Labels labels, Family family, Class<?> type) {
-    super(kind, labels, family.quota());
+  CallbackRunner(Kind kind, Labels labels, Family family, Role role, Class<?> type) {
+    super(kind, labels, family.quota(), role.newAuthor());
     this.usage = family.usage();
     this.worker = family.worker();
     compartment.loader = type.getClassLoader() instanceof UnitLoader jar ? jar : null;

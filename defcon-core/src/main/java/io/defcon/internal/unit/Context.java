@@ -121,19 +121,19 @@ class Context implements UnitContext {
 
   @Override
   public Event createEvent() {
-    return Envelope.draft(unit, unit.role);
+    return Envelope.draft(unit);
   }
 
   @Override
   public Event cloneEvent(Event event, Label label) {
-    return Envelope.draft(unit, unit.role).cloning(Handle.ownedBy(unit, event), label);
+    return Envelope.draft(unit).cloning(Handle.ownedBy(unit, event), label);
   }
 
   @Override
   public void publish(Event event) {
     Envelope draft = (Envelope) Draft.of(unit, event);
     // Adding to the own queue is one step, which a stack overflow cannot leave half made.
-    if (!unit.worker.sendsToItselfAlone()) {
+    if (!unit.worker.outbox.isLocal()) {
       checkThread();
       unit.reserveStack();
     }
@@ -146,7 +146,7 @@ class Context implements UnitContext {
     unit.published++;
     draft.published();
     if (draft.size() > 0) {
-      unit.worker.publish(draft, unit.cause());
+      unit.send(draft);
     }
   }
 

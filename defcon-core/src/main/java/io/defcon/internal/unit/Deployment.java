@@ -66,7 +66,9 @@ final class Deployment implements UnitHandle {
 
   @Override
   public Counters counters() {
-    return family.totals().withBacklog(family.worker().backlog() + family.waitingInMailboxes());
+    return family
+        .totals()
+        .withBacklog(family.worker().backlog.size() + family.waitingInMailboxes());
   }
 
   @Override

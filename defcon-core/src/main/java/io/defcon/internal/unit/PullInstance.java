@@ -6,6 +6,7 @@ import io.defcon.Limit;
 import io.defcon.PullUnit;
 import io.defcon.UnitContext;
 import io.defcon.internal.dispatch.Cause;
+import io.defcon.internal.dispatch.Envelope;
 import io.defcon.internal.dispatch.Receiver;
 import io.defcon.internal.dispatch.Role;
 import io.defcon.internal.entropy.Entropy;
@@ -298,4 +299,13 @@ final class PullInstance extends UnitInstance {
     Thread own = thread;
     return own == null ? super.isOwnThread() : own == Thread.currentThread();
   }
+
+  @Override
+  void send(Envelope event) {
+    worker.outbox.publish(event, cause());
+  }
+
+  /** It releases each handle itself. */
+  @Override
+  protected void changing(Received event) {}
 }

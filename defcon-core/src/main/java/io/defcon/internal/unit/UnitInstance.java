@@ -17,6 +17,7 @@ import io.defcon.host.UnitHandle.State;
 import io.defcon.host.UnitInfo;
 import io.defcon.internal.access.Internals;
 import io.defcon.internal.dispatch.Cause;
+import io.defcon.internal.dispatch.Envelope;
 import io.defcon.internal.dispatch.Holding;
 import io.defcon.internal.dispatch.Receiver;
 import io.defcon.internal.dispatch.Role;
@@ -65,12 +66,15 @@ class UnitInstance extends CallbackRunner {
   /** What a successor's new subscriptions catch up from, until it has made its first ones. */
   volatile @Nullable Holding holding;
 
+  /** The handle that the running handler has changed, if any. */
+  private @Nullable Received changed;
+
   long published;
   long exceptions;
 
   UnitInstance(
       Family family, Role role, Blueprint blueprint, Kind kind, Labels labels, Entropy entropy) {
-    super(kind, labels, family, blueprint.type());
+    super(kind, labels, family, role, blueprint.type());
     this.family = family;
     this.role = role;
     this.entropy = entropy;
@@ -137,22 +141,32 @@ class UnitInstance extends CallbackRunner {
     handle(handler, event);
     leave();
     stopIfAsked();
-    worker.checkBacklog();
+    worker.backlog.check();
   }
 
   @Override
-  protected final void handlerThrew(Received event, Throwable thrown) {
+  protected void changing(Received event) {
+    changed = event;
+    worker.signal(); // So that the end of the handler releases it.
+  }
+
+  @Override
+  protected final void handlerThrew(Throwable thrown) {
     inCallback = true;
-    event.abandon();
+    if (changed != null) {
+      changed.abandon();
+    }
     threw(thrown, false);
   }
 
   @Override
-  protected final void finishDelivery(Received event) {
+  protected final void finishDelivery() {
     leave();
-    release(event);
+    if (changed != null) {
+      release(changed);
+    }
     stopIfAsked();
-    worker.checkBacklog();
+    worker.backlog.check();
   }
 
   /** Runs a timer that has fallen due as one callback. On the worker. */
@@ -210,6 +224,7 @@ class UnitInstance extends CallbackRunner {
       handler.onEvent(event);
       release(event);
     } catch (Throwable e) {
+      changed = null;
       event.abandon();
       threw(e, false);
     }
@@ -224,6 +239,7 @@ class UnitInstance extends CallbackRunner {
   }
 
   final void release(Received event) {
+    changed = event == changed ? null : changed;
     if (!event.isChanged() || isSilenced()) {
       event.abandon();
     } else {
@@ -234,8 +250,13 @@ class UnitInstance extends CallbackRunner {
   private void merge(Received event) {
     Parts state = event.release();
     if (state != null) {
-      worker.release(state, role, cause());
+      worker.outbox.release(state, role, cause());
     }
+  }
+
+  /** Sends an event that it has published. */
+  void send(Envelope event) {
+    worker.outbox.publish(event);
   }
 
   /** What led to the callback that is running. */

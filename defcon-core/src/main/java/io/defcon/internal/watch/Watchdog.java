@@ -16,12 +16,20 @@ public final class Watchdog {
   private static final long PERIOD_NANOS = 4_000_000;
   private static final long LINGER_NANOS = 1_000_000_000;
 
+  /**
+   * A busy thread must ask to be watched again this often. Otherwise the JIT would leave the asking
+   * out of the compiled code, and throw all that away at the first event after a quiet second.
+   */
+  private static final int SAMPLES_PER_LAPSE = 50;
+
   private final Function<Runnable, Thread> threads;
   private final ListenerNotifier notifier;
   private final Map<Slot, Watch> watches = new ConcurrentHashMap<>();
 
   /** Guarded by this. */
   private boolean running;
+
+  private long samples;
 
   /** Makes one that is not yet running. */
   public Watchdog(Function<Runnable, Thread> threads, ListenerNotifier notifier) {
@@ -78,10 +86,13 @@ public final class Watchdog {
   }
 
   private void sample(long linger) {
+    boolean lapses = ++samples % SAMPLES_PER_LAPSE == 0;
     watches.forEach(
         (slot, watch) -> {
           if (watch.sample(System.nanoTime()) > linger) {
             dismiss(slot, watch);
+          } else if (lapses) {
+            lapse(slot);
           }
         });
   }
@@ -91,12 +102,19 @@ public final class Watchdog {
    * The round between finds it.
    */
   private synchronized void dismiss(Slot slot, Watch watch) {
-    if (slot.watchedBy == this) {
-      slot.watchedBy = null;
-      slot.signal(); // It may be in a trusted handler, with sandboxed ones to follow.
-    } else {
+    if (!lapse(slot)) {
       watches.remove(slot, watch);
     }
+  }
+
+  /** Has the thread ask again before its next sandboxed callback. False if it has yet to. */
+  private synchronized boolean lapse(Slot slot) {
+    if (slot.watchedBy != this) {
+      return false;
+    }
+    slot.watchedBy = null;
+    slot.signal(); // It may be in a row of handlers, for which it asks only once.
+    return true;
   }
 
   private synchronized boolean keepRunning() {

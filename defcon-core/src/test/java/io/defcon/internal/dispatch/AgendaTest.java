@@ -16,7 +16,9 @@ class AgendaTest {
 
   private static Envelope from(boolean worker) {
     Envelope event = new Envelope(new LabelledPart[0], new Role("sender", null));
-    event.internal = worker;
+    if (worker) {
+      event.trace(null, false);
+    }
     return event;
   }
 
