@@ -33,13 +33,12 @@ public final class Tag {
     this.state = state;
   }
 
-  int compare(Tag other) {
+  /** The order of tags in a set. */
+  boolean isBefore(Tag other) {
     if (shown != other.shown) {
-      return shown < other.shown ? -1 : 1;
+      return shown < other.shown;
     }
-    return hidden != other.hidden
-        ? Long.compare(hidden, other.hidden)
-        : Integer.compare(runtime, other.runtime);
+    return hidden != other.hidden ? hidden < other.hidden : runtime < other.runtime;
   }
 
   @Override

@@ -41,7 +41,7 @@ final class TagTree {
   static boolean contains(@Nullable Object set, Tag tag) {
     Object rest = set;
     while (rest instanceof TagTree tree && tree.tag != tag) {
-      rest = tag.compare(tree.tag) < 0 ? tree.left : tree.right;
+      rest = tag.isBefore(tree.tag) ? tree.left : tree.right;
     }
     return rest == tag || rest instanceof TagTree;
   }
@@ -84,7 +84,7 @@ final class TagTree {
   private static TagTree pair(Tag a, Tag b) {
     Tag top = outranks(a, b) ? a : b;
     Tag other = top == a ? b : a;
-    boolean lower = other.compare(top) < 0;
+    boolean lower = other.isBefore(top);
     Tag left = lower ? other : null;
     Tag right = lower ? null : other;
     int hash = a.hashCode() + b.hashCode();
@@ -97,7 +97,7 @@ final class TagTree {
     } else if (outranks(more, tag)) {
       return with(more, below(this, more), above(this, more));
     }
-    return more.compare(tag) < 0
+    return more.isBefore(tag)
         ? with(this, add(left, more), right)
         : with(this, left, add(right, more));
   }
@@ -108,7 +108,7 @@ final class TagTree {
     } else if (tag == top(set)) {
       return concat(left(set), right(set));
     }
-    return tag.compare(top(set)) < 0
+    return tag.isBefore(top(set))
         ? with(set, remove(left(set), tag), right(set))
         : with(set, left(set), remove(right(set), tag));
   }
@@ -141,7 +141,7 @@ final class TagTree {
     } else if (top(set) == bound) {
       return left(set);
     }
-    return top(set).compare(bound) < 0
+    return top(set).isBefore(bound)
         ? with(set, left(set), below(right(set), bound))
         : below(left(set), bound);
   }
@@ -152,7 +152,7 @@ final class TagTree {
     } else if (top(set) == bound) {
       return right(set);
     }
-    return top(set).compare(bound) > 0
+    return bound.isBefore(top(set))
         ? with(set, above(left(set), bound), right(set))
         : above(right(set), bound);
   }
@@ -167,7 +167,7 @@ final class TagTree {
   }
 
   private static boolean outranks(Tag a, Tag b) {
-    return a.hidden != b.hidden ? a.hidden > b.hidden : a.compare(b) > 0;
+    return a.hidden != b.hidden ? a.hidden > b.hidden : b.isBefore(a);
   }
 
   /** The set with the same tag on top, and these two beneath. */

@@ -186,4 +186,42 @@ class ShortWayTest extends RuntimeTest {
     send(event -> event.addPart("type", "tick").addPart("price", 550));
     assertThat(seen).isEqualTo(IntStream.range(0, step == 0 ? 600 : 550).boxed().toList());
   }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 5, 30})
+  void namesThatAreNotLiteralsMeanWhatLiteralsDo(int count) {
+    List<String> names = IntStream.range(0, count).mapToObj(i -> "part" + i).toList();
+    deploy(
+        unit(
+            c ->
+                c.subscribe(
+                    type("tick"),
+                    event -> {
+                      Event echo = c.createEvent().addPart("type", "echo");
+                      for (String name : names) {
+                        if (event.has(name)) {
+                          echo.addPart(name, event.getLong(name));
+                        } else {
+                          assertThatThrownBy(() -> event.getLong(name))
+                              .hasMessageContaining("'" + name + "'");
+                        }
+                      }
+                      c.publish(echo);
+                    })));
+    List<Event> echoes = watch(Label.PUBLIC, type("echo"));
+    for (Label first : List.of(Label.PUBLIC, Label.PUBLIC, Label.secret(red))) {
+      send(
+          event -> {
+            event.addPart("type", "tick").addPart(first, "part0", 0);
+            IntStream.range(1, count).forEach(i -> event.addPart("part" + i, i));
+          });
+    }
+    assertThat(echoes)
+        .extracting(event -> event.partNames().size())
+        .containsExactly(count + 1, count + 1, count);
+    for (int i = 1; i < count; i++) {
+      assertThat(echoes.get(1).getLong("part" + i)).isEqualTo(i);
+      assertThat(echoes.get(2).getLong("part" + i)).isEqualTo(i);
+    }
+  }
 }

@@ -88,9 +88,7 @@ public final class Retention {
   /** Brings such copies up to date with one event. */
   void keep(List<RetainedEvents<Kept>> copies, Round round) {
     if (round.state().revision() == 0) {
-      Kept kept =
-          new Kept(
-              round.state().shared(), Envelope.of(round.state()).role(), ++serial, round.newest());
+      Kept kept = newKept(round);
       copies.forEach(store -> store.keep(round.state(), kept));
     }
   }
@@ -98,6 +96,11 @@ public final class Retention {
   /** Replays from such copies, now. */
   void replay(List<RetainedEvents<Kept>> copies, Receiver receiver) {
     new Replay(receiver).from(copies.stream(), Long.MAX_VALUE);
+  }
+
+  private Kept newKept(Round round) {
+    return new Kept(
+        round.state().shared(), Envelope.of(round.state()).role(), ++serial, round.newest());
   }
 
   private Stream<RetainedEvents<Kept>> stores() {
@@ -188,14 +191,7 @@ public final class Retention {
     @Override
     @SuppressWarnings("ReferenceEquality") // Each event has an array of its own.
     protected void accept(Round round) {
-      Kept kept =
-          last != null && last.parts == round.state().shared()
-              ? last
-              : new Kept(
-                  round.state().shared(),
-                  Envelope.of(round.state()).role(),
-                  ++serial,
-                  round.newest());
+      Kept kept = last != null && last.parts == round.state().shared() ? last : newKept(round);
       last = kept;
       if (!store.keep(round.state(), kept)) {
         worker

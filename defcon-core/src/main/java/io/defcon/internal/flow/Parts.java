@@ -120,8 +120,11 @@ public abstract class Parts implements Selectable<Label> {
     if (kind == Shape.OBJECT) {
       return object(column.slot) instanceof Number boxed ? Numbers.approximate(boxed) : Double.NaN;
     }
-    long bits = number(column.slot);
-    return kind == Shape.LONG ? (double) bits : Double.longBitsToDouble(bits) + 0.0;
+    return approximate(number(column.slot), kind == Shape.LONG);
+  }
+
+  private static double approximate(long bits, boolean isLong) {
+    return isLong ? (double) bits : Double.longBitsToDouble(bits) + 0.0;
   }
 
   final Label label(Column column) {
@@ -180,6 +183,21 @@ public abstract class Parts implements Selectable<Label> {
       return object4;
     }
     return name == plain.object5 ? object5 : null;
+  }
+
+  /** The same for a number, as {@link #approximate} gives it. NaN if there is none. */
+  public final double plainNumber(String name) {
+    PlainNames plain = shape;
+    if (name == plain.long0 || name == plain.double0) {
+      return approximate(number0, name == plain.long0);
+    } else if (name == plain.long1 || name == plain.double1) {
+      return approximate(number1, name == plain.long1);
+    } else if (name == plain.long2 || name == plain.double2) {
+      return approximate(number2, name == plain.long2);
+    }
+    return name == plain.long3 || name == plain.double3
+        ? approximate(number3, name == plain.long3)
+        : Double.NaN;
   }
 
   final Object object(int slot) {

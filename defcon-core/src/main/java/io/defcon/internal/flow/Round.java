@@ -261,8 +261,9 @@ public class Round extends Reading {
     if (bound == null) {
       return 0;
     }
-    Column column = find(bound.name());
-    return column != null && isSimple(column) ? state().approximate(column) : Double.NaN;
+    double plain = state().plainNumber(bound.name());
+    Column column = Double.isNaN(plain) ? find(bound.name()) : null;
+    return column != null && isSimple(column) ? state().approximate(column) : plain;
   }
 
   /** Judges the state for one subscription by its filter, and hands it over if that matches. */

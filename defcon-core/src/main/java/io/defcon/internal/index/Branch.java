@@ -6,6 +6,7 @@ import io.defcon.internal.flow.Reading;
 import io.defcon.internal.selector.PartPath;
 import io.defcon.internal.selector.Relation;
 import io.defcon.internal.selector.Span;
+import io.defcon.internal.value.Numbers;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +39,11 @@ final class Branch extends Table<Node> {
   /** Whether all that a text leads to is the child for that text. */
   boolean isByValue() {
     return anyValue == null && !isDotted;
+  }
+
+  /** Whether, besides, a number leads to one child at most, and is no other value's double. */
+  boolean hasOneWayFor(double number) {
+    return Math.abs(number) < Numbers.EXACT && (spans == null || (isEmpty() && !spans.hasOthers()));
   }
 
   /** The child for a value that equals this one. */

@@ -32,16 +32,20 @@ final class Search {
     this.index = index;
   }
 
-  /** Most searches go straight down, by one text at each level. Null if that leads nowhere. */
+  /** Most searches go straight down, by one value at each level. Null if that leads nowhere. */
   static @Nullable Node descend(Node root, Parts state) {
     Node node = root;
-    for (Branch way = node.straight;
-        way != null && state.plainObject(way.name) instanceof String text;
-        way = node.straight) {
-      node = way.equalTo(text);
-      if (node == null) {
-        return null;
+    while (node != null && node.straight != null) {
+      Branch way = node.straight;
+      if (state.plainObject(way.name) instanceof String text) {
+        node = way.equalTo(text);
+        continue;
       }
+      double number = state.plainNumber(way.name);
+      if (!way.hasOneWayFor(number)) {
+        break;
+      }
+      node = way.spans == null ? way.equalTo(number) : way.spans.overlapping(number);
     }
     return node;
   }

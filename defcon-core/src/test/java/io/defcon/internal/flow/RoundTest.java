@@ -1,0 +1,173 @@
+package io.defcon.internal.flow;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.defcon.Event;
+import io.defcon.EventHandler;
+import io.defcon.Filter;
+import io.defcon.Label;
+import io.defcon.Limit;
+import io.defcon.Limits;
+import io.defcon.Tag;
+import io.defcon.internal.access.Internals;
+import io.defcon.internal.entropy.Entropy;
+import io.defcon.internal.sandbox.Compartments;
+import io.defcon.internal.sandbox.Slot;
+import io.defcon.internal.sandbox.UnitThread;
+import io.defcon.internal.selector.Condition;
+import io.defcon.internal.selector.Plan;
+import io.defcon.testing.Principals;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** When a round calls handlers itself, and what the thread's slot says meanwhile. */
+class RoundTest {
+  private static final Quota QUOTA = new Quota(Limits.defaults());
+  private static final int FRAMES = QUOTA.frames;
+
+  private final List<String> log = new ArrayList<>();
+  private final Slot slot = UnitThread.slot();
+  private final Round round = new Round();
+  private Group group;
+  private long orders;
+  private boolean open = true;
+
+  private final class Party extends Principal {
+    Party(boolean sandboxed) {
+      super(Kind.UNIT, new Labels(Label.PUBLIC, Label.PUBLIC), QUOTA, new Author());
+      compartmentNumber = sandboxed ? 1 : Compartments.NONE;
+    }
+
+    @Override
+    protected boolean prepareDirectCalls() {
+      return true;
+    }
+
+    @Override
+    public void deliver(EventHandler handler, Received event) {
+      log.add("handed");
+    }
+
+    @Override
+    protected void handlerThrew(Throwable thrown) {
+      log.add("threw");
+    }
+
+    @Override
+    protected void finishDelivery() {
+      slot.end();
+      slot.set(null, 0);
+      log.add("finished");
+    }
+
+    @Override
+    public void denied(String message) {}
+
+    @Override
+    public void limitReached(Limit limit, String effect) {}
+  }
+
+  /** An earlier test on this thread may have left a signal. */
+  @BeforeEach
+  void clearSlot() {
+    slot.end();
+  }
+
+  private Subscriber subscribe(String selector, boolean sandboxed, EventHandler then) {
+    Condition filter = Internals.condition(Filter.parse(selector));
+    EventHandler handler =
+        event -> {
+          log.add(
+              Slot.isRunning(slot.state()) && slot.framesLeft == FRAMES ? "called" : "unmetered");
+          then.onEvent(event);
+        };
+    Subscriber subscriber =
+        new Subscriber(new Party(sandboxed), filter, List.of(), false, handler) {};
+    subscriber.place(++orders, Plan.of(filter));
+    group = Group.with(group, subscriber);
+    return subscriber;
+  }
+
+  private boolean run(Event event) {
+    round.begin((Draft) event, orders);
+    boolean complete =
+        round.run(
+            group,
+            sandboxed -> {
+              log.add(sandboxed ? "watched" : "opened");
+              return open ? slot : null;
+            });
+    assertThat(slot.framesLeft).isZero();
+    assertThat(Slot.isRunning(slot.state())).isFalse();
+    assertThat(round.newest()).isEqualTo(orders);
+    return complete;
+  }
+
+  private static Event priced(double price) {
+    return new Draft(Principals.unlabelled()).addPart("price", price);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"price IS NOT NULL", "price > 1"})
+  void aRowIsCalledWithTheSlotOpenedOnce(String selector) {
+    IntStream.range(0, 3).forEach(i -> subscribe(selector, true, event -> {}));
+    assertThat(run(priced(2))).isTrue();
+    assertThat(log).containsExactly("watched", "called", "called", "called");
+    assertThat(round.done()).isEqualTo(3);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aLoneSubscriptionIsCalledAndWatchedIfItIsSandboxed(boolean sandboxed) {
+    subscribe("price > 1", sandboxed, event -> {});
+    run(priced(2));
+    assertThat(log).containsExactly(sandboxed ? "watched" : "opened", "called");
+  }
+
+  @Test
+  void aCallbackThatThrowsIsFinishedByItsUnitAndTheSlotIsOpenedAgain() {
+    subscribe(
+        "price IS NOT NULL",
+        true,
+        event -> {
+          throw new IOException();
+        });
+    subscribe("price IS NOT NULL", true, event -> {});
+    run(priced(2));
+    assertThat(log).containsExactly("watched", "called", "threw", "finished", "watched", "called");
+  }
+
+  @Test
+  void eachUnitRunsItsOwnHandlerWhileTheSlotCannotBeOpened() {
+    open = false;
+    IntStream.range(0, 2).forEach(i -> subscribe("price IS NOT NULL", true, event -> {}));
+    run(priced(2));
+    assertThat(log).filteredOn(line -> !line.equals("watched")).containsExactly("handed", "handed");
+  }
+
+  @Test
+  void aRangeIsJudgedByTheFilterOnlyOnItsBound() {
+    Stream.of("price > 3", "price > 2", "price >= 2", "price > 1")
+        .forEach(selector -> subscribe(selector, true, event -> {}));
+    run(priced(2));
+    assertThat(log).containsExactly("handed", "watched", "called");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aRowStopsForANewSearchIfSomeoneCanNowSeeMoreOfTheEvent(boolean inEvent) {
+    Tag tag = Entropy.secret().newTag(TagState.ofHost("secret"));
+    subscribe("price IS NOT NULL", true, event -> round.noteNewReaderOf(tag));
+    subscribe("price IS NOT NULL", true, event -> {});
+    assertThat(run(inEvent ? priced(2).addSecretPart("note", 1, tag) : priced(2)))
+        .isEqualTo(!inEvent);
+    assertThat(log).containsExactly("watched", "called", inEvent ? "finished" : "called");
+  }
+}
