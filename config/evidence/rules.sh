@@ -38,7 +38,7 @@ check() {
   while IFS= read -r what && IFS= read -r file && IFS= read -r old && IFS= read -r new; do
     if $quick && ((number++ % 20)); then continue; fi
     compile_broken "$file" "$old" "$new"
-    by_examples && examples=$(grep -m 1 -oP '^First failure: .*?\[class:[a-z.]*\K\w+' "$out/examples.log") || examples=-
+    by_examples && examples=$(grep -m 1 -oP '^First failure: .*?\[class[a-z-]*:[a-z.]*\K\w+' "$out/examples.log") || examples=-
     ! $quick && by_property && property=property || property=-
     printf '%-24s %-9s %s\n' "$examples" "$property" "$what"
     ((++tried))
