@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Agenda {
   private static final int ROUNDS_PER_INPUT = 4;
+  private static final int FREE_PER_INPUT = 256;
   private static final int PAUSES_PER_ARRAY = 128;
   private static final int MAX_TAKEN_PER_INPUT = 4_096;
   private static final int MAX_LET_IN = 1 << 20;
@@ -28,8 +29,8 @@ final class Agenda {
   /** How many more items of the own queue to take before anything is decided again. */
   private int free;
 
-  /** Whether the own queue has been empty since the last input was taken. */
-  private boolean betweenInputs;
+  /** Whether the next three are about the present input. */
+  private boolean counting;
 
   private int leftInRound;
   private int rounds;
@@ -43,33 +44,28 @@ final class Agenda {
     this.softLimit = softLimit;
   }
 
-  /** The next item, if there is one and nothing has to be decided. */
-  @Nullable Object obvious() {
-    if (free > 0) {
-      free--;
-      return own.poll();
-    }
-    return betweenInputs && own.isEmpty() ? inbox.poll() : null;
-  }
-
   /** The next item, if there is one. */
   @Nullable Object next() {
-    if (free > 0) {
-      return obvious();
-    } else if (inOrder) {
-      for (Object item = inbox.poll(); item != null; item = inbox.poll()) {
-        own.add(item);
-      }
+    if (own.isEmpty() && !inOrder) {
+      free = FREE_PER_INPUT;
+      counting = false;
+      return inbox.poll();
+    }
+    return --free >= 0 ? own.poll() : decide();
+  }
+
+  private @Nullable Object decide() {
+    if (inOrder) {
+      free = 0;
+      takeIn(Integer.MAX_VALUE);
       return own.poll();
+    } else if (!counting) {
+      counting = true;
+      leftInRound = 0;
+      rounds = 0;
+      taken = 0;
     }
-    betweenInputs = own.isEmpty();
-    if (!betweenInputs) {
-      return nextInRounds();
-    }
-    leftInRound = 0;
-    rounds = 0;
-    taken = 0;
-    return inbox.poll();
+    return nextInRounds();
   }
 
   /** Between two batches. */

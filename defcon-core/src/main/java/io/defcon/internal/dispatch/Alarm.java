@@ -7,6 +7,13 @@ public abstract class Alarm implements Runnable {
   /** Its place among the alarms of one instant. */
   long serial;
 
+  /** Its place in the heap, or -1 if it is not pending. */
+  int place = -1;
+
+  boolean isBefore(Alarm other) {
+    return due != other.due ? due < other.due : serial < other.serial;
+  }
+
   /** Runs on the worker, unless the runtime has begun to close. */
   @Override
   public abstract void run();

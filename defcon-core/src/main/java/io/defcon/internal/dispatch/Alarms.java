@@ -1,40 +1,81 @@
 package io.defcon.internal.dispatch;
 
+import java.util.ArrayList;
 import java.util.Collection;
-import java.util.NavigableSet;
-import java.util.TreeSet;
 
-/** One worker's pending alarms, by time and then in the order set. Used on that worker alone. */
+/**
+ * One worker's pending alarms, by time and then in the order set. Used on that worker alone.
+ *
+ * <p>It is a binary heap whose members know their places, since most are cancelled, which a {@link
+ * java.util.PriorityQueue} does in linear time.
+ */
 public final class Alarms {
-  private final NavigableSet<Alarm> pending =
-      new TreeSet<>(
-          (a, b) -> a.due != b.due ? Long.compare(a.due, b.due) : Long.compare(a.serial, b.serial));
+  private final ArrayList<Alarm> heap = new ArrayList<>();
   private long serials;
 
   /** Sets an alarm that is not pending. */
   public void set(Alarm alarm, long due) {
     alarm.due = due;
     alarm.serial = ++serials;
-    pending.add(alarm);
+    heap.add(alarm);
+    settle(alarm, heap.size() - 1);
   }
 
   /** Takes an alarm out, if it is pending. */
   public void cancel(Alarm alarm) {
-    pending.remove(alarm);
+    int hole = alarm.place;
+    if (hole >= 0) {
+      alarm.place = -1;
+      Alarm last = heap.remove(heap.size() - 1);
+      if (hole < heap.size()) {
+        settle(last, hole);
+      }
+    }
   }
 
   /** When the first is due; the largest long if none is. */
   long nextDue() {
-    return pending.isEmpty() ? Long.MAX_VALUE : pending.first().due;
+    return heap.isEmpty() ? Long.MAX_VALUE : heap.get(0).due;
   }
 
   void moveDue(long now, Collection<? super Alarm> queue) {
-    while (nextDue() <= now) {
-      queue.add(pending.pollFirst());
+    while (!heap.isEmpty() && nextDue() <= now) {
+      queue.add(heap.get(0));
+      cancel(heap.get(0));
     }
   }
 
   void clear() {
-    pending.clear();
+    heap.forEach(alarm -> alarm.place = -1);
+    heap.clear();
+  }
+
+  /** Puts an alarm into a hole, or as far above or below that as it belongs. */
+  private void settle(Alarm alarm, int hole) {
+    int place = hole;
+    for (int parent;
+        place > 0 && alarm.isBefore(heap.get(parent = (place - 1) / 2));
+        place = parent) {
+      put(heap.get(parent), place);
+    }
+    for (int child;
+        (child = firstChild(place)) >= 0 && heap.get(child).isBefore(alarm);
+        place = child) {
+      put(heap.get(child), place);
+    }
+    put(alarm, place);
+  }
+
+  private int firstChild(int place) {
+    int left = 2 * place + 1;
+    if (left + 1 < heap.size() && heap.get(left + 1).isBefore(heap.get(left))) {
+      return left + 1;
+    }
+    return left < heap.size() ? left : -1;
+  }
+
+  private void put(Alarm alarm, int place) {
+    heap.set(place, alarm);
+    alarm.place = place;
   }
 }

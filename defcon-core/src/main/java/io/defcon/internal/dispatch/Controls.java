@@ -3,7 +3,7 @@ package io.defcon.internal.dispatch;
 import java.util.ArrayDeque;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLongFieldUpdater;
 import java.util.function.Consumer;
 
 /** Starts, cancellations and the like, which a worker runs before it takes another event. */
@@ -11,19 +11,24 @@ final class Controls {
   /** A thread that posts without end must not keep the events waiting for ever. */
   private static final int MAX_GENERATIONS = 16;
 
+  private static final long TASK = 1L << Integer.SIZE;
+  private static final AtomicLongFieldUpdater<Controls> UNFINISHED =
+      AtomicLongFieldUpdater.newUpdater(Controls.class, "unfinished");
+
   @SuppressWarnings("UnnecessaryLambda") // It is known by its identity.
   private static final Runnable END_OF_GENERATION = () -> {};
 
   private final Queue<Runnable> queue = new ConcurrentLinkedQueue<>();
-  private final AtomicInteger size = new AtomicInteger();
+
   private final Queue<Runnable> followUps = new ArrayDeque<>(2);
-  private final AtomicInteger unsettled;
+
+  /** The controls that have not finished, plus {@link #TASK} for each such task in a queue. */
+  private volatile long unfinished;
+
   private boolean running;
 
-  /** Takes a wider count that each control is to be in until it has finished. */
-  Controls(AtomicInteger unsettled) {
-    this.unsettled = unsettled;
-  }
+  /** A task that waits among the events, and that the worker reports as {@link #finished}. */
+  record Counted(Runnable task) {}
 
   /** Any thread. */
   void add(Runnable control) {
@@ -34,7 +39,22 @@ final class Controls {
 
   /** Any thread. A control counts until it has finished. */
   boolean isEmpty() {
-    return size.get() == 0;
+    return (int) unfinished == 0;
+  }
+
+  /** Any thread. Whether the worker has made every subscription that a control or a task owes. */
+  boolean isSettled() {
+    return unfinished == 0;
+  }
+
+  /** Any thread. Counts a task that is about to be queued. */
+  Counted count(Runnable task) {
+    count(TASK);
+    return new Counted(task);
+  }
+
+  void finished() {
+    count(-TASK);
   }
 
   /** The worker. Unlike a control, this is never put off until after an event. */
@@ -76,8 +96,7 @@ final class Controls {
     }
   }
 
-  private void count(int change) {
-    unsettled.addAndGet(change);
-    size.addAndGet(change);
+  private void count(long change) {
+    UNFINISHED.addAndGet(this, change);
   }
 }

@@ -40,6 +40,8 @@ public final class Dispatcher {
     CLOSED
   }
 
+  private static final int FAR_AHEAD = 128;
+
   private final RuntimeClock clock;
   private final Quota quota;
   private final ListenerNotifier notifier;
@@ -221,6 +223,7 @@ public final class Dispatcher {
       }
       event.published();
       if (event.size() > 0) {
+        help(event);
         pass(event);
       }
       return Admission.ACCEPTED;
@@ -309,12 +312,25 @@ public final class Dispatcher {
     }
   }
 
+  /**
+   * A port that is ahead of the one worker has time to spare, and spends it on the worker's search.
+   */
+  private void help(Envelope event) {
+    Intake[] all = intakes;
+    if (all.length == 1 && all[0].inbox.holds(FAR_AHEAD)) {
+      event.lookUp(all[0].index);
+    }
+  }
+
   private void pass(Message message) {
 
-    if (clock.isVirtual() && workers.get(0).isCurrent()) {
+    Intake[] all = intakes;
+    if (all.length > 1) {
+      gate.send(message);
+    } else if (clock.isVirtual() && workers.get(0).isCurrent()) {
       workers.get(0).enqueue(message);
     } else {
-      gate.send(message);
+      all[0].send(message);
     }
   }
 }

@@ -8,6 +8,8 @@ import io.defcon.internal.flow.Draft;
 import io.defcon.internal.flow.LabelledPart;
 import io.defcon.internal.flow.Parts;
 import io.defcon.internal.flow.Principal;
+import io.defcon.internal.index.Index;
+import io.defcon.internal.index.Node;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -17,14 +19,15 @@ import org.jspecify.annotations.Nullable;
 public final class Envelope extends Draft implements Message {
   private static final int BY_WORKER = 1;
   private static final int FIRST_ANSWER = 2;
+  private static final int TRACED = 4;
 
-  private @Nullable Cause cause;
-
-  /** Whether it has been given its cause, if it has one. See {@link Outbox}. */
-  boolean traced;
-
-  /** Bits that are set when it is traced. */
+  /** 0 until it has been given its cause, if it has one. See {@link Outbox}. */
   private byte origin;
+
+  /** Where its sender's look at the index stopped, and the version that the index had. */
+  private @Nullable Node found;
+
+  private int foundIn;
 
   /** Set while it is being put in the queues of several workers. */
   volatile boolean sending;
@@ -34,18 +37,23 @@ public final class Envelope extends Draft implements Message {
 
   /** What few events have. */
   private static final class Notes {
+    private static final Release[] NONE_SENT = {};
+    private static final int[] NONE_DISPATCHED = {};
+    private static final BitSet[] NONE_TAKEN = {};
+
+    @Nullable Cause cause;
     @Nullable Instant time;
     volatile @Nullable Object crossings;
 
     /** By revision, from 1. Two threads may send theirs out of order. */
-    @Nullable Release[] sent = new Release[2];
+    @Nullable Release[] sent = NONE_SENT;
 
     /**
      * The last revision that each worker has dispatched, and which releases' messages it has taken.
      */
-    int[] dispatched = {};
+    int[] dispatched = NONE_DISPATCHED;
 
-    BitSet[] taken = {};
+    BitSet[] taken = NONE_TAKEN;
 
     /** The highest revision that has been recorded. */
     int recorded;
@@ -102,13 +110,30 @@ public final class Envelope extends Draft implements Message {
   /** Before it is sent from a worker. Takes whether its role has answered that cause already. */
   void trace(@Nullable Cause eventCause, boolean again) {
     trace(eventCause);
-    origin = (byte) (again ? BY_WORKER : BY_WORKER | FIRST_ANSWER);
+    origin = (byte) (TRACED | BY_WORKER | (again ? 0 : FIRST_ANSWER));
   }
 
   /** Before it is sent from another thread. */
   void trace(@Nullable Cause eventCause) {
-    cause = eventCause;
-    traced = true;
+    origin = TRACED;
+    if (eventCause != null) {
+      notes().cause = eventCause;
+    }
+  }
+
+  boolean isTraced() {
+    return origin != 0;
+  }
+
+  /** Before it is sent: takes the first steps of the worker's search. */
+  void lookUp(Index index) {
+    foundIn = index.version();
+    found = index.descend(this);
+  }
+
+  /** The worker. What {@link Index#descend} gives now. */
+  @Nullable Node descend(Index index) {
+    return foundIn == index.version() ? found : index.descend(this);
   }
 
   /** Whether a worker published and traced it. */
@@ -200,7 +225,8 @@ public final class Envelope extends Draft implements Message {
 
   @Override
   public @Nullable Cause cause() {
-    return cause;
+    Notes own = notes;
+    return own == null ? null : own.cause;
   }
 
   @Override

@@ -3,7 +3,6 @@ package io.defcon.internal.dispatch;
 import com.lmax.disruptor.Sequence;
 import io.defcon.internal.index.Index;
 import io.defcon.internal.queue.Inbox;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
@@ -13,13 +12,10 @@ import org.jspecify.annotations.Nullable;
 final class Intake {
   final Inbox<Object> inbox = new Inbox<>();
 
-  /** Other threads read only its summary. */
+  /** Other threads read its summary, and take the first steps of a search. */
   final Index index = new Index();
 
-  /** The controls and queued tasks that have not finished. Any of them may subscribe. */
-  private final AtomicInteger unsettled = new AtomicInteger();
-
-  final Controls controls = new Controls(unsettled);
+  final Controls controls = new Controls();
 
   /** The length of the worker's own queue, a little while ago. */
   final Sequence ownBacklog = new Sequence(0);
@@ -29,24 +25,6 @@ final class Intake {
 
   /** The worker's thread while it is parked, or about to be. */
   volatile @Nullable Thread sleeper;
-
-  /** A task in a queue, which the worker reports as {@link #finished}. */
-  record Counted(Runnable task) {}
-
-  /** Counts a task that is about to be queued. */
-  Counted count(Runnable task) {
-    unsettled.incrementAndGet();
-    return new Counted(task);
-  }
-
-  void finished() {
-    unsettled.decrementAndGet();
-  }
-
-  /** Whether the worker has made every subscription that a start or a control owes. */
-  boolean isSettled() {
-    return unsettled.get() == 0;
-  }
 
   void send(Object item) {
     inbox.add(item);

@@ -20,6 +20,10 @@ final class Loops {
   }
 
   <T> void forEach(List<T> items, Consumer<T> action) {
+    if (items.size() == 1) {
+      action.accept(items.get(0)); // Nothing would be left to go on with.
+      return;
+    }
     Iterator<T> rest = items.iterator();
     unfinished.push(
         () -> {

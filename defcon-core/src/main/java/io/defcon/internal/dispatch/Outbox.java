@@ -56,11 +56,9 @@ public final class Outbox {
 
   /** Any thread. Sends an event that answers whatever the worker is running. */
   public void publish(Envelope event) {
-    if (isLocal()) {
+    if (worker.isCurrent()) {
       queue(event);
-    } else if (worker.isCurrent()) {
-      queue(event);
-      router.send(event);
+      sendOn(event);
     } else {
       publish(event, null);
     }
@@ -72,7 +70,7 @@ public final class Outbox {
     if (worker.isCurrent()) {
       trace(event, cause);
       own.add(event);
-      router.send(event);
+      sendOn(event);
     } else {
       event.trace(cause);
       dispatcher.sendFromOutside(event);
@@ -90,13 +88,20 @@ public final class Outbox {
     }
     if (worker.isCurrent()) {
       own.add(release);
-      router.send(release);
+      sendOn(release);
     } else {
       dispatcher.sendFromOutside(release);
     }
   }
 
-  private void queue(Envelope event) {
+  private void sendOn(Message message) {
+    if (!isLocal()) {
+      router.send(message);
+    }
+  }
+
+  /** As {@link #publish(Envelope)}, for a caller that {@link #isLocal}. */
+  public void queue(Envelope event) {
     event.setTime(dispatcher.timeForTaps());
     if (own.size() >= traceFrom) {
       trace(event);
@@ -105,7 +110,7 @@ public final class Outbox {
   }
 
   private void trace(Envelope event) {
-    if (!event.traced) {
+    if (!event.isTraced()) {
       trace(event, worker.cause());
     }
   }

@@ -36,7 +36,7 @@ public final class Role {
   }
 
   /** The role of an author that came from {@link #newAuthor}. */
-  static Role of(Author author) {
+  public static Role of(Author author) {
     return ((Sender) author).role;
   }
 

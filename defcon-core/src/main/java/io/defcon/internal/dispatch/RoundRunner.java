@@ -39,32 +39,34 @@ final class RoundRunner implements DirectCalls {
 
   /** Takes where {@link Index#descend} has just stopped. */
   void run(Parts state, @Nullable Node from) {
-    round.beginOn(state, index.lastOrder());
-    finish(from);
+    MessageRound own = round;
+    own.beginOn(state, index.lastOrder());
+    if (from != null && !pass(own, from)) {
+      finish();
+    }
+    own.end();
   }
 
   /** Gives those subscriptions their turns that have had none yet. */
   void finish() {
-    finish(index.descend(round.state()));
-  }
-
-  private void finish(@Nullable Node first) {
     MessageRound own = round;
-    for (Node from = first; from != null; from = index.descend(own.state())) {
-      long before = own.done();
-      try {
-        Group found = index.search(from, own);
-        if (found == null || own.run(found, this)) {
-          break;
-        }
-      } catch (RuntimeException | Error e) {
-        skip(e);
-        if (own.done() == before) {
-          break;
-        }
-      }
+    Node from = index.descend(own.state());
+    while (from != null && !pass(own, from)) {
+      from = index.descend(own.state());
     }
     own.end();
+  }
+
+  /** False if it stopped early, and a new search is to go on. */
+  private boolean pass(MessageRound own, Node from) {
+    long before = own.done();
+    try {
+      Group found = index.search(from, own);
+      return found == null || own.run(found, this);
+    } catch (RuntimeException | Error e) {
+      skip(e);
+      return own.done() == before;
+    }
   }
 
   /** Offers a state to one subscription, which the index has not proposed. */

@@ -51,7 +51,7 @@ final class Router {
       if (waiting && wanted) {
         return true; // A look at the summary could change nothing.
       }
-      Summary now = intake.isSettled() ? intake.index.summary() : null;
+      Summary now = intake.controls.isSettled() ? intake.index.summary() : null;
       if (now == null || now.couldMatch(event)) {
         wanted = true;
         return true;
@@ -87,10 +87,7 @@ final class Router {
   /** The first worker gets each message first, so it sees causes before their effects. */
   void send(Message message) {
     Intake[] intakes = dispatcher.intakes();
-    if (intakes.length == 1 && sender < 0) {
-      intakes[0].send(message);
-      return;
-    } else if (routes.length < intakes.length) {
+    if (routes.length < intakes.length) {
       Route[] known = routes;
       routes =
           IntStream.range(0, intakes.length)

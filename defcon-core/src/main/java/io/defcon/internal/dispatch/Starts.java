@@ -36,9 +36,9 @@ public final class Starts {
     if (ahead) {
       intake.post(task);
     } else if (here) {
-      worker.enqueue(intake.count(task));
+      worker.enqueue(intake.controls.count(task));
     } else {
-      intake.send(intake.count(task));
+      intake.send(intake.controls.count(task));
     }
   }
 

@@ -238,7 +238,7 @@ public final class Worker {
     if (isCurrent()) {
       intake.post(control);
     } else {
-      intake.send(intake.count(control));
+      intake.send(controls.count(control));
     }
   }
 
@@ -274,12 +274,13 @@ public final class Worker {
       return runBatch(forecast);
     }
     for (int i = 0; i < items; i++) {
-      // Two calls, since the JIT inlines only the short one.
-      Object item = agenda.obvious();
-      item = item != null ? item : agenda.next();
+      Object item = agenda.next();
       // After the take, so that a start which was posted before this item was sent is seen.
       if (item instanceof Envelope event && controls.isEmpty() && !screening) {
-        deliver(event);
+        Node from = event.descend(index);
+        if (from != null) {
+          deliver(event, from);
+        }
       } else if (!step(item)) {
         return false;
       }
@@ -287,12 +288,9 @@ public final class Worker {
     return true;
   }
 
-  private void deliver(Envelope event) {
-    Node from = index.descend(event);
-    if (from != null) {
-      outbox.nextTurn(event.traced);
-      rounds.run(event, from);
-    }
+  private void deliver(Envelope event, @Nullable Node from) {
+    outbox.nextTurn(event.isTraced());
+    rounds.run(event, from);
   }
 
   /** Controls wait while a batch is open, since the other JVM could not take them into account. */
@@ -307,7 +305,7 @@ public final class Worker {
     for (; events < ahead.events() && batch.isOpen(); events++) {
       Object item = requireNonNull(agenda.next());
       if (item instanceof Envelope event) {
-        deliver(event);
+        deliver(event, index.descend(event));
       } else {
         ((Runnable) item).run();
       }
@@ -326,7 +324,7 @@ public final class Worker {
       dispatch(event, event);
     } else if (item instanceof Release release) {
       catchUp(release);
-    } else if (item instanceof Intake.Counted counted) {
+    } else if (item instanceof Controls.Counted counted) {
       inTask = true;
       runGuarded(counted.task());
       endTask();
@@ -345,7 +343,7 @@ public final class Worker {
   private void endTask() {
     if (inTask) {
       inTask = false;
-      intake.finished();
+      controls.finished();
     }
   }
 
@@ -364,7 +362,7 @@ public final class Worker {
   void pause() {
     rounds.renew();
     agenda.pause();
-    if (!dispatcher.hasOneWorker() && intake.isSettled()) {
+    if (!dispatcher.hasOneWorker() && controls.isSettled()) {
       index.summarise();
     }
     backlog.commit();

@@ -2,6 +2,7 @@ package io.defcon.internal.entropy;
 
 import io.defcon.Label;
 import io.defcon.Tag;
+import java.util.function.LongSupplier;
 
 /** A stream of ids from a keyed cipher. What it gives shows nothing of any other stream's use. */
 public interface Entropy {
@@ -33,5 +34,5 @@ public interface Entropy {
   Entropy forName(String name);
 
   /** The stream of a managed subscription's next instance at these labels. */
-  Entropy forInstance(Label in, Label out, long nanos);
+  Entropy forInstance(Label in, Label out, LongSupplier clock);
 }

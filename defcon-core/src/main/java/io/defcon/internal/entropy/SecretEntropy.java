@@ -9,6 +9,7 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 import java.security.SecureRandom;
+import java.util.function.LongSupplier;
 
 /**
  * Encrypts a counter under a secret key, one key for each thread. Without the key the results
@@ -85,7 +86,7 @@ final class SecretEntropy implements Entropy {
   }
 
   @Override
-  public Entropy forInstance(Label in, Label out, long nanos) {
+  public Entropy forInstance(Label in, Label out, LongSupplier clock) {
     return this;
   }
 }

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -98,7 +99,8 @@ final class SeededEntropy implements Entropy {
 
   /** The time is part of the name, so the counts can be forgotten whenever the clock moves. */
   @Override
-  public Entropy forInstance(Label in, Label out, long nanos) {
+  public Entropy forInstance(Label in, Label out, LongSupplier clock) {
+    long nanos = clock.getAsLong();
     if (nanos != repeatsAt) {
       repeatsAt = nanos;
       repeats = null;

@@ -91,7 +91,7 @@ public non-sealed class Draft extends Parts implements Handle {
 
   /** Makes a new draft a clone: all the parts, seen or not, raised to a label and the output. */
   public final Draft cloning(Handle original, Label label) {
-    Label floor = owner().labelFor(label);
+    Label floor = owner().labelFor(requireNonNull(label, "label"));
     beginWith(original.parts());
     raise(floor);
     return this;
@@ -153,75 +153,11 @@ public non-sealed class Draft extends Parts implements Handle {
     return this;
   }
 
-  // These do what a handle does, in fewer steps, for a part that gets the label of the first.
-
   @Override
-  public final Event addPart(String name, Object data) {
-    Object value = Handle.freeze(data);
-    if (!isFree() || owner().out() != firstLabel) {
-      return Handle.super.addPart(name, value);
+  final void foundByText() {
+    if (writer != null) {
+      writer.expectAliases();
     }
-    appendObject(name, Shape.OBJECT, value);
-
-    return this;
-  }
-
-  @Override
-  public final Event addPart(Label label, String name, Object data) {
-    Object value = Handle.freeze(data);
-    if (!isFree()) {
-      return Handle.super.addPart(label, name, value);
-    }
-    requireNonNull(name, "name");
-    appendObject(
-        name,
-        label == firstLabel ? Shape.OBJECT : form(owner().labelFor(label), Shape.OBJECT),
-        value);
-    return this;
-  }
-
-  @Override
-  public final Event addPart(String name, long data) {
-    if (!isFree() || owner().out() != firstLabel) {
-      return Handle.super.addPart(name, data);
-    }
-    appendNumber(name, Shape.LONG, data);
-
-    return this;
-  }
-
-  @Override
-  public final Event addPart(Label label, String name, long data) {
-    if (!isFree() || label != firstLabel) {
-      return Handle.super.addPart(label, name, data);
-    }
-    appendNumber(name, Shape.LONG, data);
-
-    return this;
-  }
-
-  @Override
-  public final Event addPart(String name, double data) {
-    if (!isFree() || owner().out() != firstLabel) {
-      return Handle.super.addPart(name, data);
-    }
-    appendNumber(name, Shape.DOUBLE, Double.doubleToLongBits(data));
-
-    return this;
-  }
-
-  @Override
-  public final Event addPart(Label label, String name, double data) {
-    if (!isFree() || label != firstLabel) {
-      return Handle.super.addPart(label, name, data);
-    }
-    appendNumber(name, Shape.DOUBLE, Double.doubleToLongBits(data));
-
-    return this;
-  }
-
-  private boolean isFree() {
-    return writer != null && stamp == writer.outVersion && shape.size < FREE_PARTS;
   }
 
   @Override
@@ -230,18 +166,30 @@ public non-sealed class Draft extends Parts implements Handle {
     return this;
   }
 
-  final void add(String name, Label label, Object value) {
-    if (!isFree()) {
-      checkRoom(1);
-    }
-    append(name, label, value);
+  /** Takes the label that the part is asked to have, if any. */
+  final void add(@Nullable Label asked, String name, Object value) {
+    int form = admit(asked, name, Shape.OBJECT);
+    appendObject(owner().interned(name), form, value);
   }
 
-  final void add(String name, Label label, int kind, long bits) {
-    if (!isFree()) {
-      checkRoom(1);
+  final void add(@Nullable Label asked, String name, int kind, long bits) {
+    int form = admit(asked, name, kind);
+    appendNumber(owner().interned(name), form, bits);
+  }
+
+  /**
+   * Joins a new part's label with the output label, checks the limits, and gives the part's form.
+   */
+  private int admit(@Nullable Label asked, String name, int kind) {
+    requireNonNull(name, "name");
+    if (writer != null && stamp == writer.outVersion && shape.size < FREE_PARTS) {
+      return (asked == null ? writer.out() : asked) == firstLabel
+          ? kind
+          : form(writer.labelFor(asked), kind);
     }
-    append(name, label, kind, bits);
+    Label label = owner().labelFor(asked);
+    checkRoom(1);
+    return form(label, kind);
   }
 
   /** Gives the positions that the deleted parts had. */
@@ -265,8 +213,9 @@ public non-sealed class Draft extends Parts implements Handle {
     return gone;
   }
 
-  final void attach(String name, Tag tag, Privilege[] privileges) {
+  final void attach(String partName, Tag tag, Privilege[] privileges) {
     checkWritable();
+    String name = owner().interned(partName);
     int last = shape.lastPosition(name);
     Carried all = last >= firstAdded ? carried(last) : null;
     if (privileges.length == 1) { // The JIT prepares for a long loop.

@@ -13,7 +13,7 @@ import java.util.List;
 /**
  * One principal's hold on an event, and all that it can do through that.
  *
- * <p>Each read goes through its {@link View}. Each write gets its label from the output label.
+ * <p>Each read goes through its {@link View}. Each write goes to a {@link Draft}.
  */
 public sealed interface Handle extends Event permits Draft, Received {
   /** Who it was given to. */
@@ -61,33 +61,33 @@ public sealed interface Handle extends Event permits Draft, Received {
   @Override
   default Event addPart(String name, Object data) {
     Object value = freeze(data);
-    writable().add(name, owner().out(), value);
+    writable().add(null, name, value);
     return this;
   }
 
   @Override
   default Event addPart(Label label, String name, Object data) {
     Object value = freeze(data);
-    writable().add(name, owner().labelFor(label), value);
+    writable().add(requireNonNull(label, "label"), name, value);
     return this;
   }
 
   @Override
   default Event addSecretPart(String name, Object data, Tag... tags) {
     Object value = freeze(data);
-    writable().add(name, owner().checkSize(owner().out().plusSecrecy(tags)), value);
+    writable().add(owner().out().plusSecrecy(tags), name, value);
     return this;
   }
 
   @Override
   default Event addPart(String name, long data) {
-    writable().add(name, owner().out(), Shape.LONG, data);
+    writable().add(null, name, Shape.LONG, data);
     return this;
   }
 
   @Override
   default Event addPart(String name, double data) {
-    writable().add(name, owner().out(), Shape.DOUBLE, Double.doubleToLongBits(data));
+    writable().add(null, name, Shape.DOUBLE, Double.doubleToLongBits(data));
     return this;
   }
 
@@ -98,13 +98,14 @@ public sealed interface Handle extends Event permits Draft, Received {
 
   @Override
   default Event addPart(Label label, String name, long data) {
-    writable().add(name, owner().labelFor(label), Shape.LONG, data);
+    writable().add(requireNonNull(label, "label"), name, Shape.LONG, data);
     return this;
   }
 
   @Override
   default Event addPart(Label label, String name, double data) {
-    writable().add(name, owner().labelFor(label), Shape.DOUBLE, Double.doubleToLongBits(data));
+    writable()
+        .add(requireNonNull(label, "label"), name, Shape.DOUBLE, Double.doubleToLongBits(data));
     return this;
   }
 
@@ -120,7 +121,7 @@ public sealed interface Handle extends Event permits Draft, Received {
     target.checkRoom(visible.size());
     Label out = owner().out();
     for (LabelledPart part : visible) {
-      target.add(
+      target.append(
           part.name(), Label.of(part.label().join(out).secrecy(), out.integrity()), part.data());
     }
     return this;

@@ -224,24 +224,18 @@ public abstract class Parts implements Selectable<Label> {
   }
 
   final void append(String name, Label label, Object value) {
-    requireNonNull(name, "name");
     appendObject(name, form(label, Shape.OBJECT), value);
-  }
-
-  final void append(String name, Label label, int kind, long bits) {
-    requireNonNull(name, "name");
-    appendNumber(name, form(label, kind), bits);
   }
 
   /** Adds a part whose label is where its form says. */
   final void appendObject(String name, int form, Object value) {
-    Shape grown = shape.plus(name, form);
+    Shape grown = grown(name, form);
     setObject(grown.slot, value);
     shape = grown;
   }
 
   final void appendNumber(String name, int form, long bits) {
-    Shape grown = shape.plus(name, form);
+    Shape grown = grown(name, form);
     int slot = grown.slot;
     switch (slot) {
       case 0 -> number0 = bits;
@@ -252,6 +246,20 @@ public abstract class Parts implements Selectable<Label> {
     }
     shape = grown;
   }
+
+  private Shape grown(String name, int form) {
+    Shape next = shape.likely(name, form);
+    if (next == null) {
+      next = shape.plus(name, form);
+      if (next.name != name) {
+        foundByText();
+      }
+    }
+    return next;
+  }
+
+  /** A part is being added whose name is no literal. */
+  void foundByText() {}
 
   final void append(LabelledPart part) {
     append(part.name(), part.label(), part.data());
@@ -314,7 +322,7 @@ public abstract class Parts implements Selectable<Label> {
   /** Sets all that the part at a position carries. */
   final void carry(String name, int position, Carried privileges) {
     if (carried(position) == null) {
-      shape = shape.plus(name, Shape.CARRIES);
+      shape = grown(name, Shape.CARRIES);
     }
     if (position <= Byte.MAX_VALUE
         && (carried == null || (carried instanceof Carried && carrier == position))) {

@@ -35,6 +35,9 @@ public abstract class Principal {
   /** How often the input label has changed. */
   long inVersion;
 
+  /** Null while all the names that it has used seem to be literals. */
+  private volatile @Nullable Aliases aliases;
+
   /** How many events it has been handed. Written by the thread that runs its callbacks. */
   public long deliveries;
 
@@ -140,6 +143,19 @@ public abstract class Principal {
         : label.plusIntegrity(endorsers.integrity().toArray(new Tag[0]));
   }
 
+  /** A name of the same text, which is quicker to find if it can be. */
+  final String interned(String name) {
+    Aliases known = aliases;
+    return known == null ? name : known.interned(name);
+  }
+
+  /** It has used a name that is no literal. */
+  final void expectAliases() {
+    if (aliases == null) {
+      aliases = new Aliases();
+    }
+  }
+
   /** What a {@link Draft} that is made now is to remember of the output label. */
   public final int draftStamp() {
     return draftStamp;
@@ -153,9 +169,9 @@ public abstract class Principal {
         : Draft.UNSTAMPED;
   }
 
-  /** The label of a part that it writes with this one. */
-  final Label labelFor(Label label) {
-    return checkSize(label.join(out));
+  /** The label of a part that it writes with this one, or with none. */
+  final Label labelFor(@Nullable Label label) {
+    return label == null ? out : checkSize(label.join(out));
   }
 
   /** The input label. */
@@ -296,7 +312,7 @@ public abstract class Principal {
     return new LimitExceededException(message);
   }
 
-  Label checkSize(Label label) {
+  private Label checkSize(Label label) {
     if (Internals.size(label) > quota.tags) {
       throw refuse(Limit.TAGS_PER_LABEL);
     }

@@ -42,14 +42,6 @@ public class Reading {
     return (state().shape.marks & marks) != 0;
   }
 
-  /**
-   * The value of a {@linkplain PlainNames plain} part that is no unboxed number, if it finds one
-   * quickly.
-   */
-  public final @Nullable Object plain(String internedName) {
-    return state().plainObject(internedName);
-  }
-
   /** The label of every plain part. */
   public final Label plainLabel() {
     return requireNonNull(state().firstLabel);

@@ -165,7 +165,8 @@ public non-sealed class Received implements Handle {
   }
 
   @Override
-  public final long getLong(String name) {
+  public final long getLong(String partName) {
+    String name = owner.interned(partName);
     Parts state = parts;
     PlainNames plain = state.shape;
     if (isJudged(name)) {
@@ -183,7 +184,8 @@ public non-sealed class Received implements Handle {
   }
 
   @Override
-  public final double getDouble(String name) {
+  public final double getDouble(String partName) {
+    String name = owner.interned(partName);
     Parts state = parts;
     PlainNames plain = state.shape;
     if (isJudged(name)) {
@@ -201,7 +203,8 @@ public non-sealed class Received implements Handle {
   }
 
   @Override
-  public final <T> T get(String name, Class<T> type) {
+  public final <T> T get(String partName, Class<T> type) {
+    String name = owner.interned(partName);
     Object value = isJudged(name) ? parts.plainObject(name) : null;
     return type.isInstance(value) ? type.cast(value) : view().get(name, type);
   }

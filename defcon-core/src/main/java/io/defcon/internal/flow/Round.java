@@ -107,10 +107,10 @@ public class Round extends Reading {
       if (!runAtOnce(row, calls)) {
         run(row, newest, calls);
       }
-    } else if (found instanceof Merge several) {
-      runInOrder(several, calls);
+    } else if (found instanceof Subscriber lone) {
+      takeTurn(lone, calls);
     } else {
-      takeTurn((Subscriber) found, calls);
+      runInOrder((Merge) found, calls);
     }
     if (!stale) {
       return true;
@@ -182,6 +182,7 @@ public class Round extends Reading {
     Object secrecy = Internals.secrecy(plainLabel());
     Object integrity = Internals.integrity(plainLabel());
     int place = from;
+    slot.begin();
     for (; place < to; place++) {
       EventHandler handler = handlers[place];
       Principal unit = units[place];
@@ -189,34 +190,30 @@ public class Round extends Reading {
         break;
       }
       done = orders[place];
-      if (!call(unit, requireNonNull(callers[place]), handler, delivered, slot, frames)) {
+      call(unit, requireNonNull(callers[place]), handler, delivered, slot, frames);
+      if (slot.returnedAndBegin()) {
+        unit.finishDelivery();
         return place + 1;
       }
     }
-    slot.set(Compartments.NONE, 0);
+    slot.rest();
     return place;
   }
 
   /**
-   * Runs a handler as one callback, for a unit that sees the state's first label. False if more
-   * came of it than usual, and the slot is no longer open.
+   * Runs a handler in a callback that has begun, for a unit that sees the state's first label. If
+   * more comes of it than usual, the slot is signalled.
    */
-  private static boolean call(
+  private static void call(
       Principal unit, Caller caller, EventHandler handler, Parts state, Slot slot, int frames) {
     unit.deliveries++;
     slot.set(unit.compartmentNumber, frames);
-    slot.begin();
     try {
       caller.call(handler, unit, state);
     } catch (Throwable e) {
       slot.signal();
       unit.handlerThrew(e);
     }
-    if (slot.returned()) {
-      unit.finishDelivery();
-      return false;
-    }
-    return true;
   }
 
   private void takeTurn(@Nullable Subscriber subscriber, DirectCalls calls) {
@@ -234,7 +231,13 @@ public class Round extends Reading {
     Slot slot = caller == null ? null : calls.open(unit.compartmentNumber != Compartments.NONE);
     if (slot == null || caller == null || handler == null) {
       hand(subscriber);
-    } else if (call(unit, caller, handler, state(), slot, unit.quota.frames)) {
+      return;
+    }
+    slot.begin();
+    call(unit, caller, handler, state(), slot, unit.quota.frames);
+    if (slot.returned()) {
+      unit.finishDelivery();
+    } else {
       slot.set(Compartments.NONE, 0);
     }
   }

@@ -43,7 +43,7 @@ final class Shape extends PlainNames {
   /** This shape before its last step, which has this name and form. */
   private final @Nullable Shape parent;
 
-  private final String name;
+  final String name;
   private final int form;
 
   /** The slot of the last part's value, among those of its kind. */
@@ -119,19 +119,21 @@ final class Shape extends PlainNames {
         : with(partName, partForm, nextSlot(partForm));
   }
 
-  /** This shape with one more step. Names are mostly literals, which the JVM interns. */
-  Shape plus(String partName, int partForm) {
+  /**
+   * This shape with one more step, if that is a usual one and its name is interned, as literals
+   * are.
+   */
+  @Nullable Shape likely(String partName, int partForm) {
     Shape next = likely;
     if (next != null && next.name == partName && next.form == partForm) {
       return next;
     }
     next = nextLikely;
-    return next != null && next.name == partName && next.form == partForm
-        ? next
-        : search(partName, partForm);
+    return next != null && next.name == partName && next.form == partForm ? next : null;
   }
 
-  private Shape search(String partName, int partForm) {
+  /** This shape with one more step. */
+  Shape plus(String partName, int partForm) {
     Shape usual = likely;
     if (usual != null && usual.form == partForm && usual.name.equals(partName)) {
       return usual;

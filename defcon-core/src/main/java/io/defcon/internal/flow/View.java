@@ -82,8 +82,12 @@ public record View(Principal owner, Parts parts, @Nullable Label endorsers) {
   }
 
   /** The one visible part of this name, whose privileges are taken. */
+  @SuppressWarnings("ReferenceEquality")
   private Column only(String name) {
     Column oldest = parts.shape.find(name);
+    if (oldest != null && oldest.name != name) {
+      owner.expectAliases();
+    }
     return oldest != null && oldest.newest && sees(parts.label(oldest))
         ? takePrivileges(oldest)
         : onlyAmong(oldest, name);

@@ -132,6 +132,11 @@ public final class Guest {
     slot.begin();
   }
 
+  /** Whether one of the unit's handlers cannot keep its event. */
+  public boolean onlyReads(Object handler) {
+    return requireNonNull(inside.loader).onlyReads(handler);
+  }
+
   /** The limit that the unit has passed, if any. */
   public @Nullable Limit overrun() {
     Overrun overrun = inside.overrun();

@@ -12,8 +12,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Those on one worker who have a secrecy tag in their input label, and have a subscription. The tag
- * itself keeps a list of these, one for each index that has any.
+ * Those on one worker who have a secrecy tag in their input label, and a subscription at a crowded
+ * node. The tag itself keeps a list of these, one for each index that has any.
  */
 @SuppressWarnings("ReferenceEquality") // Each is known by its identity.
 final class Audience {

@@ -6,7 +6,6 @@ import io.defcon.internal.flow.Reading;
 import io.defcon.internal.selector.PartPath;
 import io.defcon.internal.selector.Relation;
 import io.defcon.internal.selector.Span;
-import io.defcon.internal.value.Numbers;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -26,7 +25,7 @@ final class Branch extends Table<Node> {
   final long marks;
 
   @Nullable Node anyValue;
-  @Nullable Spans spans;
+  volatile @Nullable Spans spans;
 
   Branch(Node parent, PartPath path) {
     this.parent = parent;
@@ -39,11 +38,6 @@ final class Branch extends Table<Node> {
   /** Whether all that a text leads to is the child for that text. */
   boolean isByValue() {
     return anyValue == null && !isDotted;
-  }
-
-  /** Whether, besides, a number leads to one child at most, and is no other value's double. */
-  boolean hasOneWayFor(double number) {
-    return Math.abs(number) < Numbers.EXACT && (spans == null || (isEmpty() && !spans.hasOthers()));
   }
 
   /** The child for a value that equals this one. */
@@ -71,8 +65,9 @@ final class Branch extends Table<Node> {
 
   /** The children that a span is filed under. They are made if need be. */
   List<Node> children(Span span, boolean last) {
-    spans = spans == null ? new Spans(this) : spans;
-    return spans.children(span, last);
+    Spans own = spans == null ? new Spans(this) : spans;
+    spans = own;
+    return own.children(span, last);
   }
 
   /** The child for a key of a requirement. It is made if need be. */

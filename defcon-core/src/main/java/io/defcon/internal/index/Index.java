@@ -10,10 +10,11 @@ import io.defcon.internal.selector.Requirement;
 import io.defcon.internal.selector.Span;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One worker's subscriptions, used on that worker alone.
+ * One worker's subscriptions, used on that worker unless a method says otherwise.
  *
  * <p>Each subscription is filed in a tree under the values and spans that its filter requires. A
  * {@link Search} follows the branches that an event's parts satisfy. For most filters that is
@@ -21,6 +22,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Index {
   private static final int MIN_GONE = 64;
+  private static final AtomicIntegerFieldUpdater<Index> VERSION =
+      AtomicIntegerFieldUpdater.newUpdater(Index.class, "version");
 
   final Node root = new Node(null, this, 0);
   private final Search search = new Search(this);
@@ -29,6 +32,9 @@ public final class Index {
 
   /** Null until it is asked for. */
   private volatile @Nullable Summary summary;
+
+  /** Changes after each change to the tree, and is never 0. */
+  private volatile int version = 1;
 
   private int size;
 
@@ -41,16 +47,14 @@ public final class Index {
   /** Files a subscription after all the others. */
   public void add(Indexed entry, Plan plan) {
     entry.place(++lastOrder, plan);
-    Reader reader = entry.reader();
-    if (reader != null && reader.indexed++ == 0) {
-      reader.indexedAt.secrecy().forEach(tag -> Audience.add(this, tag, reader));
-    }
+
     List<Node> nodes = new ArrayList<>(2);
     for (List<Requirement> route : plan.routes()) {
       file(entry, root, route, 0, nodes);
     }
-    entry.nodes = List.copyOf(nodes);
+    entry.nodes = nodes.toArray(Indexed.NOWHERE);
     size++;
+    advance();
     Summary current = summary;
     if (current != null) {
       nodes.forEach(current::add);
@@ -59,7 +63,7 @@ public final class Index {
 
   private void file(Indexed entry, Node node, List<Requirement> route, int step, List<Node> nodes) {
     if (step == route.size()) {
-      if (node.add(entry)) {
+      if (node.add(entry, this)) {
         nodes.add(node);
       }
       return;
@@ -81,17 +85,14 @@ public final class Index {
       return;
     }
     for (Node node : entry.nodes) {
-      node.remove(entry);
+      node.remove(entry, this);
       gone += node.via == null ? size + MIN_GONE : 0;
     }
     size--;
+    advance();
     gone++;
-    entry.nodes = List.of();
+    entry.nodes = Indexed.NOWHERE;
     entry.unplace();
-    Reader reader = entry.reader();
-    if (reader != null && --reader.indexed == 0) {
-      reader.indexedAt.secrecy().forEach(tag -> Audience.remove(this, tag, reader));
-    }
   }
 
   /**
@@ -100,7 +101,7 @@ public final class Index {
    */
   public boolean relabel(Reader reader, Label label, Tag tag) {
     reader.indexedAt = label;
-    if (reader.indexed == 0) {
+    if (reader.filed == 0) {
       return false;
     }
     if (!label.secrecy().contains(tag)) {
@@ -142,7 +143,24 @@ public final class Index {
     return search.run(from, event);
   }
 
-  /** The first steps of a search, which read only plain parts. Null if nothing can match. */
+  /**
+   * Any thread. A number that is never 0, and that has changed by the time a change to the tree is
+   * complete.
+   */
+  public int version() {
+    return version;
+  }
+
+  private void advance() {
+    VERSION.lazySet(this, version + 2);
+  }
+
+  /**
+   * The first steps of a search, which read only plain parts. Null if nothing can match.
+   *
+   * <p>Another thread may take them too, after it has read the {@link #version}. Its answer can be
+   * anything, but is right if the worker later finds the same version.
+   */
   public @Nullable Node descend(Parts state) {
     return Search.descend(root, state);
   }

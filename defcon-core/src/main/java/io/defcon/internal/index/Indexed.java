@@ -5,13 +5,14 @@ import io.defcon.Tag;
 import io.defcon.internal.flow.Subscriber;
 import io.defcon.internal.selector.Condition;
 import io.defcon.internal.spec.OptionData;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A subscription, as the index sees it. Its fields are the worker's. */
 public abstract class Indexed extends Subscriber {
 
-  List<Node> nodes = List.of();
+  static final Node[] NOWHERE = {};
+
+  Node[] nodes = NOWHERE;
 
   /** Makes one that is not yet in an index. */
   protected Indexed(

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("ReferenceEquality") // Each is known by its identity.
 public final class Node extends Table.Entry {
   /** Up to this many subscriptions, trying each is cheaper than narrowing them down. */
-  private static final int FEW = 4;
+  static final int FEW = 4;
 
   /**
    * Up to this many branches, looking for each one's part is cheaper than going through the parts.
@@ -32,7 +32,7 @@ public final class Node extends Table.Entry {
   Branch @Nullable [] few;
 
   /** The one branch, if nothing is filed here and all that a text leads to is its child in that. */
-  @Nullable Branch straight;
+  volatile @Nullable Branch straight;
 
   /** The branches after that, by the name of a part that can hold a value at their path. */
   @Nullable Map<String, List<Branch>> byName;
@@ -43,6 +43,9 @@ public final class Node extends Table.Entry {
   /** Whether each is also filed with its reader, as they are once there are more than a few. */
   boolean crowded;
 
+  /** Whether a search ends here with those alone, and has come by some value. */
+  boolean simple;
+
   /** Managed subscriptions and taps. */
   @Nullable Group unlabelled;
 
@@ -52,8 +55,7 @@ public final class Node extends Table.Entry {
   }
 
   /** Two routes of one condition can end at one node, and it is filed there once. */
-  boolean add(Indexed entry) {
-    straight = null;
+  boolean add(Indexed entry, Index index) {
     Subscriber last = Group.newest(entry.reader() == null ? unlabelled : labelled);
     if (last == entry) {
       return false;
@@ -62,28 +64,30 @@ public final class Node extends Table.Entry {
     }
     if (entry.reader() == null) {
       unlabelled = Group.with(unlabelled, entry);
+      update();
       return true;
     }
     labelled = Group.with(labelled, entry);
+    update();
     if (crowded) {
-      requireNonNull(entry.reader()).file(this, entry);
+      requireNonNull(entry.reader()).file(this, entry, index);
     } else if (Group.size(labelled) > FEW) {
       crowded = true;
       for (Subscriber member : Group.members(labelled)) {
         Indexed each = (Indexed) member;
-        requireNonNull(each.reader()).file(this, each);
+        requireNonNull(each.reader()).file(this, each, index);
       }
     }
     return true;
   }
 
-  void remove(Indexed entry) {
+  void remove(Indexed entry, Index index) {
     if (entry.reader() == null) {
       unlabelled = Group.without(unlabelled, entry);
     } else {
       labelled = Group.without(labelled, entry);
       if (crowded) {
-        requireNonNull(entry.reader()).unfile(this, entry);
+        requireNonNull(entry.reader()).unfile(this, entry, index);
       }
       crowded &= labelled != null;
     }
@@ -109,6 +113,7 @@ public final class Node extends Table.Entry {
       near.forEach(this::fileByName);
     }
     fileByName(branch);
+    update();
     return branch;
   }
 
@@ -136,7 +141,12 @@ public final class Node extends Table.Entry {
 
   /** After a change here, or in a branch. */
   void update() {
-    straight = few != null && few.length == 1 && few[0].isByValue() && size() == 0 ? few[0] : null;
+    simple = via != null && isLeaf() && unlabelled == null;
+    Branch way =
+        few != null && few.length == 1 && few[0].isByValue() && size() == 0 ? few[0] : null;
+    if (straight != way) {
+      straight = way;
+    }
   }
 
   private void fileByName(Branch branch) {

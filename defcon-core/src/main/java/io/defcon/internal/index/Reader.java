@@ -21,7 +21,10 @@ public abstract class Reader extends Principal {
   /** A pull unit changes its label first, and its worker hears of that later. */
   Label indexedAt;
 
-  int indexed;
+  /**
+   * How many of its subscriptions are at crowded nodes. While any is, it is in its tags' audiences.
+   */
+  int filed;
 
   // Most readers are at one or two crowded nodes, and a search finds those in this object.
   private @Nullable Node firstNode;
@@ -43,7 +46,10 @@ public abstract class Reader extends Principal {
     return node == secondNode ? secondGroup : others == null ? null : others.get(node);
   }
 
-  void file(Node node, Indexed entry) {
+  void file(Node node, Indexed entry, Index index) {
+    if (filed++ == 0) {
+      indexedAt.secrecy().forEach(tag -> Audience.add(index, tag, this));
+    }
     Group before = at(node);
     Group group = Group.with(before, entry);
     if (before == null ? firstNode == null : node == firstNode) {
@@ -58,7 +64,10 @@ public abstract class Reader extends Principal {
     }
   }
 
-  void unfile(Node node, Indexed entry) {
+  void unfile(Node node, Indexed entry, Index index) {
+    if (--filed == 0) {
+      indexedAt.secrecy().forEach(tag -> Audience.remove(index, tag, this));
+    }
     if (Group.without(at(node), entry) != null) {
       return;
     } else if (node == firstNode) {

@@ -32,30 +32,35 @@ final class Search {
     this.index = index;
   }
 
-  /** Most searches go straight down, by one value at each level. Null if that leads nowhere. */
+  /**
+   * Most searches go straight down, by one value at each level. Null if that leads nowhere. Any
+   * thread.
+   */
   static @Nullable Node descend(Node root, Parts state) {
     Node node = root;
-    while (node != null && node.straight != null) {
-      Branch way = node.straight;
+    for (Branch way = root.straight; way != null; way = node == null ? null : node.straight) {
       if (state.plainObject(way.name) instanceof String text) {
         node = way.equalTo(text);
         continue;
       }
       double number = state.plainNumber(way.name);
-      if (!way.hasOneWayFor(number)) {
-        break;
+      Spans spans = way.spans;
+      if (!(Math.abs(number) < Numbers.EXACT)
+          || (spans != null && (!way.isEmpty() || spans.hasOthers()))) {
+        break; // It may be another value's double, or lead to several children.
       }
-      node = way.spans == null ? way.equalTo(number) : way.spans.overlapping(number);
+      node = spans == null ? way.equalTo(number) : spans.overlapping(number);
     }
     return node;
   }
 
   /** Goes on from where {@link #descend} has stopped. */
   @Nullable Group run(Node from, Reading event) {
+    return from.simple ? readers(from, event.plainLabel()) : runFully(from, event);
+  }
+
+  private @Nullable Group runFully(Node from, Reading event) {
     Label secret = from.via == null ? Label.PUBLIC : event.plainLabel();
-    if (from.isLeaf()) {
-      return collect(from, secret);
-    }
     try {
       return visit(from, secret, event);
     } finally {
@@ -71,7 +76,7 @@ final class Search {
       return null;
     }
     Label known = visit == 1 ? secret : Label.PUBLIC;
-    Group found = collect(node, known);
+    Group found = Group.union(node.unlabelled, readers(node, known));
     if (node.few != null) {
       for (Branch branch : node.few) {
         found =
@@ -83,16 +88,17 @@ final class Search {
     return found;
   }
 
-  private @Nullable Group collect(Node node, Label secret) {
-    Group labelled = node.labelled;
-    if (node.crowded && Internals.secrecy(secret) != null) {
-      Audience few = Audience.fewest(index, secret);
-      labelled =
-          few == null
-              ? null
-              : few.size < Group.size(labelled) ? few.subscriptionsAt(node) : labelled;
+  private @Nullable Group readers(Node node, Label secret) {
+    if (!node.crowded || Internals.secrecy(secret) == null) {
+      return node.labelled;
     }
-    return Group.union(node.unlabelled, labelled);
+    Audience few = Audience.fewest(index, secret);
+    if (few == null) {
+      return null;
+    }
+    return few.size <= Node.FEW || few.size < node.size()
+        ? few.subscriptionsAt(node)
+        : node.labelled;
   }
 
   private @Nullable Group followByName(
@@ -109,7 +115,7 @@ final class Search {
   }
 
   private @Nullable Group follow(Branch branch, Label known, Reading event) {
-    Object plain = branch.isDotted ? null : event.plain(branch.name);
+    Object plain = branch.isDotted ? null : event.state().plainObject(branch.name);
     if (plain != null) {
       return followValue(branch, plain, moreSecret(event.plainLabel(), known), event);
     }

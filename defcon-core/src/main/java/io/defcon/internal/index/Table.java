@@ -2,15 +2,18 @@ package io.defcon.internal.index;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.HashMap;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A hash table whose entries are chained through themselves, so that a look-up reads one slot and
  * then the object that it wants. Units choose the keys and can make them collide, so what does not
- * fit in a short chain goes to a {@link HashMap}, which withstands that.
+ * fit in a short chain goes to a {@link ConcurrentHashMap}, which withstands that.
+ *
+ * <p>One thread writes it. Another that calls {@link #get} meanwhile may get a wrong answer, but
+ * always gets one.
  *
  * @param <E> the type of the entries
  */
@@ -38,19 +41,20 @@ class Table<E extends Table.Entry> {
   }
 
   private @Nullable Entry[] slots = new Entry[2];
-  private @Nullable Map<Object, E> overflow;
+  private volatile @Nullable Map<Object, E> overflow;
   private int size;
 
-  /** Leaves as many bits as a slot's number has. */
-  private int shift = Long.SIZE - 1;
-
   final @Nullable E get(Object key, long bits) {
-    for (Entry entry = slots[slot(bits)]; entry != null; entry = entry.next) {
+    @Nullable Entry[] all = slots;
+    Entry entry = all[spread(bits) & (all.length - 1)];
+    for (int left = MAX_CHAIN; entry != null && left > 0; left--) {
       if (entry.bits == bits && (entry.key == key || entry.key.equals(key))) {
         return (E) entry;
       }
+      entry = entry.next;
     }
-    return overflow == null ? null : overflow.get(boxed(key, bits));
+    Map<Object, E> others = overflow;
+    return others == null ? null : others.get(boxed(key, bits));
   }
 
   /** Adds an entry whose key is not there, and returns it. */
@@ -105,7 +109,7 @@ class Table<E extends Table.Entry> {
       slots[slot] = entry;
     } else {
       entry.next = null;
-      overflow = overflow == null ? new HashMap<>() : overflow;
+      overflow = overflow == null ? new ConcurrentHashMap<>() : overflow;
       overflow.put(boxed(entry.key, entry.bits), (E) entry);
     }
   }
@@ -127,7 +131,7 @@ class Table<E extends Table.Entry> {
   private void resize(int length) {
     @Nullable Entry[] old = slots;
     slots = new Entry[length];
-    shift = Long.SIZE - Integer.numberOfTrailingZeros(length);
+
     for (Entry first : old) {
       Entry entry = first;
       while (entry != null) {
@@ -138,9 +142,13 @@ class Table<E extends Table.Entry> {
     }
   }
 
-  /** The top of the product depends on all the bits, whether a double's or a hash code's. */
   private int slot(long bits) {
-    return (int) ((bits * GOLDEN_RATIO) >>> shift);
+    return spread(bits) & (slots.length - 1);
+  }
+
+  /** The top of the product depends on all the bits, whether a double's or a hash code's. */
+  private static int spread(long bits) {
+    return (int) Long.reverseBytes(bits * GOLDEN_RATIO);
   }
 
   private static Object boxed(Object key, long bits) {

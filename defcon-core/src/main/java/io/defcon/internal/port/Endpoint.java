@@ -19,20 +19,18 @@ import io.defcon.internal.report.Reports;
 final class Endpoint extends Reader {
   final Ports ports;
   final Worker worker;
-  final Role role;
+
   final Reports reports;
   final Roster<Receiver> subscriptions = new Roster<>();
   private final UnitInfo info;
   private final Roster<Endpoint>.Seat seat;
 
   Endpoint(Ports ports, Worker worker, String name, Label label, Roster<Endpoint> all) {
-    this(ports, worker, new Role(name, null), label, all);
-  }
-
-  private Endpoint(Ports ports, Worker worker, Role role, Label label, Roster<Endpoint> all) {
-    super(Kind.PORT, new Labels(label, label), worker.dispatcher().quota(), role.newAuthor());
-    String name = role.name();
-    this.role = role;
+    super(
+        Kind.PORT,
+        new Labels(label, label),
+        worker.dispatcher().quota(),
+        new Role(name, null).newAuthor());
     this.ports = ports;
     this.worker = worker;
     this.info = new Identity(name, name, label, label);
@@ -46,12 +44,16 @@ final class Endpoint extends Reader {
       handler.onEvent(event);
       Parts state = event.release();
       if (state != null) {
-        worker.outbox.release(state, role, null);
+        worker.outbox.release(state, role(), null);
       }
     } catch (Throwable e) {
       event.abandon();
       threw(e);
     }
+  }
+
+  Role role() {
+    return Role.of(author);
   }
 
   void threw(Throwable thrown) {

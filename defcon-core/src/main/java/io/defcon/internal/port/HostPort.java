@@ -163,7 +163,7 @@ final class HostPort implements Port {
   }
 
   private Explanation explain(Explainer explainer) {
-    explainer.judge(endpoint.role.name(), endpoint, endpoint.subscriptions.members());
+    explainer.judge(endpoint.role().name(), endpoint, endpoint.subscriptions.members());
     return explainer.result();
   }
 
@@ -183,12 +183,12 @@ final class HostPort implements Port {
   private void checkOpen() {
     if (closed) {
       throw new IllegalStateException(
-          "The port '" + endpoint.role.name() + "' is closed. Open another.");
+          "The port '" + endpoint.role().name() + "' is closed. Open another.");
     }
   }
 
   @Override
   public String toString() {
-    return "Port[" + endpoint.role.name() + "]";
+    return "Port[" + endpoint.role().name() + "]";
   }
 }

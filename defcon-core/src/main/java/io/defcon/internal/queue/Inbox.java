@@ -42,7 +42,10 @@ public final class Inbox<T> {
     @Nullable Object[] chunk;
 
     int place;
-    long count;
+
+    /** How many items the earlier chunks had. Only the head counts. */
+    long before;
+
     long padding0;
     long padding1;
     long padding2;
@@ -94,6 +97,10 @@ public final class Inbox<T> {
     }
   }
 
+  private long taken() {
+    return head.before + head.place;
+  }
+
   private long added() {
     return (turn.get() + 1) >>> 1;
   }
@@ -115,7 +122,7 @@ public final class Inbox<T> {
 
   /** Any thread. Needs no {@link #commit}, but is exact only while the worker stands still. */
   public long untaken() {
-    return added() - head.count;
+    return added() - taken();
   }
 
   /**
@@ -138,7 +145,6 @@ public final class Inbox<T> {
     if (item != null) {
       chunk[place] = null;
       end.place = place + 1;
-      end.count++;
     }
     return (T) item;
   }
@@ -148,6 +154,7 @@ public final class Inbox<T> {
     if (next != null) {
       head.chunk[CHUNK] = null; // A chunk that has grown old would keep all the later ones alive.
       head.chunk = next;
+      head.before += CHUNK;
       head.place = 0;
     }
     return next != null;
@@ -155,8 +162,8 @@ public final class Inbox<T> {
 
   /** The worker. Lets the senders see what has been taken. */
   public void commit() {
-    if (committed.get() != head.count) {
-      committed.set(head.count);
+    if (committed.get() != taken()) {
+      committed.set(taken());
     }
   }
 

@@ -58,6 +58,16 @@ public final class Roster<T> {
     return members;
   }
 
+  /** Takes the newest member out, if there is one. */
+  public synchronized @Nullable T poll() {
+    Seat newest = last;
+    if (newest == null) {
+      return null;
+    }
+    remove(newest);
+    return newest.member;
+  }
+
   private synchronized void remove(Seat seat) {
     if (seat.left) {
       return;

@@ -120,6 +120,18 @@ public final class Slot {
     return signalled;
   }
 
+  /** Both of those in one step, for callbacks that follow each other. */
+  public boolean returnedAndBegin() {
+    COUNT.setRelease(this, count + 2);
+    return signalled;
+  }
+
+  /** Takes back a callback that has begun, and in which nothing has run. */
+  public void rest() {
+    boolean unused = returned(); // A signal waits for the next callback.
+    set(Compartments.NONE, 0);
+  }
+
   /** Any thread. Has the end of the running callback, or else of the next, look for work to do. */
   public void signal() {
     signalled = true;

@@ -27,4 +27,7 @@ public abstract class UnitLoader extends ClassLoader {
 
   /** What its units' calls check the stack with. */
   public abstract StackProbe stackProbe();
+
+  /** Whether a handler has been shown to do nothing with its event but read it. */
+  public abstract boolean onlyReads(Object handler);
 }

@@ -21,6 +21,9 @@ public record Plan(List<List<Requirement>> routes, @Nullable Bound bound, boolea
   /** The plan for a condition. */
   public static Plan of(Condition condition) {
     List<List<Requirement>> routes = Requirement.routes(condition);
+    if (condition instanceof Condition.Compare lone && lone.relation() == Relation.EQ) {
+      return new Plan(routes, null, implies(routes.get(0).get(0).key(), lone));
+    }
     Map<String, Span> spans = new TreeMap<>();
     List<Condition> rest = new ArrayList<>(2);
     split(condition, spans, rest);

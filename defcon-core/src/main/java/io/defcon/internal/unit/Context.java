@@ -20,6 +20,7 @@ import io.defcon.UnitSpec;
 import io.defcon.host.Auditor;
 import io.defcon.internal.access.Internals;
 import io.defcon.internal.dispatch.Envelope;
+import io.defcon.internal.dispatch.Outbox;
 import io.defcon.internal.dispatch.Receiver;
 import io.defcon.internal.dispatch.RuntimeClock;
 import io.defcon.internal.flow.Draft;
@@ -133,7 +134,9 @@ class Context implements UnitContext {
   public void publish(Event event) {
     Envelope draft = (Envelope) Draft.of(unit, event);
     // Adding to the own queue is one step, which a stack overflow cannot leave half made.
-    if (!unit.worker.outbox.isLocal()) {
+    Outbox outbox = unit.worker.outbox;
+    boolean local = outbox.isLocal();
+    if (!local) {
       checkThread();
       unit.reserveStack();
     }
@@ -145,7 +148,9 @@ class Context implements UnitContext {
     unit.countPublish();
     unit.published++;
     draft.published();
-    if (draft.size() > 0) {
+    if (draft.size() > 0 && local) {
+      outbox.queue(draft);
+    } else if (draft.size() > 0) {
       unit.send(draft);
     }
   }

@@ -94,7 +94,7 @@ final class Deployment implements UnitHandle {
     }
     for (UnitInstance unit : family.descendants()) {
       if (unit.subscriptions.size() > 0) {
-        explainer.judge(unit.role.name(), unit, unit.subscriptions.members());
+        explainer.judge(unit.role().name(), unit, unit.subscriptions.members());
       }
     }
     return explainer.result();

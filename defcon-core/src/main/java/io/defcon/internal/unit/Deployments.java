@@ -92,6 +92,6 @@ public final class Deployments {
 
   /** Tells the host how many reports were held back. */
   public void flushReports() {
-    registry.members().forEach(family -> family.reports().flush());
+    registry.members().forEach(family -> family.reports.flush());
   }
 }

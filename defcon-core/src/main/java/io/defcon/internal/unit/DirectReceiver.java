@@ -18,6 +18,6 @@ final class DirectReceiver extends Receiver {
 
   @Override
   protected Role owner() {
-    return ((UnitInstance) requireNonNull(principal)).role;
+    return ((UnitInstance) requireNonNull(principal)).role();
   }
 }

@@ -3,7 +3,6 @@ package io.defcon.internal.unit;
 import io.defcon.Limit;
 import io.defcon.LimitExceededException;
 import io.defcon.Limits;
-import io.defcon.host.UnitInfo;
 import io.defcon.internal.dispatch.Dispatcher;
 import io.defcon.internal.dispatch.Feeder;
 import io.defcon.internal.dispatch.Role;
@@ -12,7 +11,6 @@ import io.defcon.internal.entropy.Entropy;
 import io.defcon.internal.flow.Labels;
 import io.defcon.internal.flow.Quota;
 import io.defcon.internal.queue.Roster;
-import io.defcon.internal.report.Reports;
 import io.defcon.internal.watch.UsageMeter;
 import java.time.Duration;
 import java.util.List;
@@ -29,10 +27,11 @@ final class Family {
   private final Worker worker;
   private final Catalog catalog;
   private final Quota quota;
-  private final Reports reports;
+
   private final Registry registry;
   private final @Nullable UsageMeter usage;
   final long number;
+  final FamilyReports reports;
   final Feeder feeder;
   final Placement placement;
   final Succession succession;
@@ -76,7 +75,7 @@ final class Family {
     this.usage = all.measured ? new UsageMeter() : null;
     this.quota =
         own == null ? dispatcher.quota() : new Quota(own.orElse(dispatcher.quota().limits()));
-    this.reports = dispatcher.newReports(name, quota);
+    this.reports = new FamilyReports(dispatcher.newReports(name, quota), dispatcher.notifier());
     this.feeder = new Feeder(blueprint.spec().essential, this::failAsRunaway);
     Labels labels = blueprint.deployedLabels();
     this.root = blueprint.newInstance(this, new Role(name, feeder), labels, entropy);
@@ -100,10 +99,6 @@ final class Family {
 
   Quota quota() {
     return quota;
-  }
-
-  Reports reports() {
-    return reports;
   }
 
   UnitInstance root() {
@@ -219,16 +214,6 @@ final class Family {
     }
   }
 
-  /** The deployed unit's own failure, if final, is never held back by the rate of reports. */
-  void reportFailure(UnitInstance unit, Throwable cause) {
-    UnitInfo info = unit.info();
-    if (unit.isRoot() && !succession.restarts()) {
-      reports.sendOnce(listener -> listener.onFailure(info, cause));
-    } else {
-      reports.send(info, "failure", listener -> listener.onFailure(info, cause));
-    }
-  }
-
   synchronized boolean isGone() {
     return rootRetired && !successorExpected && descendants.size() == 0;
   }
@@ -276,8 +261,7 @@ final class Family {
   }
 
   private void fail(Limit limit, String reason) {
-    UnitInfo info = root.info();
-    reports.sendOnce(listener -> listener.onLimit(info, limit, reason));
+    reports.limitEnds(root, limit, reason);
     Throwable cause = new LimitExceededException(reason);
     end(unit -> unit.fail(cause));
   }

@@ -41,7 +41,7 @@ final class ManagedReceiver extends Receiver {
 
   @Override
   protected Role owner() {
-    return owner.role;
+    return owner.role();
   }
 
   @Override
@@ -82,7 +82,7 @@ final class ManagedReceiver extends Receiver {
   }
 
   private Entropy entropyAt(Labels labels) {
-    return entropy.forInstance(labels.in(), labels.out(), worker.dispatcher().clock().nanos());
+    return entropy.forInstance(labels.in(), labels.out(), worker.dispatcher().clock()::nanos);
   }
 
   private @Nullable ManagedInstance instanceAt(Labels labels) {

@@ -73,7 +73,7 @@ final class PullInstance extends UnitInstance {
     PullUnit unit = (PullUnit) unit();
     cause = worker.cause();
     Thread own =
-        worker.dispatcher().newThread("pull-" + Text.oneLine(role.name()), () -> main(unit));
+        worker.dispatcher().newThread("pull-" + Text.oneLine(role().name()), () -> main(unit));
     thread = own;
     try {
       own.start();

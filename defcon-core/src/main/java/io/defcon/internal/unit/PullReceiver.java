@@ -72,6 +72,6 @@ final class PullReceiver extends Receiver {
 
   @Override
   protected Role owner() {
-    return unit.role;
+    return unit.role();
   }
 }

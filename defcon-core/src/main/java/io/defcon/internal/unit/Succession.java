@@ -273,7 +273,8 @@ final class Succession {
     handed = blueprint.warm() == null ? handed : blueprint.warm();
     startedAt = worker.dispatcher().clock().nanos();
     adopt(blueprint);
-    UnitInstance unit = blueprint.newInstance(family, old.role, old.successorLabels(), old.entropy);
+    UnitInstance unit =
+        blueprint.newInstance(family, old.role(), old.successorLabels(), old.entropy);
     unit.inherit(old);
     String misfit = bequeath(unit);
     family.setRoot(unit);

@@ -5,14 +5,12 @@ import static java.util.Objects.requireNonNull;
 import io.defcon.EventHandler;
 import io.defcon.Limit;
 import io.defcon.Privilege;
-import io.defcon.Scheduled;
 import io.defcon.StatefulUnit;
 import io.defcon.Tag;
 import io.defcon.Task;
 import io.defcon.Unit;
 import io.defcon.UnitContext;
 import io.defcon.host.Auditor;
-import io.defcon.host.Listener;
 import io.defcon.host.UnitHandle.State;
 import io.defcon.host.UnitInfo;
 import io.defcon.internal.access.Internals;
@@ -27,15 +25,12 @@ import io.defcon.internal.flow.Parts;
 import io.defcon.internal.flow.Received;
 import io.defcon.internal.flow.SavedState;
 import io.defcon.internal.queue.Roster;
-import io.defcon.internal.report.AuditEntry;
 import io.defcon.internal.report.Identity;
-import io.defcon.internal.sandbox.Text;
 import io.defcon.internal.sandbox.UnitThread;
 import io.defcon.internal.site.StandIn;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -44,13 +39,12 @@ import org.jspecify.annotations.Nullable;
  * on the unit's own thread unless a method says otherwise.
  */
 class UnitInstance extends CallbackRunner {
-  final Role role;
 
   final Entropy entropy;
   final Family family;
 
   final Roster<Receiver> subscriptions = new Roster<>();
-  final Roster<Scheduled> timers = new Roster<>();
+  final Roster<UnitTimer> timers = new Roster<>();
 
   /** Each is dropped when it is no longer needed, so that an ended unit keeps no class alive. */
   private @Nullable Class<?> type;
@@ -76,7 +70,7 @@ class UnitInstance extends CallbackRunner {
       Family family, Role role, Blueprint blueprint, Kind kind, Labels labels, Entropy entropy) {
     super(kind, labels, family, role, blueprint.type());
     this.family = family;
-    this.role = role;
+
     this.entropy = entropy;
     this.type = blueprint.type();
     this.config = blueprint.spec().config;
@@ -87,10 +81,12 @@ class UnitInstance extends CallbackRunner {
 
   /** Gives it its first privileges, once it is certain to be started. */
   final void endow(List<Map.Entry<Tag, Privilege>> grants) {
-    if (isAudited()) {
-      audit(Auditor.Kind.STARTED, null, requireNonNull(type).getName());
-    }
+    audit(Auditor.Kind.STARTED, null, requireNonNull(type).getName());
     grants.forEach(grant -> grant(grant.getKey(), grant.getValue()));
+  }
+
+  final Role role() {
+    return Role.of(author);
   }
 
   /** Whether it is a deployed unit, or was one. */
@@ -214,8 +210,7 @@ class UnitInstance extends CallbackRunner {
     if (sandboxed && (fault instanceof StackOverflowError || fault instanceof OutOfMemoryError)) {
       threw(fault, false);
     }
-    Throwable cause = new IllegalStateException("The gate '" + gate + "' failed", fault);
-    report("gate", (listener, info) -> listener.onException(info, cause));
+    family.reports.gateFailed(this, gate, fault);
   }
 
   final void handle(EventHandler handler, Received event) {
@@ -250,7 +245,7 @@ class UnitInstance extends CallbackRunner {
   private void merge(Received event) {
     Parts state = event.release();
     if (state != null) {
-      worker.outbox.release(state, role, cause());
+      worker.outbox.release(state, role(), cause());
     }
   }
 
@@ -319,7 +314,7 @@ class UnitInstance extends CallbackRunner {
   @Override
   final void fail(Throwable cause) {
     if (endWith(cause)) {
-      family.reportFailure(this, cause);
+      family.reports.failed(this, cause, isRoot() && !family.succession.restarts());
       retire();
     }
   }
@@ -367,8 +362,12 @@ class UnitInstance extends CallbackRunner {
   }
 
   final void cancelHoldings() {
-    subscriptions.members().forEach(Receiver::cancel);
-    timers.members().forEach(Scheduled::cancel);
+    for (Receiver next; (next = subscriptions.poll()) != null; ) {
+      next.cancel();
+    }
+    for (UnitTimer next; (next = timers.poll()) != null; ) {
+      next.cancel();
+    }
   }
 
   @Override
@@ -377,7 +376,7 @@ class UnitInstance extends CallbackRunner {
     if (fatal || (isRoot() && !isStopRequested() && family.succession.isStrict())) {
       fail(cause);
     } else {
-      report("exception", (listener, info) -> listener.onException(info, cause));
+      family.reports.exception(this, cause);
     }
   }
 
@@ -408,13 +407,7 @@ class UnitInstance extends CallbackRunner {
   /** Any thread. */
   final UnitInfo info() {
     Labels labels = labels();
-    return new Identity(family.name(), role.name(), labels.in(), labels.out());
-  }
-
-  private void report(Object kind, BiConsumer<Listener, UnitInfo> report) {
-    reserveStack();
-    UnitInfo info = info();
-    family.reports().send(info, kind, listener -> report.accept(listener, info));
+    return new Identity(family.name(), role().name(), labels.in(), labels.out());
   }
 
   /** Takes a tag that it has just made. */
@@ -423,19 +416,8 @@ class UnitInstance extends CallbackRunner {
     return made;
   }
 
-  private boolean isAudited() {
-    return worker.dispatcher().notifier().audits();
-  }
-
-  /** The detail is made into text only if there is a trail. */
   final void audit(Auditor.Kind kind, @Nullable Tag tag, Object detail) {
-    if (isAudited()) {
-      reserveStack();
-      worker
-          .dispatcher()
-          .notifier()
-          .audit(new AuditEntry(now(), info(), kind, Optional.ofNullable(tag), detail.toString()));
-    }
+    family.reports.audit(this, kind, tag, detail);
   }
 
   @Override
@@ -447,19 +429,17 @@ class UnitInstance extends CallbackRunner {
 
   @Override
   final void log(String line) {
-    String text = Text.clip(String.valueOf(line));
-    report("log", (listener, info) -> listener.onLog(info, text));
+    family.reports.log(this, line);
   }
 
   @Override
   public final void denied(String message) {
-    audit(Auditor.Kind.DENIED, null, message);
-    report("denial", (listener, info) -> listener.onDenial(info, message));
+    family.reports.denied(this, message);
   }
 
   @Override
   public final void limitReached(Limit limit, String effect) {
-    report(limit, (listener, info) -> listener.onLimit(info, limit, effect));
+    family.reports.limitReached(this, limit, effect);
   }
 
   @Override

@@ -27,7 +27,7 @@ final class UnitTimer implements Scheduled {
   /** Null once it has run or been cancelled. */
   private volatile @Nullable Task task;
 
-  private Roster<Scheduled>.@Nullable Seat seat;
+  private Roster<UnitTimer>.@Nullable Seat seat;
 
   UnitTimer(UnitInstance unit, Task task) {
     this.unit = unit;

@@ -4,6 +4,7 @@ import io.defcon.Unit;
 import io.defcon.internal.sandbox.StackProbe;
 import io.defcon.internal.sandbox.UnitLoader;
 import io.defcon.isolation.internal.runtime.Identities;
+import io.defcon.isolation.internal.runtime.OnlyReads;
 import io.defcon.isolation.internal.runtime.Services;
 import io.defcon.isolation.internal.runtime.StopSwitch;
 import io.defcon.isolation.internal.verify.ClassPool;
@@ -67,6 +68,11 @@ final class JarLoader extends UnitLoader implements StopSwitch.Owner, Identities
   @Override
   public StackProbe stackProbe() {
     return Headroom.PROBE;
+  }
+
+  @Override
+  public boolean onlyReads(Object handler) {
+    return handler instanceof OnlyReads;
   }
 
   @Override

@@ -2,6 +2,7 @@ package io.defcon.isolation.internal.rewrite;
 
 import io.defcon.isolation.internal.policy.Member;
 import io.defcon.isolation.internal.runtime.Meter;
+import io.defcon.isolation.internal.verify.ClassPool;
 import io.defcon.isolation.internal.verify.Instructions;
 import io.defcon.isolation.woven.Poll;
 import java.util.HashMap;
@@ -13,10 +14,8 @@ import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.InsnList;
 import org.objectweb.asm.tree.InsnNode;
-import org.objectweb.asm.tree.InvokeDynamicInsnNode;
 import org.objectweb.asm.tree.JumpInsnNode;
 import org.objectweb.asm.tree.LabelNode;
-import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.TryCatchBlockNode;
 
@@ -34,12 +33,12 @@ public final class Metering {
   }
 
   /** Changes the method in place. */
-  public static void add(MethodNode method) {
+  public static void add(MethodNode method, ClassPool pool) {
     InsnList code = method.instructions;
     if (code.size() == 0) {
       return;
     }
-    boolean counted = callsOthers(method);
+    boolean counted = CallDepth.isCounted(method, pool);
     Set<LabelNode> passed = new HashSet<>();
     for (AbstractInsnNode step : code.toArray()) {
       if (step instanceof LabelNode label) {
@@ -60,32 +59,6 @@ public final class Metering {
     }
     code.insert(Normaliser.call(POLL));
     addStubs(method);
-  }
-
-  /**
-   * One that does not can add only its own frame, so the accessors that most calls go to are free.
-   */
-  static boolean callsOthers(MethodNode method) {
-    for (AbstractInsnNode step : method.instructions) {
-      if (step instanceof InvokeDynamicInsnNode
-          || (step instanceof MethodInsnNode call
-              && !isGenerated(call.owner)
-              && !isArithmetic(call))) {
-        return true;
-      }
-    }
-    return false;
-  }
-
-  /** These take only numbers, and so cannot call a unit back. */
-  private static boolean isArithmetic(MethodInsnNode call) {
-    return call.owner.equals("java/lang/Math") && call.getOpcode() == Opcodes.INVOKESTATIC;
-  }
-
-  private static boolean isGenerated(String owner) {
-    return owner.endsWith(StaticHolder.SUFFIX)
-        || owner.equals(POLL.owner())
-        || owner.equals(ENTER.owner());
   }
 
   /** The stubs come after every try block, so that no handler can catch what one rethrows. */

@@ -25,12 +25,14 @@ import org.objectweb.asm.tree.TryCatchBlockNode;
  * Reads the bytes that are about to be defined, and throws if the rewriting has missed anything.
  */
 public final class OutputScan {
+  private final ClassPool pool;
   private final Judge judge;
   private final CallSites sites;
   private final EnumRule enums;
 
   /** Takes what says which statics are meant to stay. */
-  public OutputScan(Judge judge, CallSites sites, EnumRule enums) {
+  public OutputScan(ClassPool pool, Judge judge, CallSites sites, EnumRule enums) {
+    this.pool = pool;
     this.judge = judge;
     this.sites = sites;
     this.enums = enums;
@@ -81,11 +83,11 @@ public final class OutputScan {
         || sites.isSite(reference);
   }
 
-  private static void scanMetering(ClassNode type, MethodNode method) {
+  private void scanMetering(ClassNode type, MethodNode method) {
     InsnList code = method.instructions;
     expect(calls(code.getFirst(), Metering.POLL), type, "a method with no stop check");
     expect(
-        !Metering.callsOthers(method) || calls(code.get(1), Metering.ENTER),
+        !CallDepth.isCounted(method, pool) || calls(code.get(1), Metering.ENTER),
         type,
         "a method that is not counted");
     int lastCovered =

@@ -22,6 +22,7 @@ public final class Rewriting {
    */
   public static Map<String, byte[]> apply(
       ClassPool pool, Judge judge, EnumRule enums, CallSites sites) throws IOException {
+    pool.ownClasses().forEach(new ReadingHandlers(pool)::mark);
     Normaliser normaliser = new Normaliser(judge, sites);
     for (ClassNode type : pool.ownClasses()) {
       RecordMethods.expand(type);
@@ -35,10 +36,10 @@ public final class Rewriting {
       OwnHashes.add(type, pool);
       type.methods.stream()
           .filter(method -> !enums.runsAtLoad(type.name, method))
-          .forEach(Metering::add);
+          .forEach(method -> Metering.add(method, pool));
     }
 
-    OutputScan scan = new OutputScan(judge, sites, enums);
+    OutputScan scan = new OutputScan(pool, judge, sites, enums);
     for (ClassNode type : pool.ownClasses()) {
       byte[] bytes = FrameWriter.write(type, pool);
       scan.scan(bytes);

@@ -123,6 +123,18 @@ public final class ClassPool {
         .toList();
   }
 
+  /** The method of the code's own that a call must lead to, if it is plain that there is one. */
+  public @Nullable MethodNode soleTarget(Member call) {
+    ClassNode owner = own.get(call.owner());
+    MethodNode target = owner == null ? null : method(owner, call);
+    return owner != null
+            && target != null
+            && (has(owner.access, Opcodes.ACC_FINAL)
+                || has(target.access, Opcodes.ACC_FINAL | Opcodes.ACC_PRIVATE | Opcodes.ACC_STATIC))
+        ? target
+        : null;
+  }
+
   private @Nullable ClassNode declaringField(ClassNode type, Member field, Set<ClassNode> tried) {
     if (!tried.add(type)) {
       return null;

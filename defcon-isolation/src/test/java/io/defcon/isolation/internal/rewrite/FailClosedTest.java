@@ -58,7 +58,7 @@ class FailClosedTest {
     ClassPool pool = new ClassPool(Map.of(), Map.of());
     Judge judge =
         new Judge(pool, Verdicts.shipped(Runtime.version().feature()).orElseThrow(), Map.of());
-    OutputScan scan = new OutputScan(judge, new CallSites(List.of()), new EnumRule(pool, judge));
+    OutputScan scan = new OutputScan(pool, judge, new CallSites(List.of()), new EnumRule(pool, judge));
     try (InputStream in = getClass().getResourceAsStream("FailClosedTest$" + name + ".class")) {
       ClassNode type = new ClassNode();
       new ClassReader(in).accept(type, 0);
@@ -81,7 +81,7 @@ class FailClosedTest {
       String owner, String name, String descriptor, boolean checked) {
     MethodNode method = new MethodNode(0, "f", "()V", null, null);
     method.visitMethodInsn(Opcodes.INVOKEVIRTUAL, owner, name, descriptor, false);
-    Metering.add(method);
+    Metering.add(method, new ClassPool(Map.of(), Map.of()));
     assertThat(
             method.instructions.getLast().getPrevious() instanceof MethodInsnNode call
                 && call.name.equals("reserve"))

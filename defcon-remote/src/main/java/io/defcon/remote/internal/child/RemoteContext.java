@@ -204,6 +204,9 @@ class RemoteContext implements UnitContext {
     Flat.write(options, arguments);
     if (spec == null) {
       arguments.add(handler != null);
+      if (handler != null) {
+        arguments.add(resident.guest.onlyReads(handler));
+      }
     } else {
       Flat.write(spec, arguments);
     }

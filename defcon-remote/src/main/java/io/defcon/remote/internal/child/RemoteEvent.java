@@ -71,7 +71,9 @@ final class RemoteEvent implements Event {
 
   private static RemoteEvent claimed(RemoteContext owner, long number) {
     RemoteEvent event = new RemoteEvent(owner, number);
-    owner.resident.claims.add(number, event);
+    if (number != Call.LENT) {
+      owner.resident.claims.add(number, event);
+    }
     return event;
   }
 

@@ -79,7 +79,7 @@ final class ContextCalls {
       case SEED -> out.add(anchor.nextSeed());
       case STOP -> context.stop();
       case GET_EVENT -> getEvent(in, out);
-      default -> EventCalls.make(call, in, context, holdings, out);
+      default -> EventCalls.make(call, in, context, proxy, out);
     }
     return out;
   }
@@ -110,7 +110,9 @@ final class ContextCalls {
     if (call == Call.SUBSCRIBE_MANAGED) {
       subscription = context.subscribeManaged(filter, options, Flat.spec(in, jar));
     } else if (in.take(Boolean.class)) {
-      subscription = context.subscribe(filter, options, new Proxy.Handler(proxy, number));
+      subscription =
+          context.subscribe(
+              filter, options, new Proxy.Handler(proxy, number, in.take(Boolean.class)));
     } else {
       subscription = pulling(in).subscribe(filter, options);
       pulled.put(subscription, number);
@@ -145,7 +147,7 @@ final class ContextCalls {
     Delivery delivery = pulling(in).getEvent();
     addClocks(out);
     out.add(pulled.get(delivery.subscription()));
-    Views.write(delivery.event(), holdings, out);
+    Views.write(delivery.event(), false, holdings, out);
   }
 
   private PullContext pulling(Message in) throws WireException {

@@ -3,6 +3,7 @@ package io.defcon.remote.internal.parent;
 import io.defcon.Event;
 import io.defcon.internal.site.Access;
 import io.defcon.internal.site.Batch;
+import io.defcon.remote.internal.wire.Call;
 import io.defcon.remote.internal.wire.Kind;
 import io.defcon.remote.internal.wire.Message;
 import io.defcon.remote.internal.wire.References;
@@ -74,7 +75,7 @@ final class DeliveryBatch implements Batch {
       }
       List<@Nullable Object> values = new ArrayList<>();
       values.add(own.subscription());
-      long number = Views.write(preview, proxy.holdings, values);
+      long number = Views.write(preview, own.onlyReads(), proxy.holdings, values);
       waiting.add(new Entry(proxy, own.subscription(), number, preview));
       weight += open.channel.send(Kind.QUEUED, proxy.number(), values, proxy.holdings);
       return true;
@@ -128,7 +129,9 @@ final class DeliveryBatch implements Batch {
         || !Access.showSame(next.preview, event)) {
       throw outOfStep();
     }
-    proxy.holdings.replace(next.number, event);
+    if (next.number != Call.LENT) {
+      proxy.holdings.replace(next.number, event);
+    }
     open.allow(allowedNanos, () -> false);
     owed = Owed.CALLS;
     return open;

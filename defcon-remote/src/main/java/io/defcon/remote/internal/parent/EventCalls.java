@@ -18,11 +18,15 @@ final class EventCalls {
   private EventCalls() {}
 
   static void make(
-      Call call, Message in, UnitContext context, Holdings holdings, List<@Nullable Object> out)
+      Call call, Message in, UnitContext context, Proxy proxy, List<@Nullable Object> out)
       throws WireException {
+    Holdings holdings = proxy.holdings;
     long number = in.take(Long.class);
     if (call == Call.CREATE_EVENT) {
       holdings.made(number, context.createEvent(), 0);
+      return;
+    } else if (number == Call.LENT && proxy.lent != null) {
+      read(call, in, proxy.lent, out);
       return;
     }
     Event event = holdings.get(number, Event.class);
@@ -54,6 +58,13 @@ final class EventCalls {
             name, tag, privileges.stream().map(Privilege.class::cast).toArray(Privilege[]::new));
         holdings.grown(number, in.weight(), in.weight());
       }
+      default -> read(call, in, event, out);
+    }
+  }
+
+  private static void read(Call call, Message in, Event event, List<@Nullable Object> out)
+      throws WireException {
+    switch (call) {
       case READ_PART ->
           event
               .readPart(in.take(String.class))

@@ -54,10 +54,10 @@ final class Proxy implements StandIn {
   }
 
   /** The handler of one of the unit's subscriptions. */
-  record Handler(Proxy proxy, long subscription) implements Batch.Handler {
+  record Handler(Proxy proxy, long subscription, boolean onlyReads) implements Batch.Handler {
     @Override
     public void onEvent(Event event) {
-      proxy.deliver(subscription, event);
+      proxy.deliver(subscription, onlyReads, event);
     }
 
     @Override
@@ -91,6 +91,9 @@ final class Proxy implements StandIn {
 
   /** The same while the callback is one of those, and the line is that batch's. */
   private @Nullable DeliveryBatch serving;
+
+  /** The running handler's event, if that has no number of its own. */
+  @Nullable Event lent;
 
   private boolean inCallback;
   private boolean ended;
@@ -127,26 +130,31 @@ final class Proxy implements StandIn {
 
   @Override
   public void onEvent(Event event) {
-    deliver(0, event);
+    deliver(0, false, event);
   }
 
-  private void deliver(long subscription, Event event) {
-    callback(
-        () -> {
-          DeliveryBatch ahead = batch;
-          Line queued = ahead == null ? null : ahead.take(this, subscription, event);
-          if (queued != null) {
-            serving = ahead;
-            line = queued;
-            return serve(queued);
-          }
-          return exchange(
-              Kind.DELIVER,
-              out -> {
-                out.add(subscription);
-                Views.write(event, holdings, out);
-              });
-        });
+  private void deliver(long subscription, boolean onlyReads, Event event) {
+    lent = onlyReads ? event : null;
+    try {
+      callback(
+          () -> {
+            DeliveryBatch ahead = batch;
+            Line queued = ahead == null ? null : ahead.take(this, subscription, event);
+            if (queued != null) {
+              serving = ahead;
+              line = queued;
+              return serve(queued);
+            }
+            return exchange(
+                Kind.DELIVER,
+                out -> {
+                  out.add(subscription);
+                  Views.write(event, onlyReads, holdings, out);
+                });
+          });
+    } finally {
+      lent = null;
+    }
   }
 
   long number() {

@@ -4,6 +4,7 @@ import io.defcon.Event;
 import io.defcon.Part;
 import io.defcon.internal.site.Access;
 import io.defcon.internal.site.Bulk;
+import io.defcon.remote.internal.wire.Call;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -24,7 +25,7 @@ final class Views {
    * Adds the event's number, which it also gives; how many names follow, or -1 if the unit must
    * ask; which of those grant privileges when read, as bits; and each name with its value.
    */
-  static long write(Event event, Holdings holdings, List<@Nullable Object> out) {
+  static long write(Event event, boolean lent, Holdings holdings, List<@Nullable Object> out) {
     int head = out.size();
     Collections.addAll(out, null, null, null);
     int pairs = out.size();
@@ -54,7 +55,7 @@ final class Views {
     if (!whole) {
       out.subList(pairs, out.size()).clear();
     }
-    long number = holdings.received(event, small, large);
+    long number = lent ? Call.LENT : holdings.received(event, small, large);
     out.set(head, number);
     out.set(head + 1, whole ? (out.size() - pairs) / 2 : -1);
     out.set(head + 2, granting);

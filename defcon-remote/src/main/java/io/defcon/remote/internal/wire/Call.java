@@ -46,6 +46,9 @@ public enum Call {
   GET,
   VISIBLE_PARTS;
 
+  /** The number of an event that the running handler only reads. Neither side keeps count of it. */
+  public static final long LENT = 0;
+
   /** The weight of calls on events that a unit may make before it waits for an answer. */
   public static final long MAX_UNANSWERED = 2 << 20;
 

@@ -1,0 +1,85 @@
+package io.defcon.internal.unit;
+
+import io.defcon.Limit;
+import io.defcon.Tag;
+import io.defcon.host.Auditor;
+import io.defcon.host.Listener;
+import io.defcon.host.UnitInfo;
+import io.defcon.internal.report.AuditEntry;
+import io.defcon.internal.report.ListenerNotifier;
+import io.defcon.internal.report.Reports;
+import io.defcon.internal.sandbox.Text;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** Tells the host's listener and auditor what one family's units do. Thread-safe. */
+final class FamilyReports {
+  private final Reports reports;
+  private final ListenerNotifier notifier;
+
+  FamilyReports(Reports reports, ListenerNotifier notifier) {
+    this.reports = reports;
+    this.notifier = notifier;
+  }
+
+  void log(UnitInstance unit, String line) {
+    String text = Text.clip(String.valueOf(line));
+    send(unit, "log", (listener, info) -> listener.onLog(info, text));
+  }
+
+  void exception(UnitInstance unit, Throwable cause) {
+    send(unit, "exception", (listener, info) -> listener.onException(info, cause));
+  }
+
+  void gateFailed(UnitInstance unit, String gate, Throwable fault) {
+    Throwable cause = new IllegalStateException("The gate '" + gate + "' failed", fault);
+    send(unit, "gate", (listener, info) -> listener.onException(info, cause));
+  }
+
+  void denied(UnitInstance unit, String message) {
+    audit(unit, Auditor.Kind.DENIED, null, message);
+    send(unit, "denial", (listener, info) -> listener.onDenial(info, message));
+  }
+
+  void limitReached(UnitInstance unit, Limit limit, String effect) {
+    send(unit, limit, (listener, info) -> listener.onLimit(info, limit, effect));
+  }
+
+  /** A limit that ends the family is never held back by the rate of reports. */
+  void limitEnds(UnitInstance root, Limit limit, String reason) {
+    UnitInfo info = root.info();
+    reports.sendOnce(listener -> listener.onLimit(info, limit, reason));
+  }
+
+  /** Nor is a failure that is {@code last}. */
+  void failed(UnitInstance unit, Throwable cause, boolean last) {
+    UnitInfo info = unit.info();
+    if (last) {
+      reports.sendOnce(listener -> listener.onFailure(info, cause));
+    } else {
+      reports.send(info, "failure", listener -> listener.onFailure(info, cause));
+    }
+  }
+
+  /** The detail is made into text only if there is a trail. */
+  void audit(UnitInstance unit, Auditor.Kind kind, @Nullable Tag tag, Object detail) {
+    if (notifier.audits()) {
+      unit.reserveStack();
+      notifier.audit(
+          new AuditEntry(
+              unit.now(), unit.info(), kind, Optional.ofNullable(tag), detail.toString()));
+    }
+  }
+
+  /** Says how many reports have been held back. */
+  void flush() {
+    reports.flush();
+  }
+
+  private void send(UnitInstance unit, Object kind, BiConsumer<Listener, UnitInfo> report) {
+    unit.reserveStack();
+    UnitInfo info = unit.info();
+    reports.send(info, kind, listener -> report.accept(listener, info));
+  }
+}
