@@ -79,9 +79,9 @@
           <targetClasses>${mutated}</targetClasses>
           <excludedClasses>*Race*</excludedClasses>
           <targetTests>io.defcon.*Test</targetTests>
-          <!-- Tests with threads would kill mutants by timing out. -->
-          <excludedTestClasses>*Worker*,*Lifecycle*,*Resilience*,*Architecture*,*Artemis*,*LargeIndex*</excludedTestClasses>
-          <jvmArgs>-Djqwik.tries.default=300,-Djqwik.shrinking.default=OFF,-Xmx1g</jvmArgs>
+          <!-- Tests with threads would kill mutants by timing out, and each survivor would run the long ones. -->
+          <excludedTestClasses>*Worker*,*Lifecycle*,*Resilience*,*Architecture*,*Artemis*,*LargeIndex*,*NoLeak*,*.IndexTest</excludedTestClasses>
+          <jvmArgs>-Djqwik.shrinking.default=OFF,-Xmx1g,-XX:TieredStopAtLevel=1,-XX:+UseSerialGC</jvmArgs>
           <!-- A survivor runs every test, and on a busy machine would count as killed by a hang. -->
           <timeoutConstant>15000</timeoutConstant>
           <mutationThreshold>90</mutationThreshold>

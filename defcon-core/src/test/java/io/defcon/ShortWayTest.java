@@ -224,4 +224,36 @@ class ShortWayTest extends RuntimeTest {
       assertThat(echoes.get(2).getLong("part" + i)).isEqualTo(i);
     }
   }
+
+  /** More than a unit is given aliases for, too. */
+  @ParameterizedTest
+  @ValueSource(ints = {2, 9, 40})
+  void namesThatAUnitUsesAgainAndAgainKeepTheirMeaning(int count) {
+    List<String> names = IntStream.range(0, count).mapToObj(i -> "part" + i).toList();
+    List<Event> echoes = watch(Label.PUBLIC, type("echo"));
+    deploy(
+        unit(
+            c ->
+                c.subscribe(
+                    type("tick"),
+                    event -> {
+                      Event echo = c.createEvent().addPart("type", "echo");
+                      names.forEach(name -> echo.addPart(name, -event.getLong(name)));
+                      c.publish(echo);
+                    })));
+    for (int round = 0; round < 3 * count + 3; round++) {
+      send(
+          event -> {
+            event.addPart("type", "tick");
+            IntStream.range(0, count).forEach(i -> event.addPart("part" + i, i));
+          });
+    }
+    assertThat(echoes)
+        .hasSize(3 * count + 3)
+        .allSatisfy(
+            echo ->
+                assertThat(names)
+                    .allSatisfy(
+                        name -> assertThat(echo.getLong(name)).isEqualTo(-names.indexOf(name))));
+  }
 }

@@ -153,12 +153,27 @@ record Program(Threat threat, long seed, int units, int steps) {
         case 6, 7 -> contexts.snapshot(common.pick(deployed));
         case 8, 9 -> rollback(common.pick(deployed));
         case 10 -> contexts.offerWarm();
+        case 11 -> publishBehindBacklog();
         case 2, 3, 4 -> world.simulation.advance(Duration.ofMillis(500L * common.below(6)));
         default -> publish();
       }
       if (!common.oneIn(5)) {
         world.simulation.run();
       }
+    }
+
+    /**
+     * About as long a one as makes a port begin the search itself, so the two runs can differ in
+     * that.
+     */
+    private void publishBehindBacklog() {
+      if (common.oneIn(4)) {
+        Label nobodys = Label.secret(world.simulation.createTag("nobody's"));
+        IntStream.range(0, 127)
+            .forEach(i -> feed.publish(feed.createEvent().addPart(nobodys, "filler", i)));
+      }
+      publish();
+      publish();
     }
 
     /** Events of differing parts alone, and then one with both kinds mixed. */

@@ -13,6 +13,7 @@ import io.defcon.Privilege;
 import io.defcon.PrivilegeException;
 import io.defcon.Subscription;
 import io.defcon.UnitSpec;
+import io.defcon.testing.OnEachRuntime;
 import io.defcon.testing.Recorder;
 import java.io.IOException;
 import java.util.AbstractList;

@@ -9,6 +9,7 @@ import io.defcon.Limit;
 import io.defcon.LimitExceededException;
 import io.defcon.SubscriptionOptions;
 import io.defcon.host.Port;
+import io.defcon.testing.OnEachRuntime;
 import io.defcon.testing.Recorder;
 import java.util.List;
 import java.util.concurrent.Flow;

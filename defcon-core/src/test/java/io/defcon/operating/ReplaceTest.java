@@ -22,6 +22,7 @@ import io.defcon.UnitContext;
 import io.defcon.UnitSpec;
 import io.defcon.host.Port;
 import io.defcon.host.UnitHandle;
+import io.defcon.testing.OnEachRuntime;
 import io.defcon.testing.Recorder;
 import io.defcon.testing.Scripts;
 import java.io.IOException;

@@ -17,6 +17,7 @@ import io.defcon.Subscription;
 import io.defcon.UnitContext;
 import io.defcon.host.Port;
 import io.defcon.host.UnitHandle;
+import io.defcon.testing.OnEachRuntime;
 import io.defcon.testing.Recorder;
 import java.lang.ref.WeakReference;
 import java.util.List;

@@ -25,6 +25,7 @@ import io.defcon.UnitSpec;
 import io.defcon.host.Port;
 import io.defcon.host.Snapshot;
 import io.defcon.host.UnitHandle;
+import io.defcon.testing.OnEachRuntime;
 import io.defcon.testing.Recorder;
 import java.time.Duration;
 import java.time.Instant;

@@ -16,6 +16,11 @@ import java.util.Map;
 /** Makes up names, labels, values and filters, from so few that they often meet. */
 public final class Inventor {
   private static final List<String> NAMES = List.of("a", "a", "b", "b", "c", "a.k");
+
+  /** No literals, but the same objects each time. */
+  private static final List<String> OTHER_SPELLINGS =
+      NAMES.stream().map(name -> new String(name.toCharArray())).toList();
+
   private static final List<String> SELECTORS =
       List.of(
           "a IS NULL",
@@ -54,8 +59,8 @@ public final class Inventor {
 
   /** Sometimes not the literal, which has a quicker way. */
   public String name() {
-    String name = mind.pick(NAMES);
-    return mind.oneIn(4) ? new String(name.toCharArray()) : name;
+    String name = mind.pick(mind.oneIn(4) ? OTHER_SPELLINGS : NAMES);
+    return mind.oneIn(6) ? new String(name.toCharArray()) : name;
   }
 
   public Tag tag() {

@@ -53,15 +53,15 @@ public final class Alarms {
   /** Puts an alarm into a hole, or as far above or below that as it belongs. */
   private void settle(Alarm alarm, int hole) {
     int place = hole;
-    for (int parent;
-        place > 0 && alarm.isBefore(heap.get(parent = (place - 1) / 2));
-        place = parent) {
-      put(heap.get(parent), place);
+    while (place > 0 && alarm.isBefore(heap.get((place - 1) / 2))) {
+      put(heap.get((place - 1) / 2), place);
+      place = (place - 1) / 2;
     }
-    for (int child;
-        (child = firstChild(place)) >= 0 && heap.get(child).isBefore(alarm);
-        place = child) {
+    for (int child = firstChild(place);
+        child >= 0 && heap.get(child).isBefore(alarm);
+        child = firstChild(place)) {
       put(heap.get(child), place);
+      place = child;
     }
     put(alarm, place);
   }

@@ -85,12 +85,14 @@ public record View(Principal owner, Parts parts, @Nullable Label endorsers) {
   @SuppressWarnings("ReferenceEquality")
   private Column only(String name) {
     Column oldest = parts.shape.find(name);
-    if (oldest != null && oldest.name != name) {
+    Column found =
+        oldest != null && oldest.newest && sees(parts.label(oldest))
+            ? takePrivileges(oldest)
+            : onlyAmong(oldest, name);
+    if (found.name != name) {
       owner.expectAliases();
     }
-    return oldest != null && oldest.newest && sees(parts.label(oldest))
-        ? takePrivileges(oldest)
-        : onlyAmong(oldest, name);
+    return found;
   }
 
   private Column onlyAmong(@Nullable Column oldest, String name) {

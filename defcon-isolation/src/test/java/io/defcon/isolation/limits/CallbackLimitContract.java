@@ -96,6 +96,7 @@ abstract class CallbackLimitContract extends SandboxTest {
       strings = {
         "deep(2_000);",
         "stubborn();",
+        "new AbstractList<Object>() { public int size() { return 1; } public Object get(int i) { return c.createEvent().addPart(\"self\", this); } }.get(0);",
         "while (true) { try { deep(-1); } catch (StackOverflowError e) { } }",
         "Runnable[] self = new Runnable[1]; self[0] = () -> self[0].run(); self[0].run();",
         "List<Object> loop = new ArrayList<>(); loop.add(loop); while (true) { try { loop.hashCode(); } catch (Throwable e) { } }"

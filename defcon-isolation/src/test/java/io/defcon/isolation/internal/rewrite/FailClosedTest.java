@@ -58,7 +58,8 @@ class FailClosedTest {
     ClassPool pool = new ClassPool(Map.of(), Map.of());
     Judge judge =
         new Judge(pool, Verdicts.shipped(Runtime.version().feature()).orElseThrow(), Map.of());
-    OutputScan scan = new OutputScan(pool, judge, new CallSites(List.of()), new EnumRule(pool, judge));
+    OutputScan scan =
+        new OutputScan(pool, judge, new CallSites(List.of()), new EnumRule(pool, judge));
     try (InputStream in = getClass().getResourceAsStream("FailClosedTest$" + name + ".class")) {
       ClassNode type = new ClassNode();
       new ClassReader(in).accept(type, 0);

@@ -34,6 +34,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.stream.Stream;
@@ -121,7 +122,7 @@ public final class ChildFuzzer implements Site, Link {
     Flat.write(Filter.parse("open IS NOT NULL OR secret LIKE 'the%'"), values);
     Flat.write(SubscriptionOptions.defaults(), values);
     if (call == Call.SUBSCRIBE) {
-      values.add(true);
+      Collections.addAll(values, true, false);
     } else {
       Flat.write(UnitSpec.of(Flows.Clerk.class), values);
     }
