@@ -33,8 +33,7 @@ final class Launch {
       List.of(
           "-XX:+UseSerialGC",
           "-Xmn8m", // Frequent young collections tell the parent early what it can let go of.
-          "-XX:SurvivorRatio=3", // A weak reference that spills into the old generation is cleared
-                                 // late.
+          "-XX:SurvivorRatio=3", // Weak references that spill from there are cleared late.
           "-XX:+ExitOnOutOfMemoryError",
           "-XX:+UseCountedLoopSafepoints", // Or a long loop would keep the JVM from halting.
           "-XX:LoopStripMiningIter=1000",
