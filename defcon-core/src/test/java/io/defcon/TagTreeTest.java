@@ -7,6 +7,8 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -55,5 +57,26 @@ class TagTreeTest {
       assertThat(TagTree.hash(setOf(tags.subList(0, size))))
           .isEqualTo(Set.copyOf(tags.subList(0, size)).hashCode());
     }
+  }
+
+  @Test
+  void tagsThatShareTheHiddenHalfOfAnIdStillHaveOneShape() {
+    List<Tag> twins =
+        LongStream.range(0, 9)
+            .mapToObj(i -> new Tag(i * 7 % 9, 1, 0, "state"))
+            .collect(Collectors.toList());
+    Object plain = setOf(twins);
+    Collections.reverse(twins);
+    assertSameShape(setOf(twins), plain);
+  }
+
+  @Test
+  void labelsThatDifferMostlyHashApart() {
+    assertThat(
+            tags.stream()
+                .flatMap(tag -> Stream.of(Label.secret(tag), Label.endorsed(tag)))
+                .map(Label::hashCode)
+                .distinct())
+        .hasSize(2 * tags.size());
   }
 }

@@ -3,9 +3,17 @@ package io.defcon.internal.flow;
 import static io.defcon.Privilege.ADD;
 import static io.defcon.Privilege.REMOVE;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.defcon.Label;
+import io.defcon.LabelChange;
+import io.defcon.Limit;
+import io.defcon.LimitExceededException;
+import io.defcon.Limits;
 import io.defcon.testing.Principals;
 import io.defcon.testing.RuntimeTest;
+import io.defcon.testing.Scripts;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -40,5 +48,30 @@ class PrincipalTest extends RuntimeTest {
     assertThat(holders).allMatch(holder -> holder.holds(red, REMOVE));
     assertThat(holders.stream().filter(holder -> holder.holds(red, ADD)))
         .containsExactlyElementsOf(holders.subList(150, 300));
+  }
+
+  @Test
+  void aDraftIsSparedTheChecksOfLimitsOnlyWhileItCannotReachThem() {
+    int stamp = unit.draftStamp();
+    unit.grant(red, ADD);
+    unit.changeOut(LabelChange.ADD_SECRECY, red);
+    assertThat(List.of(stamp, unit.draftStamp()))
+        .doesNotHaveDuplicates()
+        .doesNotContain(Draft.UNSTAMPED);
+  }
+
+  @Test
+  void anOutputLabelThatIsPastTheLimitCannotBeAskedFor() {
+    restart(Limits.defaults().with(Limit.TAGS_PER_LABEL, 1));
+    Label large = Label.secret(red, blue);
+    deploy(
+        Scripts.unit(
+                c -> {
+                  assertThatThrownBy(() -> c.createEvent().addPart(c.outputLabel(), "part", 1))
+                      .isInstanceOf(LimitExceededException.class);
+                  seen.add(c.createEvent().addPart("part", 1));
+                })
+            .output(large));
+    assertThat(seen).hasSize(1);
   }
 }

@@ -33,6 +33,7 @@ class RoundTest {
   private static final int FRAMES = QUOTA.frames;
 
   private final List<String> log = new ArrayList<>();
+  private final List<String> seen = new ArrayList<>();
   private final Slot slot = UnitThread.slot();
   private final Round round = new Round();
   private Group group;
@@ -169,5 +170,73 @@ class RoundTest {
     assertThat(run(inEvent ? priced(2).addSecretPart("note", 1, tag) : priced(2)))
         .isEqualTo(!inEvent);
     assertThat(log).containsExactly("watched", "called", inEvent ? "finished" : "called");
+  }
+
+  /** Each row has one on a bound among others that are within theirs. */
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "price > 2 AND size > 0",
+        "price < 2 AND size > 0",
+        "price > 0 AND size > 5",
+        "price > 0 AND size < 5"
+      })
+  void aRowCallsNobodyWhoseStrictBoundIsOnlyReached(String selector) {
+    Stream.of("price > 0 AND size > 0", selector, "price > 0 AND size > 0")
+        .forEach(each -> subscribe(each, true, event -> seen.add(each)));
+    run(priced(2).addPart("size", 5));
+    assertThat(seen).hasSize(2).doesNotContain(selector);
+    assertThat(log).doesNotContain("handed");
+  }
+
+  @Test
+  void aRangeOnAPartBeyondTheEventsFieldsIsCalledDirectlyToo() {
+    subscribe("last > 1", true, event -> {});
+    run(priced(0).addPart("b", 0).addPart("c", 0).addPart("d", 0).addPart("last", 2));
+    assertThat(log).containsExactly("watched", "called");
+  }
+
+  @Test
+  void oneThatLeavesARowAfterThatHasGrownIsNotCalled() {
+    List<Subscriber> later = new ArrayList<>();
+    subscribe(
+        "price IS NOT NULL",
+        true,
+        event -> {
+          IntStream.range(0, 4)
+              .forEach(i -> subscribe("price IS NOT NULL", true, newer -> seen.add("newer")));
+          group = Group.without(group, later.get(0));
+        });
+    later.add(subscribe("price IS NOT NULL", true, event -> seen.add("gone")));
+    subscribe("price IS NOT NULL", true, event -> seen.add("stayed"));
+    round.begin((Draft) priced(2), orders);
+    round.run(group, sandboxed -> slot);
+    assertThat(seen).containsExactly("stayed");
+  }
+
+  @Test
+  void aRowGivesBackTheRoomOfThoseThatHaveLeft() {
+    List<Subscriber> all =
+        IntStream.range(0, 100).mapToObj(i -> subscribe("price > 1", true, event -> {})).toList();
+    all.subList(0, 95).forEach(subscriber -> group = Group.without(group, subscriber));
+    assertThat(((Row) group).orders).hasSizeBetween(5, 12);
+    assertThat(Group.members(group)).isEqualTo(all.subList(95, 100));
+  }
+
+  @Test
+  void oneThatIsCancelledAndStillInItsRowGetsNothing() {
+    open = false;
+    subscribe("price > 1", true, event -> {}).markCancelled();
+    run(priced(2));
+    assertThat(log).isEmpty();
+  }
+
+  @Test
+  void aRoundRunsFromItsBeginningToItsEnd() {
+    assertThat(round.isRunning()).isFalse();
+    round.begin((Draft) priced(2), 0);
+    assertThat(round.isRunning()).isTrue();
+    round.end();
+    assertThat(round.isRunning()).isFalse();
   }
 }

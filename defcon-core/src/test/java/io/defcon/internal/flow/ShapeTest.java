@@ -5,7 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ShapeTest {
   @Test
@@ -18,5 +23,51 @@ class ShapeTest {
     }
     System.gc();
     assertThat(shapes.stream().filter(shape -> !shape.refersTo(null)).count()).isLessThan(10_000);
+  }
+
+  private static Shape of(String prefix, int parts) {
+    Shape shape = Shape.EMPTY;
+    for (int i = 0; i < parts; i++) {
+      shape = shape.plus(prefix + i, Shape.LONG);
+    }
+    return shape;
+  }
+
+  /** A full cache can lose any shape to the next, so it takes a few tries. */
+  private static boolean isShared(Supplier<Shape> build) {
+    return IntStream.range(0, 20).anyMatch(i -> build.get().equals(build.get()));
+  }
+
+  @Test
+  void eventsThatAreBuiltAlikeShareAShapeIfThatIsSmall() {
+    assertThat(isShared(() -> of("small", 32))).isTrue();
+    assertThat(isShared(() -> of("large", 33))).isFalse();
+    assertThat(isShared(() -> of("x".repeat(63), 1))).isTrue();
+    assertThat(isShared(() -> of("x".repeat(64), 1))).isFalse();
+  }
+
+  @Test
+  void manyShapesThatFollowOneAreEachFoundAgain() {
+    Shape first = of("many", 1);
+    List<String> names = IntStream.range(0, 200).mapToObj(i -> "next" + i).toList();
+    for (int form : List.of(Shape.LONG, Shape.DOUBLE)) {
+      List<Shape> shapes = names.stream().map(name -> first.plus(name, form)).toList();
+      assertThat(names.stream().map(name -> first.plus(name, form)).filter(shapes::contains))
+          .hasSizeGreaterThan(100);
+      assertThat(shapes).allMatch(shape -> shape.columns()[1].form == form);
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {0, 40})
+  void theNewestPartOfANameIsFound(int before) {
+    Shape shape =
+        of("before", before)
+            .plus("a", Shape.LONG)
+            .plus("a", Shape.LONG)
+            .plus("b", Shape.LONG)
+            .plus("a", Shape.CARRIES);
+    assertThat(Stream.of("a", String.valueOf(new char[] {'a'}), "b", "c").map(shape::lastPosition))
+        .containsExactly(before + 1, before + 1, before + 2, -1);
   }
 }
