@@ -12,6 +12,7 @@ import io.defcon.Tag;
 import io.defcon.testing.Principals;
 import io.defcon.testing.RuntimeTest;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -149,5 +150,24 @@ class PartsTest extends RuntimeTest {
     assertThat(event.mayHave(Reading.markOf("price"))).isTrue();
     assertThat(IntStream.range(0, 1_000).filter(i -> event.mayHave(Reading.markOf("name" + i))))
         .hasSizeLessThan(100);
+  }
+
+  @Test
+  void aPartFromAnotherNodeKeepsItsPrivilegesAndCanBeMergedIn() {
+    List<Map.Entry<Tag, Privilege>> privileges =
+        List.of(Map.entry(red, Privilege.ADD), Map.entry(blue, Privilege.REMOVE));
+    LabelledPart key = LabelledPart.imported("key", Label.PUBLIC, 1, privileges);
+    LabelledPart bare = LabelledPart.imported("bare", Label.PUBLIC, 1, List.of());
+    assertThat(key.privileges()).containsExactlyInAnyOrderElementsOf(privileges);
+    assertThat(bare.privileges()).isEmpty();
+    assertThat(Stream.of(key, bare).filter(LabelledPart::carriesPrivileges)).containsExactly(key);
+    assertThat(key.hashCode()).isNotEqualTo(bare.hashCode());
+
+    History history = new Draft(new LabelledPart[] {bare}, new Author()).history();
+    assertThat(history.mergeImported(List.of(), new LabelledPart[0])).isNull();
+    Parts merged = history.mergeImported(List.of(), new LabelledPart[] {key});
+    Principal reader = Principals.unlabelled();
+    assertThat(Received.on(merged, reader, null).getLong("key")).isEqualTo(1);
+    assertThat(reader.holds(red, Privilege.ADD)).isTrue();
   }
 }

@@ -10,6 +10,8 @@ import io.defcon.LabelChange;
 import io.defcon.Limit;
 import io.defcon.LimitExceededException;
 import io.defcon.Limits;
+import io.defcon.Tag;
+import io.defcon.internal.entropy.Entropy;
 import io.defcon.testing.Principals;
 import io.defcon.testing.RuntimeTest;
 import io.defcon.testing.Scripts;
@@ -73,5 +75,24 @@ class PrincipalTest extends RuntimeTest {
                 })
             .output(large));
     assertThat(seen).hasSize(1);
+  }
+
+  @Test
+  void aTagKeepsOnlyItsFirstFewHoldersItself() {
+    assertThat(
+            Stream.generate(Principals::unlabelled)
+                .limit(4)
+                .map(
+                    holder -> {
+                      holder.grant(red, ADD);
+                      return TagState.of(red).isFull();
+                    }))
+        .containsExactly(false, false, true, true);
+  }
+
+  @Test
+  void theHostCanTellAUnitsTagFromItsOwn() {
+    Tag made = Entropy.secret().newTag(unit.newTagState("made"));
+    assertThat(Stream.of(red, made).filter(TagState::isMadeByUnit)).containsExactly(made);
   }
 }

@@ -239,4 +239,14 @@ class RoundTest {
     round.end();
     assertThat(round.isRunning()).isFalse();
   }
+
+  /** A pull unit asks again when it takes an event out of its mailbox. */
+  @Test
+  void aSubscriptionWantsWhatMatchesUntilItIsCancelled() {
+    Subscriber subscriber = subscribe("price > 1", true, event -> {});
+    assertThat(subscriber.wants((Draft) priced(2))).isTrue();
+    assertThat(subscriber.wants((Draft) priced(0))).isFalse();
+    subscriber.markCancelled();
+    assertThat(subscriber.wants((Draft) priced(2))).isFalse();
+  }
 }
