@@ -19,7 +19,6 @@ final class Controls {
   private static final Runnable END_OF_GENERATION = () -> {};
 
   private final Queue<Runnable> queue = new ConcurrentLinkedQueue<>();
-
   private final Queue<Runnable> followUps = new ArrayDeque<>(2);
 
   /** The controls that have not finished, plus {@link #TASK} for each such task in a queue. */

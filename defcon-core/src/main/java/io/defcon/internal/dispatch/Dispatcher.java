@@ -40,6 +40,7 @@ public final class Dispatcher {
     CLOSED
   }
 
+  /** So many items in the inbox show that the worker is behind. */
   private static final int FAR_AHEAD = 128;
 
   private final RuntimeClock clock;
@@ -323,7 +324,6 @@ public final class Dispatcher {
   }
 
   private void pass(Message message) {
-
     Intake[] all = intakes;
     if (all.length > 1) {
       gate.send(message);

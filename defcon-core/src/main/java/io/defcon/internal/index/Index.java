@@ -47,7 +47,6 @@ public final class Index {
   /** Files a subscription after all the others. */
   public void add(Indexed entry, Plan plan) {
     entry.place(++lastOrder, plan);
-
     List<Node> nodes = new ArrayList<>(2);
     for (List<Requirement> route : plan.routes()) {
       file(entry, root, route, 0, nodes);

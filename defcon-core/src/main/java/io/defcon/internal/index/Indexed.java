@@ -9,7 +9,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A subscription, as the index sees it. Its fields are the worker's. */
 public abstract class Indexed extends Subscriber {
-
   static final Node[] NOWHERE = {};
 
   Node[] nodes = NOWHERE;

@@ -43,7 +43,7 @@ public final class Node extends Table.Entry {
   /** Whether each is also filed with its reader, as they are once there are more than a few. */
   boolean crowded;
 
-  /** Whether a search ends here with those alone, and has come by some value. */
+  /** Whether it is a leaf below the root, and has only labelled subscriptions. */
   boolean simple;
 
   /** Managed subscriptions and taps. */

@@ -131,7 +131,6 @@ class Table<E extends Table.Entry> {
   private void resize(int length) {
     @Nullable Entry[] old = slots;
     slots = new Entry[length];
-
     for (Entry first : old) {
       Entry entry = first;
       while (entry != null) {

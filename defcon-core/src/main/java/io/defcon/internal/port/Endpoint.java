@@ -19,7 +19,6 @@ import io.defcon.internal.report.Reports;
 final class Endpoint extends Reader {
   final Ports ports;
   final Worker worker;
-
   final Reports reports;
   final Roster<Receiver> subscriptions = new Roster<>();
   private final UnitInfo info;

@@ -27,7 +27,6 @@ final class Family {
   private final Worker worker;
   private final Catalog catalog;
   private final Quota quota;
-
   private final Registry registry;
   private final @Nullable UsageMeter usage;
   final long number;

@@ -39,7 +39,6 @@ import org.jspecify.annotations.Nullable;
  * on the unit's own thread unless a method says otherwise.
  */
 class UnitInstance extends CallbackRunner {
-
   final Entropy entropy;
   final Family family;
 
@@ -70,7 +69,6 @@ class UnitInstance extends CallbackRunner {
       Family family, Role role, Blueprint blueprint, Kind kind, Labels labels, Entropy entropy) {
     super(kind, labels, family, role, blueprint.type());
     this.family = family;
-
     this.entropy = entropy;
     this.type = blueprint.type();
     this.config = blueprint.spec().config;
