@@ -33,8 +33,7 @@ check() {
   fuzz trading-demo io.defcon.demo.files.TickFuzzer 4096 $seconds
   fuzz defcon-isolation io.defcon.isolation.fuzz.JarFuzzer 32 $seconds
   fuzz defcon-remote io.defcon.remote.internal.wire.WireFuzzer 1024 $seconds
-  # Its first input takes several seconds, since it loads and instruments a whole runtime.
-  fuzz defcon-remote io.defcon.remote.internal.parent.ChildFuzzer 256 $((seconds + 10))
+  fuzz defcon-remote io.defcon.remote.internal.parent.ChildFuzzer 256 $seconds
   fuzz defcon-remote io.defcon.remote.node.RecordFuzzer 1024 $seconds
   fuzz defcon-gateway io.defcon.gateway.BodyFuzzer 1024 $seconds
 }

@@ -167,6 +167,11 @@ public final class ChildFuzzer implements Site, Link {
     return out.toByteArray();
   }
 
+  /** Loading and instrumenting a whole runtime is slow, and must not count as an input's time. */
+  public static void fuzzerInitialize() throws IOException {
+    run(new byte[0]);
+  }
+
   public static void fuzzerTestOneInput(byte[] input) throws IOException {
     run(input);
   }
