@@ -3,8 +3,10 @@ package cases;
 import io.defcon.Delivery;
 import io.defcon.Event;
 import io.defcon.Filter;
+import io.defcon.Label;
 import io.defcon.LabelChange;
 import io.defcon.Limit;
+import io.defcon.LimitExceededException;
 import io.defcon.PullContext;
 import io.defcon.PullUnit;
 import io.defcon.Subscription;
@@ -13,6 +15,7 @@ import io.defcon.UnitSpec;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -188,6 +191,44 @@ public final class Callbacks {
     @Override
     public void onStop() {
       publish("farewell", 1);
+    }
+  }
+
+  /** Adds half a mebibyte to events that already have that much, by each way of getting it. */
+  public static class Bulky extends Case {
+    @Override
+    protected void begin() {
+      String half = "x".repeat(1 << 19);
+      on(
+          "bulk",
+          e -> {
+            Event own = c.createEvent().addPart("a", half);
+            for (Event event :
+                List.of(
+                    own, c.cloneEvent(own, Label.PUBLIC), c.createEvent().addVisibleParts(own))) {
+              try {
+                event.addPart("b", half);
+              } catch (LimitExceededException refusal) {
+                see(String.join(",", event.addPart("c", 1).partNames()));
+              }
+            }
+          });
+    }
+  }
+
+  /** Overflows the stack in a regular expression. */
+  public static class Matching extends Case {
+    @Override
+    protected void begin() {
+      on(
+          "match",
+          e -> {
+            try {
+              see("ab".repeat(e.getLong("n") == 1 ? 500_000 : 5).matches("(a|b)*"));
+            } finally {
+              see("finally");
+            }
+          });
     }
   }
 

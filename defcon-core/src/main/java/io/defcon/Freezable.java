@@ -13,8 +13,8 @@ public abstract sealed class Freezable
     permits FreezableList, FreezableSet, FreezableMap, FreezableBytes {
   final Nesting nesting;
 
-  Freezable(int height) {
-    nesting = new Nesting(height);
+  Freezable(int height, long size) {
+    nesting = new Nesting(height, size);
   }
 
   /** Whether this object, or one that contains it, has been frozen. */
@@ -43,6 +43,7 @@ public abstract sealed class Freezable
   final void adopt(Object value, boolean hashed) {
     checkMutable();
     if (Values.isScalar(value)) {
+      nesting.grow(ValueSize.PLACE + ValueSize.ofScalar(value));
       return;
     }
     Values.Shape shape = Values.inspect(value);
@@ -59,10 +60,12 @@ public abstract sealed class Freezable
       shape.unfrozen().forEach(Freezable::freeze);
     }
     nesting.recount(0, shape.height());
+    nesting.grow(ValueSize.PLACE + shape.size());
   }
 
   /** Undoes one {@link #adopt}. */
   final void disown(Object value) {
+    nesting.grow(-ValueSize.PLACE - ValueSize.of(value));
     if (Values.isScalar(value)) {
       return;
     }

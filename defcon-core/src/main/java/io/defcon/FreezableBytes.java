@@ -11,13 +11,13 @@ public final class FreezableBytes extends Freezable {
 
   /** That many zero bytes. */
   public FreezableBytes(int length) {
-    super(0);
+    super(0, length);
     bytes = new byte[length];
   }
 
   /** An unfrozen copy of the array. */
   public FreezableBytes(byte[] contents) {
-    super(0);
+    super(0, contents.length);
     bytes = contents.clone();
   }
 

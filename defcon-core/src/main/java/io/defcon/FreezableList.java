@@ -22,7 +22,7 @@ public final class FreezableList<E> extends Freezable implements List<E>, Random
 
   /** An empty list. */
   public FreezableList() {
-    super(1);
+    super(1, 0);
   }
 
   /** An unfrozen list with the given elements. */
@@ -222,6 +222,6 @@ public final class FreezableList<E> extends Freezable implements List<E>, Random
 
   @Override
   public String toString() {
-    return elements.toString();
+    return ValueText.of(this);
   }
 }

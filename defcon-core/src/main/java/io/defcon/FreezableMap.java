@@ -18,7 +18,7 @@ public final class FreezableMap<K, V> extends Freezable implements Map<K, V> {
 
   /** An empty map. */
   public FreezableMap() {
-    super(1);
+    super(1, 0);
   }
 
   /** An unfrozen map with the given entries. */
@@ -100,6 +100,6 @@ public final class FreezableMap<K, V> extends Freezable implements Map<K, V> {
 
   @Override
   public String toString() {
-    return table.toString();
+    return ValueText.of(this);
   }
 }

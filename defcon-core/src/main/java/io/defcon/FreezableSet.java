@@ -19,7 +19,7 @@ public final class FreezableSet<E> extends Freezable implements Set<E> {
 
   /** An empty set. */
   public FreezableSet() {
-    super(1);
+    super(1, 0);
   }
 
   /** An unfrozen set with the given elements. */
@@ -120,6 +120,6 @@ public final class FreezableSet<E> extends Freezable implements Set<E> {
 
   @Override
   public String toString() {
-    return elements.toString();
+    return ValueText.of(this);
   }
 }

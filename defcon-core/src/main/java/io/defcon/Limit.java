@@ -22,6 +22,11 @@ public enum Limit {
   TAGS_PER_LABEL(100_000),
   /** Parts that one unit adds to one event: 1,024. The call throws. */
   PARTS_PER_EVENT(1_024),
+  /**
+   * Mebibytes that one unit puts into one event or one request to a gate, counted as if written out
+   * in full: 16. The call throws.
+   */
+  VALUE_MIB(16),
   /** Live children and instances of one deployment: 250,000. The new one is not started. */
   DESCENDANTS(250_000),
   /** Live pull units among those: 256. The new one is not started. */

@@ -17,6 +17,9 @@ public final class Limits {
   /** Combining n sets makes up to 2 to the n candidates. */
   private static final int MOST_SECRECY_SETS = 12;
 
+  /** The JVM has no longer string or array. */
+  private static final int MOST_VALUE_MIB = 2_048;
+
   private final Map<Limit, Object> values;
 
   private Limits(Map<Limit, Object> values) {
@@ -31,7 +34,12 @@ public final class Limits {
   /** A copy with one count set. */
   public Limits with(Limit limit, int count) {
     int least = limit == Limit.DESCENDANTS || limit == Limit.PULL_THREADS ? 0 : 1;
-    int most = limit == Limit.MANAGED_SECRECY_SETS ? MOST_SECRECY_SETS : Integer.MAX_VALUE;
+    int most =
+        switch (limit) {
+          case MANAGED_SECRECY_SETS -> MOST_SECRECY_SETS;
+          case VALUE_MIB -> MOST_VALUE_MIB;
+          default -> Integer.MAX_VALUE;
+        };
     if (count < least || count > most) {
       throw new IllegalArgumentException(
           limit + " must be from " + least + " to " + most + ", not " + count + ".");

@@ -8,6 +8,7 @@ import java.util.Collections;
 import java.util.Deque;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -31,8 +32,39 @@ final class Nesting {
   /** How many of the contents have each height, which keeps {@link #height} exact on removal. */
   private int @Nullable [] heights;
 
-  Nesting(int height) {
+  /** As {@link ValueSize} counts it. Each change is passed up, so that freezing need not look. */
+  private long size;
+
+  Nesting(int height, long size) {
     this.height = height;
+    this.size = size;
+  }
+
+  long size() {
+    return size;
+  }
+
+  /** Changes its size, and that of each container as often as that holds it. */
+  void grow(long change) {
+    size = ValueSize.plus(size, change);
+    if (containers == null) {
+      return;
+    } else if (containers.next == null) {
+      containers.container.grow(change);
+      return;
+    }
+    // Level by level, since the paths to the top can be far more than the containers.
+    for (Map<Nesting, Long> level = Map.of(this, change); !level.isEmpty(); ) {
+      Map<Nesting, Long> above = new IdentityHashMap<>();
+      level.forEach(
+          (node, bytes) -> {
+            for (Link link = node.containers; link != null; link = link.next) {
+              above.merge(link.container, bytes, ValueSize::plus);
+            }
+          });
+      above.forEach((node, bytes) -> node.size = ValueSize.plus(node.size, bytes));
+      level = above;
+    }
   }
 
   int height() {

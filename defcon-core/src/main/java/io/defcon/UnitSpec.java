@@ -88,6 +88,18 @@ public final class UnitSpec {
     return change(copy -> copy.essential = true);
   }
 
+  /**
+   * The worker, counted from 0, that runs this deployment and its descendants. Otherwise
+   * deployments go to the workers in turn. For the host only.
+   */
+  public UnitSpec worker(int number) {
+    if (number < 0) {
+      throw new IllegalArgumentException(
+          "Workers are counted from 0, so there is no " + number + ".");
+    }
+    return change(copy -> copy.worker = number);
+  }
+
   /** What becomes of the deployed unit if it throws. For the host only. */
   public UnitSpec onFailure(FailurePolicy policy) {
     return change(copy -> copy.policy = policy.data);

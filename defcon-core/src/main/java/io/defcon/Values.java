@@ -62,8 +62,8 @@ final class Values {
           Tag.class,
           Label.class);
 
-  /** A value's levels of nesting, and the outermost objects in it that are still to be frozen. */
-  record Shape(int height, List<Freezable> unfrozen) {}
+  /** A value's levels of nesting, its size, and the outermost objects in it that are unfrozen. */
+  record Shape(int height, long size, List<Freezable> unfrozen) {}
 
   private Values() {}
 
@@ -136,43 +136,45 @@ final class Values {
 
   /** Checks that {@code data} is a value as it stands, and changes nothing. */
   static Shape inspect(Object data) {
-    List<Freezable> unfrozen = new ArrayList<>(0);
-    return new Shape(height(data, 1, unfrozen, null), unfrozen);
+    return inspect(data, 1, new ArrayList<>(0), null);
   }
 
-  private static int height(
-      Object data, int depth, List<Freezable> unfrozen, @Nullable Map<Object, Integer> measured) {
+  private static Shape inspect(
+      Object data, int depth, List<Freezable> unfrozen, @Nullable Map<Object, Shape> measured) {
     if (data instanceof Freezable freezable) {
       if (!freezable.isFrozen()) {
         unfrozen.add(freezable);
       }
-      return freezable.nesting.height();
+      return new Shape(freezable.nesting.height(), freezable.nesting.size(), unfrozen);
     }
     if (isScalar(data)) {
-      return 0;
+      return new Shape(0, ValueSize.ofScalar(data), unfrozen);
     }
     checkHostType(data);
     checkDepth(depth);
-    Map<Object, Integer> known = measured;
+    Map<Object, Shape> known = measured;
     int tallest = 0;
+    long size = ValueSize.SMALL_OBJECT * (1L + Components.count(data));
     for (Object content : Components.contents(data)) {
       if (content == null) {
         throw new IllegalArgumentException(
             data.getClass().getName() + " holds null, which is not a value. Fill every field.");
+      } else if (isScalar(content)) {
+        size = ValueSize.plus(size, ValueSize.ofScalar(content));
+        continue;
       }
-      if (!isScalar(content)) {
-        known = known == null ? new IdentityHashMap<>(4) : known;
-        Integer height = known.get(content);
-        if (height == null) {
-          height = height(content, depth + 1, unfrozen, known);
-          known.put(content, height);
-        }
-        tallest = Math.max(tallest, height);
+      known = known == null ? new IdentityHashMap<>(4) : known;
+      Shape inner = known.get(content);
+      if (inner == null) {
+        inner = inspect(content, depth + 1, unfrozen, known);
+        known.put(content, inner);
       }
+      tallest = Math.max(tallest, inner.height);
+      size = ValueSize.plus(size, inner.size);
     }
     int height = data instanceof Enum && tallest == 0 ? 0 : tallest + 1;
     checkDepth(height);
-    return height;
+    return new Shape(height, size, unfrozen);
   }
 
   private static void checkHostType(Object data) {

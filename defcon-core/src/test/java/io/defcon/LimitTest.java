@@ -43,6 +43,7 @@ class LimitTest extends RuntimeTest {
     assertThat(limits.time(Limit.DRAIN_TIME)).hasSeconds(10);
     assertThat(limits.time(Limit.CALLBACK_CPU_TIME)).hasSeconds(2);
     assertThat(limits.count(Limit.CALLBACK_ALLOCATED_MIB)).isEqualTo(256);
+    assertThat(limits.count(Limit.VALUE_MIB)).isEqualTo(16);
     assertThat(limits.count(Limit.CALLBACK_FRAMES)).isEqualTo(2_000);
   }
 

@@ -311,10 +311,10 @@ class ValueTest extends RuntimeTest {
   void nestingStopsAt64LevelsHoweverItIsBuilt() {
     List<UnaryOperator<Object>> wrappers =
         List.of(
-            x -> List.of(x, x),
+            x -> List.of(x, 1),
             x -> Map.of("k", x),
             Holder::new,
-            x -> new FreezableList<>(List.of(x, x)));
+            x -> new FreezableList<>(List.of(1, x)));
     for (UnaryOperator<Object> wrap : wrappers) {
       Object deep = Stream.iterate((Object) 1, wrap).skip(64).findFirst().orElseThrow();
       assertThat(stored(deep) != null).isTrue();

@@ -33,6 +33,8 @@ class DeploymentErrorsTest extends CommandRuns {
       units: {a: {jar: a.jar, config: {x: }}}                | expected a value, and found nothing
       units: {a: {jar: a.jar, on-failure: retry}}            | unknown failure policy
       units: {a: {jar: a.jar, essential: yes}}               | expected true or false
+      units: {a: {jar: a.jar, worker: 1}}                    | the last is 0; name another, or raise 'workers'
+      units: {a: {jar: a.jar, worker: 0, jvm: x}}            | a worker of its own
       units: {a: {jar: a}}                                   | unknown jar 'a'
       units: {a: {jar: a.jar, isolation: proces}}            | did you mean 'process'?
       units: {a: {jar: a.jar, heap-mib: 64}}                 | add 'isolation: process'

@@ -157,11 +157,11 @@ class RunTest extends CommandRuns {
   }
 
   @Test
-  void aValueThatIsEndlessToWriteIsLeftOut() throws IOException {
+  void aValueThatIsTooLongForALineIsLeftOut() throws IOException {
     jar(
         """
-        Object v = 1;
-        for (int i = 0; i < 50; i++) { var l = new FreezableList<Object>(); l.add(v); l.add(v); v = l; }
+        Object v = "leaf";
+        for (int i = 0; i < 19; i++) { var l = new FreezableList<Object>(); l.add(v); l.add(v); v = l; }
         c.publish(c.createEvent().addPart("said", v));
         c.publish(c.createEvent().addPart("said", c.createTag("a secret")));
         """);

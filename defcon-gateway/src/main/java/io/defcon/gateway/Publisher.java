@@ -1,6 +1,7 @@
 package io.defcon.gateway;
 
 import io.defcon.Event;
+import io.defcon.Limit;
 import io.defcon.LimitExceededException;
 import io.defcon.host.Port;
 import java.io.IOException;
@@ -53,11 +54,7 @@ final class Publisher {
       } catch (Problem problem) {
         throw problem.with("index", events.size());
       } catch (LimitExceededException e) {
-        throw new Problem(
-                413,
-                "An event has more fields than the runtime takes as parts of one event (1,024 by default), where an object counts once for each set of audiences in it. Nest some, or split it.")
-            .with("limit", "parts-per-event")
-            .with("index", events.size());
+        throw tooLarge(e).with("index", events.size());
       }
     }
     int accepted = 0;
@@ -84,6 +81,18 @@ final class Publisher {
     } finally {
       services.meters().published.add(accepted);
     }
+  }
+
+  private static Problem tooLarge(LimitExceededException refusal) {
+    return String.valueOf(refusal.getMessage()).contains(Limit.VALUE_MIB.name())
+        ? new Problem(
+                413,
+                "An event's values are larger than the runtime takes (16 MiB by default, where each number in a list counts 16 bytes). Split it.")
+            .with("limit", "value-mib")
+        : new Problem(
+                413,
+                "An event has more fields than the runtime takes as parts of one event (1,024 by default), where an object counts once for each set of audiences in it. Nest some, or split it.")
+            .with("limit", "parts-per-event");
   }
 
   private static Problem stopped(String why, int accepted) {

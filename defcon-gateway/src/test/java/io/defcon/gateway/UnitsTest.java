@@ -116,17 +116,17 @@ class UnitsTest extends Fleet {
   }
 
   @Test
-  void aValueThatIsEndlessToWriteIsReportedAsMissedAndTheStreamGoesOn() throws IOException {
+  void aValueThatIsTooLongAsJsonIsReportedAsMissedAndTheStreamGoesOn() throws IOException {
     start();
     Feed feed = a.watch("TRUE");
     Port port = defcon.openPort("host", Label.PUBLIC);
-    List<Object> endless = new FreezableList<>();
-    for (int level = 0; level < 50; level++) {
-      endless = new FreezableList<>(List.of(endless, endless));
+    List<Object> doubled = new FreezableList<>(List.of("x".repeat(12 << 10)));
+    for (int level = 0; level < 10; level++) {
+      doubled = new FreezableList<>(List.of(doubled, doubled));
     }
 
-    port.publish(port.createEvent().addPart("x", endless));
-    port.publish(port.createEvent().addPart("x", BigInteger.ONE.shiftLeft(50_000_000)));
+    port.publish(port.createEvent().addPart("x", doubled));
+    port.publish(port.createEvent().addPart("x", BigInteger.ONE.shiftLeft(1_000_000)));
     port.publish(port.createEvent().addPart("x", 1));
 
     assertThat(feed.next().get("detail").asText()).contains("bytes as JSON");

@@ -161,7 +161,7 @@ class ChildFaultTest extends HostTest {
     UnitHandle unit = deploy(hog(of));
     String table = "x".repeat(8 << 20);
     for (int i = 0; i < 100; i++) {
-      send(e -> e.addPart("type", "hog").addPart("table", table).addPart("decoy", doubled(40)));
+      send(e -> e.addPart("type", "hog").addPart("table", table).addPart("decoy", doubled(17)));
     }
     assertThat(unit.counters().deliveries()).isEqualTo(100);
     assertThat(unit.state()).isEqualTo(State.RUNNING);
@@ -238,6 +238,7 @@ class ChildFaultTest extends HostTest {
   @ParameterizedTest
   @ValueSource(strings = {"wire", "large"})
   void aValueTooLargeToPassIsRefusedAndTheUnitGoesOn(String of) {
+    restart(Limits.defaults().with(Limit.VALUE_MIB, 64));
     UnitHandle unit = deploy(hog(of));
     send(e -> e.addPart("type", "hog").addPart("large", "x".repeat(40 << 20)));
     assertThat(seen).containsExactly(LimitExceededException.class.getName());

@@ -274,6 +274,25 @@ class LevelContractTest extends HostTest {
   }
 
   @Test
+  void theCallThatMakesAnEventTooLargeThrows() {
+    restart(Limits.defaults().with(Limit.VALUE_MIB, 1));
+    deploy(level.spec(Callbacks.Bulky.class));
+    feed("bulk", 1);
+    assertThat(seen).containsExactly("a,c", "a,c", "a,c");
+    assertThat(limits).containsOnly(Limit.VALUE_MIB);
+  }
+
+  @Test
+  void aRegexThatRunsOutOfStackLosesOneEvent() {
+    UnitHandle unit = deploy(level.spec(Callbacks.Matching.class));
+    feed("match", 3);
+    assertThat(seen).containsExactly(true, "finally", "finally", true, "finally");
+    assertThat(takeThrown().get(0)).hasMessageContainingAll("regular expression", "[ab]*");
+    assertThat(limits).isEmpty();
+    assertThat(unit.failure()).isEmpty();
+  }
+
+  @Test
   void aUnitSeesOnlyThePartsThatFlowToIt() {
     deploy(Flows.Reader.class);
     send(e -> e.addSecretPart("secret", 1, red));

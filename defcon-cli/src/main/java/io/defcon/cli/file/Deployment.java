@@ -59,6 +59,7 @@ public record Deployment(
       Limits limits,
       FailurePolicy onFailure,
       boolean essential,
+      @Nullable Integer worker,
       @Nullable Duration snapshotEvery,
       Needs needs) {}
 

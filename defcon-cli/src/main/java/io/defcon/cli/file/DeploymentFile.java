@@ -100,7 +100,9 @@ public final class DeploymentFile {
     Path state = root.find("state").map(values::path).orElse(beside(".state.json"));
     Settings settings = settings();
     List<UnitEntry> units =
-        root.get("units").entries("units by name").stream().map(this::unit).toList();
+        root.get("units").entries("units by name").stream()
+            .map(entry -> unit(entry, settings))
+            .toList();
     List<PortEntry> ports =
         root.get("ports").entries("ports by name").stream().map(this::port).toList();
     NodeEntry node = root.find("node").map(new NodeSection(values, this::party)::read).orElse(null);
@@ -189,7 +191,7 @@ public final class DeploymentFile {
         type.orElse(jar).place(), name, type.map(node -> node.text("a class's name")).orElse(null));
   }
 
-  private UnitEntry unit(Node.Entry entry) {
+  private UnitEntry unit(Node.Entry entry, Settings settings) {
     String name = party(entry);
     Section unit =
         entry
@@ -207,6 +209,7 @@ public final class DeploymentFile {
                 "on-failure",
                 "snapshot-every",
                 "essential",
+                "worker",
                 "isolation",
                 "heap-mib",
                 "apart-from",
@@ -219,8 +222,23 @@ public final class DeploymentFile {
         Values.limits(unit.get("limits"), limits -> UnitSpec.offered(name).limits(limits)),
         unit.find("on-failure").map(DeploymentFile::policy).orElse(FailurePolicy.goOn()),
         unit.find("essential").map(Node::truth).orElse(false),
+        unit.find("worker").map(node -> worker(node, Needs.read(unit), settings)).orElse(null),
         unit.find("snapshot-every").map(node -> snapshotPeriod(node, unit)).orElse(null),
         Needs.read(unit));
+  }
+
+  private static int worker(Node node, Needs needs, Settings settings) {
+    int number = node.count();
+    if (needs.least() == Needs.Isolation.PROCESS) {
+      throw node.place().mistake("a child JVM has a worker of its own; remove 'worker'");
+    } else if (number >= settings.workers()) {
+      throw node.place()
+          .mistake(
+              "workers are counted from 0, and the last is "
+                  + (settings.workers() - 1)
+                  + "; name another, or raise 'workers' under 'runtime'");
+    }
+    return number;
   }
 
   private static Duration snapshotPeriod(Node node, Section unit) {

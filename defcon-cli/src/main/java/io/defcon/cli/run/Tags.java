@@ -35,6 +35,7 @@ final class Tags {
   UnitSpec spec(Deployment.UnitEntry unit, Class<? extends Unit> type) {
     UnitSpec spec =
         spec(unit.powers(), UnitSpec.of(type)).limits(unit.limits()).onFailure(unit.onFailure());
+    spec = unit.worker() == null ? spec : spec.worker(unit.worker());
     return unit.essential() ? spec.essential() : spec;
   }
 

@@ -28,6 +28,7 @@ public final class Internals {
   private static final MethodHandle NEW_FILTER;
   private static final MethodHandle NEW_SPEC;
   private static final MethodHandle FREEZE;
+  private static final MethodHandle VALUE_SIZE;
   private static final VarHandle TAG_STATE;
   private static final VarHandle TAG_ID;
   private static final VarHandle AUDIENCES;
@@ -54,6 +55,11 @@ public final class Internals {
       FREEZE =
           api.findStatic(
               api.findClass("io.defcon.Values"), "freeze", MethodType.genericMethodType(1));
+      VALUE_SIZE =
+          api.findStatic(
+              api.findClass("io.defcon.ValueSize"),
+              "of",
+              MethodType.methodType(long.class, Object.class));
       TAG_STATE = api.findVarHandle(Tag.class, "state", Object.class);
       AUDIENCES = api.findVarHandle(Tag.class, "audiences", Object.class);
       TAG_ID = api.findVarHandle(Tag.class, "shown", long.class);
@@ -101,6 +107,15 @@ public final class Internals {
   public static Object freeze(Object data) {
     try {
       return FREEZE.invokeExact(data);
+    } catch (Throwable e) {
+      throw Internals.<RuntimeException>rethrow(e);
+    }
+  }
+
+  /** The bytes that a frozen value would take if it were written out in full. */
+  public static long bytes(Object value) {
+    try {
+      return (long) VALUE_SIZE.invokeExact(value);
     } catch (Throwable e) {
       throw Internals.<RuntimeException>rethrow(e);
     }

@@ -26,6 +26,9 @@ public non-sealed class Draft extends Parts implements Handle {
   /** So many parts are within the limit of any owner that gives its drafts a stamp. */
   static final int FREE_PARTS = 32;
 
+  /** So many bytes are within any owner's limit. */
+  private static final long FREE_BYTES = 1 << 20;
+
   static final int UNSTAMPED = -1;
 
   private static final AtomicReferenceFieldUpdater<Draft, History> HISTORY =
@@ -44,6 +47,9 @@ public non-sealed class Draft extends Parts implements Handle {
 
   /** The parts from here on were added through this handle. */
   private int firstAdded;
+
+  /** What counts against the owner's limit: the names and values that it has added or copied. */
+  long bytes;
 
   /** Most events are never changed or taken apart, and so never get one. */
   private volatile @Nullable History history;
@@ -93,6 +99,7 @@ public non-sealed class Draft extends Parts implements Handle {
   public final Draft cloning(Handle original, Label label) {
     Label floor = owner().labelFor(requireNonNull(label, "label"));
     beginWith(original.parts());
+    bytes = original instanceof Draft own ? own.bytes : original.view().bytes();
     raise(floor);
     return this;
   }
@@ -168,27 +175,37 @@ public non-sealed class Draft extends Parts implements Handle {
 
   /** Takes the label that the part is asked to have, if any. */
   final void add(@Nullable Label asked, String name, Object value) {
-    int form = admit(asked, name, Shape.OBJECT);
+    int form = admit(asked, name, Shape.OBJECT, Handle.bytes(value));
     appendObject(owner().interned(name), form, value);
   }
 
   final void add(@Nullable Label asked, String name, int kind, long bits) {
-    int form = admit(asked, name, kind);
+    int form = admit(asked, name, kind, Long.BYTES);
     appendNumber(owner().interned(name), form, bits);
   }
 
   /**
    * Joins a new part's label with the output label, checks the limits, and gives the part's form.
    */
-  private int admit(@Nullable Label asked, String name, int kind) {
-    requireNonNull(name, "name");
-    if (writer != null && stamp == writer.outVersion && shape.size < FREE_PARTS) {
-      return (asked == null ? writer.out() : asked) == firstLabel
-          ? kind
-          : form(writer.labelFor(asked), kind);
+  private int admit(@Nullable Label asked, String name, int kind, long valueBytes) {
+    long total = bytes + requireNonNull(name, "name").length() + valueBytes;
+    if (writer == null
+        || stamp != writer.outVersion
+        || shape.size >= FREE_PARTS
+        || total > FREE_BYTES) {
+      return admitSlowly(asked, kind, total - bytes);
     }
+    int form =
+        (asked == null ? writer.out() : asked) == firstLabel
+            ? kind
+            : form(writer.labelFor(asked), kind);
+    bytes = total;
+    return form;
+  }
+
+  private int admitSlowly(@Nullable Label asked, int kind, long moreBytes) {
     Label label = owner().labelFor(asked);
-    checkRoom(1);
+    takeRoom(1, moreBytes);
     return form(label, kind);
   }
 
@@ -206,6 +223,7 @@ public non-sealed class Draft extends Parts implements Handle {
     }
     checkWritable();
     if (!gone.isEmpty()) {
+      bytes = Math.max(0, bytes - gone.stream().mapToLong(at -> bytes(shape.columns()[at])).sum());
       replaceAll(
           Stream.of(shape.columns()).filter(column -> !gone.get(column.position)).map(this::part));
       firstAdded -= gone.get(0, firstAdded).cardinality();
@@ -270,9 +288,11 @@ public non-sealed class Draft extends Parts implements Handle {
   }
 
   /** Only the owner's own parts count against its limit, since others may be hidden. */
-  final void checkRoom(int more) {
+  final void takeRoom(int more, long moreBytes) {
     checkWritable();
     owner().checkLimit(Limit.PARTS_PER_EVENT, (long) addedEarlier() + size() - firstAdded + more);
+    owner().checkBytes(bytes + moreBytes);
+    bytes += moreBytes;
   }
 
   /** How many parts the owner has added to the same event through other handles. */

@@ -116,9 +116,10 @@ public sealed interface Handle extends Event permits Draft, Received {
 
   @Override
   default Event addVisibleParts(Event from) {
-    List<LabelledPart> visible = ownedBy(owner(), from).visibleParts();
+    Handle source = ownedBy(owner(), from);
+    List<LabelledPart> visible = source.visibleParts();
     Draft target = writable();
-    target.checkRoom(visible.size());
+    target.takeRoom(visible.size(), source.view().bytes());
     Label out = owner().out();
     for (LabelledPart part : visible) {
       target.append(
@@ -171,5 +172,10 @@ public sealed interface Handle extends Event permits Draft, Received {
   /** The frozen value that stands for {@code data}. May run the caller's collection code. */
   static Object freeze(Object data) {
     return data instanceof String || data instanceof Tag ? data : Internals.freeze(data);
+  }
+
+  /** What a frozen value counts towards the limit on size. */
+  static long bytes(Object value) {
+    return value instanceof String text ? text.length() : Internals.bytes(value);
   }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.defcon.Label;
 import io.defcon.internal.selector.Condition;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.IdentityHashMap;
@@ -89,10 +90,14 @@ public final class History {
     return true;
   }
 
-  int partsAddedBy(Principal principal) {
-    int added = 0;
+  /** The parts that a receiver has added in its releases. */
+  List<LabelledPart> addedBy(Principal principal) {
+    List<LabelledPart> added = new ArrayList<>(0);
     for (Revision revision : revisions) {
-      added += revision != null && revision.author == principal.identity() ? revision.added : 0;
+      if (revision != null && revision.author == principal.identity()) {
+        int end = revision.parts.length;
+        added.addAll(Arrays.asList(revision.parts).subList(end - revision.added, end));
+      }
     }
     return added;
   }

@@ -156,6 +156,11 @@ public abstract class Parts implements Selectable<Label> {
     return new LabelledPart(column.name(), label(column), data(column), carried(column.position));
   }
 
+  /** What a part's name and value count towards the limit on size. */
+  final long bytes(Column column) {
+    return column.name.length() + Handle.bytes(data(column));
+  }
+
   /** New objects for all the parts. */
   final LabelledPart[] toArray() {
     Column[] columns = shape.columns();

@@ -300,14 +300,29 @@ public abstract class Principal {
     }
   }
 
+  /** The same for the bytes of one event or request. */
+  public void checkBytes(long wanted) {
+    if (wanted > quota.valueBytes) {
+      throw refuse(
+          Limit.VALUE_MIB,
+          "Values count as if written out in full, so what they hold twice counts twice. Send less at a time");
+    }
+  }
+
   /** Tells the host that a limit has been reached, and gives the exception for the unit. */
   public LimitExceededException refuse(Limit limit) {
+    return refuse(limit, "Use fewer");
+  }
+
+  private LimitExceededException refuse(Limit limit, String cure) {
     String message =
         "The limit "
             + limit
             + " is "
             + quota.count(limit)
-            + ". Use fewer, or ask the host to raise it.";
+            + ". "
+            + cure
+            + ", or ask the host to raise it.";
     limitReached(limit, message);
     return new LimitExceededException(message);
   }

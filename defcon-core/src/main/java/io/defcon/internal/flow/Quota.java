@@ -11,6 +11,7 @@ public final class Quota {
   public final int publishes;
   final int tags;
   final int parts;
+  final long valueBytes;
 
   private final Limits limits;
   private final int[] counts = new int[Limit.values().length];
@@ -30,6 +31,7 @@ public final class Quota {
     bytes = (long) limits.count(Limit.CALLBACK_ALLOCATED_MIB) << 20;
     publishes = limits.count(Limit.PUBLISHES_PER_CALLBACK);
     parts = limits.count(Limit.PARTS_PER_EVENT);
+    valueBytes = (long) limits.count(Limit.VALUE_MIB) << 20;
     tags = limits.count(Limit.TAGS_PER_LABEL);
   }
 

@@ -44,15 +44,18 @@ public non-sealed class Received implements Handle {
     Changes(Parts dispatched, Principal owner) {
       this.dispatched = dispatched;
       this.kept = Arrays.asList(dispatched.shared());
-      int earlier = dispatched.event().history().partsAddedBy(owner);
+      List<LabelledPart> earlier = dispatched.event().history().addedBy(owner);
       this.copy =
           new Draft(owner) {
             @Override
             int addedEarlier() {
-              return earlier;
+              return earlier.size();
             }
           };
       copy.beginWith(dispatched);
+      for (LabelledPart part : earlier) {
+        copy.bytes += part.name().length() + Handle.bytes(part.data());
+      }
     }
 
     void delete(BitSet positions) {

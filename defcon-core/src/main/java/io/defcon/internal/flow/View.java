@@ -36,6 +36,15 @@ public record View(Principal owner, Parts parts, @Nullable Label endorsers) {
     return visible().map(parts::part).toList();
   }
 
+  /** The size of the parts that can be seen now. */
+  long bytes() {
+    long sum = 0;
+    for (Column column : parts.shape.columns()) {
+      sum += sees(parts.label(column)) ? parts.bytes(column) : 0;
+    }
+    return sum;
+  }
+
   List<Part> readPart(String name) {
     List<Part> versions = new ArrayList<>(1);
     for (Column column = visibleFrom(parts.shape.find(name));

@@ -11,6 +11,7 @@ import io.defcon.internal.report.Inert;
 import io.defcon.internal.report.ListenerNotifier;
 import io.defcon.internal.sandbox.Compartment;
 import io.defcon.internal.sandbox.Overrun;
+import io.defcon.internal.sandbox.RegexOverflow;
 import io.defcon.internal.sandbox.Slot;
 import io.defcon.internal.sandbox.Stop;
 import io.defcon.internal.sandbox.UnitLoader;
@@ -100,7 +101,7 @@ public final class Guest {
         inside.flush();
       }
     } catch (Throwable e) {
-      outcome = inert(e);
+      outcome = inert(RegexOverflow.explain(e));
     }
     slot.end();
     if (outermost) {

@@ -68,6 +68,11 @@ public final class Access {
     return Internals.freeze(data);
   }
 
+  /** What a frozen value counts towards {@link io.defcon.Limit#VALUE_MIB}. */
+  public static long bytes(Object value) {
+    return Handle.bytes(value);
+  }
+
   /** A value as the type that a getter asked for. */
   public static <T> T convert(Object value, Class<T> type, String name) {
     return Conversions.as(value, type, name);

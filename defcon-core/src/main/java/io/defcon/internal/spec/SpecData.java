@@ -25,13 +25,19 @@ public final class SpecData<L, T, P, M> {
   public @Nullable M limits;
   public boolean essential;
   public @Nullable PolicyData policy;
+  public @Nullable Integer worker;
 
   /** The {@code Site} that runs its code, if not this JVM. */
   public @Nullable Object site;
 
   /** Whether it sets something that only the host may. */
   public boolean isForHost() {
-    return !declassified.isEmpty() || limits != null || essential || policy != null || site != null;
+    return !declassified.isEmpty()
+        || limits != null
+        || essential
+        || policy != null
+        || site != null
+        || worker != null;
   }
 
   /** A copy to change. */
@@ -48,6 +54,7 @@ public final class SpecData<L, T, P, M> {
     copy.limits = limits;
     copy.essential = essential;
     copy.policy = policy;
+    copy.worker = worker;
     copy.site = site;
     return copy;
   }

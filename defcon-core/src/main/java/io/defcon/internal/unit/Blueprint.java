@@ -38,6 +38,10 @@ record Blueprint(
           type.getName()
               + " did not come from a Sandbox, and a child JVM runs nothing else. Load its jar with Sandbox.load.");
     }
+    if (spec.site != null && spec.worker != null) {
+      throw new IllegalArgumentException(
+          "A child JVM has a worker of its own. Leave worker out of the spec.");
+    }
     return new Blueprint(type, spec, from == null ? null : SavedState.of(from));
   }
 
@@ -45,7 +49,7 @@ record Blueprint(
     SpecData<Label, Tag, Privilege, Limits> spec = Internals.data(unitSpec);
     if (spec.isForHost()) {
       String message =
-          "declassify, limits, essential and onFailure are for the host. Leave them out.";
+          "declassify, limits, essential, worker and onFailure are for the host. Leave them out.";
       parent.denied(message);
       throw new IllegalArgumentException(message);
     }

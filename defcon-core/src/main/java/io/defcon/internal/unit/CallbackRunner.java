@@ -11,6 +11,7 @@ import io.defcon.internal.report.Inert;
 import io.defcon.internal.sandbox.Compartment;
 import io.defcon.internal.sandbox.Compartments;
 import io.defcon.internal.sandbox.Overrun;
+import io.defcon.internal.sandbox.RegexOverflow;
 import io.defcon.internal.sandbox.Slot;
 import io.defcon.internal.sandbox.StackProbe;
 import io.defcon.internal.sandbox.UnitLoader;
@@ -222,7 +223,8 @@ abstract class CallbackRunner extends Reader {
   }
 
   /** Call it inside the callback, since describing an exception can run the unit's code. */
-  final void threw(Throwable thrown, boolean fatal) {
+  final void threw(Throwable raw, boolean fatal) {
+    Throwable thrown = RegexOverflow.explain(raw);
     if (thrown instanceof Lost) {
       noteException(requireNonNull(thrown.getCause()), true);
       return;

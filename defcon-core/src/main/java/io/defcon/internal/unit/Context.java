@@ -259,6 +259,7 @@ class Context implements UnitContext {
     if (!isLive()) {
       throw new GateException("The unit has ended.");
     }
+    unit.checkBytes(Internals.bytes(frozen));
     return Conversions.as(unit.family.catalog().gates.call(unit, gate, frozen), replyType, gate);
   }
 

@@ -54,7 +54,7 @@ public final class Deployments {
   }
 
   private UnitHandle found(String name, Blueprint blueprint, boolean trusted) {
-    Worker worker = workers.choose(blueprint.site());
+    Worker worker = workers.choose(blueprint);
     Family family = new Family(name, blueprint, worker, entropy.forName(name), this, trusted);
     worker.starts.post(family.root()::start, null);
     return family.handle;

@@ -6,6 +6,7 @@ import io.defcon.internal.dispatch.Worker;
 import io.defcon.internal.site.Site;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,18 +34,35 @@ final class SiteWorkers {
   }
 
   /** The worker for a new deployment. A simulation has only one. */
-  synchronized Worker choose(@Nullable Site site) {
-    if (site == null || dispatcher.clock().isVirtual()) {
+  synchronized Worker choose(Blueprint blueprint) {
+    Site site = blueprint.site();
+    Integer number = blueprint.spec().worker;
+    if (dispatcher.clock().isVirtual() || (site == null && number == null)) {
       return dispatcher.place();
+    } else if (number != null) {
+      return numbered(number);
     }
     Seat seat =
         seats.stream()
-            .filter(each -> site.equals(each.site))
+            .filter(each -> Objects.equals(site, each.site))
             .findFirst()
             .or(() -> seats.stream().filter(each -> each.families == 0).findFirst())
             .orElseGet(this::add);
     seat.site = site;
     return seat.worker;
+  }
+
+  private Worker numbered(int number) {
+    List<Worker> shared = dispatcher.sharedWorkers();
+    if (number >= shared.size()) {
+      throw new IllegalArgumentException(
+          "There is no worker "
+              + number
+              + ": the last is "
+              + (shared.size() - 1)
+              + ". Name another, or build the runtime with more workers.");
+    }
+    return shared.get(number);
   }
 
   private Seat add() {

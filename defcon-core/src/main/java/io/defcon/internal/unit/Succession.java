@@ -124,10 +124,11 @@ final class Succession {
                 || Set.copyOf(spec.declassified).equals(Set.copyOf(deployed.declassified)))
             && (spec.limits == null || spec.limits.equals(deployed.limits))
             && (!spec.essential || deployed.essential)
+            && (spec.worker == null || spec.worker.equals(deployed.worker))
             && (spec.site == null || spec.site.equals(deployed.site));
     if (!same) {
       throw new IllegalArgumentException(
-          "A replacement keeps the unit's labels, limits and JVM. Leave input, output, declassify, limits, essential and the child JVM out of its spec or as they were deployed, or else undeploy and deploy.");
+          "A replacement keeps the unit's labels, limits, worker and JVM. Leave input, output, declassify, limits, essential, worker and the child JVM out of its spec or as they were deployed, or else undeploy and deploy.");
     }
   }
 

@@ -38,6 +38,11 @@ public final class Components {
     return contents;
   }
 
+  /** How many fields a record has, primitives included. */
+  public static int count(Object holder) {
+    return OF_CLASS.get(holder.getClass()).size();
+  }
+
   /** One component of a record, or null if it has none of that name. */
   public static @Nullable Object get(Record holder, String name) {
     for (Component component : OF_CLASS.get(holder.getClass())) {

@@ -16,4 +16,16 @@ class RegexTest extends Feature {
         say(new Scanner("12 x").nextInt(), new StringTokenizer("a b").countTokens(), tried(() -> "a".matches("(")));
         """);
   }
+
+  @Test
+  void anOverflowOnALongTextCanBeCaughtAndTheAdvisedFormsHaveNone() throws Exception {
+    assertUnchanged(
+        "",
+        """
+        String text = "ab".repeat(200_000);
+        try { text.matches("(a|b)*"); } catch (StackOverflowError e) { say("matches"); }
+        try { java.util.regex.Pattern.compile("(?i)(A|b)+c").asPredicate().test(text); } catch (StackOverflowError e) { say("predicate"); }
+        say(text.matches("[ab]*"), text.matches("(a|b)*+"));
+        """);
+  }
 }

@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.objectweb.asm.Type;
@@ -69,7 +70,13 @@ public final class JarImage {
     ClassLoader loader =
         new JarLoader(
             new JarLoader.Woven(
-                classFiles, shared, literals, (Boolean) run.next(), eager, new StopSwitch()));
+                classFiles,
+                shared,
+                literals,
+                (Boolean) run.next(),
+                eager,
+                new StopSwitch(),
+                new AtomicBoolean()));
     Class.forName(Poll.class.getName(), true, loader);
     for (String name : classFiles.keySet()) {
       try {

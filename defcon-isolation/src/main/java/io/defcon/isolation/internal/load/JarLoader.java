@@ -5,19 +5,22 @@ import io.defcon.internal.sandbox.StackProbe;
 import io.defcon.internal.sandbox.UnitLoader;
 import io.defcon.isolation.internal.runtime.Identities;
 import io.defcon.isolation.internal.runtime.OnlyReads;
+import io.defcon.isolation.internal.runtime.ReusedExceptions;
 import io.defcon.isolation.internal.runtime.Services;
 import io.defcon.isolation.internal.runtime.StopSwitch;
 import io.defcon.isolation.internal.verify.ClassPool;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Defines a woven jar. Of the host's classes it shows only the API, the shared types and the
  * aspect.
  */
-final class JarLoader extends UnitLoader implements StopSwitch.Owner, Identities.Literals {
+final class JarLoader extends UnitLoader
+    implements StopSwitch.Owner, Identities.Literals, ReusedExceptions.Owner {
   private static final String SERVICES = Services.class.getPackageName();
 
   /**
@@ -30,6 +33,7 @@ final class JarLoader extends UnitLoader implements StopSwitch.Owner, Identities
    * @param onePerInstance whether each instance needs a copy
    * @param eager the JDK's classes and the jar's enums, which are initialised before any unit runs
    * @param stopSwitch its stop checks
+   * @param metReusedException see {@link ReusedExceptions}
    */
   record Woven(
       Map<String, byte[]> classFiles,
@@ -37,7 +41,8 @@ final class JarLoader extends UnitLoader implements StopSwitch.Owner, Identities
       Map<String, String> literals,
       boolean onePerInstance,
       Eager eager,
-      StopSwitch stopSwitch) {}
+      StopSwitch stopSwitch,
+      AtomicBoolean metReusedException) {}
 
   /** Classes by binary name. */
   record Eager(Collection<String> jdk, List<String> enums) {}
@@ -78,6 +83,11 @@ final class JarLoader extends UnitLoader implements StopSwitch.Owner, Identities
   @Override
   public StopSwitch stopSwitch() {
     return jar.stopSwitch;
+  }
+
+  @Override
+  public AtomicBoolean metReusedException() {
+    return jar.metReusedException;
   }
 
   @Override

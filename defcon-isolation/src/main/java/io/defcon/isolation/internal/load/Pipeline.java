@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -124,7 +125,8 @@ public final class Pipeline {
                 literals,
                 !enums.areShared(),
                 new JarLoader.Eager(jdk.verdicts().reachable(), sharedEnums),
-                new StopSwitch()));
+                new StopSwitch(),
+                new AtomicBoolean()));
     Class.forName(Poll.class.getName(), true, loader);
     Map<String, Class<? extends Unit>> units =
         link(loader, classFiles.keySet(), checked.fromLibraries());

@@ -31,6 +31,7 @@ final class Preparation {
       List.of(
           "io/defcon/isolation/internal/runtime/Interceptors",
           "io/defcon/isolation/internal/runtime/Statics",
+          "io/defcon/isolation/internal/runtime/ReusedExceptions",
           "io/defcon/isolation/internal/runtime/Denials");
 
   private static final int CLASS_CONSTANT = 7;

@@ -50,6 +50,7 @@ final class CallDepth {
     return call.owner.endsWith(StaticHolder.SUFFIX)
         || call.owner.equals(Metering.POLL.owner())
         || call.owner.equals(Metering.ENTER.owner())
+        || call.owner.equals(Metering.FOR_HANDLER.owner())
         || (call.owner.equals("java/lang/Math") && call.getOpcode() == Opcodes.INVOKESTATIC)
         || RUNTIME.contains(call.owner);
   }

@@ -2,6 +2,7 @@ package io.defcon.isolation.internal.rewrite;
 
 import io.defcon.isolation.internal.policy.Member;
 import io.defcon.isolation.internal.runtime.Meter;
+import io.defcon.isolation.internal.runtime.ReusedExceptions;
 import io.defcon.isolation.internal.verify.ClassPool;
 import io.defcon.isolation.internal.verify.Instructions;
 import io.defcon.isolation.woven.Poll;
@@ -9,6 +10,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
@@ -18,13 +20,22 @@ import org.objectweb.asm.tree.JumpInsnNode;
 import org.objectweb.asm.tree.LabelNode;
 import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.TryCatchBlockNode;
+import org.objectweb.asm.tree.TypeInsnNode;
 
 /** Makes one method stoppable, and counts its frame. */
 public final class Metering {
   static final Member POLL = new Member(Type.getInternalName(Poll.class), "poll", "()V");
   static final Member ENTER = meter("enter", "()V");
   static final Member CAUGHT = meter("caught", "(Ljava/lang/Throwable;)V");
+  static final Member FOR_HANDLER =
+      new Member(
+          Type.getInternalName(ReusedExceptions.class),
+          "forHandler",
+          "(Ljava/lang/Throwable;)Ljava/lang/Throwable;");
   private static final Member LEAVE = meter("leave", "()V");
+
+  /** A handler, and the class that it catches unless that is any. */
+  private record Catch(LabelNode handler, @Nullable String type) {}
 
   private Metering() {}
 
@@ -63,19 +74,25 @@ public final class Metering {
 
   /** The stubs come after every try block, so that no handler can catch what one rethrows. */
   private static void addStubs(MethodNode method) {
-    Map<LabelNode, LabelNode> stubs = new HashMap<>();
+    Map<Catch, LabelNode> stubs = new HashMap<>();
     for (TryCatchBlockNode block : method.tryCatchBlocks) {
       block.handler =
           stubs.computeIfAbsent(
-              block.handler,
-              handler -> {
-                LabelNode stub = new LabelNode();
-                method.instructions.add(stub);
-                method.instructions.add(new InsnNode(Opcodes.DUP));
-                method.instructions.add(Normaliser.call(CAUGHT));
-                method.instructions.add(new JumpInsnNode(Opcodes.GOTO, handler));
-                return stub;
-              });
+              new Catch(block.handler, block.type), target -> addStub(method.instructions, target));
     }
+  }
+
+  private static LabelNode addStub(InsnList code, Catch target) {
+    LabelNode stub = new LabelNode();
+    code.add(stub);
+    code.add(new InsnNode(Opcodes.DUP));
+    code.add(Normaliser.call(CAUGHT));
+    code.add(Normaliser.call(FOR_HANDLER));
+    if (target.type != null) {
+      code.add(new TypeInsnNode(Opcodes.CHECKCAST, target.type));
+    }
+    code.add(Normaliser.call(POLL));
+    code.add(new JumpInsnNode(Opcodes.GOTO, target.handler));
+    return stub;
   }
 }

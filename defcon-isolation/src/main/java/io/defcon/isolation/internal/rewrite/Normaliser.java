@@ -60,17 +60,19 @@ public final class Normaliser {
         } else if (step.getOpcode() == Opcodes.MONITOREXIT) {
           method.instructions.set(step, new InsnNode(Opcodes.POP));
         } else {
-          redirect(method.instructions, step);
+          redirect(method, step);
         }
       }
     }
   }
 
-  private void redirect(InsnList code, AbstractInsnNode step) {
+  private void redirect(MethodNode method, AbstractInsnNode step) {
+    InsnList code = method.instructions;
     Member reference = Instructions.reference(step);
     Judge.Ruling ruling = reference == null ? null : judge.rule(reference);
     if (ruling != null && ruling.declared().owner().startsWith("java/")) {
       followUp(code, step, ruling.declared());
+      DateFormatClocks.add(method, step, ruling.declared());
     }
     if (ruling == null || ruling.verdict().kind() != Verdict.Kind.INTERCEPT) {
       return;

@@ -95,8 +95,7 @@ public final class OutputScan {
     for (TryCatchBlockNode block : method.tryCatchBlocks) {
       expect(
           code.indexOf(block.handler) >= lastCovered
-              && (calls(block.handler.getNext().getNext(), Metering.CAUGHT)
-                  || onlyRethrows(block.handler)),
+              && (isStub(block.handler) || onlyRethrows(block.handler)),
           type,
           "a handler that could catch a stop");
     }
@@ -107,6 +106,11 @@ public final class OutputScan {
               .anyMatch(target -> code.indexOf(target) < code.indexOf(step));
       expect(!back || isAfterCheck(step), type, "a loop with no stop check");
     }
+  }
+
+  private static boolean isStub(LabelNode handler) {
+    AbstractInsnNode check = handler.getNext().getNext();
+    return calls(check, Metering.CAUGHT) && calls(check.getNext(), Metering.FOR_HANDLER);
   }
 
   /** As ASM writes a stub that cannot be reached. */
@@ -124,7 +128,7 @@ public final class OutputScan {
         jump.getPrevious() instanceof JumpInsnNode shortJump
             ? shortJump.getPrevious()
             : jump.getPrevious();
-    return calls(before, Metering.POLL) || calls(before, Metering.CAUGHT);
+    return calls(before, Metering.POLL);
   }
 
   private static boolean calls(@Nullable AbstractInsnNode step, Member method) {

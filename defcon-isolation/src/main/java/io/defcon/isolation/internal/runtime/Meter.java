@@ -2,6 +2,7 @@ package io.defcon.isolation.internal.runtime;
 
 import io.defcon.internal.sandbox.Compartment;
 import io.defcon.internal.sandbox.Overrun;
+import io.defcon.internal.sandbox.RegexOverflow;
 import io.defcon.internal.sandbox.Slot;
 import io.defcon.internal.sandbox.Stop;
 import io.defcon.internal.sandbox.UnitLoader;
@@ -66,11 +67,12 @@ public final class Meter {
 
   /** Before any handler, from outside every try block. */
   public static void caught(Throwable thrown) throws Throwable {
-    if (thrown instanceof StackOverflowError || thrown instanceof OutOfMemoryError) {
-      Services.current()
-          .markOverrun(thrown instanceof StackOverflowError ? Overrun.STACK : Overrun.MEMORY);
-    }
-    if (thrown instanceof Stop || thrown instanceof VirtualMachineError) {
+    if (thrown instanceof Stop
+        || (thrown instanceof VirtualMachineError && !RegexOverflow.is(thrown))) {
+      if (thrown instanceof StackOverflowError || thrown instanceof OutOfMemoryError) {
+        Services.current()
+            .markOverrun(thrown instanceof StackOverflowError ? Overrun.STACK : Overrun.MEMORY);
+      }
       throw thrown;
     }
     check(); // JDK code may have wrapped the stop in another exception.

@@ -39,6 +39,7 @@ class RemoteContext implements UnitContext {
   final Resident resident;
   final Uplink uplink;
   final int maxParts;
+  final long maxBytes;
   private final int maxPublishes;
   private final int maxTimers;
   private final Map<String, Object> config = new HashMap<>(0);
@@ -58,6 +59,7 @@ class RemoteContext implements UnitContext {
     this.resident = resident;
     this.uplink = resident.uplink;
     this.maxParts = limits.count(Limit.PARTS_PER_EVENT);
+    this.maxBytes = (long) limits.count(Limit.VALUE_MIB) << 20;
     this.maxPublishes = limits.count(Limit.PUBLISHES_PER_CALLBACK);
     this.maxTimers = limits.count(Limit.TIMERS);
   }
@@ -154,6 +156,7 @@ class RemoteContext implements UnitContext {
   public Event cloneEvent(Event event, Label label) {
     RemoteEvent original = RemoteEvent.ownedBy(this, event);
     RemoteEvent draft = RemoteEvent.draft(this);
+    draft.isSizeKnown = false;
     uplink.call(fits(label), Call.CLONE_EVENT, original.number, draft.number, label);
     return draft;
   }

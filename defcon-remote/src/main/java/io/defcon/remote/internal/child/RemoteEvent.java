@@ -33,6 +33,11 @@ final class RemoteEvent implements Event {
   /** No fewer than the unit has added. */
   private long added;
 
+  /** Whether no more than {@link #bytes} counts against the limit on size. */
+  boolean isSizeKnown = true;
+
+  private long bytes;
+
   /** Pairs of a name and its value, which is null if reading it needs the parent. */
   private @Nullable Object @Nullable [] view;
 
@@ -137,8 +142,11 @@ final class RemoteEvent implements Event {
         Arrays.copyOf(new Object[] {number, requireNonNull(name, "name"), value}, 3 + more.length);
     System.arraycopy(more, 0, arguments, 3, more.length);
     view = null;
-    owner.uplink.call(labelFits && isOpenDraft && added < owner.maxParts, call, arguments);
+    long total = bytes + name.length() + Access.bytes(value);
+    boolean fits = labelFits && added < owner.maxParts && isSizeKnown && total <= owner.maxBytes;
+    owner.uplink.call(fits && isOpenDraft, call, arguments);
     added++;
+    bytes = total;
     namesAdded = namesAdded == null ? new ArrayList<>() : namesAdded;
     if (namesAdded.size() < MAX_NAMES) {
       namesAdded.add(name);
@@ -150,6 +158,7 @@ final class RemoteEvent implements Event {
   public Event addVisibleParts(Event from) {
     long source = ownedBy(owner, from).number;
     view = null;
+    isSizeKnown = false;
     added += owner.uplink.ask(Integer.class, Call.ADD_VISIBLE_PARTS, number, source);
     return this;
   }
@@ -247,7 +256,7 @@ final class RemoteEvent implements Event {
     return -1;
   }
 
-  /** Printed here, under the unit's limits, since a small value can be endless to print. */
+  /** Printed here, so that it is under the unit's limits. */
   @Override
   public String toString() {
     return owner.uplink.ask(

@@ -43,7 +43,8 @@ final class Proxy implements StandIn {
           Limit.CALLBACK_FRAMES,
           Limit.PUBLISHES_PER_CALLBACK,
           Limit.TIMERS,
-          Limit.PARTS_PER_EVENT);
+          Limit.PARTS_PER_EVENT,
+          Limit.VALUE_MIB);
 
   /** The child's numbers for the unit and its jar, and the unit's class. */
   record Address(long unit, long jar, Class<?> type) {}

@@ -1,0 +1,56 @@
+package io.defcon.isolation.internal.rewrite;
+
+import io.defcon.isolation.internal.policy.Member;
+import io.defcon.isolation.internal.runtime.Calendars;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
+import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.InsnList;
+import org.objectweb.asm.tree.InsnNode;
+import org.objectweb.asm.tree.MethodNode;
+import org.objectweb.asm.tree.VarInsnNode;
+
+/**
+ * Sets each new date format to the unit's clock. The JDK notes the real time in one, to the
+ * millisecond, to count two-digit years from.
+ */
+final class DateFormatClocks {
+  private static final String CALENDARS = Type.getInternalName(Calendars.class);
+  private static final String MESSAGE_FORMAT = "java/text/MessageFormat";
+  private static final Member ADJUST = new Member(CALENDARS, "adjust", "(Ljava/text/Format;)V");
+  private static final Member APPLY_PATTERN =
+      new Member(CALENDARS, "applyPattern", "(Ljava/text/MessageFormat;Ljava/lang/String;)V");
+
+  private DateFormatClocks() {}
+
+  /** Takes an instruction, and the member of the JDK that it leads to. */
+  static void add(MethodNode method, AbstractInsnNode step, Member called) {
+    InsnList code = method.instructions;
+    boolean message = called.owner().equals(MESSAGE_FORMAT);
+    if (called.name().equals("<init>")
+        && (message || called.owner().equals("java/text/SimpleDateFormat"))) {
+      code.insertBefore(step, copyReceiver(called, method.maxLocals));
+      code.insert(step, Normaliser.call(ADJUST));
+    } else if (called.owner().equals("java/text/DateFormat")
+        && called.name().endsWith("Instance")) {
+      code.insert(step, Normaliser.call(ADJUST));
+      code.insert(step, new InsnNode(Opcodes.DUP));
+    } else if (message && called.name().equals("applyPattern")) {
+      code.set(step, Normaliser.call(APPLY_PATTERN));
+    }
+  }
+
+  /** Only compilers leave the new object on the stack. All these arguments are references. */
+  private static InsnList copyReceiver(Member constructor, int firstFreeLocal) {
+    int arguments = Type.getArgumentCount(constructor.descriptor());
+    InsnList code = new InsnList();
+    for (int i = arguments - 1; i >= 0; i--) {
+      code.add(new VarInsnNode(Opcodes.ASTORE, firstFreeLocal + i));
+    }
+    code.add(new InsnNode(Opcodes.DUP));
+    for (int i = 0; i < arguments; i++) {
+      code.add(new VarInsnNode(Opcodes.ALOAD, firstFreeLocal + i));
+    }
+    return code;
+  }
+}
