@@ -1,5 +1,6 @@
 package io.defcon.internal.index;
 
+import io.defcon.internal.flow.Subscriber;
 import static java.util.Objects.requireNonNull;
 
 import io.defcon.Label;
@@ -32,6 +33,11 @@ final class Audience {
   private @Nullable Reader second;
   private @Nullable Set<Reader> others;
   int size;
+
+  // The last answer, which saves reading the readers, and the node as it was then.
+  private @Nullable Node lastNode;
+  private long lastChanges;
+  private @Nullable Group lastFound;
 
   private Audience(Index index, Tag tag) {
     this.index = index;
@@ -80,6 +86,7 @@ final class Audience {
       return;
     }
     size++;
+    forgetAnswer();
     if (first == null) {
       first = reader;
     } else if (second == null) {
@@ -97,7 +104,13 @@ final class Audience {
     }
   }
 
+  private void forgetAnswer() {
+    lastNode = null;
+    lastFound = null;
+  }
+
   private boolean remove(Reader reader) {
+    forgetAnswer();
     if (reader == first) {
       first = null;
     } else if (reader == second) {
@@ -144,12 +157,21 @@ final class Audience {
 
   /** Their subscriptions at a crowded node. */
   @Nullable Group subscriptionsAt(Node node) {
+    return node == lastNode && node.changes == lastChanges ? lastFound : askReaders(node);
+  }
+
+  private @Nullable Group askReaders(Node node) {
     Group found =
         Group.union(first == null ? null : first.at(node), second == null ? null : second.at(node));
     if (others != null) {
       for (Reader reader : others) {
         found = Group.union(found, reader.at(node));
       }
+    }
+    if (found instanceof Subscriber) {
+      lastNode = node;
+      lastChanges = node.changes;
+      lastFound = found;
     }
     return found;
   }

@@ -46,6 +46,9 @@ public final class Node extends Table.Entry {
   /** Whether it is a leaf below the root, and has only labelled subscriptions. */
   boolean simple;
 
+  /** How often a labelled subscription has come or gone. */
+  long changes;
+
   /** Managed subscriptions and taps. */
   @Nullable Group unlabelled;
 
@@ -68,6 +71,7 @@ public final class Node extends Table.Entry {
       return true;
     }
     labelled = Group.with(labelled, entry);
+    changes++;
     update();
     if (crowded) {
       requireNonNull(entry.reader()).file(this, entry, index);
@@ -86,6 +90,7 @@ public final class Node extends Table.Entry {
       unlabelled = Group.without(unlabelled, entry);
     } else {
       labelled = Group.without(labelled, entry);
+      changes++;
       if (crowded) {
         requireNonNull(entry.reader()).unfile(this, entry, index);
       }

@@ -34,6 +34,9 @@ abstract class CallbackRunner extends Reader {
   private final @Nullable StackProbe stack;
   final boolean sandboxed;
 
+  /** Whether the runtime keeps an audit trail. */
+  final boolean audited;
+
   /** Whether its calls have no effect any more. */
   private volatile boolean silenced;
 
@@ -46,12 +49,16 @@ abstract class CallbackRunner extends Reader {
 
   private long publishingIn;
 
+  /** How often it has in all. */
+  long published;
+
   private StackTraceElement @Nullable [] stoppedAt;
 
   CallbackRunner(Kind kind, Labels labels, Family family, Role role, Class<?> type) {
     super(kind, labels, family.quota(), role.newAuthor());
     this.usage = family.usage();
     this.worker = family.worker();
+    this.audited = worker.dispatcher().notifier().audits();
     compartment.loader = type.getClassLoader() instanceof UnitLoader jar ? jar : null;
     this.sandboxed = compartment.loader != null;
     this.stack = compartment.loader == null ? null : compartment.loader.stackProbe();
@@ -124,6 +131,7 @@ abstract class CallbackRunner extends Reader {
       throw refuse(Limit.PUBLISHES_PER_CALLBACK);
     }
     publishes++;
+    published++;
   }
 
   @Override

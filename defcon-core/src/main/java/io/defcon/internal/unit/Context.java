@@ -63,7 +63,7 @@ class Context implements UnitContext {
   public Tag createTag(String name) {
     checkThread();
     unit.reserveLittleStack();
-    return unit.audited(unit.entropy.newTag(unit.newTagState(name)));
+    return unit.created(unit.entropy.newTag(unit.newTagState(name)));
   }
 
   @Override
@@ -146,7 +146,6 @@ class Context implements UnitContext {
     draft.seal();
     // An empty event counts too: a clone may be empty or not for reasons the unit cannot see.
     unit.countPublish();
-    unit.published++;
     draft.published();
     if (draft.size() > 0 && local) {
       outbox.queue(draft);

@@ -38,7 +38,7 @@ final class FamilyReports {
   }
 
   void denied(UnitInstance unit, String message) {
-    audit(unit, Auditor.Kind.DENIED, null, message);
+    unit.audit(Auditor.Kind.DENIED, null, message);
     send(unit, "denial", (listener, info) -> listener.onDenial(info, message));
   }
 
@@ -62,14 +62,10 @@ final class FamilyReports {
     }
   }
 
-  /** The detail is made into text only if there is a trail. */
   void audit(UnitInstance unit, Auditor.Kind kind, @Nullable Tag tag, Object detail) {
-    if (notifier.audits()) {
-      unit.reserveStack();
-      notifier.audit(
-          new AuditEntry(
-              unit.now(), unit.info(), kind, Optional.ofNullable(tag), detail.toString()));
-    }
+    unit.reserveStack();
+    notifier.audit(
+        new AuditEntry(unit.now(), unit.info(), kind, Optional.ofNullable(tag), detail.toString()));
   }
 
   /** Says how many reports have been held back. */

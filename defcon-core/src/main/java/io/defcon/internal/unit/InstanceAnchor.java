@@ -40,7 +40,7 @@ record InstanceAnchor(UnitInstance unit) implements Anchor {
 
   @Override
   public Tag createTag(String name, long shownId) {
-    return unit.audited(Internals.newTag(shownId, unit.nextSeed(), 0, unit.newTagState(name)));
+    return unit.created(Internals.newTag(shownId, unit.nextSeed(), 0, unit.newTagState(name)));
   }
 
   @Override

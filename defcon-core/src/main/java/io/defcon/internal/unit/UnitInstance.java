@@ -62,7 +62,6 @@ class UnitInstance extends CallbackRunner {
   /** The handle that the running handler has changed, if any. */
   private @Nullable Received changed;
 
-  long published;
   long exceptions;
 
   UnitInstance(
@@ -409,13 +408,16 @@ class UnitInstance extends CallbackRunner {
   }
 
   /** Takes a tag that it has just made. */
-  final Tag audited(Tag made) {
+  final Tag created(Tag made) {
     audit(Auditor.Kind.TAG_CREATED, made, "with all privileges");
     return made;
   }
 
+  /** The detail is made into text only if there is a trail. */
   final void audit(Auditor.Kind kind, @Nullable Tag tag, Object detail) {
-    family.reports.audit(this, kind, tag, detail);
+    if (audited) {
+      family.reports.audit(this, kind, tag, detail);
+    }
   }
 
   @Override
