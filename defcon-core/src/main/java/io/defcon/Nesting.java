@@ -6,6 +6,7 @@ import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -55,7 +56,7 @@ final class Nesting {
     }
     // Level by level, since the paths to the top can be far more than the containers.
     for (Map<Nesting, Long> level = Map.of(this, change); !level.isEmpty(); ) {
-      Map<Nesting, Long> above = new IdentityHashMap<>();
+      Map<Nesting, Long> above = new HashMap<>();
       level.forEach(
           (node, bytes) -> {
             for (Link link = node.containers; link != null; link = link.next) {

@@ -5,6 +5,7 @@ import static io.defcon.testing.Scripts.unit;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.defcon.host.Port;
 import io.defcon.testing.RuntimeTest;
 import java.util.ArrayList;
 import java.util.List;
@@ -255,5 +256,47 @@ class ShortWayTest extends RuntimeTest {
                 assertThat(names)
                     .allSatisfy(
                         name -> assertThat(echo.getLong(name)).isEqualTo(-names.indexOf(name))));
+  }
+
+  @Test
+  void aSecretsReadersAreFoundAfreshOnceTheyOrTheirSubscriptionsHaveChanged() {
+    Filter secret = Filter.eq("type", "secret");
+    for (int i = 0; i < 8; i++) {
+      deploy(unit(c -> c.subscribe(secret, e -> seen.add("crowd"))));
+    }
+    deploy(
+        unit(c -> {
+              c.subscribe(secret, e -> seen.add("joiner"));
+              c.subscribe(
+                  Filter.eq("type", "join"), e -> c.changeInOutLabel(LabelChange.ADD_SECRECY, red));
+              c.subscribe(
+                  Filter.eq("type", "leave"),
+                  e -> c.changeInOutLabel(LabelChange.REMOVE_SECRECY, red));
+            })
+            .grant(red, Privilege.ADD, Privilege.REMOVE));
+    Port port = defcon.openPort("reader", Label.secret(red));
+    Subscription first = port.subscribe(secret, e -> seen.add("first"));
+    List<Runnable> changes =
+        List.of(
+            () -> {},
+            () -> send("join"),
+            () -> send("leave"),
+            () -> port.subscribe(secret, e -> seen.add("second")),
+            first::cancel);
+
+    List<List<Object>> readers = new ArrayList<>();
+    for (Runnable change : changes) {
+      change.run();
+      send(Label.secret(red), e -> e.addPart("type", "secret"));
+      readers.add(take(seen));
+    }
+
+    assertThat(readers)
+        .containsExactly(
+            List.of("first"),
+            List.of("joiner", "first"),
+            List.of("first"),
+            List.of("first", "second"),
+            List.of("second"));
   }
 }

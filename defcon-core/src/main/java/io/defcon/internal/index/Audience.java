@@ -1,12 +1,12 @@
 package io.defcon.internal.index;
 
-import io.defcon.internal.flow.Subscriber;
 import static java.util.Objects.requireNonNull;
 
 import io.defcon.Label;
 import io.defcon.Tag;
 import io.defcon.internal.access.Internals;
 import io.defcon.internal.flow.Group;
+import io.defcon.internal.flow.Subscriber;
 import io.defcon.internal.flow.TagState;
 import java.util.LinkedHashSet;
 import java.util.Set;
