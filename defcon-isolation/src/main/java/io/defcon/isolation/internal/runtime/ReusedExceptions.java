@@ -90,9 +90,12 @@ public final class ReusedExceptions {
 
   private static boolean mayBeRaisedByJvm(Throwable thrown) {
     List<String> beginnings = RAISED_BY_JVM.get(thrown.getClass());
-    String message = beginnings == null ? BARE : thrown.getMessage();
-    if (beginnings == null || message == null) {
-      return message == null;
+    if (beginnings == null) {
+      return false;
+    }
+    String message = thrown.getMessage();
+    if (message == null) {
+      return true;
     }
     for (String beginning : beginnings) {
       if (message.startsWith(beginning)) {
