@@ -65,13 +65,15 @@ public abstract sealed class Freezable
 
   /** Undoes one {@link #adopt}. */
   final void disown(Object value) {
-    nesting.grow(-ValueSize.PLACE - ValueSize.of(value));
     if (Values.isScalar(value)) {
+      nesting.grow(-ValueSize.PLACE - ValueSize.ofScalar(value));
       return;
     }
     if (value instanceof Freezable child && !child.isFrozen()) {
       child.nesting.unlink(nesting);
     }
-    nesting.recount(Values.inspect(value).height(), 0);
+    Values.Shape shape = Values.inspect(value);
+    nesting.recount(shape.height(), 0);
+    nesting.grow(-ValueSize.PLACE - shape.size());
   }
 }

@@ -14,6 +14,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.function.BiConsumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -27,6 +28,11 @@ class ValueSizeTest extends RuntimeTest {
   private Port smallPort() {
     restart(Limits.defaults().with(Limit.VALUE_MIB, 1));
     return defcon.openPort("port", Label.PUBLIC);
+  }
+
+  private void receiveUnderSmallLimit(BiConsumer<UnitContext, Event> handler) {
+    smallPort();
+    deploy(unit(c -> c.subscribe(Filter.exists("a"), e -> handler.accept(c, e))));
   }
 
   private static Object nested(int levels, UnaryOperator<Object> wrap) {
@@ -77,34 +83,24 @@ class ValueSizeTest extends RuntimeTest {
 
   @Test
   void copyingPartsIsNoWayRoundTheLimit() {
-    smallPort();
-    deploy(
-        unit(
-            c ->
-                c.subscribe(
-                    Filter.exists("a"),
-                    e -> {
-                      Event own = c.createEvent().addVisibleParts(e);
-                      seen.add(fits(() -> own.addVisibleParts(e)));
-                      seen.add(fits(() -> c.cloneEvent(e, Label.PUBLIC).addPart("b", HALF)));
-                      seen.add(fits(() -> c.cloneEvent(own, Label.secret(red)).addPart("b", HALF)));
-                    })));
+    receiveUnderSmallLimit(
+        (c, e) -> {
+          Event own = c.createEvent().addVisibleParts(e);
+          seen.add(fits(() -> own.addVisibleParts(e)));
+          seen.add(fits(() -> c.cloneEvent(e, Label.PUBLIC).addPart("b", HALF)));
+          seen.add(fits(() -> c.cloneEvent(own, Label.secret(red)).addPart("b", HALF)));
+        });
     send(e -> e.addPart("a", HALF));
     assertThat(seen).containsExactly(false, false, false);
   }
 
   @Test
   void hiddenPartsNeverCount() {
-    smallPort();
-    deploy(
-        unit(
-            c ->
-                c.subscribe(
-                    Filter.exists("a"),
-                    e -> {
-                      seen.add(fits(() -> c.createEvent().addVisibleParts(e).addPart("b", HALF)));
-                      seen.add(fits(() -> c.cloneEvent(e, Label.PUBLIC).addPart("b", HALF)));
-                    })));
+    receiveUnderSmallLimit(
+        (c, e) -> {
+          seen.add(fits(() -> c.createEvent().addVisibleParts(e).addPart("b", HALF)));
+          seen.add(fits(() -> c.cloneEvent(e, Label.PUBLIC).addPart("b", HALF)));
+        });
     send(e -> e.addPart("a", 1).addSecretPart("hidden", HALF, red));
     assertThat(seen).containsExactly(true, true);
   }

@@ -116,10 +116,9 @@ public sealed interface Handle extends Event permits Draft, Received {
 
   @Override
   default Event addVisibleParts(Event from) {
-    Handle source = ownedBy(owner(), from);
-    List<LabelledPart> visible = source.visibleParts();
+    List<LabelledPart> visible = ownedBy(owner(), from).visibleParts();
     Draft target = writable();
-    target.takeRoom(visible.size(), source.view().bytes());
+    target.takeRoom(visible.size(), bytesOfAll(visible));
     Label out = owner().out();
     for (LabelledPart part : visible) {
       target.append(
@@ -177,5 +176,14 @@ public sealed interface Handle extends Event permits Draft, Received {
   /** What a frozen value counts towards the limit on size. */
   static long bytes(Object value) {
     return value instanceof String text ? text.length() : Internals.bytes(value);
+  }
+
+  /** The same for the names and values of parts. */
+  static long bytesOfAll(List<LabelledPart> parts) {
+    long sum = 0;
+    for (LabelledPart part : parts) {
+      sum += part.name().length() + bytes(part.data());
+    }
+    return sum;
   }
 }

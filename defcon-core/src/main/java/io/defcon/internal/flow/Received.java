@@ -53,9 +53,7 @@ public non-sealed class Received implements Handle {
             }
           };
       copy.beginWith(dispatched);
-      for (LabelledPart part : earlier) {
-        copy.bytes += part.name().length() + Handle.bytes(part.data());
-      }
+      copy.bytes = Handle.bytesOfAll(earlier);
     }
 
     void delete(BitSet positions) {
