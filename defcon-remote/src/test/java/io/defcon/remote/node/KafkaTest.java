@@ -316,8 +316,8 @@ class KafkaTest extends Sites {
       tooLarge++;
     }
     send(2);
-    await(() -> seen.size() == 1);
-    assertThat(b.node.imported()).isEqualTo(2);
+    // An event is counted once it is published, so its receiver may have it first.
+    await(() -> seen.size() == 1 && b.node.imported() == 2);
     assertThat(a.node.count(Incident.Kind.LOST)).isEqualTo(tooLarge - 1).isPositive();
     assertThat(a.incidents).allMatch(one -> one.message().contains("Raise max.request.size"));
     a.takeIncidents();
