@@ -11,7 +11,8 @@ module io.defcon {
   exports io.defcon.internal.sandbox to
       io.defcon.isolation;
   exports io.defcon.internal.border to
-      io.defcon.remote;
+      io.defcon.remote,
+      io.defcon.gateway;
   exports io.defcon.internal.guest to
       io.defcon.remote;
   exports io.defcon.internal.site to

@@ -41,14 +41,33 @@ public enum Limit {
    * Events waiting before a deployment that feeds on its own fails: 1,000,000. Per runtime only.
    */
   HARD_BACKLOG(1_000_000),
-  /** Events waiting for a pull unit, a port subscription or a tap: 65,536. */
+  /**
+   * Events waiting for a pull unit, a port subscription, a tap, or a deployment that has a thread
+   * of its own: 65,536. What feeds it waits.
+   */
   MAILBOX(65_536),
   /** Log lines and reports of one deployment in a second: 1,000. The rest are counted. */
   REPORTS_PER_SECOND(1_000),
   /** Events that one call of {@code retain} keeps: 50,000. No more are added. Per runtime only. */
   RETAINED_EVENTS(50_000),
   /** How long closing goes on delivering: 10 seconds. Per runtime only. */
-  DRAIN_TIME(Duration.ofSeconds(10));
+  DRAIN_TIME(Duration.ofSeconds(10)),
+  /**
+   * Mebibytes waiting in any one backlog: an eighth of the heap, up to 256. What feeds it waits.
+   */
+  BACKLOG_MIB(Math.min(256, heapMib() / 8)),
+  /** How long a full backlog may hold up others: 5 seconds. Its receiver is cut off. */
+  LAG_TIME(Duration.ofSeconds(5)),
+  /**
+   * How long a deployment or port may hold up others on its worker: 200 milliseconds. It is moved
+   * to a thread of its own.
+   */
+  WORKER_TIME(Duration.ofMillis(200)),
+  /**
+   * Mebibytes that a deployment's sandboxed units keep in this JVM: a quarter of the heap. The
+   * deployment fails.
+   */
+  KEPT_MIB(heapMib() / 4);
 
   /** An {@code Integer} or a {@code Duration}. */
   @SuppressWarnings("ImmutableEnumChecker")
@@ -56,5 +75,9 @@ public enum Limit {
 
   Limit(Object standard) {
     this.standard = standard;
+  }
+
+  private static int heapMib() {
+    return (int) Math.max(8, Math.min(Integer.MAX_VALUE, Runtime.getRuntime().maxMemory() >> 20));
   }
 }

@@ -13,9 +13,12 @@ import java.util.stream.Stream;
  * changed copy. An option that does not apply to the kind of subscription is refused.
  */
 public final class SubscriptionOptions {
-  /** What happens to an event that finds a mailbox full. The host is told in each case. */
+  /**
+   * What happens to an event that finds a mailbox full. The host is told in each case. Without one
+   * of these, the event is kept and whatever feeds the mailbox waits.
+   */
   public enum Overflow {
-    /** The pull unit fails, or the port subscription or tap is cancelled. The default. */
+    /** The pull unit fails, or the port subscription or tap is cancelled. */
     FAIL,
     /** The new event is dropped. */
     DROP_NEWEST,

@@ -74,12 +74,14 @@ public final class Main {
 
   /** Runs one command and exits. */
   public static void main(String[] arguments) {
-    System.exit(
-        run(
-            System.in,
-            new FileOutputStream(FileDescriptor.out),
-            new FileOutputStream(FileDescriptor.err),
-            arguments));
+    OutputStream err = new FileOutputStream(FileDescriptor.err);
+    byte[] full = "defcon: error: the heap is full; raise -Xmx in JAVA_OPTS\n".getBytes(UTF_8);
+    try {
+      System.exit(run(System.in, new FileOutputStream(FileDescriptor.out), err, arguments));
+    } catch (OutOfMemoryError e) {
+      System.err.write(full, 0, full.length);
+      Runtime.getRuntime().halt(FAILED);
+    }
   }
 
   static int run(InputStream in, OutputStream out, OutputStream err, String... arguments) {

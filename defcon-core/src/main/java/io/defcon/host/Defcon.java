@@ -12,6 +12,7 @@ import io.defcon.UnitSpec;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.ServiceLoader;
 import java.util.UUID;
 
@@ -94,7 +95,10 @@ public interface Defcon extends AutoCloseable {
    */
   Subscription openStatelessGate(String name, Label request, Label reply, Gate gate);
 
-  /** Opens a way in and out that reads and writes at one label. */
+  /**
+   * Opens a way in and out that reads and writes at one label. Ports of one name share a worker and
+   * an account, and wait together.
+   */
   Port openPort(String name, Label label);
 
   /** Shows the host each matching event and each release of it, whatever the labels. */
@@ -121,6 +125,9 @@ public interface Defcon extends AutoCloseable {
 
   /** The totals of all deployments, past ones too. The backlog includes ports' mailboxes. */
   UnitHandle.Counters counters();
+
+  /** What the open ports of each name have used. A gateway's client is {@code gateway/NAME}. */
+  Map<String, ResourceUse> portUsage();
 
   /** The name that a tag was created with, by the host or by a unit. */
   String nameOf(Tag tag);
@@ -160,7 +167,8 @@ public interface Defcon extends AutoCloseable {
     Builder auditor(Auditor auditor);
 
     /**
-     * Counts each callback's processor time and allocation, which costs two calls to the system.
+     * Measures each callback's processor time and allocation exactly, in place of sampling them.
+     * That costs two calls to the system for each.
      */
     Builder measureUsage();
 

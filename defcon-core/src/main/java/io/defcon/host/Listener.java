@@ -45,6 +45,15 @@ public interface Listener {
     DefaultLog.write(Level.WARNING, deployment + ": " + reports + " more reports left out", null);
   }
 
+  /**
+   * The heap has run out, or is about to, and no limit has put that right. The runtime goes on, but
+   * may lose events. Undeploy the likeliest deployment, or close the runtime.
+   */
+  default void onHeapFull(UnitInfo likeliest, String evidence) {
+    DefaultLog.write(
+        Level.ERROR, "The heap is full, most likely for " + likeliest + ": " + evidence, null);
+  }
+
   /** Closing ran out of time, and dropped that many events. */
   default void onUndelivered(long events) {
     DefaultLog.write(Level.WARNING, events + " events were undelivered at close", null);

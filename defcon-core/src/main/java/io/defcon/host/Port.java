@@ -16,15 +16,15 @@ public interface Port extends AutoCloseable {
   Event createEvent();
 
   /**
-   * Sends an event, waiting while the runtime is full. On a runtime thread it never waits. A full
-   * simulation runs its queue instead.
+   * Sends an event, waiting while the runtime is full, or a receiver that this port feeds. On a
+   * runtime thread it never waits. A full simulation runs its queue instead.
    *
    * @throws IllegalStateException if the port or runtime is closed, or the wait is interrupted; the
    *     event is then still unpublished
    */
   void publish(Event event);
 
-  /** As {@link #publish}, but returns false if the runtime is full. The event can be sent again. */
+  /** As {@link #publish}, but returns false in place of waiting. The event can be sent again. */
   boolean tryPublish(Event event);
 
   /**
@@ -38,8 +38,8 @@ public interface Port extends AutoCloseable {
 
   /**
    * Gives each subscriber the matching events as it asks for them, read-only and off the workers.
-   * One that falls {@link Limit#MAILBOX} events behind gets {@code onError}, and closing the port
-   * or the runtime gives {@code onComplete}.
+   * One that is cut off for {@link Limit#LAG_TIME} gets {@code onError}, and closing the port or
+   * the runtime gives {@code onComplete}.
    */
   Flow.Publisher<Event> publisher(Filter filter);
 

@@ -20,10 +20,10 @@ public interface UnitHandle {
   }
 
   /**
-   * Totals at one moment, for a deployment with all its descendants or for a runtime. Exact while
-   * the runtime is idle.
+   * Totals at one moment, for a deployment with all its descendants or for a runtime. The counts
+   * are exact while the runtime is idle.
    */
-  interface Counters {
+  interface Counters extends ResourceUse {
     /** Events handed to a unit. */
     long deliveries();
 
@@ -39,14 +39,8 @@ public interface UnitHandle {
     /** Units that have failed. */
     long failures();
 
-    /** Events waiting now: for the deployment's worker or the fullest, and in mailboxes. */
-    long backlog();
-
-    /** Processor time of callbacks. Zero without {@link Defcon.Builder#measureUsage}. */
-    Duration cpuTime();
-
-    /** What callbacks have allocated. Zero without {@link Defcon.Builder#measureUsage}. */
-    long allocatedBytes();
+    /** About how much memory its sandboxed units kept in this JVM when they were last weighed. */
+    long keptBytes();
   }
 
   /** The name given at deployment. */

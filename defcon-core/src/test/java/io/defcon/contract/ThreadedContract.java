@@ -139,12 +139,13 @@ abstract class ThreadedContract extends RuntimeContract {
   }
 
   @Test
-  void aStalledPortSubscriptionOrPullUnitHurtsOnlyItself() throws Exception {
-    restart(Limits.defaults().with(Limit.MAILBOX, 100));
-    defcon.openPort("stalled", Label.PUBLIC).subscribe(Filter.exists("n"), e -> block());
+  void aStalledPortSubscriptionOrPullUnitThatChoseToFailHurtsOnlyItself() throws Exception {
+    SubscriptionOptions strict = OPTIONS.mailbox(100, Overflow.FAIL);
+    defcon.openPort("stalled", Label.PUBLIC).subscribe(Filter.exists("n"), strict, e -> block());
     UnitHandle puller =
         defcon.deployTrusted(
-            "stalled", pull(c -> ((PullContext) c).subscribe(Filter.exists("n")), c -> block()));
+            "stalled",
+            pull(c -> ((PullContext) c).subscribe(Filter.exists("n"), strict), c -> block()));
     defcon.deployTrusted("healthy", unit(c -> c.subscribe(Filter.exists("n"), seen::add)));
     publishNumbers(0, 1_000);
     settle();
@@ -152,7 +153,7 @@ abstract class ThreadedContract extends RuntimeContract {
     assertThat(seen).hasSize(1_000);
     assertThat(puller.state()).isEqualTo(UnitHandle.State.FAILED);
     assertThat(take(heard.failures)).singleElement().isInstanceOf(LimitExceededException.class);
-    assertThat(heard.limits).containsExactly(Limit.MAILBOX, Limit.MAILBOX);
+    assertThat(heard.limits).filteredOn(Limit.MAILBOX::equals).hasSize(2);
   }
 
   static Stream<Arguments> policies() {

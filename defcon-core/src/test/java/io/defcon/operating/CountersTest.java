@@ -54,7 +54,6 @@ class CountersTest extends RuntimeTest {
                 all.deliveries(), all.published(), all.exceptions(), all.failures(), all.backlog()))
         .containsExactly(4L, 3L, 1L, 1L, 0L);
     assertThat(frail.counters().failures()).isEqualTo(take(heard.failures).size());
-    assertThat(all.cpuTime()).isZero();
   }
 
   @ParameterizedTest

@@ -20,6 +20,8 @@ import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -130,6 +132,26 @@ public abstract class RuntimeTest {
       System.gc();
     }
     assertThat(reference.refersTo(null)).as("the object is garbage").isTrue();
+  }
+
+  /** Does something again and again until a condition holds. */
+  protected static void until(BooleanSupplier condition, Runnable step) {
+    long deadline = System.nanoTime() + PATIENCE.toNanos();
+    while (!condition.getAsBoolean()) {
+      assertThat(System.nanoTime() - deadline).as("it happens in time").isNegative();
+      step.run();
+    }
+  }
+
+  protected static void until(BooleanSupplier condition) {
+    until(condition, () -> LockSupport.parkNanos(500_000));
+  }
+
+  /** Keeps the processor busy. */
+  protected static void burn(long millis) {
+    for (long end = System.nanoTime() + millis * 1_000_000; System.nanoTime() - end < 0; ) {
+      Thread.onSpinWait();
+    }
   }
 
   protected static void await(CountDownLatch latch) throws InterruptedException {

@@ -9,8 +9,8 @@ import java.util.UUID;
 import java.util.stream.Stream;
 
 /**
- * One subscription of a client's. It has a port of its own, at the client's label, so the runtime
- * spreads subscriptions over its workers. Thread-safe.
+ * One subscription of a client's. It has a port of its own, at the client's label. A client's ports
+ * have one name, so they share an account. Thread-safe.
  */
 final class Interest {
   final String id = UUID.randomUUID().toString();

@@ -6,6 +6,8 @@ import io.defcon.Filter;
 import io.defcon.Label;
 import io.defcon.SubscriptionOptions;
 import io.defcon.Tag;
+import io.defcon.host.Port;
+import io.defcon.internal.border.Border;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.HashMap;
@@ -114,8 +116,9 @@ final class Subscriber {
           "Delete or shorten some.");
     }
     try {
-      return new Interest(
-          wish.source, wish.weight, services.defcon().openPort("gateway/" + name, label), services);
+      Port port = services.defcon().openPort("gateway/" + name, label);
+      Border.whenCutOff(port, this::cutOff);
+      return new Interest(wish.source, wish.weight, port, services);
     } catch (IllegalStateException e) {
       throw shuttingDown();
     }
@@ -240,6 +243,13 @@ final class Subscriber {
     } else if (only != null) {
       only.detach(outbox);
     }
+  }
+
+  /** Its filters were too slow, and the runtime has cancelled them all. */
+  private synchronized void cutOff() {
+    services.outboxes().of(name).forEach(stream -> stream.end(Ending.TOO_SLOW));
+    interests.values().forEach(this::end);
+    interests.clear();
   }
 
   synchronized void close() {

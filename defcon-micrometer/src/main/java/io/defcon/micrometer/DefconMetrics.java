@@ -52,12 +52,9 @@ public final class DefconMetrics implements MeterBinder, AutoCloseable {
             counter("cpu", "seconds", totals -> totals.cpuTime().toNanos() / 1e9)
                 .register(registry),
             counter("allocated", "bytes", UnitHandle.Counters::allocatedBytes).register(registry),
-            // The registry holds the counters' source weakly, and this gauge keeps it alive.
-            Gauge.builder(prefix + "backlog", counters, source -> source.get().backlog())
-                .tags(tags)
-                .baseUnit("events")
-                .strongReference(true)
-                .register(registry));
+            gauge("backlog", "events", UnitHandle.Counters::backlog).register(registry),
+            gauge("backlog.size", "bytes", UnitHandle.Counters::backlogBytes).register(registry),
+            gauge("kept", "bytes", UnitHandle.Counters::keptBytes).register(registry));
     removals.add(() -> meters.forEach(registry::remove));
   }
 
@@ -67,6 +64,15 @@ public final class DefconMetrics implements MeterBinder, AutoCloseable {
             prefix + name, counters, source -> value.applyAsDouble(source.get()))
         .tags(tags)
         .baseUnit(unit);
+  }
+
+  /** The registry holds the counters' source weakly, and a gauge keeps it alive. */
+  private Gauge.Builder<Supplier<UnitHandle.Counters>> gauge(
+      String name, String unit, ToDoubleFunction<UnitHandle.Counters> value) {
+    return Gauge.builder(prefix + name, counters, source -> value.applyAsDouble(source.get()))
+        .tags(tags)
+        .baseUnit(unit)
+        .strongReference(true);
   }
 
   /** Takes the meters out of each registry. Do so before the name is used again. */

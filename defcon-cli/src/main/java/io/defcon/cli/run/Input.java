@@ -8,6 +8,7 @@ import io.defcon.cli.text.Mistake;
 import io.defcon.cli.text.Place;
 import io.defcon.cli.text.Words;
 import io.defcon.host.Port;
+import io.defcon.internal.border.Border;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -56,12 +57,15 @@ final class Input {
   }
 
   /** Reads to the end, or until the valve is shut. */
-  void feed(Port port, EventReader events, Valve valve, BooleanSupplier outputsBehind) {
+  void feed(Port port, EventReader events, Valve valve, BooleanSupplier trailBehind) {
+    if (isPlainFile()) {
+      Border.makePatient(port);
+    }
     String source = file == null ? "stdin" : file.toString();
     try (InputStream in = file == null ? stdin : new FileInputStream(file.toFile())) {
       LineReader lines = new LineReader(source, in);
       while (!ended && valve.isOpen()) {
-        if (outputsBehind.getAsBoolean()) {
+        if (trailBehind.getAsBoolean()) {
           LockSupport.parkNanos(PAUSE_NANOS);
         } else {
           step(lines, port, events, valve);

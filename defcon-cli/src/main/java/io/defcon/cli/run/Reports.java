@@ -20,9 +20,11 @@ final class Reports implements Listener {
 
   private final Console console;
   private final Plan plan;
+  private final HeapRescue rescue;
   private volatile boolean failed;
 
-  Reports(Console console, Plan plan) {
+  Reports(Console console, Plan plan, HeapRescue rescue) {
+    this.rescue = rescue;
     this.console = console;
     this.plan = plan;
   }
@@ -87,6 +89,12 @@ final class Reports implements Listener {
   @Override
   public void onSuppressed(String deployment, long reports) {
     console.message("limit", deployment, reports + " more reports are left out");
+  }
+
+  @Override
+  public void onHeapFull(UnitInfo likeliest, String evidence) {
+    failed = true;
+    rescue.heapFull(likeliest, evidence);
   }
 
   @Override

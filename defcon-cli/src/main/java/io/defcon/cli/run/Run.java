@@ -31,8 +31,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
@@ -52,6 +54,11 @@ public final class Run {
   private final Reports reports;
   private final Valve valve = new Valve();
   private final Map<Optional<Path>, Output> outputs = new LinkedHashMap<>();
+
+  /** The ports' outputs that can still be written. */
+  private final Set<Output> working = ConcurrentHashMap.newKeySet();
+
+  private final HeapRescue rescue;
   private final Map<String, UnitHandle> units = new LinkedHashMap<>();
   private final Map<String, Port> ports = new HashMap<>();
   private final Map<String, AtomicLong> matched = new LinkedHashMap<>();
@@ -63,7 +70,8 @@ public final class Run {
     this.console = console;
     this.streams = streams;
     this.plan = new Planner(deployment).plan();
-    this.reports = new Reports(console, plan);
+    this.rescue = new HeapRescue(console, deployment.settings().limits().time(Limit.DRAIN_TIME));
+    this.reports = new Reports(console, plan, rescue);
   }
 
   /** Stops reading, so that the run drains and ends. Any thread. */
@@ -89,6 +97,7 @@ public final class Run {
     Map<String, UUID> identities = StateFile.identities(deployment.state(), deployment.tags());
     try (Defcon defcon = build();
         Snapshots snapshots = new Snapshots()) {
+      rescue.standBy(defcon, this::stop);
       Tags tags = stage.furnish(defcon, identities);
       EventWriter writer = new EventWriter(tags.byName);
       deployment.ports().forEach(port -> open(defcon, port, tags.label(port.label()), writer));
@@ -111,6 +120,7 @@ public final class Run {
     } finally {
       valve.shut();
       outputs.values().forEach(Output::close);
+      rescue.standDown();
     }
     Totals.print(console, inputs, units.values(), matched);
     return !reports.hasFailed();
@@ -152,6 +162,7 @@ public final class Run {
     AtomicReference<@Nullable Defcon> built = new AtomicReference<>();
     if (settings.audit() != null) {
       Output trail = output(settings.audit());
+      trail.keepWhole();
       builder.auditor(
           entry -> trail.add(() -> AuditTrail.line(entry, requireNonNull(built.get()))));
     }
@@ -169,7 +180,16 @@ public final class Run {
                 streams.out,
                 deployment.settings().limits().count(Limit.HARD_BACKLOG),
                 reports,
-                this::stop));
+                this::outputBroke));
+  }
+
+  /** One tenant's reader does not end the run for the others. */
+  private void outputBroke(Output output) {
+    working.remove(output);
+    if (output.isTrail()
+        || (working.isEmpty() && deployment.gateway() == null && deployment.node() == null)) {
+      stop();
+    }
   }
 
   private void open(Defcon defcon, Deployment.PortEntry entry, Label label, EventWriter writer) {
@@ -177,6 +197,8 @@ public final class Run {
     ports.put(entry.name(), port);
     if (entry.write() != null) {
       Output output = output(entry.write());
+      output.connect(defcon, port, deployment.settings().limits().count(Limit.MAILBOX));
+      working.add(output);
       AtomicLong count = matched.computeIfAbsent(entry.name(), name -> new AtomicLong());
       SubscriptionOptions inline = SubscriptionOptions.defaults().inline();
       port.subscribe(
@@ -185,7 +207,7 @@ public final class Run {
           event -> {
             Map<String, List<Part>> parts = EventWriter.parts(event);
             count.incrementAndGet();
-            output.add(() -> writer.write(parts));
+            output.add(event, () -> writer.write(parts));
           });
     }
   }

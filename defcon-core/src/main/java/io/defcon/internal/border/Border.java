@@ -5,14 +5,17 @@ import io.defcon.Part;
 import io.defcon.Subscription;
 import io.defcon.host.Defcon;
 import io.defcon.host.Gate;
+import io.defcon.host.Port;
 import io.defcon.internal.access.Internals;
 import io.defcon.internal.dispatch.Dispatcher;
 import io.defcon.internal.dispatch.Driver;
 import io.defcon.internal.dispatch.Envelope;
 import io.defcon.internal.dispatch.Receiver;
 import io.defcon.internal.dispatch.Role;
+import io.defcon.internal.dispatch.Tenant;
 import io.defcon.internal.flow.Parts;
 import io.defcon.internal.flow.Round;
+import io.defcon.internal.port.PortGroup;
 import io.defcon.internal.queue.Roster;
 import io.defcon.internal.unit.Gates;
 import java.time.Duration;
@@ -20,6 +23,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import java.util.function.ObjIntConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -39,11 +43,16 @@ public final class Border {
   private final Driver driver;
   private final Gates gates;
 
+  /** What other nodes send waits in Kafka. */
+  private final Tenant imports;
+
   /** Opens nothing yet. */
   public Border(Dispatcher dispatcher, Driver driver, Gates gates) {
     this.dispatcher = dispatcher;
     this.driver = driver;
     this.gates = gates;
+    this.imports = Tenant.ofHost(dispatcher.workers().get(0));
+    imports.makePatient();
   }
 
   /** The border of a runtime that is not a simulation. */
@@ -90,17 +99,30 @@ public final class Border {
     return gates.openForTrust(name, gate);
   }
 
-  /** Makes ports wait as for a full backlog, or lets them go on. */
-  public void holdPorts(boolean hold) {
-    dispatcher.holdPorts(hold);
+  /**
+   * The count for a queue of the host's, which that many events fill. {@code cutOff} must empty the
+   * queue, and report why. Without it, the feeders wait for as long as it takes.
+   */
+  public Outlet outlet(int events, @Nullable Consumer<String> cutOff) {
+    return new Outlet(Tenant.ofHost(dispatcher.workers().get(0)), events, cutOff);
+  }
+
+  /** Says that a port reads something that can wait, so no receiver is cut off for being slower. */
+  public static void makePatient(Port port) {
+    PortGroup.of(port).tenant.makePatient();
+  }
+
+  /** Has something run once the ports of this one's name have been cut off for being too slow. */
+  public static void whenCutOff(Port port, Runnable action) {
+    PortGroup.of(port).whenCutOff(action);
   }
 
   /**
-   * Waits as a port would, and for a condition. False if the time ran out, or the runtime is
-   * closing.
+   * Waits as a port would, for what comes from other nodes, and for a condition. False if the time
+   * ran out, or the runtime is closing.
    */
   public boolean awaitRoom(BooleanSupplier also, Duration timeout) {
-    return await(() -> !dispatcher.isFull() && also.getAsBoolean(), timeout);
+    return await(() -> !dispatcher.mustWait(imports) && also.getAsBoolean(), timeout);
   }
 
   /** Whether the runtime takes no more input. */
@@ -150,7 +172,7 @@ public final class Border {
 
   private BooleanSupplier markWorkers() {
     AtomicInteger behind = new AtomicInteger(dispatcher.workers().size());
-    dispatcher.workers().forEach(worker -> worker.postAfterOwnEvents(behind::decrementAndGet));
+    dispatcher.workers().forEach(worker -> worker.afterAllEvents(behind::decrementAndGet));
     return () -> behind.get() == 0;
   }
 
@@ -161,7 +183,7 @@ public final class Border {
 
   /** The way in for one other node, which taps know by this name. */
   public Entrance entrance(String name) {
-    return new Entrance(new Role(name, null));
+    return new Entrance(new Role(name, imports));
   }
 
   /** Takes parts from {@link RawParts#of}. For one thread. */

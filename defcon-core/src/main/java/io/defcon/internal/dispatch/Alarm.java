@@ -1,7 +1,9 @@
 package io.defcon.internal.dispatch;
 
 /** Something that a worker does at a set time. */
-public abstract class Alarm implements Runnable {
+public abstract class Alarm implements Errand {
+  private final Tenant tenant;
+
   long due;
 
   /** Its place among the alarms of one instant. */
@@ -9,6 +11,16 @@ public abstract class Alarm implements Runnable {
 
   /** Its place in the heap, or -1 if it is not pending. */
   int place = -1;
+
+  /** Makes one that is not pending. */
+  protected Alarm(Tenant tenant) {
+    this.tenant = tenant;
+  }
+
+  @Override
+  public final Tenant tenant() {
+    return tenant;
+  }
 
   boolean isBefore(Alarm other) {
     return due != other.due ? due < other.due : serial < other.serial;

@@ -2,6 +2,9 @@ package io.defcon.internal.dispatch;
 
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Predicate;
 
 /**
  * One worker's pending alarms, by time and then in the order set. Used on that worker alone.
@@ -42,6 +45,25 @@ public final class Alarms {
     while (!heap.isEmpty() && nextDue() <= now) {
       queue.add(heap.get(0));
       cancel(heap.get(0));
+    }
+  }
+
+  /** Whether one that passes a test is due. */
+  boolean anyDue(long now, Predicate<Alarm> test) {
+    return nextDue() <= now
+        && heap.stream().anyMatch(alarm -> alarm.due <= now && test.test(alarm));
+  }
+
+  /** Gives a tenant's to another worker, in their order. */
+  void moveTo(Alarms other, Tenant tenant) {
+    List<Alarm> own =
+        heap.stream()
+            .filter(alarm -> alarm.tenant() == tenant)
+            .sorted(Comparator.comparingLong(alarm -> alarm.serial))
+            .toList();
+    for (Alarm alarm : own) {
+      cancel(alarm);
+      other.set(alarm, alarm.due);
     }
   }
 

@@ -13,13 +13,33 @@ public final class Cause {
   final boolean multiplied;
 
   final @Nullable Cause earlier;
+
+  /** The written size of that event. */
+  final long writtenBytes;
+
   private final int length;
 
-  private Cause(Role role, boolean multiplied, @Nullable Cause earlier, int length) {
-    this.role = role;
+  /** Null if this is the first. It outlasts the start of a new chain. */
+  private final @Nullable Cause first;
+
+  private Cause(Message message, boolean multiplied, @Nullable Cause before) {
+    this.role = message.role();
     this.multiplied = multiplied;
-    this.earlier = earlier;
-    this.length = length;
+    this.earlier = before == null || before.length == MAX_LENGTH ? null : before;
+    this.length = earlier == null ? 1 : earlier.length + 1;
+    this.writtenBytes = Envelope.of(message.state()).writtenBytes();
+    this.first = before == null ? null : before.first();
+  }
+
+  /** The earliest that is known. */
+  Cause first() {
+    return first == null ? this : first;
+  }
+
+  /** Whose event set off what has led to a message, as far as that was traced. */
+  static Tenant inputOf(Message message) {
+    Cause cause = message.cause();
+    return (cause == null ? message.role() : cause.first().role).tenant();
   }
 
   /** The cause of whatever is done in answer to a message. */
@@ -30,8 +50,6 @@ public final class Cause {
     if (before != null && before.role == role && before.multiplied == multiplied) {
       return before;
     }
-    Cause earlier = before == null || before.length == MAX_LENGTH ? null : before;
-    int length = earlier == null ? 1 : earlier.length + 1;
-    return new Cause(role, multiplied, earlier, length);
+    return new Cause(message, multiplied, before);
   }
 }

@@ -10,6 +10,7 @@ import io.defcon.internal.flow.Draft;
 import io.defcon.internal.flow.LabelledPart;
 import io.defcon.internal.flow.Quota;
 import io.defcon.internal.queue.Activity;
+import io.defcon.internal.queue.Backlog;
 import io.defcon.internal.queue.Roster;
 import io.defcon.internal.report.Identity;
 import io.defcon.internal.report.ListenerNotifier;
@@ -22,10 +23,12 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -43,6 +46,17 @@ public final class Dispatcher {
   /** So many items in the inbox show that the worker is behind. */
   private static final int FAR_AHEAD = 128;
 
+  /** A file is read no further ahead than this, so that little is under way when it must wait. */
+  private static final int PATIENT_AHEAD = 1_024;
+
+  /** Each is a thread. */
+  private static final int MAX_SIDE_WORKERS = 64;
+
+  /** Who waits for which receiver. */
+  public final BackPressure backPressure = new BackPressure(this);
+
+  private final Backlog.Total backlogs = new Backlog.Total(Runtime.getRuntime().maxMemory() / 4);
+  private final List<Worker> sides = new CopyOnWriteArrayList<>();
   private final RuntimeClock clock;
   private final Quota quota;
   private final ListenerNotifier notifier;
@@ -68,8 +82,6 @@ public final class Dispatcher {
   private volatile boolean closing;
   private volatile boolean dropping;
 
-  private volatile boolean held;
-
   /** Makes the workers. A {@link Driver} runs them. */
   public Dispatcher(int count, RuntimeClock clock, Quota quota, ListenerNotifier notifier) {
     this.clock = clock;
@@ -78,7 +90,8 @@ public final class Dispatcher {
     this.ownReports = newReports("runtime", quota);
     this.watchdog = new Watchdog(body -> newThread("watchdog", body), notifier);
     this.shared = count;
-    this.workers = IntStream.range(0, count).mapToObj(i -> new Worker(this, i, false)).toList();
+    this.workers =
+        IntStream.range(0, count).mapToObj(i -> new Worker(this, i, false, null)).toList();
     this.intakes = workers.stream().map(Worker::intake).toArray(Intake[]::new);
     Draft.prepare();
 
@@ -116,6 +129,41 @@ public final class Dispatcher {
     return workers;
   }
 
+  /** Those and their side workers. */
+  public List<Worker> withSides() {
+    return sides.isEmpty() ? workers : Stream.concat(workers.stream(), sides.stream()).toList();
+  }
+
+  boolean hasRoomAside() {
+    return sides.size() < MAX_SIDE_WORKERS && !closing;
+  }
+
+  /** Counts a side worker in. No rule on retained events can come between that and the copying. */
+  <T> T addSide(Worker side, Supplier<T> copyRetained) {
+    synchronized (gate) {
+      sides.add(side);
+      gate.expectSubscriptions();
+      return copyRetained.get();
+    }
+  }
+
+  void removeSide(Worker side) {
+    activity.begin(); // So that two looks at the workers' idleness cannot agree by chance.
+    sides.remove(side);
+    activity.end();
+  }
+
+  /** An empty backlog that counts towards the runtime's total. */
+  public Backlog newBacklog(int events, Quota limits) {
+    return new Backlog(backlogs, events, limits.bytes(Limit.BACKLOG_MIB));
+  }
+
+  /** About how many bytes wait in all the backlogs. */
+  public long waitingBytes() {
+    return backlogs.bytes()
+        + workers.stream().mapToLong(worker -> worker.load.events()).sum() * Backlog.EVENT_BYTES;
+  }
+
   /** The worker for a new deployment: each in turn. */
   public Worker place() {
     return workers.get(Math.floorMod(placed.getAndIncrement(), shared));
@@ -132,7 +180,7 @@ public final class Dispatcher {
    */
   public Worker addWorker(Consumer<Worker> start) {
     synchronized (gate) {
-      Worker added = new Worker(this, workers.size(), true);
+      Worker added = new Worker(this, workers.size(), true, null);
       List<RetentionRule> rules = retained.members();
       rules.forEach(rule -> rule.openOn(added));
       workers = Stream.concat(workers.stream(), Stream.of(added)).toList();
@@ -160,7 +208,7 @@ public final class Dispatcher {
   public Subscription retain(Condition filter, String keyName, Label endorsed) {
     synchronized (gate) {
       RetentionRule rule = new RetentionRule(filter, keyName, endorsed, retained);
-      workers.forEach(rule::openOn);
+      withSides().forEach(rule::openOn);
       return rule;
     }
   }
@@ -215,11 +263,12 @@ public final class Dispatcher {
   /** Offers a port's event. {@code inside} lets it follow from what was accepted before closing. */
   public Admission admit(Envelope event, boolean inside, boolean evenIfFull) {
     event.setTime(timeForTaps());
+    boolean held = !evenIfFull && isHeld(event.role().tenant());
     synchronized (gate) {
       if (closing && !inside) {
         return Admission.CLOSED;
       }
-      if (!evenIfFull && isFull()) {
+      if (held || (!evenIfFull && isFull())) {
         return Admission.FULL;
       }
       event.published();
@@ -238,19 +287,28 @@ public final class Dispatcher {
     return event;
   }
 
-  /** Makes the runtime count as full, or stops doing so. */
-  public void holdPorts(boolean hold) {
-    held = hold;
+  /** Whether an input must wait now, for a worker or for a receiver that it feeds. */
+  public boolean mustWait(Tenant input) {
+    return isHeld(input) || isFull();
   }
 
-  /** Whether some worker's backlog has reached the soft limit, or the ports are held. */
+  private boolean isHeld(Tenant input) {
+    return backPressure.holds(input)
+        || (input.patient && isFull(Math.min(softBacklog, PATIENT_AHEAD)));
+  }
+
+  /** Whether some worker's backlog has reached the soft limit. */
   public boolean isFull() {
+    return isFull(softBacklog);
+  }
+
+  private boolean isFull(int events) {
     for (Intake intake : intakes) {
-      if (intake.holds(softBacklog)) {
+      if (intake.holds(events)) {
         return true;
       }
     }
-    return held;
+    return false;
   }
 
   /** Refuses new input and cancels the timers. */
@@ -258,7 +316,7 @@ public final class Dispatcher {
     synchronized (gate) {
       closing = true;
     }
-    workers.forEach(worker -> worker.post(worker.alarms()::clear));
+    withSides().forEach(worker -> worker.post(worker.alarms()::clear));
   }
 
   /** Whether closing has begun. */
@@ -274,7 +332,7 @@ public final class Dispatcher {
 
   /** The events that closing dropped or left, on the worker that has most. */
   public long undelivered() {
-    return workers.stream().mapToLong(Worker::undelivered).max().orElse(0);
+    return withSides().stream().mapToLong(Worker::undelivered).max().orElse(0);
   }
 
   /** Interrupts the runtime's other threads, and waits that long for them to end. */
@@ -293,9 +351,9 @@ public final class Dispatcher {
     }
   }
 
-  void discard(Feeder feeder, String reason) {
+  void discard(Tenant tenant, String reason) {
     workers.forEach(Worker::screen);
-    feeder.failAsRunaway(reason);
+    tenant.failAsRunaway(reason);
   }
 
   boolean isDropping() {
@@ -330,7 +388,7 @@ public final class Dispatcher {
     } else if (clock.isVirtual() && workers.get(0).isCurrent()) {
       workers.get(0).enqueue(message);
     } else {
-      all[0].send(message);
+      gate.sendToFirst(message);
     }
   }
 }

@@ -219,6 +219,11 @@ public final class Envelope extends Draft implements Message {
   }
 
   @Override
+  public Parts state() {
+    return this;
+  }
+
+  @Override
   public Role role() {
     return Role.of(author);
   }

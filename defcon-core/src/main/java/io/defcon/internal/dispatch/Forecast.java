@@ -50,7 +50,7 @@ final class Forecast extends Round {
         begin(event, index.lastOrder());
         Group found = index.search(this);
         if (found != null) {
-          run(found, sandboxed -> null);
+          run(found, () -> null);
         }
       } else if (!Router.isMarker(queue.get(i))) {
         break;

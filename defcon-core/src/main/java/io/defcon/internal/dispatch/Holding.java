@@ -19,6 +19,9 @@ public final class Holding extends Receiver {
   /** A state, and the order of the newest subscription when it was dispatched. */
   private record Held(Parts state, long newest) {}
 
+  /** Its tenant is not moved while this is open. */
+  private final Worker worker;
+
   private final int capacity;
   private final Runnable onFull;
   private final List<Held> rounds = new ArrayList<>();
@@ -35,6 +38,7 @@ public final class Holding extends Receiver {
   /** {@code onFull} runs for each event past the capacity. Open it at once. */
   public Holding(Worker worker, int capacity, Runnable onFull) {
     super(worker, new Condition.Constant(true), false);
+    this.worker = worker;
     this.capacity = capacity;
     this.onFull = onFull;
     this.retained = worker.retention.copyAll();
@@ -50,7 +54,7 @@ public final class Holding extends Receiver {
     }
   }
 
-  @Override
+  /** Any thread. The events that it holds. */
   public int waiting() {
     return waiting;
   }

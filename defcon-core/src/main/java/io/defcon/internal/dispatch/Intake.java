@@ -2,6 +2,7 @@ package io.defcon.internal.dispatch;
 
 import com.lmax.disruptor.Sequence;
 import io.defcon.internal.index.Index;
+import io.defcon.internal.queue.Backlog;
 import io.defcon.internal.queue.Inbox;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
@@ -20,11 +21,21 @@ final class Intake {
   /** The length of the worker's own queue, a little while ago. */
   final Sequence ownBacklog = new Sequence(0);
 
+  /** The bytes that wait, in {@link Bill}s. */
+  final Backlog billed;
+
+  /** Whether the worker has side workers, for which it needs every event. */
+  volatile boolean relays;
+
   /** A count that is odd while the worker has work, or has not begun. */
   final Sequence phase = new Sequence(1);
 
   /** The worker's thread while it is parked, or about to be. */
   volatile @Nullable Thread sleeper;
+
+  Intake(Backlog billed) {
+    this.billed = billed;
+  }
 
   void send(Object item) {
     inbox.add(item);
@@ -48,7 +59,7 @@ final class Intake {
   }
 
   boolean holds(long items) {
-    return inbox.holds(items - ownBacklog.get());
+    return inbox.holds(items - ownBacklog.get()) || billed.isFull();
   }
 
   boolean isEmpty() {

@@ -2,6 +2,7 @@ package io.defcon.internal.dispatch;
 
 import io.defcon.internal.flow.Parts;
 import io.defcon.internal.flow.Round;
+import io.defcon.internal.flow.Subscriber;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,6 +17,30 @@ final class MessageRound extends Round {
 
   /** In a round, the cause is made only if somebody asks. */
   private boolean known = true;
+
+  /** Who is to hear of each delivery, if anyone is. */
+  final @Nullable BackPressure watcher;
+
+  MessageRound(@Nullable BackPressure watcher) {
+    this.watcher = watcher;
+  }
+
+  /** Goes on with what another worker's round and running callback have got to. */
+  void takeOver(MessageRound other) {
+    if (other.isRunning()) {
+      continueFrom(other);
+    }
+    cause = other.cause;
+    known = other.known || !other.isRunning();
+  }
+
+  @Override
+  protected void hand(Subscriber subscriber) {
+    if (watcher != null && subscriber.principal != null) {
+      watcher.delivered(Envelope.senderOf(state()), ((Receiver) subscriber).tenant);
+    }
+    super.hand(subscriber);
+  }
 
   void beginOn(Parts state, long newest) {
     begin(state, newest);

@@ -3,6 +3,7 @@ package io.defcon.internal.dispatch;
 import io.defcon.internal.flow.Parts;
 import io.defcon.internal.queue.Fifo;
 import io.defcon.internal.sandbox.UnitThread;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,7 +14,13 @@ import org.jspecify.annotations.Nullable;
  * was traced or was no event.
  */
 public final class Outbox {
+  /** A side worker sends this many events or bytes, and then waits until its home has them. */
+  private static final int MAX_EVENTS_AHEAD = 1_024;
+
+  private static final int MAX_BYTES_AHEAD = 1 << 20;
+
   private final Worker worker;
+  private final WorkerLoad load;
   private final Dispatcher dispatcher;
   private final Fifo<Object> own;
   private final Router router;
@@ -30,17 +37,45 @@ public final class Outbox {
   /** The worker's thread, while the runtime has no other worker. */
   private volatile @Nullable Thread alone;
 
+  // What a side worker has sent since it last waited.
+  private int eventsAhead;
+  private long bytesAhead;
+  private volatile boolean ahead;
+
   Outbox(Worker worker, int id, Fifo<Object> own) {
+    this.load = worker.load;
     this.worker = worker;
     this.dispatcher = worker.dispatcher();
     this.own = own;
     this.router = new Router(dispatcher, id, this::trace);
-    this.longQueue = Math.min(worker.backlog.step, RunawayCheck.leastLoop(dispatcher));
+    this.longQueue = Math.min(load.step, RunawayCheck.leastLoop(dispatcher));
   }
 
   /** Any thread. The worker has changed its thread, or another worker has been added. */
   synchronized void update() {
-    alone = dispatcher.hasOneWorker() ? worker.thread() : null;
+    alone = dispatcher.hasOneWorker() && worker.home == null ? worker.thread() : null;
+  }
+
+  /** A tenant has come back, whose earlier events went by another way. */
+  void expectSubscriptions() {
+    router.expectSubscriptions();
+  }
+
+  /** A side worker, between two items. Whether it must wait, so as not to flood its home. */
+  boolean isAheadOf(Worker home) {
+    if (eventsAhead >= MAX_EVENTS_AHEAD || bytesAhead >= MAX_BYTES_AHEAD) {
+      eventsAhead = 0;
+      bytesAhead = 0;
+      ahead = true;
+      home.intake()
+          .send(
+              (Runnable)
+                  () -> {
+                    ahead = false;
+                    LockSupport.unpark(worker.thread());
+                  });
+    }
+    return ahead;
   }
 
   /** The worker has taken an item. Takes whether all answers to that are to be traced. */
@@ -56,23 +91,28 @@ public final class Outbox {
 
   /** Any thread. Sends an event that answers whatever the worker is running. */
   public void publish(Envelope event) {
-    if (worker.isCurrent()) {
+    if (worker.isCurrent() && worker.home == null) {
       queue(event);
       sendOn(event);
     } else {
-      publish(event, null);
+      publish(event, worker.isCurrent() ? worker.cause() : null);
     }
   }
 
   /** Any thread. Sends an event that answers something else. */
   public void publish(Envelope event, @Nullable Cause cause) {
     event.setTime(dispatcher.timeForTaps());
-    if (worker.isCurrent()) {
+    if (!worker.isCurrent()) {
+      event.trace(cause);
+      dispatcher.sendFromOutside(event);
+    } else if (worker.home == null) {
       trace(event, cause);
-      own.add(event);
+      add(event);
       sendOn(event);
     } else {
-      event.trace(cause);
+      trace(event, cause);
+      eventsAhead++;
+      bytesAhead += event.writtenBytes();
       dispatcher.sendFromOutside(event);
     }
   }
@@ -86,7 +126,7 @@ public final class Outbox {
     while (event.sending) {
       Thread.yield(); // A release must not overtake its event on the way to a third worker.
     }
-    if (worker.isCurrent()) {
+    if (worker.isCurrent() && worker.home == null) {
       own.add(release);
       sendOn(release);
     } else {
@@ -106,6 +146,13 @@ public final class Outbox {
     if (own.size() >= traceFrom) {
       trace(event);
     }
+    add(event);
+  }
+
+  private void add(Envelope event) {
+    if (load.weigh(event)) {
+      UnitThread.slot().signal();
+    }
     own.add(event);
   }
 
@@ -118,7 +165,7 @@ public final class Outbox {
   private void trace(Envelope event, @Nullable Cause cause) {
     event.trace(cause, event.role().answersAgain(turn));
 
-    if (worker.backlog.hasGrown()) {
+    if (load.hasGrown()) {
       UnitThread.slot().signal();
     }
   }

@@ -5,6 +5,7 @@ import io.defcon.Label;
 import io.defcon.Subscription;
 import io.defcon.Tag;
 import io.defcon.internal.flow.Parts;
+import io.defcon.internal.index.Index;
 import io.defcon.internal.index.Indexed;
 import io.defcon.internal.index.Reader;
 import io.defcon.internal.queue.Roster;
@@ -17,23 +18,25 @@ import org.jspecify.annotations.Nullable;
 
 /** A subscription of any kind: how it comes into its worker's index, and leaves it. */
 public abstract class Receiver extends Indexed implements Subscription {
-  protected final Worker worker;
+  /** Whose it is, which decides its worker. */
+  protected final Tenant tenant;
+
   private Roster<Receiver>.@Nullable Seat seat;
 
   /** Makes one that is not yet open. With a handler, the reader runs that for each event. */
   protected Receiver(
-      Worker worker,
+      Tenant tenant,
       @Nullable Reader reader,
       Condition condition,
       OptionData<Tag, ?> options,
       @Nullable EventHandler handler) {
     super(reader, condition, options, handler);
-    this.worker = worker;
+    this.tenant = tenant;
   }
 
   /** Makes one of the host's, which is given every state that might match, whatever its labels. */
   protected Receiver(Worker worker, Condition condition, boolean asPublished) {
-    this(worker, null, condition, options(asPublished), null);
+    this(worker.host, null, condition, options(asPublished), null);
   }
 
   private static OptionData<Tag, ?> options(boolean asPublished) {
@@ -50,7 +53,7 @@ public abstract class Receiver extends Indexed implements Subscription {
   /** The same for a successor's, which first gets what has been held for it. */
   public final Subscription open(Roster<Receiver> owned, @Nullable Holding holding) {
     seat = owned.add(this);
-    worker.execute(
+    tenant.execute(
         () -> {
           if (holding == null || holding.isCancelled()) {
             enterIndex(true);
@@ -61,13 +64,26 @@ public abstract class Receiver extends Indexed implements Subscription {
     return this;
   }
 
+  /** The worker that has it now. */
+  protected final Worker worker() {
+    return tenant.worker();
+  }
+
   final void enterIndex(boolean withReplay) {
-    if (!isCancelled()) {
-      worker.index().add(this, Plan.of(filter()));
-      if (withReplay) {
-        worker.retention.opened(this);
-      }
+    Worker worker = worker();
+    tenant.wantsMore();
+    if (enter(worker.index(), worker.index().lastOrder() + 1) && withReplay) {
+      worker.retention.opened(this);
     }
+  }
+
+  /** False if it has been cancelled, or is in an index already. */
+  final boolean enter(Index index, long order) {
+    boolean enters = !isCancelled() && order() == 0;
+    if (enters) {
+      index.add(this, Plan.of(filter()), order);
+    }
+    return enters;
   }
 
   @Override
@@ -81,18 +97,13 @@ public abstract class Receiver extends Indexed implements Subscription {
     if (seat != null) {
       seat.leave();
     }
-    worker.remove(this);
+    worker().remove(this);
     onCancel();
   }
 
   /** Whose it is, unless it is the host's. */
   protected @Nullable Role owner() {
     return null;
-  }
-
-  /** Any thread. The events that wait in a mailbox of its own. */
-  public int waiting() {
-    return 0;
   }
 
   /** Frees what it holds. Any thread, and perhaps twice. */

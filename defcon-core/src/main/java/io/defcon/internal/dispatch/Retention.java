@@ -9,6 +9,7 @@ import io.defcon.internal.queue.Roster;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -57,6 +58,34 @@ public final class Retention {
         .collect(Collectors.toSet());
   }
 
+  /**
+   * Gives a side worker that has not begun a copy of all that is kept. Returns its subscriptions
+   * for that, by the orders that they have here.
+   */
+  NavigableMap<Long, Receiver> copyTo(Worker side) {
+    NavigableMap<Long, Receiver> copies = new TreeMap<>();
+    side.retention.serial = serial;
+    for (Receiver member : rules.members()) {
+      Keeper origin = (Keeper) member;
+      Keeper copy = origin.rule.openOn(side);
+      if (copy != null && origin.order() != 0) {
+        copy.store = origin.store.copy(kept -> kept);
+        copies.put(origin.order(), copy);
+      }
+    }
+    return copies;
+  }
+
+  /** A side worker has ended. */
+  void close() {
+    rules.members().forEach(member -> ((Keeper) member).rule.forget((Keeper) member));
+  }
+
+  /** Whether the running callback is for a retained event. */
+  boolean isReplaying() {
+    return depth > 0;
+  }
+
   /** A new thread has taken over from one that was stuck. */
   void recover() {
     depth = 0;
@@ -70,7 +99,7 @@ public final class Retention {
     if (!used || receiver.principal == null) {
       return;
     }
-    Replay replay = new Replay(receiver);
+    Replay replay = new Replay(receiver, worker.cause(), Math.min(depth + 1, MAX_DEPTH));
     if (depth < MAX_DEPTH) {
       worker.followUp(replay);
     } else {
@@ -95,7 +124,8 @@ public final class Retention {
 
   /** Replays from such copies, now. */
   void replay(List<RetainedEvents<Kept>> copies, Receiver receiver) {
-    new Replay(receiver).from(copies.stream(), Long.MAX_VALUE);
+    new Replay(receiver, worker.cause(), Math.min(depth + 1, MAX_DEPTH))
+        .from(copies.stream(), Long.MAX_VALUE);
   }
 
   private Kept newKept(Round round) {
@@ -108,18 +138,27 @@ public final class Retention {
   }
 
   /** The retained events on their way to one subscription. */
-  final class Replay implements Runnable {
+  final class Replay implements Errand {
     final Receiver receiver;
-    private final @Nullable Cause cause = worker.cause();
-    private final int ownDepth = Math.min(depth + 1, MAX_DEPTH);
+    private final @Nullable Cause cause;
+    private final int ownDepth;
 
-    private Replay(Receiver receiver) {
+    private Replay(Receiver receiver, @Nullable Cause cause, int ownDepth) {
       this.receiver = receiver;
+      this.cause = cause;
+      this.ownDepth = ownDepth;
     }
 
     @Override
+    public Tenant tenant() {
+      return receiver.tenant;
+    }
+
+    /** The subscription may have been moved since, and then gets the copies on its new worker. */
+    @Override
     public void run() {
-      from(stores(), receiver.order());
+      Retention here = receiver.worker().retention;
+      here.new Replay(receiver, cause, ownDepth).from(here.stores(), receiver.order());
     }
 
     private void from(Stream<RetainedEvents<Kept>> stores, long missedBefore) {
@@ -157,11 +196,13 @@ public final class Retention {
 
   /** One rule's events on this worker. */
   final class Keeper extends Receiver {
+    private final RetentionRule rule;
     private RetainedEvents<Kept> store;
 
     /** Its events apply the filter, each time at a key's label. */
     Keeper(RetentionRule rule) {
-      super(Retention.this.worker, rule.filter, true);
+      super(worker, rule.filter, true);
+      this.rule = rule;
       store =
           new RetainedEvents<>(
               rule.filter,
@@ -179,7 +220,7 @@ public final class Retention {
      * them.
      */
     void copy(Keeper origin, Set<LabelledPart[]> except) {
-      serial = origin.worker.retention.serial;
+      serial = origin.worker().retention.serial;
       store =
           origin.store.copy(
               kept ->

@@ -9,6 +9,7 @@ import io.defcon.internal.selector.Condition;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** One call of {@code retain}. Each worker keeps its own copy of the events. Thread-safe. */
 final class RetentionRule implements Subscription {
@@ -26,11 +27,17 @@ final class RetentionRule implements Subscription {
     this.seat = all.add(this);
   }
 
-  /** Has a worker keep the events that it gets from now on. */
-  synchronized void openOn(Worker worker) {
-    if (!cancelled) {
-      keepers.add(worker.retention.open(this));
+  /** Has a worker keep the events that it gets from now on. Null if the rule has been cancelled. */
+  synchronized Retention.@Nullable Keeper openOn(Worker worker) {
+    if (cancelled) {
+      return null;
     }
+    keepers.add(worker.retention.open(this));
+    return keepers.get(keepers.size() - 1);
+  }
+
+  synchronized void forget(Retention.Keeper keeper) {
+    keepers.remove(keeper);
   }
 
   /**

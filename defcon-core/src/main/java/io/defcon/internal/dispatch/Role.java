@@ -1,12 +1,11 @@
 package io.defcon.internal.dispatch;
 
 import io.defcon.internal.flow.Author;
-import org.jspecify.annotations.Nullable;
 
 /** Who sent something: a port, a deployed unit, or one class among its descendants. */
 public final class Role {
   private final String name;
-  private final @Nullable Feeder feeder;
+  private final Tenant tenant;
 
   /** Written by its deployment's worker. */
   private long lastTurn;
@@ -19,10 +18,10 @@ public final class Role {
     }
   }
 
-  /** Takes the name that the host knows it by, and its deployment unless it is a port. */
-  public Role(String name, @Nullable Feeder feeder) {
+  /** Takes the name that the host knows it by. */
+  public Role(String name, Tenant tenant) {
     this.name = name;
-    this.feeder = feeder;
+    this.tenant = tenant;
   }
 
   /** What the host knows it by. */
@@ -40,8 +39,9 @@ public final class Role {
     return ((Sender) author).role;
   }
 
-  @Nullable Feeder feeder() {
-    return feeder;
+  /** Whose it is. */
+  public Tenant tenant() {
+    return tenant;
   }
 
   /** Notes that it publishes in this turn of its worker. True if it has already. */

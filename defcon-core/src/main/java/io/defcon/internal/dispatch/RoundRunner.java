@@ -11,6 +11,7 @@ import io.defcon.internal.index.Node;
 import io.defcon.internal.report.ListenerNotifier;
 import io.defcon.internal.sandbox.GivenUp;
 import io.defcon.internal.sandbox.Slot;
+import io.defcon.internal.sandbox.UnitThread;
 import io.defcon.internal.watch.Watchdog;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 final class RoundRunner implements DirectCalls {
 
   private final Index index;
+  private final Relocation relocation;
   private final Watchdog watchdog;
   private final ListenerNotifier notifier;
 
@@ -29,9 +31,10 @@ final class RoundRunner implements DirectCalls {
   volatile @Nullable Slot slot;
 
   /** It is kept here and not on the stack, so that a new thread can go on with it. */
-  MessageRound round = new MessageRound();
+  MessageRound round = new MessageRound(null);
 
-  RoundRunner(Index index, Dispatcher dispatcher) {
+  RoundRunner(Index index, Relocation relocation, Dispatcher dispatcher) {
+    this.relocation = relocation;
     this.index = index;
     this.watchdog = dispatcher.watchdog();
     this.notifier = dispatcher.notifier();
@@ -50,10 +53,11 @@ final class RoundRunner implements DirectCalls {
   /** Gives those subscriptions their turns that have had none yet. */
   void finish() {
     MessageRound own = round;
-    Node from = index.descend(own.state());
-    while (from != null && !pass(own, from)) {
+    Node from;
+    do {
+      relocation.look();
       from = index.descend(own.state());
-    }
+    } while (from != null && !pass(own, from));
     own.end();
   }
 
@@ -65,6 +69,7 @@ final class RoundRunner implements DirectCalls {
       return found == null || own.run(found, this);
     } catch (RuntimeException | Error e) {
       skip(e);
+      UnitThread.slot().leaveIfMoved();
       return own.done() == before;
     }
   }
@@ -85,18 +90,22 @@ final class RoundRunner implements DirectCalls {
     notifier.fault("A subscription could not be judged, and was skipped", fault);
   }
 
-  /** Between two rounds: lets go of the last state. */
-  void renew() {
-    round = new MessageRound();
+  /** Between two rounds: lets go of the last state. Takes who is to hear of each delivery. */
+  void renew(@Nullable BackPressure watcher) {
+    round = new MessageRound(watcher);
   }
 
   @Override
-  public @Nullable Slot open(boolean sandboxed) {
+  public @Nullable Slot open() {
     Slot own = requireNonNull(slot);
-    if (sandboxed) {
-      watchdog.watch(own);
-    }
-    return cancelling.get() == 0 ? own : null;
+    watchdog.watch(own);
+    return cancelling.get() == 0 && round.watcher == null ? own : null;
+  }
+
+  @Override
+  public boolean afterTurn() {
+    UnitThread.slot().leaveIfMoved();
+    return relocation.hasSuspect();
   }
 
   /** Another thread. Stops direct calls until the result has taken the subscription out. */
@@ -104,7 +113,7 @@ final class RoundRunner implements DirectCalls {
     cancelling.incrementAndGet();
     signal();
     return () -> {
-      index.remove(receiver);
+      receiver.worker().index().remove(receiver);
       cancelling.decrementAndGet();
     };
   }

@@ -36,6 +36,9 @@ final class Router {
 
     int changes;
 
+    /** The written size of what has been sent since the last {@link Bill}. */
+    long unbilled;
+
     Route(Intake intake) {
       this.intake = intake;
     }
@@ -45,14 +48,24 @@ final class Router {
       inInbox = false;
     }
 
+    void send(Envelope event) {
+      intake.send(event);
+      unbilled += event.writtenBytes();
+      if (unbilled >= Bill.WRITTEN_BYTES) {
+        intake.send(new Bill(intake.billed, unbilled));
+        unbilled = 0;
+      }
+    }
+
     @SuppressWarnings("ReferenceEquality") // A new summary may cover more.
     boolean needs(Reading event) {
       boolean waiting = inInbox;
       if (waiting && wanted) {
         return true; // A look at the summary could change nothing.
       }
-      Summary now = intake.controls.isSettled() ? intake.index.summary() : null;
-      if (now == null || now.couldMatch(event)) {
+      // A summary lacks a tenant only while the worker relays, so that is asked before and after.
+      Summary now = !intake.relays && intake.controls.isSettled() ? intake.index.summary() : null;
+      if (now == null || intake.relays || now.couldMatch(event)) {
         wanted = true;
         return true;
       } else if (waiting) {
@@ -79,13 +92,32 @@ final class Router {
     this.sender = sender;
   }
 
-  /** Whether an item of a queue only tells a sender how far the worker has got. */
+  /** Whether an item of a queue only notes how far the worker has got. */
   static boolean isMarker(Object item) {
-    return item instanceof Route;
+    return item instanceof Route || item instanceof Bill;
   }
 
-  /** The first worker gets each message first, so it sees causes before their effects. */
-  void send(Message message) {
+  /** A tenant has begun to send this way, whose earlier events may lead to subscriptions yet. */
+  void expectSubscriptions() {
+    update();
+    for (Route route : routes) {
+      route.wanted = true;
+    }
+  }
+
+  /** For a runtime with one worker, which gets everything. */
+  void sendToFirst(Message message) {
+    if (routes.length == 0) {
+      update();
+    }
+    if (message instanceof Envelope event) {
+      routes[0].send(event);
+    } else {
+      routes[0].intake.send(message);
+    }
+  }
+
+  private void update() {
     Intake[] intakes = dispatcher.intakes();
     if (routes.length < intakes.length) {
       Route[] known = routes;
@@ -94,6 +126,11 @@ final class Router {
               .mapToObj(i -> i < known.length ? known[i] : new Route(intakes[i]))
               .toArray(Route[]::new);
     }
+  }
+
+  /** The first worker gets each message first, so it sees causes before their effects. */
+  void send(Message message) {
+    update();
     if (message instanceof Envelope event) {
       send(event);
       return;
@@ -117,7 +154,7 @@ final class Router {
             begun = true;
             event.sending = true;
           }
-          routes[i].intake.send(event);
+          routes[i].send(event);
         }
       }
     } finally {

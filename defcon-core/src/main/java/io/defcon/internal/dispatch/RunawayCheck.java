@@ -1,6 +1,7 @@
 package io.defcon.internal.dispatch;
 
 import io.defcon.Limit;
+import io.defcon.internal.queue.Backlog;
 import java.util.Collection;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
@@ -14,6 +15,9 @@ final class RunawayCheck {
   /** A loop with under this share of the limit in flight, such as a heartbeat, is not the cause. */
   private static final int LEAST_SHARE = 1_000;
 
+  /** The limit is also reached with this many times {@link Limit#BACKLOG_MIB}. */
+  private static final int FULL_BACKLOGS = 4;
+
   /** Worst first. One that only answers a runaway is drawn into its loop, but is not its cause. */
   private enum Guilt {
     MULTIPLIES_OWN,
@@ -24,11 +28,17 @@ final class RunawayCheck {
 
   private final Dispatcher dispatcher;
   private final int limit;
+
+  /** An event counts once for each so many bytes, and at least once. */
+  private final long bytesPerEvent;
+
   private long nextCheck;
 
   RunawayCheck(Dispatcher dispatcher) {
     this.dispatcher = dispatcher;
     this.limit = dispatcher.quota().count(Limit.HARD_BACKLOG);
+    this.bytesPerEvent =
+        Math.max(1, FULL_BACKLOGS * dispatcher.quota().bytes(Limit.BACKLOG_MIB) / limit);
   }
 
   /** A loop is blamed only if it has more events than this in flight. */
@@ -37,7 +47,8 @@ final class RunawayCheck {
   }
 
   /** Whether to look. While nobody is to blame, each look waits for some more growth. */
-  boolean isDue(long backlog) {
+  boolean isDue(long events, long bytes) {
+    long backlog = bytes == 0 ? events : Math.max(events, bytes / bytesPerEvent);
     if (backlog <= limit) {
       nextCheck = 0;
       return false;
@@ -50,28 +61,40 @@ final class RunawayCheck {
   }
 
   void check(List<Collection<Object>> queues) {
-    Map<Guilt, Map<Feeder, Long>> suspects = new EnumMap<>(Guilt.class);
+    Map<Guilt, Map<Tenant, Long>> suspects = new EnumMap<>(Guilt.class);
     long live = 0;
+    long events = 0;
     for (Collection<Object> queue : queues) {
-      for (Object item : queue) {
+      for (Object queued : queue) {
+        Object item = queued instanceof Relay.Passed passed ? passed.message() : queued;
         if (item instanceof Message message && !Worker.isDiscarded(message)) {
-          live++;
-          tally(message, suspects);
+          long bytes = Backlog.inHeap(Envelope.of(message.state()).writtenBytes());
+          long count = Math.max(1, Math.min(limit / 4, bytes / bytesPerEvent));
+          live += count;
+          events++;
+          tally(message, count, suspects);
         } else if (item instanceof Retention.Replay replay) {
-          live += tally(replay.receiver.owner(), suspects);
+          int count = tally(replay.receiver.owner(), suspects);
+          live += count;
+          events += count;
         }
       }
     }
     if (live <= limit) {
       return;
     }
-    String backlog = live + " events are waiting, and the limit is " + limit;
+    String backlog =
+        events
+            + " events are waiting, "
+            + (events > limit
+                ? "and the limit is " + limit
+                : "in over " + FULL_BACKLOGS + " times " + Limit.BACKLOG_MIB);
     suspects.values().stream()
         .flatMap(counts -> worst(counts).stream())
         .findFirst()
         .ifPresentOrElse(
-            feeder ->
-                dispatcher.discard(feeder, backlog + ". This deployment feeds on its own events."),
+            tenant ->
+                dispatcher.discard(tenant, backlog + ". This deployment feeds on its own events."),
             () ->
                 dispatcher.reportLimit(
                     Limit.HARD_BACKLOG, backlog + ". No deployment was failed."));
@@ -80,46 +103,48 @@ final class RunawayCheck {
   /**
    * Follows a message's causes back to its own role, and blames whoever multiplied on that round.
    */
-  private static void tally(Message message, Map<Guilt, Map<Feeder, Long>> suspects) {
-    Feeder own = blamable(message.role());
-    Feeder multiplier = message instanceof Envelope event && event.multiplies() ? own : null;
+  private static void tally(Message message, long count, Map<Guilt, Map<Tenant, Long>> suspects) {
+    Tenant own = blamable(message.role());
+    Tenant multiplier = message instanceof Envelope event && event.multiplies() ? own : null;
     Cause link = message.cause();
     boolean direct = link != null && link.role == message.role();
     for (; link != null && link.role != message.role(); link = link.earlier) {
-      Feeder member = blamable(link.role);
+      Tenant member = blamable(link.role);
       if (member != null && member.isDiscarded()) {
         return; // The loop is broken already.
       }
       multiplier = multiplier == null && link.multiplied ? member : multiplier;
     }
-    Feeder suspect = multiplier != null ? multiplier : own;
+    Tenant suspect = multiplier != null ? multiplier : own;
     if (link != null && suspect != null) {
       Guilt guilt =
           multiplier != null
               ? (direct ? Guilt.MULTIPLIES_OWN : Guilt.MULTIPLIES_IN_LOOP)
               : (direct ? Guilt.ANSWERS_OWN : Guilt.ANSWERS_IN_LOOP);
-      suspects.computeIfAbsent(guilt, key -> new LinkedHashMap<>()).merge(suspect, 1L, Long::sum);
+      suspects
+          .computeIfAbsent(guilt, key -> new LinkedHashMap<>())
+          .merge(suspect, count, Long::sum);
     }
   }
 
   /** Only a chain of subscriptions that lead to subscriptions puts a replay in the queue. */
-  private static int tally(@Nullable Role subscriber, Map<Guilt, Map<Feeder, Long>> suspects) {
-    Feeder feeder = subscriber == null ? null : blamable(subscriber);
-    if (feeder == null || feeder.isDiscarded()) {
+  private static int tally(@Nullable Role subscriber, Map<Guilt, Map<Tenant, Long>> suspects) {
+    Tenant tenant = subscriber == null ? null : blamable(subscriber);
+    if (tenant == null || tenant.isDiscarded()) {
       return 0;
     }
     suspects
         .computeIfAbsent(Guilt.MULTIPLIES_OWN, key -> new LinkedHashMap<>())
-        .merge(feeder, 1L, Long::sum);
+        .merge(tenant, 1L, Long::sum);
     return 1;
   }
 
-  private static @Nullable Feeder blamable(Role role) {
-    Feeder feeder = role.feeder();
-    return feeder == null || feeder.isEssential() ? null : feeder;
+  private static @Nullable Tenant blamable(Role role) {
+    Tenant tenant = role.tenant();
+    return !tenant.hasUnits || tenant.essential ? null : tenant;
   }
 
-  private Optional<Feeder> worst(Map<Feeder, Long> counts) {
+  private Optional<Tenant> worst(Map<Tenant, Long> counts) {
     return counts.entrySet().stream()
         .filter(entry -> entry.getValue() > leastLoop(dispatcher))
         .max(Map.Entry.comparingByValue())

@@ -22,23 +22,28 @@ public final class Starts {
    * can move it. The exception is the first few generations below a new deployment, which start
    * along with it, so that the host's next event finds them too.
    */
-  public void post(Runnable start, @Nullable Cause startCause) {
-    Intake intake = worker.intake();
+  public static void post(Tenant tenant, Runnable start, @Nullable Cause startCause) {
+    Worker worker = tenant.worker();
     boolean here = worker.isCurrent();
-    boolean ahead = !worker.dispatcher().clock().isVirtual() && (!here || generationsAhead > 0);
-    int below = !ahead ? 0 : here ? generationsAhead - 1 : GENERATIONS_AHEAD;
+    int left = here ? worker.starts.generationsAhead : GENERATIONS_AHEAD + 1;
+    boolean ahead = !worker.dispatcher().clock().isVirtual() && left > 0;
     Runnable task =
         () -> {
-          worker.resume(startCause);
-          generationsAhead = below;
+          Worker now = tenant.worker();
+          now.resume(startCause);
+          now.starts.generationsAhead = ahead ? left - 1 : 0;
           start.run();
         };
     if (ahead) {
-      intake.post(task);
+      tenant.post(task);
     } else if (here) {
-      worker.enqueue(intake.controls.count(task));
+      worker.enqueue(
+          worker
+              .intake()
+              .controls
+              .count(() -> tenant.runOrPassOn(task, Worker::postAfterOwnEvents)));
     } else {
-      intake.send(intake.controls.count(task));
+      tenant.postAfterOwnEvents(task);
     }
   }
 

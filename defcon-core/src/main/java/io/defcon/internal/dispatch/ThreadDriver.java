@@ -5,6 +5,7 @@ import io.defcon.host.WaitStrategy;
 import io.defcon.internal.sandbox.GivenUp;
 import io.defcon.internal.sandbox.UnitThread;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 
@@ -13,6 +14,7 @@ public final class ThreadDriver implements Driver {
   /** Items between two looks at the clock, and two updates of what the ports see. */
   private static final int BATCH = 64;
 
+  private static final long HELD_POLL_NANOS = 1_000_000;
   private static final long FIRST_POLL_NANOS = 10_000;
   private static final long LAST_POLL_NANOS = 500_000;
 
@@ -30,19 +32,21 @@ public final class ThreadDriver implements Driver {
 
   @Override
   public void start(Worker worker) {
-    worker.successor = () -> run(worker);
-    dispatcher.newThread(worker.threadName(), worker.successor).start();
+    worker.driver = this;
+    worker.startThread();
   }
 
-  /** Begins with the worker counted as busy, as it is when a thread takes over from another. */
-  private void run(Worker worker) {
+  /** Runs a worker that the calling thread has occupied, and that counts as busy. */
+  void run(Worker worker) {
     Sequence phase = worker.intake().phase;
     Idler idler = new Idler(worker.intake(), dispatcher.clock(), strategy, () -> stopped);
-    worker.occupy();
     while (!stopped) {
       boolean more = true;
       while (more && !stopped) {
         more = runBatch(worker);
+        if (worker.leavesThread()) {
+          return;
+        }
       }
       phase.incrementAndGet();
       idler.await(worker.alarms().nextDue());
@@ -56,7 +60,13 @@ public final class ThreadDriver implements Driver {
       if (worker.alarms().nextDue() != Long.MAX_VALUE) {
         worker.queueDueAlarms(dispatcher.clock().nanos());
       }
-      boolean more = worker.run(BATCH);
+      if (worker.isHeld()) {
+        worker.runControls();
+        worker.pause();
+        LockSupport.parkNanos(this, HELD_POLL_NANOS);
+        return true;
+      }
+      boolean more = worker.run(worker.home == null ? BATCH : 1);
       worker.pause();
       return more;
     } catch (GivenUp e) {
@@ -98,10 +108,10 @@ public final class ThreadDriver implements Driver {
 
   private long idleStamp() {
     long sum = dispatcher.activity().idleStamp();
-    Intake[] intakes = dispatcher.intakes();
-    for (int i = 0; i < intakes.length && sum >= 0; i++) {
-      boolean empty = intakes[i].isEmpty();
-      long phase = intakes[i].phase.get();
+    List<Worker> workers = dispatcher.withSides();
+    for (int i = 0; i < workers.size() && sum >= 0; i++) {
+      boolean empty = workers.get(i).intake().isEmpty();
+      long phase = workers.get(i).intake().phase.get();
       sum = empty && phase % 2 == 0 ? sum + phase : -1;
     }
     return sum;
@@ -117,6 +127,6 @@ public final class ThreadDriver implements Driver {
   @Override
   public void stop() {
     stopped = true;
-    dispatcher.workers().forEach(worker -> worker.intake().wake());
+    dispatcher.withSides().forEach(worker -> worker.intake().wake());
   }
 }

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import io.defcon.Label;
 import io.defcon.Limit;
 import io.defcon.Tag;
-import io.defcon.internal.flow.Parts;
 import io.defcon.internal.flow.Round;
 import io.defcon.internal.index.Index;
 import io.defcon.internal.index.Node;
@@ -16,7 +15,9 @@ import io.defcon.internal.sandbox.Slot;
 import io.defcon.internal.sandbox.UnitThread;
 import io.defcon.internal.site.Batch;
 import io.defcon.internal.watch.Watchdog;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -50,7 +51,16 @@ public final class Worker {
   public final Outbox outbox;
 
   /** What waits for it. */
-  public final Backlog backlog;
+  public final WorkerLoad load;
+
+  /** Whose are the host's own subscriptions here. They are never moved. */
+  public final Tenant host;
+
+  /** Null unless this is a side worker, which runs one tenant of that. */
+  final @Nullable Worker home;
+
+  final Relocation relocation;
+  private final FairShare fairShare = new FairShare(this);
 
   private final Dispatcher dispatcher;
   private final int id;
@@ -72,6 +82,13 @@ public final class Worker {
   private final AtomicLong dropped = new AtomicLong();
 
   private volatile boolean screening;
+
+  /** Whether each event takes the longer way, which traces its answers and relays it. */
+  private boolean careful;
+
+  /** What its thread does as it ends, once it has been asked to. */
+  private @Nullable Runnable onLeaving;
+
   private volatile @Nullable Thread thread;
 
   // What a callback interrupts is kept here and not on the stack, so that a new thread can go on
@@ -82,26 +99,32 @@ public final class Worker {
 
   private boolean inTask;
 
+  /** The tenant of a side worker. */
+  private @Nullable Tenant guest;
+
   private final Loops loops = new Loops(this::isCurrent);
 
-  /** Runs this worker on the calling thread from now on. Null in a simulation. */
-  @Nullable Runnable successor;
+  /** Null in a simulation. */
+  @Nullable ThreadDriver driver;
 
-  Worker(Dispatcher dispatcher, int id, boolean batches) {
+  Worker(Dispatcher dispatcher, int id, boolean batches, @Nullable Worker home) {
     int softLimit = dispatcher.quota().count(Limit.SOFT_BACKLOG);
     this.dispatcher = dispatcher;
     this.id = id;
     this.watchdog = dispatcher.watchdog();
 
-    this.intake = new Intake();
+    this.home = home;
+    this.host = Tenant.ofHost(this);
+    this.relocation = new Relocation(this, dispatcher);
+    this.intake = new Intake(dispatcher.newBacklog(Integer.MAX_VALUE, dispatcher.quota()));
     this.index = intake.index;
-    this.rounds = new RoundRunner(index, dispatcher);
+    this.rounds = new RoundRunner(index, relocation, dispatcher);
 
     this.forecast = batches ? new Forecast(index) : null;
     this.controls = intake.controls;
     this.agenda = new Agenda(intake.inbox, dispatcher.clock().isVirtual(), softLimit);
 
-    this.backlog = new Backlog(dispatcher, intake, agenda.own);
+    this.load = new WorkerLoad(dispatcher, intake, agenda.own);
     this.outbox = new Outbox(this, id, agenda.own);
   }
 
@@ -134,6 +157,7 @@ public final class Worker {
   public void occupy() {
     Slot own = UnitThread.slot();
     own.use(compartments);
+    own.supervisor = fairShare;
     rounds.slot = own;
     setThread(Thread.currentThread());
   }
@@ -152,6 +176,7 @@ public final class Worker {
 
     setThread(null);
     rounds.slot = null;
+    UnitThread.slot().supervisor = null;
   }
 
   /**
@@ -161,7 +186,7 @@ public final class Worker {
     if (isCurrent()) {
       index.remove(receiver);
     } else {
-      post(rounds.removal(receiver));
+      receiver.tenant.post(rounds.removal(receiver));
     }
   }
 
@@ -172,19 +197,85 @@ public final class Worker {
 
   /** Any thread. Whether another thread can take this worker over. */
   public boolean canChangeThread() {
-    return successor != null;
+    return driver != null;
+  }
+
+  /** Any thread. Whether a tenant of it can be moved aside. */
+  boolean canShed() {
+    return driver != null && forecast == null && home == null;
+  }
+
+  /** A side worker for this one, without a thread. */
+  Worker newSide(Tenant tenant) {
+    Worker side = new Worker(dispatcher, id, false, this);
+    side.driver = driver;
+    side.guest = tenant;
+    side.review();
+    return side;
+  }
+
+  /** Gives it a new thread, which goes on where the last left off, if there was one. */
+  void startThread() {
+    setThread(null);
+    dispatcher.newThread(threadName(), () -> goOn(() -> {})).start();
+  }
+
+  /** Has its thread end after the present item, and do something last. */
+  void stopThread(Runnable last) {
+    onLeaving = last;
+  }
+
+  /** Between two batches. True if the calling thread is no longer the worker. */
+  boolean leavesThread() {
+    Runnable last = onLeaving;
+    if (last != null) {
+      onLeaving = null;
+      setThread(null);
+      last.run();
+    }
+    return last != null;
+  }
+
+  /** Whether nothing but its round, or one task, has to go on after the running callback. */
+  boolean isInPlainCallback() {
+    return loops.isEmpty() && !retention.isReplaying();
+  }
+
+  /** Between two batches. Whether it must take no item now. */
+  boolean isHeld() {
+    BackPressure pressure = dispatcher.backPressure;
+    return pressure.holds(this)
+        || (home != null && guest != null && (outbox.isAheadOf(home) || pressure.holds(guest)));
+  }
+
+  /** Any thread. Whether nothing runs on it either. */
+  boolean isIdle() {
+    return intake.isEmpty() && intake.phase.get() % 2 == 0;
+  }
+
+  /** The items that wait, for a look that takes nothing out. */
+  List<Object> waiting() {
+    List<Object> items = new ArrayList<>(agenda.own);
+    items.addAll(intake.inbox.waiting());
+    if (held != null) {
+      items.add(held);
+    }
+    return items;
+  }
+
+  MessageRound round() {
+    return rounds.round;
   }
 
   /** The watchdog. Gives the worker to a new thread, which runs {@code first} and then goes on. */
   public void replace(Thread stuck, Runnable first) {
-    withdrawFrom(
-        stuck,
-        threadName(),
-        () -> {
-          occupy();
-          takeOver(first);
-          requireNonNull(successor).run();
-        });
+    withdrawFrom(stuck, threadName(), () -> goOn(first));
+  }
+
+  private void goOn(Runnable first) {
+    occupy();
+    takeOver(first);
+    requireNonNull(driver).run(this);
   }
 
   /**
@@ -219,15 +310,6 @@ public final class Worker {
     loops.forEach(items, action);
   }
 
-  /** Any thread. Runs bookkeeping now if the caller is this worker, or else as {@link #post}. */
-  public void execute(Runnable control) {
-    if (isCurrent()) {
-      control.run();
-    } else {
-      intake.post(control);
-    }
-  }
-
   /** Any thread. Runs something before the next event, and outside any callback. */
   public void post(Runnable control) {
     intake.post(control);
@@ -242,6 +324,23 @@ public final class Worker {
     }
   }
 
+  /** Any thread. Runs something once it and its side workers have had the events so far. */
+  public void afterAllEvents(Runnable done) {
+    postAfterOwnEvents(
+        () -> {
+          List<Relay> relays = List.copyOf(relocation.relays());
+          AtomicInteger behind = new AtomicInteger(relays.size() + 1);
+          Runnable one =
+              () -> {
+                if (behind.decrementAndGet() == 0) {
+                  done.run();
+                }
+              };
+          relays.forEach(relay -> relay.side.postAfterOwnEvents(one));
+          one.run();
+        });
+  }
+
   /** Runs something as soon as no callback is running, before any other control or event. */
   public void followUp(Runnable work) {
     controls.followUp(work);
@@ -254,6 +353,9 @@ public final class Worker {
 
   /** Notes that a unit's input label has changed in one tag. */
   public void relabel(Reader reader, Label label, Tag tag) {
+    if (guest != null) {
+      guest.wantsMore();
+    }
     if (index.relabel(reader, label, tag) && rounds.round.isRunning()) {
       rounds.round.noteNewReaderOf(tag);
     }
@@ -273,10 +375,11 @@ public final class Worker {
     if (forecast != null) {
       return runBatch(forecast);
     }
+    watchdog.watch(requireNonNull(rounds.slot));
     for (int i = 0; i < items; i++) {
       Object item = agenda.next();
       // After the take, so that a start which was posted before this item was sent is seen.
-      if (item instanceof Envelope event && controls.isEmpty() && !screening) {
+      if (item instanceof Envelope event && controls.isEmpty() && !screening && !careful) {
         Node from = event.descend(index);
         if (from != null) {
           deliver(event, from);
@@ -321,7 +424,10 @@ public final class Worker {
     held = null;
     outbox.nextTurn(true);
     if (item instanceof Envelope event) {
-      dispatch(event, event);
+      dispatch(event);
+    } else if (item instanceof Relay.Passed passed) {
+      passed.backlog().remove(passed.weight());
+      dispatch(passed.message());
     } else if (item instanceof Release release) {
       catchUp(release);
     } else if (item instanceof Controls.Counted counted) {
@@ -360,22 +466,33 @@ public final class Worker {
 
   /** After {@link #run}: lets go of the last event, and commits. */
   void pause() {
-    rounds.renew();
+    rounds.renew(review() ? dispatcher.backPressure : null);
     agenda.pause();
-    if (!dispatcher.hasOneWorker() && controls.isSettled()) {
+    if ((home != null || !dispatcher.hasOneWorker()) && controls.isSettled()) {
       index.summarise();
     }
-    backlog.commit();
+    load.commit();
+  }
+
+  /** Decides which way the next events take. True if their deliveries are to be noted. */
+  boolean review() {
+    boolean watching = dispatcher.backPressure.isWatching();
+    boolean relays = !relocation.relays().isEmpty();
+    careful = watching || relays || home != null || intake.billed.isFull();
+    if (intake.relays != relays) {
+      intake.relays = relays;
+    }
+    return watching;
   }
 
   /** Any thread. The events that closing dropped here, or left waiting. */
   long undelivered() {
     // Read without the worker's help, since it may be stuck in a callback.
-    return dropped.get() + agenda.own.size() + intake.inbox.untaken();
+    return dropped.get() + agenda.own.size() + intake.inbox.untaken() - intake.billed.events();
   }
 
   String threadName() {
-    return "worker-" + id;
+    return "worker-" + id + (home == null ? "" : "-side");
   }
 
   Intake intake() {
@@ -383,8 +500,7 @@ public final class Worker {
   }
 
   static boolean isDiscarded(Message message) {
-    Feeder feeder = message.role().feeder();
-    return feeder != null && feeder.isDiscarded();
+    return message.role().tenant().isDiscarded();
   }
 
   private void catchUp(Release release) {
@@ -392,7 +508,7 @@ public final class Worker {
     event.markTaken(id, release.state().revision());
     held = release;
     for (Release next = event.nextRelease(id); next != null; next = event.nextRelease(id)) {
-      dispatch(next, next.state());
+      dispatch(next);
       runControls();
     }
     held = null;
@@ -401,14 +517,17 @@ public final class Worker {
   /** Offers a state to one subscription, which the index has not proposed. */
   void offer(Receiver receiver, Round replayed) {
     rounds.offer(receiver, replayed);
-    backlog.check();
+    load.check();
   }
 
-  private void dispatch(Message message, Parts state) {
+  private void dispatch(Message message) {
     if (dispatcher.isDropping()) {
       dropped.incrementAndGet();
     } else if (!isDiscarded(message)) {
-      rounds.run(state, index.descend(state));
+      for (Relay relay : relocation.relays()) {
+        relay.pass(message);
+      }
+      rounds.run(message.state(), index.descend(message.state()));
     }
   }
 
@@ -417,14 +536,19 @@ public final class Worker {
       rounds.round.setCause(null);
     }
     try {
-      task.run();
+      if (task instanceof Errand errand) {
+        errand.tenant().runOrPassOn(errand, (to, work) -> to.intake.send(work));
+      } else {
+        task.run();
+      }
     } catch (GivenUp e) {
       throw e;
     } catch (RuntimeException | Error e) {
       dispatcher.notifier().fault("A worker's task failed", e);
     }
 
+    UnitThread.slot().leaveIfMoved();
     starts.taskEnded();
-    backlog.check();
+    load.check();
   }
 }

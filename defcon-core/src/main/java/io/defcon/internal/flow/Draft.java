@@ -85,6 +85,7 @@ public non-sealed class Draft extends Parts implements Handle {
     for (LabelledPart part : published) {
       append(part);
     }
+    bytes = Handle.bytesOfAll(Arrays.asList(published));
     history = new History(this, published);
   }
 
@@ -119,6 +120,11 @@ public non-sealed class Draft extends Parts implements Handle {
       checkWritable();
       raise(owner().out());
     }
+  }
+
+  /** The size of the names and values that its author put in, as if written out in full. */
+  public final long writtenBytes() {
+    return bytes;
   }
 
   /** Makes it read-only, once it has been sealed and is certain to be sent. */

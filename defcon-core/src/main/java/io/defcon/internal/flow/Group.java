@@ -3,6 +3,7 @@ package io.defcon.internal.flow;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,6 +44,16 @@ public abstract sealed class Group permits Subscriber, Row, Merge {
   /** The subscription that was added last, unless it has been removed. */
   public static @Nullable Subscriber newest(@Nullable Group group) {
     return group instanceof Row row ? row.subscribers[row.length - 1] : (Subscriber) group;
+  }
+
+  /** Whether a search has found a subscription that passes a test. The group is used up. */
+  public static boolean anyMatch(Group found, Predicate<Subscriber> test) {
+    for (Merge rest = Merge.of(found); rest != null; rest = rest.others()) {
+      if (members(rest.group).stream().anyMatch(test)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** Its subscriptions. */

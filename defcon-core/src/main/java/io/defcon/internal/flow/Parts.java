@@ -161,6 +161,25 @@ public abstract class Parts implements Selectable<Label> {
     return column.name.length() + Handle.bytes(data(column));
   }
 
+  /** The same for all the parts that can flow to a label, or with none for all that there are. */
+  public final long bytesSeenAt(@Nullable Label viewer) {
+    long sum = 0;
+    for (Column column : shape.columns()) {
+      sum += viewer == null || label(column).canFlowTo(viewer) ? bytes(column) : 0;
+    }
+    return sum;
+  }
+
+  /** Whether some part's secrecy is within a label's. */
+  public final boolean isClearedAt(Label viewer) {
+    for (Column column : shape.columns()) {
+      if (viewer.secrecy().containsAll(label(column).secrecy())) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   /** New objects for all the parts. */
   final LabelledPart[] toArray() {
     Column[] columns = shape.columns();

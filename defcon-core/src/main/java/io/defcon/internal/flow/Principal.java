@@ -11,6 +11,7 @@ import io.defcon.Privilege;
 import io.defcon.PrivilegeException;
 import io.defcon.Tag;
 import io.defcon.internal.access.Internals;
+import io.defcon.internal.sandbox.Compartments;
 import io.defcon.internal.sandbox.Text;
 import org.jspecify.annotations.Nullable;
 
@@ -41,9 +42,7 @@ public abstract class Principal {
   /** How many events it has been handed. Written by the thread that runs its callbacks. */
   public long deliveries;
 
-  /**
-   * Its number in its worker's {@link Compartments}, once it takes direct calls as sandboxed code.
-   */
+  /** Its number in its worker's {@link Compartments}, once it takes direct calls. */
   protected int compartmentNumber;
 
   /** How often the output label has changed. It stops at the largest int. */

@@ -2,9 +2,20 @@ package io.defcon.internal.flow;
 
 import io.defcon.Limit;
 import io.defcon.Limits;
+import java.util.EnumSet;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
 
 /** {@link Limits} with the counts unpacked, because they are read on every call. */
 public final class Quota {
+  private static final Set<Limit> TIMES =
+      EnumSet.of(
+          Limit.CALLBACK_CPU_TIME,
+          Limit.INSTANCE_IDLE_TIME,
+          Limit.DRAIN_TIME,
+          Limit.LAG_TIME,
+          Limit.WORKER_TIME);
+
   // Those that every callback or event asks for.
   public final int frames;
   public final long bytes;
@@ -21,9 +32,7 @@ public final class Quota {
   public Quota(Limits limits) {
     this.limits = limits;
     for (Limit limit : Limit.values()) {
-      if (limit != Limit.CALLBACK_CPU_TIME
-          && limit != Limit.INSTANCE_IDLE_TIME
-          && limit != Limit.DRAIN_TIME) {
+      if (!TIMES.contains(limit)) {
         counts[limit.ordinal()] = limits.count(limit);
       }
     }
@@ -39,6 +48,16 @@ public final class Quota {
   @SuppressWarnings("EnumOrdinal")
   public int count(Limit limit) {
     return counts[limit.ordinal()];
+  }
+
+  /** The value of a limit that is in mebibytes, in bytes. */
+  public long bytes(Limit limit) {
+    return (long) count(limit) << 20;
+  }
+
+  /** The value of a limit that is a time. It stops at the largest long. */
+  public long nanos(Limit limit) {
+    return TimeUnit.NANOSECONDS.convert(limits.time(limit));
   }
 
   /** What was unpacked. */

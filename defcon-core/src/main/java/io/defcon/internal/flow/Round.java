@@ -37,7 +37,10 @@ public class Round extends Reading {
   /** The order of the last that has had its turn. */
   private long done = ENDED;
 
-  /** Whether someone has become able to see more of it since the index was searched. */
+  /** The last that has been judged by itself. */
+  private @Nullable Subscriber judged;
+
+  /** Whether the index is to be searched again, as when someone has become able to see more. */
   private boolean stale;
 
   /** The last filter that was tested on the whole state, and the answer. */
@@ -57,6 +60,18 @@ public class Round extends Reading {
     done = 0;
   }
 
+  /** Takes over where another has got to, in an index whose subscriptions have the same orders. */
+  public final void continueFrom(Round other) {
+    begin(other.state(), other.newest);
+    done = other.done;
+  }
+
+  /** Any thread, though it can then err. Whose turn it is, unless that is a direct call. */
+  public final @Nullable Subscriber inTurn() {
+    Subscriber last = judged;
+    return last != null && last.order == done ? last : null;
+  }
+
   /** Ends it. It keeps the state alive until it begins on another. */
   public final void end() {
     done = ENDED;
@@ -65,6 +80,7 @@ public class Round extends Reading {
   /** Lets go of the state. */
   protected final void forget() {
     state = null;
+    judged = null;
     tested = null;
     testedOn = null;
   }
@@ -139,10 +155,8 @@ public class Round extends Reading {
   private boolean runAtOnce(Row row, DirectCalls calls) {
     int length = row.length;
     Slot slot =
-        exact && done == 0 && row.bound == null && row.newest <= newest
-            ? calls.open(row.sandboxed)
-            : null;
-    return slot != null && callEach(row, 0, length, slot) == length;
+        exact && done == 0 && row.bound == null && row.newest <= newest ? calls.open() : null;
+    return slot != null && callEach(row, 0, length, slot, calls) == length;
   }
 
   /** Runs a row up to an order. */
@@ -153,8 +167,8 @@ public class Round extends Reading {
     int end = row.after(last);
     for (int place = row.after(done); place < end && !stale; ) {
       int inside = exact && row.handlers[place] != null ? row.endOfInside(place, end, x, y) : place;
-      Slot slot = inside > place ? calls.open(row.sandboxed) : null;
-      int next = slot == null ? place : callEach(row, place, inside, slot);
+      Slot slot = inside > place ? calls.open() : null;
+      int next = slot == null ? place : callEach(row, place, inside, slot, calls);
       if (next == place) {
         takeTurn(row.isOutside(place, x, y) ? null : row.subscribers[place], calls);
         next++;
@@ -172,7 +186,7 @@ public class Round extends Reading {
    * Calls handlers for as long as their units plainly see the first label, which is all that the
    * index has read. Gives the next place.
    */
-  private int callEach(Row row, int from, int to, Slot slot) {
+  private int callEach(Row row, int from, int to, Slot slot, DirectCalls calls) {
     long[] orders = row.orders;
     @Nullable EventHandler[] handlers = row.handlers;
     @Nullable Principal[] units = row.units;
@@ -193,6 +207,7 @@ public class Round extends Reading {
       call(unit, requireNonNull(callers[place]), handler, delivered, slot, frames);
       if (slot.returnedAndBegin()) {
         unit.finishDelivery();
+        stale |= calls.afterTurn();
         return place + 1;
       }
     }
@@ -222,21 +237,26 @@ public class Round extends Reading {
     }
     done = subscriber.order;
     if (!exact || !isSettled(subscriber)) {
+      judged = subscriber;
       offer(subscriber);
+      stale |= calls.afterTurn();
       return;
     }
     Principal unit = requireNonNull(subscriber.principal);
     Caller caller = subscriber.caller;
     EventHandler handler = subscriber.handler;
-    Slot slot = caller == null ? null : calls.open(unit.compartmentNumber != Compartments.NONE);
+    Slot slot = caller == null ? null : calls.open();
     if (slot == null || caller == null || handler == null) {
+      judged = subscriber;
       hand(subscriber);
+      stale |= calls.afterTurn();
       return;
     }
     slot.begin();
     call(unit, caller, handler, state(), slot, unit.quota.frames);
     if (slot.returned()) {
       unit.finishDelivery();
+      stale |= calls.afterTurn();
     } else {
       slot.set(Compartments.NONE, 0);
     }

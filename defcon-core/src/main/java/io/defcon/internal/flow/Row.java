@@ -3,7 +3,6 @@ package io.defcon.internal.flow;
 import static java.util.Objects.requireNonNull;
 
 import io.defcon.EventHandler;
-import io.defcon.internal.sandbox.Compartments;
 import io.defcon.internal.selector.Bound;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -44,9 +43,7 @@ final class Row extends Group {
   /** No order in it is greater. */
   long newest;
 
-  /** Whether any of those units is sandboxed, and the least depth of calls that one is allowed. */
-  boolean sandboxed;
-
+  /** The least depth of calls that one of those units is allowed. */
   int frames = Integer.MAX_VALUE;
 
   Row(Subscriber first) {
@@ -73,7 +70,7 @@ final class Row extends Group {
       callers[length] = subscriber.caller;
       Principal unit = requireNonNull(subscriber.principal);
       units[length] = unit;
-      sandboxed |= unit.compartmentNumber != Compartments.NONE;
+
       frames = Math.min(frames, unit.quota.frames);
     }
     Bound own = fits ? subscriber.bound : null;

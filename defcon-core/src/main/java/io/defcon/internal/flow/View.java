@@ -9,6 +9,7 @@ import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.NoSuchElementException;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -43,6 +44,15 @@ public record View(Principal owner, Parts parts, @Nullable Label endorsers) {
       sum += sees(parts.label(column)) ? parts.bytes(column) : 0;
     }
     return sum;
+  }
+
+  /** Gives the values that can be seen now, apart from unboxed numbers. Nothing is granted. */
+  public void forEachObject(Consumer<Object> action) {
+    for (Column column : parts.shape.columns()) {
+      if ((column.form & Shape.KIND) == Shape.OBJECT && sees(parts.label(column))) {
+        action.accept(parts.data(column));
+      }
+    }
   }
 
   List<Part> readPart(String name) {

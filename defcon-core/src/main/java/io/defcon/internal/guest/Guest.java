@@ -90,7 +90,7 @@ public final class Guest {
     Slot slot = UnitThread.slot();
     boolean outermost = slot.get() == null;
     if (outermost) {
-      slot.set(inside, quota.frames);
+      slot.set(inside, null, quota.frames);
     }
     resume();
     Throwable outcome = null;
@@ -105,7 +105,7 @@ public final class Guest {
     }
     slot.end();
     if (outermost) {
-      slot.set(null, 0);
+      slot.set(null, null, 0);
     }
     return outcome;
   }

@@ -8,6 +8,7 @@ import io.defcon.internal.selector.Relation;
 import io.defcon.internal.selector.Span;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A node's children for one path. Those for one value are in the table. */
@@ -90,6 +91,17 @@ final class Branch extends Table<Node> {
         key instanceof Double number
             ? new Node(this, NUMBER, Double.doubleToLongBits(number))
             : new Node(this, own, key.hashCode()));
+  }
+
+  void forEachChild(Consumer<Node> action) {
+    forEach(action);
+    if (anyValue != null) {
+      action.accept(anyValue);
+    }
+    Spans own = spans;
+    if (own != null) {
+      own.forEach(action);
+    }
   }
 
   /** Takes out a child that has nothing left. */

@@ -5,12 +5,18 @@ import io.defcon.Tag;
 import io.defcon.internal.flow.Group;
 import io.defcon.internal.flow.Parts;
 import io.defcon.internal.flow.Reading;
+import io.defcon.internal.flow.Subscriber;
 import io.defcon.internal.selector.Plan;
 import io.defcon.internal.selector.Requirement;
 import io.defcon.internal.selector.Span;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,7 +52,13 @@ public final class Index {
 
   /** Files a subscription after all the others. */
   public void add(Indexed entry, Plan plan) {
-    entry.place(++lastOrder, plan);
+    add(entry, plan, lastOrder + 1);
+  }
+
+  /** The same with the order that it had in another index, which is above all that are here. */
+  public void add(Indexed entry, Plan plan, long order) {
+    lastOrder = order;
+    entry.place(order, plan);
     List<Node> nodes = new ArrayList<>(2);
     for (List<Requirement> route : plan.routes()) {
       file(entry, root, route, 0, nodes);
@@ -124,6 +136,27 @@ public final class Index {
       summary = new Summary(root);
       gone = 0;
     }
+  }
+
+  /** Gives later subscriptions orders above those of another index. */
+  public void continueFrom(Index other) {
+    lastOrder = other.lastOrder;
+  }
+
+  /** The subscriptions that pass a test, in their order. It goes through them all. */
+  public List<Subscriber> find(Predicate<Subscriber> test) {
+    Set<Subscriber> found = new TreeSet<>(Comparator.comparingLong(Subscriber::order));
+    collect(root, test, found);
+    return List.copyOf(found);
+  }
+
+  private static void collect(Node node, Predicate<Subscriber> test, Set<Subscriber> found) {
+    for (Group group : Arrays.asList(node.labelled, node.unlabelled)) {
+      if (group != null) {
+        Group.members(group).stream().filter(test).forEach(found::add);
+      }
+    }
+    node.branches().forEach(branch -> branch.forEachChild(child -> collect(child, test, found)));
   }
 
   /** The order of the newest subscription. */

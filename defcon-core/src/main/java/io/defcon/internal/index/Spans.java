@@ -6,6 +6,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -172,6 +173,12 @@ final class Spans {
       }
     }
     return nodes;
+  }
+
+  void forEach(Consumer<Node> action) {
+    from.values().forEach(action);
+    upTo.values().forEach(action);
+    withTwoBounds().forEach(action);
   }
 
   /** For a part with several versions, each of which may meet one bound. */

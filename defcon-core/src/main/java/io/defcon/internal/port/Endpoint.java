@@ -6,7 +6,6 @@ import io.defcon.Limit;
 import io.defcon.host.UnitInfo;
 import io.defcon.internal.dispatch.Receiver;
 import io.defcon.internal.dispatch.Role;
-import io.defcon.internal.dispatch.Worker;
 import io.defcon.internal.flow.Labels;
 import io.defcon.internal.flow.Parts;
 import io.defcon.internal.flow.Received;
@@ -15,26 +14,26 @@ import io.defcon.internal.queue.Roster;
 import io.defcon.internal.report.Identity;
 import io.defcon.internal.report.Reports;
 
-/** What a port and a tap have in common: a label, a name, a worker, reports and subscriptions. */
+/** What a port and a tap have in common: a label, a name, a tenant, reports and subscriptions. */
 final class Endpoint extends Reader {
   final Ports ports;
-  final Worker worker;
+  final PortGroup group;
   final Reports reports;
   final Roster<Receiver> subscriptions = new Roster<>();
   private final UnitInfo info;
   private final Roster<Endpoint>.Seat seat;
 
-  Endpoint(Ports ports, Worker worker, String name, Label label, Roster<Endpoint> all) {
+  Endpoint(Ports ports, PortGroup group, String name, Label label) {
     super(
         Kind.PORT,
         new Labels(label, label),
-        worker.dispatcher().quota(),
-        new Role(name, null).newAuthor());
+        group.tenant.quota,
+        new Role(name, group.tenant).newAuthor());
     this.ports = ports;
-    this.worker = worker;
+    this.group = group;
     this.info = new Identity(name, name, label, label);
-    this.reports = worker.dispatcher().newReports(name, worker.dispatcher().quota());
-    this.seat = all.add(this);
+    this.reports = ports.dispatcher.newReports(name, quota);
+    this.seat = group.add(this);
   }
 
   @Override
@@ -43,7 +42,7 @@ final class Endpoint extends Reader {
       handler.onEvent(event);
       Parts state = event.release();
       if (state != null) {
-        worker.outbox.release(state, role(), null);
+        group.tenant.worker().outbox.release(state, role(), null);
       }
     } catch (Throwable e) {
       event.abandon();
@@ -60,13 +59,13 @@ final class Endpoint extends Reader {
   }
 
   /** A subscription is cancelled only once, so the rate of reports must not hide it. */
-  void cancelledAsFull(String effect) {
-    reports.sendOnce(listener -> listener.onLimit(info, Limit.MAILBOX, effect));
+  void cutOff(Limit limit, String effect) {
+    reports.sendOnce(listener -> listener.onLimit(info, limit, effect));
   }
 
   void close() {
-    seat.leave();
     subscriptions.members().forEach(Receiver::cancel);
+    ports.leave(this, seat);
     reports.flush();
   }
 

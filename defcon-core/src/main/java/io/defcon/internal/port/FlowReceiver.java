@@ -1,16 +1,16 @@
 package io.defcon.internal.port;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import io.defcon.Event;
 import io.defcon.Limit;
 import io.defcon.LimitExceededException;
 import io.defcon.SubscriptionOptions;
 import io.defcon.Tag;
-import io.defcon.internal.dispatch.Receiver;
+import io.defcon.internal.dispatch.Throttle;
 import io.defcon.internal.flow.Received;
 import io.defcon.internal.flow.Round;
+import io.defcon.internal.queue.Backlog;
 import io.defcon.internal.selector.Condition;
 import io.defcon.internal.spec.OptionData;
 import java.util.ArrayDeque;
@@ -22,14 +22,20 @@ import org.jspecify.annotations.Nullable;
  * A port's subscription for one {@link Flow.Subscriber}. Events wait here until they are asked for,
  * and all signals come from one drain at a time.
  */
-final class FlowReceiver extends Receiver {
-  private final Endpoint endpoint;
+final class FlowReceiver extends PortReceiver {
+  private static final String CURE = "Request more, or subscribe with a mailbox that drops.";
+
+  private record Waiting(Event event, Backlog.Weight weight) {}
+
+  private final Throttle throttle;
 
   private final int capacity;
-  private final SubscriptionOptions.Overflow overflow;
+
+  /** Null if its feeders wait. */
+  private final SubscriptionOptions.@Nullable Overflow overflow;
 
   // Guarded by the queue.
-  private final Queue<Event> queue = new ArrayDeque<>();
+  private final Queue<Waiting> queue = new ArrayDeque<>();
   private Flow.@Nullable Subscriber<? super Event> subscriber;
   private @Nullable RuntimeException error;
   private long demand;
@@ -54,7 +60,7 @@ final class FlowReceiver extends Receiver {
     public void cancel() {
       synchronized (queue) {
         subscriber = null;
-        queue.clear();
+        clear();
       }
       FlowReceiver.this.cancel();
     }
@@ -65,14 +71,13 @@ final class FlowReceiver extends Receiver {
       Condition filter,
       OptionData<Tag, SubscriptionOptions.Overflow> options,
       Flow.Subscriber<? super Event> subscriber) {
-    super(endpoint.worker, endpoint, filter, options, null);
-    this.endpoint = endpoint;
-
-    this.capacity =
-        options.mailboxSize > 0
-            ? options.mailboxSize
-            : worker.dispatcher().quota().count(Limit.MAILBOX);
-    this.overflow = requireNonNullElse(options.overflow, SubscriptionOptions.Overflow.FAIL);
+    super(endpoint, endpoint, filter, options);
+    this.capacity = capacity(options);
+    this.throttle = new Throttle(tenant, capacity, why -> cutOff(Limit.LAG_TIME, why, CURE));
+    this.overflow =
+        options.overflow == null && endpoint.ports.dispatcher.clock().isVirtual()
+            ? SubscriptionOptions.Overflow.FAIL
+            : options.overflow;
     this.subscriber = requireNonNull(subscriber, "subscriber");
   }
 
@@ -95,25 +100,48 @@ final class FlowReceiver extends Receiver {
   protected void accept(Round round) {
     Received event = receive(round.state());
     event.abandon();
-    if (waiting() < capacity) {
-      change(() -> queue.add(event));
-    } else if (overflow == SubscriptionOptions.Overflow.FAIL) {
-      String message =
-          this
-              + " fell "
-              + (capacity + 1L)
-              + " events behind and was cancelled. Request more, or subscribe with another mailbox.";
-      endpoint.cancelledAsFull(message);
-      fail(new LimitExceededException(message));
+    Waiting next = new Waiting(event, Throttle.weigh(round.state(), viewer()));
+    if (overflow == SubscriptionOptions.Overflow.FAIL && throttle.backlog.events() >= capacity) {
+      cutOff(Limit.MAILBOX, "It fell " + (capacity + 1L) + " events behind.", CURE);
+    } else if (overflow == null || overflow == SubscriptionOptions.Overflow.FAIL) {
+      change(() -> add(next));
+      throttle.arrived(tenant, round.state(), next.weight);
+    } else if (!isFull(next)) {
+      change(() -> add(next));
     } else {
       endpoint.limitReached(Limit.MAILBOX, "An event was dropped, as the subscription asked.");
       if (overflow == SubscriptionOptions.Overflow.DROP_OLDEST) {
         change(
             () -> {
-              queue.poll();
-              queue.add(event);
+              while (isFull(next)) {
+                take();
+              }
+              add(next);
             });
       }
+    }
+  }
+
+  private boolean isFull(Waiting next) {
+    return throttle.backlog.events() >= capacity || throttle.backlog.lacksRoomFor(next.weight);
+  }
+
+  private void add(Waiting next) {
+    if (subscriber != null) {
+      queue.add(next);
+      throttle.backlog.add(next.weight);
+    }
+  }
+
+  private Event take() {
+    Waiting first = queue.remove();
+    throttle.backlog.remove(first.weight);
+    return first.event;
+  }
+
+  private void clear() {
+    while (!queue.isEmpty()) {
+      take();
     }
   }
 
@@ -124,14 +152,21 @@ final class FlowReceiver extends Receiver {
   }
 
   @Override
-  public int waiting() {
-    synchronized (queue) {
-      return queue.size();
-    }
+  Backlog backlog() {
+    return throttle.backlog;
+  }
+
+  @Override
+  void end(String reason) {
+    fail(new LimitExceededException(reason));
   }
 
   private void fail(RuntimeException cause) {
-    change(() -> error = cause);
+    change(
+        () -> {
+          error = cause;
+          clear();
+        });
     cancel();
   }
 
@@ -143,7 +178,7 @@ final class FlowReceiver extends Receiver {
       }
       draining = true;
     }
-    endpoint.ports.runCounted(this::drain);
+    endpoint.ports.runCounted(tenant, this::drain);
   }
 
   private boolean isDue() {
@@ -164,12 +199,12 @@ final class FlowReceiver extends Receiver {
       if (!draining || to == null) {
         return null;
       } else if (cause == null && !queue.isEmpty()) {
-        Event event = queue.remove();
+        Event event = take();
         demand--;
         return () -> to.onNext(event);
       }
       subscriber = null;
-      queue.clear();
+      clear();
       return cause == null ? to::onComplete : () -> to.onError(cause);
     }
   }

@@ -45,7 +45,7 @@ final class HostPort implements Port {
 
   HostPort(Endpoint endpoint, Driver driver) {
     this.endpoint = endpoint;
-    this.dispatcher = endpoint.worker.dispatcher();
+    this.dispatcher = endpoint.ports.dispatcher;
     this.driver = driver;
   }
 
@@ -60,7 +60,9 @@ final class HostPort implements Port {
     boolean inside = driver.isInside();
     while (!offer(draft, inside, inside)) {
       boolean woken =
-          driver.await(() -> closed || dispatcher.isClosing() || !dispatcher.isFull(), FOR_EVER);
+          driver.await(
+              () -> closed || dispatcher.isClosing() || !dispatcher.mustWait(group().tenant),
+              FOR_EVER);
       if (!woken && Thread.currentThread().isInterrupted()) {
         throw new IllegalStateException(
             "Interrupted while the runtime was full. The event was not published.",
@@ -92,7 +94,8 @@ final class HostPort implements Port {
     long now = dispatcher.clock().nanos();
     if (toldFullAt == Long.MIN_VALUE || now - toldFullAt >= TimeUnit.SECONDS.toNanos(10)) {
       toldFullAt = now;
-      endpoint.limitReached(Limit.SOFT_BACKLOG, "The runtime is full, and holds the port back.");
+      endpoint.limitReached(
+          Limit.SOFT_BACKLOG, "The runtime or a receiver is full, and holds the port back.");
     }
   }
 
@@ -165,6 +168,10 @@ final class HostPort implements Port {
   private Explanation explain(Explainer explainer) {
     explainer.judge(endpoint.role().name(), endpoint, endpoint.subscriptions.members());
     return explainer.result();
+  }
+
+  PortGroup group() {
+    return endpoint.group;
   }
 
   private void checkRunning() {

@@ -10,20 +10,23 @@ import io.defcon.Tag;
 import io.defcon.Task;
 import io.defcon.internal.access.Internals;
 import io.defcon.internal.dispatch.Dispatcher;
-import io.defcon.internal.dispatch.Receiver;
+import io.defcon.internal.dispatch.Throttle;
 import io.defcon.internal.flow.Parts;
 import io.defcon.internal.index.Reader;
+import io.defcon.internal.queue.Backlog;
 import io.defcon.internal.queue.Mailbox;
 import io.defcon.internal.spec.OptionData;
 import org.jspecify.annotations.Nullable;
 
 /** A subscription whose handler is the host's. It runs behind a mailbox unless it is inline. */
-abstract class HostReceiver extends Receiver {
-  final Endpoint endpoint;
+abstract class HostReceiver extends PortReceiver {
+  private static final String CURE =
+      "Make its handler quicker, or subscribe with conflatedBy or a mailbox that drops.";
+
   private final @Nullable String conflatedBy;
   private final @Nullable Queued queued;
 
-  private record Queued(Mailbox<Task> mailbox, Mailbox<Task>.Lane lane) {}
+  private record Queued(Mailbox<Task> mailbox, Mailbox<Task>.Lane lane, Throttle throttle) {}
 
   /** Takes no reader for a tap, which sees all. */
   HostReceiver(
@@ -31,19 +34,26 @@ abstract class HostReceiver extends Receiver {
       @Nullable Reader reader,
       Filter filter,
       OptionData<Tag, SubscriptionOptions.Overflow> options) {
-    super(endpoint.worker, reader, Internals.condition(filter), options, null);
+    super(endpoint, reader, Internals.condition(filter), options);
     options.check(false, true, true);
-    this.endpoint = endpoint;
+
     this.conflatedBy = options.conflatedBy;
-    Dispatcher dispatcher = worker.dispatcher();
+    Dispatcher dispatcher = endpoint.ports.dispatcher;
     if (options.inline || dispatcher.clock().isVirtual()) {
       queued = null;
     } else {
-      int size =
-          options.mailboxSize > 0 ? options.mailboxSize : dispatcher.quota().count(Limit.MAILBOX);
+      int size = capacity(options);
+      // A tap is never cut off, since an audit must be whole.
+      Throttle throttle =
+          new Throttle(
+              tenant, size, reader == null ? null : why -> cutOff(Limit.LAG_TIME, why, CURE));
       Mailbox<Task> mailbox =
-          new Mailbox<>(size, dispatcher.activity(), () -> endpoint.ports.runHandlers(this::drain));
-      queued = new Queued(mailbox, mailbox.newLane(options));
+          new Mailbox<>(
+              size,
+              throttle.backlog,
+              dispatcher.activity(),
+              () -> endpoint.ports.runHandlers(tenant, this::drain));
+      queued = new Queued(mailbox, mailbox.newLane(options, false), throttle);
     }
   }
 
@@ -57,26 +67,32 @@ abstract class HostReceiver extends Receiver {
       run(call);
       return;
     }
+    Backlog.Weight weight = Throttle.weigh(state, viewer);
     Mailbox.Outcome outcome =
-        queued.mailbox.offer(queued.lane, conflationKey(conflatedBy, state, viewer), call);
-    if (outcome == Mailbox.Outcome.DROPPED) {
+        queued.mailbox.offer(queued.lane, conflationKey(conflatedBy, state, viewer), weight, call);
+    if (outcome == Mailbox.Outcome.QUEUED) {
+      queued.throttle.arrived(tenant, state, weight);
+    } else if (outcome == Mailbox.Outcome.DROPPED) {
       endpoint.limitReached(Limit.MAILBOX, "An event was dropped, as the subscription asked.");
     } else if (outcome == Mailbox.Outcome.FULL) {
-      int lost = queued.mailbox.size() + 1;
-      cancel();
-      queued.mailbox.close();
-      endpoint.cancelledAsFull(
-          this
-              + " fell "
-              + lost
-              + " events behind and was cancelled. Make its handler quicker,"
-              + " or subscribe with conflatedBy or another mailbox.");
+      cutOff(
+          Limit.MAILBOX,
+          "It fell " + (queued.mailbox.backlog.events() + 1L) + " events behind.",
+          CURE);
     }
   }
 
   @Override
-  public final int waiting() {
-    return queued == null ? 0 : queued.mailbox.size();
+  final @Nullable Backlog backlog() {
+    return queued == null ? null : queued.mailbox.backlog;
+  }
+
+  @Override
+  final void end(String reason) {
+    cancel();
+    if (queued != null) {
+      queued.mailbox.close();
+    }
   }
 
   private void drain() {

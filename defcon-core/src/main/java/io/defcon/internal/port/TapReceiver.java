@@ -51,7 +51,7 @@ final class TapReceiver extends HostReceiver {
     super(endpoint, null, filter, Internals.data(options));
     this.tap = requireNonNull(tap, "tap");
 
-    worker.dispatcher().countTap(1);
+    endpoint.ports.dispatcher.countTap(1);
   }
 
   @Override
@@ -73,7 +73,7 @@ final class TapReceiver extends HostReceiver {
       return;
     }
     Message sender = Envelope.senderOf(state);
-    Instant time = sender.time() != null ? sender.time() : worker.dispatcher().clock().now();
+    Instant time = sender.time() != null ? sender.time() : endpoint.ports.dispatcher.clock().now();
     Seen seen = new Seen(sender.role().name(), time, state.revision(), shown, state);
     hand(state, viewer, () -> tap.onEvent(seen));
   }
@@ -82,7 +82,7 @@ final class TapReceiver extends HostReceiver {
   protected void onCancel() {
     super.onCancel();
     if (counted.getAndSet(false)) {
-      worker.dispatcher().countTap(-1);
+      endpoint.ports.dispatcher.countTap(-1);
       endpoint.close();
     }
   }

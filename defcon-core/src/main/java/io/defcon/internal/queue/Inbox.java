@@ -97,7 +97,8 @@ public final class Inbox<T> {
     }
   }
 
-  private long taken() {
+  /** Any thread, though only the worker gets an exact answer. How many items have been taken. */
+  public long taken() {
     return head.before + head.place;
   }
 

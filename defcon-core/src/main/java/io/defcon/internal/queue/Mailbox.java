@@ -10,8 +10,9 @@ import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The bounded queue of a receiver that runs off the workers. Each subscription has a lane in it,
- * with its own bound and policy. Thread-safe, with one consumer.
+ * The queue of a receiver that runs off the workers. Each subscription has a lane in it. One that
+ * has chosen a bound and a policy is held to those. For any other, the {@link #backlog} makes its
+ * feeders wait. Thread-safe, with one consumer.
  *
  * @param <T> the type of the items
  */
@@ -19,6 +20,8 @@ public final class Mailbox<T> {
   /** What became of an offered item. */
   public enum Outcome {
     ACCEPTED,
+    /** It was accepted, and the backlog decides whether its feeders must wait. */
+    QUEUED,
     /** It, or an older one, was dropped as the lane's policy says. */
     DROPPED,
     /** There is no room, and the policy is to fail. */
@@ -28,13 +31,20 @@ public final class Mailbox<T> {
   /** One subscription's share. */
   public final class Lane {
     private final int size;
-    private final Overflow overflow;
+
+    /** Null if its feeders wait. */
+    private final @Nullable Overflow overflow;
+
     private final Map<Long, Letter> waiting = new LinkedHashMap<>();
     private final Map<Object, Letter> byKey = new HashMap<>();
 
-    private Lane(int size, Overflow overflow) {
+    private Lane(int size, @Nullable Overflow overflow) {
       this.size = size;
       this.overflow = overflow;
+    }
+
+    private boolean drops() {
+      return overflow == Overflow.DROP_OLDEST || overflow == Overflow.DROP_NEWEST;
     }
   }
 
@@ -43,75 +53,106 @@ public final class Mailbox<T> {
     final @Nullable Lane lane;
     final @Nullable Object key;
     final T item;
+    final Backlog.Weight weight;
 
-    Letter(T item, @Nullable Lane lane, @Nullable Object key) {
+    Letter(T item, @Nullable Lane lane, @Nullable Object key, Backlog.Weight weight) {
+      this.weight = weight;
       this.item = item;
       this.lane = lane;
       this.key = key;
     }
   }
 
+  private static final Backlog.Weight NONE = new Backlog.Weight(0, 0);
+
+  /** The events in all its lanes. */
+  public final Backlog backlog;
+
   private final Map<Long, Letter> letters = new LinkedHashMap<>();
   private final int capacity;
   private final Activity activity;
   private final Runnable waker;
+  private @Nullable T urgent;
   private long serials;
   private long lastTaken = -1;
-  private int inLanes;
-  private int inLanesThatFail;
+  private int inLanesThatKeepAll;
   private boolean awake;
   private boolean closed;
 
   /** Makes one that calls {@code waker} whenever the consumer has work again. */
-  public Mailbox(int capacity, Activity activity, Runnable waker) {
+  public Mailbox(int capacity, Backlog backlog, Activity activity, Runnable waker) {
+    this.backlog = backlog;
     this.capacity = capacity;
     this.activity = activity;
     this.waker = waker;
   }
 
-  /** A lane for a subscription with these options. */
-  public Lane newLane(OptionData<?, Overflow> options) {
+  /** A lane for a subscription with these options. In a simulation no feeder can wait. */
+  public Lane newLane(OptionData<?, Overflow> options, boolean simulated) {
     return new Lane(
         options.mailboxSize == 0 ? capacity : options.mailboxSize,
         options.overflow != null
             ? options.overflow
-            : options.conflatedBy != null ? Overflow.DROP_OLDEST : Overflow.FAIL);
+            : options.conflatedBy != null
+                ? Overflow.DROP_OLDEST
+                : simulated ? Overflow.FAIL : null);
   }
 
   /** Queues an item, and takes out a waiting one that has the same key. */
-  public Outcome offer(Lane lane, @Nullable Object key, T item) {
-    Outcome outcome = Outcome.ACCEPTED;
+  public Outcome offer(Lane lane, @Nullable Object key, Backlog.Weight weight, T item) {
+    Outcome outcome = lane.drops() ? Outcome.ACCEPTED : Outcome.QUEUED;
     boolean wake;
     synchronized (this) {
       Letter same = lane.byKey.get(key);
       if (same != null) {
         remove(same);
       }
-      if (lane.waiting.size() >= lane.size || inLanes >= capacity) {
+      while (isFull(lane, weight)) {
         if (lane.overflow != Overflow.DROP_OLDEST || lane.waiting.isEmpty()) {
           return lane.overflow == Overflow.FAIL ? Outcome.FULL : Outcome.DROPPED;
         }
         remove(oldest(lane.waiting));
         outcome = Outcome.DROPPED;
       }
-      wake = append(new Letter(item, lane, key));
+      wake = append(new Letter(item, lane, key, weight));
     }
     wakeIf(wake);
     return outcome;
+  }
+
+  private boolean isFull(Lane lane, Backlog.Weight weight) {
+    return lane.overflow != null
+        && (lane.waiting.size() >= lane.size
+            || backlog.events() >= capacity
+            || (lane.drops() && backlog.lacksRoomFor(weight)));
   }
 
   /** Queues an item that counts against no bound. */
   public void post(T item) {
     boolean wake;
     synchronized (this) {
-      wake = append(new Letter(item, null, null));
+      wake = append(new Letter(item, null, null, NONE));
+    }
+    wakeIf(wake);
+  }
+
+  /** The same, ahead of all that waits. There is one such place, and the last to ask has it. */
+  public void postFirst(T item) {
+    boolean wake;
+    synchronized (this) {
+      urgent = closed ? null : item;
+      wake = !closed && rouse();
     }
     wakeIf(wake);
   }
 
   /** The next item. After a null the consumer must not call again until it is woken. */
   public synchronized @Nullable T poll() {
-    if (letters.isEmpty()) {
+    T ahead = urgent;
+    urgent = null;
+    if (ahead != null) {
+      return ahead;
+    } else if (letters.isEmpty()) {
       rest();
       return null;
     }
@@ -128,21 +169,17 @@ public final class Mailbox<T> {
     }
   }
 
-  /** The number of events waiting. */
-  public synchronized int size() {
-    return inLanes;
-  }
-
   /** Drops everything for good. A consumer that is stuck no longer keeps the runtime busy. */
   public synchronized void close() {
     List.copyOf(letters.values()).forEach(this::remove);
+    urgent = null;
     rest();
     closed = true;
   }
 
   /** Whether events wait for a subscription that has not chosen to drop any. */
   synchronized boolean wantsAll() {
-    return inLanesThatFail > 0;
+    return inLanesThatKeepAll > 0;
   }
 
   /** A consumer is done with one item when it asks for the next. */
@@ -169,13 +206,17 @@ public final class Mailbox<T> {
     }
     letters.put(letter.serial, letter);
     if (letter.lane != null) {
-      inLanes++;
-      inLanesThatFail += letter.lane.overflow == Overflow.FAIL ? 1 : 0;
+      backlog.add(letter.weight);
+      inLanesThatKeepAll += letter.lane.drops() ? 0 : 1;
       letter.lane.waiting.put(letter.serial, letter);
       if (letter.key != null) {
         letter.lane.byKey.put(letter.key, letter);
       }
     }
+    return rouse();
+  }
+
+  private boolean rouse() {
     if (awake) {
       return false;
     }
@@ -192,8 +233,8 @@ public final class Mailbox<T> {
   private void remove(Letter letter) {
     letters.remove(letter.serial);
     if (letter.lane != null) {
-      inLanes--;
-      inLanesThatFail -= letter.lane.overflow == Overflow.FAIL ? 1 : 0;
+      backlog.remove(letter.weight);
+      inLanesThatKeepAll -= letter.lane.drops() ? 0 : 1;
       letter.lane.waiting.remove(letter.serial);
       letter.lane.byKey.remove(letter.key);
     }

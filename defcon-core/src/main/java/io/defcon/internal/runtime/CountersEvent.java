@@ -35,6 +35,8 @@ final class CountersEvent extends Event {
   final long exceptions;
   final long failures;
   final long backlog;
+  @DataAmount final long backlogBytes;
+  @DataAmount final long kept;
   @Timespan final long cpuTime;
   @DataAmount final long allocated;
 
@@ -46,6 +48,8 @@ final class CountersEvent extends Event {
     this.exceptions = counters.exceptions();
     this.failures = counters.failures();
     this.backlog = counters.backlog();
+    this.backlogBytes = counters.backlogBytes();
+    this.kept = counters.keptBytes();
     this.cpuTime = counters.cpuTime().toNanos();
     this.allocated = counters.allocatedBytes();
   }

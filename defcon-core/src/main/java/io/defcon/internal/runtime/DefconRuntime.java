@@ -13,6 +13,7 @@ import io.defcon.UnitSpec;
 import io.defcon.host.Defcon;
 import io.defcon.host.Gate;
 import io.defcon.host.Port;
+import io.defcon.host.ResourceUse;
 import io.defcon.host.Snapshot;
 import io.defcon.host.Tap;
 import io.defcon.host.UnitHandle;
@@ -28,6 +29,7 @@ import io.defcon.internal.unit.Catalog;
 import io.defcon.internal.unit.Deployments;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CountDownLatch;
 import java.util.function.Supplier;
@@ -155,9 +157,15 @@ class DefconRuntime implements Defcon, Border.Owner {
   @Override
   public UnitHandle.Counters counters() {
     long backlog =
-        dispatcher.workers().stream().mapToLong(worker -> worker.backlog.size()).max().orElse(0);
+        dispatcher.withSides().stream().mapToLong(worker -> worker.load.events()).max().orElse(0);
     return deployments.totals(
-        backlog + deployments.waitingInMailboxes() + ports.waitingInMailboxes());
+        backlog + deployments.waitingInMailboxes() + ports.waitingInMailboxes(),
+        dispatcher.waitingBytes());
+  }
+
+  @Override
+  public Map<String, ResourceUse> portUsage() {
+    return ports.usage();
   }
 
   @Override

@@ -1,6 +1,7 @@
 package io.defcon.internal.sandbox;
 
 import java.time.Instant;
+import java.util.Collection;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -8,6 +9,12 @@ import org.jspecify.annotations.Nullable;
  * callback, unless a method says otherwise.
  */
 public abstract class Compartment {
+  /** An attachment that can grow with what the unit does. */
+  public interface Keeper {
+    /** What counts as the unit's memory. */
+    Collection<?> kept();
+  }
+
   private static final Object[] NO_STATICS = {};
 
   /** The instance's copies of its jar's static fields: one holder for each class. */

@@ -36,6 +36,24 @@ public final class Slot {
   private @Nullable Compartments numbered;
   private @Nullable Compartment unit;
 
+  /** Who pays for what runs, unless the current unit was set by number. */
+  private @Nullable UsageAccount account;
+
+  /** That of the worker that this thread runs, if it runs one. */
+  public volatile @Nullable Supervisor supervisor;
+
+  /** All that has been {@linkplain #charge charged}. The watchdog reads it without a lock. */
+  public long announcedBytes;
+
+  /** What the watchdog has seen the running callback allocate. */
+  public volatile long callbackBytes;
+
+  /** What is to run at the callback's next stop check. */
+  private volatile @Nullable Runnable interruption;
+
+  /** What this thread still owes, once it has left its worker in the middle of a callback. */
+  private @Nullable Runnable onLeaving;
+
   /** Unit frames that may still be entered. It errs low after an exception; 0 without a unit. */
   public int framesLeft;
 
@@ -72,9 +90,18 @@ public final class Slot {
     return number == Compartments.NONE || numbered == null ? unit : numbered.get(number);
   }
 
-  /** Makes a unit the current one, or none for trusted code. */
-  public void set(@Nullable Compartment current, int frames) {
+  /** The same for whoever pays for what this thread is doing. */
+  public @Nullable UsageAccount payer() {
+    Compartments all = numbered;
+    UsageAccount known = number == Compartments.NONE || all == null ? account : all.account(number);
+    Supervisor own = supervisor;
+    return known != null || own == null ? known : own.inTurn();
+  }
+
+  /** Makes a unit the current one, or none for trusted code, and says who pays. */
+  public void set(@Nullable Compartment current, @Nullable UsageAccount payer, int frames) {
     unit = current;
+    account = payer;
     set(Compartments.NONE, frames);
   }
 
@@ -88,12 +115,16 @@ public final class Slot {
   public Runnable suspend() {
     Compartments outerNumbered = numbered;
     Compartment outerUnit = unit;
+    UsageAccount outerAccount = account;
+    Supervisor outerSupervisor = supervisor;
     int outerNumber = number;
     int outerFrames = framesLeft;
     boolean running = isRunning(count);
     end();
-    set(null, 0);
+    set(null, null, 0);
     return () -> {
+      account = outerAccount;
+      supervisor = outerSupervisor;
       numbered = outerNumbered;
       unit = outerUnit;
       set(outerNumber, outerFrames);
@@ -147,9 +178,21 @@ public final class Slot {
     return bytesLeft;
   }
 
-  /** Takes from that. */
+  /** Takes from that. No sample is needed to tell whose these bytes are. */
   public void charge(long bytes) {
     bytesLeft = bytesLeft() - bytes;
+    announcedBytes += bytes;
+    UsageAccount payer = payer();
+    if (payer != null && !payer.exact) {
+      payer.charge(0, bytes);
+    }
+  }
+
+  /** About what the running callback has allocated. It errs low. */
+  public long allocatedInCallback() {
+    Compartment current = get();
+    return Math.max(
+        callbackBytes, current == null ? 0 : current.allowance(Overrun.MEMORY) - bytesLeft());
   }
 
   /** Stands for the running callback: no other has had this number. */
@@ -165,10 +208,7 @@ public final class Slot {
   }
 
   private synchronized void endLate() {
-    if (armed != null) {
-      armed.disarm();
-      armed = null;
-    }
+    disarm();
     if (givenUp) {
       throw new GivenUp();
     }
@@ -210,9 +250,71 @@ public final class Slot {
     }
     cutOff = true;
     current.markOverrun(overrun);
-    armed = current.loader;
+    arm(current);
+  }
+
+  /**
+   * The watchdog. Has a sandboxed callback run something at its next stop check, if it is still the
+   * one that was measured. Its jar's code is then compiled again.
+   */
+  public synchronized void interrupt(long measured, Runnable action) {
+    signalled = true;
+    awaitSafepoint();
+    Compartment current = get();
+    if (state() == measured && isRunning(measured) && current != null && !cutOff) {
+      interruption = action;
+      arm(current);
+    }
+  }
+
+  /** At a stop check, where the thread is in none of the runtime's own steps. */
+  public void runInterruption() {
+    Runnable action = interruption;
+    if (action != null) {
+      Compartment.reserveStackOfCaller();
+      runUnlessCutOff(action);
+    }
+  }
+
+  /** Under the lock, so that the thread cannot be given up half-way. */
+  private synchronized void runUnlessCutOff(Runnable action) {
+    if (!cutOff) {
+      disarm();
+      set(get(), payer(), framesLeft); // The action may give the unit another number.
+      signal();
+      action.run();
+    }
+  }
+
+  /** The running callback goes on for another worker. This thread ends after it, and does this. */
+  public void leaveAfterCallback(Runnable last) {
+    onLeaving = last;
+  }
+
+  /** Where the first worker's own code would go on. Throws {@link GivenUp} if it must not. */
+  public void leaveIfMoved() {
+    Runnable last = onLeaving;
+    if (last != null) {
+      onLeaving = null;
+      last.run();
+      throw new GivenUp();
+    }
+  }
+
+  private void arm(Compartment current) {
+    if (armed == null) {
+      armed = current.loader;
+      if (armed != null) {
+        armed.arm();
+      }
+    }
+  }
+
+  private void disarm() {
+    interruption = null;
     if (armed != null) {
-      armed.arm();
+      armed.disarm();
+      armed = null;
     }
   }
 

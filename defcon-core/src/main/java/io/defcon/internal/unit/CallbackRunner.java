@@ -4,12 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import io.defcon.Limit;
 import io.defcon.internal.dispatch.Role;
+import io.defcon.internal.dispatch.Tenant;
 import io.defcon.internal.dispatch.Worker;
 import io.defcon.internal.flow.Labels;
 import io.defcon.internal.index.Reader;
 import io.defcon.internal.report.Inert;
 import io.defcon.internal.sandbox.Compartment;
 import io.defcon.internal.sandbox.Compartments;
+import io.defcon.internal.sandbox.GivenUp;
 import io.defcon.internal.sandbox.Overrun;
 import io.defcon.internal.sandbox.RegexOverflow;
 import io.defcon.internal.sandbox.Slot;
@@ -28,9 +30,11 @@ import org.jspecify.annotations.Nullable;
  * thousands of units costs what it reads from memory.
  */
 abstract class CallbackRunner extends Reader {
-  final Worker worker;
+  /** Where it runs. A pull unit's thread may read an earlier one, and then only sends to it. */
+  Worker worker;
+
   final Compartment compartment = new Inside();
-  private final @Nullable UsageMeter usage;
+  final Tenant tenant;
   private final @Nullable StackProbe stack;
   final boolean sandboxed;
 
@@ -56,7 +60,7 @@ abstract class CallbackRunner extends Reader {
 
   CallbackRunner(Kind kind, Labels labels, Family family, Role role, Class<?> type) {
     super(kind, labels, family.quota(), role.newAuthor());
-    this.usage = family.usage();
+    this.tenant = family.tenant;
     this.worker = family.worker();
     this.audited = worker.dispatcher().notifier().audits();
     compartment.loader = type.getClassLoader() instanceof UnitLoader jar ? jar : null;
@@ -136,15 +140,26 @@ abstract class CallbackRunner extends Reader {
 
   @Override
   protected boolean prepareDirectCalls() {
-    if (usage == null && sandboxed && compartmentNumber == Compartments.NONE && !hasEnded()) {
-      compartmentNumber = worker.compartments.add(compartment);
+    boolean direct = !tenant.exact && !hasEnded();
+    if (direct && compartmentNumber == Compartments.NONE) {
+      compartmentNumber = worker.compartments.add(sandboxed ? compartment : null, tenant);
     }
-    return usage == null && !hasEnded();
+    return direct;
+  }
+
+  /** On the worker that it leaves, or before it starts. */
+  final void moveTo(Worker next) {
+    giveNumberBack();
+    worker = next;
   }
 
   /** Lets go of what the sandbox kept, once the unit has ended and is in no callback. */
   final void leaveSandbox() {
     compartment.clear();
+    giveNumberBack();
+  }
+
+  private void giveNumberBack() {
     if (compartmentNumber != Compartments.NONE) {
       worker.compartments.remove(compartmentNumber);
       compartmentNumber = Compartments.NONE;
@@ -154,7 +169,7 @@ abstract class CallbackRunner extends Reader {
   /** Begins a callback. */
   final void enter() {
     inCallback = true;
-    UnitThread.slot().set(sandboxed ? compartment : null, quota.frames);
+    UnitThread.slot().set(sandboxed ? compartment : null, tenant, quota.frames);
     startMeter();
   }
 
@@ -162,7 +177,7 @@ abstract class CallbackRunner extends Reader {
   final void leave() {
     Slot slot = UnitThread.slot();
     endMeter(slot);
-    slot.set(null, 0);
+    slot.set(null, null, 0);
     inCallback = false;
     settle();
   }
@@ -178,12 +193,10 @@ abstract class CallbackRunner extends Reader {
   /** Starts the limits afresh, within a callback that {@link #enter} began. */
   final void startMeter() {
     Slot slot = UnitThread.slot();
-    if (usage != null) {
-      usage.begin();
+    if (tenant.exact) {
+      UsageMeter.begin();
     }
-    if (sandboxed) {
-      worker.watchdog.watch(slot);
-    }
+    worker.watchdog.watch(slot);
     slot.begin();
   }
 
@@ -194,8 +207,8 @@ abstract class CallbackRunner extends Reader {
   }
 
   private void endMeter(Slot slot) {
-    if (usage != null) {
-      usage.end();
+    if (tenant.exact) {
+      UsageMeter.end(tenant);
     }
     slot.end();
   }
@@ -232,7 +245,11 @@ abstract class CallbackRunner extends Reader {
 
   /** Call it inside the callback, since describing an exception can run the unit's code. */
   final void threw(Throwable raw, boolean fatal) {
-    Throwable thrown = RegexOverflow.explain(raw);
+    Throwable thrown =
+        isOthersHeap(raw)
+            ? new IllegalStateException(
+                "The heap is full, not through this callback, which was cut short.")
+            : RegexOverflow.explain(raw);
     if (thrown instanceof Lost) {
       noteException(requireNonNull(thrown.getCause()), true);
       return;
@@ -248,6 +265,12 @@ abstract class CallbackRunner extends Reader {
       // on.
       noteException(cause, fatal || thrown instanceof VirtualMachineError);
     }
+  }
+
+  /** The one that merely allocated last is not to blame. */
+  private boolean isOthersHeap(Throwable thrown) {
+    return thrown.getClass() == OutOfMemoryError.class
+        && worker.watchdog.heap.ranOutWithout(UnitThread.slot().allocatedInCallback());
   }
 
   /**

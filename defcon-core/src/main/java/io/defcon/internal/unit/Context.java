@@ -23,6 +23,7 @@ import io.defcon.internal.dispatch.Envelope;
 import io.defcon.internal.dispatch.Outbox;
 import io.defcon.internal.dispatch.Receiver;
 import io.defcon.internal.dispatch.RuntimeClock;
+import io.defcon.internal.dispatch.Starts;
 import io.defcon.internal.flow.Draft;
 import io.defcon.internal.flow.Handle;
 import io.defcon.internal.flow.Labels;
@@ -117,7 +118,7 @@ class Context implements UnitContext {
 
   private void reindex(Tag tag) {
     Label in = unit.in();
-    unit.worker.execute(() -> unit.worker.relabel(unit, in, tag));
+    unit.tenant.execute(() -> unit.worker.relabel(unit, in, tag));
   }
 
   @Override
@@ -215,7 +216,7 @@ class Context implements UnitContext {
     UnitInstance child =
         blueprint.newInstance(family, family.roleOf(blueprint), labels, unit.entropy.fork());
     if (family.admit(child, blueprint)) {
-      unit.worker.starts.post(child::start, unit.cause());
+      Starts.post(unit.tenant, child::start, unit.cause());
     }
   }
 

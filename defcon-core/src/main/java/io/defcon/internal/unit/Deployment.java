@@ -14,6 +14,7 @@ import io.defcon.host.UnitInfo;
 import io.defcon.internal.dispatch.Driver;
 import io.defcon.internal.explain.Explainer;
 import io.defcon.internal.flow.SavedState;
+import io.defcon.internal.queue.Backlog;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
@@ -68,7 +69,9 @@ final class Deployment implements UnitHandle {
   public Counters counters() {
     return family
         .totals()
-        .withBacklog(family.worker().backlog.size() + family.waitingInMailboxes());
+        .withBacklog(
+            family.tenant.waitingEvents() + family.waitingInMailboxes(),
+            family.tenant.waitingBytes() + family.mailboxes().mapToLong(Backlog::bytes).sum());
   }
 
   @Override
@@ -120,10 +123,8 @@ final class Deployment implements UnitHandle {
     driver.checkOutside("snapshot");
     stateful();
     CompletableFuture<Optional<SavedState>> answer = new CompletableFuture<>();
-    family
-        .worker()
-        .postAfterOwnEvents(
-            () -> family.succession.whenSettled(() -> family.root().snapshot(answer::complete)));
+    family.tenant.postAfterOwnEvents(
+        () -> family.succession.whenSettled(() -> family.root().snapshot(answer::complete)));
     driver.await(answer::isDone, family.quota().limits().time(Limit.DRAIN_TIME));
     return answer
         .getNow(Optional.empty())
@@ -171,7 +172,7 @@ final class Deployment implements UnitHandle {
 
   private Optional<RuntimeException> request(Blueprint successor) {
     CompletableFuture<Optional<RuntimeException>> done = new CompletableFuture<>();
-    family.worker().postAfterOwnEvents(() -> family.succession.replace(successor, done::complete));
+    family.tenant.postAfterOwnEvents(() -> family.succession.replace(successor, done::complete));
     if (!driver.isInside()) {
       driver.await(done::isDone, family.quota().limits().time(Limit.DRAIN_TIME));
     }

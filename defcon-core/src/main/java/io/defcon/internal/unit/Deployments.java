@@ -5,6 +5,7 @@ import io.defcon.host.Snapshot;
 import io.defcon.host.UnitHandle;
 import io.defcon.internal.dispatch.Dispatcher;
 import io.defcon.internal.dispatch.Driver;
+import io.defcon.internal.dispatch.Starts;
 import io.defcon.internal.dispatch.Worker;
 import io.defcon.internal.entropy.Entropy;
 import java.util.List;
@@ -22,7 +23,7 @@ public final class Deployments {
   private final SiteWorkers workers;
   final Registry registry;
 
-  /** Starts with none. If {@code measured}, their callbacks' usage is counted. */
+  /** Starts with none. If {@code measured}, each callback's usage is measured. */
   public Deployments(
       Dispatcher dispatcher, Driver driver, Catalog catalog, Entropy entropy, boolean measured) {
     this.measured = measured;
@@ -31,6 +32,7 @@ public final class Deployments {
     this.driver = driver;
     this.catalog = catalog;
     this.entropy = entropy;
+    dispatcher.watchdog().heap.tell(new HeapBlame(registry, dispatcher.notifier()));
   }
 
   /**
@@ -56,7 +58,7 @@ public final class Deployments {
   private UnitHandle found(String name, Blueprint blueprint, boolean trusted) {
     Worker worker = workers.choose(blueprint);
     Family family = new Family(name, blueprint, worker, entropy.forName(name), this, trusted);
-    worker.starts.post(family.root()::start, null);
+    Starts.post(family.tenant, family.root()::start, null);
     return family.handle;
   }
 
@@ -66,8 +68,8 @@ public final class Deployments {
   }
 
   /** The totals of all that there have been, with the given backlog. */
-  public UnitHandle.Counters totals(long backlog) {
-    return registry.totals().withBacklog(backlog);
+  public UnitHandle.Counters totals(long events, long bytes) {
+    return registry.totals().withBacklog(events, bytes);
   }
 
   /** Begins to stop them all. */

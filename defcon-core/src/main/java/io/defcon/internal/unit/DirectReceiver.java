@@ -13,7 +13,7 @@ import io.defcon.internal.spec.OptionData;
 final class DirectReceiver extends Receiver {
   DirectReceiver(
       UnitInstance unit, Condition condition, OptionData<Tag, ?> options, EventHandler handler) {
-    super(unit.worker, unit, condition, options, handler);
+    super(unit.tenant, unit, condition, options, handler);
   }
 
   @Override

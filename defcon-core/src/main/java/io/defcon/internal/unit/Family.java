@@ -4,38 +4,41 @@ import io.defcon.Limit;
 import io.defcon.LimitExceededException;
 import io.defcon.Limits;
 import io.defcon.internal.dispatch.Dispatcher;
-import io.defcon.internal.dispatch.Feeder;
 import io.defcon.internal.dispatch.Role;
+import io.defcon.internal.dispatch.Tenant;
 import io.defcon.internal.dispatch.Worker;
 import io.defcon.internal.entropy.Entropy;
 import io.defcon.internal.flow.Labels;
+import io.defcon.internal.flow.Parts;
 import io.defcon.internal.flow.Quota;
+import io.defcon.internal.queue.Backlog;
 import io.defcon.internal.queue.Roster;
-import io.defcon.internal.watch.UsageMeter;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 
 /** A deployment with all its descendants. They share a worker and their limits. Thread-safe. */
-final class Family {
+final class Family implements Tenant.Members {
   private static final int MAX_THREADS_GIVEN_UP = 4;
 
   private final String name;
-  private final Worker worker;
+
   private final Catalog catalog;
   private final Quota quota;
   private final Registry registry;
-  private final @Nullable UsageMeter usage;
+
   final long number;
   final FamilyReports reports;
-  final Feeder feeder;
+  final Worker home;
+  final Tenant tenant;
+  final KeptMemory memory;
   final Placement placement;
   final Succession succession;
   final Deployment handle;
   private volatile UnitInstance root;
+  private volatile boolean failedForMemory;
   private final Roster<UnitInstance> descendants = new Roster<>();
   private final Map<String, Role> roles = new ConcurrentHashMap<>();
 
@@ -66,30 +69,33 @@ final class Family {
     Dispatcher dispatcher = worker.dispatcher();
     Limits own = blueprint.spec().limits;
     this.name = name;
-    this.worker = worker;
+    this.home = worker;
     this.placement = Placement.of(blueprint);
     this.catalog = all.catalog;
     this.registry = all.registry;
     this.number = registry.nextNumber();
-    this.usage = all.measured ? new UsageMeter() : null;
+
     this.quota =
         own == null ? dispatcher.quota() : new Quota(own.orElse(dispatcher.quota().limits()));
     this.reports = new FamilyReports(dispatcher.newReports(name, quota), dispatcher.notifier());
-    this.feeder = new Feeder(blueprint.spec().essential, this::failAsRunaway);
+    this.tenant = Tenant.ofUnits(worker, quota, blueprint.spec().essential, all.measured);
+    this.memory = new KeptMemory(this);
     Labels labels = blueprint.deployedLabels();
-    this.root = blueprint.newInstance(this, new Role(name, feeder), labels, entropy);
+    this.root = blueprint.newInstance(this, new Role(name, tenant), labels, entropy);
     this.succession = new Succession(this, blueprint);
     this.handle = new Deployment(this, all.driver, trusted);
     root.endow(blueprint.spec().grants);
     registry.join(this);
+    tenant.attach(this);
   }
 
   String name() {
     return name;
   }
 
+  /** Where it runs now. */
   Worker worker() {
-    return worker;
+    return tenant.worker();
   }
 
   Catalog catalog() {
@@ -102,10 +108,6 @@ final class Family {
 
   UnitInstance root() {
     return root;
-  }
-
-  @Nullable UsageMeter usage() {
-    return usage;
   }
 
   synchronized boolean isRootRetired() {
@@ -123,13 +125,13 @@ final class Family {
   boolean expectSuccessor() {
     synchronized (this) {
       // Not isGone: whether a descendant lives can be a secret from the successor.
-      if (ending || (rootRetired && worker.dispatcher().isClosing())) {
+      if (ending || (rootRetired && home.dispatcher().isClosing())) {
         return false;
       }
       successorExpected = true;
     }
     registry.join(this);
-    feeder.attach(this::failAsRunaway);
+    tenant.attach(this);
     return true;
   }
 
@@ -146,7 +148,7 @@ final class Family {
   Role roleOf(Blueprint blueprint) {
     return roles.computeIfAbsent(
         blueprint.type().getName(),
-        type -> new Role(name + "/" + type.substring(type.lastIndexOf('.') + 1), feeder));
+        type -> new Role(name + "/" + type.substring(type.lastIndexOf('.') + 1), tenant));
   }
 
   /** Counts a new descendant in, or says that it must not start. Its parent is never told. */
@@ -201,7 +203,7 @@ final class Family {
       gone = isGone();
     }
     if (succeeded) {
-      worker.postAfterOwnEvents(() -> succession.rootEnded(unit));
+      tenant.postAfterOwnEvents(() -> succession.rootEnded(unit));
     } else if (gone) {
       leaveIfGone();
     }
@@ -226,16 +228,63 @@ final class Family {
         descendantsStarted,
         failures,
         0,
-        usage == null ? Duration.ZERO : usage.cpuTime(),
-        usage == null ? 0 : usage.bytes());
+        tenant.cpuTime(),
+        tenant.allocatedBytes(),
+        0,
+        live.isEmpty() ? 0 : memory.bytes());
   }
 
   /** The events that wait in the mailboxes of its pull units, or for a successor. */
   long waitingInMailboxes() {
-    return succession.waiting()
-        + live().stream()
-            .mapToLong(unit -> unit instanceof PullInstance puller ? puller.mailbox.size() : 0)
-            .sum();
+    return succession.waiting() + mailboxes().mapToLong(Backlog::events).sum();
+  }
+
+  Stream<Backlog> mailboxes() {
+    return live().stream()
+        .flatMap(
+            unit ->
+                unit instanceof PullInstance puller
+                    ? Stream.of(puller.mailbox.backlog)
+                    : Stream.empty());
+  }
+
+  @Override
+  public boolean canMove() {
+    return !succession.isHolding();
+  }
+
+  @Override
+  public void movedTo(Worker worker) {
+    live().forEach(unit -> unit.moveTo(worker));
+  }
+
+  /** Descendants can have any labels, and are too many to ask. */
+  @Override
+  public boolean maySee(Parts state) {
+    return !roles.isEmpty() || state.isClearedAt(root.in());
+  }
+
+  @Override
+  public void limitReached(Limit limit, String effect) {
+    reports.limitReached(root, limit, effect);
+  }
+
+  @Override
+  public void sampled(long heapBytes) {
+    if (root.sandboxed) {
+      memory.consider(heapBytes);
+    }
+  }
+
+  void failForMemory(String reason) {
+    if (!failedForMemory) {
+      failedForMemory = true;
+      fail(Limit.KEPT_MIB, reason);
+    }
+  }
+
+  boolean hasFailedForMemory() {
+    return failedForMemory;
   }
 
   /** Stops every member before its worker takes another event. */
@@ -255,18 +304,15 @@ final class Family {
     }
   }
 
-  private void failAsRunaway(String reason) {
-    fail(Limit.HARD_BACKLOG, reason);
-  }
-
-  private void fail(Limit limit, String reason) {
+  @Override
+  public void fail(Limit limit, String reason) {
     reports.limitEnds(root, limit, reason);
     Throwable cause = new LimitExceededException(reason);
     end(unit -> unit.fail(cause));
   }
 
   private void end(Consumer<UnitInstance> action) {
-    worker.post(
+    tenant.post(
         () -> {
           synchronized (this) {
             ending = true;
@@ -274,11 +320,11 @@ final class Family {
           }
           succession.abandon();
           leaveIfGone();
-          worker.forEach(live(), action);
+          worker().forEach(live(), action);
         });
   }
 
-  private synchronized List<UnitInstance> live() {
+  synchronized List<UnitInstance> live() {
     List<UnitInstance> units = descendants.members();
     if (!rootRetired) {
       units.add(0, root);

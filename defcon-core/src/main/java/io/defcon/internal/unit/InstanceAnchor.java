@@ -69,6 +69,6 @@ record InstanceAnchor(UnitInstance unit) implements Anchor {
 
   @Override
   public void lose(Throwable cause) {
-    unit.worker.post(() -> unit.fail(cause));
+    unit.tenant.post(() -> unit.fail(cause));
   }
 }

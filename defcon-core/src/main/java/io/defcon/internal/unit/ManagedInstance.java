@@ -20,7 +20,7 @@ final class ManagedInstance extends UnitInstance {
 
   /** Not moved at each delivery: when it rings early it sets itself again. */
   private final Alarm idleAlarm =
-      new Alarm() {
+      new Alarm(tenant) {
         @Override
         public void run() {
           checkIdle();

@@ -29,7 +29,7 @@ final class ManagedReceiver extends Receiver {
 
   ManagedReceiver(
       UnitInstance owner, Condition condition, OptionData<Tag, ?> options, Blueprint blueprint) {
-    super(owner.worker, owner, condition, options, null);
+    super(owner.tenant, owner, condition, options, null);
     this.owner = owner;
     this.blueprint = blueprint;
 
@@ -55,7 +55,7 @@ final class ManagedReceiver extends Receiver {
       return;
     }
     Parts state = round.state();
-    worker.forEach(routing.instancesFor(round), labels -> deliver(labels, state));
+    worker().forEach(routing.instancesFor(round), labels -> deliver(labels, state));
   }
 
   private void deliver(Labels labels, Parts state) {
@@ -82,7 +82,7 @@ final class ManagedReceiver extends Receiver {
   }
 
   private Entropy entropyAt(Labels labels) {
-    return entropy.forInstance(labels.in(), labels.out(), worker.dispatcher().clock()::nanos);
+    return entropy.forInstance(labels.in(), labels.out(), worker().dispatcher().clock()::nanos);
   }
 
   private @Nullable ManagedInstance instanceAt(Labels labels) {

@@ -3,23 +3,29 @@ package io.defcon.internal.unit;
 import io.defcon.Delivery;
 import io.defcon.EventHandler;
 import io.defcon.Limit;
+import io.defcon.LimitExceededException;
 import io.defcon.PullUnit;
 import io.defcon.UnitContext;
 import io.defcon.internal.dispatch.Cause;
 import io.defcon.internal.dispatch.Envelope;
 import io.defcon.internal.dispatch.Receiver;
 import io.defcon.internal.dispatch.Role;
+import io.defcon.internal.dispatch.Throttle;
 import io.defcon.internal.entropy.Entropy;
 import io.defcon.internal.flow.Labels;
 import io.defcon.internal.flow.Principal;
 import io.defcon.internal.flow.Received;
 import io.defcon.internal.flow.SavedState;
+import io.defcon.internal.memory.Weighing;
 import io.defcon.internal.queue.Mailbox;
 import io.defcon.internal.sandbox.Slot;
 import io.defcon.internal.sandbox.Stop;
 import io.defcon.internal.sandbox.Text;
 import io.defcon.internal.sandbox.UnitThread;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -34,8 +40,10 @@ final class PullInstance extends UnitInstance {
   }
 
   private static final Letter WAKE_UP = () -> null;
+  private static final long HELD_POLL_NANOS = 1_000_000;
 
   final Mailbox<Letter> mailbox;
+  final Throttle throttle;
   private final PullHandOff handOff;
   private final PullingContext context = new PullingContext(this);
   private volatile @Nullable Thread thread;
@@ -48,15 +56,48 @@ final class PullInstance extends UnitInstance {
   /** Whether new events are kept for its successor. Used on the worker. */
   boolean draining;
 
+  private final AtomicBoolean weighing = new AtomicBoolean();
+  private volatile long kept;
   private @Nullable Received unreleased;
   private @Nullable Cause cause;
 
   PullInstance(Family family, Role role, Blueprint blueprint, Labels labels, Entropy entropy) {
     super(family, role, blueprint, Principal.Kind.UNIT, labels, entropy);
     handOff = new PullHandOff(worker);
+    int capacity = family.quota().count(Limit.MAILBOX);
+    throttle =
+        new Throttle(tenant, capacity, why -> tenant.post(() -> failAsBehind(Limit.LAG_TIME, why)));
     mailbox =
-        new Mailbox<>(
-            family.quota().count(Limit.MAILBOX), worker.dispatcher().activity(), handOff::wake);
+        new Mailbox<>(capacity, throttle.backlog, worker.dispatcher().activity(), handOff::wake);
+  }
+
+  /** On the worker. */
+  void failAsBehind(Limit limit, String why) {
+    String message =
+        why + " Call getEvent more often, or subscribe with conflatedBy or a mailbox that drops.";
+    limitReached(limit, message);
+    fail(new LimitExceededException(message));
+  }
+
+  /** Only its own thread may read its objects. What is on that thread's stack cannot be seen. */
+  @Override
+  void weigh(Weighing all, BooleanSupplier goOn) {
+    if (sandboxed && thread != null && weighing.compareAndSet(false, true)) {
+      mailbox.postFirst(
+          () -> {
+            weighing.set(false);
+            Weighing own = new Weighing(quota.bytes(Limit.KEPT_MIB));
+            nested(() -> addKept(own, () -> true));
+            kept = own.bytes();
+            family.memory.check();
+            return null;
+          });
+    }
+  }
+
+  @Override
+  long keptApart() {
+    return kept;
   }
 
   @Override
@@ -142,6 +183,10 @@ final class PullInstance extends UnitInstance {
   private Delivery awaitDelivery() throws InterruptedException {
     while (true) {
       checkNotStopping();
+      if (worker.dispatcher().backPressure.holds(tenant)) {
+        LockSupport.parkNanos(this, HELD_POLL_NANOS);
+        continue;
+      }
       Letter letter = mailbox.poll();
       if (letter != null) {
         Delivery delivery = letter.open();
@@ -269,7 +314,7 @@ final class PullInstance extends UnitInstance {
           slot.thread,
           "rescue",
           () -> {
-            worker.post(() -> failAsStuck(slot.thread));
+            tenant.post(() -> failAsStuck(slot.thread));
             mailbox.close();
             handOff.endTurn();
           });

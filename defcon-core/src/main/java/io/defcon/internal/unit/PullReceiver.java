@@ -3,15 +3,16 @@ package io.defcon.internal.unit;
 import io.defcon.Delivery;
 import io.defcon.EventHandler;
 import io.defcon.Limit;
-import io.defcon.LimitExceededException;
 import io.defcon.SubscriptionOptions;
 import io.defcon.Tag;
 import io.defcon.internal.dispatch.Cause;
 import io.defcon.internal.dispatch.Envelope;
 import io.defcon.internal.dispatch.Receiver;
 import io.defcon.internal.dispatch.Role;
+import io.defcon.internal.dispatch.Throttle;
 import io.defcon.internal.flow.Parts;
 import io.defcon.internal.flow.Round;
+import io.defcon.internal.queue.Backlog;
 import io.defcon.internal.queue.Mailbox;
 import io.defcon.internal.selector.Condition;
 import io.defcon.internal.spec.OptionData;
@@ -23,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 final class PullReceiver extends Receiver {
   private final PullInstance unit;
 
-  private final @Nullable EventHandler handler;
+  final @Nullable EventHandler ownHandler;
   private final @Nullable String conflatedBy;
   private final Mailbox<PullInstance.Letter>.Lane lane;
 
@@ -32,12 +33,12 @@ final class PullReceiver extends Receiver {
       Condition condition,
       OptionData<Tag, SubscriptionOptions.Overflow> options,
       @Nullable EventHandler handler) {
-    super(unit.worker, unit, condition, options, null);
+    super(unit.tenant, unit, condition, options, null);
     this.unit = unit;
 
-    this.handler = handler;
+    this.ownHandler = handler;
     this.conflatedBy = options.conflatedBy;
-    this.lane = unit.mailbox.newLane(options);
+    this.lane = unit.mailbox.newLane(options, unit.worker.dispatcher().clock().isVirtual());
   }
 
   @Override
@@ -47,21 +48,20 @@ final class PullReceiver extends Receiver {
     }
     Parts state = round.state();
     Object key = conflationKey(conflatedBy, state, viewer());
-    Mailbox.Outcome outcome = unit.mailbox.offer(lane, key, () -> open(state));
-    if (outcome == Mailbox.Outcome.DROPPED) {
+    Backlog.Weight weight = Throttle.weigh(state, viewer());
+    Mailbox.Outcome outcome = unit.mailbox.offer(lane, key, weight, () -> open(state));
+    if (outcome == Mailbox.Outcome.QUEUED) {
+      unit.throttle.arrived(tenant, state, weight);
+    } else if (outcome == Mailbox.Outcome.DROPPED) {
       unit.limitReached(Limit.MAILBOX, "An event was dropped, as the subscription asked.");
     } else if (outcome == Mailbox.Outcome.FULL) {
-      String message =
-          "The unit's mailbox is full. Call getEvent more often, or subscribe with conflatedBy or"
-              + " a mailbox that drops.";
-      unit.limitReached(Limit.MAILBOX, message);
-      unit.fail(new LimitExceededException(message));
+      unit.failAsBehind(Limit.MAILBOX, "The unit's mailbox is full.");
     }
   }
 
   private @Nullable Delivery open(Parts state) {
     return wants(state)
-        ? unit.accept(this, handler, receive(state), Cause.after(Envelope.senderOf(state)))
+        ? unit.accept(this, ownHandler, receive(state), Cause.after(Envelope.senderOf(state)))
         : null;
   }
 

@@ -32,7 +32,7 @@ final class Registry {
     if (live.add(family)) {
       past = past.plus(-1, family.counted);
       family.placement.enter(family);
-      workers.count(family.worker(), 1);
+      workers.count(family.home, 1);
     }
   }
 
@@ -42,9 +42,9 @@ final class Registry {
     if (leaves) {
       family.counted = family.totals();
       past = past.plus(1, family.counted);
-      family.feeder.detach();
+      family.tenant.attach(null);
       family.placement.leave(family);
-      workers.count(family.worker(), -1);
+      workers.count(family.home, -1);
     }
     return leaves;
   }

@@ -11,7 +11,6 @@ import io.defcon.Tag;
 import io.defcon.internal.dispatch.Alarm;
 import io.defcon.internal.dispatch.Holding;
 import io.defcon.internal.dispatch.RuntimeClock;
-import io.defcon.internal.dispatch.Worker;
 import io.defcon.internal.flow.Labels;
 import io.defcon.internal.flow.SavedState;
 import io.defcon.internal.queue.Roster;
@@ -36,7 +35,6 @@ final class Succession {
   private static final long SITE_POLL_NANOS = 10_000_000;
 
   private final Family family;
-  private final Worker worker;
 
   /** The first spec, without its class and config, which an ended unit must not keep alive. */
   private final SpecData<Label, Tag, Privilege, Limits> deployed;
@@ -76,7 +74,7 @@ final class Succession {
   /** Any thread. */
   Succession(Family family, Blueprint first) {
     this.family = family;
-    this.worker = family.worker();
+
     this.deployed = first.spec().copy();
     this.granted = new HashSet<>(deployed.grants);
     deployed.type = null;
@@ -146,6 +144,11 @@ final class Succession {
     return held == null ? 0 : held.waiting();
   }
 
+  /** Any thread. Whether events are being held for a successor. */
+  boolean isHolding() {
+    return holding != null;
+  }
+
   /** Runs something once no replacement is under way, and nothing is held. */
   void whenSettled(Runnable action) {
     afterwards.add(action);
@@ -155,7 +158,7 @@ final class Succession {
   private void serve() {
     while (next == null && holding == null && !requests.isEmpty()) {
       Request request = requests.remove();
-      String misfit = request.blueprint.misfit(family.root().labels(), family.feeder);
+      String misfit = request.blueprint.misfit(family.root().labels(), family.tenant);
       if (misfit != null) {
         family.root().denied("It was not replaced. " + misfit);
         request.finish(new IllegalArgumentException(misfit));
@@ -170,7 +173,7 @@ final class Succession {
     if (next == null && holding == null && !afterwards.isEmpty()) {
       List<Runnable> due = List.copyOf(afterwards);
       afterwards.clear();
-      worker.forEach(due, Runnable::run);
+      family.worker().forEach(due, Runnable::run);
     }
   }
 
@@ -182,7 +185,7 @@ final class Succession {
     if (puller != null || PullUnit.class.isAssignableFrom(successor.type())) {
       Holding held =
           new Holding(
-              worker,
+              family.worker(),
               family.quota().count(Limit.HARD_BACKLOG),
               () ->
                   old.limitReached(
@@ -192,7 +195,7 @@ final class Succession {
       held.open(new Roster<>());
     }
     if (puller == null) {
-      worker.forEach(List.<Runnable>of(old::stop, () -> rootEnded(old)), Runnable::run);
+      family.worker().forEach(List.<Runnable>of(old::stop, () -> rootEnded(old)), Runnable::run);
       return;
     }
     setAlarm(
@@ -211,7 +214,7 @@ final class Succession {
     if (held.equals(holding)) {
       holding = null;
       clearAlarm();
-      worker.forEach(List.<Runnable>of(held::catchUp, this::serve), Runnable::run);
+      family.worker().forEach(List.<Runnable>of(held::catchUp, this::serve), Runnable::run);
     }
   }
 
@@ -226,7 +229,7 @@ final class Succession {
       return;
     }
     long longest = RuntimeClock.nanosOf(backoff.longest());
-    boolean lasted = worker.dispatcher().clock().nanos() - startedAt >= longest;
+    boolean lasted = family.worker().dispatcher().clock().nanos() - startedAt >= longest;
     lastWait =
         lasted || lastWait == 0
             ? RuntimeClock.nanosOf(backoff.first())
@@ -236,7 +239,8 @@ final class Succession {
 
   /** The worker goes on while a new child JVM starts. A simulation's clock would not wait. */
   private void restart(Blueprint blueprint) {
-    if (worker.dispatcher().clock().isVirtual() || family.placement.isPrepared(blueprint.type())) {
+    if (family.worker().dispatcher().clock().isVirtual()
+        || family.placement.isPrepared(blueprint.type())) {
       succeed(blueprint);
     } else {
       setAlarm(SITE_POLL_NANOS, () -> restart(blueprint));
@@ -262,7 +266,7 @@ final class Succession {
     if (held != null) {
       held.cancel();
     }
-    worker.post(this::serve);
+    family.tenant.post(this::serve);
   }
 
   private void succeed(Blueprint blueprint) {
@@ -272,7 +276,7 @@ final class Succession {
     next = null;
     wantsState = false;
     handed = blueprint.warm() == null ? handed : blueprint.warm();
-    startedAt = worker.dispatcher().clock().nanos();
+    startedAt = family.worker().dispatcher().clock().nanos();
     adopt(blueprint);
     UnitInstance unit =
         blueprint.newInstance(family, old.role(), old.successorLabels(), old.entropy);
@@ -285,10 +289,13 @@ final class Succession {
       unit.holding = held;
       setAlarm(drainNanos(), () -> release(held));
     }
-    worker.forEach(
-        List.<Runnable>of(
-            () -> worker.starts.runNow(unit::start), () -> started(unit, request, misfit)),
-        Runnable::run);
+    family
+        .worker()
+        .forEach(
+            List.<Runnable>of(
+                () -> family.worker().starts.runNow(unit::start),
+                () -> started(unit, request, misfit)),
+            Runnable::run);
   }
 
   /**
@@ -300,7 +307,7 @@ final class Succession {
       successor.inherited = last;
       return null;
     }
-    String misfit = saved.misfit(successor.labels(), family.feeder);
+    String misfit = saved.misfit(successor.labels(), family.tenant);
     successor.inherited = misfit == null ? saved.state() : null;
     if (misfit != null) {
       successor.denied("The unit starts without its state. " + misfit);
@@ -311,7 +318,7 @@ final class Succession {
   private void started(UnitInstance unit, @Nullable Request request, @Nullable String misfit) {
     Holding held = holding;
     if (held != null && !(unit instanceof PullInstance)) {
-      worker.post(() -> release(held));
+      family.tenant.post(() -> release(held));
     }
     if (request != null) {
       request.finish(
@@ -321,7 +328,7 @@ final class Succession {
                   "The unit changed its label as it ended, and its successor started without state. "
                       + misfit));
     }
-    worker.post(this::serve);
+    family.tenant.post(this::serve);
   }
 
   private long drainNanos() {
@@ -337,7 +344,7 @@ final class Succession {
   private void setAlarm(long nanos, Runnable action) {
     clearAlarm();
     alarm =
-        new Alarm() {
+        new Alarm(family.tenant) {
           @Override
           public void run() {
             if (alarm == this) {
@@ -345,12 +352,15 @@ final class Succession {
             }
           }
         };
-    worker.alarms().set(alarm, RuntimeClock.later(worker.dispatcher().clock().nanos(), nanos));
+    family
+        .worker()
+        .alarms()
+        .set(alarm, RuntimeClock.later(family.worker().dispatcher().clock().nanos(), nanos));
   }
 
   private void clearAlarm() {
     if (alarm != null) {
-      worker.alarms().cancel(alarm);
+      family.worker().alarms().cancel(alarm);
       alarm = null;
     }
   }

@@ -12,9 +12,11 @@ record Totals(
     long failures,
     long backlog,
     Duration cpuTime,
-    long allocatedBytes)
+    long allocatedBytes,
+    long backlogBytes,
+    long keptBytes)
     implements UnitHandle.Counters {
-  static final Totals NONE = new Totals(0, 0, 0, 0, 0, 0, Duration.ZERO, 0);
+  static final Totals NONE = new Totals(0, 0, 0, 0, 0, 0, Duration.ZERO, 0, 0, 0);
 
   /** With {@code other} added that many times. */
   Totals plus(int times, Totals other) {
@@ -26,10 +28,12 @@ record Totals(
         failures + times * other.failures,
         backlog,
         cpuTime.plus(other.cpuTime.multipliedBy(times)),
-        allocatedBytes + times * other.allocatedBytes);
+        allocatedBytes + times * other.allocatedBytes,
+        backlogBytes,
+        keptBytes + times * other.keptBytes);
   }
 
-  Totals withBacklog(long events) {
+  Totals withBacklog(long events, long bytes) {
     return new Totals(
         deliveries,
         published,
@@ -38,6 +42,8 @@ record Totals(
         failures,
         events,
         cpuTime,
-        allocatedBytes);
+        allocatedBytes,
+        bytes,
+        keptBytes);
   }
 }

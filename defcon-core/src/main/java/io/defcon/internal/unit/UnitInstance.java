@@ -24,13 +24,18 @@ import io.defcon.internal.flow.Labels;
 import io.defcon.internal.flow.Parts;
 import io.defcon.internal.flow.Received;
 import io.defcon.internal.flow.SavedState;
+import io.defcon.internal.memory.Weighing;
 import io.defcon.internal.queue.Roster;
 import io.defcon.internal.report.Identity;
+import io.defcon.internal.sandbox.GivenUp;
 import io.defcon.internal.sandbox.UnitThread;
 import io.defcon.internal.site.StandIn;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -98,6 +103,7 @@ class UnitInstance extends CallbackRunner {
       return;
     }
     type = null;
+    moveTo(tenant.worker()); // A pull unit may have made it while the family was being moved.
     enter();
     try {
       unit = family.placement.newUnit(unitClass, this);
@@ -134,7 +140,7 @@ class UnitInstance extends CallbackRunner {
     handle(handler, event);
     leave();
     stopIfAsked();
-    worker.backlog.check();
+    worker.load.check();
   }
 
   @Override
@@ -159,7 +165,7 @@ class UnitInstance extends CallbackRunner {
       release(changed);
     }
     stopIfAsked();
-    worker.backlog.check();
+    worker.load.check();
   }
 
   /** Runs a timer that has fallen due as one callback. On the worker. */
@@ -192,7 +198,7 @@ class UnitInstance extends CallbackRunner {
     try {
       Object state = Internals.freeze(((StatefulUnit) unit()).snapshot());
       if (!isSilenced()) {
-        SavedState saved = new SavedState(labels(), family.feeder, state, now());
+        SavedState saved = new SavedState(labels(), tenant, state, now());
         family.succession.handOver(saved);
         return Optional.of(saved);
       }
@@ -200,6 +206,49 @@ class UnitInstance extends CallbackRunner {
       threw(e, false);
     }
     return Optional.empty();
+  }
+
+  /** Adds what it keeps, as one callback. On the worker. */
+  void weigh(Weighing all, BooleanSupplier goOn) {
+    if (sandboxed && started && !hasEnded() && !all.isStopped()) {
+      enter();
+      addKept(all, goOn);
+      leave();
+      stopIfAsked();
+    }
+  }
+
+  /** What it keeps, if that is weighed apart from the rest of its family. Any thread. */
+  long keptApart() {
+    return 0;
+  }
+
+  /** Inside a callback. The work is the runtime's, so the unit's limits start afresh as it goes. */
+  final void addKept(Weighing all, BooleanSupplier goOn) {
+    List<@Nullable Object> roots =
+        new ArrayList<>(Arrays.asList(unit, compartment.statics, compartment.attachment));
+    subscriptions
+        .members()
+        .forEach(
+            each ->
+                roots.add(
+                    each instanceof PullReceiver pulled ? pulled.ownHandler : each.handler()));
+    timers.members().forEach(timer -> roots.add(timer.task()));
+    try {
+      all.add(
+          roots,
+          () -> {
+            stopMeter();
+            startMeter();
+            return !hasEnded() && goOn.getAsBoolean();
+          });
+    } catch (GivenUp e) {
+      throw e;
+    } catch (OutOfMemoryError e) {
+      // What has been found so far counts.
+    } catch (Throwable e) {
+      threw(e, false);
+    }
   }
 
   /** A gate threw, on this unit's thread. If the unit left it no room, that is an overrun. */
@@ -276,7 +325,7 @@ class UnitInstance extends CallbackRunner {
     UnitThread.slot().signal();
     if (!inCallback) {
       // The caller may be in no callback of this unit's. If it is, this finds the unit ended.
-      worker.post(this::stopFromOutside);
+      tenant.post(this::stopFromOutside);
     }
   }
 
@@ -354,7 +403,7 @@ class UnitInstance extends CallbackRunner {
     Holding held = holding;
     if (held != null) {
       holding = null;
-      worker.post(() -> family.succession.release(held));
+      tenant.post(() -> family.succession.release(held));
     }
   }
 

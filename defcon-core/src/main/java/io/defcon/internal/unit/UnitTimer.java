@@ -5,7 +5,6 @@ import io.defcon.Task;
 import io.defcon.internal.dispatch.Alarm;
 import io.defcon.internal.dispatch.Cause;
 import io.defcon.internal.dispatch.RuntimeClock;
-import io.defcon.internal.dispatch.Worker;
 import io.defcon.internal.queue.Roster;
 import io.defcon.internal.sandbox.Compartment;
 import org.jspecify.annotations.Nullable;
@@ -14,15 +13,7 @@ import org.jspecify.annotations.Nullable;
 final class UnitTimer implements Scheduled {
   private final UnitInstance unit;
   private final @Nullable Cause cause;
-  private final Alarm alarm =
-      new Alarm() {
-        @Override
-        public void run() {
-          if (task != null) {
-            unit.fire(UnitTimer.this);
-          }
-        }
-      };
+  private final Alarm alarm;
 
   /** Null once it has run or been cancelled. */
   private volatile @Nullable Task task;
@@ -33,16 +24,28 @@ final class UnitTimer implements Scheduled {
     this.unit = unit;
     this.task = task;
     this.cause = unit.cause();
+    this.alarm =
+        new Alarm(unit.tenant) {
+          @Override
+          public void run() {
+            if (UnitTimer.this.task != null) {
+              unit.fire(UnitTimer.this);
+            }
+          }
+        };
+  }
+
+  @Nullable Task task() {
+    return task;
   }
 
   void set(long delayNanos) {
-    Worker worker = unit.worker;
-    long due = RuntimeClock.later(worker.dispatcher().clock().nanos(), delayNanos);
+    long due = RuntimeClock.later(unit.worker.dispatcher().clock().nanos(), delayNanos);
     seat = unit.timers.add(this);
-    worker.execute(
+    unit.tenant.execute(
         () -> {
           if (task != null) {
-            worker.alarms().set(alarm, due);
+            unit.worker.alarms().set(alarm, due);
           }
         });
   }
@@ -62,7 +65,7 @@ final class UnitTimer implements Scheduled {
   public void cancel() {
     Compartment.reserveStackOfCaller();
     if (take() != null) {
-      unit.worker.execute(() -> unit.worker.alarms().cancel(alarm));
+      unit.tenant.execute(() -> unit.worker.alarms().cancel(alarm));
     }
   }
 

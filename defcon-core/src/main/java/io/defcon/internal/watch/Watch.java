@@ -3,7 +3,9 @@ package io.defcon.internal.watch;
 import io.defcon.internal.sandbox.Compartment;
 import io.defcon.internal.sandbox.Overrun;
 import io.defcon.internal.sandbox.Slot;
+import io.defcon.internal.sandbox.Supervisor;
 import io.defcon.internal.sandbox.UnitLoader;
+import io.defcon.internal.sandbox.UsageAccount;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -13,6 +15,7 @@ final class Watch {
   private static final long GRACE_NANOS = 250_000_000;
 
   private final Slot slot;
+  private @Nullable UsageSampler sampler;
   private long state = -1;
   private long sinceNanos;
   private @Nullable Usage baseline;
@@ -25,29 +28,35 @@ final class Watch {
   }
 
   /**
-   * Takes one look, and returns for how long the thread has been outside all sandboxed callbacks.
+   * Takes one look, and returns for how long the thread has worked for nobody.
    *
    * <p>A callback is measured from the first look that finds it, so that it is never charged for
    * its neighbours. It can therefore go over by what it uses in two periods.
    */
-  long sample(long nanos) {
+  long sample(long nanos, long heapBytes) {
     long now = slot.state();
     long period = nanos - sampledNanos;
     sampledNanos = nanos;
+    UsageAccount payer = slot.isGivenUp() ? null : slot.payer();
+    Usage used = Usage.of(slot.thread);
+    account(payer, used, period, heapBytes);
+
     if (now != state) {
       state = now;
       sinceNanos = nanos;
       reportedStuck = false;
       blockedNanos = 0;
       period = 0;
-      baseline = Slot.isRunning(now) ? Usage.of(slot.thread) : null;
+      baseline = Slot.isRunning(now) ? used : null;
+      slot.callbackBytes = 0;
     }
     Compartment unit = slot.get();
     if (!Slot.isRunning(now) || unit == null || slot.isGivenUp()) {
+      sinceNanos = payer == null ? sinceNanos : nanos;
       return nanos - sinceNanos;
     } else if (baseline != null && !slot.isCutOff()) {
       blockedNanos += slot.thread.getState() == Thread.State.RUNNABLE ? 0 : period;
-      judge(unit, baseline);
+      judge(unit, baseline, used);
       sinceNanos = System.nanoTime(); // The grace begins when it is cut off.
     } else if (nanos - sinceNanos > GRACE_NANOS && !reportedStuck) {
       reportedStuck = true;
@@ -56,8 +65,21 @@ final class Watch {
     return 0;
   }
 
-  private void judge(Compartment unit, Usage before) {
-    Usage used = Usage.of(slot.thread);
+  private void account(@Nullable UsageAccount payer, Usage used, long period, long heapBytes) {
+    sampler = sampler == null ? new UsageSampler(slot) : sampler;
+    sampler.sample(used, payer);
+    Supervisor supervisor = slot.supervisor;
+    if (supervisor != null) {
+      // A long period is a pause of the whole JVM, which is nobody's doing.
+      supervisor.sampled(slot, payer, Math.min(period, 2 * Watchdog.PERIOD_NANOS));
+    }
+    if (payer != null) {
+      payer.sampled(heapBytes);
+    }
+  }
+
+  private void judge(Compartment unit, Usage before, Usage used) {
+    slot.callbackBytes = used.bytes() - before.bytes();
     Overrun overrun = unit.overrun();
     if (used.cpuNanos() - before.cpuNanos() > unit.allowance(Overrun.CPU) || isDeadlocked(unit)) {
       overrun = Overrun.CPU;

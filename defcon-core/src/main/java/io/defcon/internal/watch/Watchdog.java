@@ -9,11 +9,12 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 
 /**
- * Samples the threads that run one runtime's sandboxed callbacks. A callback thus pays for no clock
- * and no counter. The watchdog's own thread exists only while such callbacks do. Thread-safe.
+ * Samples the threads that run one runtime's callbacks, for their limits and their accounts. A
+ * callback thus pays for no clock and no counter. The watchdog's own thread exists only while
+ * callbacks do. Thread-safe.
  */
 public final class Watchdog {
-  private static final long PERIOD_NANOS = 4_000_000;
+  static final long PERIOD_NANOS = 4_000_000;
   private static final long LINGER_NANOS = 1_000_000_000;
 
   /**
@@ -21,6 +22,9 @@ public final class Watchdog {
    * out of the compiled code, and throw all that away at the first event after a quiet second.
    */
   private static final int SAMPLES_PER_LAPSE = 50;
+
+  /** What it knows of the heap. */
+  public final HeapWatch heap = new HeapWatch();
 
   private final Function<Runnable, Thread> threads;
   private final ListenerNotifier notifier;
@@ -42,9 +46,7 @@ public final class Watchdog {
     Usage unused = Usage.of(Thread.currentThread());
   }
 
-  /**
-   * The slot's thread, before a sandboxed callback. It stays watched until it has long had none.
-   */
+  /** The slot's thread, before a callback. It stays watched until it has long had none. */
   public void watch(Slot slot) {
     if (slot.watchedBy != this) {
       admit(slot);
@@ -53,7 +55,7 @@ public final class Watchdog {
 
   private synchronized void admit(Slot slot) {
     Entropy.prepareThread();
-    watches.put(slot, new Watch(slot));
+    watches.computeIfAbsent(slot, Watch::new);
     if (!running) {
       threads.apply(this::run).start();
       running = true;
@@ -87,9 +89,10 @@ public final class Watchdog {
 
   private void sample(long linger) {
     boolean lapses = ++samples % SAMPLES_PER_LAPSE == 0;
+    long heapBytes = heap.sample();
     watches.forEach(
         (slot, watch) -> {
-          if (watch.sample(System.nanoTime()) > linger) {
+          if (watch.sample(System.nanoTime(), heapBytes) > linger) {
             dismiss(slot, watch);
           } else if (lapses) {
             lapse(slot);
@@ -107,7 +110,7 @@ public final class Watchdog {
     }
   }
 
-  /** Has the thread ask again before its next sandboxed callback. False if it has yet to. */
+  /** Has the thread ask again before its next callback. False if it has yet to. */
   private synchronized boolean lapse(Slot slot) {
     if (slot.watchedBy != this) {
       return false;

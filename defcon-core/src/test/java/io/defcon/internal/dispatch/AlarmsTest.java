@@ -9,6 +9,10 @@ import org.junit.jupiter.api.Test;
 
 class AlarmsTest {
   private static final class Idle extends Alarm {
+    Idle() {
+      super(null);
+    }
+
     @Override
     public void run() {}
   }

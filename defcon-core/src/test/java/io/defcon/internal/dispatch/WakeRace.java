@@ -2,6 +2,7 @@ package io.defcon.internal.dispatch;
 
 import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
 
+import io.defcon.internal.queue.Backlog;
 import org.openjdk.jcstress.annotations.Actor;
 import org.openjdk.jcstress.annotations.JCStressTest;
 import org.openjdk.jcstress.annotations.Outcome;
@@ -17,7 +18,7 @@ import org.openjdk.jcstress.infra.results.ZZ_Result;
     desc = "The worker sees the event.")
 @State
 public class WakeRace {
-  private final Intake intake = new Intake();
+  private final Intake intake = new Intake(new Backlog(new Backlog.Total(1), 1, 1));
 
   @Actor
   public void send(ZZ_Result result) {

@@ -64,7 +64,7 @@ class RoundTest {
     @Override
     protected void finishDelivery() {
       slot.end();
-      slot.set(null, 0);
+      slot.set(null, null, 0);
       log.add("finished");
     }
 
@@ -101,8 +101,8 @@ class RoundTest {
     boolean complete =
         round.run(
             group,
-            sandboxed -> {
-              log.add(sandboxed ? "watched" : "opened");
+            () -> {
+              log.add("opened");
               return open ? slot : null;
             });
     assertThat(slot.framesLeft).isZero();
@@ -120,16 +120,16 @@ class RoundTest {
   void aRowIsCalledWithTheSlotOpenedOnce(String selector) {
     IntStream.range(0, 3).forEach(i -> subscribe(selector, true, event -> {}));
     assertThat(run(priced(2))).isTrue();
-    assertThat(log).containsExactly("watched", "called", "called", "called");
+    assertThat(log).containsExactly("opened", "called", "called", "called");
     assertThat(round.done()).isEqualTo(3);
   }
 
   @ParameterizedTest
   @ValueSource(booleans = {true, false})
-  void aLoneSubscriptionIsCalledAndWatchedIfItIsSandboxed(boolean sandboxed) {
+  void aLoneSubscriptionIsCalledDirectly(boolean sandboxed) {
     subscribe("price > 1", sandboxed, event -> {});
     run(priced(2));
-    assertThat(log).containsExactly(sandboxed ? "watched" : "opened", "called");
+    assertThat(log).containsExactly("opened", "called");
   }
 
   @Test
@@ -142,7 +142,7 @@ class RoundTest {
         });
     subscribe("price IS NOT NULL", true, event -> {});
     run(priced(2));
-    assertThat(log).containsExactly("watched", "called", "threw", "finished", "watched", "called");
+    assertThat(log).containsExactly("opened", "called", "threw", "finished", "opened", "called");
   }
 
   @Test
@@ -150,7 +150,7 @@ class RoundTest {
     open = false;
     IntStream.range(0, 2).forEach(i -> subscribe("price IS NOT NULL", true, event -> {}));
     run(priced(2));
-    assertThat(log).filteredOn(line -> !line.equals("watched")).containsExactly("handed", "handed");
+    assertThat(log).filteredOn(line -> !line.equals("opened")).containsExactly("handed", "handed");
   }
 
   @Test
@@ -158,7 +158,7 @@ class RoundTest {
     Stream.of("price > 3", "price > 2", "price >= 2", "price > 1")
         .forEach(selector -> subscribe(selector, true, event -> {}));
     run(priced(2));
-    assertThat(log).containsExactly("handed", "watched", "called");
+    assertThat(log).containsExactly("handed", "opened", "called");
   }
 
   @ParameterizedTest
@@ -169,7 +169,7 @@ class RoundTest {
     subscribe("price IS NOT NULL", true, event -> {});
     assertThat(run(inEvent ? priced(2).addSecretPart("note", 1, tag) : priced(2)))
         .isEqualTo(!inEvent);
-    assertThat(log).containsExactly("watched", "called", inEvent ? "finished" : "called");
+    assertThat(log).containsExactly("opened", "called", inEvent ? "finished" : "called");
   }
 
   /** Each row has one on a bound among others that are within theirs. */
@@ -193,7 +193,7 @@ class RoundTest {
   void aRangeOnAPartBeyondTheEventsFieldsIsCalledDirectlyToo() {
     subscribe("last > 1", true, event -> {});
     run(priced(0).addPart("b", 0).addPart("c", 0).addPart("d", 0).addPart("last", 2));
-    assertThat(log).containsExactly("watched", "called");
+    assertThat(log).containsExactly("opened", "called");
   }
 
   @Test
@@ -210,7 +210,7 @@ class RoundTest {
     later.add(subscribe("price IS NOT NULL", true, event -> seen.add("gone")));
     subscribe("price IS NOT NULL", true, event -> seen.add("stayed"));
     round.begin((Draft) priced(2), orders);
-    round.run(group, sandboxed -> slot);
+    round.run(group, () -> slot);
     assertThat(seen).containsExactly("stayed");
   }
 

@@ -61,7 +61,7 @@ public final class Entries {
     Group found = index.search(round);
     accepted.clear();
     if (found != null) {
-      round.run(found, sandboxed -> null);
+      round.run(found, () -> null);
     }
     return List.copyOf(accepted);
   }

@@ -52,7 +52,7 @@ final class Exporter {
   void offer(SharedEvent event, int revision) {
     Crossing crossing = revision == 0 ? Crossing.of(event) : null;
     if (crossing == null || !crossing.imported) {
-      offer(() -> export(event, revision));
+      outbox.offer(event, revision, () -> export(event, revision));
     }
   }
 
@@ -61,9 +61,8 @@ final class Exporter {
     if (!outbox.offer(job) && !loop.isStopping()) {
       incidents.report(
           Incident.Kind.LOST,
-          "Units publish more than Kafka takes, and are "
-              + Outbox.SLACK
-              + " events past the buffer. An event was not exported. Bring Kafka back, or enlarge the buffer.");
+          Outbox.MAX_REQUESTS
+              + " jobs are waiting for Kafka, so a unit's delegation was not sent. Bring Kafka back.");
     }
   }
 

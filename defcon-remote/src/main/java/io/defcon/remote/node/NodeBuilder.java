@@ -150,7 +150,10 @@ public final class NodeBuilder {
     return this;
   }
 
-  /** How many events may wait for Kafka's own buffer before the ports wait; 4,096 by default. */
+  /**
+   * How many events may wait for Kafka's own buffer before whatever publishes them waits; 4,096 by
+   * default.
+   */
   public NodeBuilder buffer(int events) {
     require(events > 0, "The buffer must hold an event at least, not " + events + ".");
     buffer = events;

@@ -1,6 +1,8 @@
 package io.defcon.remote.node;
 
 import io.defcon.internal.border.Border;
+import io.defcon.internal.border.Outlet;
+import io.defcon.internal.border.SharedEvent;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -9,39 +11,50 @@ import java.util.Queue;
 import java.util.concurrent.TimeUnit;
 
 /**
- * The work that waits for the exporter's thread. When it is full the ports wait. Units never do, so
- * there is room beyond that. Thread-safe, with one consumer.
+ * The work that waits for the exporter's thread. When it is full of events, whatever feeds it
+ * waits. Thread-safe, with one consumer.
  */
 final class Outbox {
-  /** How many more than its capacity it holds before it refuses. */
-  static final int SLACK = 500_000;
+  /** How many jobs may wait before a unit's request for another is refused. */
+  static final int MAX_REQUESTS = 500_000;
 
   private static final int MAX_TAKEN = 256;
 
-  private final Border border;
-  private final int capacity;
-  private final Queue<Runnable> jobs = new ArrayDeque<>();
-  private boolean holding;
+  private record Job(Runnable work, Runnable countOut) {}
+
+  private final Outlet outlet;
+  private final Queue<Job> jobs = new ArrayDeque<>();
   private boolean asleep;
   private boolean closed;
 
   Outbox(Border border, int capacity) {
-    this.border = border;
-    this.capacity = capacity;
+    this.outlet = border.outlet(capacity, null);
   }
 
-  /** For what units cause. False if there is no room. */
+  /** On a worker. For a state of an event. */
+  void offer(SharedEvent event, int revision, Runnable work) {
+    Job job = new Job(work, outlet.add(event, revision));
+    if (!add(job)) {
+      job.countOut.run();
+    }
+  }
+
+  /** For what units ask. False if there is no room. */
   synchronized boolean offer(Runnable job) {
-    return jobs.size() < (long) capacity + SLACK && post(job);
+    return jobs.size() < MAX_REQUESTS && post(job);
   }
 
   /** For what the host does. False if this is closed. */
-  synchronized boolean post(Runnable job) {
+  boolean post(Runnable job) {
+    return add(new Job(job, () -> {}));
+  }
+
+  private synchronized boolean add(Job job) {
     if (closed) {
       return false;
     }
     jobs.add(job);
-    hold(holding || jobs.size() >= capacity);
+
     if (asleep) {
       asleep = false;
       notifyAll();
@@ -53,9 +66,10 @@ final class Outbox {
   synchronized List<Runnable> take() {
     List<Runnable> taken = new ArrayList<>(Math.min(jobs.size(), MAX_TAKEN));
     while (taken.size() < MAX_TAKEN && !jobs.isEmpty()) {
-      taken.add(jobs.remove());
+      Job next = jobs.remove();
+      next.countOut.run();
+      taken.add(next.work);
     }
-    hold(holding && jobs.size() > capacity / 2);
     return taken;
   }
 
@@ -72,15 +86,8 @@ final class Outbox {
   synchronized int close() {
     int left = jobs.size();
     closed = true;
+    jobs.forEach(job -> job.countOut.run());
     jobs.clear();
-    hold(false);
     return left;
-  }
-
-  private void hold(boolean hold) {
-    if (hold != holding) {
-      holding = hold;
-      border.holdPorts(hold);
-    }
   }
 }

@@ -62,7 +62,7 @@ public final class Identities {
   private final SplittableRandom random;
   private final Map<Key, Integer> hashes = new HashMap<>();
   private final ReferenceQueue<Object> gone = new ReferenceQueue<>();
-  private final Map<String, String> interned = new HashMap<>();
+  final Map<String, String> interned = new HashMap<>();
 
   Identities(long seed) {
     random = new SplittableRandom(seed);

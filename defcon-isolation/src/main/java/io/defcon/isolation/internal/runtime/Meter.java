@@ -21,12 +21,14 @@ public final class Meter {
 
   private Meter() {}
 
-  /** Throws if the current unit has overrun. */
+  /** Throws if the current unit has overrun, and lets the watchdog get a word in. */
   static void check() {
-    Compartment unit = Compartment.current();
+    Slot slot = UnitThread.slot();
+    Compartment unit = slot.get();
     if (unit != null && unit.overrun() != null) {
       throw new Stop();
     }
+    slot.runInterruption();
   }
 
   /** On entering a method that calls others. */
@@ -69,9 +71,9 @@ public final class Meter {
   public static void caught(Throwable thrown) throws Throwable {
     if (thrown instanceof Stop
         || (thrown instanceof VirtualMachineError && !RegexOverflow.is(thrown))) {
-      if (thrown instanceof StackOverflowError || thrown instanceof OutOfMemoryError) {
-        Services.current()
-            .markOverrun(thrown instanceof StackOverflowError ? Overrun.STACK : Overrun.MEMORY);
+      // Whose fault a full heap is can be told only once the callback has been unwound.
+      if (thrown instanceof StackOverflowError) {
+        Services.current().markOverrun(Overrun.STACK);
       }
       throw thrown;
     }

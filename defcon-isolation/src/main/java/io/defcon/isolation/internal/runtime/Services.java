@@ -7,12 +7,14 @@ import java.time.Clock;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.time.ZoneId;
+import java.util.Collection;
+import java.util.List;
 import java.util.Random;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** The current instance's own clock, random numbers and console. The aspect calls this. */
-public final class Services {
+public final class Services implements Compartment.Keeper {
   private static final long UUID_VERSION_BITS = 0xF000L;
   private static final long UUID_VERSION_4 = 0x4000L;
 
@@ -21,6 +23,11 @@ public final class Services {
   private @Nullable Identities identities;
 
   private Services() {}
+
+  @Override
+  public Collection<?> kept() {
+    return identities == null ? List.of() : List.of(identities.interned);
+  }
 
   /** The instance whose callback is running. Unit code must not run without one. */
   static Compartment current() {

@@ -1,11 +1,12 @@
 package io.defcon.internal.dispatch;
 
 import io.defcon.Limit;
+import io.defcon.internal.queue.Backlog;
 import io.defcon.internal.queue.Fifo;
 import java.util.List;
 
 /** Shows the ports how much waits for one worker, and holds that to the hard limit. */
-public final class Backlog {
+public final class WorkerLoad {
   private static final int MAX_STEP = 1_024;
 
   private final Intake intake;
@@ -17,7 +18,10 @@ public final class Backlog {
 
   private int nextLook;
 
-  Backlog(Dispatcher dispatcher, Intake intake, Fifo<Object> own) {
+  /** The written size of what has joined the own queue since the last {@link Bill}. */
+  private long unbilled;
+
+  WorkerLoad(Dispatcher dispatcher, Intake intake, Fifo<Object> own) {
     this.intake = intake;
     this.own = own;
     this.runaways = new RunawayCheck(dispatcher);
@@ -25,15 +29,26 @@ public final class Backlog {
   }
 
   /** Any thread. About how many items are waiting. */
-  public long size() {
-    return intake.backlog();
+  public long events() {
+    return Math.max(0, intake.backlog() - intake.billed.events());
+  }
+
+  /** Any thread. About how many bytes they take. */
+  public long bytes() {
+    return events() * Backlog.EVENT_BYTES + intake.billed.bytes();
   }
 
   /** The worker, after a callback. Takes a look if its own queue has grown much. */
   public void check() {
-    if (hasGrown()) {
+    if (hasGrown() || unbilled >= Bill.WRITTEN_BYTES) {
       commit();
     }
+  }
+
+  /** Counts an event that joins the own queue. True if a look is due. */
+  boolean weigh(Envelope event) {
+    unbilled += event.writtenBytes();
+    return unbilled >= Bill.WRITTEN_BYTES;
   }
 
   boolean hasGrown() {
@@ -41,12 +56,18 @@ public final class Backlog {
   }
 
   void commit() {
+    if (own.isEmpty()) {
+      unbilled = 0;
+    } else if (unbilled >= Bill.WRITTEN_BYTES) {
+      own.add(new Bill(intake.billed, unbilled));
+      unbilled = 0;
+    }
     if (intake.ownBacklog.get() != own.size()) { // A write would take the line from the ports.
       intake.ownBacklog.set(own.size());
     }
     intake.inbox.commit();
     nextLook = own.size() + step;
-    if (runaways.isDue(intake.backlog())) {
+    if (runaways.isDue(intake.backlog(), intake.billed.bytes())) {
       runaways.check(List.of(own, intake.inbox.waiting()));
     }
   }

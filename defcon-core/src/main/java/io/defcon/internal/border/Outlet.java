@@ -1,0 +1,53 @@
+package io.defcon.internal.border;
+
+import io.defcon.Event;
+import io.defcon.Label;
+import io.defcon.host.Port;
+import io.defcon.internal.dispatch.Role;
+import io.defcon.internal.dispatch.Tenant;
+import io.defcon.internal.dispatch.Throttle;
+import io.defcon.internal.flow.Parts;
+import io.defcon.internal.flow.Principal;
+import io.defcon.internal.flow.Received;
+import io.defcon.internal.port.PortGroup;
+import io.defcon.internal.queue.Backlog;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The count of a queue that the host fills from a worker, such as the lines for a file. When it is
+ * full, whatever feeds it waits, as for a mailbox. Thread-safe.
+ */
+public final class Outlet {
+  private final Throttle throttle;
+  private final Tenant own;
+
+  Outlet(Tenant own, int events, @Nullable Consumer<String> cutOff) {
+    this.own = own;
+    this.throttle = new Throttle(own, events, cutOff);
+  }
+
+  /** Shows its backlog in a port's account. */
+  public void chargeTo(Port port) {
+    PortGroup.of(port).addOutlet(throttle.backlog);
+  }
+
+  /** In an inline handler. Counts its event in, and gives what counts it out. */
+  public Runnable add(Event delivered) {
+    Received event = (Received) delivered;
+    Principal port = event.owner();
+    return add(Role.of(port.author).tenant(), event.state(), port.in());
+  }
+
+  /** The same for a state that {@link Border#watch} shows. */
+  public Runnable add(SharedEvent event, int revision) {
+    return add(own, event.envelope.history().state(revision), null);
+  }
+
+  private Runnable add(Tenant receiver, Parts state, @Nullable Label viewer) {
+    Backlog.Weight weight = Throttle.weigh(state, viewer);
+    throttle.backlog.add(weight);
+    throttle.arrived(receiver, state, weight);
+    return () -> throttle.backlog.remove(weight);
+  }
+}

@@ -1,0 +1,149 @@
+package io.defcon.internal.dispatch;
+
+import io.defcon.Limit;
+import io.defcon.internal.queue.Backlog;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides who waits for a receiver that has fallen behind. Thread-safe.
+ *
+ * <p>When a backlog is full, the inputs that its events came from wait, and no others do. If a
+ * deployment has filled it with a flood of its own making, that deployment is moved aside and its
+ * turns wait instead. A receiver that holds up a third party for too long is cut off.
+ *
+ * <p>This costs nothing until some backlog is half full. From then on the workers trace causes, for
+ * as long as it is being fed. Whoever waits asks again and again, so there is no thread here.
+ */
+public final class BackPressure {
+  private static final long WATCH_NANOS = 1_000_000_000;
+
+  private final Dispatcher dispatcher;
+
+  // Guarded by this.
+  private final Map<Throttle, Jam> jams = new LinkedHashMap<>();
+
+  private volatile boolean any;
+  private volatile long fedAt;
+
+  BackPressure(Dispatcher dispatcher) {
+    this.dispatcher = dispatcher;
+  }
+
+  /** Whether causes are to be traced, and deliveries noted. */
+  boolean isWatching() {
+    if (!any) {
+      return false;
+    }
+    forgetCleared();
+    return any && System.nanoTime() - fedAt < WATCH_NANOS;
+  }
+
+  private synchronized void forgetCleared() {
+    jams.keySet().removeIf(throttle -> !throttle.isWorthWatching());
+    any = !jams.isEmpty();
+  }
+
+  void arrived(Throttle at, Tenant receiver, Message message, Backlog.Weight weight) {
+    if (note(at, receiver, message, weight)) {
+      at.cutOff("It feeds on its own events, and is " + at.backlog.events() + " behind.");
+    }
+  }
+
+  /** True if the receiver is in a loop that nothing else would end. */
+  private synchronized boolean note(
+      Throttle at, Tenant receiver, Message message, Backlog.Weight weight) {
+    long now = System.nanoTime();
+    fedAt = now;
+    any = true;
+    Jam jam = jams.computeIfAbsent(at, Jam::new);
+    Tenant flooder = jam.arrived(receiver, message, weight, now);
+    if (flooder == null) {
+      return false;
+    } else if (waitsFor(at.tenant, flooder, new HashSet<>())) {
+      return !at.isWorkers && jam.isOverflowing();
+    } else if (flooder.canStepAside()) {
+      flooder.stepAside(Limit.MAILBOX, "It floods a receiver, so its turns wait for that.");
+    } else if (flooder.relay == null) {
+      jam.feed(weight);
+    }
+    jam.hold(flooder);
+    return false;
+  }
+
+  /** Whether holding one tenant would hold another, so that neither might ever go on. */
+  private boolean waitsFor(Tenant waiter, Tenant held, Set<Tenant> seen) {
+    return waiter == held
+        || (waiter.hasUnits
+            && seen.add(waiter)
+            && jams.values().stream()
+                .anyMatch(jam -> jam.holds(waiter) && waitsFor(jam.at.tenant, held, seen)));
+  }
+
+  synchronized void delivered(Message message, Tenant receiver) {
+    for (Jam jam : jams.values()) {
+      if (jam.at.canBeCutOff()) {
+        jam.delivered(message, receiver);
+      }
+    }
+  }
+
+  /** Whether an input must wait, or a deployment's next turn. Call it with no lock held. */
+  public boolean holds(Tenant feeder) {
+    return any && holds(jam -> jam.holds(feeder), feeder);
+  }
+
+  /** The same for a whole worker. */
+  boolean holds(Worker worker) {
+    return any && holds(jam -> jam.holds(worker), null);
+  }
+
+  private boolean holds(Predicate<Jam> test, @Nullable Tenant feeder) {
+    List<Throttle> laggards = new ArrayList<>(0);
+    boolean held = false;
+    synchronized (this) {
+      long now = System.nanoTime();
+      for (Jam jam : jams.values()) {
+        if (test.test(jam)) {
+          held = true;
+          if (isTooLate(jam, feeder, now)) {
+            laggards.add(laggardBehind(jam, now).at);
+            jam.excuse(now);
+          }
+        }
+      }
+    }
+    laggards.forEach(
+        at ->
+            at.cutOff(
+                "It fell "
+                    + at.backlog.events()
+                    + " events behind, and held up others for over "
+                    + at.tenant.quota.limits().time(Limit.LAG_TIME).toMillis()
+                    + " ms."));
+    return held && !dispatcher.isDropping();
+  }
+
+  /** A receiver that keeps working is not to blame for a flood. */
+  private static boolean isTooLate(Jam jam, @Nullable Tenant feeder, long now) {
+    boolean stalled = jam.isStalled(now);
+    return jam.isOverdue(now)
+        && (feeder == null || feeder.hasUnits ? stalled : !feeder.patient)
+        && jam.holdsUpOthers(feeder);
+  }
+
+  /** A deployment whose turns wait for a stalled receiver is not the laggard. */
+  private Jam laggardBehind(Jam jam, long now) {
+    Tenant own = jam.at.tenant;
+    return jams.values().stream()
+        .filter(next -> own.hasUnits && next.holds(own) && next.isStalled(now))
+        .findFirst()
+        .orElse(jam);
+  }
+}

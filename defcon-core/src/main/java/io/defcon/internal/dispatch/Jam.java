@@ -1,0 +1,200 @@
+package io.defcon.internal.dispatch;
+
+import io.defcon.Limit;
+import io.defcon.internal.queue.Backlog;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Who feeds one backlog that is over half full, and whom their waiting would hold up. It learns
+ * both from the causes of events. Guarded by its {@link BackPressure}.
+ */
+final class Jam {
+  /** More answers than this to one input are a flood, and so are this many times its bytes. */
+  private static final int FLOOD_EVENTS = 64;
+
+  private static final int FLOOD_GROWTH = 16;
+  private static final int FLOOD_FREE_BYTES = 16 << 10;
+
+  /** When this many further backlogs' worth has come in spite of the waiting, the worker waits. */
+  private static final int OVERFLOW = 3;
+
+  /** How far back an event's causes are followed. */
+  private static final int MAX_LINKS = 16;
+
+  /** What one deployment has put in for its latest input. */
+  private static final class Run {
+    @Nullable Cause input;
+    long events;
+    long bytes;
+  }
+
+  final Throttle at;
+
+  private final Map<Tenant, Run> answers = new HashMap<>();
+
+  /** How many events that no input led to have begun at each deployment. */
+  private final Map<Tenant, Run> unprompted = new HashMap<>();
+
+  /** Those on the way from an input to here. Waiting is their own affair. */
+  private final Set<Tenant> upstream = new HashSet<>();
+
+  /** Who gets something from each sender, other than by way of this receiver. */
+  private final Map<Tenant, Set<Tenant>> audiences = new HashMap<>();
+
+  // The rest is about the present time of being full.
+  private final Set<Tenant> inputs = new HashSet<>();
+  private final Set<Tenant> flooders = new HashSet<>();
+  private @Nullable Worker through;
+  private long filling;
+  private boolean flooded;
+
+  /** What has come other than by a flood, where 1 is the backlog's limit. */
+  private double fed;
+
+  private long fullSince;
+  private long taken = -1;
+  private long takenAt;
+
+  Jam(Throttle at) {
+    this.at = at;
+  }
+
+  /**
+   * Notes an event that has joined the backlog. Gives the deployment that floods it, if one does.
+   */
+  @Nullable Tenant arrived(Tenant receiver, Message message, Backlog.Weight weight, long now) {
+    upstream.add(receiver);
+    upstream.addAll(senders(message));
+    Tenant flooder = flooderOf(message, weight);
+    if (!at.backlog.isFull()) {
+      return null;
+    } else if (filling != at.backlog.fillings()) {
+      filling = at.backlog.fillings();
+      inputs.clear();
+      flooders.clear();
+      flooded = false;
+      fed = 0;
+      fullSince = now;
+    }
+    through = at.isWorkers ? receiver.home : receiver.worker();
+    flooded |= flooder != null;
+    if (flooder == null) {
+      feed(weight);
+      inputs.add(Cause.inputOf(message));
+    }
+    return flooder;
+  }
+
+  private @Nullable Tenant flooderOf(Message message, Backlog.Weight weight) {
+    Tenant publisher = message.role().tenant();
+    Cause cause = message.cause();
+    if (!publisher.hasUnits || (message instanceof Envelope event && !event.isTraced())) {
+      return null;
+    } else if (cause != null) {
+      Run run = answers.computeIfAbsent(publisher, any -> new Run());
+      boolean same = run.input == cause.first();
+      run.input = cause.first();
+      run.events = same ? run.events + 1 : 1;
+      run.bytes = (same ? run.bytes : 0) + weight.bytes() + weight.hiddenBytes();
+      long asked = Backlog.inHeap(cause.first().writtenBytes);
+      if (run.events > FLOOD_EVENTS || run.bytes > FLOOD_GROWTH * asked + FLOOD_FREE_BYTES) {
+        return publisher;
+      } else if (same) {
+        return null;
+      }
+    }
+    Tenant input = Cause.inputOf(message);
+    if (!input.hasUnits) {
+      return null;
+    }
+    Run begun = unprompted.computeIfAbsent(input, any -> new Run());
+    begun.bytes += weight.bytes();
+    return ++begun.events > FLOOD_EVENTS || begun.bytes > FLOOD_GROWTH * FLOOD_FREE_BYTES
+        ? input
+        : null;
+  }
+
+  /** Counts an event that no flooder's waiting makes up for. */
+  void feed(Backlog.Weight weight) {
+    fed += at.backlog.loadOf(weight);
+  }
+
+  void hold(Tenant flooder) {
+    flooders.add(flooder);
+  }
+
+  /** Notes that some other receiver has been given an event. */
+  void delivered(Message message, Tenant receiver) {
+    List<Tenant> senders = senders(message);
+    // A port that publishes too is one tenant with its handlers, and its events are still input.
+    if (receiver != at.tenant && !(at.tenant.hasUnits && senders.contains(at.tenant))) {
+      senders.forEach(
+          from -> audiences.computeIfAbsent(from, any -> new HashSet<>()).add(receiver));
+    }
+  }
+
+  private static List<Tenant> senders(Message message) {
+    List<Tenant> senders =
+        new ArrayList<>(List.of(message.role().tenant(), Cause.inputOf(message)));
+    for (Cause link = message.cause();
+        link != null && senders.size() < MAX_LINKS;
+        link = link.earlier) {
+      senders.add(link.role.tenant());
+    }
+    return senders;
+  }
+
+  private boolean isFull() {
+    return at.backlog.isFull() && filling == at.backlog.fillings();
+  }
+
+  /** Whether an input, or a deployment's turns, must wait for it. */
+  boolean holds(Tenant feeder) {
+    return isFull()
+        && (feeder.hasUnits
+            ? flooders.contains(feeder)
+            : inputs.contains(feeder) && (!flooded || fed > 1));
+  }
+
+  /** Whether a whole worker must. */
+  boolean holds(Worker worker) {
+    return worker == through && isFull() && fed > OVERFLOW && isOverflowing();
+  }
+
+  boolean isOverflowing() {
+    // What was in the worker's queue when its inputs began to wait must fit, however small this is.
+    return at.backlog.exceeds(OVERFLOW + 1, at.tenant.quota.count(Limit.SOFT_BACKLOG));
+  }
+
+  /** Whether a feeder's waiting keeps something from a third party. Without one, anyone's. */
+  boolean holdsUpOthers(@Nullable Tenant feeder) {
+    return audiences.entrySet().stream()
+        .filter(audience -> feeder == null || audience.getKey() == feeder)
+        .anyMatch(audience -> !upstream.containsAll(audience.getValue()));
+  }
+
+  /** Whether it has been full for longer than its receiver is allowed. */
+  boolean isOverdue(long now) {
+    return now - fullSince > at.tenant.quota.nanos(Limit.LAG_TIME);
+  }
+
+  /** Whether its receiver has taken nothing for that long. Ask it often. */
+  boolean isStalled(long now) {
+    if (taken != at.backlog.taken()) {
+      taken = at.backlog.taken();
+      takenAt = now;
+    }
+    return now - takenAt > at.tenant.quota.nanos(Limit.LAG_TIME);
+  }
+
+  /** Gives its receiver the whole time again. */
+  void excuse(long now) {
+    fullSince = now;
+  }
+}

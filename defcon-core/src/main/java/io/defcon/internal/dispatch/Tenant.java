@@ -1,0 +1,213 @@
+package io.defcon.internal.dispatch;
+
+import io.defcon.Limit;
+import io.defcon.internal.flow.Parts;
+import io.defcon.internal.flow.Quota;
+import io.defcon.internal.sandbox.UsageAccount;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Whoever pays for work and can be made to wait: a deployment with its descendants, or the ports of
+ * one name. Events refer to this and not to its members, which they may outlive. Thread-safe.
+ *
+ * <p>It runs on its home worker, or for a time on a side worker of that. Other threads reach it
+ * through its home either way, so what they send stays in order across a move.
+ */
+public final class Tenant extends UsageAccount {
+  /** The units or ports. */
+  public interface Members {
+    /** On its worker. False while they are in a step that a move would tear. */
+    boolean canMove();
+
+    /** On the worker that they have left, once their subscriptions are out of its index. */
+    void movedTo(Worker worker);
+
+    /** False only if none of them could be shown any part. */
+    boolean maySee(Parts state);
+
+    /** Tells the host of a limit that has taken effect. */
+    void limitReached(Limit limit, String effect);
+
+    /** Ends all their subscriptions, and tells the host why. */
+    void fail(Limit limit, String reason);
+
+    /** See {@link UsageAccount#sampled}. */
+    default void sampled(long heapBytes) {}
+  }
+
+  /** Its limits. */
+  public final Quota quota;
+
+  final Worker home;
+
+  /** Whether the host has exempted it from being failed for a backlog. */
+  final boolean essential;
+
+  /** Whether it is a deployment. */
+  final boolean hasUnits;
+
+  /** Whether it is an input that can wait for ever, such as a file. */
+  volatile boolean patient;
+
+  /** The way to its side worker, while it has one. */
+  volatile @Nullable Relay relay;
+
+  final AtomicBoolean moveAsked = new AtomicBoolean();
+
+  /** How often it has been moved aside. Used on its home. */
+  int moves;
+
+  // Written by the watchdog. See FairShare.
+  volatile long busyNanos;
+  long debtNanos;
+  long debtAt;
+
+  private volatile Worker worker;
+  private volatile @Nullable Members members;
+  private volatile boolean discarded;
+
+  private Tenant(Worker home, Quota quota, boolean hasUnits, boolean essential, boolean exact) {
+    super(exact);
+    this.home = home;
+    this.worker = home;
+    this.quota = quota;
+    this.hasUnits = hasUnits;
+    this.essential = essential;
+  }
+
+  /** A deployment's. Takes whether each callback is measured. */
+  public static Tenant ofUnits(Worker home, Quota quota, boolean essential, boolean exact) {
+    return new Tenant(home, quota, true, essential, exact);
+  }
+
+  /** One of the host's. Until it has members, it is never moved. */
+  public static Tenant ofHost(Worker home) {
+    return new Tenant(home, home.dispatcher().quota(), false, false, false);
+  }
+
+  /** Takes up its members, or lets go of them when they have ended. */
+  public void attach(@Nullable Members present) {
+    members = present;
+  }
+
+  /** Says that no receiver is to be cut off for making this input wait. */
+  public void makePatient() {
+    patient = true;
+  }
+
+  /** The worker that runs it now. */
+  public Worker worker() {
+    return worker;
+  }
+
+  /** Whether it shares a worker that it could be moved from. */
+  public boolean canStepAside() {
+    return relay == null && home.canShed() && home.dispatcher().hasRoomAside();
+  }
+
+  /** Has it moved to a side worker before that runs what is posted next, if it can be. */
+  public void stepAside(Limit limit, String why) {
+    home.relocation.request(this, limit, why);
+  }
+
+  /** On its worker. Notes that it has subscribed, or changed an input label. */
+  public void wantsMore() {
+    Relay way = relay;
+    if (way != null) {
+      way.wantsMore();
+    }
+  }
+
+  /** The events that wait for that worker. */
+  public long waitingEvents() {
+    return worker.load.events();
+  }
+
+  /** About how many bytes they take. */
+  public long waitingBytes() {
+    Relay way = relay;
+    return way == null ? home.load.bytes() : way.bytes();
+  }
+
+  /** Runs bookkeeping now if the caller is its worker, or else as {@link #post}. */
+  public void execute(Runnable control) {
+    if (worker.isCurrent()) {
+      control.run();
+    } else {
+      post(control);
+    }
+  }
+
+  /** Runs something on its worker before the next event, and outside any callback. */
+  public void post(Runnable control) {
+    entrance().post(() -> runOrPassOn(control, Worker::post));
+  }
+
+  /** As {@link #post}, but behind the events that have come from other threads. */
+  public void postAfterOwnEvents(Runnable control) {
+    entrance().postAfterOwnEvents(() -> runOrPassOn(control, Worker::postAfterOwnEvents));
+  }
+
+  @Override
+  public void sampled(long heapBytes) {
+    Members present = members;
+    if (present != null) {
+      present.sampled(heapBytes);
+    }
+  }
+
+  private Worker entrance() {
+    Worker now = worker;
+    return now.isCurrent() ? now : home;
+  }
+
+  /** On a worker. */
+  void runOrPassOn(Runnable work, BiConsumer<Worker, Runnable> way) {
+    Worker now = worker;
+    if (now.isCurrent()) {
+      work.run();
+    } else {
+      way.accept(now, work);
+    }
+  }
+
+  void setWorker(Worker next) {
+    worker = next;
+  }
+
+  @Nullable Members members() {
+    return members;
+  }
+
+  void limitReached(Limit limit, String effect) {
+    Members present = members;
+    if (present != null) {
+      present.limitReached(limit, effect);
+    }
+  }
+
+  void fail(Limit limit, String reason) {
+    Members present = members;
+    if (present != null) {
+      present.fail(limit, reason);
+    }
+  }
+
+  /** Whether its waiting events are to be dropped. */
+  boolean isDiscarded() {
+    return discarded;
+  }
+
+  void failAsRunaway(String reason) {
+    boolean first;
+    synchronized (this) {
+      first = !discarded;
+      discarded = true;
+    }
+    if (first) {
+      fail(Limit.HARD_BACKLOG, reason);
+    }
+  }
+}

@@ -1,0 +1,77 @@
+package io.defcon.internal.dispatch;
+
+import io.defcon.Label;
+import io.defcon.Limit;
+import io.defcon.internal.flow.Parts;
+import io.defcon.internal.queue.Backlog;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** One receiver's backlog, with what {@link BackPressure} needs to make its feeders wait. */
+public final class Throttle {
+  /** The receiver counts its events in and out. */
+  public final Backlog backlog;
+
+  final Tenant tenant;
+
+  /** Whether it is a side worker's, whose loops the hard limit on the backlog ends. */
+  final boolean isWorkers;
+
+  private volatile @Nullable Consumer<String> cutOff;
+
+  /**
+   * Takes whose it is, and how many events fill it. {@code cutOff} must empty it and tell the host
+   * why. Without that, its feeders wait for as long as it takes.
+   */
+  public Throttle(Tenant tenant, int events, @Nullable Consumer<String> cutOff) {
+    this(tenant, events, cutOff, false);
+  }
+
+  private Throttle(
+      Tenant tenant, int events, @Nullable Consumer<String> cutOff, boolean isWorkers) {
+    this.backlog = tenant.home.dispatcher().newBacklog(events, tenant.quota);
+    this.tenant = tenant;
+    this.cutOff = tenant.essential ? null : cutOff;
+    this.isWorkers = isWorkers;
+  }
+
+  static Throttle ofWorker(Tenant tenant) {
+    int events = tenant.quota.count(Limit.MAILBOX);
+    return new Throttle(tenant, events, why -> tenant.fail(Limit.LAG_TIME, why), true);
+  }
+
+  /** What a state adds to the backlog of a receiver at a label, or of one that sees all. */
+  public static Backlog.Weight weigh(Parts state, @Nullable Label viewer) {
+    long all = state.bytesSeenAt(null);
+    return Backlog.Weight.of(viewer == null ? all : state.bytesSeenAt(viewer), all);
+  }
+
+  /** On a receiver's worker, once a state has been counted in for it. */
+  public void arrived(Tenant receiver, Parts state, Backlog.Weight weight) {
+    Dispatcher dispatcher = receiver.home.dispatcher();
+    if (isWorthWatching() && !dispatcher.clock().isVirtual()) {
+      dispatcher.backPressure.arrived(this, receiver, Envelope.senderOf(state), weight);
+    }
+  }
+
+  /** Cutting off needs to know more than waiting does, so the learning begins earlier. */
+  boolean isWorthWatching() {
+    return canBeCutOff() ? backlog.isHalfFull() : backlog.isFull();
+  }
+
+  boolean canBeCutOff() {
+    return cutOff != null;
+  }
+
+  /** Does nothing the second time. */
+  void cutOff(String why) {
+    Consumer<String> action;
+    synchronized (this) {
+      action = cutOff;
+      cutOff = null;
+    }
+    if (action != null) {
+      action.accept(why);
+    }
+  }
+}

@@ -1,0 +1,110 @@
+package io.defcon.internal.port;
+
+import io.defcon.Label;
+import io.defcon.Limit;
+import io.defcon.host.Port;
+import io.defcon.host.ResourceUse;
+import io.defcon.internal.dispatch.Tenant;
+import io.defcon.internal.dispatch.Worker;
+import io.defcon.internal.flow.Parts;
+import io.defcon.internal.queue.Backlog;
+import io.defcon.internal.queue.Roster;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArraySet;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The open ports of one name, which are one tenant. Thread-safe. */
+public final class PortGroup implements Tenant.Members {
+  private record Use(Duration cpuTime, long allocatedBytes, long backlog, long backlogBytes)
+      implements ResourceUse {}
+
+  /** Its account, and its place among the workers. */
+  public final Tenant tenant;
+
+  final Roster<Endpoint> endpoints = new Roster<>();
+
+  /** Every label that one of its ports has had. */
+  private final Set<Label> labels = new CopyOnWriteArraySet<>();
+
+  /** The queues of the host's own that its handlers fill. */
+  private final Set<Backlog> outlets = new CopyOnWriteArraySet<>();
+
+  private volatile @Nullable Runnable onCutOff;
+
+  PortGroup(Tenant tenant) {
+    this.tenant = tenant;
+  }
+
+  /** That of a port from this module. */
+  public static PortGroup of(Port port) {
+    return ((HostPort) port).group();
+  }
+
+  /** Has something run after its subscriptions have been cancelled for being too slow. */
+  public void whenCutOff(Runnable action) {
+    onCutOff = action;
+  }
+
+  /** Counts a queue of the host's own as its backlog. */
+  public void addOutlet(Backlog backlog) {
+    outlets.add(backlog);
+  }
+
+  Roster<Endpoint>.Seat add(Endpoint endpoint) {
+    labels.add(endpoint.in());
+    return endpoints.add(endpoint);
+  }
+
+  Stream<Backlog> mailboxes() {
+    return subscriptions().flatMap(each -> Stream.ofNullable(each.backlog()));
+  }
+
+  ResourceUse usage() {
+    List<Backlog> own = Stream.concat(mailboxes(), outlets.stream()).toList();
+    return new Use(
+        tenant.cpuTime(),
+        tenant.allocatedBytes(),
+        tenant.waitingEvents() + own.stream().mapToLong(Backlog::events).sum(),
+        tenant.waitingBytes() + own.stream().mapToLong(Backlog::bytes).sum());
+  }
+
+  private Stream<PortReceiver> subscriptions() {
+    return endpoints.members().stream()
+        .flatMap(endpoint -> endpoint.subscriptions.members().stream())
+        .map(PortReceiver.class::cast);
+  }
+
+  @Override
+  public boolean canMove() {
+    return true;
+  }
+
+  @Override
+  public void movedTo(Worker worker) {}
+
+  @Override
+  public boolean maySee(Parts state) {
+    return labels.stream().anyMatch(state::isClearedAt);
+  }
+
+  @Override
+  public void limitReached(Limit limit, String effect) {
+    endpoints.members().stream().findFirst().ifPresent(first -> first.limitReached(limit, effect));
+  }
+
+  @Override
+  public void fail(Limit limit, String reason) {
+    String message =
+        reason
+            + " Its subscriptions were cancelled. Make their filters or inline handlers quicker.";
+    endpoints.members().stream().findFirst().ifPresent(first -> first.cutOff(limit, message));
+    subscriptions().forEach(each -> each.end(message));
+    Runnable action = onCutOff;
+    if (action != null) {
+      action.run();
+    }
+  }
+}

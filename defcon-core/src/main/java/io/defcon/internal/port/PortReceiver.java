@@ -1,0 +1,40 @@
+package io.defcon.internal.port;
+
+import io.defcon.Limit;
+import io.defcon.Tag;
+import io.defcon.internal.dispatch.Receiver;
+import io.defcon.internal.index.Reader;
+import io.defcon.internal.queue.Backlog;
+import io.defcon.internal.selector.Condition;
+import io.defcon.internal.spec.OptionData;
+import org.jspecify.annotations.Nullable;
+
+/** A subscription of a port's or a tap's. */
+abstract class PortReceiver extends Receiver {
+  final Endpoint endpoint;
+
+  /** Takes no reader for a tap, which sees all. */
+  PortReceiver(
+      Endpoint endpoint, @Nullable Reader reader, Condition filter, OptionData<Tag, ?> options) {
+    super(endpoint.group.tenant, reader, filter, options, null);
+    this.endpoint = endpoint;
+  }
+
+  /** What waits for its handler, unless that runs on the worker. */
+  abstract @Nullable Backlog backlog();
+
+  /** Cancels it and drops what waits, for a reason that the host has been told. */
+  abstract void end(String reason);
+
+  /** How many events may wait for it. */
+  final int capacity(OptionData<Tag, ?> options) {
+    return options.mailboxSize > 0 ? options.mailboxSize : tenant.quota.count(Limit.MAILBOX);
+  }
+
+  /** Ends it for being behind, and tells the host. */
+  final void cutOff(Limit limit, String why, String cure) {
+    String message = why + " " + this + " was cancelled. " + cure;
+    end(message);
+    endpoint.cutOff(limit, message);
+  }
+}

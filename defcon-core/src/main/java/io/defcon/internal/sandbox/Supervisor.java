@@ -1,0 +1,12 @@
+package io.defcon.internal.sandbox;
+
+import org.jspecify.annotations.Nullable;
+
+/** What the watchdog asks and tells of the worker that a thread runs. On the watchdog's thread. */
+public interface Supervisor {
+  /** Whose subscription is having its turn, if anyone's. It reads without a lock, so it can err. */
+  @Nullable UsageAccount inTurn();
+
+  /** Takes one sample: whom the thread was working for, and for how long that stands. */
+  void sampled(Slot slot, @Nullable UsageAccount payer, long nanos);
+}

@@ -1,0 +1,124 @@
+package io.defcon.internal.unit;
+
+import io.defcon.Limit;
+import io.defcon.internal.memory.Weighing;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/**
+ * Holds one family to {@link Limit#KEPT_MIB}, by weighing its units between two callbacks.
+ *
+ * <p>Weighing takes time in proportion to what is kept. So a large family is weighed again only if
+ * it was growing, or the heap has grown by as much as the family had left. Thread-safe.
+ */
+final class KeptMemory {
+  /** A family with fewer references than this is simply weighed now and then. */
+  private static final long SMALL_STEPS = 10_000;
+
+  private static final long SMALL_PERIOD_NANOS = 1_000_000_000;
+  private static final long LEAST_GROWTH_BYTES = 1 << 20;
+
+  // How many times as long as a weighing took it waits before the next, at least.
+  private static final int REST_IF_URGENT = 4;
+  private static final int REST_OTHERWISE = 100;
+
+  private final Family family;
+  private final long cap;
+  private final AtomicBoolean pending = new AtomicBoolean();
+
+  /** What the last weighing found, and the allocation by then. */
+  private record Result(long bytes, long steps, boolean grew, long allocated, long at, long took) {}
+
+  private volatile Result last = new Result(0, 0, true, 0, System.nanoTime(), 0);
+
+  /** The least that a collection has left since. Written by the watchdog. */
+  private volatile long heapLow;
+
+  KeptMemory(Family family) {
+    this.family = family;
+    this.cap = family.quota().bytes(Limit.KEPT_MIB);
+  }
+
+  /** As last weighed. */
+  long bytes() {
+    return last.bytes + family.live().stream().mapToLong(UnitInstance::keptApart).sum();
+  }
+
+  /** The watchdog. Takes what the last collection left. */
+  void consider(long heapBytes) {
+    heapLow = Math.min(heapLow, heapBytes);
+    if (isDue(last, heapBytes - heapLow) && !pending.get()) {
+      heapLow = heapBytes;
+      request();
+    }
+  }
+
+  private boolean isDue(Result then, long heapGrowth) {
+    long room = Math.max(cap - then.bytes, cap / 8);
+    long allocated = family.tenant.allocatedBytes() - then.allocated;
+    long rested = System.nanoTime() - then.at;
+    boolean small = then.steps < SMALL_STEPS;
+    if (heapGrowth >= room || (then.grew && allocated >= room / 2)) {
+      return rested > REST_IF_URGENT * then.took;
+    }
+    return small
+        && rested > REST_OTHERWISE * then.took
+        && (rested > SMALL_PERIOD_NANOS
+            || allocated >= (then.grew ? Math.max(LEAST_GROWTH_BYTES, then.bytes / 4) : room / 2));
+  }
+
+  /** Has it weighed before its next event. */
+  void request() {
+    if (family.placement.site() == null && pending.compareAndSet(false, true)) {
+      family.tenant.post(() -> weigh(family.tenant.canStepAside()));
+    }
+  }
+
+  /** On a shared worker it gives up after a while, and begins again on a thread of its own. */
+  private void weigh(boolean shared) {
+    pending.set(false);
+    long start = System.nanoTime();
+    long patience = shared ? family.quota().nanos(Limit.WORKER_TIME) / 2 : Long.MAX_VALUE;
+    long allocated = family.tenant.allocatedBytes();
+    Weighing all = new Weighing(cap);
+    family
+        .worker()
+        .forEach(
+            List.<Runnable>of(
+                () ->
+                    family
+                        .worker()
+                        .forEach(
+                            family.live(),
+                            unit -> unit.weigh(all, () -> System.nanoTime() - start < patience)),
+                () -> conclude(all, allocated, start)),
+            Runnable::run);
+  }
+
+  private void conclude(Weighing all, long allocated, long start) {
+    if (all.isStopped() && all.bytes() <= cap && family.tenant.canStepAside()) {
+      pending.set(true);
+      family.tenant.stepAside(Limit.WORKER_TIME, "Its memory takes long to weigh.");
+      family.tenant.post(() -> weigh(false));
+      return;
+    }
+    long now = System.nanoTime();
+    long bytes = all.bytes();
+    boolean grew =
+        bytes - last.bytes >= Math.max(LEAST_GROWTH_BYTES, (allocated - last.allocated) / 16);
+    last = new Result(bytes, all.steps(), grew, allocated, now, now - start);
+    check();
+  }
+
+  /** Fails the family if it is over. */
+  void check() {
+    if (bytes() > cap && !family.isEnding()) {
+      family.failForMemory(
+          "It keeps over "
+              + (cap >> 20)
+              + " MiB from one callback to the next. Let go of old data, or ask the host to raise "
+              + Limit.KEPT_MIB
+              + ".");
+    }
+  }
+}
