@@ -10,7 +10,10 @@ final class Bill implements Runnable {
   /** A sender makes one when it has sent this much. */
   static final long WRITTEN_BYTES = 128 << 10;
 
-  private final Backlog backlog;
+  /** Smaller events are in none. The limit on their number bounds them well enough. */
+static final long LEAST_EVENT_BYTES = 256;
+
+private final Backlog backlog;
   private final Backlog.Weight weight;
 
   Bill(Backlog backlog, long writtenBytes) {

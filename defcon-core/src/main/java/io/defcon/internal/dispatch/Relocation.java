@@ -78,10 +78,11 @@ final class Relocation {
 
   /** Any thread. Has a tenant moved aside before the next item, whether or not anyone waits. */
   void request(Tenant tenant, Limit limit, String why) {
-    if (tenant.moveAsked.compareAndSet(false, true)) {
+    if (!tenant.moveAsked) {
+tenant.moveAsked = true;
       home.post(
           () -> {
-            tenant.moveAsked.set(false);
+            tenant.moveAsked = false;
             if (canMove(tenant)) {
               moveAside(tenant, limit, why).startThread();
             }

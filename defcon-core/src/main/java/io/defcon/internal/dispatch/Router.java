@@ -50,8 +50,13 @@ final class Router {
 
     void send(Envelope event) {
       intake.send(event);
-      unbilled += event.writtenBytes();
-      if (unbilled >= Bill.WRITTEN_BYTES) {
+if (event.writtenBytes() >= Bill.LEAST_EVENT_BYTES) {
+bill(event);
+}
+}
+
+private void bill(Envelope event) {
+unbilled += event.writtenBytes(); if (unbilled >= Bill.WRITTEN_BYTES) {
         intake.send(new Bill(intake.billed, unbilled));
         unbilled = 0;
       }

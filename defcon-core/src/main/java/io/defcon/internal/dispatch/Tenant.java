@@ -54,7 +54,8 @@ public final class Tenant extends UsageAccount {
   /** The way to its side worker, while it has one. */
   volatile @Nullable Relay relay;
 
-  final AtomicBoolean moveAsked = new AtomicBoolean();
+  /** Whether a request to move it is on its way. A race only repeats that. */
+volatile boolean moveAsked;
 
   /** How often it has been moved aside. Used on its home. */
   int moves;

@@ -8,8 +8,9 @@ public class UsageAccount {
   /** Whether its callbacks are measured one by one, so that the watchdog's samples do not count. */
   public final boolean exact;
 
-  private final AtomicLong cpuNanos = new AtomicLong();
-  private final AtomicLong allocated = new AtomicLong();
+  // Guarded by this.
+private long cpuNanos;
+private long allocated;
 
   /** Makes an empty one. */
   public UsageAccount(boolean exact) {
@@ -17,19 +18,17 @@ public class UsageAccount {
   }
 
   /** Charges processor time and allocation. */
-  public final void charge(long nanos, long bytes) {
-    cpuNanos.addAndGet(nanos);
-    allocated.addAndGet(bytes);
+  public final synchronized void charge(long nanos, long bytes) {
+    cpuNanos += nanos;
+allocated += bytes;
   }
 
   /** The processor time so far. */
-  public final Duration cpuTime() {
-    return Duration.ofNanos(cpuNanos.get());
+  public final synchronized Duration cpuTime() { return Duration.ofNanos(cpuNanos);
   }
 
   /** The allocation so far. */
-  public final long allocatedBytes() {
-    return allocated.get();
+  public final synchronized long allocatedBytes() { return allocated;
   }
 
   /** The watchdog has found a thread at work for it. Takes what the last collection left. */

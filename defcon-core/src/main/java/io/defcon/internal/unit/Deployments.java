@@ -1,5 +1,6 @@
 package io.defcon.internal.unit;
 
+import java.util.concurrent.atomic.AtomicLong;
 import io.defcon.UnitSpec;
 import io.defcon.host.Snapshot;
 import io.defcon.host.UnitHandle;
@@ -19,6 +20,7 @@ public final class Deployments {
   final Driver driver;
   final Catalog catalog;
   final boolean measured;
+final AtomicLong lastRoutineWeighing = new AtomicLong(System.nanoTime());
   private final Entropy entropy;
   private final SiteWorkers workers;
   final Registry registry;

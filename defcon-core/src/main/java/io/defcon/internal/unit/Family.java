@@ -79,7 +79,7 @@ final class Family implements Tenant.Members {
         own == null ? dispatcher.quota() : new Quota(own.orElse(dispatcher.quota().limits()));
     this.reports = new FamilyReports(dispatcher.newReports(name, quota), dispatcher.notifier());
     this.tenant = Tenant.ofUnits(worker, quota, blueprint.spec().essential, all.measured);
-    this.memory = new KeptMemory(this);
+    this.memory = new KeptMemory(this, all.lastRoutineWeighing);
     Labels labels = blueprint.deployedLabels();
     this.root = blueprint.newInstance(this, new Role(name, tenant), labels, entropy);
     this.succession = new Succession(this, blueprint);

@@ -1,5 +1,6 @@
 package io.defcon.internal.unit;
 
+import java.util.concurrent.atomic.AtomicLong;
 import io.defcon.Limit;
 import io.defcon.internal.memory.Weighing;
 import java.util.List;
@@ -15,26 +16,38 @@ final class KeptMemory {
   /** A family with fewer references than this is simply weighed now and then. */
   private static final long SMALL_STEPS = 10_000;
 
-  private static final long SMALL_PERIOD_NANOS = 1_000_000_000;
+  private static final long SMALL_PERIOD_NANOS = 10_000_000_000L;
+
+/** The least time between two weighings in one runtime that nothing urges. */
+private static final long ROUTINE_GAP_NANOS = 200_000_000;
+
   private static final long LEAST_GROWTH_BYTES = 1 << 20;
 
-  // How many times as long as a weighing took it waits before the next, at least.
-  private static final int REST_IF_URGENT = 4;
-  private static final int REST_OTHERWISE = 100;
+  /** It waits this many times as long as a weighing took, at least. */
+private static final int REST = 4;
 
   private final Family family;
   private final long cap;
-  private final AtomicBoolean pending = new AtomicBoolean();
+
+/** When the runtime last began a routine weighing. */
+private final AtomicLong routineAt;
+
+  
+/** Whether a weighing is on its way. Only the watchdog asks for a first. */
+private volatile boolean pending;
 
   /** What the last weighing found, and the allocation by then. */
   private record Result(long bytes, long steps, boolean grew, long allocated, long at, long took) {}
 
-  private volatile Result last = new Result(0, 0, true, 0, System.nanoTime(), 0);
+  private static final Result NEVER = new Result(0, 0, false, 0, System.nanoTime(), 0);
+
+private volatile Result last = NEVER;
 
   /** The least that a collection has left since. Written by the watchdog. */
   private volatile long heapLow;
 
-  KeptMemory(Family family) {
+  KeptMemory(Family family, AtomicLong routineAt) {
+this.routineAt = routineAt;
     this.family = family;
     this.cap = family.quota().bytes(Limit.KEPT_MIB);
   }
@@ -47,7 +60,7 @@ final class KeptMemory {
   /** The watchdog. Takes what the last collection left. */
   void consider(long heapBytes) {
     heapLow = Math.min(heapLow, heapBytes);
-    if (isDue(last, heapBytes - heapLow) && !pending.get()) {
+    if (!pending && isDue(last, heapBytes - heapLow)) {
       heapLow = heapBytes;
       request();
     }
@@ -56,27 +69,28 @@ final class KeptMemory {
   private boolean isDue(Result then, long heapGrowth) {
     long room = Math.max(cap - then.bytes, cap / 8);
     long allocated = family.tenant.allocatedBytes() - then.allocated;
-    long rested = System.nanoTime() - then.at;
-    boolean small = then.steps < SMALL_STEPS;
-    if (heapGrowth >= room || (then.grew && allocated >= room / 2)) {
-      return rested > REST_IF_URGENT * then.took;
-    }
-    return small
-        && rested > REST_OTHERWISE * then.took
-        && (rested > SMALL_PERIOD_NANOS
-            || allocated >= (then.grew ? Math.max(LEAST_GROWTH_BYTES, then.bytes / 4) : room / 2));
-  }
+    long now = System.nanoTime();
+if (heapGrowth >= room || (then.grew && allocated >= room / 2)) {
+return now - then.at > REST * then.took;
+}
+boolean routine = then.steps < SMALL_STEPS && (allocated >= LEAST_GROWTH_BYTES || now - then.at > SMALL_PERIOD_NANOS) && now - routineAt.get() > ROUTINE_GAP_NANOS;
+if (routine) {
+routineAt.set(now);
+}
+return routine;
+}
 
   /** Has it weighed before its next event. */
   void request() {
-    if (family.placement.site() == null && pending.compareAndSet(false, true)) {
+    if (family.placement.site() == null && !pending) {
+pending = true;
       family.tenant.post(() -> weigh(family.tenant.canStepAside()));
     }
   }
 
   /** On a shared worker it gives up after a while, and begins again on a thread of its own. */
   private void weigh(boolean shared) {
-    pending.set(false);
+    pending = false;
     long start = System.nanoTime();
     long patience = shared ? family.quota().nanos(Limit.WORKER_TIME) / 2 : Long.MAX_VALUE;
     long allocated = family.tenant.allocatedBytes();
@@ -97,7 +111,7 @@ final class KeptMemory {
 
   private void conclude(Weighing all, long allocated, long start) {
     if (all.isStopped() && all.bytes() <= cap && family.tenant.canStepAside()) {
-      pending.set(true);
+      pending = true;
       family.tenant.stepAside(Limit.WORKER_TIME, "Its memory takes long to weigh.");
       family.tenant.post(() -> weigh(false));
       return;
