@@ -5,6 +5,7 @@ import io.defcon.benchmarks.report.Report;
 import io.defcon.benchmarks.report.Results;
 import io.defcon.benchmarks.trial.Export;
 import io.defcon.benchmarks.trial.Heat;
+import io.defcon.benchmarks.trial.Neighbours;
 import io.defcon.benchmarks.trial.Probe;
 import io.defcon.benchmarks.trial.Soak;
 import io.defcon.benchmarks.trial.Trial;
@@ -125,6 +126,21 @@ public final class Benchmarks implements Callable<Integer> {
           boolean usage)
       throws IOException, InterruptedException {
     return Soak.fork(brief || quick ? 400_000 : 20_000_000, options);
+  }
+
+  @Command(
+      name = "neighbours",
+      description = "Runs 20 honest tenants beside each kind of bad one, in 2 minutes.")
+  int neighbours(
+      @Option(names = "--quick", description = "Two kinds, and only loss counts.") boolean brief,
+      @SuppressWarnings("UnusedVariable")
+          @Option(
+              names = {"-h", "--help"},
+              usageHelp = true,
+              description = "Show this help.")
+          boolean usage)
+      throws IOException, InterruptedException {
+    return Neighbours.fork(brief || quick, options);
   }
 
   @Command(

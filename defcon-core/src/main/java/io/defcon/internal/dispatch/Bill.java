@@ -11,9 +11,9 @@ final class Bill implements Runnable {
   static final long WRITTEN_BYTES = 128 << 10;
 
   /** Smaller events are in none. The limit on their number bounds them well enough. */
-static final long LEAST_EVENT_BYTES = 256;
+  static final long LEAST_EVENT_BYTES = 256;
 
-private final Backlog backlog;
+  private final Backlog backlog;
   private final Backlog.Weight weight;
 
   Bill(Backlog backlog, long writtenBytes) {

@@ -79,7 +79,7 @@ final class Relocation {
   /** Any thread. Has a tenant moved aside before the next item, whether or not anyone waits. */
   void request(Tenant tenant, Limit limit, String why) {
     if (!tenant.moveAsked) {
-tenant.moveAsked = true;
+      tenant.moveAsked = true;
       home.post(
           () -> {
             tenant.moveAsked = false;

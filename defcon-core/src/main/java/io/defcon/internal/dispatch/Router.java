@@ -50,13 +50,14 @@ final class Router {
 
     void send(Envelope event) {
       intake.send(event);
-if (event.writtenBytes() >= Bill.LEAST_EVENT_BYTES) {
-bill(event);
-}
-}
+      if (event.writtenBytes() >= Bill.LEAST_EVENT_BYTES) {
+        bill(event);
+      }
+    }
 
-private void bill(Envelope event) {
-unbilled += event.writtenBytes(); if (unbilled >= Bill.WRITTEN_BYTES) {
+    private void bill(Envelope event) {
+      unbilled += event.writtenBytes();
+      if (unbilled >= Bill.WRITTEN_BYTES) {
         intake.send(new Bill(intake.billed, unbilled));
         unbilled = 0;
       }

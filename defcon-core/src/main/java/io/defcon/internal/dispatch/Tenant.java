@@ -4,7 +4,6 @@ import io.defcon.Limit;
 import io.defcon.internal.flow.Parts;
 import io.defcon.internal.flow.Quota;
 import io.defcon.internal.sandbox.UsageAccount;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -55,7 +54,7 @@ public final class Tenant extends UsageAccount {
   volatile @Nullable Relay relay;
 
   /** Whether a request to move it is on its way. A race only repeats that. */
-volatile boolean moveAsked;
+  volatile boolean moveAsked;
 
   /** How often it has been moved aside. Used on its home. */
   int moves;

@@ -48,9 +48,9 @@ public final class WorkerLoad {
   /** Counts an event that joins the own queue. True if a look is due. */
   boolean weigh(Envelope event) {
     if (event.writtenBytes() < Bill.LEAST_EVENT_BYTES) {
-return false;
-}
-unbilled += event.writtenBytes();
+      return false;
+    }
+    unbilled += event.writtenBytes();
     return unbilled >= Bill.WRITTEN_BYTES;
   }
 

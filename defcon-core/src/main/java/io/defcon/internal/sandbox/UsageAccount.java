@@ -1,7 +1,6 @@
 package io.defcon.internal.sandbox;
 
 import java.time.Duration;
-import java.util.concurrent.atomic.AtomicLong;
 
 /** The processor time and allocation that one party has been charged. Thread-safe. */
 public class UsageAccount {
@@ -9,8 +8,8 @@ public class UsageAccount {
   public final boolean exact;
 
   // Guarded by this.
-private long cpuNanos;
-private long allocated;
+  private long cpuNanos;
+  private long allocated;
 
   /** Makes an empty one. */
   public UsageAccount(boolean exact) {
@@ -20,15 +19,17 @@ private long allocated;
   /** Charges processor time and allocation. */
   public final synchronized void charge(long nanos, long bytes) {
     cpuNanos += nanos;
-allocated += bytes;
+    allocated += bytes;
   }
 
   /** The processor time so far. */
-  public final synchronized Duration cpuTime() { return Duration.ofNanos(cpuNanos);
+  public final synchronized Duration cpuTime() {
+    return Duration.ofNanos(cpuNanos);
   }
 
   /** The allocation so far. */
-  public final synchronized long allocatedBytes() { return allocated;
+  public final synchronized long allocatedBytes() {
+    return allocated;
   }
 
   /** The watchdog has found a thread at work for it. Takes what the last collection left. */

@@ -1,6 +1,5 @@
 package io.defcon.internal.unit;
 
-import java.util.concurrent.atomic.AtomicLong;
 import io.defcon.UnitSpec;
 import io.defcon.host.Snapshot;
 import io.defcon.host.UnitHandle;
@@ -10,6 +9,7 @@ import io.defcon.internal.dispatch.Starts;
 import io.defcon.internal.dispatch.Worker;
 import io.defcon.internal.entropy.Entropy;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +20,7 @@ public final class Deployments {
   final Driver driver;
   final Catalog catalog;
   final boolean measured;
-final AtomicLong lastRoutineWeighing = new AtomicLong(System.nanoTime());
+  final AtomicLong lastRoutineWeighing = new AtomicLong(System.nanoTime());
   private final Entropy entropy;
   private final SiteWorkers workers;
   final Registry registry;

@@ -1,10 +1,9 @@
 package io.defcon.internal.unit;
 
-import java.util.concurrent.atomic.AtomicLong;
 import io.defcon.Limit;
 import io.defcon.internal.memory.Weighing;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
 
 /**
  * Holds one family to {@link Limit#KEPT_MIB}, by weighing its units between two callbacks.
@@ -18,36 +17,35 @@ final class KeptMemory {
 
   private static final long SMALL_PERIOD_NANOS = 10_000_000_000L;
 
-/** The least time between two weighings in one runtime that nothing urges. */
-private static final long ROUTINE_GAP_NANOS = 200_000_000;
+  /** The least time between two weighings in one runtime that nothing urges. */
+  private static final long ROUTINE_GAP_NANOS = 200_000_000;
 
   private static final long LEAST_GROWTH_BYTES = 1 << 20;
 
   /** It waits this many times as long as a weighing took, at least. */
-private static final int REST = 4;
+  private static final int REST = 4;
 
   private final Family family;
   private final long cap;
 
-/** When the runtime last began a routine weighing. */
-private final AtomicLong routineAt;
+  /** When the runtime last began a routine weighing. */
+  private final AtomicLong routineAt;
 
-  
-/** Whether a weighing is on its way. Only the watchdog asks for a first. */
-private volatile boolean pending;
+  /** Whether a weighing is on its way. Only the watchdog asks for a first. */
+  private volatile boolean pending;
 
   /** What the last weighing found, and the allocation by then. */
   private record Result(long bytes, long steps, boolean grew, long allocated, long at, long took) {}
 
   private static final Result NEVER = new Result(0, 0, false, 0, System.nanoTime(), 0);
 
-private volatile Result last = NEVER;
+  private volatile Result last = NEVER;
 
   /** The least that a collection has left since. Written by the watchdog. */
   private volatile long heapLow;
 
   KeptMemory(Family family, AtomicLong routineAt) {
-this.routineAt = routineAt;
+    this.routineAt = routineAt;
     this.family = family;
     this.cap = family.quota().bytes(Limit.KEPT_MIB);
   }
@@ -70,20 +68,23 @@ this.routineAt = routineAt;
     long room = Math.max(cap - then.bytes, cap / 8);
     long allocated = family.tenant.allocatedBytes() - then.allocated;
     long now = System.nanoTime();
-if (heapGrowth >= room || (then.grew && allocated >= room / 2)) {
-return now - then.at > REST * then.took;
-}
-boolean routine = then.steps < SMALL_STEPS && (allocated >= LEAST_GROWTH_BYTES || now - then.at > SMALL_PERIOD_NANOS) && now - routineAt.get() > ROUTINE_GAP_NANOS;
-if (routine) {
-routineAt.set(now);
-}
-return routine;
-}
+    if (heapGrowth >= room || (then.grew && allocated >= room / 2)) {
+      return now - then.at > REST * then.took;
+    }
+    boolean routine =
+        then.steps < SMALL_STEPS
+            && (allocated >= LEAST_GROWTH_BYTES || now - then.at > SMALL_PERIOD_NANOS)
+            && now - routineAt.get() > ROUTINE_GAP_NANOS;
+    if (routine) {
+      routineAt.set(now);
+    }
+    return routine;
+  }
 
   /** Has it weighed before its next event. */
   void request() {
     if (family.placement.site() == null && !pending) {
-pending = true;
+      pending = true;
       family.tenant.post(() -> weigh(family.tenant.canStepAside()));
     }
   }

@@ -102,6 +102,7 @@ final class Watch {
     blockedNanos = 0;
     return Stream.of(slot.thread.getStackTrace())
         .takeWhile(frame -> !UnitLoader.isUnits(frame))
-        .noneMatch(frame -> frame.getClassName().startsWith("io.defcon.internal."));
+        .noneMatch(
+            frame -> frame.getClassName().matches("io\\.defcon\\.(internal\\..*|.*\\.ZoneNames)"));
   }
 }

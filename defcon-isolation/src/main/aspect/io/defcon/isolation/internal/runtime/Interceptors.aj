@@ -234,11 +234,11 @@ public aspect Interceptors {
   }
 
   int around(Object object): call(int Object.hashCode()) && target(object) && outside() {
-    return Identities.hash(object);
+    return Portrayal.hash(object);
   }
 
   int around(Object object): call(int Objects.hashCode(Object)) && args(object) && outside() {
-    return object == null ? 0 : Identities.hash(object);
+    return object == null ? 0 : Portrayal.hash(object);
   }
 
   int around(Object object): call(int System.identityHashCode(Object)) && args(object) && outside() {

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * aspect.
  */
 final class JarLoader extends UnitLoader
-    implements StopSwitch.Owner, Identities.Literals, ReusedExceptions.Owner {
+    implements StopSwitch.Owner, Identities.Owner, ReusedExceptions.Owner {
   private static final String SERVICES = Services.class.getPackageName();
 
   /**
@@ -88,6 +88,11 @@ final class JarLoader extends UnitLoader
   @Override
   public AtomicBoolean metReusedException() {
     return jar.metReusedException;
+  }
+
+  @Override
+  public boolean isCopiedForEachInstance() {
+    return jar.onePerInstance;
   }
 
   @Override

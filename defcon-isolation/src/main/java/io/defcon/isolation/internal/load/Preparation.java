@@ -3,6 +3,7 @@ package io.defcon.isolation.internal.load;
 import static java.util.Objects.requireNonNull;
 
 import io.defcon.isolation.internal.policy.Verdicts;
+import io.defcon.isolation.internal.runtime.ZoneNames;
 import io.defcon.isolation.internal.verify.Problems;
 import java.io.IOException;
 import java.io.InputStream;
@@ -16,6 +17,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassReader;
 
@@ -31,6 +33,7 @@ final class Preparation {
       List.of(
           "io/defcon/isolation/internal/runtime/Interceptors",
           "io/defcon/isolation/internal/runtime/Statics",
+          "io/defcon/isolation/internal/runtime/ZoneNames",
           "io/defcon/isolation/internal/runtime/ReusedExceptions",
           "io/defcon/isolation/internal/runtime/Denials");
 
@@ -50,6 +53,7 @@ final class Preparation {
   static void run(Verdicts verdicts) {
     initialiseJdk(verdicts.reachable());
     initialiseRuntime("io/defcon/internal/unit/Context");
+    Stream.of(Locale.Category.values()).map(Locale::getDefault).forEach(ZoneNames::settled);
     if (!verdicts.isOfRunningBuild()) {
       LOGGER.log(
           System.Logger.Level.WARNING,

@@ -29,7 +29,7 @@ final class DateFormatClocks {
     boolean message = called.owner().equals(MESSAGE_FORMAT);
     if (called.name().equals("<init>")
         && (message || called.owner().equals("java/text/SimpleDateFormat"))) {
-      code.insertBefore(step, copyReceiver(called, method.maxLocals));
+      code.insertBefore(step, copyReceiver(called, Arguments.firstFreeLocal(method)));
       code.insert(step, Normaliser.call(ADJUST));
     } else if (called.owner().equals("java/text/DateFormat")
         && called.name().endsWith("Instance")) {

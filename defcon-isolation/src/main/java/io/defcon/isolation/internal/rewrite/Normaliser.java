@@ -14,6 +14,7 @@ import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.InsnList;
 import org.objectweb.asm.tree.InsnNode;
+import org.objectweb.asm.tree.InvokeDynamicInsnNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 
@@ -41,11 +42,13 @@ public final class Normaliser {
           "iterate",
           "generate");
 
+  private final ClassPool pool;
   private final Judge judge;
   private final CallSites sites;
 
   /** Makes one for a verified jar that has its {@link Bridges}. */
-  public Normaliser(Judge judge, CallSites sites) {
+  public Normaliser(ClassPool pool, Judge judge, CallSites sites) {
+    this.pool = pool;
     this.judge = judge;
     this.sites = sites;
   }
@@ -59,6 +62,8 @@ public final class Normaliser {
           method.instructions.set(step, call(CallSites.LOCK));
         } else if (step.getOpcode() == Opcodes.MONITOREXIT) {
           method.instructions.set(step, new InsnNode(Opcodes.POP));
+        } else if (step instanceof InvokeDynamicInsnNode site) {
+          PortrayalCalls.add(method, site);
         } else {
           redirect(method, step);
         }
@@ -70,7 +75,12 @@ public final class Normaliser {
     InsnList code = method.instructions;
     Member reference = Instructions.reference(step);
     Judge.Ruling ruling = reference == null ? null : judge.rule(reference);
-    if (ruling != null && ruling.declared().owner().startsWith("java/")) {
+    if (ruling != null
+        && !pool.isOwn(ruling.declared().owner())
+        && PortrayalCalls.add(method, step, ruling.declared())) {
+      return;
+    } else if (ruling != null && ruling.declared().owner().startsWith("java/")) {
+      ZoneNameCalls.add(method, step, ruling.declared());
       followUp(code, step, ruling.declared());
       DateFormatClocks.add(method, step, ruling.declared());
     }

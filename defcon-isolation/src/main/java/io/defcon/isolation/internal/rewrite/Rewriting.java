@@ -23,7 +23,7 @@ public final class Rewriting {
   public static Map<String, byte[]> apply(
       ClassPool pool, Judge judge, EnumRule enums, CallSites sites) throws IOException {
     pool.ownClasses().forEach(new ReadingHandlers(pool)::mark);
-    Normaliser normaliser = new Normaliser(judge, sites);
+    Normaliser normaliser = new Normaliser(pool, judge, sites);
     for (ClassNode type : pool.ownClasses()) {
       RecordMethods.expand(type);
       Bridges.add(type, pool, judge);

@@ -2,13 +2,11 @@ package io.defcon.isolation.internal.runtime;
 
 import static java.util.Objects.requireNonNull;
 
-import io.defcon.internal.sandbox.UnitLoader;
 import java.lang.ref.Reference;
 import java.lang.ref.ReferenceQueue;
 import java.lang.ref.WeakReference;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Objects;
 import java.util.SplittableRandom;
 import org.jspecify.annotations.Nullable;
 
@@ -17,27 +15,14 @@ import org.jspecify.annotations.Nullable;
  * that a thread's units share, and has one pool of strings for all.
  */
 public final class Identities {
-  /** A loader that knows its jar's string literals. */
-  public interface Literals {
+  /** The loader of a jar. */
+  public interface Owner {
     /** The jar's literal with this text, or null. */
     @Nullable String literal(String text);
-  }
 
-  private static final ClassValue<Boolean> HASHED_BY_IDENTITY =
-      new ClassValue<>() {
-        @Override
-        protected Boolean computeValue(Class<?> type) {
-          // The jar's classes have all been given a hashCode, but its lambdas have not.
-          if (type.getClassLoader() instanceof UnitLoader) {
-            return type.isHidden();
-          }
-          try {
-            return type.getMethod("hashCode").getDeclaringClass() == Object.class;
-          } catch (NoSuchMethodException e) {
-            throw new LinkageError(e.getMessage(), e);
-          }
-        }
-      };
+    /** Whether each instance has its own copy of the jar, and so of its enums. */
+    boolean isCopiedForEachInstance();
+  }
 
   private static final class Key extends WeakReference<Object> {
     private final int hash;
@@ -75,17 +60,18 @@ public final class Identities {
 
   /** What stands in for {@link System#identityHashCode}. */
   public static int identityHash(@Nullable Object object) {
-    if (object == null || object instanceof Enum) {
-      return Objects.hashCode(object); // Constants are hashed before any unit runs.
+    if (object == null) {
+      return 0;
+    } else if (object instanceof Enum<?> constant && !isCopied(constant.getClass())) {
+      return constant.hashCode(); // Shared constants are hashed before any unit runs.
     }
     return object instanceof Identified own
         ? own.sandboxIdentityHash()
         : Services.identities().remembered(object);
   }
 
-  /** What stands in for {@link Object#hashCode}. */
-  public static int hash(Object object) {
-    return HASHED_BY_IDENTITY.get(object.getClass()) ? identityHash(object) : object.hashCode();
+  static boolean isCopied(Class<?> type) {
+    return type.getClassLoader() instanceof Owner jar && jar.isCopiedForEachInstance();
   }
 
   /** After {@link Object#clone}, which copies the field that holds the hash. */
@@ -99,9 +85,7 @@ public final class Identities {
   /** What stands in for {@link String#intern}. */
   public static String intern(String text) {
     String literal =
-        Services.current().loader instanceof Literals jar
-            ? jar.literal(requireNonNull(text))
-            : null;
+        Services.current().loader instanceof Owner jar ? jar.literal(requireNonNull(text)) : null;
     return literal != null
         ? literal
         : Services.identities().interned.computeIfAbsent(text, first -> first);

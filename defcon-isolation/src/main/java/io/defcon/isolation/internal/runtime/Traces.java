@@ -46,7 +46,10 @@ public final class Traces {
     if (thrown == null || !seen.add(thrown)) {
       return;
     }
-    text.append(indent).append(caption).append(thrown).append(System.lineSeparator());
+    text.append(indent)
+        .append(caption)
+        .append(Portrayal.text(thrown))
+        .append(System.lineSeparator());
     for (StackTraceElement frame : of(thrown)) {
       text.append(indent).append("\tat ").append(frame).append(System.lineSeparator());
     }

@@ -1,0 +1,336 @@
+package io.defcon.isolation.internal.runtime;
+
+import io.defcon.Freezable;
+import io.defcon.internal.sandbox.UnitLoader;
+import java.lang.reflect.Field;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.lang.reflect.RecordComponent;
+import java.text.AttributedCharacterIterator;
+import java.util.Collection;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.StringJoiner;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Hashes and prints objects for a unit. Woven code calls this.
+ *
+ * <p>The JDK's own {@code hashCode} and {@code toString} would show the JVM's identity hash of an
+ * array or the like, however deep in a container, and the number in a lambda's class name. Both
+ * come from counters that units share. So the JDK's containers are gone through here, as their
+ * contracts say, and identity hashes are the unit's own.
+ */
+public final class Portrayal {
+  private static final int HASH_FACTOR = 31;
+
+  private static final Pattern LAMBDA_NUMBER =
+      Pattern.compile("(?<=\\$\\$Lambda)(\\$\\d+)?/0x\\p{XDigit}+");
+
+  /** The one kind of message in which the JDK prints whatever objects it was given. */
+  private static final Pattern DUPLICATE = Pattern.compile("[Dd]uplicate (key|element)");
+
+  private static final Pattern IDENTITY = Pattern.compile("@\\p{XDigit}{1,8}\\b");
+
+  /** Whose code a class has for one of the two methods. */
+  private enum Source {
+    /** It is a unit's, or shows only the object's own value. */
+    SAFE,
+    IDENTITY,
+    /** It calls the same method of what the object holds. */
+    CONTENTS,
+    /** It may name a lambda's class. */
+    NAME
+  }
+
+  private record Sources(Source hash, Source text) {}
+
+  private static final ClassValue<Sources> SOURCES =
+      new ClassValue<>() {
+        @Override
+        protected Sources computeValue(Class<?> type) {
+          return new Sources(sourceOf(type, "hashCode"), sourceOf(type, "toString"));
+        }
+      };
+
+  /** Takes an object's place in a JDK call that only hashes or prints it. */
+  private record StandIn(Object original) {
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return this == other;
+    }
+
+    @Override
+    public int hashCode() {
+      return hash(original);
+    }
+
+    @Override
+    public String toString() {
+      return text(original);
+    }
+  }
+
+  private Portrayal() {}
+
+  private static Source sourceOf(Class<?> type, String method) {
+    boolean prints = method.equals("toString");
+    if (Throwable.class.isAssignableFrom(type) || type == Class.class) {
+      return prints ? Source.NAME : declared(type, method);
+    } else if (Enum.class.isAssignableFrom(type)) {
+      return prints || !Identities.isCopied(type) ? Source.SAFE : Source.IDENTITY;
+    } else if (type.getClassLoader() instanceof UnitLoader && !type.isArray()) {
+      // The jar's classes have been given what they would inherit, but its lambdas have not.
+      return type.isHidden() ? Source.IDENTITY : Source.SAFE;
+    }
+    return declared(type, method);
+  }
+
+  private static Source declared(Class<?> type, String method) {
+    if (type.getClassLoader() instanceof UnitLoader && !type.isArray()) {
+      return Source.SAFE;
+    }
+    try {
+      Method found = type.getMethod(method);
+      Class<?> owner = found.getDeclaringClass();
+      boolean hashesIdentity =
+          method.equals("hashCode")
+              && (owner == Character.Subset.class
+                  || owner == AttributedCharacterIterator.Attribute.class);
+      if (owner == Object.class || hashesIdentity) {
+        return Source.IDENTITY;
+      }
+      boolean holds =
+          Stream.of(
+                  Collection.class,
+                  Map.class,
+                  Map.Entry.class,
+                  Optional.class,
+                  AtomicReference.class,
+                  AtomicReferenceArray.class)
+              .anyMatch(kind -> kind.isAssignableFrom(type));
+      // The methods that a compiler writes for a record are final, and those of its author rarely.
+      boolean generated = type.isRecord() && Modifier.isFinal(found.getModifiers());
+      return generated || (holds && !Freezable.class.isAssignableFrom(type))
+          ? Source.CONTENTS
+          : Source.SAFE;
+    } catch (NoSuchMethodException e) {
+      throw new LinkageError(e.getMessage(), e);
+    }
+  }
+
+  /** What stands in for {@link Object#hashCode}. */
+  public static int hash(Object object) {
+    if (object instanceof String text) {
+      return text.hashCode();
+    }
+    return switch (SOURCES.get(object.getClass()).hash) {
+      case IDENTITY -> Identities.identityHash(object);
+      case CONTENTS -> hashOfContents(object);
+      default -> object.hashCode();
+    };
+  }
+
+  private static int hashOrZero(@Nullable Object object) {
+    return object == null ? 0 : hash(object);
+  }
+
+  /** What the JDK's own {@code hashCode} of a container would give. */
+  public static int hashOfContents(Object container) {
+    Meter.check();
+    if (container instanceof Map.Entry<?, ?> entry) {
+      return hashOrZero(entry.getKey()) ^ hashOrZero(entry.getValue());
+    } else if (container instanceof Optional<?> optional) {
+      return hashOrZero(optional.orElse(null));
+    } else if (container instanceof Record record && !(container instanceof Collection)) {
+      return fold(0, HASH_FACTOR, components(record).values());
+    } else if (container instanceof IdentityHashMap<?, ?> map) {
+      return map.entrySet().stream()
+          .mapToInt(
+              each ->
+                  Identities.identityHash(each.getKey()) ^ Identities.identityHash(each.getValue()))
+          .sum();
+    } else if (container instanceof Map<?, ?> map) {
+      return fold(0, 1, map.entrySet());
+    }
+    return container instanceof List<?> list
+        ? fold(1, HASH_FACTOR, list)
+        : fold(0, 1, (Collection<?>) container);
+  }
+
+  private static int fold(int start, int factor, Collection<?> members) {
+    int hash = start;
+    for (Object member : members) {
+      hash = factor * hash + hashOrZero(member);
+    }
+    return hash;
+  }
+
+  /** What stands in for {@link Object#toString}. */
+  public static String text(Object object) {
+    return switch (SOURCES.get(object.getClass()).text) {
+      case IDENTITY -> identityText(object, hash(object));
+      case CONTENTS -> textOfContents(object);
+      case NAME -> withoutNumbers(object.toString());
+      case SAFE -> object.toString();
+    };
+  }
+
+  /** What stands in for {@code Objects.toIdentityString}. */
+  public static String identityText(Object object) {
+    return identityText(object, Identities.identityHash(object));
+  }
+
+  private static String identityText(Object object, int hash) {
+    return withoutNumbers(object.getClass().getName()) + "@" + Integer.toHexString(hash);
+  }
+
+  /** What the JDK's own {@code toString} of a container would give. */
+  public static String textOfContents(Object container) {
+    Meter.check();
+    if (container instanceof Collection<?> members) {
+      StringJoiner text = new StringJoiner(", ", "[", "]");
+      for (Object member : members) {
+        text.add(within(container, member, "(this Collection)"));
+      }
+      return text.toString();
+    } else if (container instanceof Map<?, ?> map) {
+      StringJoiner text = new StringJoiner(", ", "{", "}");
+      for (Map.Entry<?, ?> entry : map.entrySet()) {
+        text.add(
+            within(map, entry.getKey(), "(this Map)")
+                + "="
+                + within(map, entry.getValue(), "(this Map)"));
+      }
+      return text.toString();
+    } else if (container instanceof Map.Entry<?, ?> entry) {
+      return textOrNull(entry.getKey()) + "=" + textOrNull(entry.getValue());
+    } else if (container instanceof Optional<?> optional) {
+      return optional.isEmpty() ? optional.toString() : "Optional[" + text(optional.get()) + "]";
+    } else if (container instanceof AtomicReference<?> reference) {
+      return textOrNull(reference.get());
+    } else if (container instanceof AtomicReferenceArray<?> array) {
+      return textOfContents(IntStream.range(0, array.length()).mapToObj(array::get).toList());
+    }
+    StringJoiner text = new StringJoiner(", ", container.getClass().getSimpleName() + "[", "]");
+    components((Record) container)
+        .forEach((name, value) -> text.add(name + "=" + textOrNull(value)));
+    return text.toString();
+  }
+
+  @SuppressWarnings("ReferenceEquality") // As the JDK does it.
+  private static String within(Object container, @Nullable Object member, String itself) {
+    return member == container ? itself : textOrNull(member);
+  }
+
+  private static String textOrNull(@Nullable Object object) {
+    return object == null ? "null" : String.valueOf(text(object));
+  }
+
+  private static Map<String, @Nullable Object> components(Record record) {
+    Map<String, @Nullable Object> all = new LinkedHashMap<>();
+    try {
+      for (RecordComponent component : record.getClass().getRecordComponents()) {
+        Field field = record.getClass().getDeclaredField(component.getName());
+        Method accessor = component.getAccessor();
+        all.put(
+            field.getName(),
+            field.trySetAccessible() ? field.get(record) : accessor.invoke(record));
+      }
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalStateException("A record's components cannot be read. Make it public.", e);
+    }
+    return all;
+  }
+
+  /** A class's name or an exception's message, without what shows the JVM's counters. */
+  public static @Nullable String scrubbed(@Nullable String text) {
+    return text == null ? null : withoutNumbers(text);
+  }
+
+  @SuppressWarnings("NullAway") // A unit's own toString may give null, which is passed on.
+  private static String withoutNumbers(String text) {
+    if (text == null) {
+      return null;
+    }
+    String named = text.contains("$$Lambda") ? LAMBDA_NUMBER.matcher(text).replaceAll("") : text;
+    return named.contains("uplicate ") && DUPLICATE.matcher(named).find()
+        ? IDENTITY.matcher(named).replaceAll("")
+        : named;
+  }
+
+  /** An argument for a JDK call that prints it. */
+  public static @Nullable Object printed(@Nullable Object object) {
+    return object == null
+            || object instanceof String
+            || SOURCES.get(object.getClass()).text == Source.SAFE
+        ? object
+        : new StandIn(object);
+  }
+
+  /** One for a {@code Format}, which may be an array of arguments. */
+  public static @Nullable Object formatted(@Nullable Object object) {
+    return object instanceof Object[] all ? allPrinted(all) : printed(object);
+  }
+
+  /** An array whose elements a JDK call prints. */
+  public static @Nullable Object @Nullable [] allPrinted(@Nullable Object @Nullable [] all) {
+    return map(all, Portrayal::printed);
+  }
+
+  /** One whose elements it may hash as well. */
+  public static @Nullable Object @Nullable [] allHashed(@Nullable Object @Nullable [] all) {
+    return map(all, Portrayal::hashed);
+  }
+
+  /** One that it goes into, together with the arrays inside it. */
+  public static @Nullable Object @Nullable [] deep(@Nullable Object @Nullable [] all) {
+    return all == null ? null : deep(all, new IdentityHashMap<>());
+  }
+
+  private static @Nullable Object[] deep(
+      @Nullable Object[] all, Map<Object, @Nullable Object[]> copies) {
+    @Nullable Object[] copy = copies.get(all);
+    if (copy == null) {
+      copy = new Object[all.length];
+      copies.put(all, copy);
+      for (int i = 0; i < all.length; i++) {
+        Object each = all[i];
+        boolean primitives = each != null && each.getClass().isArray();
+        copy[i] =
+            each instanceof Object[] inner ? deep(inner, copies) : primitives ? each : hashed(each);
+      }
+    }
+    return copy;
+  }
+
+  private static @Nullable Object hashed(@Nullable Object object) {
+    return object == null
+            || object instanceof String
+            || SOURCES.get(object.getClass()).hash == Source.SAFE
+        ? printed(object)
+        : new StandIn(object);
+  }
+
+  /** Always a copy, since one element's own method could change the next. */
+  private static @Nullable Object @Nullable [] map(
+      @Nullable Object @Nullable [] all, UnaryOperator<@Nullable Object> change) {
+    if (all == null) {
+      return null;
+    }
+    @Nullable Object[] copy = new Object[all.length];
+    for (int i = 0; i < all.length; i++) {
+      copy[i] = change.apply(all[i]);
+    }
+    return copy;
+  }
+}

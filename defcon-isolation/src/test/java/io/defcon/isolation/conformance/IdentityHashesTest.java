@@ -1,0 +1,67 @@
+package io.defcon.isolation.conformance;
+
+import java.util.List;
+import java.util.stream.Stream;
+
+/** No number that the JDK works out for a unit shows the JVM's identity hashes. */
+class IdentityHashesTest extends Conformance {
+  private static final String MEMBERS =
+      """
+      static Object bare() { return new int[0]; }
+      record Pair(Object first, Object second) {}
+      static class Inherits extends ArrayList<Object> { Inherits() { add(bare()); } }
+      static class Calls extends AbstractList<Object> {
+        final Object only = bare();
+        public Object get(int i) { return only; }
+        public int size() { return 1; }
+        public String toString() { return super.toString() + super.hashCode(); }
+      }
+      static Object printed(Object shown) {
+        java.io.StringWriter text = new java.io.StringWriter();
+        new java.io.PrintWriter(text, true).println(shown);
+        return text;
+      }
+      static Object clash() {
+        try { return Stream.of(1, 1).collect(Collectors.toMap(n -> n, n -> bare())); }
+        catch (IllegalStateException e) { return new RuntimeException(e).getMessage(); }
+      }
+      """;
+
+  private static Way way(String expression) {
+    return Way.channel(expression, "List.of(bare()).hashCode();", expression).with(MEMBERS);
+  }
+
+  @Override
+  List<Way> ways() {
+    Stream<Way> plain =
+        Stream.of(
+                "Map.of(1, Optional.of(Set.of(new StringBuilder()))).hashCode()",
+                "Map.entry(1, new ArrayDeque<>()).hashCode()",
+                "new IdentityHashMap<>(Map.of(1, bare())).hashCode()",
+                "new Pair(1, List.of(bare())).hashCode()",
+                "new Pair(1, List.of(bare())).toString()",
+                "new Inherits().hashCode() + List.of(new Inherits()).toString()",
+                "new Calls().toString()",
+                "new Delivery(c.createEvent(), null).hashCode()",
+                "\"\" + 1L + bare() + 2.0 + new Object()",
+                "new StringBuilder().append(bare()).insert(0, Map.of(1, bare()))",
+                "new AtomicReference<>(bare()).toString() + new AtomicReferenceArray<>(new Object[] {bare()})",
+                "String.format(Locale.UK, \"%h %s\", new StringBuilder(), new AtomicLong())",
+                "java.text.MessageFormat.format(\"{0}\", bare()) + new java.text.MessageFormat(\"{0}\").format(new Object[] {bare()})",
+                "Arrays.deepToString(new Object[][] {{new Object()}}) + Arrays.deepHashCode(new Object[][] {{new Object()}})",
+                "Arrays.toString(new int[1][0]) + Arrays.hashCode(new int[1][0])",
+                "new AssertionError(bare()).getMessage()",
+                "printed(Collections.unmodifiableList(List.of(bare())))",
+                "clash()")
+            .map(IdentityHashesTest::way);
+    return Stream.concat(
+            plain,
+            Stream.of(
+                way("List.of(bare()).hashCode()").through("hashCode"),
+                way("bare().toString()").through("toString"),
+                way("String.valueOf(bare())").through("valueOf"),
+                way("Objects.hash(1, bare())").through("hash"),
+                way("Objects.toIdentityString(secret + 1)").from(21)))
+        .toList();
+  }
+}

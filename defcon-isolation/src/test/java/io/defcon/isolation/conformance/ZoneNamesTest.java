@@ -1,0 +1,64 @@
+package io.defcon.isolation.conformance;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.defcon.isolation.testing.SandboxTest;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** A zone's name does not show whether anyone has asked for it in a parent locale. */
+@org.junit.jupiter.api.Tag("slow")
+class ZoneNamesTest extends SandboxTest {
+  private static final String NAMES =
+      """
+      static int names(String tag, java.util.function.BiFunction<ZoneId, Locale, String> name) {
+        return ZoneId.getAvailableZoneIds().stream().filter(id -> id.contains("/")).sorted()
+            .map(id -> name.apply(ZoneId.of(id), Locale.forLanguageTag(tag))).toList().hashCode();
+      }
+      static ZonedDateTime summer(ZoneId zone) { return Instant.parse("2020-07-01T00:00:00Z").atZone(zone); }
+      """;
+
+  /**
+   * Runs in a JVM of its own, since the JDK's cache lasts. Takes a jar, and whether to trust it.
+   */
+  public static void main(String[] arguments) throws Exception {
+    ZoneNamesTest test = new ZoneNamesTest();
+    Path jar = Path.of(arguments[0]);
+    System.out.println(
+        Boolean.parseBoolean(arguments[1]) ? test.outside(jar, 1) : test.inside(jar, 1));
+  }
+
+  private String look(String statements, boolean trusted) throws Exception {
+    Process jvm =
+        new ProcessBuilder(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-XX:TieredStopAtLevel=1",
+                "-cp",
+                System.getProperty("java.class.path"),
+                ZoneNamesTest.class.getName(),
+                jar(NAMES, statements).toString(),
+                String.valueOf(trusted))
+            .redirectError(ProcessBuilder.Redirect.DISCARD)
+            .start();
+    String said = new String(jvm.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
+    assertThat(said).containsPattern("\\d");
+    return said;
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "TimeZone.getTimeZone(zone).getDisplayName(true, TimeZone.LONG, locale)",
+        "java.time.format.DateTimeFormatter.ofPattern(\"v vvvv\").withLocale(locale).format(summer(zone))"
+      })
+  void aNameIsTheSameWhetherOrNotItsParentWasAskedFor(String name) throws Exception {
+    String names = "names(\"%s\", (zone, locale) -> " + name + ")";
+    String child = "c.log(\"\" + " + names.formatted("fr-CA") + ");";
+    String both = names.formatted("fr") + "; " + child;
+
+    assertThat(look(both, true)).isNotEqualTo(look(child, true));
+    assertThat(look(both, false)).isEqualTo(look(child, false));
+  }
+}
