@@ -48,8 +48,12 @@ public final class ListenerNotifier {
   /** Logs a fault outside any unit: the first, second, fourth and so on, so as not to flood. */
   public void fault(String what, Throwable cause) {
     long count = faults.incrementAndGet();
-    if (Long.bitCount(count) == 1) {
-      LOGGER.log(System.Logger.Level.ERROR, what + " (fault " + count + " of this runtime)", cause);
-    }
+    try {
+if (Long.bitCount(count) == 1) {
+LOGGER.log(System.Logger.Level.ERROR, what + " (fault " + count + " of this runtime)", cause);
+}
+} catch (OutOfMemoryError e) {
+// A thread of the runtime's must outlive a full heap, which is reported in its own way.
+}
   }
 }

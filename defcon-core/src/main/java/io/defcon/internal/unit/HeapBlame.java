@@ -44,7 +44,11 @@ final class HeapBlame implements HeapWatch.Observer {
   }
 
   @Override
-  public void verdict() {
+public boolean isReady() {
+return suspects.stream().allMatch(family -> family.memory.isCurrent());
+}
+
+@Override public void verdict() {
     judge(suspects);
     suspects = List.of();
   }

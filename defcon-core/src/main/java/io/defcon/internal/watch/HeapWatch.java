@@ -24,7 +24,10 @@ public final class HeapWatch {
     /** The heap has run out, or is about to. */
     void alarm();
 
-    /** It is a moment later, and time to tell the host. */
+    /** Whether it has found out what it can since then. */
+boolean isReady();
+
+/** It is time to tell the host. */
     void verdict();
   }
 
@@ -34,7 +37,7 @@ public final class HeapWatch {
   private long afterCollection;
   private volatile boolean ranOut;
   private boolean judging;
-  private long alarmedAt;
+  private long alarmedAt = System.nanoTime() - VERDICT_NANOS;
   private long reservedAt = System.nanoTime() - RESERVE_GAP_NANOS;
 
   HeapWatch() {}
@@ -101,11 +104,11 @@ public final class HeapWatch {
 
   /** Each step is tried again if it runs out of memory itself. */
   private void judge(Observer who) {
-    if (judging && System.nanoTime() - alarmedAt >= VERDICT_NANOS) {
+    if (judging && (System.nanoTime() - alarmedAt >= VERDICT_NANOS || who.isReady())) {
       who.verdict();
       judging = false;
       ranOut = false;
-    } else if (ranOut && !judging) {
+    } else if (ranOut && !judging && System.nanoTime() - alarmedAt >= VERDICT_NANOS) {
       reserve = null;
       who.alarm();
       judging = true;

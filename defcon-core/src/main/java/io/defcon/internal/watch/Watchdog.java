@@ -73,19 +73,13 @@ public final class Watchdog {
       try {
         sample(linger);
       } catch (RuntimeException | Error e) {
-        report(e);
+        notifier.fault("The watchdog failed, and goes on", e);
       }
       more = keepRunning();
     }
   }
 
-  private void report(Throwable fault) {
-    try {
-      notifier.fault("The watchdog failed, and goes on", fault);
-    } catch (OutOfMemoryError e) {
-      // A full heap is when the watchdog is needed most.
-    }
-  }
+  
 
   private void sample(long linger) {
     boolean lapses = ++samples % SAMPLES_PER_LAPSE == 0;
