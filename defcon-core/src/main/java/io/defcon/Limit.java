@@ -43,7 +43,7 @@ public enum Limit {
   HARD_BACKLOG(1_000_000),
   /**
    * Events waiting for a pull unit, a port subscription, a tap, or a deployment that has a thread
-   * of its own: 65,536. What feeds it waits.
+   * or a JVM of its own: 65,536. What feeds it waits.
    */
   MAILBOX(65_536),
   /** Log lines and reports of one deployment in a second: 1,000. The rest are counted. */

@@ -1,7 +1,10 @@
 package io.defcon.cli;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
+import java.io.FilterOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -14,8 +17,7 @@ import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import java.io.FilterOutputStream;
+
 /** One tenant's reader or memory does not take a run down with it. */
 @org.junit.jupiter.api.Tag("slow")
 class TenantsTest extends CommandRuns {
@@ -66,13 +68,15 @@ class TenantsTest extends CommandRuns {
     }
 
     assertThat(Files.readAllLines(folder.resolve("brisk.jsonl"))).hasSize(LINES);
-    assertThat(err.toString(StandardCharsets.UTF_8)).contains("cut off", "lag-time", "lines were dropped");
+    assertThat(err.toString(StandardCharsets.UTF_8))
+        .contains("cut off", "lag-time", "lines were dropped");
   }
 
   @Test
   void aFileWaitsForItHoweverLongThatTakes() throws IOException {
     ByteArrayOutputStream out = new ByteArrayOutputStream();
-    CompletableFuture<Object> later = new CompletableFuture<>().completeOnTimeout("", 3, TimeUnit.SECONDS);
+    CompletableFuture<Object> later =
+        new CompletableFuture<>().completeOnTimeout("", 3, TimeUnit.SECONDS);
 
     assertThat(run("in.jsonl", stalledUntil(later, out))).isZero();
 
@@ -92,11 +96,17 @@ class TenantsTest extends CommandRuns {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"kept.add(new byte[100_000])", "kept.add(java.util.stream.Stream.of(new byte[100_000], 1))"})
+  @ValueSource(
+      strings = {
+        "kept.add(new byte[100_000])",
+        "kept.add(java.util.stream.Stream.of(new byte[100_000], 1))"
+      })
   void aFullHeapNamesTheLikeliestUnitAndEndsTheRun(String keep) throws Exception {
     jar(
         "Unit",
-        "final java.util.List<Object> kept = new java.util.ArrayList<>(); void grow(UnitContext c) { " + keep + "; c.schedule(java.time.Duration.ofNanos(500_000), () -> grow(c)); }",
+        "final java.util.List<Object> kept = new java.util.ArrayList<>(); void grow(UnitContext c) { "
+            + keep
+            + "; c.schedule(java.time.Duration.ofNanos(500_000), () -> grow(c)); }",
         "c.subscribe(Filter.any(), e -> { if (c.config(\"leaks\", Boolean.class)) grow(c); });");
     Files.writeString(folder.resolve("in.jsonl"), "{\"n\":1}\n");
     Path file =
@@ -125,7 +135,10 @@ class TenantsTest extends CommandRuns {
       assertThat(process.waitFor(100, TimeUnit.SECONDS)).isTrue();
 
       assertThat(process.exitValue()).isEqualTo(1);
-      assertThat(log).content().contains("greedy: error: the heap is full").doesNotContain("failed:");
+      assertThat(log)
+          .content()
+          .contains("greedy: error: the heap is full")
+          .doesNotContain("failed:");
     } finally {
       process.destroyForcibly();
     }

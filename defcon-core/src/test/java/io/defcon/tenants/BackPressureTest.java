@@ -18,9 +18,11 @@ import io.defcon.host.Port;
 import io.defcon.host.UnitHandle;
 import io.defcon.internal.border.Border;
 import io.defcon.testing.RuntimeTest;
+import io.defcon.testing.Scripts;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
@@ -289,20 +291,153 @@ class BackPressureTest extends RuntimeTest {
     assertThat(take(heard.failures)).singleElement().asString().contains("held up others");
   }
 
-  @Test
-  void aLoopOfLargeEventsFailsLongBeforeItHasAMillion() {
-    AtomicInteger turns = new AtomicInteger();
-    UnitHandle loop =
+  /** Deploys a unit that is slow until it has been moved aside, and moves it. */
+  private UnitHandle aside(Scripts.Start start) {
+    AtomicBoolean moved = new AtomicBoolean();
+    UnitHandle handle =
         deploy(
-            unit(
-                c ->
-                    c.subscribe(
-                        type("big"),
-                        e -> {
-                          turns.incrementAndGet();
-                          c.publish(c.cloneEvent(e, Label.PUBLIC));
-                          c.publish(c.cloneEvent(e, Label.PUBLIC));
-                        })));
+            unit(c -> {
+                  start.run(c);
+                  c.subscribe(
+                      type("warm"),
+                      e -> {
+                        moved.set(Thread.currentThread().getName().endsWith("-side"));
+                        burn(moved.get() ? 0 : 20);
+                      });
+                })
+                .worker(0)
+                .limits(Limits.defaults().with(Limit.WORKER_TIME, Duration.ofMillis(100))));
+    deploy(unit(c -> c.subscribe(type("warm"), e -> {})).worker(0));
+    until(moved::get, () -> send("warm"));
+    return handle;
+  }
+
+  @Test
+  void aWorkerThatWaitsForItsOwnSideWorkerLetsThatGoOn() {
+    restart(SMALL.with(Limit.SOFT_BACKLOG, 2_000).with(Limit.LAG_TIME, PATIENCE));
+    CountDownLatch queued = new CountDownLatch(1);
+    aside(
+        c ->
+            c.subscribe(
+                type("fanned"),
+                e -> {
+                  handled.incrementAndGet();
+                  c.publish(c.createEvent().addPart("type", "answer"));
+                  LockSupport.parkNanos(handled.get() < 1_100 ? 100_000 : 0);
+                }));
+    deploy(
+        unit(c ->
+                c.subscribe(
+                    type("tick"),
+                    e -> {
+                      await(queued);
+                      IntStream.range(0, 10)
+                          .forEach(n -> c.publish(c.createEvent().addPart("type", "fanned")));
+                    }))
+            .worker(0));
+    Port feed = defcon.openPort("feed", Label.PUBLIC);
+
+    IntStream.range(0, 1_900).forEach(n -> feed.publish(event(feed, "tick", 0)));
+    queued.countDown();
+    settle();
+
+    assertThat(handled).hasValue(19_000);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"hidden parts", "secret events", "retained events"})
+  void whatATenantThatIsAsideCannotGetDoesNotCountAgainstIt(String kind) {
+    restart(IMPATIENT);
+    defcon.retain(type("other"), "type");
+    UnitHandle slow =
+        aside(
+            c -> {
+              c.instantiateUnit(unit(child -> {}));
+              c.subscribe(type("tick"), stalled);
+            });
+    deploy(unit(c -> c.subscribe(Filter.exists("text"), seen::add)).input(Label.secret(red)));
+    Port feed = defcon.openPort("feed", Label.PUBLIC);
+    feed.publish(event(feed, "tick", 0));
+
+    int events = kind.equals("hidden parts") ? 50 : 1_000;
+    Port other = defcon.openPort("other", Label.PUBLIC);
+    for (int i = 1; i <= events; i++) {
+      Event next =
+          switch (kind) {
+            case "hidden parts" ->
+                event(feed, "tick", 0).addSecretPart("hidden", "x".repeat(50_000), red);
+            case "secret events" ->
+                feed.createEvent()
+                    .addSecretPart("type", "tick", red)
+                    .addSecretPart("text", "", red);
+            default -> event(other, "other", 0);
+          };
+      assertThat((kind.equals("retained events") ? other : feed).tryPublish(next)).isTrue();
+      int expected = i + 1;
+      until(() -> seen.size() == expected);
+    }
+
+    unblock();
+    settle();
+    assertThat(slow.state()).isEqualTo(UnitHandle.State.RUNNING);
+  }
+
+  @Test
+  void aSubscriptionThatIsMadeFarBehindMissesNothingOfItsPublishers() {
+    aside(
+        c ->
+            c.subscribe(
+                type("go"),
+                e -> {
+                  unblocked.await();
+                  c.subscribe(type("later"), seen::add);
+                }));
+    Port feed = defcon.openPort("feed", Label.PUBLIC);
+    feed.publish(event(feed, "go", 0));
+
+    int sent = fill(feed, "later", 0);
+    unblock();
+    settle();
+
+    assertThat(seen).hasSize(sent);
+  }
+
+  @Test
+  void aSteadySourceIsNotToBlameForAReceiverThatIsTooSlowForIt() {
+    restart(SMALL.with(Limit.LAG_TIME, Duration.ofMillis(50)));
+    class Beat {
+      void go(UnitContext c) {
+        c.publish(c.createEvent().addPart("type", "beat"));
+        c.schedule(Duration.ofMillis(1), () -> go(c));
+      }
+    }
+    defcon
+        .openPort("slow", Label.PUBLIC)
+        .subscribe(type("beat"), e -> LockSupport.parkNanos(20_000_000));
+    deploy(unit(c -> c.subscribe(type("beat"), seen::add)));
+    UnitHandle source = defcon.deployTrusted("source", unit(c -> new Beat().go(c)));
+
+    until(() -> heard.limits.contains(Limit.LAG_TIME));
+    int before = seen.size();
+    until(() -> seen.size() > before + 300);
+
+    assertThat(source.state()).isEqualTo(UnitHandle.State.RUNNING);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aLoopOfLargeEventsFailsLongBeforeItHasAMillion(boolean moved) {
+    AtomicInteger turns = new AtomicInteger();
+    Scripts.Start doubles =
+        c ->
+            c.subscribe(
+                type("big"),
+                e -> {
+                  turns.incrementAndGet();
+                  c.publish(c.cloneEvent(e, Label.PUBLIC));
+                  c.publish(c.cloneEvent(e, Label.PUBLIC));
+                });
+    UnitHandle loop = moved ? aside(doubles) : deploy(unit(doubles));
 
     send(event -> event.addPart("type", "big").addPart("text", "x".repeat(100_000)));
 

@@ -1,5 +1,7 @@
 package io.defcon.gateway;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import io.defcon.Limit;
 import io.defcon.Limits;
@@ -15,7 +17,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+
 /** A client whose filters cannot keep up loses its own subscriptions, and nobody else does. */
 @org.junit.jupiter.api.Tag("slow")
 class CostlyFiltersTest extends Fleet {
@@ -44,7 +46,10 @@ class CostlyFiltersTest extends Fleet {
   @Test
   void itIsMovedAsideAndThenCutOff() throws IOException {
     startOpen(builder());
-    String terms = IntStream.range(0, 250).mapToObj(n -> "text LIKE '%w" + n + "x%'").collect(Collectors.joining(" OR "));
+    String terms =
+        IntStream.range(0, 250)
+            .mapToObj(n -> "text LIKE '%w" + n + "x%'")
+            .collect(Collectors.joining(" OR "));
     List<String> paths = new ArrayList<>();
     for (int i = 0; i < 50; i++) {
       paths.add(a.subscribe("{`selector`: `" + terms + " OR n = " + i + "`}"));

@@ -8,6 +8,7 @@ import cases.Callbacks;
 import cases.Flows;
 import cases.Hogs;
 import hosts.Unshared;
+import io.defcon.Event;
 import io.defcon.FailurePolicy;
 import io.defcon.FreezableList;
 import io.defcon.Label;
@@ -28,6 +29,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
@@ -111,6 +113,45 @@ class ChildFaultTest extends HostTest {
             cause -> assertThat(cause).hasMessage("The child JVM 'small' ended with status 137."));
     defcon.close();
     assertThat(seen).containsExactly(Map.of("x", sent), Map.of("x", sent));
+  }
+
+  @Test
+  void aChildThatHangsHoldsUpOnlyItsOwnInputAndIsCutOffIfOthersNeedThat() throws Exception {
+    restart(
+        Limits.defaults()
+            .with(Limit.MAILBOX, 100)
+            .with(Limit.SOFT_BACKLOG, 100)
+            .with(Limit.LAG_TIME, Duration.ofMillis(100)));
+    UnitHandle slow =
+        deploy(
+            Level.WOVEN
+                .spec(Callbacks.Relay.class)
+                .config("from", "x")
+                .config("to", "y")
+                .config("times", 0));
+    List<Event> others = watch(Label.PUBLIC, "n >= 0");
+    Port unrelated = defcon.openPort("unrelated", Label.PUBLIC);
+    ProcessHandle child = process();
+    signal("STOP", child);
+    int sent = 0;
+    try {
+      port.publish(port.createEvent().addPart("type", "x").addPart("n", sent++));
+      for (int i = 0; i < 5_000; i++) {
+        unrelated.publish(unrelated.createEvent().addPart("type", "z").addPart("n", sent++));
+      }
+      assertThat(limits).doesNotContain(Limit.LAG_TIME);
+
+      while (!limits.contains(Limit.LAG_TIME)) {
+        sent += port.tryPublish(port.createEvent().addPart("type", "x").addPart("n", sent)) ? 1 : 0;
+        LockSupport.parkNanos(500_000);
+      }
+    } finally {
+      signal("CONT", child);
+    }
+
+    assertThat(takeThrown()).singleElement().asString().contains("held up others");
+    assertThat(slow.state()).isEqualTo(State.FAILED);
+    assertThat(others).hasSize(sent);
   }
 
   @Test

@@ -109,7 +109,7 @@ final class Agenda {
       own.add(item);
       if (!(item instanceof Release
           || Router.isMarker(item)
-          || (item instanceof Envelope event && event.isInternal()))) {
+          || (Inflow.Passed.contents(item) instanceof Envelope event && event.isInternal()))) {
         return;
       }
     }

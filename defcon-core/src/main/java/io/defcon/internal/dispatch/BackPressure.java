@@ -62,7 +62,7 @@ public final class BackPressure {
     long now = System.nanoTime();
     fedAt = now;
     any = true;
-    Jam jam = jams.computeIfAbsent(at, Jam::new);
+    Jam jam = jams.computeIfAbsent(at, throttle -> new Jam(throttle, now));
     Tenant flooder = jam.arrived(receiver, message, weight, now);
     if (flooder == null) {
       return false;
@@ -70,7 +70,7 @@ public final class BackPressure {
       return !at.isWorkers && jam.isOverflowing();
     } else if (flooder.canStepAside()) {
       flooder.stepAside(Limit.MAILBOX, "It floods a receiver, so its turns wait for that.");
-    } else if (flooder.relay == null) {
+    } else if (!flooder.isAside()) {
       jam.feed(weight);
     }
     jam.hold(flooder);
@@ -132,17 +132,17 @@ public final class BackPressure {
 
   /** A receiver that keeps working is not to blame for a flood. */
   private static boolean isTooLate(Jam jam, @Nullable Tenant feeder, long now) {
-    boolean stalled = jam.isStalled(now);
+    boolean atFault = jam.isAtFault(now);
     return jam.isOverdue(now)
-        && (feeder == null || feeder.hasUnits ? stalled : !feeder.patient)
+        && (feeder == null || feeder.hasUnits ? atFault : !feeder.patient)
         && jam.holdsUpOthers(feeder);
   }
 
-  /** A deployment whose turns wait for a stalled receiver is not the laggard. */
+  /** A deployment whose turns wait for a receiver that is at fault is not the laggard. */
   private Jam laggardBehind(Jam jam, long now) {
     Tenant own = jam.at.tenant;
     return jams.values().stream()
-        .filter(next -> own.hasUnits && next.holds(own) && next.isStalled(now))
+        .filter(next -> own.hasUnits && next.holds(own) && next.isAtFault(now))
         .findFirst()
         .orElse(jam);
   }

@@ -236,7 +236,7 @@ public final class Dispatcher {
   public Thread newThread(String name, Runnable body) {
     AtomicReference<Roster<Thread>.Seat> seat = new AtomicReference<>();
     Thread thread =
-        new UnitThread(
+        UnitThread.apartFromCaller(
             this,
             "defcon-" + name,
             () -> {

@@ -46,7 +46,8 @@ final class Forecast extends Round {
     blocked = false;
     events = 0;
     for (int i = 0; i < Math.min(reach, queue.size()) && !blocked; i++) {
-      if (queue.get(i) instanceof Envelope event && !Worker.isDiscarded(event)) {
+      if (Inflow.Passed.contents(queue.get(i)) instanceof Envelope event
+          && !Worker.isDiscarded(event)) {
         begin(event, index.lastOrder());
         Group found = index.search(this);
         if (found != null) {

@@ -11,6 +11,9 @@ import org.jspecify.annotations.Nullable;
  * The side of a worker that other threads use, kept apart from the fields it writes all the time.
  */
 final class Intake {
+  /** How many items may have left an inflow before the senders see them gone from the inbox. */
+  private static final int UNCOMMITTED = 1_024;
+
   final Inbox<Object> inbox = new Inbox<>();
 
   /** Other threads read its summary, and take the first steps of a search. */
@@ -23,6 +26,9 @@ final class Intake {
 
   /** The bytes that wait, in {@link Bill}s. */
   final Backlog billed;
+
+  /** What counts its events, if only its own tenants wait for it. Set before anyone sends. */
+  @Nullable Inflow inflow;
 
   /** Whether the worker has side workers, for which it needs every event. */
   volatile boolean relays;
@@ -59,7 +65,11 @@ final class Intake {
   }
 
   boolean holds(long items) {
-    return inbox.holds(items - ownBacklog.get()) || billed.isFull();
+    Inflow apart = inflow;
+    // A child JVM's worker makes everyone wait only for what its inflow does not count.
+    return apart == null
+        ? inbox.holds(items - ownBacklog.get()) || billed.isFull()
+        : backlog() - apart.events() >= items + UNCOMMITTED;
   }
 
   boolean isEmpty() {

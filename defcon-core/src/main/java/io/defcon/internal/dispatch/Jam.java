@@ -35,6 +35,10 @@ final class Jam {
   }
 
   final Throttle at;
+  private final long halfFullAt;
+
+  /** Whether it first filled so slowly that its receiver, and no flood, is the cause. */
+  private boolean gradual;
 
   private final Map<Tenant, Run> answers = new HashMap<>();
 
@@ -61,8 +65,9 @@ final class Jam {
   private long taken = -1;
   private long takenAt;
 
-  Jam(Throttle at) {
+  Jam(Throttle at, long now) {
     this.at = at;
+    this.halfFullAt = now;
   }
 
   /**
@@ -75,6 +80,7 @@ final class Jam {
     if (!at.backlog.isFull()) {
       return null;
     } else if (filling != at.backlog.fillings()) {
+      gradual |= filling == 0 && now - halfFullAt > at.tenant.quota.nanos(Limit.LAG_TIME);
       filling = at.backlog.fillings();
       inputs.clear();
       flooders.clear();
@@ -82,13 +88,21 @@ final class Jam {
       fed = 0;
       fullSince = now;
     }
-    through = at.isWorkers ? receiver.home : receiver.worker();
+    through = at.isWorkers ? passingWorker(receiver, message) : receiver.worker();
     flooded |= flooder != null;
     if (flooder == null) {
       feed(weight);
       inputs.add(Cause.inputOf(message));
     }
     return flooder;
+  }
+
+  /** The worker that sends to a side worker or to a child JVM's, unless a port does so itself. */
+  private static @Nullable Worker passingWorker(Tenant receiver, Message message) {
+    Tenant sender = message.role().tenant();
+    return receiver.isAside()
+        ? receiver.home
+        : sender.hasUnits && !receiver.covers(sender) ? sender.home : null;
   }
 
   private @Nullable Tenant flooderOf(Message message, Backlog.Weight weight) {
@@ -133,7 +147,8 @@ final class Jam {
   void delivered(Message message, Tenant receiver) {
     List<Tenant> senders = senders(message);
     // A port that publishes too is one tenant with its handlers, and its events are still input.
-    if (receiver != at.tenant && !(at.tenant.hasUnits && senders.contains(at.tenant))) {
+    if (!at.tenant.covers(receiver)
+        && senders.stream().noneMatch(from -> from.hasUnits && at.tenant.covers(from))) {
       senders.forEach(
           from -> audiences.computeIfAbsent(from, any -> new HashSet<>()).add(receiver));
     }
@@ -184,13 +199,13 @@ final class Jam {
     return now - fullSince > at.tenant.quota.nanos(Limit.LAG_TIME);
   }
 
-  /** Whether its receiver has taken nothing for that long. Ask it often. */
-  boolean isStalled(long now) {
+  /** Whether its receiver is to blame, though a deployment feeds it. Ask it often. */
+  boolean isAtFault(long now) {
     if (taken != at.backlog.taken()) {
       taken = at.backlog.taken();
       takenAt = now;
     }
-    return now - takenAt > at.tenant.quota.nanos(Limit.LAG_TIME);
+    return gradual || now - takenAt > at.tenant.quota.nanos(Limit.LAG_TIME);
   }
 
   /** Gives its receiver the whole time again. */

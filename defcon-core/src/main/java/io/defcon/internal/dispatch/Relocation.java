@@ -133,7 +133,7 @@ final class Relocation {
       return false;
     }
     Group found = home.index().search(new Reading(state));
-    return relays.stream().anyMatch(relay -> relay.wants(state))
+    return relays.stream().anyMatch(relay -> relay.inflow.wants(state))
         || (found != null
             && Group.anyMatch(
                 found,
@@ -152,7 +152,7 @@ final class Relocation {
         dispatcher.addSide(side, () -> home.retention.copyTo(side));
     relays.add(relay);
     home.review();
-    tenant.relay = relay;
+
     moving.putAll(withdraw(tenant, side));
     moving.forEach((order, receiver) -> receiver.enter(side.index(), order));
     side.index().continueFrom(home.index());
@@ -173,7 +173,6 @@ final class Relocation {
     withdraw(relay.tenant, home)
         .values()
         .forEach(receiver -> receiver.enter(index, index.lastOrder() + 1));
-    relay.tenant.relay = null;
 
     relays.remove(relay);
     side.retention.close();

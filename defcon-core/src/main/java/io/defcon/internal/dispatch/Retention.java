@@ -53,6 +53,7 @@ public final class Retention {
   /** Any thread, before the worker has begun. The parts of the events in its inbox. */
   Set<LabelledPart[]> waiting() {
     return worker.intake().inbox.waiting().stream()
+        .map(Inflow.Passed::contents)
         .filter(Envelope.class::isInstance)
         .map(event -> ((Envelope) event).shared())
         .collect(Collectors.toSet());
@@ -79,6 +80,11 @@ public final class Retention {
   /** A side worker has ended. */
   void close() {
     rules.members().forEach(member -> ((Keeper) member).rule.forget((Keeper) member));
+  }
+
+  /** Any thread. Whether it has ever kept events. */
+  boolean isUsed() {
+    return used;
   }
 
   /** Whether the running callback is for a retained event. */

@@ -49,6 +49,11 @@ final class Router {
     }
 
     void send(Envelope event) {
+      Inflow inflow = intake.inflow;
+      if (inflow != null) {
+        inflow.send(event);
+        return;
+      }
       intake.send(event);
       if (event.writtenBytes() >= Bill.LEAST_EVENT_BYTES) {
         bill(event);

@@ -66,7 +66,7 @@ final class RunawayCheck {
     long events = 0;
     for (Collection<Object> queue : queues) {
       for (Object queued : queue) {
-        Object item = queued instanceof Relay.Passed passed ? passed.message() : queued;
+        Object item = Inflow.Passed.contents(queued);
         if (item instanceof Message message && !Worker.isDiscarded(message)) {
           long bytes = Backlog.inHeap(Envelope.of(message.state()).writtenBytes());
           long count = Math.max(1, Math.min(limit / 4, bytes / bytesPerEvent));

@@ -1,7 +1,7 @@
 package io.defcon.internal.dispatch;
 
+import io.defcon.Label;
 import io.defcon.Limit;
-import io.defcon.internal.flow.Parts;
 import io.defcon.internal.flow.Quota;
 import io.defcon.internal.sandbox.UsageAccount;
 import java.util.function.BiConsumer;
@@ -23,8 +23,8 @@ public final class Tenant extends UsageAccount {
     /** On the worker that they have left, once their subscriptions are out of its index. */
     void movedTo(Worker worker);
 
-    /** False only if none of them could be shown any part. */
-    boolean maySee(Parts state);
+    /** False only if none of them could be shown a part with this label. */
+    boolean maySee(Label part);
 
     /** Tells the host of a limit that has taken effect. */
     void limitReached(Limit limit, String effect);
@@ -49,9 +49,6 @@ public final class Tenant extends UsageAccount {
 
   /** Whether it is an input that can wait for ever, such as a file. */
   volatile boolean patient;
-
-  /** The way to its side worker, while it has one. */
-  volatile @Nullable Relay relay;
 
   /** Whether a request to move it is on its way. A race only repeats that. */
   volatile boolean moveAsked;
@@ -90,6 +87,9 @@ public final class Tenant extends UsageAccount {
   /** Takes up its members, or lets go of them when they have ended. */
   public void attach(@Nullable Members present) {
     members = present;
+    if (hasUnits && home.residents != null) {
+      home.residents.set(this, present != null);
+    }
   }
 
   /** Says that no receiver is to be cut off for making this input wait. */
@@ -104,7 +104,7 @@ public final class Tenant extends UsageAccount {
 
   /** Whether it shares a worker that it could be moved from. */
   public boolean canStepAside() {
-    return relay == null && home.canShed() && home.dispatcher().hasRoomAside();
+    return !isAside() && home.canShed() && home.dispatcher().hasRoomAside();
   }
 
   /** Has it moved to a side worker before that runs what is posted next, if it can be. */
@@ -114,9 +114,9 @@ public final class Tenant extends UsageAccount {
 
   /** On its worker. Notes that it has subscribed, or changed an input label. */
   public void wantsMore() {
-    Relay way = relay;
-    if (way != null) {
-      way.wantsMore();
+    Inflow inflow = worker.intake().inflow;
+    if (inflow != null) {
+      inflow.wantsMore(this);
     }
   }
 
@@ -127,8 +127,7 @@ public final class Tenant extends UsageAccount {
 
   /** About how many bytes they take. */
   public long waitingBytes() {
-    Relay way = relay;
-    return way == null ? home.load.bytes() : way.bytes();
+    return worker.load.bytes();
   }
 
   /** Runs bookkeeping now if the caller is its worker, or else as {@link #post}. */
@@ -156,6 +155,15 @@ public final class Tenant extends UsageAccount {
     if (present != null) {
       present.sampled(heapBytes);
     }
+  }
+
+  boolean isAside() {
+    return worker != home;
+  }
+
+  /** Whether another is this one, or one of the child JVM's deployments that this stands for. */
+  boolean covers(Tenant other) {
+    return other == this || (home.residents != null && this == home.host && other.home == home);
   }
 
   private Worker entrance() {

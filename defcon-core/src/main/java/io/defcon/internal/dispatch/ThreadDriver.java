@@ -72,9 +72,9 @@ public final class ThreadDriver implements Driver {
     } catch (GivenUp e) {
       throw e;
     } catch (RuntimeException | Error e) {
-if (e instanceof OutOfMemoryError) {
-dispatcher.watchdog().heap.ranOutWithout(0);
-}
+      if (e instanceof OutOfMemoryError) {
+        dispatcher.watchdog().heap.ranOutWithout(0);
+      }
       dispatcher.notifier().fault("A worker failed, and goes on with its next event", e);
       return true;
     }

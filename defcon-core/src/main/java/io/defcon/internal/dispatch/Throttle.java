@@ -5,6 +5,7 @@ import io.defcon.Limit;
 import io.defcon.internal.flow.Parts;
 import io.defcon.internal.queue.Backlog;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** One receiver's backlog, with what {@link BackPressure} needs to make its feeders wait. */
@@ -14,7 +15,7 @@ public final class Throttle {
 
   final Tenant tenant;
 
-  /** Whether it is a side worker's, whose loops the hard limit on the backlog ends. */
+  /** Whether it is a worker's, whose loops the hard limit on the backlog ends. */
   final boolean isWorkers;
 
   private volatile @Nullable Consumer<String> cutOff;
@@ -42,8 +43,13 @@ public final class Throttle {
 
   /** What a state adds to the backlog of a receiver at a label, or of one that sees all. */
   public static Backlog.Weight weigh(Parts state, @Nullable Label viewer) {
-    long all = state.bytesSeenAt(null);
-    return Backlog.Weight.of(viewer == null ? all : state.bytesSeenAt(viewer), all);
+    return weighSeen(state, part -> viewer == null || part.canFlowTo(viewer));
+  }
+
+  static Backlog.Weight weighSeen(Parts state, Predicate<Label> sees) {
+    return new Backlog.Weight(
+        Backlog.EVENT_BYTES + Backlog.inHeap(state.bytes(sees)),
+        Backlog.inHeap(state.bytes(sees.negate())));
   }
 
   /** On a receiver's worker, once a state has been counted in for it. */
@@ -63,12 +69,11 @@ public final class Throttle {
     return cutOff != null;
   }
 
-  /** Does nothing the second time. */
   void cutOff(String why) {
     Consumer<String> action;
     synchronized (this) {
       action = cutOff;
-      cutOff = null;
+      cutOff = isWorkers ? cutOff : null; // A child JVM's worker serves the next.
     }
     if (action != null) {
       action.accept(why);

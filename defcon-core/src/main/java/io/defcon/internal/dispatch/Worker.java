@@ -59,6 +59,9 @@ public final class Worker {
   /** Null unless this is a side worker, which runs one tenant of that. */
   final @Nullable Worker home;
 
+  /** Null unless it is a child JVM's. */
+  final @Nullable Residents residents;
+
   final Relocation relocation;
   private final FairShare fairShare = new FairShare(this);
 
@@ -126,6 +129,11 @@ public final class Worker {
 
     this.load = new WorkerLoad(dispatcher, intake, agenda.own);
     this.outbox = new Outbox(this, id, agenda.own);
+    this.residents = batches ? new Residents() : null;
+    if (batches) {
+      host.attach(residents);
+      intake.inflow = new Inflow(host, this);
+    }
   }
 
   /** Any thread. */
@@ -210,6 +218,7 @@ public final class Worker {
     Worker side = new Worker(dispatcher, id, false, this);
     side.driver = driver;
     side.guest = tenant;
+    side.intake.inflow = new Inflow(tenant, side);
     side.review();
     return side;
   }
@@ -244,13 +253,16 @@ public final class Worker {
   /** Between two batches. Whether it must take no item now. */
   boolean isHeld() {
     BackPressure pressure = dispatcher.backPressure;
+    // A home that is held takes nothing, and may be waiting for this very worker.
     return pressure.holds(this)
-        || (home != null && guest != null && (outbox.isAheadOf(home) || pressure.holds(guest)));
+        || (home != null
+            && guest != null
+            && ((outbox.isAheadOf(home) && !pressure.holds(home)) || pressure.holds(guest)));
   }
 
-  /** Any thread. Whether nothing runs on it either. */
-  boolean isIdle() {
-    return intake.isEmpty() && intake.phase.get() % 2 == 0;
+  /** Any thread. Whether its thread is waiting for work. */
+  boolean isResting() {
+    return intake.phase.get() % 2 == 0;
   }
 
   /** The items that wait, for a look that takes nothing out. */
@@ -353,9 +365,7 @@ public final class Worker {
 
   /** Notes that a unit's input label has changed in one tag. */
   public void relabel(Reader reader, Label label, Tag tag) {
-    if (guest != null) {
-      guest.wantsMore();
-    }
+    Role.of(reader.author).tenant().wantsMore();
     if (index.relabel(reader, label, tag) && rounds.round.isRunning()) {
       rounds.round.noteNewReaderOf(tag);
     }
@@ -406,9 +416,11 @@ public final class Worker {
     }
     int events = 0;
     for (; events < ahead.events() && batch.isOpen(); events++) {
-      Object item = requireNonNull(agenda.next());
+      Object taken = requireNonNull(agenda.next());
+      Object item = taken instanceof Inflow.Passed passed ? passed.open() : taken;
       if (item instanceof Envelope event) {
-        deliver(event, index.descend(event));
+        outbox.nextTurn(careful || event.isTraced());
+        rounds.run(event, index.descend(event));
       } else {
         ((Runnable) item).run();
       }
@@ -425,9 +437,8 @@ public final class Worker {
     outbox.nextTurn(true);
     if (item instanceof Envelope event) {
       dispatch(event);
-    } else if (item instanceof Relay.Passed passed) {
-      passed.backlog().remove(passed.weight());
-      dispatch(passed.message());
+    } else if (item instanceof Inflow.Passed passed) {
+      dispatch(passed.open());
     } else if (item instanceof Release release) {
       catchUp(release);
     } else if (item instanceof Controls.Counted counted) {
@@ -469,7 +480,7 @@ public final class Worker {
     rounds.renew(review() ? dispatcher.backPressure : null);
     agenda.pause();
     if ((home != null || !dispatcher.hasOneWorker()) && controls.isSettled()) {
-      index.summarise();
+      index.summarise(intake.inflow != null);
     }
     load.commit();
   }

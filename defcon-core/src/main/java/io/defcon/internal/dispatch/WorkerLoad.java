@@ -35,7 +35,12 @@ public final class WorkerLoad {
 
   /** Any thread. About how many bytes they take. */
   public long bytes() {
-    return events() * Backlog.EVENT_BYTES + intake.billed.bytes();
+    return intake.inflow == null ? events() * Backlog.EVENT_BYTES + counted() : counted();
+  }
+
+  private long counted() {
+    Inflow inflow = intake.inflow;
+    return intake.billed.bytes() + (inflow == null ? 0 : inflow.bytes());
   }
 
   /** The worker, after a callback. Takes a look if its own queue has grown much. */
@@ -70,7 +75,7 @@ public final class WorkerLoad {
     }
     intake.inbox.commit();
     nextLook = own.size() + step;
-    if (runaways.isDue(intake.backlog(), intake.billed.bytes())) {
+    if (runaways.isDue(intake.backlog(), counted())) {
       runaways.check(List.of(own, intake.inbox.waiting()));
     }
   }

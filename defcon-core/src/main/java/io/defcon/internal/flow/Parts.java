@@ -8,6 +8,7 @@ import io.defcon.internal.selector.Selectable;
 import io.defcon.internal.selector.Truth;
 import io.defcon.internal.value.Numbers;
 import java.util.Arrays;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -161,19 +162,19 @@ public abstract class Parts implements Selectable<Label> {
     return column.name.length() + Handle.bytes(data(column));
   }
 
-  /** The same for all the parts that can flow to a label, or with none for all that there are. */
-  public final long bytesSeenAt(@Nullable Label viewer) {
+  /** The same for all the parts whose labels pass a test. */
+  public final long bytes(Predicate<Label> counts) {
     long sum = 0;
     for (Column column : shape.columns()) {
-      sum += viewer == null || label(column).canFlowTo(viewer) ? bytes(column) : 0;
+      sum += counts.test(label(column)) ? bytes(column) : 0;
     }
     return sum;
   }
 
-  /** Whether some part's secrecy is within a label's. */
-  public final boolean isClearedAt(Label viewer) {
+  /** Whether some part's label passes a test. */
+  public final boolean hasLabel(Predicate<Label> test) {
     for (Column column : shape.columns()) {
-      if (viewer.secrecy().containsAll(label(column).secrecy())) {
+      if (test.test(label(column))) {
         return true;
       }
     }

@@ -17,6 +17,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,6 +39,9 @@ public final class Index {
 
   /** Null until it is asked for. */
   private volatile @Nullable Summary summary;
+
+  /** The same without the host's own subscriptions. */
+  private volatile @Nullable Summary ofReaders;
 
   /** Changes after each change to the tree, and is never 0. */
   private volatile int version = 1;
@@ -69,6 +73,10 @@ public final class Index {
     Summary current = summary;
     if (current != null) {
       nodes.forEach(current::add);
+    }
+    Summary readers = ofReaders;
+    if (readers != null && entry.principal != null) {
+      nodes.forEach(readers::add);
     }
   }
 
@@ -131,11 +139,22 @@ public final class Index {
   /**
    * Between two callbacks: makes a summary if there is none, or if it covers much that has gone.
    */
-  public void summarise() {
+  public void summarise(boolean readersApart) {
     if (summary == null || gone >= size + MIN_GONE) {
       summary = new Summary(root);
       gone = 0;
+      if (readersApart) {
+        Summary readers = new Summary(new Node(null, this, 0));
+        find(each -> each.principal != null)
+            .forEach(each -> Stream.of(((Indexed) each).nodes).forEach(readers::add));
+        ofReaders = readers;
+      }
     }
+  }
+
+  /** Any thread. As {@link #summary}, for units and ports alone, if that has been asked for. */
+  public @Nullable Summary summaryOfReaders() {
+    return ofReaders;
   }
 
   /** Gives later subscriptions orders above those of another index. */

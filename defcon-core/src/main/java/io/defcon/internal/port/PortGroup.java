@@ -6,7 +6,6 @@ import io.defcon.host.Port;
 import io.defcon.host.ResourceUse;
 import io.defcon.internal.dispatch.Tenant;
 import io.defcon.internal.dispatch.Worker;
-import io.defcon.internal.flow.Parts;
 import io.defcon.internal.queue.Backlog;
 import io.defcon.internal.queue.Roster;
 import java.time.Duration;
@@ -86,8 +85,8 @@ public final class PortGroup implements Tenant.Members {
   public void movedTo(Worker worker) {}
 
   @Override
-  public boolean maySee(Parts state) {
-    return labels.stream().anyMatch(state::isClearedAt);
+  public boolean maySee(Label part) {
+    return labels.stream().anyMatch(part::canFlowTo);
   }
 
   @Override

@@ -44,12 +44,7 @@ public final class Backlog {
    * @param bytes for all that the receiver can see
    * @param hiddenBytes for the rest, which counts towards the total alone
    */
-  public record Weight(long bytes, long hiddenBytes) {
-    /** Takes the written size of what the receiver can see, and of the whole event. */
-    public static Weight of(long seen, long all) {
-      return new Weight(EVENT_BYTES + inHeap(seen), inHeap(Math.max(0, all - seen)));
-    }
-  }
+  public record Weight(long bytes, long hiddenBytes) {}
 
   private final Total total;
   private final int maxEvents;

@@ -49,11 +49,12 @@ public final class ListenerNotifier {
   public void fault(String what, Throwable cause) {
     long count = faults.incrementAndGet();
     try {
-if (Long.bitCount(count) == 1) {
-LOGGER.log(System.Logger.Level.ERROR, what + " (fault " + count + " of this runtime)", cause);
-}
-} catch (OutOfMemoryError e) {
-// A thread of the runtime's must outlive a full heap, which is reported in its own way.
-}
+      if (Long.bitCount(count) == 1) {
+        LOGGER.log(
+            System.Logger.Level.ERROR, what + " (fault " + count + " of this runtime)", cause);
+      }
+    } catch (OutOfMemoryError e) {
+      // A thread of the runtime's must outlive a full heap, which is reported in its own way.
+    }
   }
 }

@@ -1,5 +1,7 @@
 package io.defcon.internal.sandbox;
 
+import java.security.PrivilegedAction;
+
 /** A thread of a runtime. It finds its current unit by a field, where others need a look-up. */
 public final class UnitThread extends Thread {
   /** Room for the default limit on frames even if they are large. Only what is used is resident. */
@@ -16,6 +18,15 @@ public final class UnitThread extends Thread {
     super(null, body, name, STACK_BYTES, false);
     this.runtime = runtime;
     setDaemon(true);
+  }
+
+  /**
+   * The same, on a stack that may have a unit's frames. Up to JDK 23 it would keep their jar alive.
+   */
+  @SuppressWarnings("removal")
+  public static UnitThread apartFromCaller(Object runtime, String name, Runnable body) {
+    return java.security.AccessController.doPrivileged(
+        (PrivilegedAction<UnitThread>) () -> new UnitThread(runtime, name, body));
   }
 
   /** The calling thread's slot. */

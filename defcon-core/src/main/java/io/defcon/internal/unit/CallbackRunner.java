@@ -245,17 +245,17 @@ abstract class CallbackRunner extends Reader {
 
   /** Call it inside the callback, since describing an exception can run the unit's code. */
   final void threw(Throwable raw, boolean fatal) {
-try {
-judgeException(raw, fatal);
-} catch (OutOfMemoryError e) {
-// The callback must still end. The host hears of the full heap, if not of this.
-if (!worker.watchdog.heap.ranOutWithout(0) || fatal) {
-throw e;
-}
-}
-}
+    try {
+      judgeException(raw, fatal);
+    } catch (OutOfMemoryError e) {
+      // The callback must still end. The host hears of the full heap, if not of this.
+      if (!worker.watchdog.heap.ranOutWithout(0) || fatal) {
+        throw e;
+      }
+    }
+  }
 
-private void judgeException(Throwable raw, boolean fatal) {
+  private void judgeException(Throwable raw, boolean fatal) {
     Throwable thrown =
         isOthersHeap(raw)
             ? new IllegalStateException(

@@ -118,6 +118,9 @@ class Context implements UnitContext {
 
   private void reindex(Tag tag) {
     Label in = unit.in();
+    if (!unit.isRoot()) {
+      unit.family.noteReader(in);
+    }
     unit.tenant.execute(() -> unit.worker.relabel(unit, in, tag));
   }
 

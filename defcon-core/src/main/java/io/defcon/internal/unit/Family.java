@@ -1,5 +1,6 @@
 package io.defcon.internal.unit;
 
+import io.defcon.Label;
 import io.defcon.Limit;
 import io.defcon.LimitExceededException;
 import io.defcon.Limits;
@@ -9,7 +10,6 @@ import io.defcon.internal.dispatch.Tenant;
 import io.defcon.internal.dispatch.Worker;
 import io.defcon.internal.entropy.Entropy;
 import io.defcon.internal.flow.Labels;
-import io.defcon.internal.flow.Parts;
 import io.defcon.internal.flow.Quota;
 import io.defcon.internal.queue.Backlog;
 import io.defcon.internal.queue.Roster;
@@ -18,10 +18,12 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A deployment with all its descendants. They share a worker and their limits. Thread-safe. */
 final class Family implements Tenant.Members {
   private static final int MAX_THREADS_GIVEN_UP = 4;
+  private static final int MAX_TAGS_NOTED = 64;
 
   private final String name;
 
@@ -39,6 +41,10 @@ final class Family implements Tenant.Members {
   final Deployment handle;
   private volatile UnitInstance root;
   private volatile boolean failedForMemory;
+
+  /** All the secrecy that its descendants have had. Null if that could be any. */
+  private volatile @Nullable Label descendantsRead = Label.PUBLIC;
+
   private final Roster<UnitInstance> descendants = new Roster<>();
   private final Map<String, Role> roles = new ConcurrentHashMap<>();
 
@@ -171,6 +177,7 @@ final class Family implements Tenant.Members {
         pullThreads += pulls ? 1 : 0;
         descendantsStarted++;
         unit.seat = descendants.add(unit);
+        noteReader(unit.in());
       }
     }
     if (reached == null) {
@@ -258,10 +265,23 @@ final class Family implements Tenant.Members {
     live().forEach(unit -> unit.moveTo(worker));
   }
 
-  /** Descendants can have any labels, and are too many to ask. */
   @Override
-  public boolean maySee(Parts state) {
-    return !roles.isEmpty() || state.isClearedAt(root.in());
+  public boolean maySee(Label part) {
+    Label others = descendantsRead;
+    return others == null
+        || root.in().secrecy().containsAll(part.secrecy())
+        || others.secrecy().containsAll(part.secrecy());
+  }
+
+  /** Notes a descendant's input label, or with null that one may come to have any. */
+  synchronized void noteReader(@Nullable Label in) {
+    Label known = descendantsRead;
+    if (known != null && (in == null || !known.secrecy().containsAll(in.secrecy()))) {
+      descendantsRead =
+          in == null || known.secrecy().size() + in.secrecy().size() > MAX_TAGS_NOTED
+              ? null
+              : known.join(in);
+    }
   }
 
   @Override

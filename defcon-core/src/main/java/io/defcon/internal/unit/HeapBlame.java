@@ -44,11 +44,12 @@ final class HeapBlame implements HeapWatch.Observer {
   }
 
   @Override
-public boolean isReady() {
-return suspects.stream().allMatch(family -> family.memory.isCurrent());
-}
+  public boolean isReady() {
+    return suspects.stream().allMatch(family -> family.memory.isCurrent());
+  }
 
-@Override public void verdict() {
+  @Override
+  public void verdict() {
     judge(suspects);
     suspects = List.of();
   }

@@ -34,7 +34,7 @@ final class KeptMemory {
   /** Whether a weighing is on its way. Only the watchdog asks for a first. */
   private volatile boolean pending;
 
-private volatile boolean current = true;
+  private volatile boolean current = true;
 
   /** What the last weighing found, and the allocation by then. */
   private record Result(long bytes, long steps, boolean grew, long allocated, long at, long took) {}
@@ -85,8 +85,9 @@ private volatile boolean current = true;
 
   /** Has it weighed before its next event. */
   void request() {
-    if (family.placement.site() == null && !pending) { pending = true;
-current = false;
+    if (family.placement.site() == null && !pending) {
+      pending = true;
+      current = false;
       family.tenant.post(() -> weigh(family.tenant.canStepAside()));
     }
   }
@@ -123,12 +124,15 @@ current = false;
     long bytes = all.bytes();
     boolean grew =
         bytes - last.bytes >= Math.max(LEAST_GROWTH_BYTES, (allocated - last.allocated) / 16);
-    last = new Result(bytes, all.steps(), grew, allocated, now, now - start); check();
-current = true; }
+    last = new Result(bytes, all.steps(), grew, allocated, now, now - start);
+    check();
+    current = true;
+  }
 
-/** Whether the last weighing that was asked for has ended. */
-boolean isCurrent() {
-return current; }
+  /** Whether the last weighing that was asked for has ended. */
+  boolean isCurrent() {
+    return current;
+  }
 
   /** Fails the family if it is over. */
   void check() {

@@ -37,6 +37,7 @@ final class ManagedReceiver extends Receiver {
     this.routing = new ManagedRouting(owner, endorsers, condition, options.instanceTags);
     this.entropy = owner.entropy.fork();
     this.role = owner.family.roleOf(blueprint);
+    owner.family.noteReader(null);
   }
 
   @Override

@@ -25,9 +25,9 @@ public final class HeapWatch {
     void alarm();
 
     /** Whether it has found out what it can since then. */
-boolean isReady();
+    boolean isReady();
 
-/** It is time to tell the host. */
+    /** It is time to tell the host. */
     void verdict();
   }
 

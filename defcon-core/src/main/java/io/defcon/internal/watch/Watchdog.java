@@ -79,8 +79,6 @@ public final class Watchdog {
     }
   }
 
-  
-
   private void sample(long linger) {
     boolean lapses = ++samples % SAMPLES_PER_LAPSE == 0;
     long heapBytes = heap.sample();

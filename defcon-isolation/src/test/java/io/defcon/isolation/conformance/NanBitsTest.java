@@ -1,6 +1,7 @@
 package io.defcon.isolation.conformance;
 
 import java.util.List;
+
 /**
  * No unit can tell one NaN from another. Which of two an operation gives depends on whether the JIT
  * has compiled it, and so on what the jar's other units have run.
@@ -35,7 +36,9 @@ class NanBitsTest extends Conformance {
         way("shows(b -> b.asDoubleBuffer().put(0).put(new double[] {odd()}))"),
         way("shows(b -> b.asDoubleBuffer().put(1, new double[] {odd()}))"),
         way("shows(b -> b.asFloatBuffer().put(1, new float[] {0, 0, oddFloat()}, 1, 2))"),
-        way("shows(b -> b.asDoubleBuffer().put(java.nio.DoubleBuffer.wrap(new double[] {0, odd()})))"),
-        way("shows(b -> b.asDoubleBuffer().put(1, java.nio.DoubleBuffer.wrap(new double[] {odd()}), 0, 1))"));
+        way(
+            "shows(b -> b.asDoubleBuffer().put(java.nio.DoubleBuffer.wrap(new double[] {0, odd()})))"),
+        way(
+            "shows(b -> b.asDoubleBuffer().put(1, java.nio.DoubleBuffer.wrap(new double[] {odd()}), 0, 1))"));
   }
 }

@@ -33,7 +33,7 @@ final class Preparation {
       List.of(
           "io/defcon/isolation/internal/runtime/Interceptors",
           "io/defcon/isolation/internal/runtime/Statics",
-"io/defcon/isolation/internal/runtime/Nans",
+          "io/defcon/isolation/internal/runtime/Nans",
           "io/defcon/isolation/internal/runtime/ZoneNames",
           "io/defcon/isolation/internal/runtime/ReusedExceptions",
           "io/defcon/isolation/internal/runtime/Denials");

@@ -2,15 +2,16 @@ package io.defcon.isolation.internal.rewrite;
 
 import io.defcon.isolation.internal.policy.Member;
 import io.defcon.isolation.internal.runtime.Nans;
+import java.util.regex.Pattern;
 import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.InsnList;
 import org.objectweb.asm.tree.InsnNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.VarInsnNode;
-import org.objectweb.asm.Type;
-import java.util.regex.Pattern;
+
 /** Puts {@link Nans} in the way of every call that shows a NaN's bits. */
 final class NanCalls {
   private static final String NANS = Type.getInternalName(Nans.class);
@@ -62,7 +63,14 @@ final class NanCalls {
       Type last = types[types.length - 1];
       after.add(new VarInsnNode(Opcodes.ILOAD, first));
       after.add(new VarInsnNode(last.getOpcode(Opcodes.ILOAD), position - 1));
-      after.add(call("afterPutAt", "(L" + BUFFER + ";I" + (last.equals(Type.INT_TYPE) ? "I" : "Ljava/lang/Object;") + ")V"));
+      after.add(
+          call(
+              "afterPutAt",
+              "(L"
+                  + BUFFER
+                  + ";I"
+                  + (last.equals(Type.INT_TYPE) ? "I" : "Ljava/lang/Object;")
+                  + ")V"));
     }
     method.instructions.insertBefore(step, before);
     method.instructions.insert(step, after);

@@ -81,7 +81,7 @@ public final class Normaliser {
       return;
     } else if (ruling != null && ruling.declared().owner().startsWith("java/")) {
       ZoneNameCalls.add(method, step, ruling.declared());
-NanCalls.add(method, step, ruling.declared());
+      NanCalls.add(method, step, ruling.declared());
       followUp(code, step, ruling.declared());
       DateFormatClocks.add(method, step, ruling.declared());
     }

@@ -2,8 +2,9 @@ package io.defcon.isolation.internal.runtime;
 
 import java.lang.reflect.Array;
 import java.nio.Buffer;
-import java.nio.FloatBuffer;
 import java.nio.DoubleBuffer;
+import java.nio.FloatBuffer;
+
 /**
  * Makes every NaN the same before its bits are read. Woven code calls this.
  *
@@ -24,21 +25,22 @@ public final class Nans {
   }
 
   /** After a bulk write to a buffer at its position, which was {@code from}. */
-public static void afterPut(Buffer view, int from) {
-settle(view, from, view.position());
-}
+  public static void afterPut(Buffer view, int from) {
+    settle(view, from, view.position());
+  }
 
-/** After one at an index. Takes the array that was written. */
-public static void afterPutAt(Buffer view, int from, Object source) {
-afterPutAt(view, from, Array.getLength(source));
-}
+  /** After one at an index. Takes the array that was written. */
+  public static void afterPutAt(Buffer view, int from, Object source) {
+    afterPutAt(view, from, Array.getLength(source));
+  }
 
-/** The same with the length. */
-public static void afterPutAt(Buffer view, int from, int length) {
-settle(view, from, from + length);
-}
+  /** The same with the length. */
+  public static void afterPutAt(Buffer view, int from, int length) {
+    settle(view, from, from + length);
+  }
 
-private static void settle(Buffer view, int from, int to) { for (int i = from; i < to; i++) {
+  private static void settle(Buffer view, int from, int to) {
+    for (int i = from; i < to; i++) {
       if (view instanceof DoubleBuffer doubles && Double.isNaN(doubles.get(i))) {
         doubles.put(i, Double.NaN);
       } else if (view instanceof FloatBuffer floats && Float.isNaN(floats.get(i))) {
