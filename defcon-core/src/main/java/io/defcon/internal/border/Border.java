@@ -21,7 +21,6 @@ import io.defcon.internal.unit.Gates;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.ObjIntConsumer;
@@ -142,7 +141,7 @@ public final class Border {
   public boolean settle(Duration timeout) {
     long start = System.nanoTime();
     for (int generation = 0; generation <= GENERATIONS && !driver.isIdle(); generation++) {
-      if (!await(markWorkers(), timeout.minusNanos(System.nanoTime() - start))
+      if (!await(dispatcher.markWorkers(), timeout.minusNanos(System.nanoTime() - start))
           || !await(
               dispatcher.activity().markMailboxes(true),
               timeout.minusNanos(System.nanoTime() - start))) {
@@ -156,7 +155,7 @@ public final class Border {
    * Says, when asked later, whether each event so far has been handled by all who want every one.
    */
   public BooleanSupplier mark() {
-    BooleanSupplier dispatched = markWorkers();
+    BooleanSupplier dispatched = dispatcher.markWorkers();
     return new BooleanSupplier() {
       private @Nullable BooleanSupplier handled;
 
@@ -168,12 +167,6 @@ public final class Border {
         return handled != null && handled.getAsBoolean();
       }
     };
-  }
-
-  private BooleanSupplier markWorkers() {
-    AtomicInteger behind = new AtomicInteger(dispatcher.workers().size());
-    dispatcher.workers().forEach(worker -> worker.afterAllEvents(behind::decrementAndGet));
-    return () -> behind.get() == 0;
   }
 
   /** False if the time ran out, or the runtime is closing. */

@@ -134,7 +134,7 @@ public final class BackPressure {
   private static boolean isTooLate(Jam jam, @Nullable Tenant feeder, long now) {
     boolean atFault = jam.isAtFault(now);
     return jam.isOverdue(now)
-        && (feeder == null || feeder.hasUnits ? atFault : !feeder.patient)
+        && ((feeder == null || feeder.hasUnits) ? atFault : !feeder.patient)
         && jam.holdsUpOthers(feeder);
   }
 

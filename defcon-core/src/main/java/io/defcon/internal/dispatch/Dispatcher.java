@@ -27,6 +27,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -129,7 +130,15 @@ public final class Dispatcher {
     return workers;
   }
 
-  /** Those and their side workers. */
+  /** Says, when asked later, whether every worker has had the events so far. */
+  public BooleanSupplier markWorkers() {
+    List<Worker> all = workers;
+    AtomicInteger behind = new AtomicInteger(all.size());
+    all.forEach(worker -> worker.relocation.afterAllEvents(behind::decrementAndGet));
+    return () -> behind.get() == 0;
+  }
+
+  /** The workers and their side workers. */
   public List<Worker> withSides() {
     return sides.isEmpty() ? workers : Stream.concat(workers.stream(), sides.stream()).toList();
   }

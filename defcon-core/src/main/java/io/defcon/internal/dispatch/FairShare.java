@@ -42,6 +42,7 @@ final class FairShare implements Supervisor {
   }
 
   @Override
+  @SuppressWarnings("NonAtomicVolatileUpdate") // Only the watchdog writes.
   public void sampled(Slot slot, @Nullable UsageAccount payer, long nanos) {
     long taken = worker.intake().inbox.taken();
     boolean brisk = (taken - inputs) * BRISK_NANOS_PER_INPUT > nanos;
@@ -50,7 +51,7 @@ final class FairShare implements Supervisor {
     inCallbackNanos = now == state && Slot.isRunning(now) ? inCallbackNanos + nanos : 0;
     state = now;
     if (payer instanceof Tenant tenant) {
-      tenant.busyNanos = tenant.busyNanos + nanos;
+      tenant.busyNanos += nanos;
       if (!brisk && worker.canShed() && tenant.members() != null) {
         charge(tenant, slot, nanos);
       }

@@ -39,7 +39,7 @@ final class Relay {
   /** Before the side worker has a thread. Takes how often the tenant has been moved before. */
   void begin(int moves) {
     long period = Math.min(tenant.quota.nanos(Limit.WORKER_TIME), Duration.ofDays(1).toNanos());
-    calmNanos = Math.max(1_000_000, period) * CALM_PERIODS << Math.min(moves, MAX_DOUBLINGS);
+    calmNanos = (Math.max(1_000_000, period) * CALM_PERIODS) << Math.min(moves, MAX_DOUBLINGS);
     side.index().summarise(true);
     watchCalm();
   }
@@ -62,7 +62,7 @@ final class Relay {
   void resume() {
     stopped = false;
     watchCalm();
-    side.startThread();
+    side.threads.start();
   }
 
   private void watchCalm() {
@@ -80,7 +80,7 @@ final class Relay {
   /** On the side worker. The request goes behind the events that the tenant has published. */
   private void checkCalm() {
     if (tenant.busyNanos - busyBefore < calmNanos / CALM_PERIODS) {
-      side.stopThread(
+      side.threads.stop(
           () -> {
             stopped = true;
             tenant.home.intake().send((Runnable) () -> takeBack.accept(this));

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
@@ -50,6 +51,22 @@ final class Relocation {
     return suspect.get() != null;
   }
 
+  /** Any thread. Runs something once the worker and its side workers have had the events so far. */
+  void afterAllEvents(Runnable done) {
+    home.postAfterOwnEvents(
+        () -> {
+          AtomicInteger behind = new AtomicInteger(relays.size() + 1);
+          Runnable one =
+              () -> {
+                if (behind.decrementAndGet() == 0) {
+                  done.run();
+                }
+              };
+          relays.forEach(relay -> relay.side.postAfterOwnEvents(one));
+          one.run();
+        });
+  }
+
   /** Any thread. */
   List<Relay> relays() {
     return relays;
@@ -59,7 +76,7 @@ final class Relocation {
   void look() {
     Worker side = moveSuspect();
     if (side != null) {
-      side.startThread();
+      side.threads.start();
     }
   }
 
@@ -70,8 +87,8 @@ final class Relocation {
       Worker side = moveSuspect();
       if (side != null) {
         side.occupy();
-        slot.leaveAfterCallback(side::startThread);
-        home.startThread();
+        slot.leaveAfterCallback(side.threads::start);
+        home.threads.start();
       }
     }
   }
@@ -84,7 +101,7 @@ final class Relocation {
           () -> {
             tenant.moveAsked = false;
             if (canMove(tenant)) {
-              moveAside(tenant, limit, why).startThread();
+              moveAside(tenant, limit, why).threads.start();
             }
           });
     }

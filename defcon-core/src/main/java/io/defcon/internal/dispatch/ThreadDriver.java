@@ -32,8 +32,8 @@ public final class ThreadDriver implements Driver {
 
   @Override
   public void start(Worker worker) {
-    worker.driver = this;
-    worker.startThread();
+    worker.threads.driver = this;
+    worker.threads.start();
   }
 
   /** Runs a worker that the calling thread has occupied, and that counts as busy. */
@@ -44,7 +44,7 @@ public final class ThreadDriver implements Driver {
       boolean more = true;
       while (more && !stopped) {
         more = runBatch(worker);
-        if (worker.leavesThread()) {
+        if (worker.threads.leaves()) {
           return;
         }
       }

@@ -17,7 +17,6 @@ import io.defcon.internal.site.Batch;
 import io.defcon.internal.watch.Watchdog;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -49,6 +48,9 @@ public final class Worker {
 
   /** Where its units' events go. */
   public final Outbox outbox;
+
+  /** What runs it. */
+  public final WorkerThread threads;
 
   /** What waits for it. */
   public final WorkerLoad load;
@@ -89,9 +91,6 @@ public final class Worker {
   /** Whether each event takes the longer way, which traces its answers and relays it. */
   private boolean careful;
 
-  /** What its thread does as it ends, once it has been asked to. */
-  private @Nullable Runnable onLeaving;
-
   private volatile @Nullable Thread thread;
 
   // What a callback interrupts is kept here and not on the stack, so that a new thread can go on
@@ -107,9 +106,6 @@ public final class Worker {
 
   private final Loops loops = new Loops(this::isCurrent);
 
-  /** Null in a simulation. */
-  @Nullable ThreadDriver driver;
-
   Worker(Dispatcher dispatcher, int id, boolean batches, @Nullable Worker home) {
     int softLimit = dispatcher.quota().count(Limit.SOFT_BACKLOG);
     this.dispatcher = dispatcher;
@@ -117,6 +113,7 @@ public final class Worker {
     this.watchdog = dispatcher.watchdog();
 
     this.home = home;
+    this.threads = new WorkerThread(this, "worker-" + id + (home == null ? "" : "-side"));
     this.host = Tenant.ofHost(this);
     this.relocation = new Relocation(this, dispatcher);
     this.intake = new Intake(dispatcher.newBacklog(Integer.MAX_VALUE, dispatcher.quota()));
@@ -174,7 +171,7 @@ public final class Worker {
     return thread;
   }
 
-  private void setThread(@Nullable Thread own) {
+  void setThread(@Nullable Thread own) {
     thread = own;
     outbox.update();
   }
@@ -203,46 +200,19 @@ public final class Worker {
     rounds.signal();
   }
 
-  /** Any thread. Whether another thread can take this worker over. */
-  public boolean canChangeThread() {
-    return driver != null;
-  }
-
   /** Any thread. Whether a tenant of it can be moved aside. */
   boolean canShed() {
-    return driver != null && forecast == null && home == null;
+    return threads.canChange() && forecast == null && home == null;
   }
 
   /** A side worker for this one, without a thread. */
   Worker newSide(Tenant tenant) {
     Worker side = new Worker(dispatcher, id, false, this);
-    side.driver = driver;
+    side.threads.driver = threads.driver;
     side.guest = tenant;
     side.intake.inflow = new Inflow(tenant, side);
     side.review();
     return side;
-  }
-
-  /** Gives it a new thread, which goes on where the last left off, if there was one. */
-  void startThread() {
-    setThread(null);
-    dispatcher.newThread(threadName(), () -> goOn(() -> {})).start();
-  }
-
-  /** Has its thread end after the present item, and do something last. */
-  void stopThread(Runnable last) {
-    onLeaving = last;
-  }
-
-  /** Between two batches. True if the calling thread is no longer the worker. */
-  boolean leavesThread() {
-    Runnable last = onLeaving;
-    if (last != null) {
-      onLeaving = null;
-      setThread(null);
-      last.run();
-    }
-    return last != null;
   }
 
   /** Whether nothing but its round, or one task, has to go on after the running callback. */
@@ -279,28 +249,8 @@ public final class Worker {
     return rounds.round;
   }
 
-  /** The watchdog. Gives the worker to a new thread, which runs {@code first} and then goes on. */
-  public void replace(Thread stuck, Runnable first) {
-    withdrawFrom(stuck, threadName(), () -> goOn(first));
-  }
-
-  private void goOn(Runnable first) {
-    occupy();
-    takeOver(first);
-    requireNonNull(driver).run(this);
-  }
-
-  /**
-   * The watchdog. Runs {@code then} on a new thread, once the stuck one is clear of this worker.
-   */
-  public void withdrawFrom(Thread stuck, String name, Runnable then) {
-    if (thread == stuck) {
-      setThread(null);
-    }
-    Handover.begin(dispatcher, name, stuck, then);
-  }
-
-  private void takeOver(Runnable first) {
+  /** On a new thread. Runs {@code first}, and then finishes what the last one was in. */
+  void takeOver(Runnable first) {
     controls.recover();
     retention.recover();
     if (held != null) {
@@ -334,23 +284,6 @@ public final class Worker {
     } else {
       intake.send(controls.count(control));
     }
-  }
-
-  /** Any thread. Runs something once it and its side workers have had the events so far. */
-  public void afterAllEvents(Runnable done) {
-    postAfterOwnEvents(
-        () -> {
-          List<Relay> relays = List.copyOf(relocation.relays());
-          AtomicInteger behind = new AtomicInteger(relays.size() + 1);
-          Runnable one =
-              () -> {
-                if (behind.decrementAndGet() == 0) {
-                  done.run();
-                }
-              };
-          relays.forEach(relay -> relay.side.postAfterOwnEvents(one));
-          one.run();
-        });
   }
 
   /** Runs something as soon as no callback is running, before any other control or event. */
@@ -500,10 +433,6 @@ public final class Worker {
   long undelivered() {
     // Read without the worker's help, since it may be stuck in a callback.
     return dropped.get() + agenda.own.size() + intake.inbox.untaken() - intake.billed.events();
-  }
-
-  String threadName() {
-    return "worker-" + id + (home == null ? "" : "-side");
   }
 
   Intake intake() {

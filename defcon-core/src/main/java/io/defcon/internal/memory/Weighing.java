@@ -129,7 +129,7 @@ public final class Weighing {
   /** 0 if it may hold other objects. */
   private static long leafBytes(Object object) {
     if (object instanceof String text) {
-      return TEXT_BYTES + text.length();
+      return (long) TEXT_BYTES + text.length();
     } else if (object instanceof Long || object instanceof Double || object instanceof Integer) {
       return BOX_BYTES;
     }

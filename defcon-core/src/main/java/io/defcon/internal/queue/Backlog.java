@@ -94,7 +94,7 @@ public final class Backlog {
     }
   }
 
-  private void change(int sign, Weight weight) {
+  private synchronized void change(int sign, Weight weight) {
     events = events + sign;
     bytes = bytes + sign * weight.bytes;
     hiddenBytes += sign * weight.hiddenBytes;

@@ -224,12 +224,12 @@ abstract class CallbackRunner extends Reader {
 
   /** The watchdog. The unit was cut off, and its thread has not come back from some call. */
   void stuck(Slot slot, long state) {
-    if (!worker.canChangeThread()) {
+    if (!worker.threads.canChange()) {
       limitReached(
           Overruns.limit(requireNonNull(overrun())),
           "The unit is stuck in one call, which the simulation's one thread must wait for.");
     } else if (slot.giveUp(state)) {
-      worker.replace(slot.thread, () -> failAsStuck(slot.thread));
+      worker.threads.replace(slot.thread, () -> failAsStuck(slot.thread));
     }
   }
 

@@ -310,7 +310,7 @@ final class PullInstance extends UnitInstance {
     if (slot.thread != thread) {
       super.stuck(slot, cutOff);
     } else if (slot.giveUp(cutOff)) {
-      worker.withdrawFrom(
+      worker.threads.withdrawFrom(
           slot.thread,
           "rescue",
           () -> {

@@ -62,7 +62,7 @@ public final class Identities {
   public static int identityHash(@Nullable Object object) {
     if (object == null) {
       return 0;
-    } else if (object instanceof Enum<?> constant && !isCopied(constant.getClass())) {
+    } else if (object instanceof Enum<?> constant && !isCopied(constant.getDeclaringClass())) {
       return constant.hashCode(); // Shared constants are hashed before any unit runs.
     }
     return object instanceof Identified own
