@@ -127,7 +127,7 @@ public interface Defcon extends AutoCloseable {
   UnitHandle.Counters counters();
 
   /** What the open ports of each name have used. A gateway's client is {@code gateway/NAME}. */
-  Map<String, ResourceUse> portUsage();
+  Map<String, PortUsage> portUsage();
 
   /** The name that a tag was created with, by the host or by a unit. */
   String nameOf(Tag tag);

@@ -23,7 +23,7 @@ public interface UnitHandle {
    * Totals at one moment, for a deployment with all its descendants or for a runtime. The counts
    * are exact while the runtime is idle.
    */
-  interface Counters extends ResourceUse {
+  interface Counters {
     /** Events handed to a unit. */
     long deliveries();
 
@@ -38,6 +38,21 @@ public interface UnitHandle {
 
     /** Units that have failed. */
     long failures();
+
+    /** Events waiting now: for the deployment's worker or the fullest, and in mailboxes. */
+    long backlog();
+
+    /** About how much of the heap those take. */
+    long backlogBytes();
+
+    /**
+     * Processor time of callbacks and filters. It is sampled, without {@link
+     * Defcon.Builder#measureUsage}.
+     */
+    Duration cpuTime();
+
+    /** What those have allocated, counted in the same way. */
+    long allocatedBytes();
 
     /** About how much memory its sandboxed units kept in this JVM when they were last weighed. */
     long keptBytes();

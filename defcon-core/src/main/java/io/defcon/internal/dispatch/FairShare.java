@@ -20,6 +20,7 @@ final class FairShare implements Supervisor {
   /** A tenant that takes under one part in this many of the time never has a debt. */
   private static final int FREE_SHARE = 20;
 
+  private static final long LEISURE_AFTER_NANOS = 1_000_000_000;
   private static final long ASK_AGAIN_NANOS = 25_000_000;
 
   /** Breaking into a callback costs its jar its compiled code, so that is done ever more rarely. */
@@ -27,6 +28,10 @@ final class FairShare implements Supervisor {
 
   private final Worker worker;
   private long inputs;
+
+  /** How long it has been watched since it was last brisk. */
+  private long slowNanos;
+
   private long askedAt = System.nanoTime();
   private long state;
   private long inCallbackNanos;
@@ -34,6 +39,11 @@ final class FairShare implements Supervisor {
 
   FairShare(Worker worker) {
     this.worker = worker;
+  }
+
+  @Override
+  public boolean hasLeisure() {
+    return slowNanos >= LEISURE_AFTER_NANOS;
   }
 
   @Override
@@ -47,6 +57,7 @@ final class FairShare implements Supervisor {
     long taken = worker.intake().inbox.taken();
     boolean brisk = (taken - inputs) * BRISK_NANOS_PER_INPUT > nanos;
     inputs = taken;
+    slowNanos = brisk ? 0 : slowNanos + nanos;
     long now = slot.state();
     inCallbackNanos = now == state && Slot.isRunning(now) ? inCallbackNanos + nanos : 0;
     state = now;

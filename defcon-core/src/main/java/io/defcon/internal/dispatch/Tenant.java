@@ -33,7 +33,7 @@ public final class Tenant extends UsageAccount {
     void fail(Limit limit, String reason);
 
     /** See {@link UsageAccount#sampled}. */
-    default void sampled(long heapBytes) {}
+    default void sampled(long heapBytes, boolean leisure) {}
   }
 
   /** Its limits. */
@@ -150,10 +150,10 @@ public final class Tenant extends UsageAccount {
   }
 
   @Override
-  public void sampled(long heapBytes) {
+  public void sampled(long heapBytes, boolean leisure) {
     Members present = members;
     if (present != null) {
-      present.sampled(heapBytes);
+      present.sampled(heapBytes, leisure);
     }
   }
 

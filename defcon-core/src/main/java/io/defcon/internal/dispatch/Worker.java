@@ -367,7 +367,8 @@ public final class Worker {
     held = item;
     runControls();
     held = null;
-    outbox.nextTurn(true);
+    // Tracing for no reason would have the JIT compile that into every handler.
+    outbox.nextTurn(careful || !(item instanceof Envelope plain) || plain.isTraced());
     if (item instanceof Envelope event) {
       dispatch(event);
     } else if (item instanceof Inflow.Passed passed) {

@@ -3,7 +3,7 @@ package io.defcon.internal.port;
 import io.defcon.Label;
 import io.defcon.Limit;
 import io.defcon.host.Port;
-import io.defcon.host.ResourceUse;
+import io.defcon.host.PortUsage;
 import io.defcon.internal.dispatch.Tenant;
 import io.defcon.internal.dispatch.Worker;
 import io.defcon.internal.queue.Backlog;
@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** The open ports of one name, which are one tenant. Thread-safe. */
 public final class PortGroup implements Tenant.Members {
   private record Use(Duration cpuTime, long allocatedBytes, long backlog, long backlogBytes)
-      implements ResourceUse {}
+      implements PortUsage {}
 
   /** Its account, and its place among the workers. */
   public final Tenant tenant;
@@ -61,7 +61,7 @@ public final class PortGroup implements Tenant.Members {
     return subscriptions().flatMap(each -> Stream.ofNullable(each.backlog()));
   }
 
-  ResourceUse usage() {
+  PortUsage usage() {
     List<Backlog> own = Stream.concat(mailboxes(), outlets.stream()).toList();
     return new Use(
         tenant.cpuTime(),

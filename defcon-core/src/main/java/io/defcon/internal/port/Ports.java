@@ -5,7 +5,7 @@ import io.defcon.Label;
 import io.defcon.Subscription;
 import io.defcon.SubscriptionOptions;
 import io.defcon.host.Port;
-import io.defcon.host.ResourceUse;
+import io.defcon.host.PortUsage;
 import io.defcon.host.Tap;
 import io.defcon.internal.dispatch.Dispatcher;
 import io.defcon.internal.dispatch.Driver;
@@ -92,8 +92,8 @@ public final class Ports {
   }
 
   /** The account of each name, in the order opened. */
-  public Map<String, ResourceUse> usage() {
-    Map<String, ResourceUse> all = new LinkedHashMap<>();
+  public Map<String, PortUsage> usage() {
+    Map<String, PortUsage> all = new LinkedHashMap<>();
     named().forEach((name, group) -> all.put(name, group.usage()));
     return Collections.unmodifiableMap(all);
   }

@@ -13,7 +13,7 @@ import io.defcon.UnitSpec;
 import io.defcon.host.Defcon;
 import io.defcon.host.Gate;
 import io.defcon.host.Port;
-import io.defcon.host.ResourceUse;
+import io.defcon.host.PortUsage;
 import io.defcon.host.Snapshot;
 import io.defcon.host.Tap;
 import io.defcon.host.UnitHandle;
@@ -164,7 +164,7 @@ class DefconRuntime implements Defcon, Border.Owner {
   }
 
   @Override
-  public Map<String, ResourceUse> portUsage() {
+  public Map<String, PortUsage> portUsage() {
     return ports.usage();
   }
 

@@ -7,6 +7,9 @@ public interface Supervisor {
   /** Whose subscription is having its turn, if anyone's. It reads without a lock, so it can err. */
   @Nullable UsageAccount inTurn();
 
+  /** Whether its input has been slow for a while, so that work which can wait may be done now. */
+  boolean hasLeisure();
+
   /** Takes one sample: whom the thread was working for, and for how long that stands. */
   void sampled(Slot slot, @Nullable UsageAccount payer, long nanos);
 }

@@ -32,6 +32,9 @@ public class UsageAccount {
     return allocated;
   }
 
-  /** The watchdog has found a thread at work for it. Takes what the last collection left. */
-  public void sampled(long heapBytes) {}
+  /**
+   * The watchdog has found a thread at work for it. Takes what the last collection left, and
+   * whether that thread has time to spare.
+   */
+  public void sampled(long heapBytes, boolean leisure) {}
 }

@@ -290,9 +290,9 @@ final class Family implements Tenant.Members {
   }
 
   @Override
-  public void sampled(long heapBytes) {
+  public void sampled(long heapBytes, boolean leisure) {
     if (root.sandboxed) {
-      memory.consider(heapBytes);
+      memory.consider(heapBytes, leisure);
     }
   }
 

@@ -33,7 +33,7 @@ final class HeapBlame implements HeapWatch.Observer {
   public void crowded(long heapBytes) {
     for (Family family : registry.members()) {
       allocatedBefore.putIfAbsent(family, family.tenant.allocatedBytes());
-      family.memory.consider(heapBytes);
+      family.memory.consider(heapBytes, false);
     }
   }
 

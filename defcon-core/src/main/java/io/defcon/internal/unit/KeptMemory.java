@@ -57,16 +57,19 @@ final class KeptMemory {
     return last.bytes + family.live().stream().mapToLong(UnitInstance::keptApart).sum();
   }
 
-  /** The watchdog. Takes what the last collection left. */
-  void consider(long heapBytes) {
+  /**
+   * The watchdog. Takes what the last collection left, and whether a routine weighing may be made.
+   * One among brisk input makes the JIT compile a slower worker.
+   */
+  void consider(long heapBytes, boolean leisure) {
     heapLow = Math.min(heapLow, heapBytes);
-    if (!pending && isDue(last, heapBytes - heapLow)) {
+    if (!pending && isDue(last, heapBytes - heapLow, leisure)) {
       heapLow = heapBytes;
       request();
     }
   }
 
-  private boolean isDue(Result then, long heapGrowth) {
+  private boolean isDue(Result then, long heapGrowth, boolean leisure) {
     long room = Math.max(cap - then.bytes, cap / 8);
     long allocated = family.tenant.allocatedBytes() - then.allocated;
     long now = System.nanoTime();
@@ -74,7 +77,8 @@ final class KeptMemory {
       return now - then.at > REST * then.took;
     }
     boolean routine =
-        then.steps < SMALL_STEPS
+        leisure
+            && then.steps < SMALL_STEPS
             && (allocated >= LEAST_GROWTH_BYTES || now - then.at > SMALL_PERIOD_NANOS)
             && now - routineAt.get() > ROUTINE_GAP_NANOS;
     if (routine) {

@@ -74,7 +74,7 @@ final class Watch {
       supervisor.sampled(slot, payer, Math.min(period, 2 * Watchdog.PERIOD_NANOS));
     }
     if (payer != null) {
-      payer.sampled(heapBytes);
+      payer.sampled(heapBytes, supervisor == null || supervisor.hasLeisure());
     }
   }
 
