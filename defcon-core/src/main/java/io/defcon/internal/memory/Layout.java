@@ -5,6 +5,7 @@ import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 
 /** How big the objects of one class are, and how to reach what they hold. */
 final class Layout {
@@ -13,6 +14,11 @@ final class Layout {
 
   /** Of an object whose fields cannot be read. */
   private static final int UNKNOWN_BYTES = 40;
+
+  /** The JDK's containers that hold their members themselves. Its other ones are nested classes. */
+  private static final Pattern STORES =
+      Pattern.compile(
+          "[\\w.]+|java\\.util\\.(Arrays\\$ArrayList|ImmutableCollections\\$(List|Set|Map)\\w+)");
 
   private static final ClassValue<Layout> ALL =
       new ClassValue<>() {
@@ -31,12 +37,18 @@ final class Layout {
   /** Whether it is or extends a class that is no unit's, and that may hold more. */
   final boolean foreign;
 
+  /**
+   * Whether it is one of the JDK's containers that only show what another holds, or work it out.
+   */
+  final boolean isView;
+
   private Layout(Class<?> type) {
     int sum = HEADER_BYTES;
     Class<?> each = type;
     for (; !type.isArray() && isOpen(each); each = each.getSuperclass()) {
       sum += addFields(each);
     }
+    isView = type.getClassLoader() == null && !STORES.matcher(type.getName()).matches();
     foreign = each == type || (each != Object.class && !Modifier.isAbstract(each.getModifiers()));
     bytes = type.isArray() ? sizeOf(type.getComponentType()) : each == type ? UNKNOWN_BYTES : sum;
   }

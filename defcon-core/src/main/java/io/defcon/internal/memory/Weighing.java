@@ -19,14 +19,18 @@ import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
+import java.util.Iterator;
 import java.util.LinkedList;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.StringJoiner;
 import java.util.concurrent.atomic.AtomicIntegerArray;
 import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.BooleanSupplier;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,6 +54,8 @@ public final class Weighing {
   private static final int TEXT_BYTES = 40;
   private static final int NODE_BYTES = 32;
   private static final int EVENT_BYTES = 160;
+  private static final int TRACE_BYTES = 700;
+  private static final int FREE_VIEW_STEPS = 200_000;
 
   /** Ends the walk from inside a container's own loop. */
   private static final class Enough extends RuntimeException {
@@ -66,6 +72,7 @@ public final class Weighing {
   private BooleanSupplier goOn = () -> true;
   private long bytes;
   private long steps;
+  private long viewSteps;
   private boolean stopped;
 
   /** Takes the size past which the answer does not matter. */
@@ -105,7 +112,7 @@ public final class Weighing {
     stopped |= bytes > enough || (++steps % STEPS_PER_PAUSE == 0 && !goOn.getAsBoolean());
     if (stopped) {
       throw new Enough();
-    } else if (object == null || object instanceof Enum || object instanceof Class) {
+    } else if (object == null || object instanceof Class) {
       return;
     }
     long leaf = leafBytes(object);
@@ -166,7 +173,15 @@ public final class Weighing {
   }
 
   private void expandForeign(Object object) {
-    if (object instanceof Map<?, ?> map) {
+    if ((object instanceof Map || object instanceof Collection)
+        && Layout.of(object.getClass()).isView) {
+      if (object instanceof Map<?, ?> map) {
+        expandView(map.keySet());
+        expandView(map.values());
+      } else {
+        expandView((Collection<?>) object);
+      }
+    } else if (object instanceof Map<?, ?> map) {
       map.forEach(
           (key, value) -> {
             hold(key, NODE_BYTES);
@@ -189,12 +204,35 @@ public final class Weighing {
       reach(optional.orElse(null));
     } else if (object instanceof AtomicReference<?> reference) {
       reach(reference.get());
+    } else if (object instanceof AtomicReferenceArray<?> array) {
+      IntStream.range(0, array.length()).forEach(i -> hold(array.get(i), Layout.REFERENCE_BYTES));
+    } else if (object instanceof Throwable thrown) {
+      bytes += TRACE_BYTES;
+      if (thrown.getClass().getClassLoader() == null) { // Any other could override these.
+        reach(thrown.getMessage());
+        reach(thrown.getCause());
+      }
     } else if (object instanceof Buffer buffer && buffer.hasArray()) {
       reach(buffer.array());
     } else if (object instanceof Compartment.Keeper keeper) {
       keeper.kept().forEach(this::reach);
     } else {
       bytes += bufferBytes(object);
+    }
+  }
+
+  /**
+   * A view has no places of its own, and may make up its members as it goes. So only those count
+   * that it gives twice, and views that lead to nothing new are soon left alone.
+   */
+  private void expandView(Collection<?> view) {
+    Iterator<?> once = view.iterator();
+    Iterator<?> again = view.iterator();
+    while (viewSteps++ < FREE_VIEW_STEPS + bytes / BOX_BYTES + 2L * open.size()
+        && once.hasNext()
+        && again.hasNext()) {
+      Object member = once.next();
+      reach(member == again.next() ? member : null);
     }
   }
 
@@ -208,6 +246,8 @@ public final class Weighing {
       return text.capacity();
     } else if (object instanceof StringBuffer text) {
       return text.capacity();
+    } else if (object instanceof StringJoiner joiner) {
+      return joiner.length();
     } else if (object instanceof StringWriter writer) {
       return writer.getBuffer().capacity();
     } else if (object instanceof ByteArrayOutputStream stream) {

@@ -30,10 +30,13 @@ final class HeapBlame implements HeapWatch.Observer {
   }
 
   @Override
-  public void crowded(long heapBytes) {
+  public void collected(long heapBytes) {
+    boolean crowded = heapBytes > Runtime.getRuntime().maxMemory() / 2;
     for (Family family : registry.members()) {
-      allocatedBefore.putIfAbsent(family, family.tenant.allocatedBytes());
-      family.memory.consider(heapBytes, false);
+      if (crowded) {
+        allocatedBefore.putIfAbsent(family, family.tenant.allocatedBytes());
+      }
+      family.sampled(heapBytes, false);
     }
   }
 

@@ -18,8 +18,8 @@ public final class HeapWatch {
 
   /** Who acts on what it finds. No call may wait. */
   public interface Observer {
-    /** A collection has left that much, which is over half the heap. */
-    void crowded(long heapBytes);
+    /** A collection has left that much. */
+    void collected(long heapBytes);
 
     /** The heap has run out, or is about to. */
     void alarm();
@@ -77,8 +77,8 @@ public final class HeapWatch {
     if (who != null) {
       watchReserve();
       judge(who);
-      if (collected && used > MAX / 2) {
-        who.crowded(used);
+      if (collected) {
+        who.collected(used);
       }
     }
     return afterCollection;

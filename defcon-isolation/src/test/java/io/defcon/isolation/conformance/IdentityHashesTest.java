@@ -9,7 +9,8 @@ class IdentityHashesTest extends Conformance {
       """
       static Object bare() { return new int[0]; }
       record Pair(Object first, Object second) {}
-      static class Inherits extends ArrayList<Object> { Inherits() { add(bare()); } }
+      interface Named { String toString(); }
+      static class Inherits extends ArrayList<Object> implements Named { Inherits() { add(bare()); } }
       static class Calls extends AbstractList<Object> {
         final Object only = bare();
         public Object get(int i) { return only; }
@@ -42,6 +43,7 @@ class IdentityHashesTest extends Conformance {
                 "new Pair(1, List.of(bare())).toString()",
                 "new Inherits().hashCode() + List.of(new Inherits()).toString()",
                 "new Calls().toString()",
+                "((Named) new Inherits()).toString()",
                 "new Delivery(c.createEvent(), null).hashCode()",
                 "\"\" + 1L + bare() + 2.0 + new Object()",
                 "new StringBuilder().append(bare()).insert(0, Map.of(1, bare()))",

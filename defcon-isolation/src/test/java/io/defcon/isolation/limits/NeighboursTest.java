@@ -113,6 +113,8 @@ class NeighboursTest extends SandboxTest {
         "{ for (int i = 0; i < 2_000; i++) head = new Link(head); }",
         "{ for (int i = 0; i < 2_000; i++) list.add(new BigDecimal(i + \".5\")); }",
         "text.append(e.getString(\"text\"))",
+        "list.add(new IllegalStateException(e.getString(\"text\")))",
+        "list.add(new java.util.concurrent.atomic.AtomicReferenceArray<>(new Object[] {e}))",
         "(e.getString(\"text\") + e.getLong(\"n\")).intern()",
         "{ long[] held = new long[10_000]; c.schedule(Duration.ofDays(1), () -> held[0]++); }",
         "c.instantiateUnit(UnitSpec.of(Child.class))"
@@ -142,10 +144,14 @@ class NeighboursTest extends SandboxTest {
   }
 
   @Test
-  void garbageHiddenPartsAndWhatIsHeldTwiceDoNotCount() throws Exception {
+  void garbageHiddenPartsViewsAndWhatIsHeldTwiceDoNotCount() throws Exception {
     UnitSpec spec =
         spec(
-            "final byte[] table = new byte[4 << 20]; final List<Object> all = new ArrayList<>(); Object last;",
+            "final byte[] table = new byte[4 << 20]; final List<Object> all = new ArrayList<>(); Object last;"
+                + " final List<Integer> prices = IntStream.range(0, 5_000).boxed().toList();"
+                + " final Object windows = IntStream.range(0, 4_000).mapToObj(i -> prices.subList(i, i + 1_000)).toList();"
+                + " final Object zeros = Collections.nCopies(20_000_000, 0);"
+                + " final Object computed = Collections.unmodifiableList(new AbstractList<Long>() { public int size() { return 30_000_000; } public Long get(int i) { return 1_000L + i; } });",
             "c.subscribe(Filter.exists(\"n\"), e -> { last = new byte[1 << 20]; all.add(table); all.add(e); });");
     try (Defcon defcon = Defcon.builder().listener(this).build()) {
       UnitHandle handle = defcon.deploy("honest", spec.limits(SMALL));

@@ -75,8 +75,9 @@ public final class Normaliser {
     InsnList code = method.instructions;
     Member reference = Instructions.reference(step);
     Judge.Ruling ruling = reference == null ? null : judge.rule(reference);
+    // A method of the jar's own interface may be one that a class inherits from the JDK.
     if (ruling != null
-        && !pool.isOwn(ruling.declared().owner())
+        && (!pool.isOwn(ruling.declared().owner()) || step.getOpcode() == Opcodes.INVOKEINTERFACE)
         && PortrayalCalls.add(method, step, ruling.declared())) {
       return;
     } else if (ruling != null && ruling.declared().owner().startsWith("java/")) {

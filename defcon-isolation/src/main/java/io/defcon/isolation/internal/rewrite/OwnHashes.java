@@ -11,45 +11,20 @@ import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.ClassNode;
 
-/**
- * Gives a class its own {@code hashCode} and {@code toString}, where the JDK's would show identity
- * hashes.
- */
+/** Gives a class that would use the JVM's identity hash one that its instance draws. */
 public final class OwnHashes {
   private static final String FIELD = ClassPool.GENERATED + "hash";
-
-  private static final Member TO_STRING =
-      new Member(ClassPool.OBJECT, "toString", "()Ljava/lang/String;");
 
   private OwnHashes() {}
 
   /** Changes the class in place. Its subclasses inherit the result. */
   public static void add(ClassNode type, ClassPool pool) {
-    if (ClassPool.has(type.access, Opcodes.ACC_INTERFACE) || pool.isOwn(type.superName)) {
+    if (ClassPool.has(type.access, Opcodes.ACC_INTERFACE)
+        || pool.isOwn(type.superName)
+        || !pool.resolve(new Member(type.name, "hashCode", "()I"))
+            .equals(List.of(Instructions.HASH_CODE))) {
       return;
     }
-    for (Member method : List.of(Instructions.HASH_CODE, TO_STRING)) {
-      List<Member> declared =
-          pool.resolve(new Member(type.name, method.name(), method.descriptor()));
-      Member served = declared.size() == 1 ? PortrayalCalls.forInherited(declared.get(0)) : null;
-      if (declared.equals(List.of(Instructions.HASH_CODE))) {
-        addIdentity(type);
-      } else if (served != null) {
-        MethodVisitor code =
-            type.visitMethod(
-                Opcodes.ACC_PUBLIC | Opcodes.ACC_SYNTHETIC,
-                method.name(),
-                method.descriptor(),
-                null,
-                null);
-        code.visitVarInsn(Opcodes.ALOAD, 0);
-        Normaliser.call(served).accept(code);
-        code.visitInsn(Type.getReturnType(method.descriptor()).getOpcode(Opcodes.IRETURN));
-      }
-    }
-  }
-
-  private static void addIdentity(ClassNode type) {
     type.interfaces.add(Type.getInternalName(Identified.class));
     type.visitField(Opcodes.ACC_PRIVATE | Opcodes.ACC_SYNTHETIC, FIELD, "I", null, null);
     MethodVisitor forget =

@@ -21,8 +21,8 @@ final class PortrayalCalls {
   private static final String ARRAY = "[" + OBJECT;
   private static final String TEXT = "Ljava/lang/String;";
 
-  static final Member HASH_OF_CONTENTS = served("hashOfContents", OBJECT, "I");
-  static final Member TEXT_OF_CONTENTS = served("textOfContents", OBJECT, TEXT);
+  private static final Member HASH_OF_CONTENTS = served("hashOfContents", OBJECT, "I");
+  private static final Member TEXT_OF_CONTENTS = served("textOfContents", OBJECT, TEXT);
 
   private static final Member PRINTED = served("printed", OBJECT, OBJECT);
 
@@ -36,9 +36,10 @@ final class PortrayalCalls {
   private static final List<Sink> SINKS =
       List.of(
           new Sink("java/util/Arrays\\.deep(ToString|HashCode)", "printed", "deep"),
+          new Sink("java/lang/AssertionError\\.<init>", "asserted", "allPrinted"),
           new Sink("java/text/\\w*Format\\.format\\w*", "formatted", "allPrinted"),
           new Sink(
-              "java/lang/(String\\.(valueOf|format\\w*)|\\w*StringB\\w+\\.(append|insert)|AssertionError\\.<init>)"
+              "java/lang/(String\\.(valueOf|format\\w*)|\\w*StringB\\w+\\.(append|insert))"
                   + "|java/io/Print\\w+\\.(print\\w*|format)|java/util/Formatter\\.format"
                   + "|java/util/(Arrays|Objects)\\.(toString|hash|hashCode)",
               "printed",
@@ -62,19 +63,15 @@ final class PortrayalCalls {
     return new Member(Type.getInternalName(Portrayal.class), name, "(" + argument + ")" + result);
   }
 
-  /**
-   * What stands in for a {@code hashCode} or {@code toString} that a class inherits, if need be.
-   */
-  static @Nullable Member forInherited(Member declared) {
+  /** What stands in for a call through {@code super}, if anything must. */
+  private static @Nullable Member forInherited(Member declared) {
     if (!CONTAINERS.matcher(declared.owner()).matches()) {
       return null;
     }
     return isHashCode(declared) ? HASH_OF_CONTENTS : isToString(declared) ? TEXT_OF_CONTENTS : null;
   }
 
-  /**
-   * Takes a call, and the member outside the jar that it leads to. True if the call is replaced.
-   */
+  /** Takes a call, and the member that it leads to. True if the call is replaced. */
   static boolean add(MethodNode method, AbstractInsnNode step, Member called) {
     InsnList code = method.instructions;
     String name = called.owner() + "." + called.name();

@@ -7,12 +7,16 @@ import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.RecordComponent;
 import java.text.AttributedCharacterIterator;
+import java.time.temporal.TemporalAccessor;
+import java.time.temporal.TemporalField;
+import java.time.temporal.TemporalQuery;
 import java.util.Collection;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.StringJoiner;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.atomic.AtomicReferenceArray;
@@ -39,7 +43,10 @@ public final class Portrayal {
   /** The one kind of message in which the JDK prints whatever objects it was given. */
   private static final Pattern DUPLICATE = Pattern.compile("[Dd]uplicate (key|element)");
 
-  private static final Pattern IDENTITY = Pattern.compile("@\\p{XDigit}{1,8}\\b");
+  /** After the name of a class that is no unit's. */
+  private static final Pattern IDENTITY =
+      Pattern.compile(
+          "(\\[[ZBCSIJFD]|\\[L[\\w.$]{1,300};|\\$\\$Lambda|\\b(?:java|io\\.defcon)\\.[\\w.$]{1,300})@\\p{XDigit}{1,8}\\b");
 
   /** Whose code a class has for one of the two methods. */
   private enum Source {
@@ -63,7 +70,13 @@ public final class Portrayal {
       };
 
   /** Takes an object's place in a JDK call that only hashes or prints it. */
-  private record StandIn(Object original) {
+  private static class StandIn {
+    final Object original;
+
+    StandIn(Object original) {
+      this.original = original;
+    }
+
     @Override
     public boolean equals(@Nullable Object other) {
       return this == other;
@@ -80,52 +93,72 @@ public final class Portrayal {
     }
   }
 
+  /** One that {@code %t} can still read. */
+  private static final class TimeStandIn extends StandIn implements TemporalAccessor {
+    TimeStandIn(TemporalAccessor original) {
+      super(original);
+    }
+
+    @Override
+    public boolean isSupported(TemporalField field) {
+      return ((TemporalAccessor) original).isSupported(field);
+    }
+
+    @Override
+    public long getLong(TemporalField field) {
+      return ((TemporalAccessor) original).getLong(field);
+    }
+
+    @Override
+    public <R> R query(TemporalQuery<R> query) {
+      return ((TemporalAccessor) original).query(query);
+    }
+  }
+
   private Portrayal() {}
 
   private static Source sourceOf(Class<?> type, String method) {
     boolean prints = method.equals("toString");
-    if (Throwable.class.isAssignableFrom(type) || type == Class.class) {
-      return prints ? Source.NAME : declared(type, method);
+    if (prints && (Throwable.class.isAssignableFrom(type) || type == Class.class)) {
+      return Source.NAME;
     } else if (Enum.class.isAssignableFrom(type)) {
       return prints || !Identities.isCopied(type) ? Source.SAFE : Source.IDENTITY;
-    } else if (type.getClassLoader() instanceof UnitLoader && !type.isArray()) {
-      // The jar's classes have been given what they would inherit, but its lambdas have not.
-      return type.isHidden() ? Source.IDENTITY : Source.SAFE;
-    }
-    return declared(type, method);
-  }
-
-  private static Source declared(Class<?> type, String method) {
-    if (type.getClassLoader() instanceof UnitLoader && !type.isArray()) {
-      return Source.SAFE;
     }
     try {
-      Method found = type.getMethod(method);
-      Class<?> owner = found.getDeclaringClass();
-      boolean hashesIdentity =
-          method.equals("hashCode")
-              && (owner == Character.Subset.class
-                  || owner == AttributedCharacterIterator.Attribute.class);
-      if (owner == Object.class || hashesIdentity) {
-        return Source.IDENTITY;
-      }
-      boolean holds =
-          Stream.of(
-                  Collection.class,
-                  Map.class,
-                  Map.Entry.class,
-                  Optional.class,
-                  AtomicReference.class,
-                  AtomicReferenceArray.class)
-              .anyMatch(kind -> kind.isAssignableFrom(type));
-      // The methods that a compiler writes for a record are final, and those of its author rarely.
-      boolean generated = type.isRecord() && Modifier.isFinal(found.getModifiers());
-      return generated || (holds && !Freezable.class.isAssignableFrom(type))
-          ? Source.CONTENTS
-          : Source.SAFE;
-    } catch (NoSuchMethodException e) {
-      throw new LinkageError(e.getMessage(), e);
+      return declared(type, type.getMethod(method), prints);
+    } catch (NoSuchMethodException | NoClassDefFoundError e) {
+      // A library's class names one that it has left out. It has been given its own identity hash.
+      return isContainer(type) ? Source.CONTENTS : Source.SAFE;
     }
+  }
+
+  private static boolean isContainer(Class<?> type) {
+    return Stream.of(
+            Collection.class,
+            Map.class,
+            Map.Entry.class,
+            Optional.class,
+            AtomicReference.class,
+            AtomicReferenceArray.class)
+        .anyMatch(kind -> kind.isAssignableFrom(type));
+  }
+
+  private static Source declared(Class<?> type, Method found, boolean prints) {
+    Class<?> owner = found.getDeclaringClass();
+    boolean hashesIdentity =
+        owner == Character.Subset.class
+            || owner == AttributedCharacterIterator.Attribute.class
+            || (Collection.class.isAssignableFrom(type)
+                && !List.class.isAssignableFrom(type)
+                && !Set.class.isAssignableFrom(type));
+    if (owner.getClassLoader() instanceof UnitLoader || Freezable.class.isAssignableFrom(type)) {
+      return Source.SAFE;
+    } else if (owner == Object.class || (!prints && hashesIdentity)) {
+      return Source.IDENTITY;
+    }
+    // The methods that a compiler writes for a record are final, and those of its author rarely.
+    boolean generated = type.isRecord() && Modifier.isFinal(found.getModifiers());
+    return generated || isContainer(type) ? Source.CONTENTS : Source.SAFE;
   }
 
   /** What stands in for {@link Object#hashCode}. */
@@ -147,18 +180,18 @@ public final class Portrayal {
   /** What the JDK's own {@code hashCode} of a container would give. */
   public static int hashOfContents(Object container) {
     Meter.check();
-    if (container instanceof Map.Entry<?, ?> entry) {
+    boolean byIdentity = container.getClass().getNestHost() == IdentityHashMap.class;
+    if (byIdentity && container instanceof Map.Entry<?, ?> entry) {
+      return Identities.identityHash(entry.getKey()) ^ Identities.identityHash(entry.getValue());
+    } else if (byIdentity && container.getClass().getSimpleName().equals("KeySet")) {
+      return ((Set<?>) container).stream().mapToInt(Identities::identityHash).sum();
+    } else if (container instanceof Map.Entry<?, ?> entry) {
       return hashOrZero(entry.getKey()) ^ hashOrZero(entry.getValue());
     } else if (container instanceof Optional<?> optional) {
       return hashOrZero(optional.orElse(null));
     } else if (container instanceof Record record && !(container instanceof Collection)) {
       return fold(0, HASH_FACTOR, components(record).values());
-    } else if (container instanceof IdentityHashMap<?, ?> map) {
-      return map.entrySet().stream()
-          .mapToInt(
-              each ->
-                  Identities.identityHash(each.getKey()) ^ Identities.identityHash(each.getValue()))
-          .sum();
+
     } else if (container instanceof Map<?, ?> map) {
       return fold(0, 1, map.entrySet());
     }
@@ -264,7 +297,7 @@ public final class Portrayal {
     }
     String named = text.contains("$$Lambda") ? LAMBDA_NUMBER.matcher(text).replaceAll("") : text;
     return named.contains("uplicate ") && DUPLICATE.matcher(named).find()
-        ? IDENTITY.matcher(named).replaceAll("")
+        ? IDENTITY.matcher(named).replaceAll("$1")
         : named;
   }
 
@@ -275,6 +308,11 @@ public final class Portrayal {
             || SOURCES.get(object.getClass()).text == Source.SAFE
         ? object
         : new StandIn(object);
+  }
+
+  /** One for an {@link AssertionError}, which takes an exception as its cause. */
+  public static @Nullable Object asserted(@Nullable Object object) {
+    return object instanceof Throwable ? object : printed(object);
   }
 
   /** One for a {@code Format}, which may be an array of arguments. */
@@ -318,7 +356,7 @@ public final class Portrayal {
             || object instanceof String
             || SOURCES.get(object.getClass()).hash == Source.SAFE
         ? printed(object)
-        : new StandIn(object);
+        : object instanceof TemporalAccessor time ? new TimeStandIn(time) : new StandIn(object);
   }
 
   /** Always a copy, since one element's own method could change the next. */
