@@ -49,6 +49,12 @@ class DeploymentErrorsTest extends CommandRuns {
       units: {a: {jar: a.jar, isolation: trusted}, b: {jar: a.jar, isolation: trusted, apart-from: a}} | both units are trusted
       units: {a: {}}                                         | has no 'jar'
       units: {"a\\e[2J": {jar: a.jar}}                     | 'a\\u001b[2J'
+      ports: {p: {label: , read: stdin}}                     | has no 'label'
+      ports: {p: {label: {secrecy: }, read: stdin}}          | 'secrecy' has nothing after it
+      units: {a: {jar: a.jar, input: ~}}                     | expected a label, such as public
+      units: {a: {jar: a.jar, input: {integrity: null}}}     | 'integrity' has nothing after it
+      units: {a: {jar: a.jar, apart-from: }}                 | 'apart-from' has nothing after it
+      ports: {p: {label: public, write: STDOUT}}             | put ./ before it
       ports: {p: {read: stdin}}                              | has no 'label'
       ports: {p: {label: public}}                            | does nothing
       ports: {p: {label: public, read: x, filter: a = 1}}    | this port only reads

@@ -10,10 +10,13 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -250,6 +253,27 @@ class RunTest extends CommandRuns {
     assertThat(outcome.err())
         .contains("mine: got 2, published 0, exceptions 1")
         .doesNotContain(".,");
+  }
+
+  @Test
+  @EnabledOnOs({OS.LINUX, OS.MAC})
+  void aNewFileThatHoldsSecretsIsItsOwnersAlone() throws IOException {
+    Path file =
+        deployment(
+            """
+            tags: [a]
+            runtime: {audit: trail.jsonl}
+            ports:
+              in: {label: {secrecy: [a], integrity: []}, read: stdin, write: out.jsonl}
+            """);
+
+    assertThat(withInput("{\"n\":1}", "run", file).exitCode()).isZero();
+
+    assertThat(folder.resolve("out.jsonl")).hasContent("{\"n\":1}");
+    for (String name : List.of("out.jsonl", "trail.jsonl")) {
+      assertThat(Files.getPosixFilePermissions(folder.resolve(name)))
+          .isEqualTo(PosixFilePermissions.fromString("rw-------"));
+    }
   }
 
   @Test

@@ -10,6 +10,7 @@ import io.defcon.cli.file.Deployment.PortEntry;
 import io.defcon.cli.file.Deployment.Retained;
 import io.defcon.cli.file.Deployment.Settings;
 import io.defcon.cli.file.Deployment.UnitEntry;
+import io.defcon.cli.text.Mistake;
 import io.defcon.cli.text.Place;
 import io.defcon.cli.text.Words;
 import io.defcon.cli.yaml.Node;
@@ -344,8 +345,8 @@ public final class DeploymentFile {
     String written = node.text("a path or " + standard);
     if (written.equals(standard) || written.equals("-")) {
       return new Endpoint(node.place(), null);
-    } else if (written.matches("std(in|out|err)")) {
-      throw node.expected("a path or " + standard);
+    } else if (written.strip().matches("(?i)(std|standard)[ _-]?(in|out|err)(put|or)?")) {
+      throw node.expected("a path or " + standard + " (for a file of that name, put ./ before it)");
     }
     return new Endpoint(node.place(), values.path(node));
   }
@@ -353,7 +354,7 @@ public final class DeploymentFile {
   private Retained retained(
       Node node, List<UnitEntry> units, List<PortEntry> ports, Predicate<String> endorsedOutside) {
     Section retain = node.section("an entry of 'retain'", "filter", "key", "endorsed-by");
-    for (Node endorser : retain.get("endorsed-by").items()) {
+    for (Node endorser : retain.setting("endorsed-by").items()) {
       String tag = values.tag(endorser);
       if (!endorsedOutside.test(tag)
           && units.stream()
@@ -374,7 +375,7 @@ public final class DeploymentFile {
     return new Retained(
         Values.filter(retain.require("filter")),
         retain.require("key").text("a part's name"),
-        values.tags(retain.get("endorsed-by")));
+        values.tags(retain.setting("endorsed-by")));
   }
 
   private String party(Node.Entry entry) {

@@ -126,7 +126,7 @@ final class GatewaySection {
         node.place(),
         values.path(tls.require("certificate")),
         values.path(tls.require("key")),
-        tls.get("client-ca").items().stream().map(values::path).toList());
+        tls.setting("client-ca").items().stream().map(values::path).toList());
   }
 
   /** A bare list of groups is for the tag that has the audience's name. */
@@ -160,10 +160,10 @@ final class GatewaySection {
               "a group can only add rights, and one that reads a tag may subscribe; leave this out");
     }
     return new Rights(
-        values.tags(group.get("read")),
-        values.tags(group.get("endorse")),
-        values.tags(group.get("verify")),
-        group.get("publish-to").items().stream()
+        values.tags(group.setting("read")),
+        values.tags(group.setting("endorse")),
+        values.tags(group.setting("verify")),
+        group.setting("publish-to").items().stream()
             .map(item -> known(item, "audience", audienceNames))
             .collect(Collectors.toSet()),
         subscribe.isPresent(),
@@ -194,17 +194,17 @@ final class GatewaySection {
   private ClientEntry client(Place place, String name, Section section) {
     List<String> own = groups(section.require("groups"));
     Client client = Client.in(own.toArray(String[]::new));
-    for (Node subject : section.get("certificate").items()) {
+    for (Node subject : section.setting("certificate").items()) {
       Client before = client;
       client =
           Values.checked(
               subject, () -> before.certificate(subject.text("a subject, such as CN=acme")));
     }
-    for (Node hash : section.get("token-sha256").items()) {
+    for (Node hash : section.setting("token-sha256").items()) {
       Client before = client;
       client = Values.checked(hash, () -> before.token(hash.text("a hash from 'defcon token'")));
     }
-    for (Node policy : section.get("policies").items()) {
+    for (Node policy : section.setting("policies").items()) {
       client = client.policy(policy(policy, own));
     }
     Optional<Node> fallback = section.find("default-audience");

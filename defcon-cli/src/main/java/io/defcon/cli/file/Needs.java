@@ -50,7 +50,7 @@ public record Needs(
               "'jvm' names a child JVM; remove it to let the unit run in the host's, or else give another name and 'isolation: process'");
     }
     Map<String, Place> apartFrom = new LinkedHashMap<>();
-    unit.get("apart-from")
+    unit.setting("apart-from")
         .items()
         .forEach(other -> apartFrom.put(Values.name(other), other.place()));
     return new Needs(

@@ -76,7 +76,7 @@ public final class NodeSection {
         kafka(node.require("kafka")),
         peers,
         tags(node.get("tags"), own.value().node(), peers),
-        node.get("delegations").items().stream()
+        node.setting("delegations").items().stream()
             .map(item -> certificate(item, values.path(item), Delegation.class))
             .toList(),
         new NodeEntry.Tuning(
@@ -126,9 +126,9 @@ public final class NodeSection {
     return new PeerEntry(
         name,
         certificate(address, values.path(address), Address.class),
-        peer.get("export").items().stream().map(NodeSection::filter).toList(),
-        peer.get("permit").items().stream().map(this::permit).toList(),
-        peer.get("invoke").entries("units by name").stream().map(this::invoked).toList());
+        peer.setting("export").items().stream().map(NodeSection::filter).toList(),
+        peer.setting("permit").items().stream().map(this::permit).toList(),
+        peer.setting("invoke").entries("units by name").stream().map(this::invoked).toList());
   }
 
   private static Filter filter(Node node) {

@@ -38,6 +38,8 @@ final class Values {
       Pattern.compile(
           "[-+]?(?:(?:0|[1-9][0-9]{0,99})(?:\\.[0-9]{0,100})?|\\.[0-9]{1,100})(?:[eE][-+]?[0-9]{1,3})?");
 
+  private static final Deployment.Names PUBLIC = new Deployment.Names(Set.of(), Set.of());
+
   private final Path folder;
   private final Set<String> tags = new LinkedHashSet<>();
 
@@ -89,20 +91,20 @@ final class Values {
 
   Deployment.Names label(Node node) {
     if (node instanceof Node.Scalar word && word.value().equals("public")) {
-      return new Deployment.Names(Set.of(), Set.of());
+      return PUBLIC;
     }
-    if (node instanceof Node.Scalar && !node.isEmpty()) {
+    if (node instanceof Node.Scalar) {
       throw node.expected("a label, such as public or {secrecy: [a], integrity: [b]}");
     }
     Section label = node.section("a label", "secrecy", "integrity");
-    return new Deployment.Names(tags(label.get("secrecy")), tags(label.get("integrity")));
+    return new Deployment.Names(tags(label.setting("secrecy")), tags(label.setting("integrity")));
   }
 
   /** A unit's labels, privileges and config. */
   Deployment.Powers powers(Section unit) {
-    Deployment.Names input = label(unit.get("input"));
-    Deployment.Names output = label(unit.get("output"));
-    for (Node tag : unit.get("declassify").items()) {
+    Deployment.Names input = unit.find("input").map(this::label).orElse(PUBLIC);
+    Deployment.Names output = unit.find("output").map(this::label).orElse(PUBLIC);
+    for (Node tag : unit.setting("declassify").items()) {
       if (!input.secrecy().contains(tag(tag)) || output.secrecy().contains(tag(tag))) {
         throw tag.place()
             .mistake(
@@ -111,7 +113,8 @@ final class Values {
     }
     Map<String, Set<Privilege>> grants = new TreeMap<>();
     for (Node.Entry grant :
-        unit.get("grants").entries("tags and their privileges, such as 'acme: [add, remove]'")) {
+        unit.setting("grants")
+            .entries("tags and their privileges, such as 'acme: [add, remove]'")) {
       Set<Privilege> held =
           grants.computeIfAbsent(tag(grant.key()), tag -> EnumSet.noneOf(Privilege.class));
       grant
@@ -120,7 +123,7 @@ final class Values {
           .forEach(privilege -> held.add(privilege.choice("privilege", Privilege.class)));
     }
     return new Deployment.Powers(
-        input, output, tags(unit.get("declassify")), grants, config(unit.get("config")));
+        input, output, tags(unit.setting("declassify")), grants, config(unit.get("config")));
   }
 
   /** From the deployment file's folder. */

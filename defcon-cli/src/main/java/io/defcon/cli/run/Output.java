@@ -17,10 +17,14 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.OutputStreamWriter;
 import java.io.Writer;
+import java.nio.channels.Channels;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.FileAttribute;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
+import java.util.Set;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -73,6 +77,7 @@ final class Output implements AutoCloseable {
   /** Adds to the file, or without one writes to {@code stdout}. */
   Output(
       Deployment.Endpoint endpoint,
+      boolean secret,
       OutputStream stdout,
       int capacity,
       Reports reports,
@@ -85,7 +90,8 @@ final class Output implements AutoCloseable {
     this.onBroken = onBroken;
     try {
       writer =
-          new BufferedWriter(new OutputStreamWriter(file == null ? stdout : append(file), UTF_8));
+          new BufferedWriter(
+              new OutputStreamWriter(file == null ? stdout : append(file, secret), UTF_8));
     } catch (IOException e) {
       throw endpoint.place().mistake(file + " cannot be written: " + Words.trouble(e));
     }
@@ -93,8 +99,11 @@ final class Output implements AutoCloseable {
     thread.start();
   }
 
-  /** A line that a crash cut short must not swallow the next. */
-  private static OutputStream append(Path file) throws IOException {
+  /**
+   * A line that a crash cut short must not swallow the next. A new secret file is its owner's
+   * alone.
+   */
+  private static OutputStream append(Path file, boolean secret) throws IOException {
     boolean unfinished = false;
     if (Files.isRegularFile(file) && Files.isReadable(file) && Files.size(file) > 0) {
       try (InputStream in = Files.newInputStream(file)) {
@@ -102,8 +111,16 @@ final class Output implements AutoCloseable {
         unfinished = in.read() != '\n';
       }
     }
+    FileAttribute<?>[] mode =
+        secret && file.getFileSystem().supportedFileAttributeViews().contains("posix")
+            ? new FileAttribute<?>[] {
+              PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------"))
+            }
+            : new FileAttribute<?>[0];
     OutputStream out =
-        Files.newOutputStream(file, StandardOpenOption.CREATE, StandardOpenOption.APPEND);
+        Channels.newOutputStream(
+            Files.newByteChannel(
+                file, Set.of(StandardOpenOption.CREATE, StandardOpenOption.APPEND), mode));
     if (unfinished) {
       out.write('\n');
     }

@@ -72,6 +72,10 @@ final class Reports implements Listener {
 
   @Override
   public void onLimit(UnitInfo unit, Limit limit, String effect) {
+    // Events were lost. A gateway's client is told so itself.
+    if (limit == Limit.LAG_TIME && !unit.name().startsWith("gateway/")) {
+      failed = true;
+    }
     // These two are the ordinary course of things.
     if (limit != Limit.INSTANCE_IDLE_TIME && limit != Limit.SOFT_BACKLOG) {
       console.message(

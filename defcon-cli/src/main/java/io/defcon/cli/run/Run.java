@@ -161,7 +161,7 @@ public final class Run {
         Defcon.builder().workers(settings.workers()).limits(settings.limits()).listener(reports);
     AtomicReference<@Nullable Defcon> built = new AtomicReference<>();
     if (settings.audit() != null) {
-      Output trail = output(settings.audit());
+      Output trail = output(settings.audit(), true);
       trail.keepWhole();
       builder.auditor(
           entry -> trail.add(() -> AuditTrail.line(entry, requireNonNull(built.get()))));
@@ -171,12 +171,13 @@ public final class Run {
     return defcon;
   }
 
-  private Output output(Deployment.Endpoint endpoint) {
+  private Output output(Deployment.Endpoint endpoint, boolean secret) {
     return outputs.computeIfAbsent(
         Optional.ofNullable(endpoint.path()),
         path ->
             new Output(
                 endpoint,
+                secret,
                 streams.out,
                 deployment.settings().limits().count(Limit.HARD_BACKLOG),
                 reports,
@@ -196,7 +197,7 @@ public final class Run {
     Port port = defcon.openPort(entry.name(), label);
     ports.put(entry.name(), port);
     if (entry.write() != null) {
-      Output output = output(entry.write());
+      Output output = output(entry.write(), !label.secrecy().isEmpty());
       output.connect(defcon, port, deployment.settings().limits().count(Limit.MAILBOX));
       working.add(output);
       AtomicLong count = matched.computeIfAbsent(entry.name(), name -> new AtomicLong());

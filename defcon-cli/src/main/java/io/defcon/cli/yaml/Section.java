@@ -47,9 +47,27 @@ public final class Section {
     return Optional.ofNullable(values.get(key));
   }
 
-  /** The value, or an empty one. */
+  /** The value of a list that decides nothing about secrets, or an empty one. */
   public Node get(String key) {
     return find(key).orElse(new Node.Scalar(place, "", true, ""));
+  }
+
+  /**
+   * The value of a security setting, or an empty one if the key is not there. A key with nothing
+   * after it is a mistake, since its list may have been commented out.
+   */
+  public Node setting(String key) {
+    Optional<Node> written = find(key);
+    if (written.isPresent() && written.get().isEmpty()) {
+      throw written
+          .get()
+          .place()
+          .mistake(
+              "'"
+                  + key
+                  + "' has nothing after it; give it a value, or remove the key if you mean none");
+    }
+    return get(key);
   }
 
   /** The value of a key that must be there. */

@@ -129,7 +129,7 @@ final class Inflow {
     long missed = leftOut.get() == 0 ? 0 : leftOut.getAndSet(0);
     if (missed > 0 && (events() > 0 || worker.retention.isUsed())) {
       who.limitReached(
-          Limit.MAILBOX,
+          Limit.LAG_TIME,
           "It has been so far behind that "
               + missed
               + " events were not kept for it. Its new subscription or label misses any of those that it would get.");

@@ -291,7 +291,7 @@ final class Family implements Tenant.Members {
 
   @Override
   public void sampled(long heapBytes, boolean leisure) {
-    if (root.sandboxed) {
+    if (root.sandboxed || !roles.isEmpty()) {
       memory.consider(heapBytes, leisure);
     }
   }

@@ -51,7 +51,7 @@ final class Trouble implements Listener {
   public void onLimit(UnitInfo unit, Limit limit, String effect) {
     if (unit.deployment().equals(Parties.STRATEGY_UNIT)) {
       log.accept(unit.name() + " reached the limit " + limit + ": " + effect);
-    } else if (limit != Limit.SOFT_BACKLOG) {
+    } else if (limit != Limit.SOFT_BACKLOG && limit != Limit.WORKER_TIME) {
       fail(
           unit.name()
               + " reached the limit "
