@@ -147,10 +147,10 @@ class UnitsTest extends Fleet {
   }
 
   @Test
-  void subscriptionsAreSpreadOverTheWorkers() throws IOException {
+  void clientsAreSpreadOverTheWorkers() throws IOException {
     Set<Thread> workers = ConcurrentHashMap.newKeySet();
     start();
-    List<Feed> feeds = List.of(a.watch("TRUE"), a.watch("TRUE"));
+    List<Feed> feeds = List.of(a.watch("TRUE"), b.watch("TRUE"));
     Port port = defcon.openPort("host", Label.PUBLIC);
     // Each worker writes a part for its own subscribers, through the record's accessor.
     Witness.threads = workers;

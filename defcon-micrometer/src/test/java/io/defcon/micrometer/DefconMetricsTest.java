@@ -64,7 +64,7 @@ class DefconMetricsTest {
   void closingRemovesTheMeters() {
     DefconMetrics metrics = DefconMetrics.of(unit);
     metrics.bindTo(registry);
-    assertThat(registry.getMeters()).hasSize(8);
+    assertThat(registry.getMeters()).hasSize(10);
 
     metrics.close();
 

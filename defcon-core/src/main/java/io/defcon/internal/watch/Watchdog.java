@@ -15,6 +15,10 @@ import java.util.function.Function;
  */
 public final class Watchdog {
   static final long PERIOD_NANOS = 4_000_000;
+  // Closing waits for the watchdog, which needs a few rounds to let its threads go.
+  private static final int QUICK_ROUNDS = 4;
+  private static final long QUICK_PERIOD_NANOS = 10_000;
+
   private static final long LINGER_NANOS = 1_000_000_000;
 
   /**
@@ -66,10 +70,15 @@ public final class Watchdog {
   /** An interrupt says that the runtime is closed. Callbacks that are under way are seen out. */
   private void run() {
     long linger = LINGER_NANOS;
+    int quickRounds = 0;
     boolean more = true;
     while (more) {
-      LockSupport.parkNanos(this, PERIOD_NANOS);
-      linger = Thread.interrupted() ? 0 : linger;
+      LockSupport.parkNanos(this, quickRounds > 0 ? QUICK_PERIOD_NANOS : PERIOD_NANOS);
+      quickRounds = Math.max(0, quickRounds - 1);
+      if (Thread.interrupted()) {
+        linger = 0;
+        quickRounds = QUICK_ROUNDS;
+      }
       try {
         sample(linger);
       } catch (RuntimeException | Error e) {
