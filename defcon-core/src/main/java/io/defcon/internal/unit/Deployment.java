@@ -67,6 +67,7 @@ final class Deployment implements UnitHandle {
 
   @Override
   public Counters counters() {
+    family.memory.want();
     return family
         .totals()
         .withBacklog(

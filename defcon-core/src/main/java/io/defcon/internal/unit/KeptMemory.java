@@ -36,6 +36,9 @@ final class KeptMemory {
 
   private volatile boolean current = true;
 
+  /** Whether the host has read its counters since the last routine weighing, which is for them. */
+  private volatile boolean wanted;
+
   /** What the last weighing found, and the allocation by then. */
   private record Result(long bytes, long steps, boolean grew, long allocated, long at, long took) {}
 
@@ -50,6 +53,11 @@ final class KeptMemory {
     this.routineAt = routineAt;
     this.family = family;
     this.cap = family.quota().bytes(Limit.KEPT_MIB);
+  }
+
+  /** Has the figure brought up to date when that is cheap. */
+  void want() {
+    wanted = true;
   }
 
   /** As last weighed. */
@@ -77,12 +85,14 @@ final class KeptMemory {
       return now - then.at > REST * then.took;
     }
     boolean routine =
-        leisure
+        wanted
+            && leisure
             && then.steps < SMALL_STEPS
             && (allocated >= LEAST_GROWTH_BYTES || now - then.at > SMALL_PERIOD_NANOS)
             && now - routineAt.get() > ROUTINE_GAP_NANOS;
     if (routine) {
       routineAt.set(now);
+      wanted = false;
     }
     return routine;
   }
