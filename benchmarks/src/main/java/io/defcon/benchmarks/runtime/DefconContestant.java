@@ -6,6 +6,7 @@ import io.defcon.Event;
 import io.defcon.Filter;
 import io.defcon.Label;
 import io.defcon.Limit;
+import io.defcon.Limits;
 import io.defcon.SubscriptionOptions;
 import io.defcon.Tag;
 import io.defcon.Unit;
@@ -36,10 +37,10 @@ public final class DefconContestant implements Contestant {
   private static final int JARS = 20;
 
   private final VariedTrader.Names names = new VariedTrader.Names();
-  private final Defcon defcon = Defcon.builder().listener(new Quiet()).build();
-  private final Tag exchange = defcon.createTag("exchange");
-  private final Tag pool = defcon.createTag("broker");
-  private final Tag audit = defcon.createTag("regulator");
+  private final Defcon defcon;
+  private final Tag exchange;
+  private final Tag pool;
+  private final Tag audit;
   private final List<UnitHandle> traders = new ArrayList<>();
   private final ChildJvm child = ChildJvm.builder("units").build();
   private final Workload workload;
@@ -66,6 +67,14 @@ public final class DefconContestant implements Contestant {
   /** Deploys the core workload, or the {@code full} one. */
   public DefconContestant(Workload workload, Tape tape, Mode mode, boolean full)
       throws IOException {
+    // A clerk counts on one worker's order, so a cold or crowded JVM must not move the broker
+    // aside.
+    Limits limits =
+        full ? Limits.defaults().with(Limit.WORKER_TIME, Duration.ofDays(1)) : Limits.defaults();
+    this.defcon = Defcon.builder().listener(new Quiet()).limits(limits).build();
+    this.exchange = defcon.createTag("exchange");
+    this.pool = defcon.createTag("broker");
+    this.audit = defcon.createTag("regulator");
     this.workload = workload;
     this.mode = mode;
     this.full = full;
