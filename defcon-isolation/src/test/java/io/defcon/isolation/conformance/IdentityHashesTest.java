@@ -63,7 +63,7 @@ class IdentityHashesTest extends Conformance {
                 way("bare().toString()").through("toString"),
                 way("String.valueOf(bare())").through("valueOf"),
                 way("Objects.hash(1, bare())").through("hash"),
-                way("Objects.toIdentityString(secret + 1)").from(21)))
+                way("Objects.toIdentityString(secret + 1)").refused("toIdentityString").from(21)))
         .toList();
   }
 }
