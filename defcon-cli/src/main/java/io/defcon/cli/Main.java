@@ -8,6 +8,7 @@ import io.defcon.cli.text.Console;
 import io.defcon.cli.text.Mistake;
 import io.defcon.cli.text.Place;
 import java.io.FileDescriptor;
+import java.io.FileInputStream;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -47,9 +48,10 @@ import picocli.CommandLine.ParameterException;
     exitCodeListHeading = "%nExit codes:%n",
     exitCodeList = {
       "0:Done.",
-      "1:check refuses the jar; or in a run a unit threw or failed, or a line or event was refused or lost; or explore found no plan within the budget; or inspect found a certificate expired.",
+      "1:check refuses the jar; or in a run a unit threw or failed, or a line or event was refused; or explore found no plan within the budget; or inspect found a certificate expired.",
       "2:An argument or a file is wrong, or a deployment's jar is refused.",
-      "130:Ctrl-C ended a run, which has drained.",
+      "3:A run lost events that it had accepted. Its totals say how many.",
+      "130:Ctrl-C ended a run, which has drained with nothing to report.",
       "143:The same for SIGTERM."
     })
 public final class Main {
@@ -77,7 +79,12 @@ public final class Main {
     OutputStream err = new FileOutputStream(FileDescriptor.err);
     byte[] full = "defcon: error: the heap is full; raise -Xmx in JAVA_OPTS\n".getBytes(UTF_8);
     try {
-      System.exit(run(System.in, new FileOutputStream(FileDescriptor.out), err, arguments));
+      System.exit(
+          run(
+              new FileInputStream(FileDescriptor.in),
+              new FileOutputStream(FileDescriptor.out),
+              err,
+              arguments));
     } catch (OutOfMemoryError e) {
       System.err.write(full, 0, full.length);
       Runtime.getRuntime().halt(FAILED);

@@ -11,7 +11,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
-import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -58,19 +57,12 @@ final class RunCommand implements Callable<Integer> {
       }
     }
     Run run = new Run(deployment, requireNonNull(main).console(), main.streams);
-    CompletableFuture<Void> ended = new CompletableFuture<>();
-    Runtime.getRuntime()
-        .addShutdownHook(
-            new Thread(
-                () -> {
-                  run.stop();
-                  ended.join();
-                },
-                "defcon-drain"));
-    try {
-      return run.execute(keepRunning, explained) ? 0 : Main.FAILED;
-    } finally {
-      ended.complete(null);
+    try (Signals signals = new Signals(run::drain, run::cutShort)) {
+      return switch (run.execute(keepRunning, explained)) {
+        case LOST -> Run.EXIT_LOST;
+        case FAILED -> Main.FAILED;
+        case DONE -> signals.exitCode();
+      };
     }
   }
 }

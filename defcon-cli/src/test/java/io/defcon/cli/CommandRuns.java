@@ -8,15 +8,20 @@ import io.defcon.cli.text.Json;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.spi.ToolProvider;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Runs the command as a user would, in a folder of its own. */
 abstract class CommandRuns {
   @TempDir Path folder;
+  private final List<Process> launched = new ArrayList<>();
 
   record Outcome(int exitCode, String out, String err) {
     JsonNode json() throws IOException {
@@ -38,6 +43,32 @@ abstract class CommandRuns {
             err,
             Stream.of(arguments).map(Object::toString).toArray(String[]::new));
     return new Outcome(code, out.toString(UTF_8), err.toString(UTF_8));
+  }
+
+  /** The command in a JVM of its own, whose messages go to {@link #log}. */
+  Process launch(String jvmOption, Object... arguments) throws IOException {
+    List<String> command =
+        new ArrayList<>(
+            List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                jvmOption,
+                "-cp",
+                System.getProperty("java.class.path"),
+                Main.class.getName()));
+    Stream.of(arguments).map(Object::toString).forEach(command::add);
+    Process process =
+        new ProcessBuilder(command).redirectError(Redirect.appendTo(log().toFile())).start();
+    launched.add(process);
+    return process;
+  }
+
+  Path log() {
+    return folder.resolve("log");
+  }
+
+  @AfterEach
+  void endProcesses() {
+    launched.forEach(Process::destroyForcibly);
   }
 
   Path deployment(String text) throws IOException {

@@ -1,12 +1,9 @@
 package io.defcon.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_16LE;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.defcon.cli.text.Json;
-import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -205,42 +202,6 @@ class RunTest extends CommandRuns {
         .content()
         .containsSubsequence(
             "\"started\"", "\"tag-created\"", "\"label-changed\"", "\"integrity\":[\"own\"]");
-  }
-
-  @Test
-  void aSignalDrainsWhatWasAccepted() throws Exception {
-    jar(
-        "c.subscribe(Filter.exists(\"n\"), e -> { for (long t = 0, i = 0; i < 20_000; i++) t += String.valueOf(i).length(); c.publish(c.createEvent().addPart(\"said\", e.getLong(\"n\"))); });");
-    Path err = folder.resolve("err");
-    Process process =
-        new ProcessBuilder(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-cp",
-                System.getProperty("java.class.path"),
-                Main.class.getName(),
-                "run",
-                "--json",
-                deployment(ONE_UNIT).toString())
-            .redirectError(err.toFile())
-            .start();
-    try (BufferedReader out = process.inputReader()) {
-      process.getOutputStream().write("{\"n\":1}\n".repeat(3_000).getBytes(UTF_8));
-      process.getOutputStream().flush();
-      assertThat(out.readLine()).isEqualTo("{\"said\":1}");
-
-      process.toHandle().destroy();
-
-      long lines = 1 + out.lines().count();
-      assertThat(process.waitFor()).isEqualTo(143);
-      List<String> messages = Files.readAllLines(err);
-      JsonNode input = Json.MAPPER.readTree(messages.get(messages.size() - 1)).at("/inputs/in");
-      assertThat(input.get("published").asLong())
-          .isEqualTo(lines)
-          .isEqualTo(input.get("lastLine").asLong());
-      assertThat(input.get("ended").asBoolean()).isFalse();
-    } finally {
-      process.destroyForcibly();
-    }
   }
 
   @Test

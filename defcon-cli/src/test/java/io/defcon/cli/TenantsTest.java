@@ -62,7 +62,7 @@ class TenantsTest extends CommandRuns {
   void aStalledReaderOfALiveInputIsCutOffAndTheOtherGetsEverything() throws IOException {
     CompletableFuture<Void> never = new CompletableFuture<>();
     try {
-      assertThat(run("stdin", stalledUntil(never, OutputStream.nullOutputStream()))).isEqualTo(1);
+      assertThat(run("stdin", stalledUntil(never, OutputStream.nullOutputStream()))).isEqualTo(3);
     } finally {
       never.complete(null);
     }
@@ -89,7 +89,7 @@ class TenantsTest extends CommandRuns {
     OutputStream gone = OutputStream.nullOutputStream();
     gone.close();
 
-    assertThat(run("in.jsonl", gone)).isEqualTo(1);
+    assertThat(run("in.jsonl", gone)).isEqualTo(3);
 
     assertThat(Files.readAllLines(folder.resolve("brisk.jsonl"))).hasSize(LINES);
     assertThat(err.toString(StandardCharsets.UTF_8)).contains("cannot be written");
@@ -118,29 +118,13 @@ class TenantsTest extends CommandRuns {
             ports:
               in: {label: public, read: in.jsonl}
             """);
-    Path log = folder.resolve("log");
-    Process process =
-        new ProcessBuilder(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-Xmx128m",
-                "-cp",
-                System.getProperty("java.class.path"),
-                Main.class.getName(),
-                "run",
-                "--keep-running",
-                file.toString())
-            .redirectError(log.toFile())
-            .start();
-    try {
-      assertThat(process.waitFor(100, TimeUnit.SECONDS)).isTrue();
+    Process process = launch("-Xmx128m", "run", "--keep-running", file);
 
-      assertThat(process.exitValue()).isEqualTo(1);
-      assertThat(log)
-          .content()
-          .contains("greedy: error: the heap is full")
-          .doesNotContain("failed:");
-    } finally {
-      process.destroyForcibly();
-    }
+    assertThat(process.waitFor(100, TimeUnit.SECONDS)).isTrue();
+    assertThat(process.exitValue()).isEqualTo(1);
+    assertThat(log())
+        .content()
+        .contains("greedy: error: the heap is full")
+        .doesNotContain("failed:");
   }
 }

@@ -54,7 +54,18 @@ public interface Listener {
         Level.ERROR, "The heap is full, most likely for " + likeliest + ": " + evidence, null);
   }
 
-  /** Closing ran out of time, and dropped that many events. */
+  /**
+   * A unit or port will never get that many events that waited for it, because it failed or was cut
+   * off. Those that its subscription chose to drop are not among them.
+   */
+  default void onLost(UnitInfo receiver, long events, String why) {
+    DefaultLog.write(Level.WARNING, receiver + " lost " + events + " events: " + why, null);
+  }
+
+  /**
+   * Closing gave up, and dropped that many events. One that several workers or mailboxes had counts
+   * for each.
+   */
   default void onUndelivered(long events) {
     DefaultLog.write(Level.WARNING, events + " events were undelivered at close", null);
   }

@@ -110,7 +110,7 @@ final class Contexts {
       restore.run();
       return false;
     } catch (IllegalArgumentException | IllegalStateException e) {
-      assertThat(e).hasMessageContaining("cannot flow");
+      assertThat(e).hasMessageFindingMatch("cannot flow|the old one goes on");
       return true;
     }
   }

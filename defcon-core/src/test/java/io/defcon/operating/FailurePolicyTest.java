@@ -49,9 +49,9 @@ class FailurePolicyTest extends RuntimeTest {
   @Test
   void theWaitDoublesToItsBoundAndStartsAfreshAfterAHealthySpell() {
     UnitHandle unit = deploy(thrower().onFailure(RESTART));
-    for (int second = 0; second < 11; second++) {
+    for (int second : List.of(1, 3, 7, 11)) {
       send("x");
-      simulation().advance(Duration.ofSeconds(1));
+      simulation().advanceTo(Instant.ofEpochSecond(second));
     }
     simulation().advanceTo(Instant.ofEpochSecond(20));
     send("x");

@@ -19,6 +19,8 @@ public class Recorder implements Listener {
   public final AtomicLong suppressed = new AtomicLong();
   public final AtomicLong undelivered = new AtomicLong();
 
+  public final AtomicLong lost = new AtomicLong();
+
   public static <T> List<T> synchronizedList() {
     return Collections.synchronizedList(new ArrayList<>());
   }
@@ -54,6 +56,11 @@ public class Recorder implements Listener {
   @Override
   public void onSuppressed(String deployment, long reports) {
     suppressed.addAndGet(reports);
+  }
+
+  @Override
+  public void onLost(UnitInfo receiver, long events, String why) {
+    lost.addAndGet(events);
   }
 
   @Override

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_16BE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.defcon.cli.text.Encodings;
+import io.defcon.cli.text.Mistake;
 import io.defcon.cli.text.Place;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -12,6 +13,7 @@ import java.io.PushbackInputStream;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Splits a stream into lines of bounded length. A bad line does not spoil the next. */
@@ -23,7 +25,9 @@ public final class LineReader {
   private final PushbackInputStream in;
   private final ByteArrayOutputStream line = new ByteArrayOutputStream();
   private final byte[] buffer = new byte[1 << 16];
-  private final Charset charset;
+  private final BooleanSupplier stopping;
+  private Charset charset;
+  private volatile boolean waitsInLine;
   private int position;
   private int end;
   private long number;
@@ -32,9 +36,29 @@ public final class LineReader {
 
   /** Waits for the first byte. The name is for messages. */
   public LineReader(String name, InputStream stream) throws IOException {
+    this(name, stream, () -> false);
+  }
+
+  /**
+   * Once {@code stopping} holds, it takes from the stream only the rest of the line that it is in.
+   */
+  public LineReader(String name, InputStream stream, BooleanSupplier stopping) throws IOException {
     this.name = name;
+    this.stopping = stopping;
     this.in = new PushbackInputStream(stream, 3);
     this.charset = Encodings.detect(in);
+  }
+
+  /** After the end of a named pipe, goes on with what another writer has sent, if one has. */
+  public void resume() throws IOException {
+    charset = Encodings.detect(in);
+    afterReturn = false;
+    skipping = false;
+  }
+
+  /** Any thread. Whether it had a part of a line when it last asked the stream for more. */
+  public boolean waitsInLine() {
+    return waitsInLine;
   }
 
   /** Where the last line was. */
@@ -49,8 +73,8 @@ public final class LineReader {
   public @Nullable String next() throws IOException {
     line.reset();
     while (true) {
-      int first = nextByte();
-      int second = charset.equals(UTF_8) || first < 0 ? -1 : nextByte();
+      int first = nextByte(line.size() > 0);
+      int second = charset.equals(UTF_8) || first < 0 ? -1 : nextByte(true);
       int unit =
           second < 0 ? first : charset.equals(UTF_16BE) ? first << 8 | second : second << 8 | first;
       boolean endsLastLine = afterReturn && unit == '\n';
@@ -90,10 +114,13 @@ public final class LineReader {
     }
   }
 
-  private int nextByte() throws IOException {
+  private int nextByte(boolean inLine) throws IOException {
     if (position == end) {
+      waitsInLine = inLine;
+      int most = !stopping.getAsBoolean() ? buffer.length : inLine ? 1 : 0;
       position = 0;
-      end = Math.max(0, in.read(buffer));
+      end = 0;
+      end = Math.max(0, in.read(buffer, 0, most));
     }
     return position == end ? -1 : buffer[position++] & 0xff;
   }

@@ -12,8 +12,10 @@ import io.defcon.internal.border.Border;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.channels.ClosedChannelException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
@@ -22,6 +24,8 @@ import org.jspecify.annotations.Nullable;
 /** Publishes the lines of a file or of stdin through one port. */
 final class Input {
   private static final long PAUSE_NANOS = 1_000_000;
+  private static final long WRITER_POLL_NANOS = 10_000_000;
+  private static final long LINE_PATIENCE_NANOS = 1_000_000_000;
   private static final int MAX_REPORTED = 100;
 
   final String name;
@@ -35,12 +39,32 @@ final class Input {
   private final @Nullable Path file;
   private final InputStream stdin;
   private final Reports reports;
+  private final Ending ending;
+  private final Place place;
 
-  Input(String name, Deployment.Endpoint endpoint, InputStream stdin, Reports reports) {
+  /** Whether what has been read from it cannot be read again. */
+  private final boolean live;
+
+  private final CompletableFuture<Void> done = new CompletableFuture<>();
+  private volatile @Nullable Source source;
+  private volatile @Nullable LineReader lines;
+
+  Input(
+      String name,
+      Deployment.Endpoint endpoint,
+      InputStream stdin,
+      Reports reports,
+      Ending ending) {
     this.name = name;
     this.file = endpoint.path();
     this.stdin = stdin;
     this.reports = reports;
+    this.ending = ending;
+    this.place = Place.of(file == null ? "stdin" : file);
+    this.live =
+        file == null
+            ? !(stdin instanceof FileInputStream && Files.isRegularFile(Path.of("/dev/stdin")))
+            : !Files.isRegularFile(file);
     if (file != null && (!Files.isReadable(file) || Files.isDirectory(file))) {
       throw endpoint
           .place()
@@ -53,57 +77,104 @@ final class Input {
 
   /** Whether it ends by itself, unlike a pipe or a terminal. */
   boolean isPlainFile() {
-    return file != null && Files.isRegularFile(file);
+    return file != null && !live;
   }
 
-  /** Reads to the end, or until the valve is shut. */
-  void feed(Port port, EventReader events, Valve valve, BooleanSupplier trailBehind) {
-    if (isPlainFile()) {
+  /**
+   * Reads to the end, or until the run stops. With {@code forEver}, a named pipe has no end: it
+   * stays open between two writers, since closing it could lose what the second has sent.
+   */
+  void feed(Port port, EventReader events, BooleanSupplier trailBehind, boolean forEver) {
+    if (!live) {
       Border.makePatient(port);
     }
-    String source = file == null ? "stdin" : file.toString();
-    try (InputStream in = file == null ? stdin : new FileInputStream(file.toFile())) {
-      LineReader lines = new LineReader(source, in);
-      while (!ended && valve.isOpen()) {
-        if (trailBehind.getAsBoolean()) {
-          LockSupport.parkNanos(PAUSE_NANOS);
-        } else {
-          step(lines, port, events, valve);
+    try (Source in = new Source(file == null ? stdin : new FileInputStream(file.toFile()))) {
+      source = in;
+      if (!ending.isStopped()) {
+        LineReader reader = new LineReader(place.file(), in, () -> live && ending.isStopped());
+        lines = reader;
+        boolean waitsForWriters = forEver && live && file != null;
+        while (publishAll(reader, port, events, trailBehind) && waitsForWriters) {
+          LockSupport.parkNanos(WRITER_POLL_NANOS);
+          reader.resume();
         }
+        ended = !ending.isStopped();
+      }
+    } catch (ClosedChannelException e) {
+      if (isInLine()) {
+        reports.lost(place, 1, "its writer did not finish the line after " + lastLine);
       }
     } catch (IOException e) {
       reports.fail(
-          Place.of(source)
-              .mistake("it cannot be read after line " + lastLine + ": " + Words.trouble(e)));
+          place.mistake("it cannot be read after line " + lastLine + ": " + Words.trouble(e)));
+    } finally {
+      done.complete(null);
     }
   }
 
-  private void step(LineReader lines, Port port, EventReader events, Valve valve)
+  /** False if the run has stopped. */
+  private boolean publishAll(
+      LineReader reader, Port port, EventReader events, BooleanSupplier trailBehind)
       throws IOException {
-    try {
-      String line = lines.next();
-      if (line == null) {
-        ended = true;
-      } else if (!line.isBlank()) {
-        Event event = events.read(line, lines.place(), port.createEvent());
-        while (valve.isOpen() && !valve.pass(() -> offer(port, event, lines.place().line()))) {
-          LockSupport.parkNanos(PAUSE_NANOS);
+    while (live || !ending.isStopped()) {
+      try {
+        String line = reader.next();
+        if (line == null) {
+          break;
+        } else if (!line.isBlank()
+            && publish(port, events.read(line, reader.place(), port.createEvent()), trailBehind)) {
+          lastLine = reader.place().line();
+          published.incrementAndGet();
+        }
+      } catch (Mistake bad) {
+        lastLine = reader.place().line();
+        if (refused.incrementAndGet() <= MAX_REPORTED) {
+          reports.fail(bad);
         }
       }
-    } catch (Mistake bad) {
-      lastLine = lines.place().line();
-      if (refused.incrementAndGet() <= MAX_REPORTED) {
-        reports.fail(bad);
+    }
+    return !ending.isStopped();
+  }
+
+  /** False if the run has stopped, and the line is still in its file. */
+  private boolean publish(Port port, Event event, BooleanSupplier trailBehind) {
+    while (trailBehind.getAsBoolean() || !port.tryPublish(event)) {
+      if (ending.isStopped()) {
+        if (live) {
+          Border.force(port, event);
+        }
+        return live;
+      }
+      LockSupport.parkNanos(PAUSE_NANOS);
+    }
+    return true;
+  }
+
+  private boolean isInLine() {
+    LineReader reader = lines;
+    return reader != null && reader.waitsInLine();
+  }
+
+  /** Once the run has stopped. Returns when all that has been taken from it is published. */
+  void finish() {
+    Source in = source;
+    long start = System.nanoTime();
+    while (in != null && !done.isDone()) {
+      LockSupport.parkNanos(WRITER_POLL_NANOS);
+      long waited = System.nanoTime() - start;
+      if (in.isWaiting() && waited > 2 * LINE_PATIENCE_NANOS) {
+        return; // Only a file's channel gives up a read when it is closed.
+      } else if (in.isWaiting() && (!isInLine() || waited > LINE_PATIENCE_NANOS)) {
+        close(in);
       }
     }
   }
 
-  private boolean offer(Port port, Event event, long line) {
-    if (!port.tryPublish(event)) {
-      return false;
+  private void close(Source in) {
+    try {
+      in.close();
+    } catch (IOException e) {
+      reports.fail(place.mistake("it cannot be closed: " + Words.trouble(e)));
     }
-    lastLine = line;
-    published.incrementAndGet();
-    return true;
   }
 }

@@ -1,6 +1,5 @@
 package io.defcon.cli.run;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.defcon.Event;
@@ -11,33 +10,35 @@ import io.defcon.host.Defcon;
 import io.defcon.host.Port;
 import io.defcon.internal.border.Border;
 import io.defcon.internal.border.Outlet;
-import java.io.BufferedWriter;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.OutputStream;
-import java.io.OutputStreamWriter;
-import java.io.Writer;
-import java.nio.channels.Channels;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
-import java.nio.file.attribute.FileAttribute;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
-import java.util.Set;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A file or stdout, written on a thread of its own so that no worker waits for it. */
-final class Output implements AutoCloseable {
+final class Output {
   /** With more lines of the audit trail waiting than this, all inputs pause. */
   private static final int BEHIND = 4_096;
+
+  /** What it gets at the end of a run in any case. A pipe that has no reader gets no more. */
+  private static final long LEAST_PATIENCE_NANOS = 500_000_000;
+
+  private static final long POLL_NANOS = 1_000_000;
+
+  private interface Opener {
+    OutputStream open() throws IOException;
+  }
 
   @SuppressWarnings("UnnecessaryLambda") // It is known by its identity.
   private static final Supplier<String> END = () -> "";
@@ -59,16 +60,22 @@ final class Output implements AutoCloseable {
   }
 
   private final Place place;
-  private final Writer writer;
   private final boolean ownsStream;
+  private final Ending ending;
   private final Reports reports;
   private final Consumer<Output> onBroken;
   private final BlockingQueue<Supplier<String>> waiting = new LinkedBlockingQueue<>();
   private final int capacity;
+  private final AtomicLong offered = new AtomicLong();
+  private final AtomicLong written = new AtomicLong();
   private final AtomicLong dropped = new AtomicLong();
-  private final Thread thread = new Thread(this::writeAll, "defcon-output");
+  private final CompletableFuture<Void> done = new CompletableFuture<>();
+  private volatile boolean opened;
+
+  /** When it last took a line. */
+  private volatile long movedAt = System.nanoTime();
+
   private volatile boolean broken;
-  private volatile boolean cutOff;
 
   // Set before any unit starts.
   private boolean isTrail;
@@ -81,6 +88,7 @@ final class Output implements AutoCloseable {
       OutputStream stdout,
       int capacity,
       Reports reports,
+      Ending ending,
       Consumer<Output> onBroken) {
     Path file = endpoint.path();
     this.place = Place.of(file == null ? "stdout" : file);
@@ -88,43 +96,24 @@ final class Output implements AutoCloseable {
     this.capacity = capacity;
     this.reports = reports;
     this.onBroken = onBroken;
-    try {
-      writer =
-          new BufferedWriter(
-              new OutputStreamWriter(file == null ? stdout : append(file, secret), UTF_8));
-    } catch (IOException e) {
-      throw endpoint.place().mistake(file + " cannot be written: " + Words.trouble(e));
-    }
+    this.ending = ending;
+    Opener opener = file == null ? () -> stdout : opener(endpoint, file, secret);
+    Thread thread = new Thread(() -> writeAll(opener), "defcon-output");
     thread.setDaemon(true);
     thread.start();
   }
 
-  /**
-   * A line that a crash cut short must not swallow the next. A new secret file is its owner's
-   * alone.
-   */
-  private static OutputStream append(Path file, boolean secret) throws IOException {
-    boolean unfinished = false;
-    if (Files.isRegularFile(file) && Files.isReadable(file) && Files.size(file) > 0) {
-      try (InputStream in = Files.newInputStream(file)) {
-        in.skipNBytes(Files.size(file) - 1);
-        unfinished = in.read() != '\n';
-      }
+  /** Opening a pipe waits for its reader, so that is left to the writing thread. */
+  private static Opener opener(Deployment.Endpoint endpoint, Path file, boolean secret) {
+    if (Files.isWritable(file) && !Files.isRegularFile(file) && !Files.isDirectory(file)) {
+      return () -> LineSink.append(file, secret);
     }
-    FileAttribute<?>[] mode =
-        secret && file.getFileSystem().supportedFileAttributeViews().contains("posix")
-            ? new FileAttribute<?>[] {
-              PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------"))
-            }
-            : new FileAttribute<?>[0];
-    OutputStream out =
-        Channels.newOutputStream(
-            Files.newByteChannel(
-                file, Set.of(StandardOpenOption.CREATE, StandardOpenOption.APPEND), mode));
-    if (unfinished) {
-      out.write('\n');
+    try {
+      OutputStream out = LineSink.append(file, secret);
+      return () -> out;
+    } catch (IOException e) {
+      throw endpoint.place().mistake(file + " cannot be written: " + Words.trouble(e));
     }
-    return out;
   }
 
   /** Says that it holds the audit trail, and so is never cut off. Before any port is connected. */
@@ -142,10 +131,9 @@ final class Output implements AutoCloseable {
 
   /** In a port's inline handler. The line is made on the writing thread. */
   void add(Event event, Supplier<String> line) {
+    offered.incrementAndGet();
     if (!broken) {
       waiting.add(new Counted(line, requireNonNull(outlet).add(event)));
-    } else {
-      dropped.incrementAndGet();
     }
     if (broken) {
       dropWaiting();
@@ -154,6 +142,7 @@ final class Output implements AutoCloseable {
 
   /** For the audit trail. It never waits. */
   void add(Supplier<String> line) {
+    offered.incrementAndGet();
     if (!broken && waiting.size() < capacity) {
       waiting.add(line);
     } else if (dropped.getAndIncrement() == 0 && !broken) {
@@ -186,7 +175,6 @@ final class Output implements AutoCloseable {
   }
 
   private void cutOff(String why) {
-    cutOff = true;
     giveUp("it is cut off. " + why + " Read it faster, or raise the limit lag-time");
   }
 
@@ -201,37 +189,42 @@ final class Output implements AutoCloseable {
     for (Supplier<String> line = waiting.poll(); line != null; line = waiting.poll()) {
       if (line instanceof Counted counted) {
         counted.countOut.run();
-        dropped.incrementAndGet();
       }
     }
   }
 
   @SuppressWarnings("ReferenceEquality")
-  private void writeAll() {
+  private void writeAll(Opener opener) {
     try {
+      OutputStream out = opener.open();
+      opened = true;
+      LineSink sink = new LineSink(out, written::addAndGet);
       for (Supplier<String> line = waiting.take(); line != END; line = waiting.take()) {
+        movedAt = System.nanoTime();
         if (line instanceof Mark mark) {
-          writer.flush();
+          sink.flush();
           mark.reached.countDown();
         } else {
-          write(line);
+          write(line, sink);
           if (waiting.isEmpty()) {
-            writer.flush();
+            sink.flush();
           }
         }
       }
-      writer.flush();
+      sink.flush();
       if (ownsStream) {
-        writer.close();
+        out.close();
       }
     } catch (IOException | InterruptedException e) {
       giveUp("it cannot be written: " + e.getMessage());
+    } finally {
+      done.complete(null);
     }
   }
 
-  private void write(Supplier<String> line) throws IOException {
+  private void write(Supplier<String> line, LineSink sink) throws IOException {
     try {
-      writer.write(line.get() + "\n");
+      sink.add(line.get());
     } catch (IllegalArgumentException e) {
       reports.fail(place.mistake(String.valueOf(e.getMessage())));
     } catch (OutOfMemoryError e) {
@@ -243,19 +236,32 @@ final class Output implements AutoCloseable {
     }
   }
 
-  /** Returns once every line has been written, unless it has been cut off. */
-  @Override
-  public void close() {
+  /** No more lines come. */
+  void end() {
     waiting.add(END);
-    try {
-      if (!cutOff) {
-        thread.join();
-      }
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
+  }
+
+  /**
+   * Waits for the lines, for as long as the run's ending allows, and reports those that are lost.
+   */
+  void finish(long since) {
+    while (!done.isDone() && !broken && !isGivenUp(since)) {
+      LockSupport.parkNanos(POLL_NANOS);
     }
-    if (dropped.get() > 0) {
-      reports.fail(place.mistake(dropped + " lines were dropped"));
-    }
+    boolean late = !done.isDone() && !broken;
+    broken = true;
+    dropWaiting();
+    reports.lost(
+        place,
+        offered.get() - written.get(),
+        !late
+            ? "their lines were dropped"
+            : opened ? "its reader did not take them in time" : "no reader opened it");
+  }
+
+  private boolean isGivenUp(long since) {
+    long now = System.nanoTime();
+    return now - since > LEAST_PATIENCE_NANOS
+        && (opened ? ending.givesUpAfter(now - movedAt) : ending.isDemanded());
   }
 }

@@ -10,7 +10,9 @@ import io.defcon.cli.text.Words;
 import io.defcon.host.Listener;
 import io.defcon.host.UnitException;
 import io.defcon.host.UnitInfo;
+import java.util.List;
 import java.util.Locale;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -21,6 +23,7 @@ final class Reports implements Listener {
   private final Console console;
   private final Plan plan;
   private final HeapRescue rescue;
+  private final AtomicLong lost = new AtomicLong();
   private volatile boolean failed;
 
   Reports(Console console, Plan plan, HeapRescue rescue) {
@@ -31,6 +34,25 @@ final class Reports implements Listener {
 
   boolean hasFailed() {
     return failed;
+  }
+
+  /** How many events that were accepted have been lost. */
+  long lost() {
+    return lost.get();
+  }
+
+  void lost(Object subject, long events, String why) {
+    if (events > 0) {
+      lost.addAndGet(events);
+      String text = events + (events == 1 ? " event: " : " events: ") + why;
+      console.message(
+          List.of(subject + ": lost " + text),
+          Console.document()
+              .put("kind", "lost")
+              .put("subject", subject.toString())
+              .put("message", text)
+              .put("events", events));
+    }
   }
 
   void markFailed() {
@@ -72,10 +94,7 @@ final class Reports implements Listener {
 
   @Override
   public void onLimit(UnitInfo unit, Limit limit, String effect) {
-    // Events were lost. A gateway's client is told so itself.
-    if (limit == Limit.LAG_TIME && !unit.name().startsWith("gateway/")) {
-      failed = true;
-    }
+
     // These two are the ordinary course of things.
     if (limit != Limit.INSTANCE_IDLE_TIME && limit != Limit.SOFT_BACKLOG) {
       console.message(
@@ -102,12 +121,13 @@ final class Reports implements Listener {
   }
 
   @Override
+  public void onLost(UnitInfo receiver, long events, String why) {
+    lost(receiver, events, why);
+  }
+
+  @Override
   public void onUndelivered(long events) {
-    failed = true;
-    console.message(
-        "error",
-        "defcon",
-        events + " events were undelivered at the end; raise the limit drain-time");
+    lost("defcon", events, "they were undelivered at the end");
   }
 
   /** With the frames that are the unit's own. */

@@ -21,6 +21,7 @@ import io.defcon.host.Defcon;
 import io.defcon.host.Explanation;
 import io.defcon.host.Port;
 import io.defcon.host.UnitHandle;
+import io.defcon.internal.border.Border;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Path;
@@ -44,6 +45,18 @@ import org.jspecify.annotations.Nullable;
 public final class Run {
   private static final Duration POLL = Duration.ofMillis(100);
 
+  /** The exit code of a run that has lost events. */
+  public static final int EXIT_LOST = 3;
+
+  /** How a run went. */
+  public enum Outcome {
+    DONE,
+    /** A unit threw or failed, or something was refused. */
+    FAILED,
+    /** Events that it had accepted were not delivered. */
+    LOST
+  }
+
   /** The process's standard input and output. */
   public record Streams(InputStream in, OutputStream out) {}
 
@@ -52,7 +65,7 @@ public final class Run {
   private final Streams streams;
   private final Plan plan;
   private final Reports reports;
-  private final Valve valve = new Valve();
+  private final Ending ending;
   private final Map<Optional<Path>, Output> outputs = new LinkedHashMap<>();
 
   /** The ports' outputs that can still be written. */
@@ -64,31 +77,49 @@ public final class Run {
   private final Map<String, AtomicLong> matched = new LinkedHashMap<>();
   private final List<Input> inputs = new ArrayList<>();
 
-  /** Opens nothing yet. */
+  /** Opens nothing yet. Call it on the thread that is to {@link #execute} it. */
   public Run(Deployment deployment, Console console, Streams streams) {
     this.deployment = deployment;
     this.console = console;
     this.streams = streams;
     this.plan = new Planner(deployment).plan();
-    this.rescue = new HeapRescue(console, deployment.settings().limits().time(Limit.DRAIN_TIME));
+    Duration drainTime = deployment.settings().limits().time(Limit.DRAIN_TIME);
+    this.ending = new Ending(console, drainTime);
+    this.rescue = new HeapRescue(console, drainTime);
     this.reports = new Reports(console, plan, rescue);
   }
 
-  /** Stops reading, so that the run drains and ends. Any thread. */
-  public void stop() {
-    valve.shut();
+  /** Stops reading, so that the run delivers what it has accepted, and ends. Any thread. */
+  public void drain() {
+    ending.demand();
+    console.message(
+        "stopping", "defcon", "delivering what was accepted; a second signal cuts that short");
+  }
+
+  /** After {@link #drain}, drops what is left, and counts it. Any thread. */
+  public void cutShort() {
+    ending.cutShort();
   }
 
   /**
    * Runs until it is stopped or, without {@code keepRunning}, until the inputs have ended and all
    * is delivered. It says of each event whether the {@code explained} units and ports get it.
-   *
-   * @return whether no unit failed, and nothing was refused or lost
    */
-  public boolean execute(boolean keepRunning, List<String> explained) throws InterruptedException {
+  public Outcome execute(boolean keepRunning, List<String> explained) throws InterruptedException {
+    try {
+      openAndServe(keepRunning, explained);
+      Totals.print(console, inputs, units.values(), matched, reports.lost());
+    } finally {
+      ending.over();
+    }
+    return reports.lost() > 0 ? Outcome.LOST : reports.hasFailed() ? Outcome.FAILED : Outcome.DONE;
+  }
+
+  private void openAndServe(boolean keepRunning, List<String> explained)
+      throws InterruptedException {
     for (Deployment.PortEntry port : deployment.ports()) {
       if (port.read() != null) {
-        inputs.add(new Input(port.name(), port.read(), streams.in, reports));
+        inputs.add(new Input(port.name(), port.read(), streams.in, reports, ending));
       }
     }
     Door door = deployment.gateway() == null ? null : new Door(deployment.gateway());
@@ -97,7 +128,8 @@ public final class Run {
     Map<String, UUID> identities = StateFile.identities(deployment.state(), deployment.tags());
     try (Defcon defcon = build();
         Snapshots snapshots = new Snapshots()) {
-      rescue.standBy(defcon, this::stop);
+      rescue.standBy(defcon, ending::stop);
+      Border.of(defcon).keepBacklogsShort();
       Tags tags = stage.furnish(defcon, identities);
       EventWriter writer = new EventWriter(tags.byName);
       deployment.ports().forEach(port -> open(defcon, port, tags.label(port.label()), writer));
@@ -118,12 +150,12 @@ public final class Run {
         }
       }
     } finally {
-      valve.shut();
-      outputs.values().forEach(Output::close);
+      ending.stop();
+      long now = System.nanoTime();
+      outputs.values().forEach(Output::end);
+      outputs.values().forEach(output -> output.finish(now));
       rescue.standDown();
     }
-    Totals.print(console, inputs, units.values(), matched);
-    return !reports.hasFailed();
   }
 
   /** The gateway closes first, so that the node still exports what it accepted. */
@@ -147,7 +179,8 @@ public final class Run {
           membership,
           new EventReader(tags.byName),
           keepRunning || inputs.isEmpty() || gateway != null);
-      valve.awaitShut();
+      ending.awaitStop();
+      inputs.forEach(Input::finish);
     }
   }
 
@@ -181,6 +214,7 @@ public final class Run {
                 streams.out,
                 deployment.settings().limits().count(Limit.HARD_BACKLOG),
                 reports,
+                ending,
                 this::outputBroke));
   }
 
@@ -189,7 +223,7 @@ public final class Run {
     working.remove(output);
     if (output.isTrail()
         || (working.isEmpty() && deployment.gateway() == null && deployment.node() == null)) {
-      stop();
+      ending.stop();
     }
   }
 
@@ -245,6 +279,7 @@ public final class Run {
    */
   private void feed(
       Defcon defcon, @Nullable Membership membership, EventReader events, boolean keepRunning) {
+    Border border = Border.of(defcon);
     daemon(
             () -> {
               List<CompletableFuture<Void>> open = new ArrayList<>();
@@ -255,26 +290,26 @@ public final class Run {
                             input.feed(
                                 requireNonNull(ports.get(input.name)),
                                 events,
-                                valve,
-                                this::isBehind));
+                                this::isBehind,
+                                keepRunning));
                 open.add(done);
                 if (input.isPlainFile()) {
                   done.join();
-                  defcon.awaitIdle(deployment.settings().limits().time(Limit.DRAIN_TIME));
+                  border.drain();
                 }
               }
               open.forEach(CompletableFuture::join);
-              while (!keepRunning && valve.isOpen()) {
+              while (!keepRunning && !ending.isStopped()) {
                 if (defcon.awaitIdle(POLL) && (membership == null || membership.isDone(POLL))) {
-                  stop();
+                  ending.stop();
                 }
-                LockSupport.parkNanos(valve.isOpen() ? POLL.toNanos() / 10 : 0);
+                LockSupport.parkNanos(ending.isStopped() ? 0 : POLL.toNanos() / 10);
               }
             })
         .getNow(null);
   }
 
-  /** A read from a pipe cannot be interrupted, so its thread must not keep the process alive. */
+  /** Opening a pipe cannot be interrupted, so its thread must not keep the process alive. */
   private CompletableFuture<Void> daemon(Runnable work) {
     CompletableFuture<Void> done = new CompletableFuture<>();
     Thread thread =
@@ -283,11 +318,11 @@ public final class Run {
               try {
                 work.run();
               } catch (RuntimeException | Error e) {
-                if (valve.isOpen()) {
+                if (!ending.isStopped()) {
                   reports.fail(
                       Place.of("defcon")
                           .mistake("reading the inputs failed, so the run ends: " + e));
-                  stop();
+                  ending.stop();
                 }
               } finally {
                 done.complete(null);

@@ -34,7 +34,8 @@ final class Totals {
       Console console,
       List<Input> inputs,
       Collection<UnitHandle> units,
-      Map<String, AtomicLong> outputs) {
+      Map<String, AtomicLong> outputs,
+      long lost) {
     List<String> lines = new ArrayList<>();
     ObjectNode json = Console.document().put("kind", "totals");
     ObjectNode read = json.putObject("inputs");
@@ -69,7 +70,7 @@ final class Totals {
               + (counters.failures() > 0
                   ? ", failures "
                       + counters.failures()
-                      + " (a failed unit misses events, for good without 'on-failure: restart')"
+                      + (unit.failure().isPresent() ? " (it got no events after its last)" : "")
                   : "")
               + hint(unit.name(), counters.deliveries()));
     }
@@ -79,6 +80,10 @@ final class Totals {
           written.putObject(name).put("deliveries", count.get());
           lines.add(name + ": got " + count + hint(name, count.get()));
         });
+    json.put("lost", lost);
+    if (lost > 0) {
+      lines.add("defcon: lost " + lost + " in all");
+    }
     console.message(lines, json);
   }
 

@@ -12,6 +12,8 @@ public final class Console {
   private final PrintWriter out;
   private final PrintWriter err;
   private final boolean json;
+  private volatile boolean printing;
+  private volatile long printingSince;
 
   /** With {@code json}, each result and message is one JSON object on one line. */
   public Console(PrintWriter out, PrintWriter err, boolean json) {
@@ -55,7 +57,22 @@ public final class Console {
             .put("message", mistake.getMessage()));
   }
 
+  /** For how long it has been waiting for its reader to take one message, if it is. */
+  public long stalledNanos() {
+    return printing ? System.nanoTime() - printingSince : 0;
+  }
+
   private synchronized void print(PrintWriter to, List<String> lines, ObjectNode document) {
+    printingSince = System.nanoTime();
+    printing = true;
+    try {
+      write(to, lines, document);
+    } finally {
+      printing = false;
+    }
+  }
+
+  private void write(PrintWriter to, List<String> lines, ObjectNode document) {
     if (json) {
       to.println(Json.write(document));
     } else {

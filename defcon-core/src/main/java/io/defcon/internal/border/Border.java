@@ -1,5 +1,6 @@
 package io.defcon.internal.border;
 
+import io.defcon.Event;
 import io.defcon.Filter;
 import io.defcon.Part;
 import io.defcon.Subscription;
@@ -8,6 +9,7 @@ import io.defcon.host.Gate;
 import io.defcon.host.Port;
 import io.defcon.internal.access.Internals;
 import io.defcon.internal.dispatch.Dispatcher;
+import io.defcon.internal.dispatch.Drain;
 import io.defcon.internal.dispatch.Driver;
 import io.defcon.internal.dispatch.Envelope;
 import io.defcon.internal.dispatch.Receiver;
@@ -109,6 +111,21 @@ public final class Border {
   /** Says that a port reads something that can wait, so no receiver is cut off for being slower. */
   public static void makePatient(Port port) {
     PortGroup.of(port).tenant.makePatient();
+  }
+
+  /** Publishes a port's event whatever the backlog, since its source has let go of it. */
+  public static void force(Port port, Event event) {
+    PortGroup.force(port, event);
+  }
+
+  /** Has inputs wait once they are a few seconds ahead, so that closing is quick. */
+  public void keepBacklogsShort() {
+    dispatcher.keepBacklogsShort();
+  }
+
+  /** Waits as closing does until all is delivered, but ends nothing. False if it gave up. */
+  public boolean drain() {
+    return new Drain(dispatcher, driver).awaitIdle();
   }
 
   /** Has something run once the ports of this one's name have been cut off for being too slow. */

@@ -1,5 +1,7 @@
 package io.defcon.internal.dispatch;
 
+import static java.util.Objects.requireNonNull;
+
 import io.defcon.Limit;
 import io.defcon.internal.queue.Backlog;
 import java.util.ArrayList;
@@ -67,7 +69,7 @@ public final class BackPressure {
     if (flooder == null) {
       return false;
     } else if (waitsFor(at.tenant, flooder, new HashSet<>())) {
-      return !at.isWorkers && jam.isOverflowing();
+      return !at.isWorkers && at.isOverflowing();
     } else if (flooder.canStepAside()) {
       flooder.stepAside(Limit.MAILBOX, "It floods a receiver, so its turns wait for that.");
     } else if (!flooder.isAside()) {
@@ -99,8 +101,17 @@ public final class BackPressure {
     return any && holds(jam -> jam.holds(feeder), feeder);
   }
 
-  /** The same for a whole worker. */
-  boolean holds(Worker worker) {
+  /** Between two of a worker's batches. Whether it must take no item now. */
+  boolean holdsTurn(Worker worker) {
+    Worker home = worker.home;
+    // A home that is held takes nothing, and may be waiting for this very worker.
+    return holds(worker)
+        || (home != null
+            && ((worker.outbox.isAheadOf(home) && !holds(home))
+                || holds(requireNonNull(worker.intake().inflow).tenant)));
+  }
+
+  private boolean holds(Worker worker) {
     return any && holds(jam -> jam.holds(worker), null);
   }
 
@@ -110,6 +121,7 @@ public final class BackPressure {
     synchronized (this) {
       long now = System.nanoTime();
       for (Jam jam : jams.values()) {
+        held |= feeder != null && jam.paces(feeder, now);
         if (test.test(jam)) {
           held = true;
           if (isTooLate(jam, feeder, now)) {

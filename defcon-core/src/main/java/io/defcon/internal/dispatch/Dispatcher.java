@@ -26,6 +26,7 @@ import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -56,7 +57,7 @@ public final class Dispatcher {
   /** Who waits for which receiver. */
   public final BackPressure backPressure = new BackPressure(this);
 
-  private final Backlog.Total backlogs = new Backlog.Total(Runtime.getRuntime().maxMemory() / 4);
+  final Backlog.Total backlogs = new Backlog.Total(Runtime.getRuntime().maxMemory() / 4);
   private final List<Worker> sides = new CopyOnWriteArrayList<>();
   private final RuntimeClock clock;
   private final Quota quota;
@@ -71,6 +72,7 @@ public final class Dispatcher {
   private final Roster<RetentionRule> retained = new Roster<>();
   private final Activity activity = new Activity();
   private final Roster<Thread> threads = new Roster<>();
+  private final AtomicLong droppedMail = new AtomicLong();
   private final AtomicInteger placed = new AtomicInteger();
 
   private final Watchdog watchdog;
@@ -79,6 +81,7 @@ public final class Dispatcher {
   private final Router gate;
 
   private final int softBacklog;
+  volatile boolean keepsShort;
   private volatile int taps;
   private volatile boolean closing;
   private volatile boolean dropping;
@@ -303,7 +306,22 @@ public final class Dispatcher {
 
   private boolean isHeld(Tenant input) {
     return backPressure.holds(input)
-        || (input.patient && isFull(Math.min(softBacklog, PATIENT_AHEAD)));
+        || (input.patient && isFull(Math.min(softBacklog, PATIENT_AHEAD)))
+        || (keepsShort && isFarBehind());
+  }
+
+  private boolean isFarBehind() {
+    for (Intake intake : intakes) {
+      if (intake.isFarBehind()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Has inputs wait once they are a few seconds ahead, so that closing is quick. */
+  public void keepBacklogsShort() {
+    keepsShort = true;
   }
 
   /** Whether some worker's backlog has reached the soft limit. */
@@ -336,12 +354,18 @@ public final class Dispatcher {
   /** Makes the workers count events instead of delivering them. */
   public void beginDropping() {
     dropping = true;
-    workers.forEach(Worker::screen);
+    withSides().forEach(Worker::screen);
   }
 
-  /** The events that closing dropped or left, on the worker that has most. */
+  /** Empties the mailboxes, and counts their events as undelivered. */
+  public void dropMail() {
+    droppedMail.addAndGet(activity.discardMail());
+  }
+
+  /** The events that closing dropped or left. */
   public long undelivered() {
-    return withSides().stream().mapToLong(Worker::undelivered).max().orElse(0);
+    dropMail();
+    return droppedMail.get() + withSides().stream().mapToLong(Worker::undelivered).sum();
   }
 
   /** Interrupts the runtime's other threads, and waits that long for them to end. */

@@ -1,7 +1,6 @@
 package io.defcon.internal.dispatch;
 
 import io.defcon.Label;
-import io.defcon.Limit;
 import io.defcon.internal.flow.Parts;
 import io.defcon.internal.flow.Reading;
 import io.defcon.internal.index.Summary;
@@ -37,7 +36,7 @@ final class Inflow {
     }
   }
 
-  private final Tenant tenant;
+  final Tenant tenant;
   private final Worker worker;
   private final Throttle wanted;
   private final Backlog spare;
@@ -128,11 +127,9 @@ final class Inflow {
   void wantsMore(Tenant who) {
     long missed = leftOut.get() == 0 ? 0 : leftOut.getAndSet(0);
     if (missed > 0 && (events() > 0 || worker.retention.isUsed())) {
-      who.limitReached(
-          Limit.LAG_TIME,
-          "It has been so far behind that "
-              + missed
-              + " events were not kept for it. Its new subscription or label misses any of those that it would get.");
+      who.lost(
+          missed,
+          "It has been so far behind that they were not kept for it. Its new subscription or label misses any of them that it would get.");
     }
   }
 }

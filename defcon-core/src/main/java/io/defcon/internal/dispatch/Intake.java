@@ -4,6 +4,7 @@ import com.lmax.disruptor.Sequence;
 import io.defcon.internal.index.Index;
 import io.defcon.internal.queue.Backlog;
 import io.defcon.internal.queue.Inbox;
+import io.defcon.internal.queue.Pace;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
@@ -39,6 +40,8 @@ final class Intake {
   /** The worker's thread while it is parked, or about to be. */
   volatile @Nullable Thread sleeper;
 
+  private final Pace pace = new Pace();
+
   Intake(Backlog billed) {
     this.billed = billed;
   }
@@ -70,6 +73,11 @@ final class Intake {
     return apart == null
         ? inbox.holds(items - ownBacklog.get()) || billed.isFull()
         : backlog() - apart.events() >= items + UNCOMMITTED;
+  }
+
+  /** Whether its inbox has more than it takes in a few seconds, and all inputs share that. */
+  boolean isFarBehind() {
+    return inflow == null && pace.lead(inbox.untaken(), inbox.taken()) >= 1;
   }
 
   boolean isEmpty() {

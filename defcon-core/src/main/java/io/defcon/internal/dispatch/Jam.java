@@ -21,9 +21,6 @@ final class Jam {
   private static final int FLOOD_GROWTH = 16;
   private static final int FLOOD_FREE_BYTES = 16 << 10;
 
-  /** When this many further backlogs' worth has come in spite of the waiting, the worker waits. */
-  private static final int OVERFLOW = 3;
-
   /** How far back an event's causes are followed. */
   private static final int MAX_LINKS = 16;
 
@@ -47,6 +44,9 @@ final class Jam {
 
   /** Those on the way from an input to here. Waiting is their own affair. */
   private final Set<Tenant> upstream = new HashSet<>();
+
+  /** The inputs that feed it and can wait for ever. */
+  private final Set<Tenant> files = new HashSet<>();
 
   /** Who gets something from each sender, other than by way of this receiver. */
   private final Map<Tenant, Set<Tenant>> audiences = new HashMap<>();
@@ -76,6 +76,9 @@ final class Jam {
   @Nullable Tenant arrived(Tenant receiver, Message message, Backlog.Weight weight, long now) {
     upstream.add(receiver);
     upstream.addAll(senders(message));
+    if (Cause.inputOf(message).patient) {
+      files.add(Cause.inputOf(message));
+    }
     Tenant flooder = flooderOf(message, weight);
     if (!at.backlog.isFull()) {
       return null;
@@ -177,14 +180,14 @@ final class Jam {
             : inputs.contains(feeder) && (!flooded || fed > 1));
   }
 
-  /** Whether a whole worker must. */
-  boolean holds(Worker worker) {
-    return worker == through && isFull() && fed > OVERFLOW && isOverflowing();
+  /** Whether a file is too far ahead of a receiver that is at work, full or not. */
+  boolean paces(Tenant feeder, long now) {
+    return files.contains(feeder) && at.lead() >= 1 && !isStalled(now);
   }
 
-  boolean isOverflowing() {
-    // What was in the worker's queue when its inputs began to wait must fit, however small this is.
-    return at.backlog.exceeds(OVERFLOW + 1, at.tenant.quota.count(Limit.SOFT_BACKLOG));
+  /** Whether a whole worker must wait for it. */
+  boolean holds(Worker worker) {
+    return worker == through && isFull() && fed > Throttle.OVERFLOW && at.isOverflowing();
   }
 
   /** Whether a feeder's waiting keeps something from a third party. Without one, anyone's. */
@@ -201,11 +204,15 @@ final class Jam {
 
   /** Whether its receiver is to blame, though a deployment feeds it. Ask it often. */
   boolean isAtFault(long now) {
+    return isStalled(now) || gradual;
+  }
+
+  private boolean isStalled(long now) {
     if (taken != at.backlog.taken()) {
       taken = at.backlog.taken();
       takenAt = now;
     }
-    return gradual || now - takenAt > at.tenant.quota.nanos(Limit.LAG_TIME);
+    return now - takenAt > at.tenant.quota.nanos(Limit.LAG_TIME);
   }
 
   /** Gives its receiver the whole time again. */

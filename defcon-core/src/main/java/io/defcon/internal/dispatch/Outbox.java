@@ -84,6 +84,11 @@ public final class Outbox {
     traceFrom = traced ? 0 : longQueue;
   }
 
+  /** Any thread, though it can then be out of date. How many items the worker has taken. */
+  long turns() {
+    return turn;
+  }
+
   /** Any thread. Whether all that the caller's publishing takes is a place in the own queue. */
   public boolean isLocal() {
     return alone == Thread.currentThread();

@@ -4,7 +4,9 @@ import io.defcon.EventHandler;
 import io.defcon.Label;
 import io.defcon.Subscription;
 import io.defcon.Tag;
+import io.defcon.internal.flow.Group;
 import io.defcon.internal.flow.Parts;
+import io.defcon.internal.flow.Reading;
 import io.defcon.internal.index.Index;
 import io.defcon.internal.index.Indexed;
 import io.defcon.internal.index.Reader;
@@ -14,6 +16,8 @@ import io.defcon.internal.selector.Condition;
 import io.defcon.internal.selector.Plan;
 import io.defcon.internal.selector.Relation;
 import io.defcon.internal.spec.OptionData;
+import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A subscription of any kind: how it comes into its worker's index, and leaves it. */
@@ -36,12 +40,23 @@ public abstract class Receiver extends Indexed implements Subscription {
 
   /** Makes one of the host's, which is given every state that might match, whatever its labels. */
   protected Receiver(Worker worker, Condition condition, boolean asPublished) {
-    this(worker.host, null, condition, options(asPublished), null);
+    this(worker.host, null, condition, options(asPublished, null), null);
   }
 
-  private static OptionData<Tag, ?> options(boolean asPublished) {
+  /** Makes one that is given what another is, and has no handler. */
+  Receiver(Receiver model) {
+    this(
+        model.tenant,
+        (Reader) model.principal,
+        model.filter(),
+        options(model.asPublished, model.endorsers),
+        null);
+  }
+
+  private static OptionData<Tag, ?> options(boolean asPublished, @Nullable Label endorsed) {
     OptionData<Tag, ?> options = new OptionData<>();
     options.asPublished = asPublished;
+    options.endorsers = endorsed == null ? List.of() : List.copyOf(endorsed.integrity());
     return options;
   }
 
@@ -55,8 +70,8 @@ public abstract class Receiver extends Indexed implements Subscription {
     seat = owned.add(this);
     tenant.execute(
         () -> {
-          if (holding == null || holding.isCancelled()) {
-            enterIndex(true);
+          if (holding == null || holding.hasEnded()) {
+            enterIndex();
           } else {
             holding.join(this);
           }
@@ -69,10 +84,10 @@ public abstract class Receiver extends Indexed implements Subscription {
     return tenant.worker();
   }
 
-  final void enterIndex(boolean withReplay) {
+  final void enterIndex() {
     Worker worker = worker();
     tenant.wantsMore();
-    if (enter(worker.index(), worker.index().lastOrder() + 1) && withReplay) {
+    if (enter(worker.index(), worker.index().lastOrder() + 1)) {
       worker.retention.opened(this);
     }
   }
@@ -104,6 +119,22 @@ public abstract class Receiver extends Indexed implements Subscription {
   /** Whose it is, unless it is the host's. */
   protected @Nullable Role owner() {
     return null;
+  }
+
+  /** Whether one of these subscriptions would be given a state. */
+  static boolean anyWants(Index index, Parts state, Predicate<Receiver> among) {
+    Group found = index.search(new Reading(state));
+    return found != null
+        && Group.anyMatch(
+            found,
+            each ->
+                among.test((Receiver) each)
+                    && (each.principal == null || each.routing() != null || each.wants(state)));
+  }
+
+  /** Whether an event that it does not get is a loss. */
+  boolean missesDropped() {
+    return true;
   }
 
   /** Frees what it holds. Any thread, and perhaps twice. */

@@ -47,15 +47,17 @@ final class Relay {
   void pass(Message message) {
     // In this order, since it may subscribe until it is idle.
     boolean idle = side.intake().isEmpty() && (stopped || side.isResting());
-    if (!idle || inflow.wants(message.state()) || inflow.retains(message.state())) {
+    if (!idle
+        || tenant.holding
+        || inflow.wants(message.state())
+        || inflow.retains(message.state())) {
       inflow.send(message);
     }
   }
 
-  /** While the side worker has no thread. */
+  /** While the side worker has no thread. A holding numbers retained events as that worker does. */
   boolean canEnd() {
-    Tenant.Members members = tenant.members();
-    return members == null || members.canMove();
+    return !tenant.holding;
   }
 
   /** Gives the side worker a thread again. */

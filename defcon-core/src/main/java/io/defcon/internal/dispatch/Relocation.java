@@ -1,9 +1,7 @@
 package io.defcon.internal.dispatch;
 
 import io.defcon.Limit;
-import io.defcon.internal.flow.Group;
 import io.defcon.internal.flow.Parts;
-import io.defcon.internal.flow.Reading;
 import io.defcon.internal.flow.Round;
 import io.defcon.internal.flow.Subscriber;
 import io.defcon.internal.index.Index;
@@ -115,11 +113,7 @@ final class Relocation {
   }
 
   private boolean canMove(Tenant tenant) {
-    Tenant.Members members = tenant.members();
-    return tenant.worker() == home
-        && members != null
-        && members.canMove()
-        && dispatcher.hasRoomAside();
+    return tenant.worker() == home && tenant.members() != null && dispatcher.hasRoomAside();
   }
 
   /** What the tenant has published itself does not count: that would not be there without it. */
@@ -149,21 +143,19 @@ final class Relocation {
     if (Envelope.senderOf(state).role().tenant() == tenant) {
       return false;
     }
-    Group found = home.index().search(new Reading(state));
     return relays.stream().anyMatch(relay -> relay.inflow.wants(state))
-        || (found != null
-            && Group.anyMatch(
-                found,
-                each ->
-                    each.order() > after
-                        && each.principal != null
-                        && ((Receiver) each).tenant != tenant
-                        && (each.routing() != null || each.wants(state))));
+        || Receiver.anyWants(
+            home.index(),
+            state,
+            each -> each.order() > after && each.principal != null && each.tenant != tenant);
   }
 
   /** Its subscriptions keep their orders, so the side worker can go on with the present round. */
   private Worker moveAside(Tenant tenant, Limit limit, String why) {
-    Worker side = home.newSide(tenant);
+    Worker side = new Worker(dispatcher, home.id, false, home);
+    side.threads.driver = home.threads.driver;
+    side.intake().inflow = new Inflow(tenant, side);
+    side.review();
     Relay relay = new Relay(tenant, side, this::takeBack);
     NavigableMap<Long, Receiver> moving =
         dispatcher.addSide(side, () -> home.retention.copyTo(side));

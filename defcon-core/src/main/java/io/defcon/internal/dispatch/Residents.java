@@ -18,11 +18,6 @@ final class Residents implements Tenant.Members {
   }
 
   @Override
-  public boolean canMove() {
-    return false;
-  }
-
-  @Override
   public void movedTo(Worker worker) {
     throw new IllegalStateException("A child JVM keeps its worker.");
   }
@@ -43,11 +38,19 @@ final class Residents implements Tenant.Members {
     tenants.forEach(tenant -> tenant.limitReached(limit, effect));
   }
 
-  /** Failing the others would not help while an essential one is behind. */
+  @Override
+  public void lost(long events, String why) {
+    tenants.stream().findFirst().ifPresent(first -> first.lost(events, why));
+  }
+
   @Override
   public void fail(Limit limit, String reason) {
-    if (tenants.stream().noneMatch(tenant -> tenant.essential)) {
-      tenants.forEach(tenant -> tenant.fail(limit, reason));
-    }
+    tenants.forEach(tenant -> tenant.fail(limit, reason));
+  }
+
+  /** Failing the others would not help while an essential one is behind. */
+  @Override
+  public boolean isEssential() {
+    return tenants.stream().anyMatch(tenant -> tenant.essential);
   }
 }

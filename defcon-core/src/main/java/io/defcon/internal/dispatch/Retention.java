@@ -217,6 +217,11 @@ public final class Retention {
               worker.dispatcher().quota().count(Limit.RETAINED_EVENTS));
     }
 
+    @Override
+    boolean missesDropped() {
+      return false;
+    }
+
     boolean isOn(Worker other) {
       return worker == other;
     }

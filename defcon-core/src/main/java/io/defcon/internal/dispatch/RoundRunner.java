@@ -33,6 +33,8 @@ final class RoundRunner implements DirectCalls {
   /** It is kept here and not on the stack, so that a new thread can go on with it. */
   MessageRound round = new MessageRound(null);
 
+  private @Nullable Parts offered;
+
   RoundRunner(Index index, Relocation relocation, Dispatcher dispatcher) {
     this.relocation = relocation;
     this.index = index;
@@ -76,11 +78,17 @@ final class RoundRunner implements DirectCalls {
 
   /** Offers a state to one subscription, which the index has not proposed. */
   void offer(Receiver receiver, Round replayed) {
+    offered = replayed.state();
     try {
       replayed.offer(receiver);
     } catch (RuntimeException | Error e) {
       skip(e);
     }
+    offered = null;
+  }
+
+  @Nullable Parts stateInHand() {
+    return offered == null && round.isRunning() ? round.state() : offered;
   }
 
   private void skip(Throwable fault) {
@@ -93,6 +101,7 @@ final class RoundRunner implements DirectCalls {
   /** Between two rounds: lets go of the last state. Takes who is to hear of each delivery. */
   void renew(@Nullable BackPressure watcher) {
     round = new MessageRound(watcher);
+    offered = null;
   }
 
   @Override

@@ -17,8 +17,6 @@ import org.jspecify.annotations.Nullable;
 public final class Tenant extends UsageAccount {
   /** The units or ports. */
   public interface Members {
-    /** On its worker. False while they are in a step that a move would tear. */
-    boolean canMove();
 
     /** On the worker that they have left, once their subscriptions are out of its index. */
     void movedTo(Worker worker);
@@ -31,6 +29,14 @@ public final class Tenant extends UsageAccount {
 
     /** Ends all their subscriptions, and tells the host why. */
     void fail(Limit limit, String reason);
+
+    /** Tells the host of events that they will never get. */
+    void lost(long events, String why);
+
+    /** Whether one of them is a deployment that is never to be cut off. */
+    default boolean isEssential() {
+      return false;
+    }
 
     /** See {@link UsageAccount#sampled}. */
     default void sampled(long heapBytes, boolean leisure) {}
@@ -49,6 +55,9 @@ public final class Tenant extends UsageAccount {
 
   /** Whether it is an input that can wait for ever, such as a file. */
   volatile boolean patient;
+
+  /** Whether a {@link Holding} wants every event for it. */
+  volatile boolean holding;
 
   /** Whether a request to move it is on its way. A race only repeats that. */
   volatile boolean moveAsked;
@@ -193,6 +202,22 @@ public final class Tenant extends UsageAccount {
     Members present = members;
     if (present != null) {
       present.limitReached(limit, effect);
+    }
+  }
+
+  /** Ends it for a backlog of that many events on a worker of its own. */
+  void cutOff(long events, String why) {
+    Members present = members;
+    if (present != null && !present.isEssential()) {
+      present.lost(events, "It was cut off.");
+      present.fail(Limit.LAG_TIME, why);
+    }
+  }
+
+  void lost(long events, String why) {
+    Members present = members;
+    if (present != null) {
+      present.lost(events, why);
     }
   }
 

@@ -60,7 +60,7 @@ public final class ThreadDriver implements Driver {
       if (worker.alarms().nextDue() != Long.MAX_VALUE) {
         worker.queueDueAlarms(dispatcher.clock().nanos());
       }
-      if (worker.isHeld()) {
+      if (dispatcher.backPressure.holdsTurn(worker)) {
         worker.runControls();
         worker.pause();
         LockSupport.parkNanos(this, HELD_POLL_NANOS);

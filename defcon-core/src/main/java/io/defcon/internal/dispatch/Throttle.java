@@ -4,12 +4,16 @@ import io.defcon.Label;
 import io.defcon.Limit;
 import io.defcon.internal.flow.Parts;
 import io.defcon.internal.queue.Backlog;
+import io.defcon.internal.queue.Pace;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** One receiver's backlog, with what {@link BackPressure} needs to make its feeders wait. */
 public final class Throttle {
+  /** When this many further backlogs' worth has come in spite of the waiting, the worker waits. */
+  static final int OVERFLOW = 3;
+
   /** The receiver counts its events in and out. */
   public final Backlog backlog;
 
@@ -18,6 +22,7 @@ public final class Throttle {
   /** Whether it is a worker's, whose loops the hard limit on the backlog ends. */
   final boolean isWorkers;
 
+  private final Pace pace = new Pace();
   private volatile @Nullable Consumer<String> cutOff;
 
   /**
@@ -38,7 +43,11 @@ public final class Throttle {
 
   static Throttle ofWorker(Tenant tenant) {
     int events = tenant.quota.count(Limit.MAILBOX);
-    return new Throttle(tenant, events, why -> tenant.fail(Limit.LAG_TIME, why), true);
+    Throttle throttle = new Throttle(tenant, events, null, true);
+    if (!tenant.essential) {
+      throttle.cutOff = why -> tenant.cutOff(throttle.backlog.events(), why);
+    }
+    return throttle;
   }
 
   /** What a state adds to the backlog of a receiver at a label, or of one that sees all. */
@@ -62,7 +71,18 @@ public final class Throttle {
 
   /** Cutting off needs to know more than waiting does, so the learning begins earlier. */
   boolean isWorthWatching() {
-    return canBeCutOff() ? backlog.isHalfFull() : backlog.isFull();
+    return (canBeCutOff() ? backlog.isHalfFull() : backlog.isFull()) || lead() > 0.5;
+  }
+
+  /** See {@link Pace#lead}. It is 0 unless the runtime keeps its backlogs short. */
+  double lead() {
+    return tenant.home.dispatcher().keepsShort ? pace.lead(backlog.events(), backlog.taken()) : 0;
+  }
+
+  /** Whether it has grown far past its limit, in spite of the waiting. */
+  boolean isOverflowing() {
+    // What was in the worker's queue when its inputs began to wait must fit, however small this is.
+    return backlog.exceeds(OVERFLOW + 1, tenant.quota.count(Limit.SOFT_BACKLOG));
   }
 
   boolean canBeCutOff() {

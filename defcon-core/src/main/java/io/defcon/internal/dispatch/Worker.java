@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.defcon.Label;
 import io.defcon.Limit;
 import io.defcon.Tag;
+import io.defcon.internal.flow.Parts;
 import io.defcon.internal.flow.Round;
 import io.defcon.internal.index.Index;
 import io.defcon.internal.index.Node;
@@ -68,7 +69,7 @@ public final class Worker {
   private final FairShare fairShare = new FairShare(this);
 
   private final Dispatcher dispatcher;
-  private final int id;
+  final int id;
 
   private final Intake intake;
   private final Controls controls;
@@ -101,9 +102,6 @@ public final class Worker {
 
   private boolean inTask;
 
-  /** The tenant of a side worker. */
-  private @Nullable Tenant guest;
-
   private final Loops loops = new Loops(this::isCurrent);
 
   Worker(Dispatcher dispatcher, int id, boolean batches, @Nullable Worker home) {
@@ -126,6 +124,7 @@ public final class Worker {
 
     this.load = new WorkerLoad(dispatcher, intake, agenda.own);
     this.outbox = new Outbox(this, id, agenda.own);
+    this.screening = dispatcher.isDropping();
     this.residents = batches ? new Residents() : null;
     if (batches) {
       host.attach(residents);
@@ -205,29 +204,9 @@ public final class Worker {
     return threads.canChange() && forecast == null && home == null;
   }
 
-  /** A side worker for this one, without a thread. */
-  Worker newSide(Tenant tenant) {
-    Worker side = new Worker(dispatcher, id, false, this);
-    side.threads.driver = threads.driver;
-    side.guest = tenant;
-    side.intake.inflow = new Inflow(tenant, side);
-    side.review();
-    return side;
-  }
-
   /** Whether nothing but its round, or one task, has to go on after the running callback. */
   boolean isInPlainCallback() {
     return loops.isEmpty() && !retention.isReplaying();
-  }
-
-  /** Between two batches. Whether it must take no item now. */
-  boolean isHeld() {
-    BackPressure pressure = dispatcher.backPressure;
-    // A home that is held takes nothing, and may be waiting for this very worker.
-    return pressure.holds(this)
-        || (home != null
-            && guest != null
-            && ((outbox.isAheadOf(home) && !pressure.holds(home)) || pressure.holds(guest)));
   }
 
   /** Any thread. Whether its thread is waiting for work. */
@@ -432,8 +411,18 @@ public final class Worker {
 
   /** Any thread. The events that closing dropped here, or left waiting. */
   long undelivered() {
+    return dropped.get() + queued();
+  }
+
+  /** Any thread. About how many events wait. */
+  long queued() {
     // Read without the worker's help, since it may be stuck in a callback.
-    return dropped.get() + agenda.own.size() + intake.inbox.untaken() - intake.billed.events();
+    return Math.max(0, agenda.own.size() + intake.inbox.untaken() - intake.billed.events());
+  }
+
+  /** The state that a callback is being given, if it is one for an event. */
+  public @Nullable Parts stateInHand() {
+    return rounds.stateInHand();
   }
 
   Intake intake() {
@@ -462,13 +451,16 @@ public final class Worker {
   }
 
   private void dispatch(Message message) {
-    if (dispatcher.isDropping()) {
-      dropped.incrementAndGet();
-    } else if (!isDiscarded(message)) {
-      for (Relay relay : relocation.relays()) {
-        relay.pass(message);
-      }
+    if (isDiscarded(message)) {
+      return;
+    }
+    for (Relay relay : relocation.relays()) {
+      relay.pass(message);
+    }
+    if (!dispatcher.isDropping()) {
       rounds.run(message.state(), index.descend(message.state()));
+    } else if (Receiver.anyWants(index, message.state(), Receiver::missesDropped)) {
+      dropped.incrementAndGet();
     }
   }
 

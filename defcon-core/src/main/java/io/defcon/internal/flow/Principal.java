@@ -1,6 +1,7 @@
 package io.defcon.internal.flow;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import io.defcon.EventHandler;
 import io.defcon.Label;
@@ -244,9 +245,46 @@ public abstract class Principal {
     return labels();
   }
 
-  /** Takes the privileges that its predecessor ended with. */
+  /**
+   * The labels with which a predecessor goes on, since this unit has ended in its start. The
+   * failure can depend on all that it read, so what it could not have undone itself stands.
+   */
+  public Labels fallbackLabels(Labels before) {
+    Label newIn = before.in();
+    Label newOut = before.out();
+    for (Tag tag : in.join(out).secrecy()) {
+      if (!endedWith(tag, Privilege.REMOVE)) {
+        boolean read = in.secrecy().contains(tag) && !newIn.secrecy().contains(tag);
+        newIn = read ? newIn.plusSecrecy(tag) : newIn;
+        newOut = read || out.secrecy().contains(tag) ? newOut.plusSecrecy(tag) : newOut;
+      }
+    }
+    for (Tag tag : before.in().integrity()) {
+      if (!in.integrity().contains(tag) && !endedWith(tag, Privilege.ADD)) {
+        newIn = newIn.minusIntegrity(tag);
+        newOut = newOut.minusIntegrity(tag);
+      }
+    }
+    for (Tag tag : before.out().integrity()) {
+      if (!out.integrity().contains(tag) && !endedWith(tag, Privilege.ADD)) {
+        newOut = newOut.minusIntegrity(tag);
+      }
+    }
+    return new Labels(newIn, newOut);
+  }
+
+  private boolean endedWith(Tag tag, Privilege privilege) {
+    return (Privileges.held(requireNonNull(bequest), tag) & Privileges.bit(privilege)) != 0;
+  }
+
+  /** Joins each of its labels with another. */
+  protected final void raise(Labels to) {
+    set(in.join(to.in()), out.join(to.out()));
+  }
+
+  /** Takes the privileges that its predecessor ended with, or shares those that it still has. */
   public void inherit(Principal predecessor) {
-    privileges = requireNonNull(predecessor.bequest);
+    privileges = requireNonNullElse(predecessor.bequest, predecessor.privileges);
     predecessor.bequest = null;
   }
 

@@ -63,6 +63,10 @@ final class Endpoint extends Reader {
     reports.sendOnce(listener -> listener.onLimit(info, limit, effect));
   }
 
+  void lost(long events, String why) {
+    reports.lost(info, events, why);
+  }
+
   void close() {
     subscriptions.members().forEach(Receiver::cancel);
     ports.leave(this, seat);

@@ -157,8 +157,10 @@ final class FlowReceiver extends PortReceiver {
   }
 
   @Override
-  void end(String reason) {
+  int abort(String reason) {
+    int dropped = throttle.backlog.events();
     fail(new LimitExceededException(reason));
+    return dropped;
   }
 
   private void fail(RuntimeException cause) {

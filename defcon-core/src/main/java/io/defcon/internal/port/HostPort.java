@@ -76,6 +76,10 @@ final class HostPort implements Port {
     return offer((Envelope) Draft.of(endpoint, event), driver.isInside(), false);
   }
 
+  void force(Event event) {
+    offer((Envelope) Draft.of(endpoint, event), false, true);
+  }
+
   private boolean offer(Envelope draft, boolean inside, boolean evenIfFull) {
     draft.seal();
     checkOpen();

@@ -16,6 +16,7 @@ import io.defcon.internal.index.Reader;
 import io.defcon.internal.queue.Backlog;
 import io.defcon.internal.queue.Mailbox;
 import io.defcon.internal.spec.OptionData;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /** A subscription whose handler is the host's. It runs behind a mailbox unless it is inline. */
@@ -88,11 +89,13 @@ abstract class HostReceiver extends PortReceiver {
   }
 
   @Override
-  final void end(String reason) {
-    cancel();
+  final int abort(String reason) {
+    AtomicInteger dropped = new AtomicInteger();
     if (queued != null) {
-      queued.mailbox.close();
+      queued.mailbox.closeInto(call -> dropped.incrementAndGet());
     }
+    cancel();
+    return dropped.get();
   }
 
   private void drain() {

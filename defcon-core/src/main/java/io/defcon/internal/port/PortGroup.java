@@ -1,5 +1,6 @@
 package io.defcon.internal.port;
 
+import io.defcon.Event;
 import io.defcon.Label;
 import io.defcon.Limit;
 import io.defcon.host.Port;
@@ -42,6 +43,11 @@ public final class PortGroup implements Tenant.Members {
     return ((HostPort) port).group();
   }
 
+  /** Publishes through a port from this module, whatever the backlog. */
+  public static void force(Port port, Event event) {
+    ((HostPort) port).force(event);
+  }
+
   /** Has something run after its subscriptions have been cancelled for being too slow. */
   public void whenCutOff(Runnable action) {
     onCutOff = action;
@@ -77,11 +83,6 @@ public final class PortGroup implements Tenant.Members {
   }
 
   @Override
-  public boolean canMove() {
-    return true;
-  }
-
-  @Override
   public void movedTo(Worker worker) {}
 
   @Override
@@ -95,12 +96,17 @@ public final class PortGroup implements Tenant.Members {
   }
 
   @Override
+  public void lost(long events, String why) {
+    endpoints.members().stream().findFirst().ifPresent(first -> first.lost(events, why));
+  }
+
+  @Override
   public void fail(Limit limit, String reason) {
     String message =
         reason
             + " Its subscriptions were cancelled. Make their filters or inline handlers quicker.";
     endpoints.members().stream().findFirst().ifPresent(first -> first.cutOff(limit, message));
-    subscriptions().forEach(each -> each.end(message));
+    subscriptions().forEach(each -> each.end(message, 0));
     Runnable action = onCutOff;
     if (action != null) {
       action.run();

@@ -23,8 +23,13 @@ abstract class PortReceiver extends Receiver {
   /** What waits for its handler, unless that runs on the worker. */
   abstract @Nullable Backlog backlog();
 
-  /** Cancels it and drops what waits, for a reason that the host has been told. */
-  abstract void end(String reason);
+  /** Cancels it and drops what waits. Says how many events that was. */
+  abstract int abort(String reason);
+
+  /** Ends it, for a reason that the host has been told. Takes how many events it has refused. */
+  final void end(String reason, int refused) {
+    endpoint.lost((long) abort(reason) + refused, this + " was cancelled.");
+  }
 
   /** How many events may wait for it. */
   final int capacity(OptionData<Tag, ?> options) {
@@ -34,7 +39,7 @@ abstract class PortReceiver extends Receiver {
   /** Ends it for being behind, and tells the host. */
   final void cutOff(Limit limit, String why, String cure) {
     String message = why + " " + this + " was cancelled. " + cure;
-    end(message);
+    end(message, limit == Limit.MAILBOX ? 1 : 0);
     endpoint.cutOff(limit, message);
   }
 }

@@ -25,6 +25,11 @@ public final class Activity {
     return () -> marks.stream().allMatch(BooleanSupplier::getAsBoolean);
   }
 
+  /** Drops the events in all mailboxes, and says how many they were. */
+  public long discardMail() {
+    return awake.stream().mapToLong(Mailbox::discard).sum();
+  }
+
   /** Notes that a thread has work. */
   public void begin() {
     state.addAndGet((1L << Integer.SIZE) + 1);

@@ -24,6 +24,9 @@ public final class Backlog {
     private final long maxBytes;
     private final AtomicLong bytes = new AtomicLong();
 
+    private final AtomicLong added = new AtomicLong();
+    private final AtomicLong taken = new AtomicLong();
+
     /** The backlogs that are not empty. */
     private final AtomicInteger inUse = new AtomicInteger();
 
@@ -35,6 +38,16 @@ public final class Backlog {
     /** What waits now. An event counts once for each backlog that it is in. */
     public long bytes() {
       return bytes.get();
+    }
+
+    /** How many events wait, counted likewise. */
+    public long events() {
+      return added.get() - taken.get();
+    }
+
+    /** How many have ever left one. */
+    public long taken() {
+      return taken.get();
     }
   }
 
@@ -76,6 +89,7 @@ public final class Backlog {
       total.inUse.incrementAndGet();
     }
     change(1, weight);
+    total.added.incrementAndGet();
     if (!full && load() >= 1) {
       fillings = fillings + 1;
       full = true;
@@ -85,6 +99,7 @@ public final class Backlog {
   /** Counts it out. */
   public synchronized void remove(Weight weight) {
     change(-1, weight);
+    total.taken.incrementAndGet();
     taken = taken + 1;
     if (events == 0) {
       total.inUse.decrementAndGet();

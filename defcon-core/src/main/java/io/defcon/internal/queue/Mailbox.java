@@ -7,6 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -72,6 +73,7 @@ public final class Mailbox<T> {
   private final int capacity;
   private final Activity activity;
   private final Runnable waker;
+  private @Nullable Consumer<T> heir;
   private @Nullable T urgent;
   private long serials;
   private long lastTaken = -1;
@@ -169,6 +171,22 @@ public final class Mailbox<T> {
     }
   }
 
+  /** Drops the events that wait, and says how many they were. */
+  public synchronized int discard() {
+    List<Letter> events = letters.values().stream().filter(each -> each.lane != null).toList();
+    events.forEach(this::remove);
+    return events.size();
+  }
+
+  /** As {@link #close}, but gives away the events that wait, and any that come later. */
+  public synchronized void closeInto(Consumer<T> to) {
+    letters.values().stream()
+        .filter(each -> each.lane != null)
+        .forEach(each -> to.accept(each.item));
+    heir = to;
+    close();
+  }
+
   /** Drops everything for good. A consumer that is stuck no longer keeps the runtime busy. */
   public synchronized void close() {
     List.copyOf(letters.values()).forEach(this::remove);
@@ -202,6 +220,9 @@ public final class Mailbox<T> {
 
   private boolean append(Letter letter) {
     if (closed) {
+      if (heir != null && letter.lane != null) {
+        heir.accept(letter.item);
+      }
       return false;
     }
     letters.put(letter.serial, letter);

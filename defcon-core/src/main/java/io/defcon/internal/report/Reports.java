@@ -66,6 +66,13 @@ public final class Reports {
     notifier.tell(report);
   }
 
+  /** Reports a loss, if there is one. The rate never hides that. */
+  public void lost(UnitInfo receiver, long events, String why) {
+    if (events > 0) {
+      notifier.tell(listener -> listener.onLost(receiver, events, why));
+    }
+  }
+
   /** Tells the host how many reports were only counted. */
   public void flush() {
     tellSuppressed(takeSuppressed());

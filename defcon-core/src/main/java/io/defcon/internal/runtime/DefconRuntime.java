@@ -20,6 +20,7 @@ import io.defcon.host.UnitHandle;
 import io.defcon.internal.access.Internals;
 import io.defcon.internal.border.Border;
 import io.defcon.internal.dispatch.Dispatcher;
+import io.defcon.internal.dispatch.Drain;
 import io.defcon.internal.dispatch.Driver;
 import io.defcon.internal.entropy.Entropy;
 import io.defcon.internal.flow.TagState;
@@ -214,21 +215,21 @@ class DefconRuntime implements Defcon, Border.Owner {
     closer = Thread.currentThread();
     boolean interrupted = Thread.interrupted();
     try {
-      Duration time = dispatcher.quota().limits().time(Limit.DRAIN_TIME);
-      long start = System.nanoTime();
-      boolean drained = driver.await(driver::isIdle, time);
-      interrupted |= Thread.interrupted();
+      deployments.hurryRestarts();
+      boolean drained = new Drain(dispatcher, driver).awaitIdle();
       if (!drained) {
-        dispatcher.beginDropping();
+        // The workers count what their subscriptions miss, so those must not have ended yet.
+        interrupted |= dropAll();
       }
-      long inPullMailboxes = deployments.waitingInMailboxes();
       deployments.undeployAll();
-      Duration left = time.minusNanos(System.nanoTime() - start);
-      drained &= driver.await(driver::isIdle, drained && left.compareTo(GRACE) > 0 ? left : GRACE);
+      drained = drained && new Drain(dispatcher, driver).awaitIdle();
+      if (!drained) {
+        interrupted |= dropAll();
+      }
       dispatcher.beginDropping();
       driver.stop();
       if (!drained) {
-        reportLeft(dispatcher.undelivered() + inPullMailboxes + ports.waitingInMailboxes());
+        reportLeft(dispatcher.undelivered());
       }
       flushReports();
       ports.close();
@@ -243,11 +244,25 @@ class DefconRuntime implements Defcon, Border.Owner {
     }
   }
 
+  /** Lets the running callbacks end, and counts all else. Says whether it was interrupted. */
+  private boolean dropAll() {
+    dispatcher.beginDropping();
+    boolean interrupted = false;
+    boolean idle = false;
+    for (long end = System.nanoTime() + GRACE.toNanos(); !idle && end - System.nanoTime() > 0; ) {
+      interrupted |= Thread.interrupted();
+      dispatcher.dropMail();
+      idle = driver.await(driver::isIdle, GRACE.dividedBy(100));
+    }
+    return Thread.interrupted() || interrupted;
+  }
+
   private void reportLeft(long events) {
     List<String> busy = deployments.names();
     dispatcher.reportLimit(
         Limit.DRAIN_TIME,
-        "Closing ran out of time." + (busy.isEmpty() ? "" : " These did not stop: " + busy + "."));
+        "Closing was cut short, or made no more progress."
+            + (busy.isEmpty() ? "" : " These did not stop: " + busy + "."));
     if (events > 0) {
       dispatcher.notifier().tell(listener -> listener.onUndelivered(events));
     }

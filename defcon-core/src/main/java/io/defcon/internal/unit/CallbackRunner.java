@@ -2,6 +2,7 @@ package io.defcon.internal.unit;
 
 import static java.util.Objects.requireNonNull;
 
+import io.defcon.Label;
 import io.defcon.Limit;
 import io.defcon.internal.dispatch.Role;
 import io.defcon.internal.dispatch.Tenant;
@@ -21,6 +22,7 @@ import io.defcon.internal.sandbox.UnitThread;
 import io.defcon.internal.site.Lost;
 import io.defcon.internal.watch.UsageMeter;
 import java.time.Instant;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -145,6 +147,17 @@ abstract class CallbackRunner extends Reader {
       compartmentNumber = worker.compartments.add(sandboxed ? compartment : null, tenant);
     }
     return direct;
+  }
+
+  /**
+   * Takes labels that may be higher, as it goes on after a replacement has failed. On the worker.
+   */
+  final void resumeAt(Labels labels) {
+    Label before = in();
+    raise(labels);
+    Stream.concat(in().secrecy().stream(), before.integrity().stream())
+        .filter(tag -> !before.secrecy().contains(tag) || before.integrity().contains(tag))
+        .forEach(tag -> worker.relabel(this, in(), tag));
   }
 
   /** On the worker that it leaves, or before it starts. */

@@ -86,6 +86,9 @@ class Context implements UnitContext {
   public void dropPrivilege(Tag tag, Privilege privilege) {
     if (isLive() && holds(tag, privilege)) {
       unit.drop(tag, privilege);
+      if (unit.isRoot()) {
+        unit.family.succession.dropped(tag, privilege);
+      }
       unit.audit(Auditor.Kind.DROPPED, tag, privilege);
     }
   }
@@ -288,7 +291,7 @@ class Context implements UnitContext {
   /** A pull unit can be failed by its worker while it is in one of these calls. */
   private void cancelIfEnded() {
     if (unit.hasEnded()) {
-      unit.cancelHoldings();
+      unit.tenant.post(unit::cancelHoldings);
     }
   }
 

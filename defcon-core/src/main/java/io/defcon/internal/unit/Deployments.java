@@ -74,6 +74,11 @@ public final class Deployments {
     return registry.totals().withBacklog(events, bytes);
   }
 
+  /** Closing has begun, so no unit that is owed events waits for its restart. */
+  public void hurryRestarts() {
+    registry.members().forEach(family -> family.succession.hurry());
+  }
+
   /** Begins to stop them all. */
   public void undeployAll() {
     registry.members().forEach(Family::undeploy);

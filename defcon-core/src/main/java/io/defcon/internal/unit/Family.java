@@ -40,6 +40,10 @@ final class Family implements Tenant.Members {
   final Succession succession;
   final Deployment handle;
   private volatile UnitInstance root;
+
+  /** The version that the root is to replace, until its start has ended. Guarded by this. */
+  private @Nullable UnitInstance predecessor;
+
   private volatile boolean failedForMemory;
 
   /** All the secrecy that its descendants have had. Null if that could be any. */
@@ -141,10 +145,20 @@ final class Family implements Tenant.Members {
     return true;
   }
 
-  synchronized void setRoot(UnitInstance successor) {
+  /** Takes the version that is to go on if the root's start fails, if there is one. */
+  synchronized void setRoot(UnitInstance successor, @Nullable UnitInstance fallback) {
     root = successor;
+    predecessor = fallback;
     rootRetired = false;
     successorExpected = false;
+  }
+
+  /** The root has started. */
+  void forgetPredecessor() {
+    synchronized (this) {
+      predecessor = null;
+    }
+    leaveIfGone();
   }
 
   List<UnitInstance> descendants() {
@@ -202,16 +216,23 @@ final class Family implements Tenant.Members {
       failures += unit.failure() == null ? 0 : 1;
       if (unit.seat != null) {
         unit.seat.leave();
-      } else {
+      } else if (unit == root) {
         rootRetired = true;
-        successorExpected |= !ending && unit.failure() != null && succession.restarts();
+        successorExpected |=
+            !ending && predecessor == null && unit.failure() != null && succession.restarts();
       }
-      succeeded = unit.isRoot() && successorExpected;
+      succeeded = unit == root && successorExpected;
       gone = isGone();
     }
     if (succeeded) {
+      tenant.execute(() -> succession.keepEventsFor(unit));
       tenant.postAfterOwnEvents(() -> succession.rootEnded(unit));
-    } else if (gone) {
+      return;
+    } else if (unit.isRoot()) {
+      unit.cancelHoldings();
+      tenant.execute(() -> succession.endedAlone(unit));
+    }
+    if (gone) {
       leaveIfGone();
     }
   }
@@ -223,7 +244,7 @@ final class Family implements Tenant.Members {
   }
 
   synchronized boolean isGone() {
-    return rootRetired && !successorExpected && descendants.size() == 0;
+    return rootRetired && !successorExpected && predecessor == null && descendants.size() == 0;
   }
 
   synchronized Totals totals() {
@@ -243,21 +264,18 @@ final class Family implements Tenant.Members {
 
   /** The events that wait in the mailboxes of its pull units, or for a successor. */
   long waitingInMailboxes() {
-    return succession.waiting() + mailboxes().mapToLong(Backlog::events).sum();
+    return mailboxes().mapToLong(Backlog::events).sum();
   }
 
   Stream<Backlog> mailboxes() {
-    return live().stream()
-        .flatMap(
-            unit ->
-                unit instanceof PullInstance puller
-                    ? Stream.of(puller.mailbox.backlog)
-                    : Stream.empty());
-  }
-
-  @Override
-  public boolean canMove() {
-    return !succession.isHolding();
+    return Stream.concat(
+        Stream.ofNullable(succession.held()),
+        live().stream()
+            .flatMap(
+                unit ->
+                    unit instanceof PullInstance puller
+                        ? Stream.of(puller.mailbox.backlog)
+                        : Stream.empty()));
   }
 
   @Override
@@ -287,6 +305,11 @@ final class Family implements Tenant.Members {
   @Override
   public void limitReached(Limit limit, String effect) {
     reports.limitReached(root, limit, effect);
+  }
+
+  @Override
+  public void lost(long events, String why) {
+    reports.lost(root, events, why);
   }
 
   @Override

@@ -62,6 +62,10 @@ final class FamilyReports {
     }
   }
 
+  void lost(UnitInstance unit, long events, String why) {
+    reports.lost(unit.info(), events, why);
+  }
+
   void audit(UnitInstance unit, Auditor.Kind kind, @Nullable Tag tag, Object detail) {
     unit.reserveStack();
     notifier.audit(

@@ -1,9 +1,15 @@
 package io.defcon.internal.unit;
 
 import io.defcon.Limit;
+import io.defcon.internal.dispatch.Receiver;
 import io.defcon.internal.memory.Weighing;
+import io.defcon.internal.sandbox.GivenUp;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Holds one family to {@link Limit#KEPT_MIB}, by weighing its units between two callbacks.
@@ -125,6 +131,32 @@ final class KeptMemory {
                             unit -> unit.weigh(all, () -> System.nanoTime() - start < patience)),
                 () -> conclude(all, allocated, start)),
             Runnable::run);
+  }
+
+  /** Inside a callback. The work is the runtime's, so the unit's limits start afresh as it goes. */
+  static void add(UnitInstance unit, Weighing all, BooleanSupplier goOn) {
+    List<@Nullable Object> roots =
+        new ArrayList<>(
+            Arrays.asList(unit.object(), unit.compartment.statics, unit.compartment.attachment));
+    for (Receiver each : unit.subscriptions.members()) {
+      roots.add(each instanceof PullReceiver pulled ? pulled.ownHandler : each.handler());
+    }
+    unit.timers.members().forEach(timer -> roots.add(timer.task()));
+    try {
+      all.add(
+          roots,
+          () -> {
+            unit.stopMeter();
+            unit.startMeter();
+            return !unit.hasEnded() && goOn.getAsBoolean();
+          });
+    } catch (GivenUp e) {
+      throw e;
+    } catch (OutOfMemoryError e) {
+      // What has been found so far counts.
+    } catch (Throwable e) {
+      unit.threw(e, false);
+    }
   }
 
   private void conclude(Weighing all, long allocated, long start) {

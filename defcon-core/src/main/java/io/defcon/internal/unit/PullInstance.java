@@ -13,16 +13,21 @@ import io.defcon.internal.dispatch.Role;
 import io.defcon.internal.dispatch.Throttle;
 import io.defcon.internal.entropy.Entropy;
 import io.defcon.internal.flow.Labels;
+import io.defcon.internal.flow.Parts;
 import io.defcon.internal.flow.Principal;
 import io.defcon.internal.flow.Received;
 import io.defcon.internal.flow.SavedState;
 import io.defcon.internal.memory.Weighing;
+import io.defcon.internal.queue.Activity;
 import io.defcon.internal.queue.Mailbox;
 import io.defcon.internal.sandbox.Slot;
 import io.defcon.internal.sandbox.Stop;
 import io.defcon.internal.sandbox.Text;
 import io.defcon.internal.sandbox.UnitThread;
+import java.util.Deque;
+import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
@@ -39,6 +44,14 @@ final class PullInstance extends UnitInstance {
     @Nullable Delivery open();
   }
 
+  /** An event for one of its subscriptions. */
+  record Post(PullReceiver to, Parts state) implements Letter {
+    @Override
+    public @Nullable Delivery open() {
+      return to.open(state);
+    }
+  }
+
   private static final Letter WAKE_UP = () -> null;
   private static final long HELD_POLL_NANOS = 1_000_000;
 
@@ -53,11 +66,16 @@ final class PullInstance extends UnitInstance {
 
   private boolean toldToStop;
 
+  /** Whether it failed for being behind. A successor would be as far behind. */
+  volatile boolean cutOff;
+
   /** Whether new events are kept for its successor. Used on the worker. */
   boolean draining;
 
   private final AtomicBoolean weighing = new AtomicBoolean();
   private volatile long kept;
+  private final Deque<Parts> unread = new ConcurrentLinkedDeque<>();
+  private volatile @Nullable Parts inHand;
   private @Nullable Received unreleased;
   private @Nullable Cause cause;
 
@@ -76,6 +94,7 @@ final class PullInstance extends UnitInstance {
     String message =
         why + " Call getEvent more often, or subscribe with conflatedBy or a mailbox that drops.";
     limitReached(limit, message);
+    cutOff = true;
     fail(new LimitExceededException(message));
   }
 
@@ -87,7 +106,7 @@ final class PullInstance extends UnitInstance {
           () -> {
             weighing.set(false);
             Weighing own = new Weighing(quota.bytes(Limit.KEPT_MIB));
-            nested(() -> addKept(own, () -> true));
+            nested(() -> KeptMemory.add(this, own, () -> true));
             kept = own.bytes();
             family.memory.check();
             return null;
@@ -133,7 +152,7 @@ final class PullInstance extends UnitInstance {
       stop();
     } finally {
       family.pullThreadEnded(this);
-      mailbox.close();
+      keepUnread();
       if (!UnitThread.slot().isGivenUp()) {
         handOff.endTurn();
       }
@@ -183,6 +202,7 @@ final class PullInstance extends UnitInstance {
   private Delivery awaitDelivery() throws InterruptedException {
     while (true) {
       checkNotStopping();
+      inHand = null;
       if (worker.dispatcher().backPressure.holds(tenant)) {
         LockSupport.parkNanos(this, HELD_POLL_NANOS);
         continue;
@@ -213,6 +233,7 @@ final class PullInstance extends UnitInstance {
   @Nullable Delivery accept(
       Receiver from, @Nullable EventHandler handler, Received event, Cause why) {
     cause = why;
+    inHand = event.state();
     if (handler != null) {
       nested(() -> handle(handler, event));
       return null;
@@ -315,7 +336,7 @@ final class PullInstance extends UnitInstance {
           "rescue",
           () -> {
             tenant.post(() -> failAsStuck(slot.thread));
-            mailbox.close();
+            keepUnread();
             handOff.endTurn();
           });
     }
@@ -323,15 +344,50 @@ final class PullInstance extends UnitInstance {
 
   @Override
   void retire() {
-    super.retire();
-    if (thread == null) {
-      family.pullThreadEnded(this);
-    } else if (Thread.currentThread() != thread) {
+    if (thread != null && Thread.currentThread() != thread) {
       markStopRequested();
       interruptRun();
       mailbox.post(WAKE_UP);
-      mailbox.close();
     }
+    // The runtime must not look idle between its mailbox's end and a successor's beginning.
+    Activity activity = worker.dispatcher().activity();
+    activity.begin();
+    try {
+      keepUnread();
+      if (!isRoot() && failure() != null) {
+        family.reports.lost(this, takeUnread().size(), Succession.FAILED);
+      }
+      super.retire();
+    } finally {
+      activity.end();
+    }
+    if (thread == null) {
+      family.pullThreadEnded(this);
+    }
+  }
+
+  /** Its subscriptions may last until the worker is holding events for a successor. */
+  @SuppressWarnings("ReferenceEquality") // Several subscriptions may have got one state.
+  private void keepUnread() {
+    mailbox.closeInto(
+        letter -> {
+          Parts state = ((Post) letter).state;
+          if (state != inHand && state != unread.peekLast()) {
+            unread.add(state);
+          }
+        });
+  }
+
+  @Override
+  List<Parts> takeUnread() {
+    List<Parts> states = List.copyOf(unread);
+    unread.clear();
+    return states;
+  }
+
+  @Override
+  @Nullable Parts stateInHand() {
+    return thread == null ? null : inHand;
   }
 
   @Override

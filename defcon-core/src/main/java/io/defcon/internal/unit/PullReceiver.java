@@ -49,17 +49,19 @@ final class PullReceiver extends Receiver {
     Parts state = round.state();
     Object key = conflationKey(conflatedBy, state, viewer());
     Backlog.Weight weight = Throttle.weigh(state, viewer());
-    Mailbox.Outcome outcome = unit.mailbox.offer(lane, key, weight, () -> open(state));
+    Mailbox.Outcome outcome =
+        unit.mailbox.offer(lane, key, weight, new PullInstance.Post(this, state));
     if (outcome == Mailbox.Outcome.QUEUED) {
       unit.throttle.arrived(tenant, state, weight);
     } else if (outcome == Mailbox.Outcome.DROPPED) {
       unit.limitReached(Limit.MAILBOX, "An event was dropped, as the subscription asked.");
     } else if (outcome == Mailbox.Outcome.FULL) {
+      unit.family.reports.lost(unit, 1, Succession.FAILED);
       unit.failAsBehind(Limit.MAILBOX, "The unit's mailbox is full.");
     }
   }
 
-  private @Nullable Delivery open(Parts state) {
+  @Nullable Delivery open(Parts state) {
     return wants(state)
         ? unit.accept(this, ownHandler, receive(state), Cause.after(Envelope.senderOf(state)))
         : null;

@@ -1,19 +1,19 @@
 package io.defcon.internal.unit;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.defcon.Label;
 import io.defcon.Limit;
 import io.defcon.Limits;
 import io.defcon.Privilege;
-import io.defcon.PullUnit;
 import io.defcon.Tag;
-import io.defcon.internal.dispatch.Alarm;
 import io.defcon.internal.dispatch.Holding;
 import io.defcon.internal.dispatch.RuntimeClock;
 import io.defcon.internal.flow.Labels;
+import io.defcon.internal.flow.Parts;
 import io.defcon.internal.flow.SavedState;
-import io.defcon.internal.queue.Roster;
+import io.defcon.internal.queue.Backlog;
 import io.defcon.internal.spec.PolicyData;
 import io.defcon.internal.spec.SpecData;
 import java.util.ArrayDeque;
@@ -31,8 +31,8 @@ import org.jspecify.annotations.Nullable;
  * successor has the labels that its predecessor ended with, so what is handed over stays within one
  * label. Used on the worker unless a method says otherwise.
  */
-final class Succession {
-  private static final long SITE_POLL_NANOS = 10_000_000;
+final class Succession implements Holding.Owner {
+  static final String FAILED = "It failed while they waited for it.";
 
   private final Family family;
 
@@ -42,13 +42,13 @@ final class Succession {
   /** What specs have granted so far. A privilege that the unit has dropped is not given again. */
   private final Set<Map.Entry<Tag, Privilege>> granted;
 
-  private volatile PolicyData policy = PolicyData.GO_ON;
+  private volatile Version version;
 
   /** The last value that was handed over, or the last snapshot that was taken or restored. */
   private volatile @Nullable Object handed;
 
-  /** What to roll back, if the unit has opted in. */
-  private volatile @Nullable Blueprint stateful;
+  /** Whether the deployed unit is being replaced, and whether its successor wants its state. */
+  private volatile boolean leaving;
 
   private volatile boolean wantsState;
 
@@ -59,38 +59,38 @@ final class Succession {
     }
   }
 
-  private @Nullable Blueprint again;
-
   /** They are served one at a time. The next to start is no longer among them. */
   private final Queue<Request> requests = new ArrayDeque<>(0);
 
   private final Queue<Runnable> afterwards = new ArrayDeque<>(0);
   private @Nullable Request next;
   private volatile @Nullable Holding holding;
-  private @Nullable Alarm alarm;
-  private long startedAt;
-  private long lastWait;
+  private final Deadline deadline;
+  private final Restarts restarts;
+  private volatile @Nullable Fallback fallback;
 
   /** Any thread. */
   Succession(Family family, Blueprint first) {
     this.family = family;
+    this.deadline = new Deadline(family.tenant);
+    this.restarts = new Restarts(family, this::succeed);
 
     this.deployed = first.spec().copy();
     this.granted = new HashSet<>(deployed.grants);
     deployed.type = null;
     deployed.config = Map.of();
     handed = first.warm();
-    adopt(first);
+    version = Version.NONE.then(first);
   }
 
   /** Any thread. Whether every exception fails the deployed unit. */
   boolean isStrict() {
-    return policy.strict();
+    return version.policy().strict() && !leaving;
   }
 
   /** Any thread. Whether a failure leads to a restart. */
   boolean restarts() {
-    return policy.backoff() != null;
+    return version.policy().backoff() != null;
   }
 
   /** The unit's thread. */
@@ -100,7 +100,7 @@ final class Succession {
 
   /** Any thread. The running version, if it is stateful. */
   @Nullable Blueprint stateful() {
-    return stateful;
+    return version.stateful();
   }
 
   /** The unit's thread. Whether a successor waits for the state of the unit that is stopping. */
@@ -138,25 +138,28 @@ final class Succession {
     serve();
   }
 
-  /** Any thread. The events that are held for a successor. */
-  int waiting() {
+  /** Any thread. The events that are held for a successor, if any are. */
+  @Nullable Backlog held() {
     Holding held = holding;
-    return held == null ? 0 : held.waiting();
+    return held == null ? null : held.backlog();
   }
 
-  /** Any thread. Whether events are being held for a successor. */
-  boolean isHolding() {
-    return holding != null;
+  /** The unit's thread. */
+  void dropped(Tag tag, Privilege privilege) {
+    Fallback back = fallback;
+    if (back != null) {
+      back.dropped(tag, privilege);
+    }
   }
 
-  /** Runs something once no replacement is under way, and nothing is held. */
+  /** Runs something once no replacement is under way, and no unit is catching up. */
   void whenSettled(Runnable action) {
     afterwards.add(action);
     serve();
   }
 
   private void serve() {
-    while (next == null && holding == null && !requests.isEmpty()) {
+    while (isSettled() && !requests.isEmpty()) {
       Request request = requests.remove();
       String misfit = request.blueprint.misfit(family.root().labels(), family.tenant);
       if (misfit != null) {
@@ -170,80 +173,137 @@ final class Succession {
         request.finish(null);
       }
     }
-    if (next == null && holding == null && !afterwards.isEmpty()) {
+    if (isSettled() && !afterwards.isEmpty()) {
       List<Runnable> due = List.copyOf(afterwards);
       afterwards.clear();
       family.worker().forEach(due, Runnable::run);
     }
   }
 
+  private boolean isSettled() {
+    return next == null && (holding == null || restarts.isWaiting());
+  }
+
   /** A pull unit ends, and subscribes, on its own thread. The events in between are held. */
   private void endPredecessor(Blueprint successor) {
+    leaving = true;
     wantsState = successor.warm() == null;
     UnitInstance old = family.root();
     PullInstance puller = old instanceof PullInstance unit && !family.isRootRetired() ? unit : null;
-    if (puller != null || PullUnit.class.isAssignableFrom(successor.type())) {
-      Holding held =
-          new Holding(
-              family.worker(),
-              family.quota().count(Limit.HARD_BACKLOG),
-              () ->
-                  old.limitReached(
-                      Limit.HARD_BACKLOG,
-                      "The unit is slow to be replaced, and its successor misses an event."));
+    if (puller != null || successor.pulls()) {
+      hold(old);
+    }
+    if (puller != null) {
+      deadline.set(
+          drainNanos(), old::stopFromOutside); // What it has not got to is the successor's.
+      puller.stopWhenDrained();
+    } else if (old.hasStarted() && !old.hasEnded()) {
+      inTurn(old::takeLeave, () -> succeed(successor));
+    } else {
+      inTurn(old::stop, () -> rootEnded(old));
+    }
+  }
+
+  private Holding hold(UnitInstance old) {
+    Holding held = holding;
+    if (held == null) {
+      held = new Holding(family.tenant, old.in(), this);
       holding = held;
-      held.open(new Roster<>());
     }
-    if (puller == null) {
-      family.worker().forEach(List.<Runnable>of(old::stop, () -> rootEnded(old)), Runnable::run);
-      return;
+    return held;
+  }
+
+  /** A deployed unit has just ended, and a successor is expected. */
+  void keepEventsFor(UnitInstance old) {
+    List<Parts> unread = old.takeUnread();
+    if (old instanceof PullInstance puller && puller.cutOff) {
+      family.reports.lost(old, unread.size(), FAILED);
+      unread = List.of();
     }
-    setAlarm(
-        drainNanos(),
-        () -> {
-          old.limitReached(
-              Limit.DRAIN_TIME,
-              "The unit did not empty its mailbox in time to be replaced. The rest is dropped.");
-          old.stopFromOutside();
-        });
-    puller.stopWhenDrained();
+    if (old == family.root() && !family.isEnding() && (next == null || holding != null)) {
+      Holding held = hold(old);
+      held.pause();
+      if (next == null && old.hasStarted() && old.subscriptions.size() > 0) {
+        held.expect(old.subscriptions.members(), old.in());
+      }
+      held.putBack(unread);
+      Parts fatal = old.failure() == null ? null : old.stateInHand();
+      if (fatal != null) {
+        held.forget(List.of(fatal)); // Or each successor would fail on its replay.
+      }
+    }
+    old.cancelHoldings();
+  }
+
+  /** A deployed unit has ended, and nothing is to be started after it. */
+  void endedAlone(UnitInstance old) {
+    int unread = old.takeUnread().size();
+    if (old.failure() != null) {
+      family.reports.lost(old, unread, FAILED);
+    }
+    if (old == family.root() && fallback == null && next == null) {
+      version = version.ended();
+      stopHolding();
+    }
+  }
+
+  private void stopHolding() {
+    Holding held = holding;
+    if (held != null) {
+      held.close("It ended before it had caught up with them.");
+      caughtUp();
+    }
   }
 
   /** The successor has made its first subscriptions. */
-  void release(Holding held) {
-    if (held.equals(holding)) {
-      holding = null;
-      clearAlarm();
-      family.worker().forEach(List.<Runnable>of(held::catchUp, this::serve), Runnable::run);
+  void release(UnitInstance unit) {
+    Holding held = holding;
+    if (held != null && unit == family.root() && !unit.hasEnded() && next == null) {
+      deadline.clear();
+      held.catchUp(unit instanceof PullInstance);
+    }
+  }
+
+  @Override
+  public void caughtUp() {
+    holding = null;
+    family.tenant.post(this::serve);
+  }
+
+  @Override
+  public void owed() {
+    if (family.home.dispatcher().isClosing()) {
+      hurry();
     }
   }
 
   /** A deployed unit has ended, and a successor is expected. */
   void rootEnded(UnitInstance old) {
-    PolicyData.Backoff backoff = policy.backoff();
-    Blueprint blueprint = next != null ? next.blueprint : again;
-    if (old != family.root() || blueprint == null) {
+    PolicyData.Backoff policy = version.policy().backoff();
+    Blueprint again = version.again();
+    if (old != family.root()) {
       return;
-    } else if (next != null || backoff == null) {
-      succeed(blueprint);
-      return;
+    } else if (next != null) {
+      succeed(next.blueprint);
+    } else if (policy != null && again != null) {
+      if (!restarts.failed(policy, again, old.deliveries)) {
+        hold(old).cutOff("It fails again and again without handling an event. Mend or replace it.");
+      }
+      owed();
+      serve();
     }
-    long longest = RuntimeClock.nanosOf(backoff.longest());
-    boolean lasted = family.worker().dispatcher().clock().nanos() - startedAt >= longest;
-    lastWait =
-        lasted || lastWait == 0
-            ? RuntimeClock.nanosOf(backoff.first())
-            : Math.min(longest, RuntimeClock.later(lastWait, lastWait));
-    setAlarm(lastWait, () -> restart(blueprint));
   }
 
-  /** The worker goes on while a new child JVM starts. A simulation's clock would not wait. */
-  private void restart(Blueprint blueprint) {
-    if (family.worker().dispatcher().clock().isVirtual()
-        || family.placement.isPrepared(blueprint.type())) {
-      succeed(blueprint);
-    } else {
-      setAlarm(SITE_POLL_NANOS, () -> restart(blueprint));
+  /** Any thread. Closing has cancelled the timers, so a unit that is owed events restarts now. */
+  void hurry() {
+    if (holding != null) {
+      family.tenant.post(
+          () -> {
+            Holding held = holding;
+            if (next == null && held != null && held.isOwed()) {
+              restarts.hurry();
+            }
+          });
     }
   }
 
@@ -255,47 +315,52 @@ final class Succession {
     requests.forEach(request -> request.finish(null));
     requests.clear();
     next = null;
-    again = null;
     handed = null;
-    stateful = null;
+    version = Version.NONE;
+    leaving = false;
     wantsState = false;
-    policy = PolicyData.GO_ON;
-    clearAlarm();
-    Holding held = holding;
-    holding = null;
-    if (held != null) {
-      held.cancel();
-    }
+    restarts.reset();
+    deadline.clear();
+    stopHolding();
     family.tenant.post(this::serve);
   }
 
   private void succeed(Blueprint blueprint) {
     UnitInstance old = family.root();
     Request request = next;
-    clearAlarm();
     next = null;
-    wantsState = false;
+    UnitInstance unit = newRoot(blueprint, old.successorLabels());
+    List<Map.Entry<Tag, Privilege>> grants =
+        blueprint.spec().grants.stream().filter(granted::add).toList();
+    boolean canGoBack = request != null && (!old.hasEnded() || version.again() != null);
+    fallback = canGoBack ? new Fallback(old, version, handed, unit, grants) : null;
     handed = blueprint.warm() == null ? handed : blueprint.warm();
-    startedAt = family.worker().dispatcher().clock().nanos();
-    adopt(blueprint);
-    UnitInstance unit =
-        blueprint.newInstance(family, old.role(), old.successorLabels(), old.entropy);
+    version = version.then(blueprint);
+    start(unit, grants, request);
+  }
+
+  private UnitInstance newRoot(Blueprint blueprint, Labels labels) {
+    UnitInstance old = family.root();
+    UnitInstance unit = blueprint.newInstance(family, old.role(), labels, old.entropy);
     unit.inherit(old);
+    return unit;
+  }
+
+  private void start(
+      UnitInstance unit, List<Map.Entry<Tag, Privilege>> grants, @Nullable Request request) {
+    Fallback back = fallback;
+    deadline.clear();
+    leaving = false;
+    wantsState = false;
+    restarts.reset();
     String misfit = bequeath(unit);
-    family.setRoot(unit);
-    unit.endow(blueprint.spec().grants.stream().filter(granted::add).toList());
-    Holding held = holding;
-    if (held != null) {
-      unit.holding = held;
-      setAlarm(drainNanos(), () -> release(held));
+    family.setRoot(unit, back == null ? null : back.unit);
+    unit.endow(grants);
+    unit.holding = holding;
+    if (holding != null) {
+      deadline.set(drainNanos(), () -> release(unit));
     }
-    family
-        .worker()
-        .forEach(
-            List.<Runnable>of(
-                () -> family.worker().starts.runNow(unit::start),
-                () -> started(unit, request, misfit)),
-            Runnable::run);
+    inTurn(() -> family.worker().starts.runNow(unit::start), () -> started(unit, request, misfit));
   }
 
   /**
@@ -316,9 +381,22 @@ final class Succession {
   }
 
   private void started(UnitInstance unit, @Nullable Request request, @Nullable String misfit) {
-    Holding held = holding;
-    if (held != null && !(unit instanceof PullInstance)) {
-      family.tenant.post(() -> release(held));
+    Fallback back = fallback;
+    fallback = null;
+    family.tenant.post(this::serve);
+    if (back != null && request != null && !unit.hasStarted()) {
+      String message =
+          "The new version failed in its start, so the old one goes on. Mend it, and replace again.";
+      inTurn(
+          () -> goBack(back, unit),
+          () -> request.finish(new IllegalStateException(message, unit.failure())));
+      return;
+    } else if (back != null) {
+      back.unit.dismiss();
+      endTrial(unit);
+    }
+    if (holding != null && !(unit instanceof PullInstance)) {
+      family.tenant.post(() -> release(unit));
     }
     if (request != null) {
       request.finish(
@@ -328,40 +406,46 @@ final class Succession {
                   "The unit changed its label as it ended, and its successor started without state. "
                       + misfit));
     }
-    family.tenant.post(this::serve);
+  }
+
+  private void endTrial(UnitInstance unit) {
+    if (family.isRootRetired()) {
+      endedAlone(unit);
+    }
+    family.forgetPredecessor();
+  }
+
+  /** The old object goes on if it can. A pull unit has left its {@code run}, and starts again. */
+  private void goBack(Fallback back, UnitInstance failed) {
+    Labels labels = back.labelsAfter(failed);
+    Holding held = holding;
+    version = back.version;
+    handed = back.handed;
+    back.grants.forEach(granted::remove);
+    if (back.unit.hasEnded()) {
+      if (held != null) {
+        held.pause();
+      }
+      UnitInstance again = newRoot(requireNonNull(version.again()), labels);
+      back.restorePrivileges(again);
+      start(again, List.of(), null);
+      return;
+    }
+    deadline.clear();
+    stopHolding();
+    family.setRoot(back.unit, null);
+    back.unit.resumeAt(labels);
+    back.restorePrivileges(back.unit);
+    if (back.unit.isStopRequested()) {
+      back.unit.dismiss();
+    }
+  }
+
+  private void inTurn(Runnable... steps) {
+    family.worker().forEach(List.of(steps), Runnable::run);
   }
 
   private long drainNanos() {
     return RuntimeClock.nanosOf(family.quota().limits().time(Limit.DRAIN_TIME));
-  }
-
-  private void adopt(Blueprint blueprint) {
-    policy = requireNonNullElse(blueprint.spec().policy, policy);
-    again = restarts() ? blueprint.from(null) : null;
-    stateful = blueprint.isStateful() ? blueprint.from(null) : null;
-  }
-
-  private void setAlarm(long nanos, Runnable action) {
-    clearAlarm();
-    alarm =
-        new Alarm(family.tenant) {
-          @Override
-          public void run() {
-            if (alarm == this) {
-              action.run();
-            }
-          }
-        };
-    family
-        .worker()
-        .alarms()
-        .set(alarm, RuntimeClock.later(family.worker().dispatcher().clock().nanos(), nanos));
-  }
-
-  private void clearAlarm() {
-    if (alarm != null) {
-      family.worker().alarms().cancel(alarm);
-      alarm = null;
-    }
   }
 }

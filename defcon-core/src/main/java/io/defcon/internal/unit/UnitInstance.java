@@ -27,11 +27,8 @@ import io.defcon.internal.flow.SavedState;
 import io.defcon.internal.memory.Weighing;
 import io.defcon.internal.queue.Roster;
 import io.defcon.internal.report.Identity;
-import io.defcon.internal.sandbox.GivenUp;
 import io.defcon.internal.sandbox.UnitThread;
 import io.defcon.internal.site.StandIn;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -212,7 +209,7 @@ class UnitInstance extends CallbackRunner {
   void weigh(Weighing all, BooleanSupplier goOn) {
     if (sandboxed && started && !hasEnded() && !all.isStopped()) {
       enter();
-      addKept(all, goOn);
+      KeptMemory.add(this, all, goOn);
       leave();
       stopIfAsked();
     }
@@ -223,32 +220,9 @@ class UnitInstance extends CallbackRunner {
     return 0;
   }
 
-  /** Inside a callback. The work is the runtime's, so the unit's limits start afresh as it goes. */
-  final void addKept(Weighing all, BooleanSupplier goOn) {
-    List<@Nullable Object> roots =
-        new ArrayList<>(Arrays.asList(unit, compartment.statics, compartment.attachment));
-    subscriptions
-        .members()
-        .forEach(
-            each ->
-                roots.add(
-                    each instanceof PullReceiver pulled ? pulled.ownHandler : each.handler()));
-    timers.members().forEach(timer -> roots.add(timer.task()));
-    try {
-      all.add(
-          roots,
-          () -> {
-            stopMeter();
-            startMeter();
-            return !hasEnded() && goOn.getAsBoolean();
-          });
-    } catch (GivenUp e) {
-      throw e;
-    } catch (OutOfMemoryError e) {
-      // What has been found so far counts.
-    } catch (Throwable e) {
-      threw(e, false);
-    }
+  /** Its object, unless it has ended or has yet to start. */
+  final @Nullable Unit object() {
+    return unit;
   }
 
   /** A gate threw, on this unit's thread. If the unit left it no room, that is an overrun. */
@@ -342,9 +316,14 @@ class UnitInstance extends CallbackRunner {
 
   /** Runs {@code onStop} and ends the unit. */
   final void stop() {
+    takeLeave();
+    dismiss();
+  }
+
+  /** Runs {@code onStop}, after the snapshot that a successor wants. It could still go on. */
+  final void takeLeave() {
     Unit stopping = unit;
     if (isRoot() && family.succession.wantsState()) {
-      markStopRequested();
       saveAsCallback();
     }
     if (stopping != null && !hasEnded()) {
@@ -352,6 +331,10 @@ class UnitInstance extends CallbackRunner {
       run(stopping::onStop);
       leave();
     }
+  }
+
+  /** Ends the unit, which has taken its leave. */
+  final void dismiss() {
     if (endWith(null)) {
       retire();
     }
@@ -378,11 +361,11 @@ class UnitInstance extends CallbackRunner {
 
   /** Frees all that the unit held. Runs once. */
   void retire() {
-    stopCatchingUp();
-    cancelHoldings();
     if (isRoot()) {
-      bequeath();
+      holding = null;
+      bequeath(); // Its family cancels its holdings, once a successor's events are taken care of.
     } else {
+      cancelHoldings();
       end();
     }
     if (unit instanceof StandIn remote) {
@@ -400,11 +383,20 @@ class UnitInstance extends CallbackRunner {
 
   /** Any thread. Its later subscriptions get only later events. */
   final void stopCatchingUp() {
-    Holding held = holding;
-    if (held != null) {
+    if (holding != null) {
       holding = null;
-      tenant.post(() -> family.succession.release(held));
+      tenant.post(() -> family.succession.release(this));
     }
+  }
+
+  /** Once it has ended, on the worker. The events that it was given and did not get to. */
+  List<Parts> takeUnread() {
+    return List.of();
+  }
+
+  /** As it ends, on the worker. The event that it was handling, if any. */
+  @Nullable Parts stateInHand() {
+    return worker.stateInHand();
   }
 
   final void cancelHoldings() {

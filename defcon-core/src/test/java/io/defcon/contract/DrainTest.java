@@ -1,0 +1,101 @@
+package io.defcon.contract;
+
+import static io.defcon.testing.Scripts.pull;
+import static io.defcon.testing.Scripts.unit;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.defcon.Event;
+import io.defcon.Filter;
+import io.defcon.Label;
+import io.defcon.Limit;
+import io.defcon.Limits;
+import io.defcon.host.Port;
+import io.defcon.testing.RuntimeTest;
+import io.defcon.testing.Scripts;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Closing goes on for as long as it makes progress. */
+class DrainTest extends RuntimeTest {
+  private static final Duration DRAIN_TIME = Duration.ofSeconds(1);
+
+  @Override
+  protected int workers() {
+    return 2;
+  }
+
+  /** A stage of a pipeline, which takes 5 ms and then answers that often. */
+  private void stage(int number, boolean pulls, int answers) {
+    Scripts.Start start =
+        c ->
+            c.subscribe(
+                Filter.eq("stage", number),
+                e -> {
+                  Thread.sleep(5);
+                  for (int i = 0; i < answers; i++) {
+                    c.publish(c.createEvent().addPart("stage", number + 1));
+                  }
+                });
+    deploy(pulls ? pull(start, c -> c.getEvent()) : unit(start));
+  }
+
+  private void feed(int events) {
+    Port port = defcon.openPort("feed", Label.PUBLIC);
+    IntStream.range(0, events).forEach(n -> port.publish(port.createEvent().addPart("stage", 0)));
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void itDeliversABacklogThatGrowsAndTakesLongerThanTheDrainTime(boolean pulls) {
+    restart(Limits.defaults().with(Limit.DRAIN_TIME, DRAIN_TIME));
+    stage(0, pulls, 20);
+    stage(1, pulls, 1);
+    List<Event> results = watch(Label.PUBLIC, Filter.eq("stage", 2));
+    feed(20);
+    defcon.close();
+    assertThat(results).hasSize(400);
+    assertThat(heard.undelivered).hasValue(0);
+  }
+
+  @Test
+  void itGivesUpOnALoopThroughAPortsHandler() {
+    restart(Limits.defaults().with(Limit.DRAIN_TIME, Duration.ofMillis(100)));
+    Port port = defcon.openPort("loop", Label.PUBLIC);
+    port.subscribe(Filter.any(), e -> port.publish(port.createEvent().addPart("stage", 0)));
+    feed(1);
+    defcon.close();
+    assertThat(heard.limits).contains(Limit.DRAIN_TIME);
+    take(heard.exceptions); // Its last publish may find the port closed.
+  }
+
+  @Test
+  void aPortsHandlerThatThrowsGetsTheRestInOrder() {
+    defcon
+        .openPort("desk", Label.PUBLIC)
+        .subscribe(
+            Filter.any(),
+            e -> {
+              long n = e.getLong("n");
+              seen.add(n);
+              if (n % 100 == 0) {
+                throw new IOException();
+              } else if (n % 100 == 1) {
+                throw new AssertionError();
+              } else if (n % 100 == 2) {
+                Thread.currentThread().interrupt();
+                throw new InterruptedException();
+              }
+            });
+    Port port = defcon.openPort("feed", Label.PUBLIC);
+    IntStream.range(0, 10_000).forEach(n -> port.publish(port.createEvent().addPart("n", n)));
+    defcon.close();
+    assertThat(seen).isEqualTo(LongStream.range(0, 10_000).boxed().toList());
+    assertThat(take(heard.exceptions)).hasSize(300);
+  }
+}
