@@ -2,6 +2,7 @@ package io.defcon.internal.border;
 
 import io.defcon.Event;
 import io.defcon.Filter;
+import io.defcon.Limit;
 import io.defcon.Part;
 import io.defcon.Subscription;
 import io.defcon.host.Defcon;
@@ -22,7 +23,9 @@ import io.defcon.internal.queue.Roster;
 import io.defcon.internal.unit.Gates;
 import java.time.Duration;
 import java.util.Collection;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.ObjIntConsumer;
@@ -108,6 +111,28 @@ public final class Border {
     return new Outlet(Tenant.ofHost(dispatcher.workers().get(0)), events, cutOff);
   }
 
+  /** The count for a queue that the host keeps within that many bytes, and the runtime's total. */
+  public ByteBacklog byteBacklog(long maxBytes) {
+    return new ByteBacklog(dispatcher.newBacklog(maxBytes), true);
+  }
+
+  /** Whether every input must wait for a worker. */
+  public boolean isFull() {
+    return dispatcher.isFull();
+  }
+
+  /** Tells the listener of events that a queue of the host's still had when it closed. */
+  public void reportUndelivered(long events) {
+    dispatcher.notifier().tell(listener -> listener.onUndelivered(events));
+  }
+
+  /** The paths that a filter reads, in its order. */
+  public static Set<String> pathsOf(Filter filter) {
+    Set<String> paths = new LinkedHashSet<>();
+    Internals.condition(filter).forEachPath(path -> paths.add(path.whole()));
+    return paths;
+  }
+
   /** Says that a port reads something that can wait, so no receiver is cut off for being slower. */
   public static void makePatient(Port port) {
     PortGroup.of(port).tenant.makePatient();
@@ -166,6 +191,11 @@ public final class Border {
       }
     }
     return !isClosing();
+  }
+
+  /** How long closing waits for what makes no progress. */
+  public Duration drainTime() {
+    return dispatcher.quota().limits().time(Limit.DRAIN_TIME);
   }
 
   /**

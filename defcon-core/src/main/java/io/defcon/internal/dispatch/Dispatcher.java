@@ -170,6 +170,11 @@ public final class Dispatcher {
     return new Backlog(backlogs, events, limits.bytes(Limit.BACKLOG_MIB));
   }
 
+  /** The same, with a limit of its own on bytes and none on events. */
+  public Backlog newBacklog(long maxBytes) {
+    return new Backlog(backlogs, Integer.MAX_VALUE, maxBytes);
+  }
+
   /** About how many bytes wait in all the backlogs. */
   public long waitingBytes() {
     return backlogs.bytes()

@@ -116,6 +116,13 @@ public final class Backlog {
     total.bytes.addAndGet(sign * (weight.bytes + weight.hiddenBytes));
   }
 
+  /** Changes the bytes of an event that it has. */
+  public synchronized void resize(long by) {
+    bytes = bytes + by;
+    total.bytes.addAndGet(by);
+    full = full ? load() > CLEARS_AT : load() >= 1;
+  }
+
   /** Whether it has that many times its limit, counting that as at least so many events. */
   public boolean exceeds(int times, int leastEvents) {
     return events > (long) times * Math.max(maxEvents, leastEvents) || bytes > times * maxBytes;
