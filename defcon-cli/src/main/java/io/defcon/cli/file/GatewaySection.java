@@ -89,11 +89,19 @@ final class GatewaySection {
             .orElse(null),
         gateway.find("port").map(node -> node.count("a port", 0, LAST_PORT)).orElse(null),
         tls(gateway.require("tls")),
-        gateway.find("state").map(values::path).orElse(usualState),
+        gateway.find("state").map(this::state).orElse(usualState),
         groups,
         audiences,
         clients,
         limits(gateway.get("limits")));
+  }
+
+  /** An empty path would be the file's own folder, where the usual one's policies are not. */
+  private Path state(Node node) {
+    if (node.text("a path").isBlank()) {
+      throw node.place().mistake("'state' is empty; give the gateway a folder, or remove the key");
+    }
+    return values.path(node);
   }
 
   private static String declare(Node.Entry entry, Set<String> taken) {
@@ -117,6 +125,11 @@ final class GatewaySection {
   }
 
   private List<String> groups(Node list) {
+    if (list.isEmpty()) {
+      throw list.place()
+          .mistake(
+              "this list of groups has nothing in it; name some, or write [] if you mean none");
+    }
     return list.items().stream().map(item -> known(item, "group", groupNames)).toList();
   }
 
