@@ -6,6 +6,7 @@ import io.defcon.Label;
 import io.defcon.Tag;
 import io.defcon.host.Port;
 import java.io.IOException;
+import java.time.Instant;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -18,6 +19,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One client in a running gateway: all that it may do, and all that it has. Thread-safe. */
 final class Account {
+  private static final int MAX_UNMATCHED = 100;
+
   final String name;
   final boolean isAnonymous;
   final Allowance allowance;
@@ -126,14 +129,36 @@ final class Account {
     if (client.defaultAudience != null) {
       json.put("defaultAudience", client.defaultAudience);
     }
+    if (publisher != null) {
+      json.put(
+          "unmatched",
+          publisher.usage().unmatched().stream()
+              .filter(one -> one.name() != null)
+              .limit(MAX_UNMATCHED)
+              .map(PolicyUsage.Unmatched::describe)
+              .toList());
+    }
     json.put("limits", limits);
     return json;
   }
 
-  void close() {
+  void sweep(Instant now) {
+    if (subscriber != null) {
+      subscriber.sweep(now);
+    }
+    if (publisher != null) {
+      publisher.usage().report(false);
+    }
+  }
+
+  void stopPublishing() {
     if (publisher != null) {
       publisher.close();
     }
+  }
+
+  void close() {
+    stopPublishing();
     if (subscriber != null) {
       subscriber.close();
     }

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import javax.security.auth.x500.X500Principal;
 import org.jspecify.annotations.Nullable;
 
@@ -60,7 +61,7 @@ final class Directory {
     for (String header : authorization) {
       Account holder = holderOf(header);
       if (account != null && !account.equals(holder)) {
-        throw new Problem(401, "The request proves two different clients. Send one proof.");
+        throw badToken("The request proves two different clients. Send one proof.");
       }
       account = holder;
     }
@@ -72,18 +73,25 @@ final class Directory {
   }
 
   private Account holderOf(String header) {
-    if (!header.regionMatches(true, 0, BEARER, 0, BEARER.length())) {
+    if (header.equalsIgnoreCase(BEARER.strip())) {
+      throw badToken("The token is empty. Write the header as 'Authorization: Bearer TOKEN'.");
+    } else if (!header.regionMatches(true, 0, BEARER, 0, BEARER.length())) {
       throw new Problem(401, "Write the header as 'Authorization: Bearer TOKEN'.");
     }
     Account holder =
         byToken.get(Sha256.of(header.substring(BEARER.length()).strip().getBytes(UTF_8)));
     if (holder == null) {
-      throw new Problem(401, "No client has this token. Check it, or ask the operator for one.");
+      throw badToken("No client has this token. Check it, or ask the operator for one.");
     }
     return holder;
   }
 
-  void close() {
-    accounts.forEach(Account::close);
+  /** RFC 6750 has a code for this, and wants none where no token was shown. */
+  private static Problem badToken(String detail) {
+    return new Problem(401, detail).withBearerError("invalid_token");
+  }
+
+  void forEach(Consumer<Account> action) {
+    accounts.forEach(action);
   }
 }

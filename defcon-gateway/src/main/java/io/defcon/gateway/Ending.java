@@ -8,7 +8,9 @@ import java.util.Locale;
  * it has not read.
  */
 enum Ending {
-  TOO_SLOW(4008, "You fell too far behind, and missed events. Read faster, or subscribe to less."),
+  TOO_SLOW(
+      4008,
+      "You fell too far behind. Resume from your last id, and read faster or subscribe to less."),
   DELETED(1000, "The subscription was deleted."),
   EXPIRED(4401, "Your certificate expired. Connect with a new one."),
   UNEXPECTED_MESSAGE(4003, "A stream only sends. Publish with POST /v1/events."),
@@ -26,7 +28,10 @@ enum Ending {
     return name().toLowerCase(Locale.ROOT).replace('_', '-');
   }
 
-  Message message() {
-    return Message.of("closed", JsonWriter.object("reason", reason(), "detail", detail));
+  Message message(long unsent) {
+    return Message.at(
+        Message.NOWHERE,
+        Payload.of(
+            "closed", JsonWriter.object("reason", reason(), "detail", detail, "unsent", unsent)));
   }
 }

@@ -19,29 +19,24 @@ import org.eclipse.jetty.util.Callback;
 final class EventStreamWire implements Wire {
   private final Response response;
   private final Callback exchange;
-
-  /** Where there is one subscription, a browser that reconnects says which match it had last. */
-  private final boolean numbered;
-
   private final AtomicBoolean over = new AtomicBoolean();
   private final EndPoint connection;
 
-  EventStreamWire(Response response, Callback exchange, boolean numbered) {
+  EventStreamWire(Response response, Callback exchange) {
     this.response = response;
     this.exchange = exchange;
-    this.numbered = numbered;
     this.connection = response.getRequest().getConnectionMetaData().getConnection().getEndPoint();
     response.getHeaders().put(HttpHeader.CONTENT_TYPE, "text/event-stream");
   }
 
   @Override
-  public void send(List<Message> messages, Callback done) {
+  public void send(List<Message> messages, StreamIds ids, Callback done) {
     List<ByteBuffer> writes = new ArrayList<>(1);
     ByteArrayOutputStream small = new ByteArrayOutputStream(0);
     for (Message message : messages) {
-      boolean hasId = numbered && message.subscription() != null;
+      String id = ids.of(message);
       for (ByteBuffer piece :
-          message.between(hasId ? "id: " + message.seq() + "\ndata: " : "data: ", "\n\n")) {
+          message.between(id == null ? "data: " : "id: " + id + "\ndata: ", id, "\n\n")) {
         if (piece.remaining() > Message.MAX_COPIED_BYTES) {
           writes.add(ByteBuffer.wrap(small.toByteArray()));
           writes.add(piece);
@@ -69,10 +64,15 @@ final class EventStreamWire implements Wire {
   }
 
   @Override
-  public void end(Ending ending, Callback done) {
+  public boolean isAnswered() {
+    return false;
+  }
+
+  @Override
+  public void end(Ending ending, Message last, Callback done) {
     response.write(
         true,
-        ending.message().between("data: ", "\n\n").get(0),
+        last.between("data: ", null, "\n\n").get(0),
         Callback.from(
             () -> {
               if (!over.getAndSet(true)) {

@@ -139,7 +139,7 @@ final class Exchange {
             String.valueOf(problem.getMessage()));
     json.putAll(problem.members);
     if (problem.status == 401) {
-      response.getHeaders().put(HttpHeader.WWW_AUTHENTICATE, "Bearer realm=\"defcon\"");
+      response.getHeaders().put(HttpHeader.WWW_AUTHENTICATE, problem.challenge());
     } else if (problem.status == 429 || problem.status == 503) {
       response.getHeaders().put(HttpHeader.RETRY_AFTER, "1");
     }

@@ -13,10 +13,9 @@ import java.time.Duration;
  * before its runtime.
  */
 public final class Gateway implements AutoCloseable {
-  private static final Duration PATIENCE = Duration.ofSeconds(3);
-
   final Services services;
   final WebServer server;
+  final Sweeper sweeper;
   private final Directory directory;
   private final InetSocketAddress address;
   private boolean closed;
@@ -26,6 +25,7 @@ public final class Gateway implements AutoCloseable {
     this.directory = directory;
     this.server = server;
     this.address = address;
+    this.sweeper = new Sweeper(services.outboxes(), directory);
   }
 
   /**
@@ -46,8 +46,11 @@ public final class Gateway implements AutoCloseable {
   }
 
   /**
-   * Refuses new requests, lets the runtime deliver what was accepted, and closes each stream with a
-   * reason. It waits up to 3 s for each of these. Do not call it from a handler of the runtime's.
+   * Refuses new requests, lets the runtime deliver what was accepted and what follows from it, and
+   * sends each stream what it has and then a reason. It waits for as long as there is progress, and
+   * gives up on what makes none for {@link io.defcon.Limit#DRAIN_TIME}, or at an interrupt. The
+   * matches that it could not send go to {@link io.defcon.host.Listener#onUndelivered}. Do not call
+   * it from a handler of the runtime's.
    */
   @Override
   public synchronized void close() {
@@ -55,18 +58,43 @@ public final class Gateway implements AutoCloseable {
       return;
     }
     closed = true;
+    // An interrupt from before the call must not cost events, so it is put aside until the end.
+    boolean interrupted = Thread.interrupted();
+    Duration patience = services.border().drainTime();
     PolicyStore store = services.store();
     try (store) {
+      boolean isWhole = false;
       try {
-        server.router.shut(PATIENCE);
-        services.defcon().awaitIdle(PATIENCE);
+        services.outboxes().beginClosing();
+        server.router.shut(patience);
+        directory.forEach(Account::stopPublishing);
+        isWhole = drain();
       } finally {
-        services.outboxes().close(PATIENCE);
-        directory.close();
+        sweeper.stop();
+        services.outboxes().close(patience, isWhole);
+        directory.forEach(Account::close);
+        interrupted |= Thread.interrupted(); // The server could not stop its threads.
         server.stop();
       }
     } catch (IOException e) {
       services.notices().accept("closing failed: " + e.getMessage());
+    } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
     }
+  }
+
+  private boolean drain() {
+    if (services.border().drain()) {
+      return true;
+    }
+    services
+        .notices()
+        .accept(
+            "the runtime had not finished when the gateway closed, with "
+                + services.defcon().counters().backlog()
+                + " events waiting, so its streams may miss some; look for a unit that is stuck or in a loop, or raise drain-time");
+    return false;
   }
 }

@@ -6,6 +6,7 @@ import io.defcon.Tag;
 import io.defcon.gateway.tls.Certified;
 import io.defcon.host.Defcon;
 import io.defcon.host.Simulation;
+import io.defcon.internal.border.Border;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -166,8 +167,9 @@ public final class GatewayBuilder {
   }
 
   /**
-   * Who hears of streams that are cut off and of failures, one line each and without any client's
-   * text. It must not block. By default they are logged.
+   * Who hears of streams that are cut off, of policies that match nothing and of failures, one line
+   * each. Of a client's text a line has only a policy's name and paths, without control characters.
+   * It must not block. By default they are logged.
    */
   public GatewayBuilder listener(Consumer<String> notices) {
     listener = requireNonNull(notices);
@@ -204,9 +206,12 @@ public final class GatewayBuilder {
     Caps caps = new Caps(limits);
     Meters meters = new Meters(defcon);
     PolicyStore store = new PolicyStore(state);
-    Outboxes outboxes = new Outboxes(caps, meters, listener);
+    Border border = Border.of(defcon);
+    int subscribers = (int) clients.values().stream().filter(one -> rights(one).subscribes).count();
+    Outboxes outboxes = new Outboxes(border, caps, subscribers, meters, listener);
+    Renderer renderer = new Renderer(caps, listener);
     Services services =
-        new Services(defcon, caps, store, meters, new Renderer(caps), outboxes, behind, listener);
+        new Services(defcon, border, caps, store, meters, renderer, outboxes, behind, listener);
     Directory directory = new Directory();
     try {
       store.reconcile(publishers(), listener);
@@ -219,8 +224,8 @@ public final class GatewayBuilder {
       return new Gateway(
           services, directory, web, new InetSocketAddress(address.getAddress(), web.start()));
     } catch (IOException | RuntimeException e) {
-      outboxes.close(Duration.ZERO);
-      directory.close();
+      outboxes.close(Duration.ZERO, true);
+      directory.forEach(Account::close);
       store.close();
       throw e;
     }

@@ -42,7 +42,12 @@ public enum GatewayLimit {
    */
   TOTAL_BACKLOG_BYTES((int) Math.min(1_000_000_000, Runtime.getRuntime().maxMemory() / 4)),
   /** All clients' connections. Further ones wait. */
-  CONNECTIONS(10_000);
+  CONNECTIONS(10_000),
+  /**
+   * The bytes of its latest matches that are kept for a stream that resumes. It gets no more than
+   * half of {@link #BACKLOG_BYTES}, or an equal share of a quarter of {@link #TOTAL_BACKLOG_BYTES}.
+   */
+  RESUME_BYTES(16 << 20);
 
   final int byDefault;
   final int most;

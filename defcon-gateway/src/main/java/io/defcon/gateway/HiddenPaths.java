@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The paths that policies hide in one event. A key that has dots itself counts as the path that it
@@ -25,25 +26,36 @@ final class HiddenPaths {
     return (next != null && next.startsWith(name)) || (!hidden.isEmpty() && name.contains("."));
   }
 
-  /** The pieces of a value by their labels, the least first. */
-  Map<Label, Object> split(String path, Object value, Label outer) {
+  /** The label of the policies that name just this path, if any do. */
+  @Nullable Label labelFor(String path) {
+    return hidden.get(path);
+  }
+
+  /** The least label that anything at a path gets. An array has that of all the paths into it. */
+  Label labelAt(String path, boolean isArray, Label outer) {
     Label own = outer.join(hidden.getOrDefault(path, outer));
     int dot = path.indexOf('.');
     for (int steps = 1; dot >= 0 && steps <= Policy.MAX_STEPS; steps++) {
       own = own.join(hidden.getOrDefault(path.substring(0, dot), own));
       dot = path.indexOf('.', dot + 1);
     }
-    if (!(value instanceof Map || value instanceof List)) {
-      return Map.of(own, value);
-    }
-    Map<String, Label> below = hidden.subMap(path + '.', path + (char) ('.' + 1));
-    if (below.isEmpty()) {
+    return isArray ? below(path).values().stream().reduce(own, Label::join) : own;
+  }
+
+  private Map<String, Label> below(String path) {
+    return hidden.subMap(path + '.', path + (char) ('.' + 1));
+  }
+
+  /** The pieces of a value by their labels, the least first. */
+  Map<Label, Object> split(String path, Object value, Label outer) {
+    Label own = labelAt(path, false, outer);
+    if (!(value instanceof Map || value instanceof List) || below(path).isEmpty()) {
       return Map.of(own, value);
     }
     if (!(value instanceof Map<?, ?> object) || object.isEmpty()) {
       // A gap in an array would show that something was there. So would the lack of an empty
       // object, since one whose members are all hidden is left out.
-      return Map.of(below.values().stream().reduce(own, Label::join), value);
+      return Map.of(labelAt(path, true, outer), value);
     }
     Map<Label, Map<Object, Object>> pieces = new LinkedHashMap<>();
     pieces.put(own, new LinkedHashMap<>());

@@ -6,6 +6,8 @@ import io.defcon.Event;
 import io.defcon.Label;
 import io.defcon.Part;
 import io.defcon.host.Port;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -46,13 +48,17 @@ final class Labeller {
   }
 
   /** The event, ready to publish. */
-  Event label(Map<String, Object> fields, PolicySet policies) {
+  Event label(Map<String, Object> fields, PolicySet policies, PolicyUsage usage) {
     Event plain = port.createEvent();
     fields.forEach(plain::addPart);
+    NearMisses spelling = new NearMisses(policies, fields);
+    spelling.checkConditions(port, plain, fields);
+    List<Policy> matching = new ArrayList<>();
     Label whole = null;
     HiddenPaths hidden = new HiddenPaths();
     for (Policy policy : policies.candidates(fields)) {
       if (port.matches(plain, policy.filter)) {
+        matching.add(policy);
         Label label = labelOf(policy, policies);
         if (policy.fields.isEmpty()) {
           whole = whole == null ? label : whole.join(label);
@@ -67,6 +73,8 @@ final class Labeller {
     } else if (whole == null) {
       whole = labelOf(requireNonNull(defaultAudience));
     }
+    spelling.checkFields(matching, hidden, whole);
+    usage.note(matching, spelling.present);
     Event event = port.createEvent();
     for (Part part : port.parts(plain)) {
       if (hidden.mayTouch(part.name())) {
@@ -84,7 +92,8 @@ final class Labeller {
     try {
       return labelOf(policy.audience);
     } catch (Problem problem) {
-      throw problem.with("policy", policies.nameOf(policy));
+      // The host's policies are checked before the start.
+      throw problem.with("policy", requireNonNull(policies.nameOf(policy)));
     }
   }
 }

@@ -2,41 +2,59 @@ package io.defcon.gateway;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import io.defcon.internal.border.ByteBacklog;
 import java.nio.ByteBuffer;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One JSON object for a stream.
  *
  * @param subscription null for what concerns the whole stream
+ * @param seq how far a stream of one subscription has got with it
+ * @param position the same for a stream of all a client's subscriptions
  */
-record Message(@Nullable String subscription, long seq, Renderer.Payload payload) {
+record Message(@Nullable String subscription, long seq, long position, Payload payload) {
+  /** For a place that it does not have. */
+  static final long NOWHERE = -1;
+
   /** About what a message costs beside its payload, in a queue and on the wire. */
   static final int OVERHEAD_BYTES = 96;
 
   static final int MAX_COPIED_BYTES = 16 << 10;
 
-  /** One about the whole stream. */
-  static Message of(String type, Map<String, Object> members) {
-    return new Message(null, 0, new Renderer.Payload(type, JsonWriter.write(members)));
+  /** One about the whole stream, of either kind, from which a client would resume at a place. */
+  static Message at(long place, Payload payload) {
+    return new Message(null, place, place, payload);
+  }
+
+  boolean isMatch() {
+    return payload.type.equals("match");
   }
 
   int weight() {
     return OVERHEAD_BYTES + payload.json.length;
   }
 
+  void enter(ByteBacklog backlog) {
+    backlog.add(payload.enter(backlog) ? weight() : OVERHEAD_BYTES);
+  }
+
+  void leave(ByteBacklog backlog) {
+    backlog.remove(payload.leave(backlog) ? weight() : OVERHEAD_BYTES);
+  }
+
   /**
    * The JSON between two ASCII texts. A large payload is not copied, since many streams may be
    * stalled on it.
    */
-  List<ByteBuffer> between(String before, String after) {
+  List<ByteBuffer> between(String before, @Nullable String id, String after) {
     // The gateway made all that is in the head.
     byte[] head =
         (before
                 + "{\"type\":\""
                 + payload.type
+                + (id == null ? "" : "\",\"id\":\"" + id)
                 + (subscription == null
                     ? "\""
                     : "\",\"subscription\":\"" + subscription + "\",\"seq\":" + seq))

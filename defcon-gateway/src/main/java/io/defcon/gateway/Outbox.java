@@ -2,10 +2,12 @@ package io.defcon.gateway;
 
 import static java.util.Objects.requireNonNull;
 
+import io.defcon.internal.border.ByteBacklog;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Deque;
 import java.util.List;
 import java.util.function.Consumer;
@@ -22,10 +24,11 @@ final class Outbox {
   /** How long a stream may take to open, or its client to read why it was closed. */
   private static final Duration GRACE = Duration.ofSeconds(60);
 
-  final String client;
+  /** With the time since its last answer, this makes a minute of silence. */
+  private static final Duration PONG_TIME = Duration.ofSeconds(45);
 
-  /** Of all the client's streams. */
-  private final Backlog owed;
+  final Outboxes.OfClient client;
+  final StreamIds ids;
 
   private final Outboxes all;
   private final Instant until;
@@ -40,20 +43,29 @@ final class Outbox {
   private @Nullable Wire wire;
   private @Nullable Ending ending;
   private @Nullable Instant waitingSince;
+  private @Nullable Instant pingedAt;
+  private long unsent;
   private boolean busy;
+  private boolean wasBusyAtSweep;
   private boolean beatDue;
   private boolean detached;
   private boolean gone;
 
   // Changed under the lock.
-  private final Backlog queued = new Backlog();
+  private final ByteBacklog queued;
   private volatile long writingBytes;
 
   /** {@code detach} stops the messages. It is called once or twice, as the stream ends. */
-  Outbox(Outboxes all, String client, Instant until, Consumer<Outbox> detach) {
+  Outbox(
+      Outboxes all,
+      Outboxes.OfClient client,
+      StreamIds ids,
+      Instant until,
+      Consumer<Outbox> detach) {
     this.all = all;
     this.client = client;
-    this.owed = all.backlogOf(client);
+    this.ids = ids;
+    this.queued = ByteBacklog.part(all.maxBytesEach);
     this.until = until;
     this.detach = detach;
   }
@@ -64,6 +76,11 @@ final class Outbox {
 
   synchronized boolean isCutOff() {
     return ending == Ending.TOO_SLOW;
+  }
+
+  /** How many matches it has dropped. */
+  synchronized long unsent() {
+    return unsent;
   }
 
   synchronized void greet(Message first) {
@@ -91,13 +108,14 @@ final class Outbox {
     synchronized (this) {
       if (ending != null || gone) {
         return true;
-      } else if (!queue.isEmpty() && queued.bytes() + queued.costOf(message) > all.maxBytesEach) {
-        drop();
-        ending = Ending.TOO_SLOW;
-        return false;
       }
       queue.add(message);
       hold(message);
+      if (queue.size() > 1 && queued.isFull()) {
+        dropWaiting();
+        ending = Ending.TOO_SLOW;
+        return false;
+      }
       idle = !busy;
     }
     if (idle) {
@@ -111,7 +129,7 @@ final class Outbox {
     boolean first;
     synchronized (this) {
       if (why == Ending.TOO_SLOW || why == Ending.EXPIRED) {
-        drop();
+        dropWaiting();
         ending = why;
       } else if (ending == null) {
         ending = why;
@@ -134,10 +152,11 @@ final class Outbox {
       }
       lost = wire;
       gone = true;
-      drop();
+      dropWaiting();
+      countUnsent(writing);
       written();
     }
-    all.forget(this);
+    client.streams().remove(this);
     all.run(() -> detach.accept(this));
     if (lost != null) {
       lost.abort();
@@ -151,6 +170,15 @@ final class Outbox {
     wake();
   }
 
+  /** Notes that the client has sent something, and so is alive. */
+  synchronized void heard() {
+    pingedAt = null;
+  }
+
+  synchronized boolean awaitsPong() {
+    return pingedAt != null;
+  }
+
   /** Called every few seconds. */
   void sweep(Instant now) {
     boolean overdue;
@@ -159,8 +187,11 @@ final class Outbox {
       open = ending == null;
       if (waitingSince == null && (wire == null || !open)) {
         waitingSince = now;
+      } else if (!awaitsPong() && wire != null && wire.isAnswered()) {
+        pingedAt = now;
       }
-      overdue = waitingSince != null && !now.isBefore(waitingSince.plus(GRACE));
+      wasBusyAtSweep = busy;
+      overdue = isPast(waitingSince, GRACE, now) || (open && isPast(pingedAt, PONG_TIME, now));
     }
     if (overdue) {
       abort();
@@ -171,21 +202,33 @@ final class Outbox {
     }
   }
 
+  private static boolean isPast(@Nullable Instant start, Duration time, Instant now) {
+    return start != null && !now.isBefore(start.plus(time));
+  }
+
   private void hold(Message message) {
-    queued.add(message);
-    owed.add(message);
-    all.hold(message);
+    message.enter(queued);
+    message.enter(client.backlog());
+    message.enter(all.waiting);
   }
 
   private void release(Message message) {
-    owed.remove(message);
-    all.release(message);
+    message.leave(client.backlog());
+    message.leave(all.waiting);
   }
 
-  private void drop() {
-    queue.forEach(queued::remove);
+  /** Only for a stream that is ending, whose last message says how many matches these were. */
+  synchronized void dropWaiting() {
+    countUnsent(queue);
+    queue.forEach(message -> message.leave(queued));
     queue.forEach(this::release);
     queue = new ArrayDeque<>();
+  }
+
+  private void countUnsent(Collection<Message> messages) {
+    long matches = messages.stream().filter(Message::isMatch).count();
+    unsent += matches;
+    all.dropped(client, matches);
   }
 
   private void written() {
@@ -207,6 +250,11 @@ final class Outbox {
 
   private void sent() {
     synchronized (this) {
+      if (wasBusyAtSweep && !writing.isEmpty()) {
+        // A write that had to wait shows a reader, though the ping may lie far ahead of it.
+        pingedAt = null;
+      }
+      wasBusyAtSweep = false;
       written();
       busy = false;
     }
@@ -214,42 +262,52 @@ final class Outbox {
   }
 
   private void pump() {
-    List<Message> batch = new ArrayList<>();
+    if (Instant.now().isAfter(until)) {
+      end(Ending.EXPIRED);
+    }
     Wire to;
     Ending last;
+    List<Message> batch;
     synchronized (this) {
       if (gone) {
         return;
       }
       to = requireNonNull(wire);
       last = ending;
-      beatDue = false;
-      if (hello != null) {
-        queue.addFirst(hello);
-        hold(hello);
-        hello = null;
-      }
-      long taken = 0;
-      while (!queue.isEmpty() && taken < BATCH_BYTES) {
-        Message next = queue.remove();
-        queued.remove(next);
-        taken += next.weight();
-        batch.add(next);
-      }
-      writingBytes = taken;
-      writing = batch;
+      // Before what waits, or a stream that is never idle would never be asked for a sign of life.
+      batch = beatDue && hello == null && last == null ? List.of() : takeBatch();
+      beatDue &= !batch.isEmpty();
     }
     try {
       if (!batch.isEmpty()) {
         all.meters.sent.add(batch.size());
-        to.send(batch, sent);
+        to.send(batch, ids, sent);
       } else if (last != null) {
-        to.end(last, Callback.from(this::abort));
+        to.end(last, last.message(unsent()), Callback.from(this::abort));
       } else {
         to.heartbeat(sent);
       }
     } catch (RuntimeException e) {
       abort();
     }
+  }
+
+  private List<Message> takeBatch() {
+    if (hello != null) {
+      queue.addFirst(hello);
+      hold(hello);
+      hello = null;
+    }
+    List<Message> batch = new ArrayList<>();
+    long taken = 0;
+    while (!queue.isEmpty() && taken < BATCH_BYTES) {
+      Message next = queue.remove();
+      taken += next.weight();
+      writingBytes = taken;
+      next.leave(queued);
+      batch.add(next);
+    }
+    writing = batch;
+    return batch;
   }
 }

@@ -1,79 +1,106 @@
 package io.defcon.gateway;
 
+import io.defcon.internal.border.Border;
+import io.defcon.internal.border.ByteBacklog;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
+import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** All of a gateway's streams, the memory that they share, and the threads that write to them. */
+/**
+ * All of a gateway's streams, the memory that they share, and the threads that write to them.
+ * Nobody waits for a stream: one that is too far behind is cut off, and its client may resume.
+ */
 final class Outboxes {
-  private static final Duration HEARTBEAT = Duration.ofSeconds(15);
+  /** How long a client that has been sent all gets to say goodbye. */
+  private static final Duration FAREWELL = Duration.ofSeconds(3);
+
+  /**
+   * One client's streams, with those that are ending.
+   *
+   * @param backlog what waits for them, which shows in the client's account
+   * @param lost how many matches they have dropped since the gateway began to close
+   */
+  record OfClient(String name, Set<Outbox> streams, ByteBacklog backlog, AtomicLong lost) {}
 
   final long maxBytesEach;
+
+  /** How much of its matches each client may have kept for resuming. */
+  final long keptBytesEach;
+
+  /** What waits for all streams, and what is kept. Both count towards the runtime's total. */
+  final ByteBacklog waiting;
+
+  final ByteBacklog kept;
   final Meters meters;
-  private final long maxBytes;
+  private final Border border;
   private final Consumer<String> notices;
-  private final Map<String, Set<Outbox>> byClient = new ConcurrentHashMap<>();
-  private final Map<String, Backlog> backlogs = new ConcurrentHashMap<>();
-  private final AtomicLong bytes = new AtomicLong();
+  private final Map<String, OfClient> byClient = new ConcurrentHashMap<>();
 
   /** They never block. The fewer there are, the more each write carries under load. */
   private final ExecutorService writers =
       Executors.newFixedThreadPool(
           Math.max(1, Runtime.getRuntime().availableProcessors() / 2), Outboxes::daemon);
 
-  private final ScheduledExecutorService timer =
-      Executors.newSingleThreadScheduledExecutor(Outboxes::daemon);
-
   private volatile boolean closing;
+  private volatile boolean ending;
 
-  @SuppressWarnings("FutureReturnValueIgnored") // It ends with the timer.
-  Outboxes(Caps caps, Meters meters, Consumer<String> notices) {
+  /** Takes how many clients may subscribe. */
+  Outboxes(Border border, Caps caps, int clients, Meters meters, Consumer<String> notices) {
+    long total = caps.of(GatewayLimit.TOTAL_BACKLOG_BYTES);
     this.maxBytesEach = caps.of(GatewayLimit.BACKLOG_BYTES);
-    this.maxBytes = caps.of(GatewayLimit.TOTAL_BACKLOG_BYTES);
+    // What is sent again must leave a stream room. The rounding hides how many clients there are.
+    this.keptBytesEach =
+        Math.min(
+            Math.min(caps.of(GatewayLimit.RESUME_BYTES), maxBytesEach / 2),
+            Long.highestOneBit(total / 4 / Math.max(1, clients)));
+    this.waiting = border.byteBacklog(total);
+    this.kept = border.byteBacklog(total);
+    this.border = border;
     this.meters = meters;
     this.notices = notices;
     meters.gauge("streams", () -> all().count());
-    meters.gauge("backlog.bytes", bytes::get);
-    long period = HEARTBEAT.toMillis();
-    timer.scheduleWithFixedDelay(() -> sweep(Instant.now()), period, period, TimeUnit.MILLISECONDS);
+    meters.gauge("backlog.bytes", waiting::bytes);
+    meters.gauge("resume.bytes", kept::bytes);
   }
 
-  private static Thread daemon(Runnable work) {
+  static Thread daemon(Runnable work) {
     Thread thread = new Thread(work, "defcon-gateway-streams");
     thread.setDaemon(true);
     return thread;
   }
 
-  /** A client's streams, with those that are ending. */
-  Set<Outbox> of(String client) {
-    return byClient.computeIfAbsent(client, any -> ConcurrentHashMap.newKeySet());
-  }
-
-  Backlog backlogOf(String client) {
-    return backlogs.computeIfAbsent(client, any -> new Backlog());
+  OfClient of(String client) {
+    return byClient.computeIfAbsent(
+        client,
+        name ->
+            new OfClient(
+                name,
+                ConcurrentHashMap.newKeySet(),
+                ByteBacklog.part(Long.MAX_VALUE),
+                new AtomicLong()));
   }
 
   private Stream<Outbox> all() {
-    return byClient.values().stream().flatMap(Set::stream);
+    return byClient.values().stream().flatMap(client -> client.streams.stream());
   }
 
-  Outbox open(String client, Instant until, Consumer<Outbox> detach) {
-    Outbox outbox = new Outbox(this, client, until, detach);
-    of(client).add(outbox);
-    if (closing) {
+  Outbox open(String client, StreamIds ids, Instant until, Consumer<Outbox> detach) {
+    Outbox outbox = new Outbox(this, of(client), ids, until, detach);
+    outbox.client.streams.add(outbox);
+    if (ending) {
       outbox.end(Ending.SHUTDOWN);
     }
     return outbox;
@@ -84,28 +111,33 @@ final class Outboxes {
     if (!outbox.offer(message)) {
       cutOff(outbox, GatewayLimit.BACKLOG_BYTES);
     }
-    if (bytes.get() > maxBytes) {
+    if (waiting.isFull() && excessOf(outbox.client) > 0) {
       makeRoom();
     }
   }
 
+  /** A client is sure of as much as may be kept for it, however full others make the runtime. */
+  private long excessOf(OfClient client) {
+    return client.backlog.bytes() - keptBytesEach;
+  }
+
   /** One worker at a time, or two would each end a stream for the same excess. */
   private synchronized void makeRoom() {
-    while (bytes.get() > maxBytes) {
+    while (waiting.isFull()) {
       // By client first, or one with many stalled streams could have another's burst blamed.
-      String most = largest(backlogs.keySet(), client -> backlogOf(client).bytes());
-      Outbox slowest = most == null ? null : largest(of(most), Outbox::bytes);
+      OfClient most = largest(byClient.values(), this::excessOf);
+      Outbox slowest = most == null ? null : largest(most.streams, Outbox::bytes);
       if (slowest == null) {
         return;
       } else if (!slowest.isCutOff()) {
         cutOff(slowest, GatewayLimit.TOTAL_BACKLOG_BYTES);
-      } else if (bytes.get() > maxBytes) { // Its queue may have gone just now.
+      } else if (waiting.isFull()) { // Its queue may have gone just now.
         slowest.abort(); // Only that frees what is half written.
       }
     }
   }
 
-  /** Null if all are of size 0. */
+  /** Null if none has a size over 0. */
   private static <T> @Nullable T largest(Collection<T> all, ToLongFunction<T> size) {
     T largest = null;
     long most = 0;
@@ -122,24 +154,22 @@ final class Outboxes {
   private void cutOff(Outbox outbox, GatewayLimit limit) {
     meters.cutOff.increment();
     outbox.end(Ending.TOO_SLOW);
-    run(
-        () ->
-            notices.accept(
-                "a stream of '" + outbox.client + "' was cut off at " + limit.spelling()));
+    String notice =
+        "a stream of '"
+            + outbox.client.name
+            + "' was cut off at "
+            + limit.spelling()
+            + ", with "
+            + outbox.unsent()
+            + " matches unsent";
+    run(() -> notices.accept(notice));
   }
 
-  void hold(Message message) {
-    boolean first = message.payload().holders.getAndIncrement() == 0;
-    bytes.addAndGet(first ? message.weight() : Message.OVERHEAD_BYTES);
-  }
-
-  void release(Message message) {
-    boolean last = message.payload().holders.decrementAndGet() == 0;
-    bytes.addAndGet(last ? -message.weight() : -Message.OVERHEAD_BYTES);
-  }
-
-  void forget(Outbox outbox) {
-    of(outbox.client).remove(outbox);
+  /** Until the gateway closes, a client can come back for these or be told of them. */
+  void dropped(OfClient client, long matches) {
+    if (closing) {
+      client.lost.addAndGet(matches);
+    }
   }
 
   void run(Runnable work) {
@@ -154,13 +184,54 @@ final class Outboxes {
     all().forEach(outbox -> outbox.sweep(now));
   }
 
-  /** Gives the streams this long to send what they have, and the reason. */
-  void close(Duration patience) {
+  /** From now on no stream can be resumed, so what one drops is lost. */
+  void beginClosing() {
     closing = true;
-    timer.shutdownNow();
+  }
+
+  /**
+   * Sends each stream what it has and the reason, until none has taken anything for that long.
+   *
+   * @param isWhole whether the runtime has delivered all that it had
+   */
+  void close(Duration patience, boolean isWhole) {
+    ending = true;
+    if (!isWhole) {
+      Payload gap =
+          Payload.of(
+              "gap",
+              JsonWriter.object(
+                  "detail",
+                  "The runtime had not finished when the gateway closed, so you may miss matches of events that it had accepted. Tell its operator."));
+      all().forEach(outbox -> offer(outbox, Message.at(Message.NOWHERE, gap)));
+    }
     all().forEach(outbox -> outbox.end(Ending.SHUTDOWN));
-    Waiting.until(() -> all().findAny().isEmpty(), patience);
+    Waiting.until(
+        () -> all().allMatch(outbox -> outbox.isCutOff() || outbox.bytes() == 0),
+        meters.sent::sum,
+        patience);
+    all().forEach(Outbox::dropWaiting);
+    Waiting.until(() -> all().findAny().isEmpty(), Collections.min(List.of(patience, FAREWELL)));
     all().forEach(Outbox::abort);
     writers.shutdown();
+    reportLost();
+  }
+
+  private void reportLost() {
+    long total = 0;
+    for (OfClient client : byClient.values()) {
+      long lost = client.lost.get();
+      total += lost;
+      if (lost > 0) {
+        notices.accept(
+            lost
+                + " matches were not sent to '"
+                + client.name
+                + "', which had stopped reading when the gateway closed");
+      }
+    }
+    if (total > 0) {
+      border.reportUndelivered(total);
+    }
   }
 }

@@ -3,7 +3,9 @@ package io.defcon.gateway;
 import static java.util.Objects.requireNonNull;
 
 import io.defcon.Filter;
+import io.defcon.internal.border.Border;
 import java.util.List;
+import java.util.Set;
 
 /**
  * Sends a publisher's matching events, or some of their fields, to one audience only. Where
@@ -22,12 +24,16 @@ public final class Policy {
   final String audience;
   final Filter filter;
 
+  /** The paths that the filter tests. */
+  final Set<String> keys;
+
   /** Empty for whole events. */
   final List<String> fields;
 
   private Policy(String audience, Filter filter, List<String> fields) {
     this.audience = requireNonNull(audience);
     this.filter = requireNonNull(filter);
+    this.keys = Border.pathsOf(filter);
     this.fields = fields;
   }
 
@@ -40,9 +46,12 @@ public final class Policy {
    * The same for a selector. It refuses likely slips, with which the policy would hide nothing: a
    * field on the right of {@code =} or {@code <>} needs parentheses, and a minus sign spaces.
    *
-   * @throws IllegalArgumentException if it has such a slip, or is no selector
+   * @throws IllegalArgumentException if it has such a slip, is empty, or is no selector
    */
   public static Policy ofSelector(String selector, String audience) {
+    if (selector.isBlank()) {
+      throw new IllegalArgumentException("the selector is empty; for every event, write TRUE");
+    }
     Filter filter = Filter.parse(selector);
     Slips.checkSelector(selector);
     return of(filter, audience);

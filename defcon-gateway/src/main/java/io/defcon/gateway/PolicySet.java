@@ -2,13 +2,17 @@ package io.defcon.gateway;
 
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** All the policies of one client at one moment. Immutable. */
 final class PolicySet {
@@ -23,6 +27,14 @@ final class PolicySet {
   /** The installed ones as JSON. */
   final int bytes;
 
+  /** The host's, and then the installed ones. */
+  final List<Policy> all;
+
+  /** Every path that one of them tests or hides. */
+  final PathIndex paths;
+
+  private final Map<Policy, String> names = new HashMap<>();
+  private final Map<String, List<Policy>> byKey = new HashMap<>();
   private final List<Policy> fixed;
   private final List<Policy> unpinned;
   private final Map<String, Map<Object, List<Policy>>> pinned = new HashMap<>();
@@ -37,7 +49,7 @@ final class PolicySet {
         if (installed.source.get("selector") instanceof String selector) {
           Slips.checkSelector(selector);
         } else if (installed.source.get("constraints") instanceof List<?> constraints) {
-          constraints.forEach(one -> Slips.checkPath(String.valueOf(((Map<?, ?>) one).get("key"))));
+          constraints.forEach(one -> Slips.checkConstraint((Map<?, ?>) one));
         }
       } catch (IllegalArgumentException e) {
         throw Problem.of(e);
@@ -105,6 +117,16 @@ final class PolicySet {
             .add(one.policy);
       }
     }
+    installed.forEach((name, one) -> names.put(one.policy, name));
+    this.all =
+        Stream.concat(fixed.stream(), installed.values().stream().map(Installed::policy)).toList();
+    Set<String> named = new HashSet<>();
+    for (Policy policy : all) {
+      policy.keys.forEach(key -> byKey.computeIfAbsent(key, any -> new ArrayList<>(1)).add(policy));
+      named.addAll(policy.keys);
+      named.addAll(policy.fields);
+    }
+    this.paths = new PathIndex(named);
     byte[] json = JsonWriter.write(sources());
     this.bytes = json.length;
     this.etag = '"' + Sha256.of(json).substring(0, 32) + '"';
@@ -139,13 +161,14 @@ final class PolicySet {
     return new PolicySet(fixed, others);
   }
 
-  /** For one that the client installed. The host's are checked before the start. */
-  String nameOf(Policy policy) {
-    return installed.entrySet().stream()
-        .filter(entry -> entry.getValue().policy.equals(policy))
-        .findFirst()
-        .orElseThrow()
-        .getKey();
+  /** Null for one of the host's. */
+  @Nullable String nameOf(Policy policy) {
+    return names.get(policy);
+  }
+
+  /** Those whose filter reads this path. */
+  List<Policy> testing(String path) {
+    return byKey.getOrDefault(path, List.of());
   }
 
   Map<String, Object> sources() {
@@ -154,7 +177,7 @@ final class PolicySet {
     return sources;
   }
 
-  /** Every policy that could match an event, and few others. */
+  /** Every policy that could match an event, and few others. A miss would leak. */
   List<Policy> candidates(Map<String, Object> event) {
     List<Policy> found = new ArrayList<>(unpinned);
     pinned.forEach(

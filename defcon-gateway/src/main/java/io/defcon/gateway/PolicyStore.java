@@ -13,6 +13,7 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Map;
@@ -41,12 +42,8 @@ final class PolicyStore implements AutoCloseable {
     isPosix = state.getFileSystem().supportedFileAttributeViews().contains("posix");
     if (Files.exists(state) && !Files.isDirectory(state)) {
       throw bad(state, "it is not a folder; give the gateway a folder for its state");
-    } else if (isPosix && !Files.exists(state)) {
-      Files.createDirectories(
-          state,
-          PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
     } else if (!Files.exists(state)) {
-      Files.createDirectories(state);
+      Files.createDirectories(state, permitting("rwx------"));
     }
     folder = state.toRealPath();
     if (!OPEN.add(folder)) {
@@ -60,10 +57,20 @@ final class PolicyStore implements AutoCloseable {
     }
   }
 
+  private FileAttribute<?>[] permitting(String permissions) {
+    return isPosix
+        ? new FileAttribute<?>[] {
+          PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString(permissions))
+        }
+        : new FileAttribute<?>[0];
+  }
+
   private FileChannel locked() throws IOException {
     FileChannel channel =
         FileChannel.open(
-            folder.resolve("gateway.lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+            folder.resolve("gateway.lock"),
+            Set.of(StandardOpenOption.CREATE, StandardOpenOption.WRITE),
+            permitting("rw-------"));
     try {
       if (channel.tryLock() == null) {
         throw inUse();

@@ -2,6 +2,7 @@ package io.defcon.gateway;
 
 import java.util.LinkedHashMap;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** A refusal, which the client gets as RFC 9457 problem details. */
 final class Problem extends RuntimeException {
@@ -10,6 +11,7 @@ final class Problem extends RuntimeException {
 
   final int status;
   final transient Map<String, Object> members = new LinkedHashMap<>();
+  private @Nullable String bearerError;
 
   /** The detail names the cause and the cure. */
   Problem(int status, String detail) {
@@ -30,6 +32,17 @@ final class Problem extends RuntimeException {
   Problem with(String member, Object value) {
     members.put(member, value);
     return this;
+  }
+
+  Problem withBearerError(String code) {
+    bearerError = code;
+    return this;
+  }
+
+  /** The {@code WWW-Authenticate} of a 401. */
+  String challenge() {
+    return "Bearer realm=\"defcon\""
+        + (bearerError == null ? "" : ", error=\"" + bearerError + '"');
   }
 
   /** The start of a client's text, for a detail. */

@@ -25,6 +25,7 @@ final class Publisher {
   private final Services services;
   private final Port port;
   private final Labeller labeller;
+  private final PolicyUsage usage;
   private volatile PolicySet policies;
 
   /** Set while the runtime stays full, so that queued requests do not each wait in turn. */
@@ -37,6 +38,7 @@ final class Publisher {
     this.services = services;
     this.port = port;
     this.labeller = labeller;
+    this.usage = new PolicyUsage(name, policies, services.notices());
     this.policies = policies;
   }
 
@@ -50,7 +52,7 @@ final class Publisher {
     List<Event> events = new ArrayList<>(batch.size());
     for (Map<String, Object> fields : batch) {
       try {
-        events.add(labeller.label(fields, current));
+        events.add(labeller.label(fields, current, usage));
       } catch (Problem problem) {
         throw problem.with("index", events.size());
       } catch (LimitExceededException e) {
@@ -127,6 +129,7 @@ final class Publisher {
           503,
           "The change could not be stored, and is not in force, though a restart may find it. Send it again later.");
     }
+    usage.follow(after);
     policies = after;
     return after;
   }
@@ -153,7 +156,12 @@ final class Publisher {
     return current;
   }
 
+  PolicyUsage usage() {
+    return usage;
+  }
+
   void close() {
     port.close();
+    usage.report(true);
   }
 }

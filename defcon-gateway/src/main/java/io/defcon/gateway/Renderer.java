@@ -9,38 +9,35 @@ import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 
 /** Makes JSON of the parts that a subscriber sees, once for all who see the same. Thread-safe. */
 final class Renderer {
   private static final int REMEMBERED = 4;
 
+  /** No backlog counts what is remembered here, so only one of this size is. */
+  private static final int LARGE_BYTES = 2 << 20;
+
   private final int maxBytes;
+  private final Consumer<String> notices;
+  private final AtomicLong unwritten = new AtomicLong();
   private final ThreadLocal<Deque<Seen>> recent = ThreadLocal.withInitial(ArrayDeque::new);
 
   private record Seen(List<Part> parts, Payload payload) {}
 
-  /** The end of a message, which streams share. */
-  static final class Payload {
-    final String type;
-
-    /** Members, with the closing brace. */
-    final byte[] json;
-
-    /** How many queues have it, so that its bytes count once. */
-    final AtomicInteger holders = new AtomicInteger();
-
-    /** Takes a whole object. */
-    Payload(String type, byte[] object) {
-      this.type = type;
-      this.json = object;
-      json[0] = ',';
-    }
-  }
-
-  /** Whatever a client may publish fits, though a number can grow a little as it is written. */
-  Renderer(Caps caps) {
-    maxBytes = 2 * caps.of(GatewayLimit.EVENT_BYTES) + 64;
+  /**
+   * Whatever a client may publish fits, though a number can grow a little as it is written. So does
+   * a unit's event, unless it would take most of a backlog.
+   */
+  Renderer(Caps caps, Consumer<String> notices) {
+    this.maxBytes =
+        Math.max(
+            2 * caps.of(GatewayLimit.EVENT_BYTES) + 64,
+            Math.min(
+                caps.of(GatewayLimit.BACKLOG_BYTES) / 2,
+                caps.of(GatewayLimit.TOTAL_BACKLOG_BYTES) / 4));
+    this.notices = notices;
   }
 
   Payload render(List<Part> parts) {
@@ -54,18 +51,25 @@ final class Renderer {
     try {
       payload = new Payload("match", write(parts));
     } catch (IOException e) {
-      payload = missed(1, "The event could not be sent. " + e.getMessage());
+      payload = Payload.missed(1, "The event could not be sent. " + e.getMessage());
+      long count = unwritten.incrementAndGet();
+      if (Long.bitCount(count) == 1) {
+        notices.accept(
+            "an event could not be written as JSON of up to "
+                + maxBytes
+                + " bytes, so its subscribers missed it ("
+                + count
+                + " so far); have its unit split it, or raise event-bytes");
+      }
+    }
+    if (payload.json.length > LARGE_BYTES) {
+      seen.removeIf(earlier -> earlier.payload.json.length > LARGE_BYTES);
     }
     if (seen.size() == REMEMBERED) {
       seen.removeLast();
     }
     seen.addFirst(new Seen(parts, payload));
     return payload;
-  }
-
-  static Payload missed(long count, String detail) {
-    return new Payload(
-        "missed", JsonWriter.write(JsonWriter.object("count", count, "detail", detail)));
   }
 
   @SuppressWarnings("ReferenceEquality") // Comparing values could take for ever.

@@ -4,8 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import io.defcon.Label;
-import io.defcon.host.Port;
 import java.io.IOException;
 import java.io.InputStream;
 import java.security.cert.X509Certificate;
@@ -77,6 +75,9 @@ final class Router extends Handler.Abstract {
           call.exchange().query();
           action.accept(call);
         });
+    if (method.equals("GET")) {
+      route("HEAD", path, action); // The server leaves the body out.
+    }
   }
 
   private void routeWithQuery(String method, String path, Consumer<Call> action) {
@@ -150,14 +151,11 @@ final class Router extends Handler.Abstract {
 
   private void health(Call call) {
     call.account().checkOperator();
-    try (Port probe = services.defcon().openPort("gateway", Label.PUBLIC)) {
-      // An event without parts is dropped, but not before the runtime has said if it has room.
-      if (services.isBehind().getAsBoolean() || !probe.tryPublish(probe.createEvent())) {
-        throw new Problem(
-            503, "The runtime is full. Look for a slow unit or output, or an outage of Kafka.");
-      }
-    } catch (IllegalStateException e) {
+    if (services.border().isClosing()) {
       throw new Problem(503, "The runtime is closed. Start it again.");
+    } else if (services.isBehind().getAsBoolean() || services.border().isFull()) {
+      throw new Problem(
+          503, "The runtime is full. Look for a slow unit or output, or an outage of Kafka.");
     }
     call.exchange().answer(200, Map.of("status", "up"));
   }

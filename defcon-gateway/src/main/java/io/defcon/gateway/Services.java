@@ -1,6 +1,7 @@
 package io.defcon.gateway;
 
 import io.defcon.host.Defcon;
+import io.defcon.internal.border.Border;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
@@ -8,10 +9,11 @@ import java.util.function.Consumer;
  * What all of a gateway's clients share.
  *
  * @param isBehind whether the host wants no more events for now
- * @param notices tells the host; never with a client's text
+ * @param notices tells the host; never with anything of an event's
  */
 record Services(
     Defcon defcon,
+    Border border,
     Caps caps,
     PolicyStore store,
     Meters meters,

@@ -1,6 +1,8 @@
 package io.defcon.gateway;
 
+import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 
@@ -37,6 +39,18 @@ final class Slips {
       throw new IllegalArgumentException(
           Problem.quote(path)
               + " is not plain keys between dots; write one path, as cargo.value or stops.0.city, without brackets, quotes or wildcards");
+    }
+  }
+
+  /** The same for a constraint that parses. An unset variable often leaves an empty text. */
+  static void checkConstraint(Map<?, ?> constraint) {
+    checkPath(String.valueOf(constraint.get("key")));
+    Object val = constraint.get("val");
+    List<?> values = val instanceof List<?> list ? list : val == null ? List.of() : List.of(val);
+    if (!"ne".equals(constraint.get("op"))
+        && values.stream().anyMatch(value -> value instanceof String text && text.isBlank())) {
+      throw new IllegalArgumentException(
+          "a constraint's 'val' is empty; give it a value, or if you mean empty text write a selector such as id = ''");
     }
   }
 

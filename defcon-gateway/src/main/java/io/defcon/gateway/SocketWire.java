@@ -34,6 +34,7 @@ final class SocketWire implements Wire, FrameHandler {
   @Override
   public void onFrame(Frame frame, Callback callback) {
     CoreSession open = requireNonNull(session);
+    outbox.heard();
     if (frame.getOpCode() == OpCode.PING) {
       // The next frame is not read before this answer has left, so answers cannot pile up.
       Frame pong =
@@ -65,16 +66,16 @@ final class SocketWire implements Wire, FrameHandler {
   }
 
   @Override
-  public void send(List<Message> messages, Callback done) {
+  public void send(List<Message> messages, StreamIds ids, Callback done) {
     for (int i = 0; i < messages.size(); i++) {
       boolean last = i == messages.size() - 1;
-      send(messages.get(i), last ? done : Callback.NOOP, last);
+      send(messages.get(i), ids.of(messages.get(i)), last ? done : Callback.NOOP, last);
     }
   }
 
-  private void send(Message message, Callback done, boolean flush) {
+  private void send(Message message, @Nullable String id, Callback done, boolean flush) {
     CoreSession open = requireNonNull(session);
-    List<ByteBuffer> pieces = message.between("", "");
+    List<ByteBuffer> pieces = message.between("", id, "");
     for (int i = 0; i < pieces.size(); i++) {
       boolean last = i == pieces.size() - 1;
       Frame frame = new Frame(i == 0 ? OpCode.TEXT : OpCode.CONTINUATION, last, pieces.get(i));
@@ -88,9 +89,14 @@ final class SocketWire implements Wire, FrameHandler {
   }
 
   @Override
-  public void end(Ending ending, Callback done) {
+  public boolean isAnswered() {
+    return true;
+  }
+
+  @Override
+  public void end(Ending ending, Message last, Callback done) {
     CoreSession open = requireNonNull(session);
-    send(ending.message(), Callback.NOOP, false);
+    send(last, null, Callback.NOOP, false);
     // The outbox hears through onClosed. Until the client has answered, dropping the connection
     // could lose it the last messages.
     open.close(ending.code, ending.reason(), Callback.from(() -> {}, done::failed));

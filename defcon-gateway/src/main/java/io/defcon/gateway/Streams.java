@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The requests that open a stream, as a WebSocket or as server-sent events. */
 final class Streams {
+  private static final String AFTER = "after";
   private static final String LAST_EVENT_ID = "Last-Event-ID";
 
   private final Handshaker handshaker = Handshaker.newInstance();
@@ -23,13 +24,15 @@ final class Streams {
     this.sockets = sockets;
   }
 
-  /** All of the client's subscriptions, or with a selector one that lasts as long as the stream. */
+  /** All of the client's subscriptions, or with a selector one of the stream's own. */
   void all(Call call) {
     Subscriber subscriber = call.account().subscriber();
     Map<String, List<String>> query =
-        call.exchange().query("selector", "endorsedBy", "asPublished");
+        call.exchange().query("selector", "endorsedBy", "asPublished", AFTER);
+    String lastId = lastId(call, query);
+    query.remove(AFTER);
     if (query.isEmpty()) {
-      open(call, call.account().named().subscriber().streamAll(call.until()), false);
+      open(call, call.account().named().subscriber().streamAll(lastId, call.until()));
       return;
     }
     String selector = only(query, "selector");
@@ -45,22 +48,25 @@ final class Streams {
           "asPublished",
           asPublished.matches("true|false") ? Boolean.valueOf(asPublished) : asPublished);
     }
-    open(call, subscriber.streamNew(subscriber.parse(wish), call.until()), false);
+    open(call, subscriber.streamOwn(subscriber.parse(wish), lastId, call.until()));
   }
 
   void one(Call call) {
     Subscriber subscriber = call.account().named().subscriber();
-    String asked = only(call.exchange().query("after"), "after");
-    // A browser that reconnects repeats its first address, so the header is the newer.
-    String after =
-        requireNonNullElse(
-            call.exchange().request.getHeaders().get(LAST_EVENT_ID), requireNonNullElse(asked, ""));
-    if (!after.matches("[0-9]{0,18}")) {
+    String lastId = lastId(call, call.exchange().query(AFTER));
+    if (!lastId.isEmpty() && !StreamIds.COUNT.matcher(lastId).matches()) {
       throw new Problem(
           400, "Give as 'after' or Last-Event-ID the 'seq' of the last match you had.");
     }
-    long seq = after.isEmpty() ? Long.MAX_VALUE : Long.parseLong(after);
-    open(call, subscriber.streamOne(call.item(), seq, call.until()), true);
+    open(call, subscriber.streamOne(call.item(), lastId, call.until()));
+  }
+
+  /** Empty if the client gives none. */
+  private static String lastId(Call call, Map<String, List<String>> query) {
+    String asked = only(query, AFTER);
+    // A browser that reconnects repeats its first address, so the header is the newer.
+    String header = call.exchange().request.getHeaders().get(LAST_EVENT_ID);
+    return header == null || header.isEmpty() ? requireNonNullElse(asked, "") : header;
   }
 
   private static @Nullable String only(Map<String, List<String>> query, String name) {
@@ -72,12 +78,12 @@ final class Streams {
   }
 
   /** The outbox fills already, so nothing is missed that was published after the answer came. */
-  private void open(Call call, Outbox outbox, boolean numbered) {
+  private void open(Call call, Outbox outbox) {
     Exchange exchange = call.exchange();
     if (!exchange.request.getHeaders().contains(HttpHeader.UPGRADE, "websocket")) {
       meters.answered(200);
       exchange.request.addFailureListener(failure -> outbox.abort());
-      outbox.start(new EventStreamWire(exchange.response, exchange.callback, numbered));
+      outbox.start(new EventStreamWire(exchange.response, exchange.callback));
     } else if (upgrade(exchange, outbox)) {
       meters.answered(101);
     } else {

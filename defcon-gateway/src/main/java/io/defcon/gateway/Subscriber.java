@@ -8,10 +8,9 @@ import io.defcon.SubscriptionOptions;
 import io.defcon.Tag;
 import io.defcon.host.Port;
 import io.defcon.internal.border.Border;
+import java.time.Duration;
 import java.time.Instant;
-import java.util.Collection;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,7 +18,8 @@ import java.util.Set;
 
 /** One client's subscriptions and streams. No other client's can be reached from here. */
 final class Subscriber {
-  private static final int STREAM_VERSION = 1;
+  /** How long a stream's own subscription waits for its client to come back. */
+  private static final Duration LINGER = Duration.ofSeconds(60);
 
   /** A subscription is kept for long, so it may not hold as much as a body can. */
   private static final int MAX_BYTES = 64 << 10;
@@ -34,18 +34,23 @@ final class Subscriber {
   private final Map<String, Tag> verifiable;
   private final Services services;
   private final Caps caps;
+  private final MatchLog log;
+  private final Set<Outbox> streams;
+
+  /** Keeps the client's account open while it has no subscription. */
+  private final Port account;
 
   // Guarded by this.
   private final Map<String, Interest> interests = new LinkedHashMap<>();
 
-  /** Those that carry every subscription. */
-  private final Set<Outbox> general = new HashSet<>();
-
-  /** Those that carry one. */
+  /** The streams that carry one subscription. */
   private final Map<Outbox, Interest> single = new HashMap<>();
 
-  /** Subscriptions that end with their stream, and that nothing else can name. */
-  private final Set<Interest> passing = new HashSet<>();
+  /** Subscriptions that a stream made for itself, and that only its ids can name. */
+  private final Map<String, Interest> passing = new HashMap<>();
+
+  /** Those of them whose stream has ended, and when, the oldest first. */
+  private final Map<Interest, Instant> lingering = new LinkedHashMap<>();
 
   private long weight;
   private long probedAt = System.nanoTime() - PROBE_NANOS;
@@ -59,6 +64,14 @@ final class Subscriber {
     this.verifiable = verifiable;
     this.services = services;
     this.caps = services.caps();
+    this.log = new MatchLog(services.outboxes());
+    this.streams = services.outboxes().of(name).streams();
+    this.account = openPort();
+    services.outboxes().of(name).backlog().chargeTo(account);
+  }
+
+  private Port openPort() {
+    return services.defcon().openPort("gateway/" + name, label);
   }
 
   /** Reads a subscription, or its bare list of constraints. */
@@ -98,30 +111,50 @@ final class Subscriber {
   }
 
   synchronized Interest create(Wish wish) {
-    Interest interest = newInterest(wish);
-    general.forEach(reader -> interest.attach(reader, 0));
+    Interest interest = newInterest(wish, true);
     begin(interest, wish);
     interests.put(interest.id, interest);
     return interest;
   }
 
-  private Interest newInterest(Wish wish) {
-    if (interests.size() + passing.size() >= caps.of(GatewayLimit.SUBSCRIPTIONS)) {
+  private Interest newInterest(Wish wish, boolean isListed) {
+    while (!lingering.isEmpty()
+        && (hasMostSubscriptions()
+            || lacksBytesFor(wish)
+            || (!isListed && passing.size() >= caps.of(GatewayLimit.STREAMS)))) {
+      endOldestLingering();
+    }
+    if (hasMostSubscriptions()) {
       throw crowded(
           GatewayLimit.SUBSCRIPTIONS, "You have %,d subscriptions.", "Delete or close some.");
-    } else if (weight + wish.weight > caps.of(GatewayLimit.SUBSCRIPTION_BYTES)) {
+    } else if (lacksBytesFor(wish)) {
       throw crowded(
           GatewayLimit.SUBSCRIPTION_BYTES,
           "Your subscriptions would take over %,d bytes of memory.",
           "Delete or shorten some.");
     }
     try {
-      Port port = services.defcon().openPort("gateway/" + name, label);
+      Port port = openPort();
       Border.whenCutOff(port, this::cutOff);
-      return new Interest(wish.source, wish.weight, port, services);
+      return new Interest(wish, isListed, port, log, services);
     } catch (IllegalStateException e) {
       throw shuttingDown();
     }
+  }
+
+  private boolean hasMostSubscriptions() {
+    return interests.size() + passing.size() >= caps.of(GatewayLimit.SUBSCRIPTIONS);
+  }
+
+  private boolean lacksBytesFor(Wish wish) {
+    return weight + wish.weight > caps.of(GatewayLimit.SUBSCRIPTION_BYTES);
+  }
+
+  private void endOldestLingering() {
+    Interest oldest = lingering.keySet().iterator().next();
+    lingering.remove(oldest);
+    passing.remove(oldest.id);
+    end(oldest);
   }
 
   private void begin(Interest interest, Wish wish) {
@@ -161,55 +194,66 @@ final class Subscriber {
   synchronized void delete(String id) {
     Interest interest = find(id);
     interests.remove(id);
-    List<Outbox> readers = interest.readers();
     end(interest);
-    readers.stream().filter(single::containsKey).forEach(reader -> reader.end(Ending.DELETED));
+    log.readersOf(interest.matches).forEach(reader -> reader.end(Ending.DELETED));
   }
 
-  /** A stream of all its subscriptions, later ones too. */
-  synchronized Outbox streamAll(Instant until) {
-    checkReaders(general);
-    interests.values().forEach(interest -> checkReaders(interest.readers()));
-    Outbox outbox = newOutbox(until);
-    general.add(outbox);
-    Map<String, Long> positions = new LinkedHashMap<>();
-    interests.forEach((id, interest) -> positions.put(id, interest.attach(outbox, Long.MAX_VALUE)));
-    return greeted(outbox, positions);
+  /** A stream of all its subscriptions, later ones too. Without a last id, that is empty. */
+  synchronized Outbox streamAll(String lastId, Instant until) {
+    List<MatchLog.Source> listed = interests.values().stream().map(one -> one.matches).toList();
+    checkReaders(listed.stream().mapToInt(one -> log.readersOf(one).size()).max().orElse(0));
+    checkStreams();
+    Outbox outbox = services.outboxes().open(name, log.idsOfAll(), until, this::detach);
+    log.attachToAll(outbox, listed, lastId);
+    return outbox;
   }
 
-  synchronized Outbox streamOne(String id, long after, Instant until) {
+  synchronized Outbox streamOne(String id, String lastId, Instant until) {
     Interest interest = find(id);
-    checkReaders(interest.readers());
-    Outbox outbox = newOutbox(until);
-    single.put(outbox, interest);
-    return greeted(outbox, Map.of(id, interest.attach(outbox, after)));
+    checkReaders(log.readersOf(interest.matches).size());
+    checkStreams();
+    return open(interest, StreamIds.SEQ, lastId, until);
   }
 
-  /** A stream with a subscription of its own. */
-  synchronized Outbox streamNew(Wish wish, Instant until) {
-    Outbox outbox = newOutbox(until);
+  /** A stream with a subscription of its own: the one of its last id, if that is still there. */
+  synchronized Outbox streamOwn(Wish wish, String lastId, Instant until) {
+    Interest earlier = passing.get(StreamIds.subscriptionIn(lastId));
+    if (earlier != null && earlier.source.equals(wish.source)) {
+      // The client may know before the gateway does that its connection is dead.
+      log.readersOf(earlier.matches).forEach(Outbox::abort);
+      checkStreams();
+      lingering.remove(earlier);
+      return open(earlier, StreamIds.forOwn(earlier.id), lastId, until);
+    }
+    checkStreams();
+    Interest interest = newInterest(wish, false);
+    Outbox outbox = open(interest, StreamIds.forOwn(interest.id), lastId, until);
     try {
-      Interest interest = newInterest(wish);
-      interest.attach(outbox, 0);
       begin(interest, wish);
-      passing.add(interest);
-      single.put(outbox, interest);
-      return greeted(outbox, Map.of(interest.id, 0L));
     } catch (RuntimeException e) {
       outbox.abort();
       throw e;
     }
+    passing.put(interest.id, interest);
+    return outbox;
   }
 
-  private Outbox newOutbox(Instant until) {
-    if (services.outboxes().of(name).size() >= caps.of(GatewayLimit.STREAMS)) {
+  private Outbox open(Interest interest, StreamIds ids, String lastId, Instant until) {
+    Outbox outbox = services.outboxes().open(name, ids, until, this::detach);
+    single.put(outbox, interest);
+    log.attach(outbox, interest.matches, lastId);
+    return outbox;
+  }
+
+  private void checkStreams() {
+    if (streams.size() >= caps.of(GatewayLimit.STREAMS)) {
       throw crowded(GatewayLimit.STREAMS, "You have %,d streams open.", CLOSE_SOME);
     }
-    return services.outboxes().open(name, until, this::detach);
   }
 
-  private void checkReaders(Collection<Outbox> readers) {
-    if (readers.size() >= caps.of(GatewayLimit.STREAMS_PER_SUBSCRIPTION)) {
+  /** Takes how many streams carry a subscription and no other. */
+  private void checkReaders(int own) {
+    if (own + log.readersOfAll() >= caps.of(GatewayLimit.STREAMS_PER_SUBSCRIPTION)) {
       throw crowded(
           GatewayLimit.STREAMS_PER_SUBSCRIPTION,
           "A subscription is at its limit of %,d streams.",
@@ -222,40 +266,47 @@ final class Subscriber {
     long now = System.nanoTime();
     if (now - probedAt >= PROBE_NANOS) {
       probedAt = now;
-      services.outboxes().of(name).forEach(Outbox::heartbeat);
+      streams.forEach(Outbox::heartbeat);
     }
     return caps.past(429, limit, what, cure);
   }
 
-  private static Outbox greeted(Outbox outbox, Map<String, Long> positions) {
-    outbox.greet(
-        Message.of(
-            "hello", JsonWriter.object("version", STREAM_VERSION, "subscriptions", positions)));
-    return outbox;
-  }
-
   private synchronized void detach(Outbox outbox) {
     Interest only = single.remove(outbox);
-    if (general.remove(outbox)) {
-      interests.values().forEach(interest -> interest.detach(outbox));
-    } else if (only != null && passing.remove(only)) {
-      end(only);
-    } else if (only != null) {
-      only.detach(outbox);
+    if (only == null) {
+      log.detachFromAll(outbox);
+      return;
+    }
+    log.detach(outbox, only.matches);
+    if (passing.containsKey(only.id) && log.readersOf(only.matches).isEmpty()) {
+      lingering.put(only, Instant.now());
+    }
+  }
+
+  /** Ends the subscriptions whose client has not come back. */
+  synchronized void sweep(Instant now) {
+    while (!lingering.isEmpty() && now.isAfter(lingering.values().iterator().next().plus(LINGER))) {
+      endOldestLingering();
     }
   }
 
   /** Its filters were too slow, and the runtime has cancelled them all. */
   private synchronized void cutOff() {
-    services.outboxes().of(name).forEach(stream -> stream.end(Ending.TOO_SLOW));
+    streams.forEach(stream -> stream.end(Ending.TOO_SLOW));
+    endAll();
+  }
+
+  private void endAll() {
     interests.values().forEach(this::end);
+    passing.values().forEach(this::end);
     interests.clear();
+    passing.clear();
+    lingering.clear();
+    log.reset();
   }
 
   synchronized void close() {
-    interests.values().forEach(Interest::close);
-    passing.forEach(Interest::close);
-    interests.clear();
-    passing.clear();
+    endAll();
+    account.close();
   }
 }

@@ -1,9 +1,9 @@
 /**
  * A gateway for clients outside the JVM. Start at {@link io.defcon.gateway.Gateway}.
  *
- * <p>It is an ordinary host, and checks no reader's access itself. {@code Directory} says who a
- * client is, {@code Account} gives it one label to read at, and {@code Labeller} turns its policies
- * into the labels of what it publishes. The runtime's dispatcher does the rest.
+ * <p>It checks no reader's access itself. {@code Directory} says who a client is, {@code Account}
+ * gives it one label to read at, and {@code Labeller} turns its policies into the labels of what it
+ * publishes. The runtime's dispatcher does the rest.
  */
 @NullMarked
 package io.defcon.gateway;

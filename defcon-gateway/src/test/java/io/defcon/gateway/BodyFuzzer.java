@@ -36,7 +36,8 @@ public final class BodyFuzzer {
       new PolicySet(List.of(Policy.of(Filter.any(), "secret").onlyFields(HIDDEN)), new TreeMap<>());
   private static final Filter LEAK =
       HIDDEN.stream().map(Filter::exists).reduce(Filter::or).orElseThrow();
-  private static final Renderer RENDERER = new Renderer(CAPS);
+  private static final Renderer RENDERER = new Renderer(CAPS, notice -> {});
+  private static final PolicyUsage USAGE = new PolicyUsage("in", POLICIES, notice -> {});
   private static final BlockingQueue<List<Part>> OUT = new LinkedBlockingQueue<>();
 
   static {
@@ -66,11 +67,17 @@ public final class BodyFuzzer {
       return;
     }
     for (Map<String, Object> fields : events) {
-      Event event = LABELLER.label(fields, POLICIES);
+      Event event;
+      try {
+        event = LABELLER.label(fields, POLICIES, USAGE);
+      } catch (Problem refused) {
+        assertThat(refused).hasMessageContaining("Spell the two alike");
+        continue;
+      }
       assertThat(IN.matches(event, LEAK)).isFalse();
       IN.publish(event);
       StringBuilder message = new StringBuilder();
-      for (ByteBuffer piece : new Message(null, 0, RENDERER.render(OUT.take())).between("", "")) {
+      for (ByteBuffer piece : Message.at(0, RENDERER.render(OUT.take())).between("", null, "")) {
         message.append(UTF_8.decode(piece));
       }
       assertThat(Peer.parse(message.toString()).get("event"))

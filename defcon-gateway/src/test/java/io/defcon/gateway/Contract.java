@@ -45,7 +45,7 @@ final class Contract {
       response = DOCUMENT.at("/components/responses/Other");
     }
     assertThat(response.isMissingNode()).as("%s %s: %s", method, path, reply).isFalse();
-    if (response.has("content")) {
+    if (response.has("content") && !method.equals("HEAD")) {
       String type = reply.header("Content-Type").replaceFirst(";.*", "");
       JsonNode schema = response.get("content").path(type).get("schema");
       assertThat(schema).as("%s: %s", path, reply).isNotNull();

@@ -55,6 +55,9 @@ class CostlyFiltersTest extends Fleet {
       paths.add(a.subscribe("{`selector`: `" + terms + " OR n = " + i + "`}"));
     }
     Feed greedy = a.open(Feed.Kind.values()[0], paths.get(0) + "/events");
+    Feed away = a.open(Feed.Kind.SOCKET, "/v1/events");
+    String id = away.next().get("id").asText();
+    away.drop();
     Feed brisk = b.watch("TRUE");
 
     String event = "{`text`: `" + "earnings are up ".repeat(500) + "`}";
@@ -66,6 +69,9 @@ class CostlyFiltersTest extends Fleet {
     List<JsonNode> got = greedy.rest();
     assertThat(got.get(got.size() - 1).get("reason").asText()).isEqualTo("too-slow");
     a.get(paths.get(1)).expect(404);
+    Feed back = a.open(Feed.Kind.SOCKET, "/v1/events?after=" + id);
+    back.next();
+    assertThat(back.next().get("type").asText()).isEqualTo("gap");
     assertThat(reached).contains(Limit.WORKER_TIME);
   }
 }

@@ -46,6 +46,7 @@ class CurlTest extends Fleet {
             """));
     BufferedReader stream =
         Curl.start(this, "/v1/events?selector=TRUE", as("a", "--tls-max", tls)).inputReader();
+    assertThat(stream.readLine()).startsWith("id: ");
     assertThat(stream.readLine()).startsWith("data: {\"type\":\"hello\"");
 
     String answer =
@@ -56,7 +57,7 @@ class CurlTest extends Fleet {
     gateway.close();
 
     assertThat(answer).isEqualTo("{\"accepted\":2}");
-    assertThat(stream.lines().filter(line -> !line.isEmpty()))
+    assertThat(stream.lines().filter(line -> line.startsWith("data: ")))
         .satisfiesExactly(
             line -> assertThat(line).endsWith("\"seq\":1,\"event\":{\"id\":7.0}}"),
             line -> assertThat(line).contains("\"reason\":\"shutdown\""));

@@ -147,11 +147,13 @@ class FairnessTest extends Fleet {
     start(builder().limit(GatewayLimit.TOTAL_BACKLOG_BYTES, 100_000));
     Outboxes all = gateway.services.outboxes();
     List<Outbox> stalled =
-        Stream.generate(() -> all.open("a", Instant.MAX, any -> {})).limit(9).toList();
-    Outbox brisk = all.open("b", Instant.MAX, any -> {});
+        Stream.generate(() -> all.open("a", StreamIds.SEQ, Instant.MAX, any -> {}))
+            .limit(9)
+            .toList();
+    Outbox brisk = all.open("b", StreamIds.SEQ, Instant.MAX, any -> {});
 
     stalled.forEach(outbox -> all.offer(outbox, padded(10_000)));
-    all.offer(brisk, padded(15_000));
+    all.offer(brisk, padded(11_000));
 
     assertThat(brisk.isCutOff()).isFalse();
     assertThat(stalled).filteredOn(Outbox::isCutOff).hasSize(1);
@@ -165,9 +167,11 @@ class FairnessTest extends Fleet {
             .limit(GatewayLimit.TOTAL_BACKLOG_BYTES, 100_000)
             .limit(GatewayLimit.BACKLOG_BYTES, 100_000));
     Outboxes all = gateway.services.outboxes();
-    Outbox stalled = all.open("a", Instant.MAX, any -> {});
+    Outbox stalled = all.open("a", StreamIds.SEQ, Instant.MAX, any -> {});
     List<Outbox> brisk =
-        Stream.generate(() -> all.open("b", Instant.MAX, any -> {})).limit(9).toList();
+        Stream.generate(() -> all.open("b", StreamIds.SEQ, Instant.MAX, any -> {}))
+            .limit(9)
+            .toList();
     all.offer(stalled, padded(75_000));
 
     for (Message shared : List.of(padded(10_000), padded(10_000))) {
@@ -179,7 +183,7 @@ class FairnessTest extends Fleet {
     assertThat(brisk).noneMatch(Outbox::isCutOff);
     assertThat(stalled.isCutOff()).isTrue();
     Stream.concat(brisk.stream(), Stream.of(stalled)).forEach(Outbox::abort);
-    assertThat(all.backlogOf("b").bytes()).isZero();
+    assertThat(all.of("b").backlog().bytes()).isZero();
   }
 
   @Test
@@ -201,11 +205,11 @@ class FairnessTest extends Fleet {
       }
     }
 
-    await(() -> gateway.services.outboxes().of("a").isEmpty());
+    await(() -> gateway.services.outboxes().of("a").streams().isEmpty());
   }
 
   private static Message padded(int bytes) {
-    return Message.of("match", JsonWriter.object("pad", "x".repeat(bytes)));
+    return Message.at(0, Payload.of("match", JsonWriter.object("pad", "x".repeat(bytes))));
   }
 
   @ParameterizedTest

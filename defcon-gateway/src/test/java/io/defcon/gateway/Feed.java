@@ -98,6 +98,10 @@ final class Feed {
     return Stream.generate(this::next).takeWhile(Objects::nonNull).toList();
   }
 
+  List<String> restAsText() {
+    return Stream.generate(this::nextText).takeWhile(Objects::nonNull).toList();
+  }
+
   private final class Frames implements WebSocket.Listener {
     private final StringBuilder text = new StringBuilder();
 

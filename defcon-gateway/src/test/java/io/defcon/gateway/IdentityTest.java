@@ -6,12 +6,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.defcon.gateway.tls.Certified;
 import io.defcon.gateway.tls.DevelopmentCa;
 import java.io.IOException;
+import java.lang.reflect.Proxy;
 import java.net.http.HttpRequest;
 import java.net.http.WebSocketHandshakeException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 
 class IdentityTest extends Fleet {
@@ -29,7 +31,10 @@ class IdentityTest extends Fleet {
                       Peer.Reply reply =
                           nobody.send(
                               method, path.replace("*", "x"), HttpRequest.BodyPublishers.noBody());
-                      reply.problem(401, "Send a client certificate");
+                      if (!method.equals("HEAD")) {
+                        reply.problem(401, "Send a client certificate");
+                      }
+                      reply.expect(401);
                       assertThat(reply.header("WWW-Authenticate")).startsWith("Bearer");
                     }));
   }
@@ -109,6 +114,44 @@ class IdentityTest extends Fleet {
     assertThatThrownBy(
             () -> new Directory().identify(CA.client("b", DAY).chain(), List.of(), later))
         .hasMessageContaining("expired");
+  }
+
+  @Test
+  void nothingIsSentOnACertificateThatHasJustExpired() throws IOException {
+    start();
+    Outboxes all = gateway.services.outboxes();
+    Outbox expired = all.open("b", StreamIds.SEQ, Instant.now().minusSeconds(1), any -> {});
+    all.offer(expired, Message.at(0, Payload.of("match", JsonWriter.object("n", 1))));
+    CompletableFuture<String> first = new CompletableFuture<>();
+
+    expired.start(
+        (Wire)
+            Proxy.newProxyInstance(
+                Wire.class.getClassLoader(),
+                new Class<?>[] {Wire.class},
+                (wire, method, given) -> first.complete(method.getName())));
+
+    assertThat(first.join()).isEqualTo("end");
+    assertThat(expired.unsent()).isEqualTo(1);
+    expired.abort();
+  }
+
+  @Test
+  void onlyABadTokenIsChallengedWithAnErrorCode() throws IOException {
+    start();
+    String plain = "Bearer realm=\"defcon\"";
+
+    for (Peer peer :
+        List.of(
+            nobody.with("Authorization", "Bearer wrong"),
+            nobody.with("Authorization", "Bearer"),
+            a.with("Authorization", "Bearer " + TOKEN_OF_B.secret()))) {
+      assertThat(peer.get("/v1/me").expect(401).header("WWW-Authenticate"))
+          .isEqualTo(plain + ", error=\"invalid_token\"");
+    }
+    for (Peer peer : List.of(nobody, nobody.with("Authorization", "Basic eDp5"), holder("x"))) {
+      assertThat(peer.get("/v1/me").expect(401).header("WWW-Authenticate")).isEqualTo(plain);
+    }
   }
 
   @Test

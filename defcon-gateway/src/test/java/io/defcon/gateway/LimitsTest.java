@@ -19,6 +19,7 @@ import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -30,6 +31,8 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 @Tag("slow")
 class LimitsTest extends Fleet {
+  private final List<String> heldBack = new CopyOnWriteArrayList<>();
+
   @Override
   Defcon.Builder runtime() {
     return super.runtime()
@@ -37,7 +40,9 @@ class LimitsTest extends Fleet {
         .listener(
             new Listener() {
               @Override
-              public void onLimit(UnitInfo unit, Limit limit, String effect) {}
+              public void onLimit(UnitInfo unit, Limit limit, String effect) {
+                heldBack.add(unit.name());
+              }
             });
   }
 
@@ -220,8 +225,15 @@ class LimitsTest extends Fleet {
     assertThat(defcon.awaitIdle(DAY)).isTrue();
     Feed again = a.open(kind, path + "/events?after=" + (got.size() - 2));
     again.next();
-    assertThat(again.next().get("count").asInt()).isPositive().isEqualTo(sent - (got.size() - 2));
-    assertThat(notices).containsExactly("a stream of 'a' was cut off at " + limit.spelling());
+    int missed = again.next().get("count").asInt();
+    assertThat(got.get(got.size() - 1).get("unsent").asInt()).isPositive();
+    for (int seq = got.size() - 2 + missed + 1; seq <= sent; seq++) {
+      assertThat(again.next().get("seq").asInt()).isEqualTo(seq);
+    }
+    assertThat(notices)
+        .singleElement()
+        .asString()
+        .matches("a stream of 'a' was cut off at " + limit.spelling() + ", with [1-9].* unsent");
     assertThat(operator.get("/metrics").body()).contains("defcon_gateway_cut_off_streams_total 1");
     await(() -> operator.get("/metrics").body().contains("defcon_gateway_backlog_bytes 0"));
   }
@@ -259,6 +271,7 @@ class LimitsTest extends Fleet {
               .get("accepted")
               .asInt();
       operator.get("/health").problem(503, "full");
+      assertThat(heldBack).as("the health check publishes nothing").containsOnly("gateway/fleet");
     } finally {
       go.complete(null);
     }

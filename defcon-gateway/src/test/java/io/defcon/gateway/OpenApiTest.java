@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.swagger.v3.parser.OpenAPIV3Parser;
 import io.swagger.v3.parser.core.models.SwaggerParseResult;
 import java.io.IOException;
+import java.net.http.HttpRequest.BodyPublishers;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -32,10 +33,27 @@ class OpenApiTest extends Fleet {
     Set<String> served = new HashSet<>();
     gateway.server.router.routes.forEach(
         (path, methods) -> methods.keySet().forEach(method -> served.add(method + path)));
+    // The document says once that every GET but a stream's has its HEAD.
+    served.removeIf(route -> route.startsWith("HEAD") && !route.endsWith("/health"));
     assertThat(described).isEqualTo(served);
     assertThat(Contract.DOCUMENT.at("/components/schemas/Closed/properties/reason/enum"))
         .map(JsonNode::asText)
         .isEqualTo(Stream.of(Ending.values()).map(Ending::reason).toList());
+  }
+
+  @Test
+  void healthAnswersHeadAsItDoesGet() throws IOException {
+    start();
+
+    Peer.Reply reply = operator.send("HEAD", "/health", BodyPublishers.noBody()).expect(200);
+
+    assertThat(reply.body()).isEmpty();
+    assertThat(reply.header("Content-Length"))
+        .isEqualTo(String.valueOf(operator.get("/health").body().length()));
+    a.send("HEAD", "/health", BodyPublishers.noBody()).expect(403);
+    a.send("HEAD", "/v1/events", BodyPublishers.noBody()).expect(405);
+    defcon.close();
+    operator.send("HEAD", "/health", BodyPublishers.noBody()).expect(503);
   }
 
   @Test

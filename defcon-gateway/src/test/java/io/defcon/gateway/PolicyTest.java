@@ -141,8 +141,12 @@ class PolicyTest extends Fleet {
     assertThat(fleet.get("/v1/policies").header("ETag")).isEqualTo(before.header("ETag"));
     fleet.put("/v1/policies/more", OPEN).expect(429);
     fleet.delete("/v1/policies/truck-8-for-a").expect(204);
-    assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(stored())))
-        .isEqualTo("rw-------");
+    try (Stream<Path> files = Files.walk(folder.resolve("state"))) {
+      for (Path file : files.toList()) {
+        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
+            .endsWith("------");
+      }
+    }
     Feed feed = b.watch("TRUE");
     publish("{`id`: `truck-7`}");
     assertThat(allEventsOf(feed)).isEmpty();

@@ -96,22 +96,22 @@ class SubscriptionTest extends Fleet {
 
   @ParameterizedTest
   @EnumSource
-  void aClientThatComesBackIsToldHowManyItMissed(Feed.Kind kind) throws IOException {
+  void aStreamOfOneSubscriptionHasItsSeqAsItsId(Feed.Kind kind) throws IOException {
     startOpen(builder());
     String path = a.subscribe("[]");
-    publish("[{`n`: 1}, {`n`: 2}, {`n`: 3}]");
+    publish("[{`n`: 1}, {`n`: 2}]");
     assertThat(defcon.awaitIdle(DAY)).isTrue();
 
     Feed feed =
         kind == Feed.Kind.SOCKET
             ? a.open(kind, path + "/events?after=1")
             : a.with("Last-Event-ID", "1").open(kind, path + "/events?after=0");
-    publish("{`n`: 4}");
+    publish("{`n`: 3}");
 
-    assertThat(feed.next().get("subscriptions").elements().next().asInt()).isEqualTo(3);
-    assertThat(feed.next().get("count").asInt()).isEqualTo(2);
-    assertThat(feed.next().get("seq").asInt()).isEqualTo(4);
-    assertThat(feed.ids).isEqualTo(kind == Feed.Kind.SOCKET ? List.of() : List.of("3", "4"));
+    assertThat(feed.next().get("subscriptions").elements().next().asInt()).isEqualTo(1);
+    assertThat(feed.next().get("seq").asInt()).isEqualTo(2);
+    assertThat(feed.next().get("id").asText()).isEqualTo("3");
+    assertThat(feed.ids).isEqualTo(kind == Feed.Kind.SOCKET ? List.of() : List.of("1", "2", "3"));
     a.get(path + "/events?after=x").expect(400);
   }
 
@@ -156,7 +156,7 @@ class SubscriptionTest extends Fleet {
 
     await(
         () -> {
-          gateway.services.outboxes().sweep(Instant.now());
+          gateway.sweeper.sweep(Instant.now().plusSeconds(61));
           return operator.get("/metrics").body().contains("defcon_gateway_subscriptions 0");
         });
     a.watch(kind, "TRUE");

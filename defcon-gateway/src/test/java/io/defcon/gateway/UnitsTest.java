@@ -117,7 +117,7 @@ class UnitsTest extends Fleet {
 
   @Test
   void aValueThatIsTooLongAsJsonIsReportedAsMissedAndTheStreamGoesOn() throws IOException {
-    start();
+    start(builder().limit(GatewayLimit.BACKLOG_BYTES, 8 << 20));
     Feed feed = a.watch("TRUE");
     Port port = defcon.openPort("host", Label.PUBLIC);
     List<Object> doubled = new FreezableList<>(List.of("x".repeat(12 << 10)));
@@ -127,11 +127,12 @@ class UnitsTest extends Fleet {
 
     port.publish(port.createEvent().addPart("x", doubled));
     port.publish(port.createEvent().addPart("x", BigInteger.ONE.shiftLeft(1_000_000)));
-    port.publish(port.createEvent().addPart("x", 1));
+    port.publish(port.createEvent().addPart("x", "more than a client may send".repeat(100_000)));
 
     assertThat(feed.next().get("detail").asText()).contains("bytes as JSON");
     assertThat(feed.next().get("type").asText()).isEqualTo("missed");
-    assertThat(feed.next().get("seq").asInt()).isEqualTo(3);
+    assertThat(feed.next().at("/event/x").asText()).hasSize(2_700_000);
+    assertThat(notices).hasSize(2).last().asString().contains("subscribers missed it (2 so far)");
   }
 
   @Test
