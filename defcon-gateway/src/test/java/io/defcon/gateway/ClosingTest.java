@@ -13,11 +13,14 @@ import io.defcon.host.Listener;
 import io.defcon.host.Port;
 import java.io.IOException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
+import org.eclipse.jetty.util.Callback;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -97,6 +100,57 @@ class ClosingTest extends Fleet {
         .map(message -> message.get("type").asText())
         .containsExactly("match", "match", "match", "gap", "closed");
     assertThat(notices).singleElement().asString().contains("had not finished", "events waiting");
+  }
+
+  @Test
+  void aStreamThatIsSlowIsSentAllForAsLongAsItTakesSome() throws IOException {
+    start();
+    Outboxes all = gateway.services.outboxes();
+    Outbox outbox = all.open("a", StreamIds.SEQ, Instant.MAX, any -> {});
+    Payload batch = Payload.of("match", JsonWriter.object("pad", "x".repeat(70_000)));
+    for (int seq = 1; seq <= 100; seq++) {
+      all.offer(outbox, Message.at(seq, batch));
+    }
+    SlowWire wire = new SlowWire();
+
+    outbox.start(wire);
+    gateway.close();
+
+    assertThat(wire.sent).hasValue(100);
+    assertThat(wire.ended).isCompletedWithValue(Ending.SHUTDOWN);
+    assertThat(undelivered).hasValue(0);
+  }
+
+  private static final class SlowWire implements Wire {
+    final AtomicLong sent = new AtomicLong();
+    final CompletableFuture<Ending> ended = new CompletableFuture<>();
+
+    @Override
+    public void send(List<Message> messages, StreamIds ids, Callback done) {
+      sent.addAndGet(messages.size());
+      CompletableFuture.delayedExecutor(
+              PATIENCE.toMillis() / 75, TimeUnit.MILLISECONDS, Runnable::run)
+          .execute(done::succeeded);
+    }
+
+    @Override
+    public void heartbeat(Callback done) {
+      done.succeeded();
+    }
+
+    @Override
+    public boolean isAnswered() {
+      return false;
+    }
+
+    @Override
+    public void end(Ending ending, Message last, Callback done) {
+      ended.complete(ending);
+      done.succeeded();
+    }
+
+    @Override
+    public void abort() {}
   }
 
   @Test
