@@ -63,7 +63,9 @@ final class Publisher {
     try {
       long patience = PATIENCE.toNanos();
       while (accepted < events.size()) {
-        if (!services.isBehind().getAsBoolean() && port.tryPublish(events.get(accepted))) {
+        // A pause comes between batches, so that it leaves none half done.
+        if ((accepted > 0 || !services.isBehind().getAsBoolean())
+            && port.tryPublish(events.get(accepted))) {
           accepted++;
           if (gaveUp) {
             gaveUp = false;

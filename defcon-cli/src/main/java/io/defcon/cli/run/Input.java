@@ -84,7 +84,7 @@ final class Input {
    * Reads to the end, or until the run stops. With {@code forEver}, a named pipe has no end: it
    * stays open between two writers, since closing it could lose what the second has sent.
    */
-  void feed(Port port, EventReader events, BooleanSupplier trailBehind, boolean forEver) {
+  void feed(Port port, EventReader events, BooleanSupplier mustWait, boolean forEver) {
     if (!live) {
       Border.makePatient(port);
     }
@@ -94,7 +94,7 @@ final class Input {
         LineReader reader = new LineReader(place.file(), in, () -> live && ending.isStopped());
         lines = reader;
         boolean waitsForWriters = forEver && live && file != null;
-        while (publishAll(reader, port, events, trailBehind) && waitsForWriters) {
+        while (publishAll(reader, port, events, mustWait) && waitsForWriters) {
           LockSupport.parkNanos(WRITER_POLL_NANOS);
           reader.resume();
         }
@@ -114,7 +114,7 @@ final class Input {
 
   /** False if the run has stopped. */
   private boolean publishAll(
-      LineReader reader, Port port, EventReader events, BooleanSupplier trailBehind)
+      LineReader reader, Port port, EventReader events, BooleanSupplier mustWait)
       throws IOException {
     while (live || !ending.isStopped()) {
       try {
@@ -122,7 +122,7 @@ final class Input {
         if (line == null) {
           break;
         } else if (!line.isBlank()
-            && publish(port, events.read(line, reader.place(), port.createEvent()), trailBehind)) {
+            && publish(port, events.read(line, reader.place(), port.createEvent()), mustWait)) {
           lastLine = reader.place().line();
           published.incrementAndGet();
         }
@@ -137,8 +137,8 @@ final class Input {
   }
 
   /** False if the run has stopped, and the line is still in its file. */
-  private boolean publish(Port port, Event event, BooleanSupplier trailBehind) {
-    while (trailBehind.getAsBoolean() || !port.tryPublish(event)) {
+  private boolean publish(Port port, Event event, BooleanSupplier mustWait) {
+    while (mustWait.getAsBoolean() || !port.tryPublish(event)) {
       if (ending.isStopped()) {
         if (live) {
           Border.force(port, event);

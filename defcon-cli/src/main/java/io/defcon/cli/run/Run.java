@@ -39,6 +39,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** One run of a deployment, from loading its jars to the last line written. */
@@ -76,6 +77,7 @@ public final class Run {
   private final Map<String, Port> ports = new HashMap<>();
   private final Map<String, AtomicLong> matched = new LinkedHashMap<>();
   private final List<Input> inputs = new ArrayList<>();
+  private volatile BooleanSupplier workersBehind = () -> false;
 
   /** Opens nothing yet. Call it on the thread that is to {@link #execute} it. */
   public Run(Deployment deployment, Console console, Streams streams) {
@@ -129,7 +131,7 @@ public final class Run {
     try (Defcon defcon = build();
         Snapshots snapshots = new Snapshots()) {
       rescue.standBy(defcon, ending::stop);
-      Border.of(defcon).keepBacklogsShort();
+      workersBehind = Border.of(defcon).keepBacklogsShort();
       Tags tags = stage.furnish(defcon, identities);
       EventWriter writer = new EventWriter(tags.byName);
       deployment.ports().forEach(port -> open(defcon, port, tags.label(port.label()), writer));
@@ -184,8 +186,9 @@ public final class Run {
     }
   }
 
+  /** Whether every input must wait. */
   private boolean isBehind() {
-    return outputs.values().stream().anyMatch(Output::isBehind);
+    return workersBehind.getAsBoolean() || outputs.values().stream().anyMatch(Output::isBehind);
   }
 
   private Defcon build() {

@@ -143,9 +143,13 @@ public final class Border {
     PortGroup.force(port, event);
   }
 
-  /** Has inputs wait once they are a few seconds ahead, so that closing is quick. */
-  public void keepBacklogsShort() {
+  /**
+   * Keeps what is accepted to a few seconds of work, so that closing is quick. Files wait for their
+   * receivers from now on. Every input is to wait while the result holds.
+   */
+  public BooleanSupplier keepBacklogsShort() {
     dispatcher.keepBacklogsShort();
+    return dispatcher::isFarBehind;
   }
 
   /** Waits as closing does until all is delivered, but ends nothing. False if it gave up. */

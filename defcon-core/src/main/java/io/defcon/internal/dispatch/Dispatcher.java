@@ -311,11 +311,11 @@ public final class Dispatcher {
 
   private boolean isHeld(Tenant input) {
     return backPressure.holds(input)
-        || (input.patient && isFull(Math.min(softBacklog, PATIENT_AHEAD)))
-        || (keepsShort && isFarBehind());
+        || (input.patient && isFull(Math.min(softBacklog, PATIENT_AHEAD)));
   }
 
-  private boolean isFarBehind() {
+  /** Whether some worker has more input waiting than it takes in a few seconds. Ask it often. */
+  public boolean isFarBehind() {
     for (Intake intake : intakes) {
       if (intake.isFarBehind()) {
         return true;
@@ -324,7 +324,7 @@ public final class Dispatcher {
     return false;
   }
 
-  /** Has inputs wait once they are a few seconds ahead, so that closing is quick. */
+  /** Has files wait once they are a few seconds ahead of a receiver that they feed. */
   public void keepBacklogsShort() {
     keepsShort = true;
   }

@@ -53,7 +53,7 @@ final class FairShare implements Supervisor {
 
   @Override
   @SuppressWarnings("NonAtomicVolatileUpdate") // Only the watchdog writes.
-  public void sampled(Slot slot, @Nullable UsageAccount payer, long nanos) {
+  public void sampled(Slot slot, @Nullable UsageAccount payer, long nanos, long ownNanos) {
     long taken = worker.intake().inbox.taken();
     boolean brisk = (taken - inputs) * BRISK_NANOS_PER_INPUT > nanos;
     inputs = taken;
@@ -64,7 +64,7 @@ final class FairShare implements Supervisor {
     if (payer instanceof Tenant tenant) {
       tenant.busyNanos += nanos;
       if (!brisk && worker.canShed() && tenant.members() != null) {
-        charge(tenant, slot, nanos);
+        charge(tenant, slot, ownNanos);
       }
     }
   }

@@ -10,6 +10,9 @@ public interface Supervisor {
   /** Whether its input has been slow for a while, so that work which can wait may be done now. */
   boolean hasLeisure();
 
-  /** Takes one sample: whom the thread was working for, and for how long that stands. */
-  void sampled(Slot slot, @Nullable UsageAccount payer, long nanos);
+  /**
+   * Takes one sample: whom the thread was working for, how long that stands for, and how much of
+   * that time it ran or chose to wait.
+   */
+  void sampled(Slot slot, @Nullable UsageAccount payer, long nanos, long ownNanos);
 }

@@ -22,8 +22,11 @@ final class UsageSampler {
     bytes = now.bytes() - slot.announcedBytes;
   }
 
-  /** Time that is nobody's is the runtime's own. Allocation waits for the next payer. */
-  void sample(Usage now, @Nullable UsageAccount payer) {
+  /**
+   * Gives the processor time since the last sample. Time that is nobody's is the runtime's own.
+   * Allocation waits for the next payer.
+   */
+  long sample(Usage now, @Nullable UsageAccount payer) {
     long nanos = Math.max(0, now.cpuNanos() - cpuNanos);
     cpuNanos += nanos;
     if (payer != null) {
@@ -33,5 +36,6 @@ final class UsageSampler {
         payer.charge(nanos, more);
       }
     }
+    return nanos;
   }
 }

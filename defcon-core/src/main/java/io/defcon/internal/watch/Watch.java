@@ -67,11 +67,14 @@ final class Watch {
 
   private void account(@Nullable UsageAccount payer, Usage used, long period, long heapBytes) {
     sampler = sampler == null ? new UsageSampler(slot) : sampler;
-    sampler.sample(used, payer);
+    long ran = sampler.sample(used, payer);
     Supervisor supervisor = slot.supervisor;
     if (supervisor != null) {
-      // A long period is a pause of the whole JVM, which is nobody's doing.
-      supervisor.sampled(slot, payer, Math.min(period, 2 * Watchdog.PERIOD_NANOS));
+      // A long period is a pause of the whole JVM, which is nobody's doing. Nor is the time in
+      // which the thread was ready, and the system ran others.
+      long nanos = Math.min(period, 2 * Watchdog.PERIOD_NANOS);
+      boolean waited = payer != null && ran < nanos / 2 && Usage.isWaiting(slot.thread);
+      supervisor.sampled(slot, payer, nanos, waited ? nanos : Math.min(ran, nanos));
     }
     if (payer != null) {
       payer.sampled(heapBytes, supervisor == null || supervisor.hasLeisure());
