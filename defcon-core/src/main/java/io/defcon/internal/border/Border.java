@@ -3,6 +3,7 @@ package io.defcon.internal.border;
 import io.defcon.Event;
 import io.defcon.Filter;
 import io.defcon.Limit;
+import io.defcon.Limits;
 import io.defcon.Part;
 import io.defcon.Subscription;
 import io.defcon.host.Defcon;
@@ -168,6 +169,11 @@ public final class Border {
    */
   public boolean awaitRoom(BooleanSupplier also, Duration timeout) {
     return await(() -> !dispatcher.mustWait(imports) && also.getAsBoolean(), timeout);
+  }
+
+  /** The runtime's limits. */
+  public Limits limits() {
+    return dispatcher.quota().limits();
   }
 
   /** Whether the runtime takes no more input. */
