@@ -33,7 +33,7 @@
     <asm.version>9.11.1</asm.version>
     <aspectj.version>1.9.27</aspectj.version>
     <kafka.version>4.4.0</kafka.version>
-    <micrometer.version>1.15.5</micrometer.version>
+    <micrometer.version>1.15.12</micrometer.version>
     <jmh.version>1.37</jmh.version>
     <kotlin.version>2.4.21</kotlin.version>
     <!-- The last releases of these three that run on JDK 17. -->
@@ -94,7 +94,7 @@
       <dependency>
         <groupId>com.fasterxml.jackson</groupId>
         <artifactId>jackson-bom</artifactId>
-        <version>2.22.1</version>
+        <version>2.22.4</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>
