@@ -26,10 +26,12 @@ public final class LocalBroker implements AutoCloseable {
 
   private final KafkaRaftServer server;
   private final int port;
+  private final String controller;
 
-  private LocalBroker(KafkaRaftServer server, int port) {
+  private LocalBroker(KafkaRaftServer server, int port, String controller) {
     this.server = server;
     this.port = port;
+    this.controller = controller;
   }
 
   /** Starts one that keeps its records in the folder, on that port or, for 0, any that is free. */
@@ -50,10 +52,29 @@ public final class LocalBroker implements AutoCloseable {
     }
     Properties settings = settings(folder, HOST + ":" + clients, HOST + ":" + controller);
     settings.putAll(more);
+    return start(folder, settings, clients, HOST + ":" + controller);
+  }
+
+  /** Starts a further broker of this one's cluster, with an id above 1. Close it before this. */
+  public LocalBroker join(Path folder, int id, Map<String, String> more) throws IOException {
+    int clients;
+    try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getAllByName(HOST)[0])) {
+      clients = free.getLocalPort();
+    }
+    Properties settings = settings(folder, HOST + ":" + clients, controller);
+    settings.put("process.roles", "broker");
+    settings.put("node.id", String.valueOf(id));
+    settings.put("listeners", "CLIENTS://" + HOST + ":" + clients);
+    settings.putAll(more);
+    return start(folder, settings, clients, controller);
+  }
+
+  private static LocalBroker start(Path folder, Properties settings, int clients, String controller)
+      throws IOException {
     format(Files.createDirectories(folder), settings);
     KafkaRaftServer server = new KafkaRaftServer(KafkaConfig.fromProps(settings), Time.SYSTEM);
     server.startup();
-    return new LocalBroker(server, clients);
+    return new LocalBroker(server, clients, controller);
   }
 
   private static Properties settings(Path folder, String clients, String controller) {

@@ -132,6 +132,8 @@ class NodeTest extends CommandRuns {
         "key: a.key | key: a.key, tags: {reed: b} | 'red'",
         "key: a.key | key: a.key, buffer: 0 | a number of events",
         "key: a.key | key: a.key, lifetime: 1ms | from a second",
+        "key: a.key | key: a.key, set-aside-mib: 0 | a number of MiB",
+        "key: a.key | key: a.key, grace: 9999d | to ten years",
         "bootstrap.servers | client.id | bootstrap.servers",
         "bootstrap.servers | acks: 1, bootstrap.servers | Leave it out",
         "bootstrap.servers | security.protocol: TSL, bootstrap.servers | security.protocol"

@@ -1,17 +1,24 @@
 package io.defcon.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.defcon.broker.LocalBroker;
+import io.defcon.remote.trust.Address;
+import io.defcon.remote.trust.Credential;
+import io.defcon.remote.trust.NodeKey;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.PipedInputStream;
 import java.io.PipedOutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Predicate;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -71,6 +78,47 @@ class SecuredBrokerTest extends CommandRuns {
   }
 
   @Test
+  void whatIsSetAsideFailsTheRunAndComesOnceTheSenderIsListed() throws Exception {
+    String line = "{\"text\":\"" + "x".repeat(530_000) + "€\"}";
+    Outcome sent = withInput(line + "\n", "run", node("a", "b", "password=\"sesame\";"));
+    assertThat(sent.exitCode()).as(sent.err()).isZero();
+    defcon("keygen", folder.resolve("b"), "--renew", "--topic=renamed");
+    defcon("keygen", folder.resolve("c"));
+
+    Outcome early = runUntil(node("b", "c", "password=\"sesame\";"), "are set aside");
+    assertThat(early.exitCode()).isNotZero();
+    assertThat(early.err()).contains("not among the peers", "1 records are still set aside");
+    assertThat(early.out()).isEmpty();
+
+    Outcome late = runUntil(node("b", "a", "password=\"sesame\";"), "\"}");
+    assertThat(late.exitCode()).as(late.err()).isZero();
+    assertThat(late.out().lines()).containsExactly(line);
+  }
+
+  @Test
+  void anAddressThatIsRenewedIsTakenWithoutARestart() throws Exception {
+    NodeKey key = Credential.read(folder.resolve("a.key"), NodeKey.class);
+    String topic = Credential.read(folder.resolve("a.address"), Address.class).topic();
+    key.address(topic, Instant.EPOCH).write(folder.resolve("a.address"));
+    withInput("{\"n\":1}\n", "run", node("a", "b", "password=\"sesame\";"));
+    AtomicBoolean renewed = new AtomicBoolean();
+
+    Outcome outcome =
+        runUntil(
+            node("b", "a", "password=\"sesame\";"),
+            printed -> {
+              if (printed.contains("are set aside") && !renewed.getAndSet(true)) {
+                defcon("keygen", folder.resolve("a"), "--renew");
+              }
+              return printed.contains("\"n\"");
+            });
+
+    assertThat(outcome.exitCode()).as(outcome.err()).isZero();
+    assertThat(outcome.err()).contains("has expired", "renewed");
+    assertThat(outcome.out().lines()).containsExactly("{\"n\":1}");
+  }
+
+  @Test
   void aWrongPasswordIsReportedAndNotShown() throws Exception {
     Outcome outcome = runUntil(node("a", "b", "password=\"barley\";"), "outage");
 
@@ -121,6 +169,10 @@ class SecuredBrokerTest extends CommandRuns {
 
   /** Keeps the run's input open until it has printed something. */
   private static Outcome runUntil(Path file, String awaited) throws Exception {
+    return runUntil(file, printed -> printed.contains(awaited));
+  }
+
+  private static Outcome runUntil(Path file, Predicate<String> awaited) throws Exception {
     ByteArrayOutputStream out = new ByteArrayOutputStream();
     ByteArrayOutputStream err = new ByteArrayOutputStream();
     CompletableFuture<Integer> run;
@@ -128,10 +180,10 @@ class SecuredBrokerTest extends CommandRuns {
       PipedInputStream in = new PipedInputStream(holdOpen);
       run = CompletableFuture.supplyAsync(() -> Main.run(in, out, err, "run", file.toString()));
       long deadline = System.nanoTime() + 60_000_000_000L;
-      while (!(out + "" + err).contains(awaited) && !run.isDone() && System.nanoTime() < deadline) {
+      while (!awaited.test(out + "" + err) && !run.isDone() && System.nanoTime() < deadline) {
         LockSupport.parkNanos(1_000_000);
       }
     }
-    return new Outcome(run.get(), out.toString(), err.toString());
+    return new Outcome(run.get(), out.toString(UTF_8), err.toString(UTF_8));
   }
 }

@@ -23,19 +23,23 @@ import org.jspecify.annotations.Nullable;
 /**
  * The file's {@code node} section, with its certificates read. The key has not been opened.
  *
+ * @param formerAddresses its own from before its topic was renamed, oldest first
  * @param tags the global name of each declared tag
+ * @param renewable the peers' addresses and the delegations, by their files
  * @param files the certificates' files
  */
 public record NodeEntry(
     Place place,
     Placed<Path> key,
     Placed<Address> address,
+    List<Placed<Address>> formerAddresses,
     Path state,
     Map<String, Placed<String>> kafka,
     List<PeerEntry> peers,
     Map<String, TagName> tags,
     List<Placed<Delegation>> delegations,
     Tuning tuning,
+    Map<Path, Credential> renewable,
     List<Path> files) {
 
   /**
@@ -47,7 +51,11 @@ public record NodeEntry(
 
   /** Each is null for the default. */
   public record Tuning(
-      @Nullable Integer buffer, @Nullable Integer remember, @Nullable Placed<Duration> lifetime) {}
+      @Nullable Integer buffer,
+      @Nullable Integer remember,
+      @Nullable Placed<Duration> lifetime,
+      @Nullable Placed<Duration> grace,
+      @Nullable Integer setAsideMib) {}
 
   /** Another node. */
   public record PeerEntry(

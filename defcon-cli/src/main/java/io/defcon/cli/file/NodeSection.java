@@ -13,7 +13,10 @@ import io.defcon.remote.trust.Credential;
 import io.defcon.remote.trust.Delegation;
 import io.defcon.remote.trust.NodeId;
 import io.defcon.remote.trust.TagName;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -22,16 +25,19 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Reads the {@code node} section of a deployment file. */
 public final class NodeSection {
   private static final int MAX_EVENTS = 1_000_000;
+  private static final int MAX_MIB = 1 << 20;
   private static final Pattern STORE =
       Pattern.compile("(\\w+\\.)?ssl\\.(key|trust)store\\.location");
 
   private final Values values;
   private final Function<Node.Entry, String> partyName;
   private final List<Path> files = new ArrayList<>();
+  private final Map<Path, Credential> renewable = new LinkedHashMap<>();
 
   NodeSection(Values values, Function<Node.Entry, String> partyName) {
     this.values = values;
@@ -57,7 +63,9 @@ public final class NodeSection {
             "delegations",
             "buffer",
             "remember",
-            "lifetime");
+            "lifetime",
+            "grace",
+            "set-aside-mib");
     Node keyNode = node.require("key");
     Path key = values.path(keyNode);
     Optional<Node> named = node.find("address");
@@ -72,20 +80,48 @@ public final class NodeSection {
         whole.place(),
         new Placed<>(keyNode.place(), key),
         own,
+        former(keyNode, key),
         node.find("state").map(values::path).orElse(beside(key, ".state")),
         kafka(node.require("kafka")),
         peers,
         tags(node.get("tags"), own.value().node(), peers),
         node.setting("delegations").items().stream()
-            .map(item -> certificate(item, values.path(item), Delegation.class))
+            .map(item -> renewable(item, Delegation.class))
             .toList(),
         new NodeEntry.Tuning(
             node.find("buffer").map(NodeSection::events).orElse(null),
             node.find("remember").map(NodeSection::events).orElse(null),
-            node.find("lifetime")
-                .map(time -> new Placed<>(time.place(), Values.time(time)))
+            node.find("lifetime").map(NodeSection::time).orElse(null),
+            node.find("grace").map(NodeSection::time).orElse(null),
+            node.find("set-aside-mib")
+                .map(size -> size.count("a number of MiB", 1, MAX_MIB))
                 .orElse(null)),
+        renewable,
         files);
+  }
+
+  /** The folder where {@code keygen} keeps a key's addresses whose topic it has renamed. */
+  public static Path formerAddresses(Path key) {
+    return beside(key, ".former");
+  }
+
+  private List<Placed<Address>> former(Node keyNode, Path key) {
+    Path folder = formerAddresses(key);
+    if (!Files.isDirectory(folder)) {
+      return List.of();
+    }
+    try (Stream<Path> all = Files.list(folder)) {
+      return all.filter(file -> file.toString().endsWith(".address"))
+          .sorted()
+          .map(file -> certificate(keyNode, file, Address.class))
+          .toList();
+    } catch (IOException e) {
+      throw keyNode.place().mistake(folder + ": " + Words.trouble(e));
+    }
+  }
+
+  private static Placed<Duration> time(Node node) {
+    return new Placed<>(node.place(), Values.time(node));
   }
 
   private static int events(Node node) {
@@ -95,6 +131,12 @@ public final class NodeSection {
   private <T extends Credential> Placed<T> certificate(Node node, Path file, Class<T> type) {
     files.add(file);
     return new Placed<>(node.place(), NodeEntry.read(node.place(), file, type));
+  }
+
+  private <T extends Credential> Placed<T> renewable(Node node, Class<T> type) {
+    Placed<T> found = certificate(node, values.path(node), type);
+    renewable.put(values.path(node), found.value());
+    return found;
   }
 
   /** As text, which Kafka parses. A list is joined with commas. */
@@ -125,7 +167,7 @@ public final class NodeSection {
     Node address = peer.require("address");
     return new PeerEntry(
         name,
-        certificate(address, values.path(address), Address.class),
+        renewable(address, Address.class),
         peer.setting("export").items().stream().map(NodeSection::filter).toList(),
         peer.setting("permit").items().stream().map(this::permit).toList(),
         peer.setting("invoke").entries("units by name").stream().map(this::invoked).toList());

@@ -23,7 +23,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
@@ -34,15 +33,12 @@ import org.apache.kafka.clients.producer.ProducerConfig;
 
 /** A run's part as a node among others. */
 final class Membership implements AutoCloseable {
-  /** After these, some event is not where it should be. */
-  private static final Set<Incident.Kind> FAILURES =
-      EnumSet.of(Incident.Kind.LOST, Incident.Kind.MISSING, Incident.Kind.STORAGE);
-
   private final NodeEntry entry;
   private final Console console;
   private final Reports reports;
   private final Tags tags;
   private final Node node;
+  private final Renewals renewals;
   private final List<CompletableFuture<Void>> answers = new ArrayList<>();
 
   /** Begins to export. The outputs must all have been opened. */
@@ -72,6 +68,9 @@ final class Membership implements AutoCloseable {
     entry.peers().forEach(peer -> add(builder, peer, sandbox));
     entry.delegations().forEach(delegation -> add(builder, delegation));
     warnIfExpired(entry.address().place(), entry.address().value().expiry());
+    entry
+        .formerAddresses()
+        .forEach(old -> old.place().checked(() -> builder.formerAddress(old.value())));
     tune(builder, entry.tuning());
     try {
       node = builder.build(defcon);
@@ -81,6 +80,7 @@ final class Membership implements AutoCloseable {
       throw Place.of(e instanceof FileSystemException named ? named.getFile() : entry.state())
           .mistake(Words.trouble(e));
     }
+    renewals = new Renewals(entry, node, console);
   }
 
   private static void tune(NodeBuilder builder, NodeEntry.Tuning tuning) {
@@ -94,6 +94,13 @@ final class Membership implements AutoCloseable {
     if (lifetime != null) {
       lifetime.place().checked(() -> builder.lifetime(lifetime.value()));
     }
+    Placed<Duration> grace = tuning.grace();
+    if (grace != null) {
+      grace.place().checked(() -> builder.grace(grace.value()));
+    }
+    if (tuning.setAsideMib() != null) {
+      builder.setAsideMib(tuning.setAsideMib());
+    }
   }
 
   /** Kafka ignores a setting that it does not know, and one of a plug-in's is no mistake. */
@@ -102,6 +109,9 @@ final class Membership implements AutoCloseable {
     Set<String> known = new HashSet<>(ProducerConfig.configNames());
     known.addAll(ConsumerConfig.configNames());
     String bare = name.replaceFirst("^(producer|consumer)\\.", "");
+    if (bare.equals("compression.type") && !value.value().equals("none")) {
+      warn(value.place(), "it has no effect, since encrypted records do not shrink; leave it out");
+    }
     String nearest = Words.suggest(bare, known);
     if (!known.contains(bare) && nearest.endsWith("?")) {
       warn(value.place(), "Kafka has no setting " + Words.quote(bare) + "; " + nearest);
@@ -147,10 +157,13 @@ final class Membership implements AutoCloseable {
   }
 
   private void tell(Incident incident) {
-    if (FAILURES.contains(incident.kind())) {
+    if (incident.kind() == Incident.Kind.STORAGE) {
       reports.markFailed();
     }
-    console.message(incident.kind().name().toLowerCase(Locale.ROOT), "node", incident.message());
+    console.message(
+        incident.kind().name().toLowerCase(Locale.ROOT).replace('_', '-'),
+        "node",
+        incident.message());
   }
 
   /** Asks for the file's invocations, and begins to read. The units have been deployed. */
@@ -182,13 +195,41 @@ final class Membership implements AutoCloseable {
 
   @Override
   public void close() {
+    renewals.close();
     node.close();
     answers.forEach(CompletableFuture::join);
+    reportLoss();
     console.message(
-        List.of("node: exported " + node.exported() + ", imported " + node.imported()),
+        List.of(
+            "node: exported "
+                + node.exported()
+                + ", imported "
+                + node.imported()
+                + (node.lost() == 0 ? "" : ", lost " + node.lost())
+                + (node.setAside() == 0 ? "" : ", set aside " + node.setAside())),
         Console.document()
             .put("kind", "node")
             .put("exported", node.exported())
-            .put("imported", node.imported()));
+            .put("imported", node.imported())
+            .put("lost", node.lost())
+            .put("setAside", node.setAside()));
+  }
+
+  /** The one place where what the node has not delivered decides how the run ends. */
+  private void reportLoss() {
+    if (node.lost() > 0 || node.count(Incident.Kind.LOST) > 0) {
+      reports.fail(
+          entry.place().mistake(node.lost() + " events were lost between nodes; see why above"));
+    }
+    if (node.setAside() > 0) {
+      reports.fail(
+          entry
+              .place()
+              .mistake(
+                  node.setAside()
+                      + " records are still set aside; cure the cause above and run again, or give"
+                      + " them up by deleting their file in "
+                      + entry.state().resolve("aside")));
+    }
   }
 }

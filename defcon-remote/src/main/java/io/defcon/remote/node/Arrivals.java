@@ -33,7 +33,7 @@ final class Arrivals {
     Crossing crossing;
     int parts = last.added().size();
     if (!last.released()) {
-      Step published = believe(sender, state, last, Map.of(), rules);
+      Step published = believe(state, last, Map.of(), rules);
       if (published.isEmpty()) {
         return;
       }
@@ -44,11 +44,11 @@ final class Arrivals {
       crossing = known != null ? known : rebuild(sender, state, rules);
       Map<Integer, Part> live = Step.live(crossing.steps());
       parts += live.size();
-      Step news = believe(sender, state, last, live, rules);
+      Step news = believe(state, last, live, rules);
       if (news.isEmpty()) {
         return;
       } else if (!Crossing.fits(crossing.steps(), news)) {
-        report(Incident.Kind.LOST, "An event of " + sender + " has too many parts or states.");
+        common.incidents().lose(1, "An event of " + sender + " has too many parts or states.");
         return;
       }
       crossing.append(news); // First, or the exporter would send its parts back.
@@ -84,13 +84,13 @@ final class Arrivals {
     ImportRules rules = state.home() ? strict.unreported() : strict;
     Step published = Step.NOTHING;
     if (!past.isEmpty() && !past.get(0).released()) {
-      published = believe(sender, state, past.get(0), Map.of(), rules);
+      published = believe(state, past.get(0), Map.of(), rules);
       past = past.subList(1, past.size());
     }
     Crossing crossing = begin(sender, state, published);
     Map<Integer, Part> live = Step.live(crossing.steps());
     for (Item.ClaimedStep claimed : past) {
-      Step step = believe(sender, state, claimed, live, rules);
+      Step step = believe(state, claimed, live, rules);
       crossing.append(step);
       entrances.get(sender.index).recall(crossing.event, deleted(step, live), step.added());
       step.applyTo(live);
@@ -100,11 +100,7 @@ final class Arrivals {
   }
 
   private Step believe(
-      Peer sender,
-      Item.State state,
-      Item.ClaimedStep claimed,
-      Map<Integer, Part> live,
-      ImportRules rules) {
+      Item.State state, Item.ClaimedStep claimed, Map<Integer, Part> live, ImportRules rules) {
     List<Integer> deleted =
         claimed.deleted().isEmpty()
             ? List.of()
@@ -120,15 +116,7 @@ final class Arrivals {
     int[] numbers = new int[claimed.added().size()];
     for (Item.ClaimedPart part : claimed.added()) {
       Object value = part.value();
-      if (value == null) {
-        report(
-            Incident.Kind.LOST,
-            "The part '"
-                + part.name()
-                + "' from "
-                + sender
-                + " was left out, as its value cannot be made here. Share the same types on both.");
-      } else {
+      if (value != null) { // Else it is set aside.
         numbers[added.size()] = part.number();
         added.add(rules.admit(part.name(), part.label(), value, part.privileges()));
       }

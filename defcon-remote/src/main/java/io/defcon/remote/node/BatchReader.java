@@ -1,9 +1,13 @@
 package io.defcon.remote.node;
 
+import static java.util.Objects.requireNonNull;
+
 import io.defcon.Label;
+import io.defcon.Limit;
 import io.defcon.Privilege;
 import io.defcon.Tag;
 import io.defcon.internal.border.Terms;
+import io.defcon.internal.site.Access;
 import io.defcon.remote.internal.bytes.In;
 import io.defcon.remote.internal.crypto.Keys;
 import io.defcon.remote.internal.wire.ValueCodec;
@@ -125,9 +129,12 @@ final class BatchReader {
     List<Map.Entry<Tag, Privilege>> grants = privileges();
     Map<String, Object> config = new HashMap<>();
     boolean whole = true;
+    long room = (long) common.border().limits().count(Limit.VALUE_MIB) << 20;
     for (Map.Entry<String, @Nullable Object> setting : in.list(this::setting)) {
       Object value = setting.getValue();
       whole &= value != null && config.put(setting.getKey(), value) == null;
+      room -= whole ? Access.bytes(requireNonNull(value)) : 0;
+      whole &= room >= 0;
     }
     return whole ? new Terms(className, input, output, declassified, grants, config) : null;
   }
@@ -145,7 +152,7 @@ final class BatchReader {
     int start = in.skipBlock();
     try {
       return values.read(start, in.position());
-    } catch (IOException e) {
+    } catch (IOException | LinkageError e) {
       return null;
     }
   }

@@ -21,7 +21,7 @@ import java.util.function.Consumer;
 final class BatchWriter {
   private final Common common;
   private final Peer peer;
-  private final int maxBytes;
+
   private final ValueCodec.Writer codec = new ValueCodec.Writer();
   private final TagNumbers references;
   private final Table<Delegation> proofs = new Table<>((one, out) -> out.block(one.toBytes()));
@@ -31,10 +31,12 @@ final class BatchWriter {
   private final List<Table<?>> tables = List.of(proofs, tags, labels, names);
   private final Out items = new Out();
 
-  BatchWriter(Common common, Peer peer, int maxBytes) {
+  /** Of the contents, with the item that is being added. */
+  private int maxBytes = Pieces.MAX_BYTES;
+
+  BatchWriter(Common common, Peer peer) {
     this.common = common;
     this.peer = peer;
-    this.maxBytes = maxBytes;
     this.references = new TagNumbers(common.shared(), tags::numberOf, List.<Tag>of()::get);
   }
 
@@ -47,18 +49,20 @@ final class BatchWriter {
   }
 
   /**
-   * Adds an item. False, with nothing added, if it is too large or has a type that is not shared.
+   * Adds an item. False, with nothing added, if the contents would be over that many bytes, or it
+   * has a type that is not shared.
    */
-  boolean tryAdd(Consumer<BatchWriter> item) {
-    return attempt(item, true);
+  boolean tryAdd(Consumer<BatchWriter> item, int room) {
+    return attempt(item, room, true);
   }
 
-  /** Whether a part would go into this batch. */
+  /** Whether a part would go into this batch, were it cut into pieces. */
   boolean canCarry(Part part) {
-    return attempt(any -> part(0, part), false);
+    return attempt(any -> part(0, part), Pieces.MAX_BYTES, false);
   }
 
-  private boolean attempt(Consumer<BatchWriter> item, boolean keep) {
+  private boolean attempt(Consumer<BatchWriter> item, int room, boolean keep) {
+    maxBytes = room;
     int start = items.size();
     boolean fits = false;
     try {

@@ -65,7 +65,7 @@ final class Checkpoints {
         savedChanges = changes;
       }
       if (!position.equals(saved)) {
-        folder.save(position);
+        folder.save(position, saved);
         saved = position;
       }
     } catch (IOException e) {

@@ -30,7 +30,17 @@ final class Delegator implements Gate {
   void add(Delegation delegation) {
     common.trust().add(delegation, TrustStore.HOST);
     for (Peer peer : common.peers()) {
-      if (delegation.issuer().equals(common.self()) && delegation.subject().equals(peer.id)) {
+      if (!delegation.issuer().equals(common.self()) || !delegation.subject().equals(peer.id)) {
+        continue;
+      } else if (peer.hasExpired(common.clock().millis())) {
+        common
+            .incidents()
+            .report(
+                Incident.Kind.EXPIRED,
+                "The address of "
+                    + peer
+                    + " has expired. It gets its delegations once you have a new one.");
+      } else {
         exporter.post(peer, link -> announce(link, delegation));
       }
     }

@@ -1,115 +1,80 @@
 package io.defcon.remote.node;
 
-import io.defcon.remote.internal.bytes.In;
 import io.defcon.remote.internal.crypto.Header;
 import io.defcon.remote.internal.crypto.Opener;
 import io.defcon.remote.trust.NodeId;
 import java.security.GeneralSecurityException;
-import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Lets a record through only if a peer sealed it for this node, lately, and it has not come before.
- * For one thread.
- */
+/** Opens a record only if the node that it names sealed it for this one. For one thread. */
 final class Doorkeeper {
-  /** A record that has passed. Its contents go on after the expiry. */
-  record Opened(Peer sender, In contents) {}
+  /** A record that is as its sender sealed it. Nothing else is known of it yet. */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
+  record Opened(NodeId sender, Mark mark, byte[] contents) {}
 
-  private record Known(Peer peer, Opener opener) {}
+  /** A record is of no use, and never will be. */
+  static final class WorthlessException extends IllegalArgumentException {
+    private static final long serialVersionUID = 1L;
+    final Incident.Kind kind;
+
+    WorthlessException(Incident.Kind kind, String why) {
+      super(why);
+      this.kind = kind;
+    }
+  }
 
   private final Common common;
-  private final Map<NodeId, Known> senders = new HashMap<>();
-  private final Map<NodeId, Position.Mark> marks;
+  private final Map<NodeId, Peer> peers = new HashMap<>();
+  private final Map<NodeId, Opener> openers = new HashMap<>();
 
-  Doorkeeper(Common common, Map<NodeId, Position.Mark> marks) {
+  /** Besides the peers, only the last stranger keeps its opener. */
+  private @Nullable NodeId stranger;
+
+  Doorkeeper(Common common) {
     this.common = common;
-    this.marks = new HashMap<>(marks);
-    for (Peer peer : common.peers()) {
-      senders.put(peer.id, new Known(peer, new Opener(common.keys(), peer.id.toBytes())));
+    common.peers().forEach(peer -> peers.put(peer.id, peer));
+  }
+
+  @Nullable Peer peer(NodeId sender) {
+    return peers.get(sender);
+  }
+
+  /** Why nothing of a sender's is to be delivered now, if that is so. */
+  @Nullable Obstacle barTo(NodeId sender) {
+    Peer peer = peers.get(sender);
+    if (peer == null) {
+      return Obstacle.STRANGER;
     }
+    return peer.hasExpired(common.clock().millis()) ? Obstacle.EXPIRED_ADDRESS : null;
   }
 
-  Map<NodeId, Position.Mark> marks() {
-    return Map.copyOf(marks);
+  /** As the host knows it. */
+  String describe(NodeId sender) {
+    return String.valueOf(peers.containsKey(sender) ? peers.get(sender) : sender);
   }
 
-  /**
-   * Null, with a report, if the record is to be dropped.
-   *
-   * @throws IllegalArgumentException if it is malformed
-   */
-  @Nullable Opened open(long offset, byte[] record) {
+  /** Throws {@link IllegalArgumentException} if the record is malformed or worthless. */
+  Opened open(byte[] record) {
     Header header = Header.of(record);
-    Known sender = senders.get(NodeId.of(header.sender()));
     if (!NodeId.of(header.recipient()).equals(common.self())) {
-      return drop(
-          Incident.Kind.MISADDRESSED, offset, "it is for another node. Give each its topic");
-    } else if (sender == null) {
-      return drop(
-          Incident.Kind.MISADDRESSED,
-          offset,
-          "it claims to be from " + NodeId.of(header.sender()) + ", which is not among the peers");
+      throw new WorthlessException(
+          Incident.Kind.MISADDRESSED, "it is for another node. Give each its topic");
     }
-    Peer peer = sender.peer;
-    In contents;
+    NodeId sender = NodeId.of(header.sender());
+    if (!openers.containsKey(sender) && !peers.containsKey(sender)) {
+      openers.remove(stranger);
+      stranger = sender;
+    }
+    Opener opener =
+        openers.computeIfAbsent(sender, any -> new Opener(common.keys(), sender.toBytes()));
     try {
-      contents = new In(sender.opener.open(record, header));
+      Mark mark = new Mark(header.epoch(), header.sequence());
+      return new Opened(sender, mark, opener.open(record, header));
     } catch (GeneralSecurityException e) {
-      return drop(Incident.Kind.ALTERED, offset, peer + " did not seal it like that");
+      throw new WorthlessException(
+          Incident.Kind.ALTERED, describe(sender) + " did not seal it like that");
     }
-    Position.Mark last = marks.get(peer.id);
-    if (last != null && header.epoch() < last.epoch()) {
-      return drop(
-          Incident.Kind.REPLAYED,
-          offset,
-          "it is from before the start of "
-              + peer
-              + " at "
-              + Instant.ofEpochMilli(last.epoch())
-              + ". If this goes on, that node has lost its state: restart it after that time, or give it a new key");
-    } else if (!advance(peer, new Position.Mark(header.epoch(), header.sequence()))) {
-      return drop(Incident.Kind.REPLAYED, offset, "it or a later one of " + peer + " came before");
-    }
-    long now = common.clock().millis();
-    if (peer.hasExpired(now)) {
-      return drop(
-          Incident.Kind.EXPIRED, offset, "the address of " + peer + " has expired. Get a new one");
-    } else if (now >= contents.fixed()) {
-      return drop(
-          Incident.Kind.EXPIRED,
-          offset,
-          "it is older than the lifetime that " + peer + " gave it. Check both clocks");
-    }
-    return new Opened(peer, contents);
-  }
-
-  private boolean advance(Peer peer, Position.Mark mark) {
-    Position.Mark last = marks.get(peer.id);
-    if (last != null && !mark.isAfter(last)) {
-      return false;
-    }
-    long due = last != null && last.epoch() == mark.epoch() ? last.sequence() + 1 : 0;
-    if (mark.sequence() > due) {
-      common
-          .incidents()
-          .report(
-              Incident.Kind.MISSING,
-              (mark.sequence() - due)
-                  + " records of "
-                  + peer
-                  + " never came. Kafka has lost, altered or withheld them, or its retention ran out.");
-    }
-    marks.put(peer.id, mark);
-    return true;
-  }
-
-  @Nullable Opened drop(Incident.Kind kind, long offset, String why) {
-    common
-        .incidents()
-        .report(kind, "The record at offset " + offset + " was dropped: " + why + ".");
-    return null;
   }
 }

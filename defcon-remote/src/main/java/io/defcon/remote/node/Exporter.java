@@ -24,6 +24,8 @@ final class Exporter {
 
   private static final Duration IDLE = Duration.ofSeconds(1);
 
+  private static final long COUNTING_SECONDS = 10;
+
   private final Incidents incidents;
   private final Transport.Writer writer;
   private final Outbox outbox;
@@ -59,8 +61,8 @@ final class Exporter {
   /** Any thread. Queues a job that a unit has caused. */
   void offer(Runnable job) {
     if (!outbox.offer(job) && !loop.isStopping()) {
-      incidents.report(
-          Incident.Kind.LOST,
+      incidents.loseUnsent(
+          1,
           Outbox.MAX_REQUESTS
               + " jobs are waiting for Kafka, so a unit's delegation was not sent. Bring Kafka back.");
     }
@@ -88,7 +90,7 @@ final class Exporter {
         outbox.post(
             () -> {
               flushLinks();
-              sent.complete(writer.acknowledged());
+              sent.complete(writer.answered());
             });
     try {
       if (open) {
@@ -104,19 +106,44 @@ final class Exporter {
     }
   }
 
-  /** Ends the thread. {@code flushed} says that all was sent that should have been. */
-  void close(boolean flushed) {
+  /** Flushes until Kafka has answered, or for as long as there is progress within that time. */
+  boolean drain(Duration patience) {
+    for (long before = -1; progress() != before && !Thread.currentThread().isInterrupted(); ) {
+      before = progress();
+      if (flush(patience)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Any thread. Grows as events are written, and as Kafka acknowledges them. */
+  long progress() {
+    return exported.get() + writer.acknowledged();
+  }
+
+  /** Ends the thread, and reports what Kafka has not acknowledged. */
+  void close() {
+    writer.close();
+    // What still waits is judged as ever, so that the count is of what the peers were owed.
+    CompletableFuture<Void> counted = new CompletableFuture<>();
+    outbox.post(
+        () -> {
+          try {
+            flushLinks();
+          } finally {
+            counted.complete(null);
+          }
+        });
+    counted.completeOnTimeout(null, COUNTING_SECONDS, TimeUnit.SECONDS).join();
     loop.stop(Thread::interrupt);
-    int waiting = outbox.close();
-    long unanswered = writer.close();
-    if (!flushed) {
-      incidents.report(
-          Incident.Kind.LOST,
-          "The node closed before Kafka had all its events: about "
-              + waiting
-              + " were waiting, and "
-              + unanswered
-              + " records were not acknowledged. Flush for longer first.");
+    long events = outbox.close() + writer.unanswered();
+    if (events > 0) {
+      incidents.loseUnsent(
+          events,
+          "The node closed before Kafka had acknowledged "
+              + events
+              + " events. Check the broker, and flush before closing.");
     }
   }
 

@@ -8,6 +8,7 @@ import io.defcon.internal.border.RawParts;
 import io.defcon.internal.border.Terms;
 import io.defcon.remote.trust.Delegation;
 import io.defcon.remote.trust.TagName;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -29,6 +30,8 @@ final class ImportRules {
 
   /** They count for this record alone: see {@link TrustStore}. */
   private final List<Delegation> proofs;
+
+  private final List<Delegation> expired = new ArrayList<>(0);
 
   private final Map<Tag, Boolean> trusted = new HashMap<>();
   private final IdentityHashMap<Label, Label> believed = new IdentityHashMap<>();
@@ -52,6 +55,11 @@ final class ImportRules {
     this.sender = sender;
     this.proofs = proofs;
     this.now = now;
+    for (Delegation proof : proofs) {
+      if (proof.subject().equals(sender.id) && !TrustStore.holds(proof, now)) {
+        expired.add(proof);
+      }
+    }
   }
 
   /** The same rules, which leave things out without telling the host. */
@@ -81,6 +89,23 @@ final class ImportRules {
   private Label believe(Label claimed) {
     return claimed.minusIntegrity(
         claimed.integrity().stream().filter(tag -> !may("endorse with", tag)).toArray(Tag[]::new));
+  }
+
+  /**
+   * Why a part should wait: it has an endorsement or a privilege that the sender shows a delegation
+   * for, and that has expired since. Null if there is none such.
+   */
+  @Nullable Obstacle lapseOf(Item.ClaimedPart part) {
+    if (expired.isEmpty()) {
+      return null;
+    }
+    return Stream.concat(
+            part.label().integrity().stream(), part.privileges().stream().map(Map.Entry::getKey))
+        .filter(tag -> expired.stream().anyMatch(proof -> proof.tag().covers(tags.nameOf(tag))))
+        .filter(tag -> !isTrusted(tag))
+        .findFirst()
+        .map(tag -> Obstacle.lapsed(tags.nameOf(tag)))
+        .orElse(null);
   }
 
   /** As for a unit: it takes what writing the part took and, for another's part, seeing it. */

@@ -1,77 +1,85 @@
 package io.defcon.remote.node;
 
-import io.defcon.remote.trust.Delegation;
-import java.nio.ByteBuffer;
 import java.time.Duration;
-import java.util.HashMap;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 
-/** The thread that reads this node's topic, and acts on each record in turn. */
-final class Importer {
+/** The thread that reads this node's topics, and tries again what it has set aside. */
+final class Importer implements TopicFeed.Sink {
   private static final Duration PATIENCE = Duration.ofMillis(100);
-  private static final Duration LONG_WAIT = Duration.ofMinutes(1);
-  private static final int MAX_VERIFIED = 1_024;
+  private static final long FORMER_PERIOD_NANOS = TimeUnit.SECONDS.toNanos(1);
 
-  // What may be given to the runtime before it has handled the last. Its own backlog counts no
-  // bytes and no mailboxes, so catching up would fill the heap, or have a slow handler cancelled.
-  private static final int WINDOW_EVENTS = 16_384;
-  private static final long WINDOW_BYTES = 16 << 20;
+  // A clock or a heap can come right with no sign, so there are tries ever further apart.
+  private static final long FIRST_WAIT_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
+  private static final long LONGEST_WAIT_NANOS = TimeUnit.MINUTES.toNanos(10);
 
-  final Arrivals arrivals;
+  /** Trying again takes no more than about one part in this many of the thread's time. */
+  private static final int REST_FACTOR = 10;
+
   private final Common common;
-  private final Transport.Reader reader;
-  private final Doorkeeper doorkeeper;
-  private final Invocations invocations;
   private final BooleanSupplier behind;
   private final Loop loop = new Loop("import", this::turn);
+  private final Unpacker unpacker;
+  private final SetAside aside;
+  private final Intake intake;
 
-  /** The same proofs come with record after record. This saves time, and gives no trust. */
-  private final Map<ByteBuffer, Delegation> verified = new HashMap<>();
+  /** Oldest first. Peers may still write to the former ones. */
+  private final List<TopicFeed> feeds = new ArrayList<>();
 
   private volatile Position position;
-  private long offset;
-  private long fingerprint;
-  private boolean resuming = true;
-  private boolean rewind;
-  private int eventsInWindow;
-  private long bytesInWindow;
+  private volatile long setAside;
+  private boolean begun;
+  private long formerReadAt = System.nanoTime() - FORMER_PERIOD_NANOS;
+  private long triedAt;
+  private long restNanos;
+  private long waitNanos = FIRST_WAIT_NANOS;
+  private long triedTrust;
 
-  /** Set once a good record may have been passed over, so that a restart reads it again. */
-  private boolean pinned;
-
+  /** Takes a reader for each of the position's cursors. */
   Importer(
+      NodeBuilder settings,
       Common common,
-      Transport.Reader reader,
-      Position position,
-      Invocations invocations,
-      BooleanSupplier behind) {
-    this.behind = behind;
+      List<Transport.Reader> readers,
+      StateFolder folder,
+      Invocations invocations) {
     this.common = common;
-    this.reader = reader;
-    this.position = position;
-    this.offset = position.offset();
-    this.fingerprint = position.fingerprint();
-    this.invocations = invocations;
-    this.doorkeeper = new Doorkeeper(common, position.marks());
-    this.arrivals = new Arrivals(common);
+    this.behind = settings.behind;
+    this.position = folder.position;
+    this.unpacker = new Unpacker(common, invocations, loop, settings.grace);
+    this.aside = new SetAside(folder.aside, common.peers(), settings.asideBytes);
+    this.intake = new Intake(common, unpacker, aside, position.marks(), this::awaitRoom);
+    for (Position.Cursor cursor : position.cursors()) {
+      feeds.add(new TopicFeed(readers.get(feeds.size()), cursor, this));
+    }
+    publish();
   }
 
   void start() {
-    reader.resume(offset);
+    feeds.forEach(TopicFeed::resume);
     loop.start(common.incidents());
   }
 
-  /** Any thread. All before it has been given to the runtime. */
+  /** Any thread. All before it has been given to the runtime, or set aside. */
   Position position() {
     return position;
   }
 
+  /** Any thread. The states that have been given to the runtime. */
+  long imported() {
+    return unpacker.arrivals.imported();
+  }
+
+  /** Any thread. The records that are kept for later, here or in Kafka. */
+  long setAside() {
+    return setAside;
+  }
+
   void close() {
-    loop.stop(thread -> reader.wake());
-    reader.close();
+    loop.stop(thread -> feeds.forEach(feed -> feed.reader.wake()));
+    feeds.forEach(feed -> feed.reader.close());
   }
 
   private void turn() {
@@ -79,130 +87,76 @@ final class Importer {
       LockSupport.parkNanos(PATIENCE.toNanos());
       return;
     }
-    reader.poll(this::take);
-    if (rewind) {
-      rewind = false;
-      reader.resume(-1);
+    retry();
+    publish();
+    TopicFeed present = feeds.get(feeds.size() - 1);
+    if (feeds.size() > 1 && System.nanoTime() - formerReadAt >= FORMER_PERIOD_NANOS) {
+      readBefore(present);
+      formerReadAt = System.nanoTime();
     }
-    if (!pinned && (offset != position.offset() || fingerprint != position.fingerprint())) {
-      position = new Position(position.topic(), offset, fingerprint, doorkeeper.marks());
-    }
+    present.poll();
+    publish();
   }
 
-  /** Waits as a port does, so a busy node leaves its input in Kafka. */
-  private boolean take(long at, byte[] record) {
-    boolean again = resuming && at == offset - 1;
-    resuming = false;
-    if (again) {
-      // A topic that was made anew may have grown past the offset. The marks drop any repeats.
-      rewind = Position.fingerprintOf(record) != fingerprint;
-      return !rewind;
+  private void retry() {
+    long start = System.nanoTime();
+    long trust = common.trust().additions();
+    if (!begun) {
+      begun = true;
+      intake.retryNewer();
+    } else if (setAside == 0) {
+      triedAt = start;
+      waitNanos = FIRST_WAIT_NANOS;
+      return;
+    } else if (!intake.isBarLifted()
+        && start - triedAt < (trust == triedTrust ? Math.max(waitNanos, restNanos) : restNanos)) {
+      return;
     }
+    triedTrust = trust;
+    intake.retryAll();
+    if (intake.beginRereading()) {
+      feeds.forEach(TopicFeed::resume);
+    }
+    triedAt = System.nanoTime();
+    restNanos = Math.min(LONGEST_WAIT_NANOS, REST_FACTOR * (triedAt - start));
+    waitNanos = Math.min(LONGEST_WAIT_NANOS, 2 * waitNanos);
+  }
+
+  private void publish() {
+    List<Position.Cursor> cursors = new ArrayList<>(feeds.size());
+    long left = 0;
+    for (TopicFeed feed : feeds) {
+      cursors.add(feed.cursor());
+      left += feed.left();
+    }
+    position = new Position(cursors, intake.marks(), aside.files.index());
+    setAside = aside.count() + left;
+  }
+
+  /** A sender's records in an earlier topic come before its records in this one. */
+  private boolean readBefore(TopicFeed feed) {
+    return feeds.subList(0, feeds.indexOf(feed)).stream().allMatch(TopicFeed::drain);
+  }
+
+  @Override
+  public Intake.Outcome take(TopicFeed feed, long offset, boolean again, byte[] record) {
+    return awaitRoom()
+        ? intake.take(new Intake.Origin(offset, again, () -> readBefore(feed)), record)
+        : Intake.Outcome.POSTPONED;
+  }
+
+  @Override
+  public void noteUnreadable(boolean passing) {
+    intake.noteUnreadable(passing);
+  }
+
+  /** Waits as a port does, so a busy node leaves its input in Kafka. False if it is closing. */
+  private boolean awaitRoom() {
     while (!common.border().awaitRoom(() -> !behind.getAsBoolean(), PATIENCE)) {
       if (loop.isStopping() || common.border().isClosing()) {
         return false;
       }
     }
-    if (loop.isStopping()) {
-      return false;
-    }
-    attempt(() -> read(at, record));
-    offset = at + 1;
-    fingerprint = Position.fingerprintOf(record);
-    return true;
-  }
-
-  private void attempt(Runnable work) {
-    loop.run(
-        () -> {
-          try {
-            work.run();
-          } catch (OutOfMemoryError e) {
-            pinned = true;
-            common
-                .incidents()
-                .report(
-                    Incident.Kind.LOST,
-                    "The heap was full as a record came. No later position is saved: restart the node with more memory, and it reads on from that record.");
-          }
-        });
-  }
-
-  /** Nothing of a record is acted on until all of it has been read. */
-  private void read(long at, byte[] record) {
-    Doorkeeper.Opened opened;
-    BatchReader batch;
-    List<Item> items;
-    try {
-      opened = doorkeeper.open(at, record);
-      if (opened == null) {
-        return;
-      }
-      batch = new BatchReader(common, opened.sender(), opened.contents(), this::verify);
-      items = batch.items();
-    } catch (IllegalArgumentException e) {
-      doorkeeper.drop(Incident.Kind.MALFORMED, at, String.valueOf(e.getMessage()));
-      return;
-    }
-    Peer sender = opened.sender();
-    ImportRules rules = new ImportRules(common, sender, batch.proofs, common.clock().millis());
-    items.forEach(item -> attempt(() -> act(sender, item, rules)));
-  }
-
-  private void act(Peer sender, Item item, ImportRules rules) {
-    if (item instanceof Item.State state) {
-      makeRoom(state);
-      arrivals.admit(sender, state, rules);
-    } else if (item instanceof Item.Trust trust) {
-      learn(sender, trust.delegation());
-    } else if (item instanceof Item.Request request) {
-      invocations.serve(sender, request, rules);
-    } else if (item instanceof Item.Answer answer) {
-      invocations.answered(sender, answer);
-    }
-  }
-
-  private void makeRoom(Item.State state) {
-    if (eventsInWindow >= WINDOW_EVENTS || bytesInWindow >= WINDOW_BYTES) {
-      awaitHandlers();
-      eventsInWindow = 0;
-      bytesInWindow = 0;
-    }
-    eventsInWindow++;
-    bytesInWindow += state.bytes();
-  }
-
-  private void awaitHandlers() {
-    BooleanSupplier handled = common.border().mark();
-    while (!common.border().await(() -> handled.getAsBoolean() || loop.isStopping(), LONG_WAIT)
-        && !common.border().isClosing()
-        && !Thread.currentThread().isInterrupted()) {
-      common
-          .incidents()
-          .report(
-              Incident.Kind.OUTAGE,
-              "The peers' events stay in Kafka, since a handler has been behind for a minute. Look for one that is stuck, or that waits for a peer.");
-    }
-  }
-
-  private void learn(Peer sender, Delegation delegation) {
-    if (!delegation.subject().equals(common.self())
-        || !common.trust().add(delegation, "node " + sender.id)) {
-      common
-          .incidents()
-          .report(
-              Incident.Kind.REFUSED,
-              sender
-                  + " sent a delegation that is for another node, or is past its "
-                  + TrustStore.MAX_PER_SOURCE
-                  + ". It should delegate a class of tags, or for less time.");
-    }
-  }
-
-  private Delegation verify(byte[] bytes) {
-    if (verified.size() == MAX_VERIFIED) {
-      verified.clear();
-    }
-    return verified.computeIfAbsent(ByteBuffer.wrap(bytes), any -> Delegation.of(bytes));
+    return !loop.isStopping();
   }
 }

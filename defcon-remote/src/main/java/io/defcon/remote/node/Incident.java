@@ -13,15 +13,18 @@ public record Incident(Kind kind, String message) {
     ALTERED,
     /** A record was dropped, because it or a later one had been read before. */
     REPLAYED,
-    /** A record was dropped for its age or its sender's address, or a delegation has run out. */
+    /** A record was set aside for its age or its sender's address, or a delegation has run out. */
     EXPIRED,
-    /** A record was dropped, because it is not of this format. */
+    /** A record was dropped, because it is not of this format, or set aside as of a later one. */
     MALFORMED,
-    /** A record was dropped, because it is for another node or from one that is no peer. */
+    /** A record was dropped as another node's, or set aside because its sender is no peer. */
     MISADDRESSED,
     /** Records that were sent to this node never came, or Kafka no longer has them. */
     MISSING,
-    /** An endorsement, a privilege or a deletion was left out, for want of trust in its sender. */
+    /**
+     * An endorsement, a privilege or a deletion was left out, for want of trust in its sender. Or a
+     * record was set aside, because that trust ran out on the way.
+     */
     UNTRUSTED,
     /** A part or an event that should have crossed did not. */
     LOST,
@@ -34,7 +37,14 @@ public record Incident(Kind kind, String message) {
      */
     OUTAGE,
     /** The node's folder cannot be written, so a restart would repeat more events. */
-    STORAGE
+    STORAGE,
+    /**
+     * A record is kept for later, because this node lacks a type, memory or room for it. {@link
+     * Node#setAside} counts all that are kept.
+     */
+    SET_ASIDE,
+    /** A topic has a setting that puts its records at risk, and this node may not change it. */
+    SETTINGS
   }
 
   @Override

@@ -5,6 +5,7 @@ import java.lang.System.Logger.Level;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 
 /** Counts every incident, and tells the host of a few of each kind a second. Thread-safe. */
@@ -22,6 +23,9 @@ final class Incidents {
   private final Consumer<Incident> listener;
   private final Map<Incident.Kind, Tally> tallies = new EnumMap<>(Incident.Kind.class);
 
+  private final AtomicLong lost = new AtomicLong();
+  private final AtomicLong unsent = new AtomicLong();
+
   Incidents(Consumer<Incident> listener) {
     this.listener = listener;
   }
@@ -37,6 +41,33 @@ final class Incidents {
       deepest = deepest.getCause();
     }
     return deepest.toString().replaceFirst("^(\\w+\\.)+", "").replaceFirst("\\.$", "");
+  }
+
+  /** Reports that so many events, or parts of them, will not arrive. */
+  void lose(long events, String message) {
+    lost.addAndGet(events);
+    report(Incident.Kind.LOST, message);
+  }
+
+  /** The same for what this node was to send. */
+  void loseUnsent(long events, String message) {
+    unsent.incrementAndGet();
+    lose(events, message);
+  }
+
+  /** How often that has happened. */
+  long unsent() {
+    return unsent.get();
+  }
+
+  /** Reports records that never came, each of which is taken for one event. */
+  void miss(long records, String message) {
+    lost.addAndGet(records);
+    report(Incident.Kind.MISSING, message);
+  }
+
+  long lost() {
+    return lost.get();
   }
 
   void report(Incident.Kind kind, String message) {

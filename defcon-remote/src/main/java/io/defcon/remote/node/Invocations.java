@@ -161,7 +161,7 @@ final class Invocations {
     } else if (used.getOrDefault(permit, 0) >= permit.times()) {
       return "The jar is permitted " + permit.times() + " times, and those are used up.";
     } else if (terms == null || !NAME.matcher(request.name()).matches()) {
-      return "The name or a value of the config cannot be used. Share the same types on both nodes.";
+      return "The name or a value of the config cannot be used. Share the same types on both nodes, and keep within VALUE_MIB.";
     } else if (!permit.jar().unitNames().contains(terms.className())) {
       return "The jar has no unit of that class, only " + permit.jar().unitNames() + ".";
     }

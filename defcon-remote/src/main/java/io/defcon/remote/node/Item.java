@@ -44,7 +44,9 @@ sealed interface Item {
   /** A delegation to the node that reads this. */
   record Trust(Delegation delegation) implements Item {}
 
-  /** Asks for a deployment. The terms are null if a value of the config cannot be made here. */
+  /**
+   * Asks for a deployment. The terms are null if the config cannot be made here, or is too large.
+   */
   record Request(long id, String name, String sha256, @Nullable Terms terms) implements Item {}
 
   /** The answer to a request: why it was refused, or empty. */

@@ -7,7 +7,6 @@ import java.util.Set;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerConfig;
@@ -21,11 +20,6 @@ final class Kafka implements Transport {
   private static final String PRODUCER = "producer.";
   private static final String CONSUMER = "consumer.";
   private static final Pattern QUOTED = Pattern.compile("'([^']+)'");
-
-  /** What Kafka puts round a record. */
-  private static final int FRAMING_BYTES = 256;
-
-  private static final int LEAST_REQUEST_BYTES = 4_096;
 
   /** Order, no loss once acknowledged, and a position that only the node moves. */
   private static final Map<String, String> FIXED =
@@ -60,7 +54,9 @@ final class Kafka implements Transport {
           "max.poll.records",
           "1", // So that one which cannot be read takes no other with it.
           "enable.metrics.push",
-          "false");
+          "false",
+          "allow.auto.create.topics",
+          "false"); // A topic that the broker made would lack the node's settings.
 
   private final Map<String, Object> settings;
 
@@ -87,20 +83,17 @@ final class Kafka implements Transport {
   }
 
   @Override
-  public Writer writer(Incidents incidents) {
+  public Writer writer(Incidents incidents, int peers) {
     Map<String, Object> producer = of(PRODUCER);
     return made(
         () -> {
-          String key = ProducerConfig.MAX_REQUEST_SIZE_CONFIG;
-          int most = (Integer) ConfigDef.parseType(key, producer.get(key), ConfigDef.Type.INT);
-          if (most < LEAST_REQUEST_BYTES) {
-            throw new KafkaException(key + " must be at least " + LEAST_REQUEST_BYTES);
-          }
+          int most = maxBytes();
           return new KafkaWriter(
               new KafkaProducer<>(producer, new ByteArraySerializer(), new ByteArraySerializer()),
-              new Topics(() -> Admin.create(producer)),
-              most - FRAMING_BYTES,
-              incidents);
+              new Topics(producer, most, incidents),
+              most - Topics.FRAMING_BYTES,
+              incidents,
+              peers);
         });
   }
 
@@ -111,9 +104,23 @@ final class Kafka implements Transport {
             new KafkaReader(
                 new KafkaConsumer<>(
                     of(CONSUMER), new ByteArrayDeserializer(), new ByteArrayDeserializer()),
-                new Topics(() -> Admin.create(of(CONSUMER))),
+                new Topics(of(CONSUMER), maxBytes(), incidents),
                 topic,
                 incidents));
+  }
+
+  /** The producer refuses a record that is over either of these. */
+  private int maxBytes() {
+    long most = Integer.MAX_VALUE;
+    for (String key :
+        List.of(ProducerConfig.MAX_REQUEST_SIZE_CONFIG, ProducerConfig.BUFFER_MEMORY_CONFIG)) {
+      Object value = of(PRODUCER).getOrDefault(key, most);
+      most = Math.min(most, (Long) ConfigDef.parseType(key, value, ConfigDef.Type.LONG));
+      if (most < Topics.LEAST_BYTES) {
+        throw new KafkaException(key + " must be at least " + Topics.LEAST_BYTES);
+      }
+    }
+    return (int) most;
   }
 
   private <T> T made(Supplier<T> client) {
@@ -158,6 +165,7 @@ final class Kafka implements Transport {
           }
         });
     all.putAll(FIXED);
+    all.put("compression.type", "none"); // Whatever was asked: what is encrypted does not shrink.
     return all;
   }
 }

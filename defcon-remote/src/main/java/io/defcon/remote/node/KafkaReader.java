@@ -5,9 +5,11 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.BiPredicate;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -17,6 +19,7 @@ import org.apache.kafka.common.InvalidRecordException;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.CorruptRecordException;
+import org.apache.kafka.common.errors.TopicAuthorizationException;
 import org.apache.kafka.common.errors.WakeupException;
 
 /**
@@ -33,6 +36,10 @@ final class KafkaReader implements Transport.Reader {
   /** A fetch can fail once for the network's sake. */
   private static final int TRIES = 3;
 
+  private static final String CODEC_CURE =
+      "It is compressed. Set the topic's compression.type to producer, and restart the node with"
+          + " the codec's jar (lz4-java, snappy-java or zstd-jni) on its class path.";
+
   private final Consumer<byte[], byte[]> consumer;
   private final Topics topics;
   private final TopicPartition partition;
@@ -42,6 +49,7 @@ final class KafkaReader implements Transport.Reader {
   private int failures;
   private boolean found;
   private boolean outageTold;
+  private volatile boolean woken;
 
   KafkaReader(Consumer<byte[], byte[]> consumer, Topics topics, String topic, Incidents incidents) {
     this.consumer = consumer;
@@ -66,36 +74,82 @@ final class KafkaReader implements Transport.Reader {
   }
 
   @Override
-  public void poll(BiPredicate<Long, byte[]> taker) {
-    try {
-      for (ConsumerRecord<byte[], byte[]> record : fetch()) {
-        boolean taken = false;
-        try {
-          taken = taker.test(record.offset(), requireNonNullElse(record.value(), new byte[0]));
-        } finally {
-          if (!taken) {
-            consumer.seek(partition, record.offset());
+  public void poll(Transport.Taker taker) {
+    attempt(
+        () -> {
+          probe();
+          return offer(taker);
+        });
+  }
+
+  @Override
+  public boolean drain(Transport.Taker taker) {
+    return attempt(
+        () -> {
+          if (!exists()) {
+            return true;
           }
-        }
-        if (!taken) {
-          return;
-        }
-      }
+          long end =
+              requireNonNull(consumer.endOffsets(List.of(partition), PATIENCE).get(partition));
+          heard();
+          while (consumer.position(partition, PATIENCE) < end) {
+            if (!offer(taker)) {
+              return false;
+            }
+          }
+          return true;
+        });
+  }
+
+  /** A topic that this node may no longer read must not hold up the one that it may. */
+  private boolean exists() {
+    try {
+      return !consumer.partitionsFor(partition.topic(), PATIENCE).isEmpty();
+    } catch (TopicAuthorizationException e) {
+      tellOutage(e);
+      return false;
+    }
+  }
+
+  private boolean attempt(BooleanSupplier reading) {
+    try {
+      return reading.getAsBoolean();
     } catch (WakeupException e) {
       // The node is closing.
     } catch (OffsetOutOfRangeException e) {
       passGap(requireNonNull(e.offsetOutOfRangePartitions().get(partition)));
     } catch (KafkaException e) {
       tellOutage(e);
+      LockSupport.parkNanos(POLL.toNanos());
     }
+    return false;
+  }
+
+  /** False if there was no record, or it was not taken. */
+  private boolean offer(Transport.Taker taker) {
+    ConsumerRecords<byte[], byte[]> records = fetch(taker);
+    for (ConsumerRecord<byte[], byte[]> record : records) {
+      boolean taken = false;
+      try {
+        taken = taker.take(record.offset(), requireNonNullElse(record.value(), new byte[0]));
+      } finally {
+        if (!taken) {
+          consumer.seek(partition, record.offset());
+        }
+      }
+      if (!taken) {
+        return false;
+      }
+    }
+    return !records.isEmpty();
   }
 
   private void passGap(long offset) {
     if (offset == resumedAt - 1) {
       seek(resumedAt); // That record had been read, so nothing is missing yet.
     } else {
-      incidents.report(
-          Incident.Kind.MISSING,
+      incidents.miss(
+          1,
           "The topic no longer has offset "
               + offset
               + ": its retention ran out, or it was cut or made anew. Reading goes on from its"
@@ -105,15 +159,22 @@ final class KafkaReader implements Transport.Reader {
     resumedAt = -1;
   }
 
-  private ConsumerRecords<byte[], byte[]> fetch() {
+  private void probe() {
     if (System.nanoTime() - lastHeard >= PROBE_NANOS) {
       if (!found) {
-        topics.prepare(partition.topic());
+        try {
+          topics.prepare(partition.topic(), PATIENCE);
+        } catch (Topics.BarredException | KafkaException e) {
+          // Reading needs less than writing, and the consumer reports what it lacks.
+        }
       }
       found = false;
       consumer.endOffsets(List.of(partition), PATIENCE);
       heard();
     }
+  }
+
+  private ConsumerRecords<byte[], byte[]> fetch(Transport.Taker taker) {
     try {
       ConsumerRecords<byte[], byte[]> records = consumer.poll(POLL);
       if (!records.isEmpty()) {
@@ -121,12 +182,12 @@ final class KafkaReader implements Transport.Reader {
         heard();
       }
       return records;
-    } catch (KafkaException | OutOfMemoryError e) {
+    } catch (KafkaException | OutOfMemoryError | LinkageError e) {
       // Faults of the broker, the network and the settings have classes of their own.
       if (e instanceof KafkaException && !isOfARecord(e)) {
         throw e;
       }
-      passUnreadable(e);
+      passUnreadable(e, taker);
       return ConsumerRecords.empty();
     }
   }
@@ -138,16 +199,21 @@ final class KafkaReader implements Transport.Reader {
   }
 
   /** Such as a batch that cannot be decompressed, or that grows past the heap when it is. */
-  private void passUnreadable(Throwable failure) {
+  private void passUnreadable(Throwable failure, Transport.Taker taker) {
     long offset = consumer.position(partition, PATIENCE);
-    if (++failures >= TRIES) {
-      incidents.report(
-          Incident.Kind.MALFORMED,
-          "Kafka cannot read the record at offset "
-              + offset
-              + ", so it was dropped: "
-              + Incidents.reason(failure)
-              + ".");
+    boolean codec = isCausedBy(LinkageError.class, failure);
+    if (codec || ++failures >= TRIES) {
+      String what = "Kafka cannot read the record at offset " + offset;
+      if (codec || isCausedBy(OutOfMemoryError.class, failure)) {
+        taker.leave(!codec);
+        incidents.report(
+            Incident.Kind.SET_ASIDE,
+            what
+                + ", so it stays in the topic. "
+                + (codec ? CODEC_CURE : "Give the JVM more heap."));
+      } else {
+        incidents.lose(1, what + ", so it was dropped: " + Incidents.reason(failure) + ".");
+      }
       failures = 0;
       offset++;
     }
@@ -157,6 +223,12 @@ final class KafkaReader implements Transport.Reader {
     seek(offset);
   }
 
+  private static boolean isCausedBy(Class<?> type, Throwable failure) {
+    return Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
+        .limit(8)
+        .anyMatch(type::isInstance);
+  }
+
   private void heard() {
     lastHeard = System.nanoTime();
     found = true;
@@ -164,7 +236,7 @@ final class KafkaReader implements Transport.Reader {
   }
 
   private void tellOutage(KafkaException failure) {
-    if (!outageTold) {
+    if (!outageTold && !woken) {
       outageTold = true;
       incidents.report(
           Incident.Kind.OUTAGE,
@@ -174,12 +246,13 @@ final class KafkaReader implements Transport.Reader {
               + Incidents.reason(failure)
               + ". The node keeps trying. Check the broker and the settings.");
     }
-    LockSupport.parkNanos(POLL.toNanos());
   }
 
   @Override
   public void wake() {
+    woken = true;
     consumer.wakeup();
+    topics.close();
   }
 
   @Override

@@ -6,7 +6,6 @@ import io.defcon.remote.internal.bytes.Out;
 import io.defcon.remote.internal.crypto.Header;
 import io.defcon.remote.internal.crypto.Keys;
 import io.defcon.remote.internal.crypto.Sealer;
-import io.defcon.remote.trust.Address;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -18,14 +17,23 @@ final class Link {
   /** Large enough that sealing and sending cost little for each event. */
   private static final int USUAL_BYTES = 256 << 10;
 
+  private static final String TOO_LARGE =
+      "over " + (Pieces.MAX_BYTES >> 20) + " MiB as written for a peer. Send less at a time.";
+
   final Peer peer;
   private final Common common;
   private final Transport.Writer writer;
   private final Duration lifetime;
   private final Clearance clearance;
   private final Sealer sealer;
-  private final BatchWriter batch;
-  private final Out contents = new Out();
+  private BatchWriter batch;
+  private Out contents = new Out();
+
+  /** How large the contents of one record may be, as far as is known. */
+  private int room;
+
+  /** The states in the batch. */
+  private int events;
 
   /** From a random start, so that an id from before a restart is not taken for a new one. */
   private long nextId = ByteBuffer.wrap(Keys.random(Long.BYTES)).getLong();
@@ -40,7 +48,8 @@ final class Link {
     this.lifetime = lifetime;
     this.clearance = new Clearance(common, peer);
     this.sealer = new Sealer(common.keys(), peer.id.toBytes(), epoch);
-    this.batch = new BatchWriter(common, peer, writer.maxRecordBytes() - Header.OVERHEAD);
+    this.batch = new BatchWriter(common, peer);
+    this.room = writer.maxRecordBytes() - Header.OVERHEAD;
   }
 
   /** Tells the peer what it is to have of one state. True if that is anything. */
@@ -72,18 +81,29 @@ final class Link {
     if (!Crossing.fits(past, news)) {
       return lose("An event has over 4,096 parts or 256 states. Publish it as several.");
     } else if (!write(crossing, retold, news)) {
-      news = crossing.number(base, revision > 0, change.deleted(), carriable(change.added()));
+      List<Part> rest = new ArrayList<>(change.added());
+      rest.removeIf(part -> !batch.canCarry(part));
+      news = crossing.number(base, revision > 0, change.deleted(), rest);
+      if (!news.isEmpty() && !write(crossing, retold, news)) {
+        return lose("An event, with its earlier states, is " + TOO_LARGE);
+      }
+      lose(
+          "The parts "
+              + change.added().stream()
+                  .filter(part -> !rest.contains(part))
+                  .map(Part::name)
+                  .toList()
+              + " hold a record or enum that must be shared with the node first, or are "
+              + TOO_LARGE);
       if (news.isEmpty()) {
         return false;
-      } else if (!write(crossing, retold, news)) {
-        return lose("An event, with its earlier states, is " + tooLarge());
       }
     }
     if (known == null) {
       nextId++;
       event.note(crossing);
     }
-    if (batch.size() >= USUAL_BYTES) {
+    if (batch.size() >= Math.min(USUAL_BYTES, room)) {
       flush();
     }
     return true;
@@ -95,33 +115,19 @@ final class Link {
     if (!add(next -> next.state(crossing, past, news))) {
       return false;
     }
+    events++;
     crossing.append(news);
     common.crossings().remember(crossing, batch.size() - (batch.size() > before ? before : 0));
     return true;
   }
 
-  private List<Part> carriable(List<? extends Part> parts) {
-    List<Part> carriable = new ArrayList<>();
-    for (Part part : parts) {
-      if (batch.canCarry(part)) {
-        carriable.add(part);
-      } else {
-        lose(
-            "The part '"
-                + part.name()
-                + "' holds a record or enum that must be shared with the node first, or is "
-                + tooLarge());
-      }
-    }
-    return carriable;
-  }
-
-  /** Adds an item to this record or the next. False if no record can hold it. */
+  /** Adds an item to this record, or the next, or several. False if it cannot be carried. */
   boolean add(Consumer<BatchWriter> item) {
-    if (batch.tryAdd(item)) {
+    if (batch.tryAdd(item, room)) {
       return true;
     }
-    return flush() && batch.tryAdd(item);
+    flush();
+    return batch.tryAdd(item, Pieces.MAX_BYTES);
   }
 
   /** False, with a report, once the peer's address has expired. */
@@ -139,21 +145,24 @@ final class Link {
     if (batch.isEmpty()) {
       return false;
     }
-    Address address = peer.address;
+    room = writer.maxRecordBytes(peer) - Header.OVERHEAD;
+    byte[] key = peer.address.receivingKey();
     contents.truncate(0);
     batch.finish(common.clock().millis() + lifetime.toMillis(), contents);
-    writer.send(address.topic(), sealer.seal(contents.view(), address.receivingKey()));
+    List<byte[]> records = Pieces.cut(contents.view(), room, some -> sealer.seal(some, key));
+    if (records.size() > 1) {
+      // So that one large event does not keep its buffers for good.
+      batch = new BatchWriter(common, peer);
+      contents = new Out();
+    }
+    int sent = events;
+    events = 0;
+    writer.send(peer, records, sent);
     return true;
   }
 
-  private String tooLarge() {
-    return "larger than a record of "
-        + writer.maxRecordBytes()
-        + " bytes. Raise max.request.size here, and max.message.bytes on the topic.";
-  }
-
   private boolean lose(String why) {
-    common.incidents().report(Incident.Kind.LOST, "Not sent to " + peer + ": " + why);
+    common.incidents().loseUnsent(1, "Not sent to " + peer + ": " + why);
     return false;
   }
 }

@@ -54,8 +54,7 @@ final class Loop {
       boolean woken =
           stopping && (e instanceof InterruptedException || Thread.currentThread().isInterrupted());
       if (!woken) {
-        requireNonNull(incidents)
-            .report(Incident.Kind.LOST, thread.getName() + " failed, and goes on: " + e);
+        requireNonNull(incidents).loseUnsent(1, thread.getName() + " failed, and goes on: " + e);
       }
     }
   }

@@ -2,6 +2,7 @@ package io.defcon.remote.node;
 
 import static java.util.Objects.requireNonNull;
 
+import io.defcon.Limit;
 import io.defcon.Subscription;
 import io.defcon.Tag;
 import io.defcon.UnitSpec;
@@ -14,8 +15,11 @@ import io.defcon.remote.trust.TagName;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
 
 /**
@@ -34,10 +38,16 @@ public final class Node implements AutoCloseable {
    */
   public static final String TRUST_GATE = "defcon.trust";
 
-  private static final Duration DRAIN_TIME = Duration.ofSeconds(10);
   private static final Duration EXPIRY_PERIOD = Duration.ofSeconds(1);
 
+  /** How often closing follows what events set off, in a runtime that is never idle. */
+  private static final int MAX_SETTLINGS = 128;
+
+  /** How often closing waits again for a backlog that only moves, since it may never end. */
+  private static final int MAX_WAITS_WITHOUT_GAIN = 6;
+
   private final Common common;
+  private final Defcon defcon;
   private final Exporter exporter;
   private final Importer importer;
   private final Invocations invocations;
@@ -47,27 +57,36 @@ public final class Node implements AutoCloseable {
   private final Subscription gate;
   private final Subscription watch;
   private final Loop expiries = new Loop("expiry", this::expire);
+
+  /** The losses that a flush has answered for. */
+  private final AtomicLong flushedLosses = new AtomicLong();
+
   private boolean started;
   private boolean closed;
 
   /** Closes what it has opened, if it fails. */
   Node(NodeBuilder settings, Common common, Defcon defcon, StateFolder folder, Transport kafka) {
     this.common = common;
+    this.defcon = defcon;
     Predicate<Duration> written = settings.written;
     this.writeOut = written;
     Deque<Runnable> undo = new ArrayDeque<>();
     try {
-      Transport.Writer writer = kafka.writer(common.incidents());
+      Transport.Writer writer = kafka.writer(common.incidents(), common.peers().size());
       undo.push(writer::close);
-      Transport.Reader reader = kafka.reader(folder.position.topic(), common.incidents());
-      undo.push(reader::close);
+      List<Transport.Reader> readers = new ArrayList<>();
+      for (Position.Cursor cursor : folder.position.cursors()) {
+        Transport.Reader reader = kafka.reader(cursor.topic(), common.incidents());
+        undo.push(reader::close);
+        readers.add(reader);
+      }
       exporter = new Exporter(common, writer, folder.epoch, settings.lifetime, settings.buffer);
       delegator = new Delegator(common, settings.key, exporter);
       invocations = new Invocations(common, defcon, exporter, settings.permits);
-      importer = new Importer(common, reader, folder.position, invocations, settings.behind);
+      importer = new Importer(settings, common, readers, folder, invocations);
       checkpoints =
           new Checkpoints(
-              common, folder, importer::position, time -> flush(time) && written.test(time));
+              common, folder, importer::position, time -> awaitAnswers(time) && written.test(time));
       gate = common.border().openTrustGate(TRUST_GATE, delegator);
     } catch (RuntimeException e) {
       undo.forEach(Runnable::run);
@@ -150,7 +169,7 @@ public final class Node implements AutoCloseable {
   }
 
   /**
-   * Takes a peer's new address.
+   * Takes a peer's new address. What was set aside for want of it is then delivered.
    *
    * @throws IllegalArgumentException if it is no peer's
    */
@@ -188,13 +207,24 @@ public final class Node implements AutoCloseable {
 
   /**
    * Waits until the events so far have been handled, and Kafka has acknowledged what is to be
-   * exported of them and of what they set off. One that it refuses is an {@link Incident}.
+   * exported of them and of what they set off.
    *
-   * @return false if the time ran out, the thread was interrupted, or the runtime is closing
+   * @return false if the time ran out, the thread was interrupted, or the runtime is closing; and
+   *     if something was {@linkplain #lost lost} on its way out, that no earlier call was false for
    * @throws IllegalStateException on a runtime thread
    */
   public boolean flush(Duration timeout) {
     common.border().checkOutside("flush");
+    long known = flushedLosses.get();
+    if (!awaitAnswers(timeout)) {
+      return false;
+    }
+    long losses = common.incidents().unsent();
+    flushedLosses.accumulateAndGet(losses, Math::max);
+    return losses == known;
+  }
+
+  private boolean awaitAnswers(Duration timeout) {
     long start = System.nanoTime();
     return common.border().settle(timeout)
         && exporter.flush(timeout.minusNanos(System.nanoTime() - start));
@@ -207,7 +237,24 @@ public final class Node implements AutoCloseable {
 
   /** The events and released states that have been given to the runtime. */
   public long imported() {
-    return importer.arrivals.imported();
+    return importer.imported();
+  }
+
+  /**
+   * The events that were lost in whole or in part, on their way out or in. One that was for several
+   * peers counts for each, and a record that could not be read counts as one event.
+   */
+  public long lost() {
+    return common.incidents().lost();
+  }
+
+  /**
+   * The peers' records that cannot be delivered as things are, and are kept: in the node's folder,
+   * still sealed, or past its limit in Kafka. They are tried again when an address is renewed or
+   * trust is added, from time to time, and at each start.
+   */
+  public long setAside() {
+    return importer.setAside();
   }
 
   /** How many incidents of a kind there have been, told to the listener or not. */
@@ -216,8 +263,9 @@ public final class Node implements AutoCloseable {
   }
 
   /**
-   * Stops reading, gives the runtime and then Kafka up to 10 seconds each, and saves the position.
-   * What Kafka has not acknowledged by then is reported as lost. The runtime goes on.
+   * Stops reading, exports what the runtime has accepted for as long as that makes progress, and
+   * saves the position. It gives up after {@link Limit#DRAIN_TIME} without any, or when the thread
+   * is interrupted, and counts the rest as {@linkplain #lost lost}. The runtime goes on.
    *
    * @throws IllegalStateException on a runtime thread
    */
@@ -235,16 +283,56 @@ public final class Node implements AutoCloseable {
     checkpoints.stop();
     expiries.stop(Thread::interrupt);
     Position reached = importer.position();
-    boolean settled = common.border().settle(DRAIN_TIME);
+    Duration patience = common.border().limits().time(Limit.DRAIN_TIME);
+    boolean settled = settle(patience);
     watch.cancel();
     gate.cancel();
-    boolean flushed = exporter.flush(DRAIN_TIME);
+    boolean flushed = exporter.drain(patience);
     interrupted |= Thread.interrupted();
-    exporter.close(flushed);
+    exporter.close();
     invocations.close();
-    checkpoints.close(reached, () -> settled && flushed && writeOut.test(DRAIN_TIME));
+    checkpoints.close(reached, () -> settled && flushed && writeOut.test(patience));
     if (interrupted) {
       Thread.currentThread().interrupt();
+    }
+  }
+
+  /** Waits for the runtime to handle what it has. False, with a report, if it does not. */
+  private boolean settle(Duration patience) {
+    long least = defcon.counters().backlog();
+    long progress = exporter.progress();
+    for (int waits = 0; !common.border().settle(patience); ) {
+      long backlog = defcon.counters().backlog();
+      boolean moves = exporter.progress() != progress && ++waits <= MAX_WAITS_WITHOUT_GAIN;
+      if ((backlog >= least && !moves)
+          || common.border().isClosing()
+          || Thread.currentThread().isInterrupted()) {
+        reportUnhandled(backlog);
+        return false;
+      }
+      waits = backlog < least ? 0 : waits;
+      least = Math.min(least, backlog);
+      progress = exporter.progress();
+    }
+    long start = System.nanoTime();
+    for (int i = 0; i < MAX_SETTLINGS && !defcon.awaitIdle(Duration.ZERO); i++) {
+      if (!common.border().settle(patience.minusNanos(System.nanoTime() - start))) {
+        break;
+      }
+    }
+    return true;
+  }
+
+  private void reportUnhandled(long backlog) {
+    if (backlog > 0 && common.peers().stream().anyMatch(peer -> !peer.exports.isEmpty())) {
+      common
+          .incidents()
+          .loseUnsent(
+              backlog,
+              "The node closed while "
+                  + backlog
+                  + " events waited in the runtime, so nothing more of them is exported. Look for"
+                  + " a handler that is stuck, or raise the limit DRAIN_TIME.");
     }
   }
 

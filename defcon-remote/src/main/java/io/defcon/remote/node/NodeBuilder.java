@@ -39,12 +39,15 @@ public final class NodeBuilder {
   final List<Delegation> delegations = new ArrayList<>();
   final List<Permit> permits = new ArrayList<>();
   Duration lifetime = Duration.ofDays(7);
+  Duration grace = Duration.ZERO;
+  long asideBytes = 256L << 20;
   int buffer = 4_096;
   BooleanSupplier behind = () -> false;
   Predicate<Duration> written = timeout -> true;
 
   private final Address own;
   private final Path folder;
+  private final List<String> formerTopics = new ArrayList<>();
   private final Map<String, Object> kafka = new HashMap<>();
   private final Map<String, Address> peers = new LinkedHashMap<>();
   private final Map<String, List<Filter>> exports = new HashMap<>();
@@ -65,7 +68,7 @@ public final class NodeBuilder {
    * A setting of Kafka's clients, of which {@code bootstrap.servers} is needed. With {@code
    * producer.} or {@code consumer.} before it, it is for that one alone. The node itself sets
    * {@code acks}, {@code enable.idempotence}, {@code enable.auto.commit}, {@code auto.offset.reset}
-   * and the serialisers, and uses no transactions.
+   * and the serialisers, and uses no transactions and no compression.
    */
   public NodeBuilder kafka(String setting, Object value) {
     Kafka.check(setting, requireNonNull(value, "value"));
@@ -184,6 +187,38 @@ public final class NodeBuilder {
   }
 
   /**
+   * How long after the lifetime that its sender gave it a record is still delivered: not at all by
+   * default. An older one is {@linkplain Node#setAside set aside}, and comes once this covers it.
+   */
+  public NodeBuilder grace(Duration time) {
+    require(
+        !time.isNegative() && time.compareTo(LONGEST_LIFETIME) <= 0,
+        "The grace is from nothing to ten years, not " + time + ".");
+    grace = time;
+    return this;
+  }
+
+  /**
+   * How much of the disk each peer's {@linkplain Node#setAside records that must wait} may take:
+   * 256 MiB by default. Past that, its records stay in Kafka.
+   */
+  public NodeBuilder setAsideMib(int mebibytes) {
+    require(mebibytes > 0, "Allow a MiB at least to be set aside, not " + mebibytes + ".");
+    asideBytes = (long) mebibytes << 20;
+    return this;
+  }
+
+  /**
+   * An address that this node had before, whose topic it goes on reading. Give the oldest first. A
+   * node remembers each address that it has run with, so this is for one that it never did.
+   */
+  public NodeBuilder formerAddress(Address address) {
+    require(address.node().equals(key.id()), "The address is not this key's. Give the node's own.");
+    formerTopics.add(address.topic());
+    return this;
+  }
+
+  /**
    * Leaves the peers' records in Kafka while this is true. The node itself waits for handlers after
    * every 16,384 events, so this is for a host with a smaller mailbox, or a queue of its own.
    */
@@ -249,7 +284,9 @@ public final class NodeBuilder {
             new Crossings(remembered, all.size()),
             clock,
             new Incidents(listener));
-    StateFolder state = StateFolder.open(folder, key.id(), own.topic(), clock.millis());
+    List<String> topics = new ArrayList<>(formerTopics);
+    topics.add(own.topic());
+    StateFolder state = StateFolder.open(folder, common, topics);
     try {
       state.delegations.forEach(held -> common.trust().add(held.delegation(), held.source()));
       return new Node(this, common, defcon, state, transport);

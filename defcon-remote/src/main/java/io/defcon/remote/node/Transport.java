@@ -1,25 +1,51 @@
 package io.defcon.remote.node;
 
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.BiPredicate;
 
 /** What a node asks of Kafka. Nothing that it says is believed. */
 interface Transport {
-  /** For the exporter's thread, but for {@link #close}. */
+  /** For the exporter's thread, unless a method says otherwise. */
   interface Writer {
+    /** The largest record that this writer sends to any topic. */
     int maxRecordBytes();
 
-    /** Waits while there is no room, until the thread is interrupted. Order is kept. */
-    void send(String topic, byte[] record);
+    /** The largest that a peer's topic takes. It may have to wait for Kafka to say. */
+    int maxRecordBytes(Peer peer);
+
+    /**
+     * Sends records that hold that many events between them. Waits while there is no room, until
+     * the writer is closed. Each peer's order is kept.
+     */
+    void send(Peer peer, List<byte[]> records, int events);
 
     /** Completes when each record so far has been acknowledged, or reported as lost. */
-    CompletableFuture<Void> acknowledged();
+    CompletableFuture<Void> answered();
 
-    /** Reports an outage, if there is one. Called every second or so. */
+    /** Tries again what was refused, and reports an outage. Called every second or so. */
     void check();
 
-    /** Gives how many records were not acknowledged. */
-    long close();
+    /** Any thread. How many records Kafka has acknowledged. */
+    long acknowledged();
+
+    /** Any thread. From now on nothing waits, and nothing is sent. */
+    void close();
+
+    /** Any thread. The events that were given to {@link #send}, and have had no answer. */
+    long unanswered();
+  }
+
+  /** Takes what a reader finds, in order. */
+  interface Taker {
+    /** False if the record is to be offered again. */
+    boolean take(long offset, byte[] record);
+
+    /**
+     * Hears of a record that may be sound, and that the reader cannot fetch as things are.
+     *
+     * @param passing whether that can change without a restart
+     */
+    void leave(boolean passing);
   }
 
   /** For the importer's thread, but for {@link #wake}. */
@@ -30,8 +56,13 @@ interface Transport {
      */
     void resume(long offset);
 
-    /** Offers some records with their offsets, for as long as they are taken. Waits a little. */
-    void poll(BiPredicate<Long, byte[]> taker);
+    /** Offers some records, for as long as they are taken. Waits a little. */
+    void poll(Taker taker);
+
+    /**
+     * Offers all that the topic has now, if it exists. False if Kafka or the taker held that up.
+     */
+    boolean drain(Taker taker);
 
     /** Makes a poll return. */
     void wake();
@@ -39,7 +70,7 @@ interface Transport {
     void close();
   }
 
-  Writer writer(Incidents incidents);
+  Writer writer(Incidents incidents, int peers);
 
   Reader reader(String topic, Incidents incidents);
 }

@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,6 +29,7 @@ final class TrustStore {
   private final Map<Key, Held> held = new ConcurrentHashMap<>();
   private final Map<String, Integer> counts = new HashMap<>();
   private volatile long changes;
+  private final AtomicLong additions = new AtomicLong();
 
   boolean trusts(NodeId node, TagName tag, long now) {
     return tag.creator().equals(node) || proof(node, tag, now) != null;
@@ -66,6 +68,7 @@ final class TrustStore {
     }
     if (outlasts(delegation, held.get(key))) {
       Held replaced = held.put(key, new Held(delegation, source));
+      additions.incrementAndGet();
       count(source, 1);
       if (replaced != null) {
         count(replaced.source, -1);
@@ -100,6 +103,11 @@ final class TrustStore {
   /** Those that came from peers and units. */
   List<Held> learned() {
     return held.values().stream().filter(one -> !one.source.equals(HOST)).toList();
+  }
+
+  /** Grows whenever some node is trusted with more, or for longer. */
+  long additions() {
+    return additions.get();
   }
 
   /** Grows whenever {@link #learned} changes. */

@@ -17,7 +17,7 @@ public sealed interface Credential permits NodeKey, Address, Delegation {
    *     key that other users can read
    */
   static <T extends Credential> T read(Path file, Class<T> type) throws IOException {
-    Armour armour = Armour.read(file, 64 << 10);
+    Armour armour = Armour.read(file, 64 << 10, 1);
     Credential found;
     try {
       found =
@@ -49,7 +49,7 @@ public sealed interface Credential permits NodeKey, Address, Delegation {
    * @throws java.nio.file.FileAlreadyExistsException if this is a key, which replaces no file
    */
   default void write(Path file) throws IOException {
-    byte[] text = new Armour(kind(getClass()), toBytes()).toText();
+    byte[] text = new Armour(kind(getClass()), 1, toBytes()).toText();
     if (this instanceof NodeKey) {
       PrivateFiles.create(file, text);
     } else {

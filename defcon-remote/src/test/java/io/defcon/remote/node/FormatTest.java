@@ -36,7 +36,7 @@ import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
 
-/** Files and records as version 1 wrote them. They are never to be made again. */
+/** Files and records as each version wrote them. They are never to be made again. */
 class FormatTest extends Sites {
   static final List<Object> VALUES =
       List.of(
@@ -104,9 +104,40 @@ class FormatTest extends Sites {
     assertThat(b.node.trust("a", red, Duration.ofHours(1)).parent()).contains(delegation);
   }
 
+  /** A position of version 2, with two records set aside and one unread in a former topic. */
+  @Test
+  void aNodeGoesOnWithWhatItHadSetAside() throws Exception {
+    NodeKey key = Credential.read(stored("b.key"), NodeKey.class);
+    Address sender = Credential.read(stored("position-2", "a.address"), Address.class);
+    stored("position-2", "position");
+    Files.createDirectory(folder.resolve("aside"));
+    Files.move(
+        stored("position-2", "records.aside"), folder.resolve("aside/" + sender.node() + ".0"));
+    for (String record : Files.readAllLines(stored("position-2", "old.records"))) {
+      post.append("old", Base64.getDecoder().decode(record));
+    }
+    b.builder =
+        Node.builder(key, key.address("new", Site.FAR), folder)
+            .clock(clock)
+            .listener(b.incidents::add)
+            .peer("a", sender)
+            .share(Quote.class, Quote.Side.class);
+    List<String> seen = b.watch(Label.PUBLIC, "n > 0");
+    start();
+
+    assertThat(seen)
+        .extracting(event -> event.substring(0, 4))
+        .containsExactly("{n=2", "{n=3", "{n=4");
+    assertThat(seen.get(1)).contains("x".repeat(1_000));
+  }
+
   private Path stored(String name) throws Exception {
+    return stored("version-1", name);
+  }
+
+  private Path stored(String version, String name) throws Exception {
     Path file = folder.resolve(name);
-    try (InputStream in = getClass().getResourceAsStream("/version-1/" + name)) {
+    try (InputStream in = getClass().getResourceAsStream("/" + version + "/" + name)) {
       Files.copy(in, file);
     }
     return Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rw-------"));

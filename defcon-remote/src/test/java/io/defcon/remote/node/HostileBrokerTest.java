@@ -69,7 +69,7 @@ class HostileBrokerTest extends Sites {
   }
 
   @Test
-  void aRecordPastItsLifetimeIsDropped() throws Exception {
+  void aRecordPastItsLifetimeIsNotDelivered() throws Exception {
     a.builder.lifetime(Duration.ofMinutes(1));
     List<byte[]> records = sealed(2);
     now = now.plusSeconds(59);
@@ -124,7 +124,7 @@ class HostileBrokerTest extends Sites {
     deliver(records.get(1));
     b.publish(e -> e.addPart("m", 2));
     settle();
-    assertThat(seen).containsExactly("{n=1}");
+    assertThat(seen).containsExactly("{n=0}", "{n=1}");
     assertThat(back).containsExactly("{m=2}");
     assertThat(b.takeIncidents()).containsExactly(EXPIRED, LOST);
   }

@@ -14,6 +14,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.defcon.Filter;
 import io.defcon.Label;
+import io.defcon.Limit;
+import io.defcon.Limits;
 import io.defcon.Privilege;
 import io.defcon.Tag;
 import io.defcon.broker.LocalBroker;
@@ -52,6 +54,10 @@ import org.junit.jupiter.api.io.TempDir;
 /** Against a real broker. A last event shows that those before it have been dealt with. */
 @org.junit.jupiter.api.Tag("slow")
 class KafkaTest extends Sites {
+  // Among the attributes of a batch.
+  private static final int LZ4 = 3;
+  private static final int LOG_APPEND_TIME = 8;
+
   @TempDir static Path logs;
   private static LocalBroker broker;
   private static Map<String, Object> settings;
@@ -274,17 +280,93 @@ class KafkaTest extends Sites {
     await(() -> seen.size() == 1);
     assertThat(a.takeIncidents()).containsExactly(OUTAGE);
 
-    // Only the record that finds out is lost.
+    // The record that finds out is refused only after the producer has taken it.
     admin.createAcls(List.of(noWriting)).all().get();
     await(() -> rights() == 2);
+    a.publish(e -> e.addPart("n", 2));
+    await(() -> !a.incidents.isEmpty());
+    a.publish(e -> e.addPart("n", 3));
+    assertThat(a.node.flush(Duration.ofMillis(200))).isFalse();
+    admin.deleteAcls(List.of(noWriting.toFilter())).all().get();
+
+    assertThat(a.node.flush(PATIENCE)).isTrue();
+    await(() -> seen.size() == 3);
+    assertThat(seen).containsExactly("{n=1}", "{n=2}", "{n=3}");
+    assertThat(a.takeIncidents()).containsExactly(OUTAGE);
+  }
+
+  @Test
+  void closingCountsTheEventsThatKafkaNeverTook() throws Exception {
+    a.reset(
+        runtime ->
+            runtime.limits(Limits.defaults().with(Limit.DRAIN_TIME, Duration.ofMillis(200))));
+    introduce(a, b);
+    NewTopic compacted = new NewTopic(b.address.topic(), 1, (short) 1);
+    admin.createTopics(List.of(compacted.configs(Map.of("cleanup.policy", "compact")))).all().get();
+    a.start(new Kafka(settings));
+    for (int n = 0; n < 100; n++) {
+      a.publish(e -> e.addPart("n", 1));
+    }
+    await(() -> !a.incidents.isEmpty() && a.defcon.awaitIdle(PATIENCE));
+
+    a.node.close();
+
+    assertThat(a.node.lost()).isEqualTo(100);
+    assertThat(a.takeIncidents()).containsExactly(OUTAGE, Incident.Kind.LOST);
+  }
+
+  @Test
+  void aNodeWhoseTopicIsRenamedGoesOnReadingTheOldOneInOrder() throws Exception {
+    join(a, b);
+    connect();
+    b.close();
+    send(1);
+    b.address = b.key.address(b.address.topic() + "-new", Site.FAR);
+    List<String> seen = restartB(1);
+
     send(2);
     a.publish(e -> e.addPart("n", 3));
-    await(() -> a.incidents.size() == 2);
-    admin.deleteAcls(List.of(noWriting.toFilter())).all().get();
-    await(() -> seen.size() == 2);
-    assertThat(seen).containsExactly("{n=1}", "{n=3}");
-    assertThat(a.takeIncidents()).containsExactly(Incident.Kind.LOST, OUTAGE);
-    assertThat(b.takeIncidents()).containsExactly(MISSING);
+    a.node.renew(b.address);
+    send(4);
+
+    await(() -> seen.size() == 4);
+    assertThat(seen).containsExactly("{n=1}", "{n=2}", "{n=3}", "{n=4}");
+  }
+
+  @Test
+  void aBatchWhoseCodecIsMissingStaysInKafkaWithWhatFollowsItFromItsSender() throws Exception {
+    join(a, b);
+    Site c = site("c");
+    introduce(c, b);
+    a.start(new Kafka(settings));
+    c.start(new Kafka(settings));
+    send(1);
+    send(2);
+    c.publish(e -> e.addPart("n", 3));
+    assertThat(c.node.flush(PATIENCE)).isTrue();
+    markFirstBatchAs(LZ4);
+    introduce(b, c);
+    List<String> seen = b.watch(Label.PUBLIC, "n > 0");
+    connect();
+    await(() -> seen.size() == 1 && b.node.setAside() == 2);
+    assertThat(seen).containsExactly("{n=3}");
+    b.close();
+    assertThat(b.incidents).isNotEmpty().allMatch(one -> one.message().contains("codec's jar"));
+    b.takeIncidents();
+
+    markFirstBatchAs(0);
+
+    assertThat(restartB(2)).containsExactly("{n=1}", "{n=2}");
+    b.close();
+    assertThat(b.takeIncidents()).isEmpty();
+  }
+
+  /** The broker has no codecs either, so the batch only claims to be compressed. */
+  private void markFirstBatchAs(int codec) throws Exception {
+    try (RandomAccessFile log = new RandomAccessFile(segment(b).toFile(), "rw")) {
+      log.seek(22);
+      log.write(LOG_APPEND_TIME | codec);
+    }
   }
 
   private AclBinding right(AclOperation operation, AclPermissionType type) {
@@ -304,23 +386,23 @@ class KafkaTest extends Sites {
   }
 
   @Test
-  void theLargestRecordThatANodeMakesFitsABrokersDefaults() throws Exception {
+  void eventsAboutAsLargeAsARecordAndFarLargerAreCarried() throws Exception {
     join(a, b);
-    List<String> seen = b.watch(Label.PUBLIC, "n > 0");
+    List<Integer> lengths = new CopyOnWriteArrayList<>();
+    b.defcon
+        .openPort("out", Label.PUBLIC)
+        .subscribe(Filter.any(), e -> lengths.add(e.get("text", String.class).length()));
     connect();
-    int tooLarge = 0;
-    for (int length = 1 << 20; a.node.exported() == 0; length -= 64) {
-      String text = "x".repeat(length);
-      a.publish(e -> e.addPart("text", text));
-      assertThat(a.node.flush(PATIENCE)).isTrue();
-      tooLarge++;
+    List<String> texts = new ArrayList<>(List.of("x".repeat(530_000) + "€", "€".repeat(4 << 20)));
+    for (int length = (1 << 20) - 640; length <= (1 << 20) - 448; length += 32) {
+      texts.add("x".repeat(length));
     }
-    send(2);
-    // An event is counted once it is published, so its receiver may have it first.
-    await(() -> seen.size() == 1 && b.node.imported() == 2);
-    assertThat(a.node.count(Incident.Kind.LOST)).isEqualTo(tooLarge - 1).isPositive();
-    assertThat(a.incidents).allMatch(one -> one.message().contains("Raise max.request.size"));
-    a.takeIncidents();
+
+    texts.forEach(text -> a.publish(e -> e.addPart("text", text)));
+
+    assertThat(a.node.flush(PATIENCE)).isTrue();
+    await(() -> lengths.size() == texts.size());
+    assertThat(lengths).isEqualTo(texts.stream().map(String::length).toList());
   }
 
   private void connect() throws Exception {

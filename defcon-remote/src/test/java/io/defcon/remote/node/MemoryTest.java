@@ -1,6 +1,5 @@
 package io.defcon.remote.node;
 
-import static java.util.function.UnaryOperator.identity;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.defcon.Event;
@@ -80,27 +79,6 @@ class MemoryTest extends Sites {
 
     await(() -> b.node.imported() == 40_000);
     assertThat(handled).hasValue(0);
-  }
-
-  @Test
-  void aRecordThatMeetsAFullHeapIsReadAgainAfterARestart() throws Exception {
-    leaveInKafka(1, 1);
-    onClockRead =
-        () -> {
-          if (Thread.currentThread().getName().equals("defcon-import")) {
-            onClockRead = () -> {};
-            throw new OutOfMemoryError();
-          }
-        };
-    start();
-    assertThat(b.node.imported()).isZero();
-    assertThat(b.takeIncidents()).containsExactly(Incident.Kind.LOST);
-
-    b.reset(identity());
-    introduce(b, a);
-    start();
-
-    assertThat(b.node.imported()).isEqualTo(1);
   }
 
   @ParameterizedTest

@@ -5,7 +5,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.BiPredicate;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** Topics in memory, which a test can read, add to, hold back and take down. */
 final class Post implements Transport {
@@ -15,6 +15,7 @@ final class Post implements Transport {
   private final List<Cursor> cursors = new ArrayList<>();
   private List<byte[]> diverted;
   private boolean down;
+  volatile Runnable onSend = () -> {};
 
   synchronized List<byte[]> records(String topic) {
     return List.copyOf(topic(topic));
@@ -41,41 +42,55 @@ final class Post implements Transport {
 
   /** Whether each node that has started has read all of its topic. */
   synchronized boolean isRead() {
-    return cursors.stream().allMatch(cursor -> cursor.next >= topic(cursor.topic).size());
+    return cursors.stream()
+        .allMatch(cursor -> cursor.polled && cursor.next >= topic(cursor.topic).size());
+  }
+
+  /** Drops what a topic has, as retention would. */
+  synchronized void wipe(String topic) {
+    topic(topic).replaceAll(record -> null);
   }
 
   private List<byte[]> topic(String name) {
     return topics.computeIfAbsent(name, any -> new ArrayList<>());
   }
 
-  private synchronized void deliver(String topic, byte[] record) {
-    try {
-      while (down) {
-        wait();
-      }
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      return;
-    }
-    (diverted != null ? diverted : topic(topic)).add(record);
-    notifyAll();
-  }
-
   @Override
-  public Writer writer(Incidents incidents) {
+  public Writer writer(Incidents incidents, int peers) {
     return new Writer() {
+      private volatile boolean closed;
+      private final AtomicLong acknowledged = new AtomicLong();
+      private final AtomicLong unanswered = new AtomicLong();
+
       @Override
       public int maxRecordBytes() {
         return MAX_RECORD_BYTES;
       }
 
       @Override
-      public void send(String topic, byte[] record) {
-        deliver(topic, record);
+      public int maxRecordBytes(Peer peer) {
+        return MAX_RECORD_BYTES;
       }
 
       @Override
-      public CompletableFuture<Void> acknowledged() {
+      public void send(Peer peer, List<byte[]> records, int events) {
+        onSend.run();
+        synchronized (Post.this) {
+          while (down && !closed) {
+            pause();
+          }
+          if (closed) {
+            unanswered.addAndGet(events);
+            return;
+          }
+          (diverted != null ? diverted : topic(peer.address.topic())).addAll(records);
+          acknowledged.addAndGet(records.size());
+          Post.this.notifyAll();
+        }
+      }
+
+      @Override
+      public CompletableFuture<Void> answered() {
         return CompletableFuture.completedFuture(null);
       }
 
@@ -83,10 +98,28 @@ final class Post implements Transport {
       public void check() {}
 
       @Override
-      public long close() {
-        return 0;
+      public long acknowledged() {
+        return acknowledged.get();
+      }
+
+      @Override
+      public void close() {
+        closed = true;
+      }
+
+      @Override
+      public long unanswered() {
+        return unanswered.get();
       }
     };
+  }
+
+  private synchronized void pause() {
+    try {
+      wait(20);
+    } catch (InterruptedException e) {
+      throw new IllegalStateException(e);
+    }
   }
 
   @Override
@@ -97,7 +130,7 @@ final class Post implements Transport {
   private final class Cursor implements Reader {
     private final String topic;
     private volatile int next;
-    private boolean woken;
+    private volatile boolean polled;
 
     Cursor(String topic) {
       this.topic = topic;
@@ -113,33 +146,42 @@ final class Post implements Transport {
     }
 
     @Override
-    public void poll(BiPredicate<Long, byte[]> taker) {
-      byte[] record;
+    public void poll(Taker taker) {
+      polled = true;
       synchronized (Post.this) {
-        while (next >= topic(topic).size()) {
-          if (woken) {
-            return;
-          }
-          try {
-            Post.this.wait();
-          } catch (InterruptedException e) {
-            throw new IllegalStateException(e);
-          }
+        if (next >= topic(topic).size()) {
+          pause();
         }
-        record = topic(topic).get(next);
       }
-      if (taker.test((long) next, record)) {
-        next++;
-      }
+      offer(taker);
     }
 
     @Override
-    public void wake() {
-      synchronized (Post.this) {
-        woken = true;
-        Post.this.notifyAll();
+    public boolean drain(Taker taker) {
+      polled = true;
+      for (int end = records(topic).size(); next < end; ) {
+        if (!offer(taker)) {
+          return false;
+        }
       }
+      return true;
     }
+
+    private boolean offer(Taker taker) {
+      byte[] record;
+      synchronized (Post.this) {
+        while (next < topic(topic).size() && topic(topic).get(next) == null) {
+          next++;
+        }
+        record = next < topic(topic).size() ? topic(topic).get(next) : null;
+      }
+      boolean taken = record != null && taker.take(next, record);
+      next += taken ? 1 : 0;
+      return taken;
+    }
+
+    @Override
+    public void wake() {}
 
     @Override
     public void close() {

@@ -19,6 +19,7 @@ import io.defcon.remote.trust.TagName;
 import java.math.BigDecimal;
 import java.time.Clock;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -69,7 +70,11 @@ public final class RecordFuzzer {
     ImportRules rules = new ImportRules(HERE, peer, batch.proofs, 0);
     for (Item item : items) {
       if (item instanceof Item.State state) {
-        ARRIVALS.admit(peer, state, rules);
+        Split split = Split.of(state, new BitSet(), rules, 1 << 20);
+        Item.State now = split == null ? state : split.now();
+        if (now != null) {
+          ARRIVALS.admit(peer, now, rules);
+        }
       }
     }
     assertThat(DEFCON.awaitIdle(Sites.PATIENCE)).isTrue();
@@ -90,7 +95,7 @@ public final class RecordFuzzer {
       Crossing crossing = Crossing.outward(peer, there.border().entrance("x").create(parts), 7);
       Step published = crossing.number(0, false, List.of(), parts);
       crossing.append(published);
-      BatchWriter writer = new BatchWriter(there, peer, 10_000);
+      BatchWriter writer = new BatchWriter(there, peer);
       writer.state(crossing, List.of(), published);
       writer.state(crossing, List.of(published), crossing.number(0, true, List.of(0), parts));
       writer.answer(1, "no");

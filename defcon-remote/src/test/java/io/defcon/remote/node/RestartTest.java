@@ -44,6 +44,7 @@ class RestartTest extends Sites {
 
     assertThat(seen).containsExactly("{n=1}", "{n=4}");
     assertThat(b.incidents).singleElement().asString().contains("01:00:00Z", "after that time");
+    assertThat(b.node.lost()).isEqualTo(1);
     b.takeIncidents();
   }
 
@@ -55,7 +56,7 @@ class RestartTest extends Sites {
     delegate(a, a.nameOf("red"), b);
     Tag red = b.tag(a.nameOf("red"));
     start();
-    assertThat(a.takeIncidents()).containsExactly(Incident.Kind.LOST);
+    assertThat(a.takeIncidents()).containsExactly(Incident.Kind.EXPIRED);
 
     a.node.renew(fresh);
     settle();

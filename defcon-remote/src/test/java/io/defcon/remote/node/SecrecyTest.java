@@ -289,16 +289,13 @@ class SecrecyTest extends Sites {
     List<String> host = b.tap();
     start();
     for (Object awkward :
-        List.of(
-            new Unshared("x"),
-            "x".repeat(Post.MAX_RECORD_BYTES),
-            new Quote("BAC", 1, Quote.Side.BUY, "only a has the type"))) {
+        List.of(new Unshared("x"), new Quote("BAC", 1, Quote.Side.BUY, "only a has the type"))) {
       a.publish(e -> e.addPart("n", 1).addSecretPart("v", awkward, red));
     }
     settle();
-    assertThat(host).containsExactly("[n=1]", "[n=1]", "[n=1]");
-    assertThat(a.takeIncidents()).containsExactly(Incident.Kind.LOST, Incident.Kind.LOST);
-    assertThat(b.takeIncidents()).containsExactly(Incident.Kind.LOST);
+    assertThat(host).containsExactly("[n=1]", "[n=1]");
+    assertThat(a.takeIncidents()).containsExactly(Incident.Kind.LOST);
+    assertThat(b.takeIncidents()).containsExactly(Incident.Kind.SET_ASIDE);
   }
 
   @Test

@@ -111,7 +111,9 @@ abstract class Sites {
       before = post.total();
       await(post::isRead);
       for (Site site : sites) {
-        assertThat(site.node == null || site.node.flush(PATIENCE)).isTrue();
+        // The first is false after a loss, which a test must take as an incident.
+        assertThat(site.node == null || site.node.flush(PATIENCE) || site.node.flush(PATIENCE))
+            .isTrue();
       }
     } while (post.total() != before);
   }

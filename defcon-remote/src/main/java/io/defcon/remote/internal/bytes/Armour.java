@@ -20,13 +20,15 @@ import java.util.zip.CRC32;
  * and then Base64 of them and their CRC-32.
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared.
-public record Armour(String kind, byte[] bytes) {
-  private static final int VERSION = 1;
+public record Armour(String kind, int version, byte[] bytes) {
   private static final Pattern HEAD =
       Pattern.compile("[\\s\\uFEFF]*+defcon-([a-z]{1,20})[ \\t]++([0-9]{1,9})\\s");
 
-  /** Reads a file of at most that size. Each message starts with what is wrong, and no path. */
-  public static Armour read(Path file, int maxBytes) throws IOException {
+  /**
+   * Reads a file of at most that size and version. Each message starts with what is wrong, and no
+   * path.
+   */
+  public static Armour read(Path file, int maxBytes, int latest) throws IOException {
     byte[] raw;
     try (InputStream in = Files.newInputStream(file)) {
       raw = in.readNBytes(maxBytes + 1);
@@ -37,20 +39,22 @@ public record Armour(String kind, byte[] bytes) {
     if (raw.length > maxBytes || !head.lookingAt()) {
       throw new BadFileException(
           file, "this is not a key, certificate or state file of DEFCON's; check the path");
-    } else if (Integer.parseInt(head.group(2)) != VERSION) {
+    }
+    int version = Integer.parseInt(head.group(2));
+    if (version < 1 || version > latest) {
       throw new BadFileException(
           file,
           "it is of version "
               + head.group(2)
               + ", and this release reads "
-              + VERSION
+              + latest
               + "; use a later release");
     }
     try {
       byte[] all = Base64.getDecoder().decode(text.substring(head.end()).replaceAll("\\s", ""));
       byte[] bytes = Arrays.copyOf(all, Math.max(0, all.length - Integer.BYTES));
       if (Arrays.equals(all, withChecksum(bytes))) {
-        return new Armour(head.group(1), bytes);
+        return new Armour(head.group(1), version, bytes);
       }
     } catch (IllegalArgumentException e) {
       // Not Base64, which is damage too.
@@ -61,7 +65,7 @@ public record Armour(String kind, byte[] bytes) {
   /** The file's contents. */
   public byte[] toText() {
     String body = Base64.getMimeEncoder(64, new byte[] {'\n'}).encodeToString(withChecksum(bytes));
-    return ("defcon-" + kind + " " + VERSION + "\n" + body + "\n").getBytes(US_ASCII);
+    return ("defcon-" + kind + " " + version + "\n" + body + "\n").getBytes(US_ASCII);
   }
 
   private static byte[] withChecksum(byte[] bytes) {

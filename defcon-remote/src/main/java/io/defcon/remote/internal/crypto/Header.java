@@ -29,6 +29,13 @@ public record Header(
   /** How much longer a record is than its contents. */
   public static final int OVERHEAD = BYTES + TAG_BYTES;
 
+  /** Whether a record claims to be of a later version, of which nothing more can be read. */
+  public static boolean isNewer(byte[] record) {
+    return record.length > MAGIC.length
+        && Arrays.equals(record, 0, MAGIC.length, MAGIC, 0, MAGIC.length)
+        && (record[MAGIC.length] & 0xFF) > VERSION;
+  }
+
   /** Throws {@link IllegalArgumentException} if the record is not of this format. */
   public static Header of(byte[] record) {
     In in = new In(record);
