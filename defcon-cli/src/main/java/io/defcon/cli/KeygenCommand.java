@@ -7,8 +7,10 @@ import io.defcon.cli.file.NodeEntry;
 import io.defcon.cli.file.NodeSection;
 import io.defcon.cli.text.Console;
 import io.defcon.cli.text.Place;
+import io.defcon.cli.text.Words;
 import io.defcon.remote.trust.Address;
 import io.defcon.remote.trust.NodeKey;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
@@ -34,7 +36,7 @@ final class KeygenCommand implements Runnable {
       names = "--topic",
       paramLabel = "TOPIC",
       description =
-          "The Kafka topic that the node reads. By default it is made from the key. Change it only when the peers are stopped and the old one is read to its end.")
+          "The Kafka topic that the node reads. By default it is made from the key. The node goes on reading any that it had before.")
   private @Nullable String topic;
 
   @Option(
@@ -60,8 +62,9 @@ final class KeygenCommand implements Runnable {
     NodeKey key =
         renew ? NodeEntry.read(Place.of(keyFile), keyFile, NodeKey.class) : NodeKey.generate();
     String chosen = "defcon-" + key.id().toString().substring(0, 16);
+    Address old = null;
     if (Files.exists(addressFile)) {
-      Address old = NodeEntry.read(Place.of(addressFile), addressFile, Address.class);
+      old = NodeEntry.read(Place.of(addressFile), addressFile, Address.class);
       if (!old.node().equals(key.id())) {
         throw Place.of(addressFile).mistake("it is another node's address; move it away");
       }
@@ -75,6 +78,8 @@ final class KeygenCommand implements Runnable {
     }
     if (!renew) {
       Credentials.write(key, keyFile);
+    } else if (old != null && !old.topic().equals(address.topic())) {
+      keepFormer(old, keyFile);
     }
     Credentials.write(address, addressFile);
     requireNonNull(main)
@@ -86,5 +91,16 @@ final class KeygenCommand implements Runnable {
             Credentials.describe(address, Console.document())
                 .put("file", addressFile.toString())
                 .put("key", keyFile.toString()));
+  }
+
+  /** Its topic may hold records, and peers write to it until they have the new address. */
+  private static void keepFormer(Address old, Path keyFile) {
+    Path folder = NodeSection.formerAddresses(keyFile);
+    try {
+      Files.createDirectories(folder);
+    } catch (IOException e) {
+      throw Place.of(folder).mistake(Words.trouble(e));
+    }
+    Credentials.write(old, folder.resolve(System.currentTimeMillis() + ".address"));
   }
 }
