@@ -32,7 +32,8 @@ final class Delegator implements Gate {
     for (Peer peer : common.peers()) {
       if (!delegation.issuer().equals(common.self()) || !delegation.subject().equals(peer.id)) {
         continue;
-      } else if (peer.hasExpired(common.clock().millis())) {
+      }
+      if (peer.hasExpired(common.clock().millis())) {
         common
             .incidents()
             .report(

@@ -217,6 +217,7 @@ class KafkaTest extends Sites {
     dropAll();
     send(4);
     assertThat(restartB(1)).containsExactly("{n=4}");
+    await(() -> b.incidents.size() == 2); // Of the topic, and of the sender.
     assertThat(b.takeIncidents()).containsOnly(MISSING);
   }
 

@@ -87,7 +87,7 @@ class KafkaTopicsTest extends Sites {
 
   @Test
   void eventsWaitWhileATopicIsSetToCompress() throws Exception {
-    create(Map.of("compression.type", "snappy"));
+    create(Map.of("compression.type", "lz4"));
     List<String> seen = connect();
     // More than the 16 MiB that wait sealed, which must hold the rest back and not drop it.
     String text = "x".repeat(1_000_000);
@@ -95,9 +95,9 @@ class KafkaTopicsTest extends Sites {
       a.publish(e -> e.addPart("text", text));
     }
     await(() -> a.node.exported() >= 17);
-    assertThat(a.incidents).singleElement().asString().contains("snappy", "compression.type");
+    assertThat(a.incidents).singleElement().asString().contains("lz4", "compression.type");
 
-    ConfigEntry cure = new ConfigEntry("compression.type", "gzip");
+    ConfigEntry cure = new ConfigEntry("compression.type", "producer");
     AlterConfigOp step = new AlterConfigOp(cure, AlterConfigOp.OpType.SET);
     answer(admin.incrementalAlterConfigs(Map.of(topicOfB(), List.of(step))).all());
 

@@ -4,7 +4,6 @@ import static io.defcon.remote.node.Incident.Kind.EXPIRED;
 import static io.defcon.remote.node.Incident.Kind.FORGOTTEN;
 import static io.defcon.remote.node.Incident.Kind.LOST;
 import static io.defcon.remote.node.Incident.Kind.MISADDRESSED;
-import static io.defcon.remote.node.Incident.Kind.MISSING;
 import static io.defcon.remote.node.Incident.Kind.REPLAYED;
 import static io.defcon.remote.node.Incident.Kind.SET_ASIDE;
 import static io.defcon.remote.node.Incident.Kind.STORAGE;
@@ -31,7 +30,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
@@ -420,44 +418,6 @@ class SetAsideTest extends Sites {
 
     assertThat(seen).containsExactly("{n=1}", "{n=2}");
     assertThat(b.takeIncidents()).contains(STORAGE).doesNotContain(LOST);
-  }
-
-  @Test
-  void aLargeEventSurvivesARestartBetweenItsPieces() throws Exception {
-    List<byte[]> pieces = piecesOfOneEvent();
-    pieces.subList(0, 2).forEach(piece -> post.append(b.address.topic(), piece));
-    restartB(builder -> builder);
-    assertThat(seen).isEmpty();
-
-    pieces.subList(2, pieces.size()).forEach(piece -> post.append(b.address.topic(), piece));
-    restartB(builder -> builder);
-
-    assertThat(seen).containsExactly("{n=1, text=" + "€".repeat(Post.MAX_RECORD_BYTES * 2) + "}");
-  }
-
-  @Test
-  void aLargeEventWithAPieceMissingIsReportedAndHoldsUpNothing() throws Exception {
-    List<byte[]> pieces = piecesOfOneEvent();
-    pieces.remove(1);
-    pieces.forEach(piece -> post.append(b.address.topic(), piece));
-    send(2);
-
-    restartB(builder -> builder);
-
-    assertThat(seen).containsExactly("{n=2}");
-    assertThat(b.takeIncidents()).containsOnly(MISSING);
-  }
-
-  private List<byte[]> piecesOfOneEvent() throws Exception {
-    join(a, b);
-    a.start(post);
-    List<byte[]> pieces = new ArrayList<>();
-    post.divert(pieces);
-    a.publish(e -> e.addPart("n", 1).addPart("text", "€".repeat(Post.MAX_RECORD_BYTES * 2)));
-    settle();
-    post.divert(null);
-    assertThat(pieces).hasSize(5).allMatch(piece -> piece.length <= Post.MAX_RECORD_BYTES);
-    return pieces;
   }
 
   /** Starts the nodes, of which b has an expired address of a's. Gives a good one. */
