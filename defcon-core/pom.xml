@@ -80,7 +80,7 @@
           <excludedClasses>*Race*</excludedClasses>
           <targetTests>io.defcon.*Test</targetTests>
           <!-- Tests with threads would kill mutants by timing out, and each survivor would run the long ones. -->
-          <excludedTestClasses>*Worker*,*Lifecycle*,*Resilience*,*Architecture*,*Artemis*,*LargeIndex*,*NoLeak*,*.IndexTest</excludedTestClasses>
+          <excludedTestClasses>*Worker*,*.tenants.*,*Drain*,*Lifecycle*,*Resilience*,*Architecture*,*Artemis*,*LargeIndex*,*NoLeak*,*.IndexTest</excludedTestClasses>
           <jvmArgs>-Djqwik.shrinking.default=OFF,-Xmx1g,-XX:TieredStopAtLevel=1,-XX:+UseSerialGC</jvmArgs>
           <!-- A survivor runs every test, and on a busy machine would count as killed by a hang. -->
           <timeoutConstant>15000</timeoutConstant>

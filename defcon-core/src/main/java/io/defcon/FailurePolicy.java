@@ -29,8 +29,8 @@ public final class FailurePolicy {
 
   /**
    * Any exception fails the unit, and after any failure a new object is started with the labels and
-   * privileges that it had. It misses the events in between. The wait doubles from {@code first} to
-   * {@code longest}, and is {@code first} again once the unit has lasted for {@code longest}.
+   * privileges that it had. The events in between wait for it. The wait doubles from {@code first}
+   * to {@code longest}, and is {@code first} again once the unit has lasted for {@code longest}.
    */
   public static FailurePolicy restart(Duration first, Duration longest) {
     if (first.isNegative() || first.isZero() || longest.compareTo(first) < 0) {

@@ -50,7 +50,7 @@ public enum Limit {
   REPORTS_PER_SECOND(1_000),
   /** Events that one call of {@code retain} keeps: 50,000. No more are added. Per runtime only. */
   RETAINED_EVENTS(50_000),
-  /** How long closing goes on delivering: 10 seconds. Per runtime only. */
+  /** How long closing waits without progress: 10 seconds. Per runtime only. */
   DRAIN_TIME(Duration.ofSeconds(10)),
   /**
    * Mebibytes waiting in any one backlog: an eighth of the heap, up to 256. What feeds it waits.

@@ -134,7 +134,7 @@ public interface Defcon extends AutoCloseable {
 
   /**
    * Waits until no event is waiting and no callback is running. Timers that are not due yet do not
-   * count. A simulation runs its queue.
+   * count, but events that wait for a restart do. A simulation runs its queue.
    *
    * @return false if the time ran out, or the thread was interrupted
    * @throws IllegalStateException on a runtime thread
@@ -143,8 +143,9 @@ public interface Defcon extends AutoCloseable {
 
   /**
    * Refuses new input, cancels timers, delivers what was accepted and what follows from it, and
-   * stops every unit. What is left after {@link Limit#DRAIN_TIME} is dropped and reported. On a
-   * runtime thread this only begins the shutdown.
+   * stops every unit. It goes on for as long as that makes progress. After {@link Limit#DRAIN_TIME}
+   * without any, or if the caller is interrupted, the rest is dropped and reported. On a runtime
+   * thread this only begins the shutdown.
    */
   @Override
   void close();

@@ -94,11 +94,12 @@ public interface UnitHandle {
    *
    * <p>The spec gives the class and config, perhaps another failure policy, and grants that no
    * earlier spec gave. Waits for the new {@code start} up to {@link Limit#DRAIN_TIME}, except on a
-   * runtime thread; {@link #state} then says how that went.
+   * runtime thread. If that fails, the old version goes on, having missed no event.
    *
    * @throws IllegalArgumentException if the spec has other labels or limits than the deployed one,
    *     or its class is not sandboxed though that one had to be
-   * @throws IllegalStateException if the whole deployment has been ended
+   * @throws IllegalStateException if the whole deployment has been ended, or if the new version
+   *     failed in its start and the old one goes on
    */
   void replace(UnitSpec spec);
 

@@ -9,10 +9,12 @@ import io.defcon.Filter;
 import io.defcon.Label;
 import io.defcon.Limit;
 import io.defcon.Limits;
+import io.defcon.host.Defcon;
 import io.defcon.host.Port;
 import io.defcon.testing.RuntimeTest;
 import io.defcon.testing.Scripts;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -72,6 +74,32 @@ class DrainTest extends RuntimeTest {
     defcon.close();
     assertThat(heard.limits).contains(Limit.DRAIN_TIME);
     take(heard.exceptions); // Its last publish may find the port closed.
+  }
+
+  /** A program that forgets to close its runtime. */
+  public static void main(String[] arguments) {
+    Defcon defcon = Defcon.builder().build();
+    Port port = defcon.openPort("port", Label.PUBLIC);
+    port.subscribe(
+        Filter.any(),
+        e -> {
+          Thread.sleep(5);
+          System.out.println(e.getLong("n"));
+        });
+    IntStream.range(0, 100).forEach(n -> port.publish(port.createEvent().addPart("n", n)));
+  }
+
+  @Test
+  void aProgramThatEndsWithoutClosingStillGetsItsEvents() throws Exception {
+    Process program =
+        new ProcessBuilder(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-cp",
+                System.getProperty("java.class.path"),
+                DrainTest.class.getName())
+            .start();
+    assertThat(program.inputReader().lines()).hasSize(100);
+    assertThat(program.waitFor()).isZero();
   }
 
   @Test

@@ -217,10 +217,10 @@ final class Membership implements AutoCloseable {
 
   /** The one place where what the node has not delivered decides how the run ends. */
   private void reportLoss() {
-    if (node.lost() > 0 || node.count(Incident.Kind.LOST) > 0) {
-      reports.fail(
-          entry.place().mistake(node.lost() + " events were lost between nodes; see why above"));
-    }
+    reports.lost(
+        "node",
+        Math.max(node.lost(), Math.min(1, node.count(Incident.Kind.LOST))),
+        "they did not get from one node to another; see why above");
     if (node.setAside() > 0) {
       reports.fail(
           entry

@@ -216,8 +216,10 @@ final class FlowReceiver extends PortReceiver {
     try {
       call.run();
     } catch (Throwable e) {
+      int dropped = throttle.backlog.events();
       new Control().cancel();
       endpoint.threw(e);
+      endpoint.lost(dropped, "Its subscriber threw, which cancels a Flow's subscription.");
     }
   }
 }

@@ -48,6 +48,7 @@ class DefconRuntime implements Defcon, Border.Owner {
   private final Deployments deployments;
   private final Ports ports;
   private final LastingTags lastingTags = new LastingTags();
+  private final @Nullable ExitDrain atExit;
   private final CountDownLatch closed = new CountDownLatch(1);
 
   /** The thread that shuts down. It calls the listener, which may call close again. */
@@ -63,6 +64,7 @@ class DefconRuntime implements Defcon, Border.Owner {
     this.deployments = new Deployments(dispatcher, driver, catalog, entropy.fork(), measured);
     this.ports = new Ports(dispatcher, driver);
     Flight.watch(this);
+    this.atExit = dispatcher.clock().isVirtual() ? null : new ExitDrain(dispatcher, driver);
   }
 
   @Override
@@ -237,6 +239,9 @@ class DefconRuntime implements Defcon, Border.Owner {
       dispatcher.endThreads(GRACE);
     } finally {
       Flight.forget(this);
+      if (atExit != null) {
+        atExit.cancel();
+      }
       closed.countDown();
       if (interrupted) {
         Thread.currentThread().interrupt();

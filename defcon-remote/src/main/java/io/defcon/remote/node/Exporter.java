@@ -118,7 +118,7 @@ final class Exporter {
   }
 
   /** Any thread. Grows as events are written, and as Kafka acknowledges them. */
-  long progress() {
+  private long progress() {
     return exported.get() + writer.acknowledged();
   }
 

@@ -7,6 +7,7 @@ import io.defcon.Subscription;
 import io.defcon.Tag;
 import io.defcon.UnitSpec;
 import io.defcon.host.Defcon;
+import io.defcon.internal.border.Border;
 import io.defcon.internal.border.Terms;
 import io.defcon.remote.trust.Address;
 import io.defcon.remote.trust.Delegation;
@@ -42,9 +43,6 @@ public final class Node implements AutoCloseable {
 
   /** How often closing follows what events set off, in a runtime that is never idle. */
   private static final int MAX_SETTLINGS = 128;
-
-  /** How often closing waits again for a backlog that only moves, since it may never end. */
-  private static final int MAX_WAITS_WITHOUT_GAIN = 6;
 
   private final Common common;
   private final Defcon defcon;
@@ -283,7 +281,7 @@ public final class Node implements AutoCloseable {
     checkpoints.stop();
     expiries.stop(Thread::interrupt);
     Position reached = importer.position();
-    Duration patience = common.border().limits().time(Limit.DRAIN_TIME);
+    Duration patience = common.border().drainTime();
     boolean settled = settle(patience);
     watch.cancel();
     gate.cancel();
@@ -299,20 +297,10 @@ public final class Node implements AutoCloseable {
 
   /** Waits for the runtime to handle what it has. False, with a report, if it does not. */
   private boolean settle(Duration patience) {
-    long least = defcon.counters().backlog();
-    long progress = exporter.progress();
-    for (int waits = 0; !common.border().settle(patience); ) {
-      long backlog = defcon.counters().backlog();
-      boolean moves = exporter.progress() != progress && ++waits <= MAX_WAITS_WITHOUT_GAIN;
-      if ((backlog >= least && !moves)
-          || common.border().isClosing()
-          || Thread.currentThread().isInterrupted()) {
-        reportUnhandled(backlog);
-        return false;
-      }
-      waits = backlog < least ? 0 : waits;
-      least = Math.min(least, backlog);
-      progress = exporter.progress();
+    Border border = common.border();
+    if (!border.settle(patience) && (!border.drain() || border.isClosing())) {
+      reportUnhandled(defcon.counters().backlog());
+      return false;
     }
     long start = System.nanoTime();
     for (int i = 0; i < MAX_SETTLINGS && !defcon.awaitIdle(Duration.ZERO); i++) {
