@@ -2,9 +2,10 @@ package io.defcon;
 
 import static java.util.Objects.requireNonNull;
 
+import io.defcon.internal.spec.GrowingList;
+import io.defcon.internal.spec.GrowingMap;
 import io.defcon.internal.spec.SpecData;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -54,13 +55,13 @@ public final class UnitSpec {
   public UnitSpec grant(Tag tag, Privilege... privileges) {
     List<Map.Entry<Tag, Privilege>> more =
         Stream.of(privileges).map(privilege -> Map.entry(tag, privilege)).toList();
-    return change(copy -> copy.grants = concat(copy.grants, more));
+    return change(copy -> copy.grants = GrowingList.of(copy.grants, more));
   }
 
   /** A value for {@link UnitContext#config}. It is frozen or copied now, as in an event. */
   public UnitSpec config(String key, Object value) {
-    Map<String, Object> config = new HashMap<>(data.config);
-    config.put(requireNonNull(key, "key"), Values.freeze(value));
+    Map<String, Object> config =
+        GrowingMap.of(data.config, requireNonNull(key, "key"), Values.freeze(value));
     return change(copy -> copy.config = config);
   }
 
@@ -74,7 +75,7 @@ public final class UnitSpec {
 
   /** Leaves these secrecy tags out of the output label. For the host only. */
   public UnitSpec declassify(Tag... tags) {
-    return change(copy -> copy.declassified = concat(copy.declassified, List.of(tags)));
+    return change(copy -> copy.declassified = GrowingList.of(copy.declassified, List.of(tags)));
   }
 
   /** Limits for this deployment and its descendants. For the host only. */
@@ -109,10 +110,6 @@ public final class UnitSpec {
     SpecData<Label, Tag, Privilege, Limits> copy = data.copy();
     change.accept(copy);
     return new UnitSpec(copy);
-  }
-
-  private static <T> List<T> concat(List<T> first, List<T> second) {
-    return Stream.concat(first.stream(), second.stream()).toList();
   }
 
   @Override
