@@ -129,6 +129,14 @@ public final class Label {
       Object one = TagTree.add(set, requireNonNull(tags[0], "tag"));
       return tags.length == 1 ? one : TagTree.add(one, requireNonNull(tags[1], "tag"));
     }
+    return tags.length > TagTree.SMALL ? plusMany(set, setOf(tags)) : plusEach(set, tags);
+  }
+
+  private static @Nullable Object plusMany(@Nullable Object set, @Nullable Object more) {
+    return TagTree.subset(more, set) ? set : TagTree.union(set, more);
+  }
+
+  private static @Nullable Object plusEach(@Nullable Object set, Tag[] tags) {
     Object result = set;
     for (Tag tag : tags) {
       result = TagTree.add(result, requireNonNull(tag, "tag"));
@@ -137,10 +145,21 @@ public final class Label {
   }
 
   private static @Nullable Object minus(@Nullable Object set, Tag[] tags) {
+    if (tags.length > TagTree.SMALL) {
+      return TagTree.difference(set, setOf(tags));
+    }
     Object result = set;
     for (Tag tag : tags) {
       result = TagTree.remove(result, requireNonNull(tag, "tag"));
     }
     return result;
+  }
+
+  private static @Nullable Object setOf(Tag[] tags) {
+    Tag[] own = tags.clone();
+    for (Tag tag : own) {
+      requireNonNull(tag, "tag");
+    }
+    return TagTree.of(own);
   }
 }

@@ -1,7 +1,9 @@
 package io.defcon;
 
 import java.util.AbstractSet;
+import java.util.Arrays;
 import java.util.Iterator;
+import java.util.NoSuchElementException;
 import org.jspecify.annotations.Nullable;
 
 /** A read-only {@link Set} over a {@link TagTree}. */
@@ -29,6 +31,9 @@ final class TagSet extends AbstractSet<Tag> {
 
   @Override
   public Iterator<Tag> iterator() {
+    if (size() > TagTree.SMALL) {
+      return new InOrder(tree);
+    }
     return new Iterator<>() {
       private int rank;
 
@@ -42,5 +47,39 @@ final class TagSet extends AbstractSet<Tag> {
         return TagTree.get(tree, rank++);
       }
     };
+  }
+
+  /** Keeps its way down a large tree, and so need not start from the top for each tag. */
+  private static final class InOrder implements Iterator<Tag> {
+    /** The sets whose top tag and right side are still to come, the next one last. */
+    private Object[] path = new Object[TagTree.SMALL];
+
+    private int depth;
+
+    InOrder(@Nullable Object set) {
+      descend(set);
+    }
+
+    private void descend(@Nullable Object set) {
+      for (Object rest = set; rest != null; rest = TagTree.left(rest)) {
+        path = depth < path.length ? path : Arrays.copyOf(path, 2 * depth);
+        path[depth++] = rest;
+      }
+    }
+
+    @Override
+    public boolean hasNext() {
+      return depth > 0;
+    }
+
+    @Override
+    public Tag next() {
+      if (depth == 0) {
+        throw new NoSuchElementException();
+      }
+      Object set = path[--depth];
+      descend(TagTree.right(set));
+      return TagTree.top(set);
+    }
   }
 }

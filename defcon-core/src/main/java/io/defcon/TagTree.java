@@ -1,5 +1,6 @@
 package io.defcon;
 
+import java.util.Arrays;
 import java.util.NoSuchElementException;
 import org.jspecify.annotations.Nullable;
 
@@ -14,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("ReferenceEquality") // A tag equals only itself.
 final class TagTree {
   /** Up to this size, looking each tag up is cheaper than splitting the tree. */
-  private static final int SMALL = 8;
+  static final int SMALL = 8;
 
   private final Tag tag;
   private final @Nullable Object left;
@@ -72,6 +73,29 @@ final class TagTree {
       return contains(this, other.tag) && subset(other.left, this) && subset(other.right, this);
     }
     return subset(below(other, tag), left) && subset(above(other, tag), right);
+  }
+
+  /** The set of these tags, with one node made for each. It takes the array for its own use. */
+  static @Nullable Object of(Tag[] tags) {
+    Arrays.sort(tags, (a, b) -> a == b ? 0 : a.isBefore(b) ? -1 : 1);
+    // The right edge of the tree so far, from the top: its tags, and what is left of each.
+    @Nullable Object[] lefts = new Object[tags.length];
+    int edge = 0;
+    for (Tag tag : tags) {
+      if (edge == 0 || tag != tags[edge - 1]) {
+        Object lower = null;
+        for (; edge > 0 && outranks(tag, tags[edge - 1]); edge--) {
+          lower = with(tags[edge - 1], lefts[edge - 1], lower);
+        }
+        lefts[edge] = lower;
+        tags[edge++] = tag;
+      }
+    }
+    Object set = null;
+    for (; edge > 0; edge--) {
+      set = with(tags[edge - 1], lefts[edge - 1], set);
+    }
+    return set;
   }
 
   static Object add(@Nullable Object set, Tag tag) {
@@ -135,6 +159,15 @@ final class TagTree {
     return contains(b, top(a)) ? with(a, low, high) : concat(low, high);
   }
 
+  static @Nullable Object difference(@Nullable Object a, @Nullable Object b) {
+    if (a == null || b == null) {
+      return a;
+    }
+    Object low = difference(left(a), below(b, top(a)));
+    Object high = difference(right(a), above(b, top(a)));
+    return contains(b, top(a)) ? concat(low, high) : with(a, low, high);
+  }
+
   private static @Nullable Object below(@Nullable Object set, Tag bound) {
     if (set == null) {
       return null;
@@ -181,15 +214,15 @@ final class TagTree {
     return size == 1 ? top : new TagTree(top, left, right, size, hash);
   }
 
-  private static Tag top(Object set) {
+  static Tag top(Object set) {
     return set instanceof TagTree tree ? tree.tag : (Tag) set;
   }
 
-  private static @Nullable Object left(Object set) {
+  static @Nullable Object left(Object set) {
     return set instanceof TagTree tree ? tree.left : null;
   }
 
-  private static @Nullable Object right(Object set) {
+  static @Nullable Object right(Object set) {
     return set instanceof TagTree tree ? tree.right : null;
   }
 }

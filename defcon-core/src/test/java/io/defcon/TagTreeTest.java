@@ -44,6 +44,12 @@ class TagTreeTest {
       }
       assertSameShape(shrunk, plain);
       assertSameShape(
+          TagTree.of(Stream.concat(members.stream(), members.stream()).toArray(Tag[]::new)), plain);
+      assertSameShape(
+          TagTree.difference(setOf(tags), setOf(tags.subList(size, tags.size()))), plain);
+      assertThat(new ArrayList<>(new TagSet(plain)))
+          .isEqualTo(members.stream().sorted((a, b) -> a.isBefore(b) ? -1 : 1).toList());
+      assertSameShape(
           TagTree.union(
               setOf(members.subList(0, size / 2)), setOf(members.subList(size / 2, size))),
           plain);

@@ -4,6 +4,7 @@ import io.defcon.internal.selector.PartPath;
 import org.jspecify.annotations.Nullable;
 
 /** Where one part is kept, in every event of a {@link Shape}. */
+@SuppressWarnings("ReferenceEquality") // Each is known by its identity.
 public final class Column {
   /** Any unit's object, so it is never handed to another. */
   final String name;
@@ -15,11 +16,14 @@ public final class Column {
   /** The object slot that has its label, if its form says so. */
   final int labelSlot;
 
-  /** The next part whose name hashes to the same place. */
-  private final @Nullable Column next;
+  /** The next part whose name hashes to the same place. In a {@link ColumnIndex}, of that name. */
+  private @Nullable Column next;
+
+  /** In a {@link ColumnIndex}: the version before, or for the oldest the newest. */
+  private Column previous = this;
 
   /** Whether it is known that no later part has its name. */
-  final boolean newest;
+  boolean newest;
 
   private @Nullable String interned;
 
@@ -53,6 +57,34 @@ public final class Column {
   /** The next part of the same name. */
   public @Nullable Column nextVersion() {
     return newest ? null : named(name, next);
+  }
+
+  // A ColumnIndex calls the next three on the oldest version of a name.
+
+  Column newestVersion() {
+    return previous;
+  }
+
+  void addVersion(Column newer) {
+    newer.previous = previous;
+    previous.link(newer);
+    previous = newer;
+  }
+
+  /** Gives the oldest that is left. */
+  @Nullable Column removeVersion(Column gone) {
+    Column after = gone.next;
+    (after != null ? after : this).previous = gone.previous;
+    if (gone == this) {
+      return after;
+    }
+    gone.previous.link(after);
+    return this;
+  }
+
+  private void link(@Nullable Column following) {
+    next = following;
+    newest = following == null;
   }
 
   /**

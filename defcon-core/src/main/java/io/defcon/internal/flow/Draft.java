@@ -8,8 +8,10 @@ import io.defcon.Label;
 import io.defcon.Limit;
 import io.defcon.Privilege;
 import io.defcon.Tag;
+import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.BitSet;
+import java.util.List;
+import java.util.function.Predicate;
 import java.util.NoSuchElementException;
 import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
 import java.util.stream.Stream;
@@ -117,6 +119,7 @@ public non-sealed class Draft extends Parts implements Handle {
   /** Before it is sent: joins each part's label with the output label as it is now. */
   public final void seal() {
     if (writer == null || stamp != writer.outVersion) {
+      closeGaps();
       checkWritable();
       raise(owner().out());
     }
@@ -215,27 +218,79 @@ public non-sealed class Draft extends Parts implements Handle {
     return form(label, kind);
   }
 
-  /** Gives the positions that the deleted parts had. */
-  final BitSet delete(Label label, String name, Handle through) {
+  final void delete(Label label, String name, Handle through) {
     Label target = label.join(owner().out());
-    BitSet gone = new BitSet(0);
-    for (Column column = shape.find(requireNonNull(name, "name"));
-        column != null;
-        column = column.nextVersion()) {
-      if (label(column).equals(target)
-          && (column.position >= firstAdded || through.view().sees(target))) {
-        gone.set(column.position);
+    requireNonNull(name, "name");
+    checkWritable();
+    Predicate<Column> deletable =
+        column -> (column.position >= firstAdded || through.view().sees(target));
+    if (shape instanceof WideShape wide) {
+      leaveGaps(wide, name, target, deletable);
+    } else {
+      rebuildWithout(name, column -> label(column).equals(target) && deletable.test(column));
+    }
+  }
+
+  /** A small event is built anew, and so keeps a shape that others share. */
+  private void rebuildWithout(String name, Predicate<Column> chosen) {
+    List<Column> gone = new ArrayList<>(1);
+    for (Column column = shape.find(name); column != null; column = column.nextVersion()) {
+      if (chosen.test(column)) {
+        gone.add(column);
       }
     }
-    checkWritable();
     if (!gone.isEmpty()) {
-      bytes = Math.max(0, bytes - gone.stream().mapToLong(at -> bytes(shape.columns()[at])).sum());
-      replaceAll(
-          Stream.of(shape.columns()).filter(column -> !gone.get(column.position)).map(this::part));
-      firstAdded -= gone.get(0, firstAdded).cardinality();
+      Parts rest = only(column -> !gone.contains(column));
+      gone.forEach(this::countOut);
+      renumber(rest, (int) gone.stream().filter(column -> column.position < firstAdded).count());
     }
-    return gone;
   }
+
+  /** From the newest back: those that must stay are older than all that may go. */
+  private void leaveGaps(WideShape before, String name, Label target, Predicate<Column> deletable) {
+    stamp = UNSTAMPED; // So that sealing it closes them.
+    WideShape wide = before.forDeleting();
+    shape = wide;
+    for (Column column = wide.index().newest(name, target, this);
+        column != null && deletable.test(column);
+        column = wide.index().newest(name, target, this)) {
+      wide = wide.minus(column, column.position < firstAdded);
+      countOut(column);
+      shape = wide;
+      forget(column);
+    }
+    if (requireNonNull(wide.gaps()).all() > size()) {
+      closeGaps();
+    }
+  }
+
+  private void countOut(Column column) {
+    deleting(column.position);
+    bytes = Math.max(0, bytes - bytes(column));
+  }
+
+  private void closeGaps() {
+    if (shape.gaps() != null) {
+      renumber(this, inheritedGaps());
+    }
+  }
+
+  private int inheritedGaps() {
+    WideShape.Gaps gaps = shape.gaps();
+    return gaps == null ? 0 : gaps.inherited();
+  }
+
+  private void renumber(Parts rest, int inheritedGone) {
+    copyFrom(rest);
+    firstAdded -= inheritedGone;
+    renumbered();
+  }
+
+  /** The part at this position is about to be deleted. */
+  void deleting(int position) {}
+
+  /** The parts that are left have moved up into the positions of the deleted ones. */
+  void renumbered() {}
 
   final void attach(String partName, Tag tag, Privilege[] privileges) {
     checkWritable();
@@ -264,6 +319,7 @@ public non-sealed class Draft extends Parts implements Handle {
 
   /** Joins the labels of the parts that were added through this handle with another. */
   final void raiseAdded(Label floor) {
+    closeGaps();
     Column[] columns = shape.columns();
     for (int i = firstAdded; i < columns.length; i++) {
       if (!floor.canFlowTo(label(columns[i]))) {
@@ -287,6 +343,7 @@ public non-sealed class Draft extends Parts implements Handle {
 
   /** The parts that were added through this handle. */
   final LabelledPart[] added() {
+    closeGaps();
     Column[] columns = shape.columns();
     LabelledPart[] added = new LabelledPart[columns.length - firstAdded];
     Arrays.setAll(added, i -> part(columns[firstAdded + i]));
@@ -296,7 +353,8 @@ public non-sealed class Draft extends Parts implements Handle {
   /** Only the owner's own parts count against its limit, since others may be hidden. */
   final void takeRoom(int more, long moreBytes) {
     checkWritable();
-    owner().checkLimit(Limit.PARTS_PER_EVENT, (long) addedEarlier() + size() - firstAdded + more);
+    long wanted = (long) addedEarlier() + size() - firstAdded + more;
+    owner().checkLimit(Limit.PARTS_PER_EVENT, wanted + inheritedGaps());
     owner().checkBytes(bytes + moreBytes);
     bytes += moreBytes;
   }

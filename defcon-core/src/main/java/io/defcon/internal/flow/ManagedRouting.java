@@ -1,5 +1,8 @@
 package io.defcon.internal.flow;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import io.defcon.Label;
 import io.defcon.Limit;
 import io.defcon.Privilege;
@@ -9,9 +12,11 @@ import io.defcon.internal.selector.Condition;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -60,28 +65,40 @@ public final class ManagedRouting {
     Label base = Principal.narrow(ownerIn, endorsers);
     List<Label> targets = leastMatching(state, base, reports);
     for (int earlier = 0; earlier < state.revision() && !targets.isEmpty(); earlier++) {
-      for (Label served : leastMatching(state.event().history().state(earlier), base, reports)) {
-        targets.removeIf(served::canFlowTo);
-      }
+      LabelIndex served =
+          new LabelIndex(leastMatching(state.event().history().state(earlier), base, reports));
+      targets.removeIf(served::reaches);
     }
     return targets;
   }
 
   /** Every least one: if the highest won, a secret part could silence a lower instance. */
-  private List<Label> leastMatching(Parts parts, Label base, boolean reports) {
+  private List<Label> leastMatching(Parts whole, Label base, boolean reports) {
     List<Label> matching = new ArrayList<>(1);
-    for (Label candidate : candidates(parts, base, reports)) {
+    Collection<Label> candidates = candidates(whole, base, reports);
+    Excerpts excerpts =
+        candidates.size() > LabelIndex.FEW && whole.shape instanceof WideShape
+            ? new Excerpts(whole, names, label -> beyond(label, base))
+            : null;
+    for (Label candidate : candidates) {
+      // Any candidate but the first shows a named part, so its excerpt is never wrongly empty.
+      Parts parts =
+          excerpts == null || candidate.secrecy().isEmpty() ? whole : excerpts.at(candidate);
       if (parts.matches(condition, Labels.raise(base, candidate))
           && isCleared(candidate, clearedByParts(parts, base, candidate))) {
         matching.add(candidate);
+        if (candidate.secrecy().isEmpty()) {
+          break; // No other can be least.
+        }
       }
     }
     if (matching.size() < 2) {
       return matching;
     }
     List<Label> least = new ArrayList<>(matching);
+    LabelIndex all = new LabelIndex(matching);
     least.removeIf(
-        high -> matching.stream().anyMatch(low -> !low.equals(high) && low.canFlowTo(high)));
+        high -> all.near(high).stream().anyMatch(low -> !low.equals(high) && low.canFlowTo(high)));
     return least;
   }
 
@@ -93,12 +110,15 @@ public final class ManagedRouting {
           && parts.label(part).integrity().containsAll(base.integrity())) {
         Label step = beyond(parts.label(part), base);
         if (!step.secrecy().isEmpty()
-            && !steps.contains(step)
+            && (steps.size() > LabelIndex.FEW || !steps.contains(step))
             && (allowed == null || allowed.containsAll(step.secrecy()))) {
           steps.add(step);
           all = all.join(step);
         }
       }
+    }
+    if (steps.size() > LabelIndex.FEW) {
+      steps = new ArrayList<>(new LinkedHashSet<>(steps));
     }
     // Parts that no instance could ever see must not count against the limit.
     Label clearable = clearedByParts(parts, base, all);
@@ -132,27 +152,54 @@ public final class ManagedRouting {
       return cleared;
     }
     Label viewer = Labels.raise(base, candidate);
-    Label before;
-    do {
-      before = cleared;
-      for (Column part : parts.shape.columns()) {
-        Carried carried = parts.carried(part.position);
-        if (carried != null && parts.label(part).canFlowTo(viewer)) {
-          cleared = clearWith(parts.label(part), carried, base, cleared);
+    for (Column part : parts.shape.columns()) {
+      Carried carried = parts.carried(part.position);
+      if (carried != null && parts.label(part).canFlowTo(viewer)) {
+        cleared = clearWith(parts.label(part), carried, base, cleared);
+      }
+    }
+    return cleared.secrecy().isEmpty() || isCleared(candidate, cleared)
+        ? cleared
+        : clearedInTurn(parts, base, viewer, cleared);
+  }
+
+  /** A part can clear more once a tag of its own has been cleared, and is tried again only then. */
+  private Label clearedInTurn(Parts parts, Label base, Label viewer, Label atFirst) {
+    Map<Tag, List<Column>> waiting = new HashMap<>();
+    for (Column part : parts.shape.columns()) {
+      if (parts.carried(part.position) != null && parts.label(part).canFlowTo(viewer)) {
+        for (Tag tag : parts.label(part).secrecy()) {
+          waiting.computeIfAbsent(tag, any -> new ArrayList<>(1)).add(part);
         }
       }
-    } while (!cleared.canFlowTo(before) && !candidate.canFlowTo(cleared));
+    }
+    Label cleared = atFirst;
+    for (List<Tag> fresh = new ArrayList<>(atFirst.secrecy()); !fresh.isEmpty(); ) {
+      Set<Column> again = new LinkedHashSet<>();
+      fresh.forEach(tag -> again.addAll(requireNonNullElse(waiting.remove(tag), List.of())));
+      fresh.clear();
+      for (Column part : again) {
+        Carried first = requireNonNull(parts.carried(part.position));
+        cleared = clearWith(parts.label(part), first, base, cleared);
+        for (Carried carried = first; carried != null; carried = carried.next()) {
+          if (cleared.secrecy().contains(carried.tag())) {
+            fresh.add(carried.tag());
+          }
+        }
+      }
+    }
     return cleared;
   }
 
   private Label clearWith(Label part, Carried first, Label base, Label before) {
     Label cleared = before;
     Set<Tag> secrecy = part.secrecy();
+    Label extra = beyond(part, base);
     for (Carried carried = first; carried != null; carried = carried.next()) {
       // A part labelled t alone is addressed to those who can read t already.
       if (carried.privilege() == Privilege.ADD
           && !(secrecy.size() == 1 && secrecy.contains(carried.tag()))
-          && isCleared(beyond(part, base).minusSecrecy(carried.tag()), cleared)) {
+          && isCleared(extra.minusSecrecy(carried.tag()), cleared)) {
         cleared = cleared.plusSecrecy(carried.tag());
       }
     }

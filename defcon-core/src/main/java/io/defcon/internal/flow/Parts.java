@@ -89,7 +89,7 @@ public abstract class Parts implements Selectable<Label> {
 
   @Override
   public final int next(int position, Label viewer) {
-    return firstVisible(shape.columns()[position].nextVersion(), viewer);
+    return firstVisible(shape.column(position).nextVersion(), viewer);
   }
 
   private int firstVisible(@Nullable Column oldest, Label viewer) {
@@ -103,7 +103,7 @@ public abstract class Parts implements Selectable<Label> {
 
   @Override
   public final Object data(int position) {
-    return data(shape.columns()[position]);
+    return data(shape.column(position));
   }
 
   final Object data(Column column) {
@@ -357,7 +357,7 @@ public abstract class Parts implements Selectable<Label> {
     }
     Carried[] all = carried instanceof Carried[] several ? several : new Carried[0];
     if (all.length <= position) {
-      all = Arrays.copyOf(all, 2 * shape.size);
+      all = Arrays.copyOf(all, 2 * Math.max(shape.size, position));
     }
     if (carried instanceof Carried one) {
       all[carrier] = one;
@@ -368,7 +368,6 @@ public abstract class Parts implements Selectable<Label> {
 
   /** Joins the label of every part with another. */
   final void raise(Label floor) {
-
     if (firstLabel != null && !floor.canFlowTo(firstLabel)) {
       firstLabel = firstLabel.join(floor);
     }
@@ -384,9 +383,29 @@ public abstract class Parts implements Selectable<Label> {
     }
   }
 
-  /** Takes the parts of another in place of its own. */
-  final void copyFrom(Parts other) {
-    shape = other.shape;
+  /** Lets go of the value of a part that has been deleted. */
+  final void forget(Column column) {
+    if ((column.form & Shape.KIND) == Shape.OBJECT) {
+      setObject(column.slot, "");
+    }
+  }
+
+  /** A copy without gaps, and with only those parts that pass a test. */
+  final Parts only(Predicate<Column> kept) {
+    Parts copy = new Draft(Nobody.INSTANCE);
+    copy.firstLabel = firstLabel; // Even with no part left, a draft takes this to be joined already.
+    for (Column column : shape.columns()) {
+      if (kept.test(column)) {
+        copy.append(part(column));
+      }
+    }
+    return copy;
+  }
+
+  /** Takes the parts of another in place of its own, and none of its gaps. */
+  final void copyFrom(Parts original) {
+    Parts other = original.shape.gaps() == null ? original : original.only(column -> true);
+    shape = other.shape.share();
     firstLabel = other.firstLabel;
     secondLabel = other.secondLabel;
     carried = other.carried instanceof Carried[] several ? several.clone() : other.carried;

@@ -1,13 +1,11 @@
 package io.defcon.internal.flow;
 
-import static java.util.Objects.requireNonNull;
-
 import io.defcon.Event;
 import io.defcon.Label;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.BitSet;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,13 +35,14 @@ public non-sealed class Received implements Handle {
   private static final class Changes {
     final Parts dispatched;
     final Draft copy;
-    List<LabelledPart> kept;
-    List<LabelledPart> deleted = List.of();
+    final List<LabelledPart> deleted = new ArrayList<>(0);
     boolean released;
+
+    /** From the first deletion on: the state's parts by their positions in the copy, with gaps. */
+    private @Nullable List<@Nullable LabelledPart> kept;
 
     Changes(Parts dispatched, Principal owner) {
       this.dispatched = dispatched;
-      this.kept = Arrays.asList(dispatched.shared());
       List<LabelledPart> earlier = dispatched.event().history().addedBy(owner);
       this.copy =
           new Draft(owner) {
@@ -51,17 +50,30 @@ public non-sealed class Received implements Handle {
             int addedEarlier() {
               return earlier.size();
             }
+
+            @Override
+            void deleting(int position) {
+              lose(position);
+            }
+
+            @Override
+            void renumbered() {
+              if (kept != null) {
+                kept.removeIf(Objects::isNull);
+              }
+            }
           };
       copy.beginWith(dispatched);
       copy.bytes = Handle.bytesOfAll(earlier);
     }
 
-    void delete(BitSet positions) {
-      List<LabelledPart> before = kept;
-      kept = new ArrayList<>();
-      deleted = new ArrayList<>(deleted);
-      for (int i = 0; i < before.size(); i++) {
-        (positions.get(i) ? deleted : kept).add(before.get(i));
+    private void lose(int position) {
+      if (kept == null) {
+        kept = new ArrayList<>(Arrays.asList(dispatched.shared()));
+      }
+      LabelledPart part = position < kept.size() ? kept.set(position, null) : null;
+      if (part != null) {
+        deleted.add(part);
       }
     }
   }
@@ -216,8 +228,7 @@ public non-sealed class Received implements Handle {
 
   @Override
   public Event delPart(Label label, String name) {
-    BitSet gone = writable().delete(label, name, this);
-    requireNonNull(changes).delete(gone);
+    writable().delete(label, name, this);
     return this;
   }
 

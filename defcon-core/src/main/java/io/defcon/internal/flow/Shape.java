@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * a unit can observe may depend on which object it is.
  */
 @SuppressWarnings("ReferenceEquality") // What is only equal takes the longer way to the same end.
-final class Shape extends PlainNames {
+sealed class Shape extends PlainNames permits WideShape {
   // A part's form is the kind of its value, plus the place of its label.
   static final int OBJECT = 0;
   static final int LONG = 1;
@@ -27,6 +27,9 @@ final class Shape extends PlainNames {
 
   /** The form of a step that adds no part, and says that one of that name carries privileges. */
   static final int CARRIES = 16;
+
+  /** The form of a step that takes a part out of a {@link WideShape}. */
+  static final int DELETES = 32;
 
   static final Shape EMPTY = new Shape();
 
@@ -41,10 +44,10 @@ final class Shape extends PlainNames {
   private static final @Nullable Shape[] CACHE = new Shape[(1 << CACHE_BITS) + PROBES];
 
   /** This shape before its last step, which has this name and form. */
-  private final @Nullable Shape parent;
+  final @Nullable Shape parent;
 
   final String name;
-  private final int form;
+  final int form;
 
   /** The slot of the last part's value, among those of its kind. */
   final int slot;
@@ -69,6 +72,7 @@ final class Shape extends PlainNames {
 
   /**
    * The columns, by the hashes of their names. Most shapes are only passed through, and have none.
+   * A {@link WideShape} never has.
    */
   private volatile @Nullable Column @Nullable [] table;
 
@@ -89,16 +93,16 @@ final class Shape extends PlainNames {
     hasOwnLabels = false;
   }
 
-  private Shape(Shape parent, String name, int form, int hash, boolean cached) {
+  Shape(Shape parent, String name, int form, int hash, boolean cached) {
     super(cached ? parent.plainAfter(name, form) : NONE);
-    int added = form == CARRIES ? 0 : 1;
+    int added = form >= CARRIES ? 0 : 1;
     boolean isObject = (form & KIND) == OBJECT;
     boolean ownLabel = (form & OWN_LABEL) != 0;
     this.parent = parent;
     this.form = form;
     this.hash = hash;
     this.marks = parent.marks | markOf(name);
-    this.size = parent.size + added;
+    this.size = parent.size + (form == DELETES ? -1 : added);
     this.cached = cached;
     this.name = name;
     this.objects = parent.objects + (isObject ? added : 0) + (ownLabel ? 1 : 0);
@@ -123,7 +127,7 @@ final class Shape extends PlainNames {
    * This shape with one more step, if that is a usual one and its name is interned, as literals
    * are.
    */
-  @Nullable Shape likely(String partName, int partForm) {
+  final @Nullable Shape likely(String partName, int partForm) {
     Shape next = likely;
     if (next != null && next.name == partName && next.form == partForm) {
       return next;
@@ -133,7 +137,7 @@ final class Shape extends PlainNames {
   }
 
   /** This shape with one more step. */
-  Shape plus(String partName, int partForm) {
+  final Shape plus(String partName, int partForm) {
     Shape usual = likely;
     if (usual != null && usual.form == partForm && usual.name.equals(partName)) {
       return usual;
@@ -159,7 +163,7 @@ final class Shape extends PlainNames {
       }
     }
     if (!cached || size >= MAX_CACHED_PARTS || partName.length() > MAX_CACHED_NAME) {
-      return new Shape(this, partName, partForm, next, false);
+      return new WideShape(this, partName, partForm);
     }
     Shape made = new Shape(this, PartPath.interned(partName), partForm, next, true);
     made.enter(first);
@@ -196,13 +200,20 @@ final class Shape extends PlainNames {
   }
 
   /** The oldest part of this name. */
-  @Nullable Column find(String partName) {
-    @Nullable Column[] all = table();
-    return Column.named(partName, all[partName.hashCode() & (all.length - 1)]);
+  final @Nullable Column find(String partName) {
+    @Nullable Column[] all = table;
+    return all != null
+        ? Column.named(partName, all[partName.hashCode() & (all.length - 1)])
+        : findWithoutTable(partName);
+  }
+
+  @Nullable Column findWithoutTable(String partName) {
+    layOut();
+    return find(partName);
   }
 
   /** The position of the newest part of this name, or -1. */
-  int lastPosition(String partName) {
+  final int lastPosition(String partName) {
     // A cached shape's names are interned, so if one is this very object then each that is equal
     // is.
     for (Shape last = this; last.parent != null && cached; last = last.parent) {
@@ -210,6 +221,10 @@ final class Shape extends PlainNames {
         return last.size - 1;
       }
     }
+    return lastPositionByText(partName);
+  }
+
+  int lastPositionByText(String partName) {
     Shape last = this;
     while (last.parent != null && (last.form == CARRIES || !last.name.equals(partName))) {
       last = last.parent;
@@ -218,27 +233,44 @@ final class Shape extends PlainNames {
   }
 
   /** The parts, in order. The caller must not write to the array. */
-  Column[] columns() {
-    @Nullable Column[] unused = table(); // Reading it makes the columns visible to this thread.
-    return requireNonNull(columns);
+  final Column[] columns() {
+    // Reading the table makes the columns visible to this thread.
+    return table != null ? requireNonNull(columns) : columnsWithoutTable();
   }
 
-  private @Nullable Column[] table() {
-    @Nullable Column[] all = table;
-    return all != null ? all : layOut();
+  Column[] columnsWithoutTable() {
+    layOut();
+    return columns();
   }
 
-  private synchronized @Nullable Column[] layOut() {
-    @Nullable Column[] all = table;
-    if (all == null) {
-      all = new Column[Integer.highestOneBit(size | 1) * (cached ? 8 : 2)];
+  /** The part at a position. */
+  Column column(int position) {
+    return columns()[position];
+  }
+
+  /** Null unless its positions may have gaps. */
+  WideShape.@Nullable Gaps gaps() {
+    return null;
+  }
+
+  /** This shape, for another event to have too. */
+  Shape share() {
+    return this;
+  }
+
+  /** The column of the part that the last step added. */
+  final Column lastColumn(int position, @Nullable Column next) {
+    return new Column(name, form, position, slot, requireNonNull(parent).objects, next);
+  }
+
+  private synchronized void layOut() {
+    if (table == null) {
+      @Nullable Column[] all = new Column[Integer.highestOneBit(size | 1) * 8];
       Column[] inOrder = new Column[size];
       for (Shape last = this; last.parent != null; last = last.parent) {
         if (last.form != CARRIES) {
           int bucket = last.name.hashCode() & (all.length - 1);
-          Column column =
-              new Column(
-                  last.name, last.form, last.size - 1, last.slot, last.parent.objects, all[bucket]);
+          Column column = last.lastColumn(last.size - 1, all[bucket]);
           all[bucket] = column;
           inOrder[column.position] = column;
         }
@@ -246,6 +278,5 @@ final class Shape extends PlainNames {
       columns = inOrder;
       table = all;
     }
-    return all;
   }
 }
