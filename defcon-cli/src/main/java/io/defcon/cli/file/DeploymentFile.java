@@ -20,13 +20,16 @@ import io.defcon.host.Defcon;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Reads version 1 of the deployment file. */
 public final class DeploymentFile {
@@ -109,8 +112,7 @@ public final class DeploymentFile {
     NodeEntry node = root.find("node").map(new NodeSection(values, this::party)::read).orElse(null);
     GatewayEntry gateway =
         root.find("gateway").map(new GatewaySection(values, beside(".gateway"))::read).orElse(null);
-    Predicate<String> fromOutside =
-        tag -> node != null || (gateway != null && gateway.endorses(tag));
+    Set<String> endorsable = endorsable(units, ports, gateway);
     Deployment deployment =
         new Deployment(
             file,
@@ -122,7 +124,7 @@ public final class DeploymentFile {
             units,
             ports,
             root.get("retain").items().stream()
-                .map(rule -> retained(rule, units, ports, fromOutside))
+                .map(rule -> retained(rule, tag -> node != null || endorsable.contains(tag)))
                 .toList(),
             root.get("gates").entries("gates by name").stream().map(this::gate).toList(),
             node,
@@ -351,19 +353,24 @@ public final class DeploymentFile {
     return new Endpoint(node.place(), values.path(node));
   }
 
-  private Retained retained(
-      Node node, List<UnitEntry> units, List<PortEntry> ports, Predicate<String> endorsedOutside) {
+  private static Set<String> endorsable(
+      List<UnitEntry> units, List<PortEntry> ports, @Nullable GatewayEntry gateway) {
+    Set<String> tags = new HashSet<>(gateway == null ? Set.of() : gateway.endorsed());
+    for (UnitEntry unit : units) {
+      tags.addAll(unit.powers().output().integrity());
+      tags.addAll(unit.powers().grants().keySet());
+    }
+    ports.stream()
+        .filter(port -> port.read() != null)
+        .forEach(port -> tags.addAll(port.label().integrity()));
+    return tags;
+  }
+
+  private Retained retained(Node node, Predicate<String> endorsable) {
     Section retain = node.section("an entry of 'retain'", "filter", "key", "endorsed-by");
     for (Node endorser : retain.setting("endorsed-by").items()) {
       String tag = values.tag(endorser);
-      if (!endorsedOutside.test(tag)
-          && units.stream()
-              .noneMatch(
-                  unit ->
-                      unit.powers().output().integrity().contains(tag)
-                          || unit.powers().grants().containsKey(tag))
-          && ports.stream()
-              .noneMatch(port -> port.read() != null && port.label().integrity().contains(tag))) {
+      if (!endorsable.test(tag)) {
         throw endorser
             .place()
             .mistake(

@@ -8,7 +8,8 @@ import io.defcon.gateway.Client;
 import io.defcon.gateway.GatewayLimit;
 import io.defcon.gateway.Policy;
 import java.nio.file.Path;
-import java.util.Collections;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -55,14 +56,22 @@ public record GatewayEntry(
   /** A client, named or anonymous. */
   public record ClientEntry(Place place, String name, List<String> groups, Client client) {}
 
-  /** What all of a client's groups, and their audiences, come to. */
-  public Rights rightsOf(ClientEntry client) {
-    List<Rights> own =
-        client.groups.stream().map(group -> requireNonNull(groups.get(group))).toList();
+  /** Gives what all of a client's groups, and their audiences, come to. */
+  public Function<ClientEntry, Rights> rights() {
+    Map<String, List<String>> tagsByGroup = new HashMap<>();
+    for (Audience audience : audiences.values()) {
+      for (String group : audience.groups) {
+        tagsByGroup.computeIfAbsent(group, any -> new ArrayList<>()).add(audience.tag);
+      }
+    }
+    Map<List<String>, Rights> known = new HashMap<>();
+    return client -> known.computeIfAbsent(client.groups, own -> rightsOf(own, tagsByGroup));
+  }
+
+  private Rights rightsOf(List<String> names, Map<String, List<String>> tagsByGroup) {
+    List<Rights> own = names.stream().map(group -> requireNonNull(groups.get(group))).toList();
     Set<String> read = union(own, Rights::read);
-    audiences.values().stream()
-        .filter(audience -> !Collections.disjoint(audience.groups, client.groups))
-        .forEach(audience -> read.add(audience.tag));
+    names.forEach(group -> read.addAll(tagsByGroup.getOrDefault(group, List.of())));
     return new Rights(
         read,
         union(own, Rights::endorse),
@@ -86,7 +95,8 @@ public record GatewayEntry(
         : Set.of(requireNonNull(audiences.get(audience)).tag);
   }
 
-  boolean endorses(String tag) {
-    return groups.values().stream().anyMatch(group -> group.endorse.contains(tag));
+  /** The tags that some group may endorse with. */
+  Set<String> endorsed() {
+    return union(List.copyOf(groups.values()), Rights::endorse);
   }
 }

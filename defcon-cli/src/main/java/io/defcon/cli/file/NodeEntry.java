@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -72,27 +73,27 @@ public record NodeEntry(
   public record Invoked(Place place, String name, String sha256, String className, Powers powers) {}
 
   /**
-   * The declared tags that a node created, or is trusted with by the certificates that hold now.
+   * For each node, the declared tags that it created, or is trusted with by the certificates that
+   * hold now. A declared tag is of no class, so only a certificate for that very tag counts.
    */
-  public Set<String> trustedWith(NodeId node) {
-    Set<String> trusted = new TreeSet<>();
-    Instant now = Instant.now();
+  public Map<NodeId, Set<String>> trust() {
+    Map<NodeId, Set<String>> trust = new HashMap<>();
+    Map<TagName, String> declared = new HashMap<>();
     tags.forEach(
         (local, global) -> {
-          boolean delegated = false;
-          for (Placed<Delegation> one : delegations) {
-            for (Delegation link = one.value; link != null; link = link.parent().orElse(null)) {
-              delegated |=
-                  link.subject().equals(node)
-                      && link.tag().covers(global)
-                      && now.isBefore(link.expiry());
-            }
-          }
-          if (delegated || global.creator().equals(node)) {
-            trusted.add(local);
-          }
+          declared.put(global, local);
+          trust.computeIfAbsent(global.creator(), any -> new TreeSet<>()).add(local);
         });
-    return trusted;
+    Instant now = Instant.now();
+    for (Placed<Delegation> one : delegations) {
+      for (Delegation link = one.value; link != null; link = link.parent().orElse(null)) {
+        String local = declared.get(link.tag());
+        if (local != null && now.isBefore(link.expiry())) {
+          trust.computeIfAbsent(link.subject(), any -> new TreeSet<>()).add(local);
+        }
+      }
+    }
+    return trust;
   }
 
   /** Reads a key or a certificate. What is wrong with it is a mistake at that place. */

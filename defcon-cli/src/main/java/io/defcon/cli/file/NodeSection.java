@@ -18,10 +18,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -219,6 +221,9 @@ public final class NodeSection {
   private Map<String, TagName> tags(Node listed, NodeId self, List<PeerEntry> peers) {
     Map<String, TagName> tags = new LinkedHashMap<>();
     values.declaredTags().forEach(tag -> tags.put(tag, TagName.of(self, tag)));
+    Set<TagName> taken = new HashSet<>(tags.values());
+    Map<String, PeerEntry> byName = new LinkedHashMap<>();
+    peers.forEach(peer -> byName.put(peer.name(), peer));
     for (Node.Entry entry : listed.entries("tags and their creators, such as 'exchange: hub'")) {
       String local = values.tag(entry.key());
       Node creator = entry.value();
@@ -228,20 +233,20 @@ public final class NodeSection {
         creator = foreign.require("of");
         name = foreign.find("name").map(Values::name).orElse(local);
       }
-      TagName global = TagName.of(creator(creator, peers), name);
-      if (tags.containsValue(global)) {
+      TagName global = TagName.of(creator(creator, byName), name);
+      if (!taken.add(global)) {
         throw entry.key().place().mistake("another tag here is this one already; keep one");
       }
-      tags.put(local, global);
+      taken.remove(tags.put(local, global));
     }
     return tags;
   }
 
-  private NodeId creator(Node node, List<PeerEntry> peers) {
+  private NodeId creator(Node node, Map<String, PeerEntry> peers) {
     String written = Values.composed(node.text("a peer's name, or an address file"));
-    Optional<PeerEntry> peer = peers.stream().filter(one -> one.name().equals(written)).findFirst();
-    if (peer.isPresent()) {
-      return peer.get().address().value().node();
+    PeerEntry peer = peers.get(written);
+    if (peer != null) {
+      return peer.address().value().node();
     } else if (written.endsWith(".address")) {
       return certificate(node, values.path(node), Address.class).value().node();
     }
@@ -250,7 +255,7 @@ public final class NodeSection {
             "unknown peer "
                 + Words.quote(written)
                 + "; "
-                + Words.suggest(written, peers.stream().map(PeerEntry::name).toList())
+                + Words.suggest(written, peers.keySet())
                 + " (or give a file that ends in .address)");
   }
 }
