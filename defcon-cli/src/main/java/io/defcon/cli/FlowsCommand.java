@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import io.defcon.cli.file.DeploymentFile;
 import io.defcon.cli.flows.Diagram;
+import io.defcon.cli.flows.FlowDocument;
 import io.defcon.cli.flows.FlowReport;
 import io.defcon.cli.flows.Flows;
-import io.defcon.cli.text.Console;
+import io.defcon.cli.flows.Listing;
 import java.nio.file.Path;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -31,15 +31,23 @@ final class FlowsCommand implements Runnable {
       description = "Print a diagram, for Mermaid or for Graphviz.")
   private @Nullable Diagram diagram;
 
+  @Option(
+      names = "--brief",
+      description = "Leave out the names of those who can never learn a thing: it is everyone else.")
+  private boolean brief;
+
   @Override
   public void run() {
     Flows flows = new Flows(DeploymentFile.read(requireNonNull(file)));
-    Console console = requireNonNull(main).console();
-    if (diagram == null) {
-      FlowReport.print(flows, console);
+    boolean json = requireNonNull(main).isJson();
+    Listing out = new Listing(main.streams.out());
+    if (diagram != null) {
+      diagram.print(flows, json, out);
+    } else if (json) {
+      FlowDocument.print(flows, brief, out);
     } else {
-      List<String> lines = diagram.draw(flows);
-      console.result(lines, Console.document().put("diagram", String.join("\n", lines)));
+      FlowReport.print(flows, brief, out);
     }
+    out.finish();
   }
 }

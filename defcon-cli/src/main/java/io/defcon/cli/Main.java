@@ -135,6 +135,10 @@ public final class Main {
     console().result(List.of(jar), Console.document().put("classpath", jar));
   }
 
+  boolean isJson() {
+    return json;
+  }
+
   Console console() {
     return new Console(out, err, json);
   }

@@ -5,6 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 
 /**
  * The flows as a graph: from each writer to the least secrecy that it can write at, and from there
@@ -17,7 +18,7 @@ public enum Diagram {
       "  %s{{\"%s\"}}",
       "  %s[/\"%s\"/]",
       "  %s([\"%s\"])",
-      "  %s --> %s",
+      " --> ",
       "<br>",
       ""),
   DOT(
@@ -26,7 +27,7 @@ public enum Diagram {
       "  %s [shape=hexagon label=\"%s\"]",
       "  %s [shape=parallelogram label=\"%s\"]",
       "  %s [shape=ellipse label=\"%s\"]",
-      "  %s -> %s",
+      " -> ",
       "\\n",
       "}");
 
@@ -35,7 +36,7 @@ public enum Diagram {
   private final String declassifier;
   private final String port;
   private final String label;
-  private final String edge;
+  private final String arrow;
   private final String lineBreak;
   private final String closing;
 
@@ -45,7 +46,7 @@ public enum Diagram {
       String declassifier,
       String port,
       String label,
-      String edge,
+      String arrow,
       String lineBreak,
       String closing) {
     this.opening = opening;
@@ -53,47 +54,57 @@ public enum Diagram {
     this.declassifier = declassifier;
     this.port = port;
     this.label = label;
-    this.edge = edge;
+    this.arrow = arrow;
     this.lineBreak = lineBreak;
     this.closing = closing;
   }
 
-  /** The diagram's source. */
-  public List<String> draw(Flows flows) {
-    List<String> lines = new ArrayList<>(List.of(opening));
-    Map<Set<String>, List<Integer>> writers = new LinkedHashMap<>();
-    List<Party> parties = flows.parties;
-    for (int i = 0; i < parties.size(); i++) {
-      Party party = parties.get(i);
-      List<String> lifted = flows.tags.stream().filter(party::canDeclassify).toList();
-      lines.add(
+  /** Prints the diagram's source, as it is or as the key {@code diagram} of a JSON object. */
+  public void print(Flows flows, boolean json, Listing out) {
+    if (json) {
+      FlowDocument.open(out).add(",\"diagram\":\"" + escaped(opening));
+      draw(flows, line -> out.add("\\n" + escaped(line)));
+      out.add("\"}").endLine();
+    } else {
+      out.add(opening).endLine();
+      draw(flows, line -> out.add(line).endLine());
+    }
+  }
+
+  private static String escaped(String line) {
+    String quoted = Listing.quoted(line);
+    return quoted.substring(1, quoted.length() - 1);
+  }
+
+  /** Gives the lines after the first. */
+  private void draw(Flows flows, Consumer<String> lines) {
+    Map<Set<String>, List<Party>> writers = new LinkedHashMap<>();
+    for (Party party : flows.parties) {
+      List<String> lifted = party.declassifiable(flows.tags);
+      lines.accept(
           lifted.isEmpty()
-              ? (party.isPort ? port : unit).formatted("p" + i, party.name)
+              ? (party.isPort ? port : unit).formatted("p" + party.number, party.name)
               : declassifier.formatted(
-                  "p" + i, party.name + lineBreak + "declassifies " + String.join(", ", lifted)));
+                  "p" + party.number,
+                  party.name + lineBreak + "declassifies " + String.join(", ", lifted)));
       if (party.sends) {
-        writers.computeIfAbsent(party.leastSecrecy(), secrecy -> new ArrayList<>()).add(i);
+        writers.computeIfAbsent(party.leastSecrecy(), secrecy -> new ArrayList<>()).add(party);
       }
     }
     int labels = 0;
-    for (Map.Entry<Set<String>, List<Integer>> entry : writers.entrySet()) {
+    for (Map.Entry<Set<String>, List<Party>> entry : writers.entrySet()) {
       String id = "s" + labels++;
       Set<String> secrecy = entry.getKey();
-      lines.add(
+      lines.accept(
           label.formatted(
               id, secrecy.isEmpty() ? "public" : "secret to " + String.join(", ", secrecy)));
-      entry.getValue().forEach(writer -> lines.add(edge.formatted("p" + writer, id)));
-      for (int i = 0; i < parties.size(); i++) {
-        Party reader = parties.get(i);
-        if (entry.getValue().stream()
-            .anyMatch(writer -> reader.canRead(secrecy, parties.get(writer)))) {
-          lines.add(edge.formatted(id, "p" + i));
-        }
+      entry.getValue().forEach(writer -> lines.accept("  p" + writer.number + arrow + id));
+      for (Party reader : flows.readersOf(secrecy, entry.getValue())) {
+        lines.accept("  " + id + arrow + "p" + reader.number);
       }
     }
     if (!closing.isEmpty()) {
-      lines.add(closing);
+      lines.accept(closing);
     }
-    return lines;
   }
 }

@@ -1,109 +1,110 @@
 package io.defcon.cli.flows;
 
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.defcon.cli.text.Console;
-import io.defcon.cli.text.Json;
+import io.defcon.cli.flows.Flows.Learner;
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
-/** The flows as text and as JSON. */
+/** The flows as text. */
 public final class FlowReport {
+  /** Each of N tenants is never learnt by N others, and nobody would read so many names. */
+  private static final int MAX_NEVER = 1_000;
+
   private final Flows flows;
-  private final List<String> lines = new ArrayList<>();
-  private final ObjectNode document = Console.document();
+  private final Listing out;
+  private final boolean brief;
+  private final NameList everyone;
+  private final NameList receivers;
+  private final long receiverCount;
+  private boolean begun;
 
-  private FlowReport(Flows flows) {
+  private FlowReport(Flows flows, boolean brief, Listing out) {
     this.flows = flows;
+    this.brief = brief;
+    this.out = out;
+    everyone = new NameList(out, flows.parties, party -> true, ", ", name -> name);
+    receivers = new NameList(out, flows.parties, party -> party.receives, ", ", name -> name);
+    receiverCount = flows.parties.stream().filter(party -> party.receives).count();
   }
 
-  /** Prints them. */
-  public static void print(Flows flows, Console console) {
-    FlowReport report = new FlowReport(flows);
-    ObjectNode tags = report.document.putObject("tags");
-    flows.tags.forEach(tag -> report.tag(tag, tags.putObject(tag)));
-    ObjectNode inputs = report.document.putObject("inputs");
-    flows.parties.stream()
-        .filter(party -> party.isPort && party.sends)
-        .forEach(port -> report.input(port, inputs.putObject(port.name)));
-    console.result(
-        report.lines.isEmpty()
-            ? List.of(
-                "There are no tags and no inputs, so every unit can tell every other anything.")
-            : report.lines,
-        report.document);
-  }
-
-  private void tag(String tag, ObjectNode json) {
-    heading("Tag " + tag);
-    int first = lines.size();
-    List<Flows.Learner> learners = flows.learnersOf(tag);
-    learners(learners, json);
-    names("can declassify", json.putArray("declassifiers"), party -> party.canDeclassify(tag));
-    if (learners.isEmpty()) {
-      lines.subList(first, lines.size()).clear();
-      lines.add("  nobody could read a secret under it");
+  /** Prints them. A brief report never names those who can never learn a thing. */
+  public static void print(Flows flows, boolean brief, Listing out) {
+    FlowReport report = new FlowReport(flows, brief, out);
+    flows.tags.forEach(report::tag);
+    flows.inputs().forEach(report::input);
+    if (!report.begun) {
+      out.add("There are no tags and no inputs, so every unit can tell every other anything.")
+          .endLine();
     }
-    names("can endorse", json.putArray("endorsers"), party -> party.canEndorse(tag));
   }
 
-  private void input(Party port, ObjectNode json) {
+  private void tag(String tag) {
+    List<Learner> learners = flows.learnersOf(tag);
+    heading("Tag " + tag);
+    if (learners.isEmpty()) {
+      out.add("  nobody could read a secret under it").endLine();
+    } else {
+      learners(learners);
+      line("can declassify", flows.declassifiersOf(tag));
+    }
+    line("can endorse", flows.endorsersOf(tag));
+  }
+
+  private void input(Party port) {
+    List<Learner> learners = flows.learnersOf(port);
     Set<String> secrecy = port.leastSecrecy();
     heading(
         "Input "
             + port.name
             + (secrecy.isEmpty() ? ", public" : ", secret to " + String.join(" and ", secrecy)));
-    learners(flows.learnersOf(port), json);
+    learners(learners);
   }
 
   private void heading(String text) {
-    lines.addAll(lines.isEmpty() ? List.of(text) : List.of("", text));
+    (begun ? out.endLine() : out).add(text).endLine();
+    begun = true;
   }
 
-  private void learners(List<Flows.Learner> learners, ObjectNode json) {
-    ArrayNode readers = json.putArray("readers");
-    ObjectNode indirect = json.putObject("throughDeclassifiers");
-    Map<String, List<String>> byRoute = new LinkedHashMap<>();
-    Set<Party> reached = new HashSet<>();
-    List<String> direct = new ArrayList<>();
-    for (Flows.Learner learner : learners) {
-      String name = learner.party().name;
-      reached.add(learner.party());
-      if (learner.isDirect()) {
-        direct.add(name);
-        readers.add(name);
-      } else {
-        indirect.set(name, Json.MAPPER.valueToTree(learner.routes()));
-        byRoute
+  private void learners(List<Learner> learners) {
+    line("can read", learners.stream().filter(Learner::isDirect).map(Learner::party).toList());
+    Map<String, List<Party>> byRoutes = new LinkedHashMap<>();
+    // Learners share their lists of routes, and each list is spelt once.
+    Map<List<Set<String>>, List<Party>> byList = new IdentityHashMap<>();
+    for (Learner learner : learners) {
+      if (!learner.isDirect()) {
+        byList
             .computeIfAbsent(
-                learner.routes().stream()
-                    .map(route -> String.join(" and ", route))
-                    .collect(Collectors.joining(", or ")),
-                route -> new ArrayList<>())
-            .add(name);
+                learner.routes(),
+                routes -> byRoutes.computeIfAbsent(spell(routes), any -> new ArrayList<>()))
+            .add(learner.party());
       }
     }
-    line("can read", direct);
-    byRoute.forEach((route, names) -> line("can learn through " + route, names));
-    names(
-        "can never learn",
-        json.putArray("never"),
-        party -> party.receives && !reached.contains(party));
+    byRoutes.forEach((routes, parties) -> line("can learn through " + routes, parties));
+    long never = receiverCount - learners.size();
+    out.add("  can never learn: ");
+    if (never == 0) {
+      out.add("(nobody)");
+    } else if (brief || never > MAX_NEVER) {
+      out.add("(everyone else: " + never + ")");
+    } else {
+      receivers.writeAllBut(learners.stream().map(Learner::party).toList());
+    }
+    out.endLine();
   }
 
-  private void names(String title, ArrayNode json, Predicate<Party> test) {
-    List<String> names = flows.parties.stream().filter(test).map(party -> party.name).toList();
-    names.forEach(json::add);
-    line(title, names);
+  private static String spell(List<Set<String>> routes) {
+    return routes.stream()
+        .map(route -> String.join(" and ", route))
+        .collect(Collectors.joining(", or "));
   }
 
-  private void line(String title, List<String> names) {
-    lines.add("  " + title + ": " + (names.isEmpty() ? "(nobody)" : String.join(", ", names)));
+  private void line(String title, List<Party> parties) {
+    out.add("  " + title + ": " + (parties.isEmpty() ? "(nobody)" : ""));
+    everyone.write(parties);
+    out.endLine();
   }
 }

@@ -1,19 +1,16 @@
 package io.defcon.cli.flows;
 
-import static java.util.Objects.requireNonNull;
-
-import io.defcon.Privilege;
 import io.defcon.cli.file.Deployment;
 import io.defcon.cli.file.GatewayEntry;
 import io.defcon.cli.file.NodeEntry;
 import io.defcon.cli.text.Place;
-import java.nio.file.Path;
+import io.defcon.remote.trust.NodeId;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -22,8 +19,6 @@ import org.jspecify.annotations.Nullable;
  * labels and privileges bound whatever the code does.
  */
 public final class Flows {
-  private static final long MAX_STEPS = 300_000_000;
-
   /** Someone who could learn a thing, with each least set of declassifiers that it takes. */
   record Learner(Party party, List<Set<String>> routes) {
     boolean isDirect() {
@@ -31,46 +26,47 @@ public final class Flows {
     }
   }
 
-  /** Data on its way: its tags, the declassifiers so far, and who wrote it last if a port cares. */
-  private record Carried(Set<String> secrecy, Set<String> through, @Nullable Party sender) {}
-
   final List<String> tags;
   final List<Party> parties;
-  private final Path file;
-  private final Set<String> requiredByPorts = new HashSet<>();
-  private long steps;
+  private final Place file;
+  private final Holders readers;
+  private final Holders endorsers;
+  private final Network network;
 
   /** Works out which privileges each unit could come by. */
   public Flows(Deployment deployment) {
-    file = deployment.file();
+    file = Place.of(deployment.file());
     tags = deployment.tags();
     parties =
         Stream.of(
-                deployment.units().stream().map(unit -> new Party(unit, deployment.tags())),
+                deployment.units().stream().map(Party::new),
                 deployment.ports().stream().map(Party::new),
                 deployment.gates().stream().map(Party::new),
                 peers(deployment.node()),
                 clients(deployment.gateway()))
             .flatMap(kind -> kind)
             .toList();
-    parties.stream()
-        .filter(party -> party.receives)
-        .forEach(party -> requiredByPorts.addAll(party.requiredIntegrity));
-    boolean changed = true;
-    while (changed) {
-      changed = false;
-      for (Party giver : parties) {
-        changed |= handOn(giver, Privilege.DELEGATE_ADD);
-        changed |= handOn(giver, Privilege.DELEGATE_REMOVE);
-      }
+    Handed none = Handed.none(tags);
+    for (int i = 0; i < parties.size(); i++) {
+      parties.get(i).number = i;
+      parties.get(i).hand(none);
     }
+    readers = new Holders(parties, Party::readableByFile);
+    Handovers.complete(parties, readers, none);
+    endorsers = readers.inAnotherWay(Party::endorsableByFile);
+    network = new Network(parties, readers);
   }
 
   private static Stream<Party> peers(@Nullable NodeEntry node) {
-    return node == null
-        ? Stream.empty()
-        : node.peers().stream()
-            .map(peer -> new Party(peer.name(), node.trustedWith(peer.address().value().node())));
+    if (node == null) {
+      return Stream.empty();
+    }
+    Map<NodeId, Set<String>> trust = node.trust();
+    return node.peers().stream()
+        .map(
+            peer ->
+                new Party(
+                    peer.name(), trust.getOrDefault(peer.address().value().node(), Set.of())));
   }
 
   /** A client is a reader, and an input for each audience that it may publish to. */
@@ -79,9 +75,10 @@ public final class Flows {
       return Stream.empty();
     }
     List<Party> parties = new ArrayList<>();
+    Function<GatewayEntry.ClientEntry, GatewayEntry.Rights> rightsOf = gateway.rights();
     for (GatewayEntry.ClientEntry client : gateway.clients()) {
       String name = "gateway/" + client.name();
-      GatewayEntry.Rights rights = gateway.rightsOf(client);
+      GatewayEntry.Rights rights = rightsOf.apply(client);
       List<Set<String>> outputs =
           rights.publishTo().stream().map(gateway::secrecyOf).distinct().toList();
       if (rights.subscribe()) {
@@ -97,90 +94,39 @@ public final class Flows {
     return parties.stream();
   }
 
-  private boolean handOn(Party giver, Privilege privilege) {
-    boolean changed = false;
-    for (String tag : List.copyOf(giver.holds(privilege))) {
-      // A part that carries ADD for a tag can start a managed instance that is cleared for it.
-      Set<String> needed =
-          Party.without(
-              giver.leastSecrecy(), privilege == Privilege.DELEGATE_ADD ? Set.of(tag) : Set.of());
-      spend(parties.size());
-      for (Party taker : parties) {
-        changed |=
-            taker.takesPrivileges && taker.canRead(needed, giver) && taker.gain(privilege, tag);
-      }
-    }
-    return changed;
+  /** The ports that read something in. */
+  List<Party> inputs() {
+    return parties.stream().filter(party -> party.isPort && party.sends).toList();
   }
 
   /** Who could learn something that is secret to this tag alone. */
   List<Learner> learnersOf(String tag) {
-    return follow(new Carried(Set.of(tag), Set.of(), null));
+    network.forgetIfFull();
+    return new Search(network, file).learners(network.secrecy(Set.of(tag)), null);
   }
 
   /** Who could learn what a port reads in. */
   List<Learner> learnersOf(Party port) {
-    return follow(new Carried(port.leastSecrecy(), Set.of(), port));
+    network.forgetIfFull();
+    return new Search(network, file).learners(network.leastSecrecyOf(port), port);
   }
 
-  private List<Learner> follow(Carried first) {
-    Map<Party, List<Set<String>>> routes = new HashMap<>();
-    List<Carried> known = new ArrayList<>(List.of(first));
-    for (int next = 0; next < known.size(); next++) {
-      Carried data = known.get(next);
-      spend(parties.size());
-      for (Party reader : parties) {
-        if (reader.canRead(data.secrecy, data.sender)) {
-          addLeast(routes.computeIfAbsent(reader, party -> new ArrayList<>()), data.through);
-          if (!reader.isPort) {
-            Set<String> left = reader.passOn(data.secrecy);
-            Carried onward =
-                new Carried(
-                    left,
-                    left.containsAll(data.secrecy)
-                        ? data.through
-                        : Party.union(data.through, Set.of(reader.name)),
-                    reader);
-            spend(known.size());
-            if (known.stream().noneMatch(earlier -> covers(earlier, onward))) {
-              known.add(onward);
-            }
-          }
-        }
-      }
-    }
-    return parties.stream()
-        .filter(routes::containsKey)
-        .map(party -> new Learner(party, requireNonNull(routes.get(party))))
-        .toList();
+  List<Party> declassifiersOf(String tag) {
+    return readers.of(tag).stream().filter(party -> party.canDeclassify(tag)).toList();
   }
 
-  /** Whether the first gets wherever the second does, with no other declassifier. */
-  private boolean covers(Carried first, Carried second) {
-    Party sender = first.sender;
-    Party other = second.sender;
-    return second.secrecy.containsAll(first.secrecy)
-        && second.through.containsAll(first.through)
-        && (sender == null
-            || (other != null
-                && requiredByPorts.stream()
-                    .allMatch(tag -> sender.canEndorse(tag) || !other.canEndorse(tag))));
+  List<Party> endorsersOf(String tag) {
+    return endorsers.of(tag);
   }
 
-  private void addLeast(List<Set<String>> routes, Set<String> route) {
-    spend(routes.size());
-    if (routes.stream().noneMatch(route::containsAll)) {
-      routes.removeIf(longer -> longer.containsAll(route));
-      routes.add(route);
-    }
-  }
-
-  private void spend(int more) {
-    steps += more;
-    if (steps > MAX_STEPS) {
-      throw Place.of(file)
-          .mistake(
-              "there are too many routes through its declassifiers to list; narrow the grants, or split the file");
-    }
+  /** Who could read what one of these writes at this secrecy. */
+  List<Party> readersOf(Set<String> tags, List<Party> writers) {
+    network.forgetIfFull();
+    Secrecy secrecy = network.secrecy(tags);
+    Set<Network.Demand> met = new HashSet<>(Set.of(network.noDemand));
+    writers.forEach(writer -> met.addAll(network.demandsMet(writer, secrecy)));
+    List<Party> found = new ArrayList<>();
+    met.forEach(demand -> found.addAll(network.readersOf(secrecy).getOrDefault(demand, List.of())));
+    return Party.inOrder(found);
   }
 }

@@ -1,5 +1,6 @@
 package io.defcon.cli.flows;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.defcon.Filter;
@@ -8,11 +9,15 @@ import io.defcon.cli.file.Deployment;
 import io.defcon.cli.file.Deployment.PortEntry;
 import io.defcon.cli.file.Deployment.UnitEntry;
 import io.defcon.cli.file.Needs;
+import java.util.Collection;
+import java.util.Comparator;
 import java.util.EnumMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,17 +31,27 @@ final class Party {
   final boolean receives;
   final boolean sends;
 
+  /** Nothing but its own code keeps it from the runtime's memory, so it holds every privilege. */
+  final boolean isTrusted;
+
   /** A port's. A unit can always start a child that asks for none. */
   final Set<String> requiredIntegrity;
 
   private final Set<String> inputSecrecy;
   private final Set<String> outputSecrecy;
   private final Set<String> outputIntegrity;
-  private final Map<Privilege, Set<String>> held = new EnumMap<>(Privilege.class);
+  private final Map<Privilege, Set<String>> granted = new EnumMap<>(Privilege.class);
+
+  /** Its place among all the parties, which is the file's order. */
+  int number;
+
+  private @Nullable Handed handed;
+  private @Nullable Set<String> leastSecrecy;
 
   Party(PortEntry port) {
     name = port.name();
     isPort = true;
+    isTrusted = false;
     takesPrivileges = false;
     receives = port.write() != null;
     sends = port.read() != null;
@@ -58,8 +73,9 @@ final class Party {
             false));
   }
 
-  Party(UnitEntry unit, List<String> allTags) {
+  Party(UnitEntry unit) {
     name = unit.name();
+    isTrusted = unit.needs().least() == Needs.Isolation.TRUSTED;
     isPort = false;
     takesPrivileges = true;
     receives = true;
@@ -67,21 +83,18 @@ final class Party {
     requiredIntegrity = Set.of();
     Deployment.Powers powers = unit.powers();
     inputSecrecy = powers.input().secrecy();
-    outputSecrecy = without(union(inputSecrecy, powers.output().secrecy()), powers.declassify());
+    outputSecrecy = union(inputSecrecy, powers.output().secrecy());
+    outputSecrecy.removeAll(powers.declassify());
     outputIntegrity = powers.output().integrity();
     powers
         .grants()
-        .forEach((tag, privileges) -> privileges.forEach(privilege -> gain(privilege, tag)));
-    if (unit.needs().least() == Needs.Isolation.TRUSTED) {
-      // Nothing but its own code keeps it from the runtime's memory.
-      holds(Privilege.ADD).addAll(allTags);
-      holds(Privilege.REMOVE).addAll(allTags);
-    }
+        .forEach((tag, privileges) -> privileges.forEach(privilege -> grant(privilege, tag)));
   }
 
   /** Another node is as a unit with every privilege over the tags that it is trusted with. */
   Party(String peer, Set<String> trusted) {
     name = peer;
+    isTrusted = false;
     isPort = false;
     takesPrivileges = true;
     receives = true;
@@ -91,8 +104,8 @@ final class Party {
     outputSecrecy = Set.of();
     outputIntegrity = Set.of();
     for (String tag : trusted) {
-      gain(Privilege.DELEGATE_ADD, tag);
-      gain(Privilege.DELEGATE_REMOVE, tag);
+      grant(Privilege.DELEGATE_ADD, tag);
+      grant(Privilege.DELEGATE_REMOVE, tag);
     }
   }
 
@@ -106,6 +119,7 @@ final class Party {
       @Nullable Set<String> written,
       Set<String> endorsed) {
     name = client;
+    isTrusted = false;
     receives = read != null;
     sends = written != null;
     isPort = !(receives && sends);
@@ -116,63 +130,129 @@ final class Party {
     outputIntegrity = endorsed;
   }
 
-  Set<String> holds(Privilege privilege) {
-    return held.computeIfAbsent(privilege, key -> new TreeSet<>());
+  /** Whoever may hand a privilege on may hand it to itself. */
+  private void grant(Privilege privilege, String tag) {
+    if (privilege == Privilege.DELEGATE_ADD) {
+      grant(Privilege.ADD, tag);
+    } else if (privilege == Privilege.DELEGATE_REMOVE) {
+      grant(Privilege.REMOVE, tag);
+    }
+    granted.computeIfAbsent(privilege, any -> new HashSet<>(2)).add(tag);
   }
 
-  /** Whoever may hand a privilege on may hand it to itself. Returns whether it is new. */
-  boolean gain(Privilege privilege, String tag) {
-    if (privilege == Privilege.DELEGATE_ADD) {
-      gain(Privilege.ADD, tag);
-    } else if (privilege == Privilege.DELEGATE_REMOVE) {
-      gain(Privilege.REMOVE, tag);
+  /** The tags over which the file gives it a privilege. */
+  Set<String> granted(Privilege privilege) {
+    return granted.getOrDefault(privilege, Set.of());
+  }
+
+  Handed handed() {
+    return requireNonNull(handed);
+  }
+
+  /** Sets all that others could hand it. */
+  void hand(Handed all) {
+    handed = all;
+    if (leastSecrecy != null && all.canRemoveAny(leastSecrecy)) {
+      leastSecrecy = null;
     }
-    return holds(privilege).add(tag);
+  }
+
+  private boolean canAdd(String tag) {
+    return isTrusted || granted(Privilege.ADD).contains(tag) || handed().canAdd(tag);
+  }
+
+  private boolean canRemove(String tag) {
+    return isTrusted || granted(Privilege.REMOVE).contains(tag) || handed().canRemove(tag);
   }
 
   boolean canRead(String tag) {
-    return receives && (inputSecrecy.contains(tag) || holds(Privilege.ADD).contains(tag));
+    return receives && (inputSecrecy.contains(tag) || canAdd(tag));
   }
 
-  /** Whether it could read what the sender writes with this secrecy. */
-  boolean canRead(Set<String> secrecy, @Nullable Party sender) {
-    return receives
-        && secrecy.stream().allMatch(this::canRead)
-        && (sender == null || requiredIntegrity.stream().allMatch(sender::canEndorse));
+  boolean canRead(Set<String> secrecy) {
+    for (String tag : secrecy) {
+      if (!canRead(tag)) {
+        return false;
+      }
+    }
+    return receives;
   }
 
   boolean canEndorse(String tag) {
-    return sends && (outputIntegrity.contains(tag) || holds(Privilege.ADD).contains(tag));
+    return sends && (outputIntegrity.contains(tag) || canAdd(tag));
   }
 
   boolean canDeclassify(String tag) {
     return !isPort
         && canRead(tag)
-        && (holds(Privilege.REMOVE).contains(tag)
-            || (inputSecrecy.contains(tag) && !outputSecrecy.contains(tag)));
+        && (canRemove(tag) || (inputSecrecy.contains(tag) && !outputSecrecy.contains(tag)));
   }
 
-  /** The tags that stay on all that it writes. */
+  /** The tags that the file lets it read, some perhaps twice. */
+  Stream<String> readableByFile() {
+    return receives
+        ? Stream.concat(inputSecrecy.stream(), granted(Privilege.ADD).stream())
+        : Stream.empty();
+  }
+
+  /** Likewise those that it may endorse with. */
+  Stream<String> endorsableByFile() {
+    return sends
+        ? Stream.concat(outputIntegrity.stream(), granted(Privilege.ADD).stream())
+        : Stream.empty();
+  }
+
+  /** With those that it could be handed. Not for a trusted unit. */
+  Stream<String> endorsable() {
+    return Stream.concat(endorsableByFile(), handed().addable());
+  }
+
+  /** No fewer than the tags that it can endorse with. */
+  int endorsements() {
+    return isTrusted
+        ? Integer.MAX_VALUE
+        : outputIntegrity.size() + granted(Privilege.ADD).size() + handed().adds;
+  }
+
+  /** Those of all the tags that it can declassify, in the file's order. */
+  List<String> declassifiable(List<String> allTags) {
+    return isTrusted
+        ? allTags
+        : Stream.of(
+                readableByFile(), granted(Privilege.REMOVE).stream(), handed().addableAndRemovable())
+            .flatMap(some -> some)
+            .distinct()
+            .filter(this::canDeclassify)
+            .sorted(Comparator.comparingInt(handed()::placeOf))
+            .toList();
+  }
+
+  /** The tags that stay on all that it writes, sorted. */
   Set<String> leastSecrecy() {
-    return without(outputSecrecy, holds(Privilege.REMOVE));
+    if (leastSecrecy == null) {
+      Set<String> staying = new TreeSet<>(outputSecrecy);
+      staying.removeIf(this::canRemove);
+      leastSecrecy = staying;
+    }
+    return leastSecrecy;
   }
 
-  /** The tags that stay on data of this secrecy once it has passed through. */
-  Set<String> passOn(Set<String> secrecy) {
-    Set<String> left = new TreeSet<>(secrecy);
-    left.removeIf(this::canDeclassify);
-    return union(left, leastSecrecy());
-  }
-
-  static Set<String> union(Set<String> first, Set<String> second) {
+  /** Sorted. */
+  static Set<String> union(Set<String> first, Collection<String> second) {
     Set<String> both = new TreeSet<>(first);
     both.addAll(second);
     return both;
   }
 
-  static Set<String> without(Set<String> all, Set<String> some) {
-    Set<String> rest = new TreeSet<>(all);
-    rest.removeAll(some);
-    return rest;
+  /** In the file's order, and each once. It takes the list for its own use. */
+  static List<Party> inOrder(List<Party> parties) {
+    parties.sort(Comparator.comparingInt(party -> party.number));
+    int distinct = 0;
+    for (int i = 0; i < parties.size(); i++) {
+      if (distinct == 0 || parties.get(i).number != parties.get(distinct - 1).number) {
+        parties.set(distinct++, parties.get(i));
+      }
+    }
+    return parties.subList(0, distinct);
   }
 }

@@ -1,0 +1,66 @@
+package io.defcon.cli.flows;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.ByteArrayOutputStream;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+
+/** Writes lists of parties. A run of neighbours in the file is one copy of bytes. */
+final class NameList {
+  private final Listing out;
+  private final int separator;
+
+  /** A separator and a name for each party that is on this list. */
+  private final byte[] all;
+
+  /** By the party's number, where those begin; and last, where they all end. */
+  private final int[] starts;
+
+  /** Takes all the parties, and those of them that it may be asked for. */
+  NameList(
+      Listing out,
+      List<Party> parties,
+      Predicate<Party> listed,
+      String separator,
+      UnaryOperator<String> spelling) {
+    this.out = out;
+    this.separator = separator.length();
+    starts = new int[parties.size() + 1];
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    for (Party party : parties) {
+      if (listed.test(party)) {
+        bytes.writeBytes((separator + spelling.apply(party.name)).getBytes(UTF_8));
+      }
+      starts[party.number + 1] = bytes.size();
+    }
+    all = bytes.toByteArray();
+  }
+
+  void write(List<Party> parties) {
+    boolean begun = false;
+    for (Party party : parties) {
+      begun = write(party.number, party.number + 1, begun);
+    }
+  }
+
+  /** Takes those to leave out, in the file's order. */
+  void writeAllBut(List<Party> parties) {
+    boolean begun = false;
+    int from = 0;
+    for (Party party : parties) {
+      begun = write(from, party.number, begun);
+      from = party.number + 1;
+    }
+    write(from, starts.length - 1, begun);
+  }
+
+  private boolean write(int from, int to, boolean begun) {
+    if (starts[from] == starts[to]) {
+      return begun;
+    }
+    out.add(all, starts[from] + (begun ? 0 : separator), starts[to]);
+    return true;
+  }
+}
