@@ -79,6 +79,9 @@ public final class Run {
   private final List<Input> inputs = new ArrayList<>();
   private volatile BooleanSupplier workersBehind = () -> false;
 
+  /** Set before any input is read. */
+  private @Nullable Output auditTrail;
+
   /** Opens nothing yet. Call it on the thread that is to {@link #execute} it. */
   public Run(Deployment deployment, Console console, Streams streams) {
     this.deployment = deployment;
@@ -188,7 +191,7 @@ public final class Run {
 
   /** Whether every input must wait. */
   private boolean isBehind() {
-    return workersBehind.getAsBoolean() || outputs.values().stream().anyMatch(Output::isBehind);
+    return workersBehind.getAsBoolean() || (auditTrail != null && auditTrail.isBehind());
   }
 
   private Defcon build() {
@@ -199,6 +202,7 @@ public final class Run {
     if (settings.audit() != null) {
       Output trail = output(settings.audit(), true);
       trail.keepWhole();
+      auditTrail = trail;
       builder.auditor(
           entry -> trail.add(() -> AuditTrail.line(entry, requireNonNull(built.get()))));
     }
@@ -287,18 +291,13 @@ public final class Run {
             () -> {
               List<CompletableFuture<Void>> open = new ArrayList<>();
               for (Input input : inputs) {
-                CompletableFuture<Void> done =
-                    daemon(
-                        () ->
-                            input.feed(
-                                requireNonNull(ports.get(input.name)),
-                                events,
-                                this::isBehind,
-                                keepRunning));
-                open.add(done);
+                Port port = requireNonNull(ports.get(input.name));
+                Runnable reading = () -> input.feed(port, events, this::isBehind, keepRunning);
                 if (input.isPlainFile()) {
-                  done.join();
+                  reading.run();
                   border.drain();
+                } else {
+                  open.add(daemon(reading));
                 }
               }
               open.forEach(CompletableFuture::join);

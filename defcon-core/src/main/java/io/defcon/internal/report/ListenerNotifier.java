@@ -2,6 +2,7 @@ package io.defcon.internal.report;
 
 import io.defcon.host.Auditor;
 import io.defcon.host.Listener;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +14,11 @@ public final class ListenerNotifier {
   private final Listener listener;
   private final @Nullable Auditor auditor;
   private final AtomicLong faults = new AtomicLong();
+
+  /**
+   * Set when any party's report is only counted, so that a flush need not otherwise ask them all.
+   */
+  public final AtomicBoolean withheld = new AtomicBoolean();
 
   /** Makes one for this listener, and perhaps an auditor. */
   public ListenerNotifier(Listener listener, @Nullable Auditor auditor) {

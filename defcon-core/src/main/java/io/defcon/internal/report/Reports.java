@@ -47,7 +47,9 @@ public final class Reports {
       }
       boolean newKind = kinds.add(kind);
       passes = ++inWindow <= perSecond || newKind;
-      suppressed += passes ? 0 : 1;
+      if (!passes && suppressed++ == 0) {
+        notifier.withheld.set(true);
+      }
       firstHeld = !passes && kinds.add(Limit.REPORTS_PER_SECOND);
     }
     tellSuppressed(earlier);

@@ -180,7 +180,9 @@ class DefconRuntime implements Defcon, Border.Owner {
   public boolean awaitIdle(Duration timeout) {
     driver.checkOutside("awaitIdle");
     boolean idle = driver.await(driver::isIdle, timeout);
-    flushReports();
+    if (dispatcher.notifier().withheld.getAndSet(false)) {
+      flushReports();
+    }
     return idle;
   }
 
