@@ -9,6 +9,7 @@ import io.defcon.StatefulUnit;
 import io.defcon.SubscriptionOptions;
 import io.defcon.Tag;
 import io.defcon.UnitSpec;
+import java.util.ArrayList;
 import java.util.List;
 
 /** Units for the contract on labels, values and state. */
@@ -36,6 +37,32 @@ public final class Flows {
             c.changeInOutLabel(LabelChange.ADD_SECRECY, e.get("key", Tag.class));
             c.publish(c.createEvent().addPart("copy", e.getString("secret")));
             seeRefusal(() -> c.changeOutLabel(LabelChange.REMOVE_SECRECY, tag));
+          });
+    }
+  }
+
+  /** Reads each part by name, and tells what each read gave and granted. */
+  public static class Lister extends Case {
+    @Override
+    protected void begin() {
+      Tag tag = c.config("tag", Tag.class);
+      on(
+          "x",
+          e -> {
+            List<Object> said = new ArrayList<>();
+            for (String name : e.partNames()) {
+              try {
+                said.add(e.get(name, Object.class));
+              } catch (IllegalStateException several) {
+                said.add("several");
+              }
+              if (c.holds(tag, Privilege.ADD)) {
+                said.add("granted");
+                c.dropPrivilege(tag, Privilege.ADD);
+              }
+            }
+            said.add(e.has("hidden"));
+            see(said);
           });
     }
   }

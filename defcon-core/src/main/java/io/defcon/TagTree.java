@@ -75,9 +75,9 @@ final class TagTree {
     return subset(below(other, tag), left) && subset(above(other, tag), right);
   }
 
-  /** The set of these tags, with one node made for each. It takes the array for its own use. */
-  static @Nullable Object of(Tag[] tags) {
-    Arrays.sort(tags, (a, b) -> a == b ? 0 : a.isBefore(b) ? -1 : 1);
+  /** The set of these tags, with one node made for each. */
+  static @Nullable Object of(Tag[] unsorted) {
+    Tag[] tags = sorted(unsorted);
     // The right edge of the tree so far, from the top: its tags, and what is left of each.
     @Nullable Object[] lefts = new Object[tags.length];
     int edge = 0;
@@ -96,6 +96,34 @@ final class TagTree {
       set = with(tags[edge - 1], lefts[edge - 1], set);
     }
     return set;
+  }
+
+  /** Ids are random, so dealing the tags out by their first bits leaves little to compare. */
+  private static Tag[] sorted(Tag[] tags) {
+    int shift = Long.numberOfLeadingZeros(tags.length | 1);
+    int[] ends = new int[(1 << (Long.SIZE - shift)) + 1];
+    for (Tag tag : tags) {
+      ends[bucket(tag, shift) + 1]++;
+    }
+    for (int i = 1; i < ends.length; i++) {
+      ends[i] += ends[i - 1];
+    }
+    Tag[] sorted = new Tag[tags.length];
+    for (Tag tag : tags) {
+      sorted[ends[bucket(tag, shift)]++] = tag;
+    }
+    int start = 0;
+    for (int end : ends) {
+      if (end - start > 1) {
+        Arrays.sort(sorted, start, end, (a, b) -> a == b ? 0 : a.isBefore(b) ? -1 : 1);
+      }
+      start = end;
+    }
+    return sorted;
+  }
+
+  private static int bucket(Tag tag, int shift) {
+    return (int) ((tag.shown ^ Long.MIN_VALUE) >>> shift);
   }
 
   static Object add(@Nullable Object set, Tag tag) {

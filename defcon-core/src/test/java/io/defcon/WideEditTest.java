@@ -22,7 +22,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 class WideEditTest extends RuntimeTest {
   private record Entry(String name, Label label, long value) {}
 
-  /** An event with the plain list that it should behave as. Blue parts are hidden from its owner. */
+  /**
+   * An event with the plain list that it should behave as. Blue parts are hidden from its owner.
+   */
   private final class Model {
     final Event event;
     final List<Entry> parts;
@@ -212,7 +214,8 @@ class WideEditTest extends RuntimeTest {
         event -> {
           for (int i = 0; i < 28; i++) {
             String name = i < 22 ? "x" : i < 24 ? "y" : "key";
-            Tag[] secrecy = choice.ints(i == 27 ? 0 : 2, 0, 12).mapToObj(tags::get).toArray(Tag[]::new);
+            Tag[] secrecy =
+                choice.ints(i == 27 ? 0 : 2, 0, 12).mapToObj(tags::get).toArray(Tag[]::new);
             event.addSecretPart(name, choice.nextInt(4), secrecy);
             for (int carried = 0; i > 20 && carried < 3; carried++) {
               event.attachPrivilegeToPart(name, tags.get(choice.nextInt(12)), Privilege.ADD);

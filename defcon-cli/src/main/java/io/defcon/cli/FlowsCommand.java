@@ -33,7 +33,8 @@ final class FlowsCommand implements Runnable {
 
   @Option(
       names = "--brief",
-      description = "Leave out the names of those who can never learn a thing: it is everyone else.")
+      description =
+          "Leave out the names of those who can never learn a thing: it is everyone else.")
   private boolean brief;
 
   @Override

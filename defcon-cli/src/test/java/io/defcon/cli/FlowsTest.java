@@ -3,7 +3,9 @@ package io.defcon.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
+import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 
 class FlowsTest extends CommandRuns {
@@ -80,6 +82,33 @@ class FlowsTest extends CommandRuns {
 
     assertThat(flows.at("/inputs/feed/readers")).hasToString("[\"giver\",\"owner\"]");
     assertThat(flows.at("/inputs/feed/never")).hasToString("[\"world\",\"venue\"]");
+  }
+
+  @Test
+  void aPrivilegeTravelsThroughThoseThatOthersMakeAbleToPassItOn() throws IOException {
+    JsonNode flows =
+        flows(
+            """
+        giver: {jar: j, input: {secrecy: b}, grants: {a: delegate-add}}
+        middle: {jar: j, input: {secrecy: b}}
+        outsider: {jar: j}
+        lifter: {jar: j, input: {secrecy: a}, grants: {b: delegate-remove}}
+        """);
+
+    assertThat(flows.at("/tags/a/readers"))
+        .hasToString("[\"giver\",\"middle\",\"outsider\",\"lifter\",\"venue\"]");
+    assertThat(flows.at("/tags/b/declassifiers")).hasToString("[\"giver\",\"middle\"]");
+  }
+
+  @Test
+  void aBriefReportLeavesOutOnlyThoseWhoCanNeverLearn() throws IOException {
+    JsonNode whole = flows("reader: {jar: j, input: {secrecy: a}}");
+    Path file = folder.resolve("d.yaml");
+
+    whole.findParents("never").forEach(source -> ((ObjectNode) source).remove("never"));
+    assertThat(defcon("flows", "--json", "--brief", file).json()).isEqualTo(whole);
+    assertThat(defcon("flows", "--brief", file).out())
+        .contains("can read: reader\n  can never learn: (everyone else: 2)\n");
   }
 
   @Test

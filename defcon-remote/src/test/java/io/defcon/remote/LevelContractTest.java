@@ -25,6 +25,7 @@ import java.io.IOException;
 import java.time.DayOfWeek;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -315,6 +316,27 @@ class LevelContractTest extends HostTest {
     assertThat(seen).containsExactly(denied, List.of(true, false, false), denied);
     assertThat(open).isEmpty();
     assertThat(closed).hasSize(1);
+  }
+
+  @Test
+  void everyPartOfAWideEventReadsAsInASmallOne() {
+    deploy(level.spec(Flows.Lister.class).config("tag", red));
+    List<Object> expected = new ArrayList<>(List.of("x"));
+    send(
+        e -> {
+          e.addPart("type", "x").addSecretPart("hidden", 0, red);
+          for (long n = 0; n < 140; n++) {
+            e.addPart("n" + n, n);
+            expected.add(n % 50 == 20 ? "several" : n);
+            if (n % 64 == 3) {
+              e.attachPrivilegeToPart("n" + n, red, Privilege.ADD);
+              expected.add("granted");
+            }
+          }
+          e.addPart("n20", 0).addPart("n70", 0).addPart("n120", 0);
+        });
+    expected.add(false);
+    assertThat(seen).containsExactly(expected);
   }
 
   @Test

@@ -9,8 +9,10 @@ import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -52,7 +54,9 @@ final class Clashes {
         .forEach(
             port -> clashes.write(port.write(), "written by the port " + Words.quote(port.name())));
     clashes.write(deployment.settings().audit(), "the audit trail");
-    deployment.gates().forEach(gate -> checkApart(gate, deployment));
+    if (!deployment.gates().isEmpty()) {
+      checkGates(deployment);
+    }
   }
 
   private static List<Path> nodeFiles(Deployment deployment) {
@@ -76,8 +80,7 @@ final class Clashes {
     return files;
   }
 
-  /** A gate would serve these at its own label, whatever theirs is. */
-  private static void checkApart(Deployment.FileGate gate, Deployment deployment) {
+  private static List<Path> ownFiles(Deployment deployment) {
     List<Path> own = new ArrayList<>(List.of(deployment.file(), deployment.state()));
     deployment.jars().values().forEach(jar -> own.addAll(jar.files()));
     own.addAll(nodeFiles(deployment));
@@ -87,28 +90,52 @@ final class Clashes {
             Stream.of(deployment.settings().audit(), deployment.settings().verdicts()))
         .flatMap(endpoint -> Stream.ofNullable(endpoint == null ? null : endpoint.path()))
         .forEach(own::add);
-    Path folder = resolved(gate.folder());
-    for (Deployment.FileGate inner : deployment.gates()) {
-      boolean flows =
-          gate.label().secrecy().containsAll(inner.label().secrecy())
-              && inner.label().integrity().containsAll(gate.label().integrity());
-      if (!flows && resolved(inner.folder()).startsWith(folder)) {
-        throw gate.place()
-            .mistake(
-                "the gate would serve the files of "
-                    + Words.quote(inner.name())
-                    + " at its own label; give each a folder of its own");
-      }
+    return own;
+  }
+
+  /** A gate would serve these at its own label, whatever theirs is. */
+  private static void checkGates(Deployment deployment) {
+    // By each folder that holds them: the first of the files, and the first gate of each label.
+    Map<Path, Path> files = new HashMap<>();
+    Map<Path, Map<Deployment.Names, Deployment.FileGate>> gates = new HashMap<>();
+    for (Path file : ownFiles(deployment)) {
+      andAbove(file).forEach(folder -> files.putIfAbsent(folder, file));
     }
-    for (Path file : own) {
-      if (resolved(file).startsWith(folder)) {
+    for (Deployment.FileGate gate : deployment.gates()) {
+      andAbove(gate.folder())
+          .forEach(
+              folder ->
+                  gates
+                      .computeIfAbsent(folder, any -> new LinkedHashMap<>())
+                      .putIfAbsent(gate.label(), gate));
+    }
+    for (Deployment.FileGate gate : deployment.gates()) {
+      Path folder = resolved(gate.folder());
+      for (Deployment.FileGate inner : gates.getOrDefault(folder, Map.of()).values()) {
+        boolean flows =
+            gate.label().secrecy().containsAll(inner.label().secrecy())
+                && inner.label().integrity().containsAll(gate.label().integrity());
+        if (!flows) {
+          throw gate.place()
+              .mistake(
+                  "the gate would serve the files of "
+                      + Words.quote(inner.name())
+                      + " at its own label; give each a folder of its own");
+        }
+      }
+      if (files.containsKey(folder)) {
         throw gate.place()
             .mistake(
                 "the gate would serve "
-                    + file
+                    + files.get(folder)
                     + ", which has another use; give it a folder of its own");
       }
     }
+  }
+
+  /** Where a path leads, and each folder above that. */
+  private static Stream<Path> andAbove(Path path) {
+    return Stream.iterate(resolved(path), Objects::nonNull, Path::getParent);
   }
 
   /**

@@ -77,7 +77,8 @@ public final class FlowDocument {
 
   private static byte[] spell(List<Set<String>> routes) {
     return routes.stream()
-        .map(route -> route.stream().map(Listing::quoted).collect(Collectors.joining(",", "[", "]")))
+        .map(
+            route -> route.stream().map(Listing::quoted).collect(Collectors.joining(",", "[", "]")))
         .collect(Collectors.joining(",", ":[", "]"))
         .getBytes(UTF_8);
   }

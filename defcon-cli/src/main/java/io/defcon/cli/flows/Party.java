@@ -219,7 +219,9 @@ final class Party {
     return isTrusted
         ? allTags
         : Stream.of(
-                readableByFile(), granted(Privilege.REMOVE).stream(), handed().addableAndRemovable())
+                readableByFile(),
+                granted(Privilege.REMOVE).stream(),
+                handed().addableAndRemovable())
             .flatMap(some -> some)
             .distinct()
             .filter(this::canDeclassify)

@@ -99,14 +99,17 @@ final class Search {
   private Map<Party, Group> groups() {
     Map<Stop, List<Carried>> stops = new LinkedHashMap<>();
     for (Carried data : found) {
-      stops.computeIfAbsent(new Stop(data.secrecy, data.demand), any -> new ArrayList<>()).add(data);
+      stops
+          .computeIfAbsent(new Stop(data.secrecy, data.demand), any -> new ArrayList<>())
+          .add(data);
     }
     Group nowhere = new Group(null, List.of());
     Map<Party, Group> groups = new LinkedHashMap<>();
     stops.forEach(
         (stop, arrivals) -> {
           Map<Group, Group> split = new HashMap<>();
-          for (Party reader : network.readersOf(stop.secrecy).getOrDefault(stop.demand, List.of())) {
+          for (Party reader :
+              network.readersOf(stop.secrecy).getOrDefault(stop.demand, List.of())) {
             spend(1);
             Group before = groups.getOrDefault(reader, nowhere);
             groups.put(reader, split.computeIfAbsent(before, any -> new Group(before, arrivals)));

@@ -18,7 +18,9 @@ final class SubsetIndex<T> {
   private final List<T> nameless = new ArrayList<>(0);
   private final Map<String, List<T>> byName = new HashMap<>();
 
-  /** Files it under whichever of these has the fewest. They are some of its names, if it has any. */
+  /**
+   * Files it under whichever of these has the fewest. They are some of its names, if it has any.
+   */
   void add(T thing, Collection<String> names) {
     String rarest = null;
     for (String name : names) {

@@ -11,6 +11,7 @@ import io.defcon.cli.text.Words;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** Makes an event of a JSON object, with a part for each key. */
 public final class EventReader {
@@ -20,7 +21,13 @@ public final class EventReader {
   /** Arithmetic on 1e999999999 would cost a unit its life. */
   private static final int MAX_SCALE = 1_000;
 
+  /**
+   * Each suggestion goes through all the tags, so a stream of bad lines must not ask for one each.
+   */
+  private static final int MAX_SUGGESTIONS = 100;
+
   private final Map<String, Tag> tags;
+  private final AtomicLong unknownTags = new AtomicLong();
 
   /** Lines can name these tags. */
   public EventReader(Map<String, Tag> tags) {
@@ -95,8 +102,11 @@ public final class EventReader {
   private Tag tag(String name) {
     Tag tag = tags.get(name);
     if (tag == null) {
-      throw new IllegalArgumentException(
-          "unknown tag " + Words.quote(name) + "; " + Words.suggest(name, tags.keySet()));
+      String cure =
+          unknownTags.incrementAndGet() <= MAX_SUGGESTIONS
+              ? Words.suggest(name, tags.keySet())
+              : "name one that is listed under 'tags'";
+      throw new IllegalArgumentException("unknown tag " + Words.quote(name) + "; " + cure);
     }
     return tag;
   }

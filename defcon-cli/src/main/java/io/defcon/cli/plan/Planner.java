@@ -8,7 +8,6 @@ import io.defcon.cli.file.Needs.Isolation;
 import io.defcon.cli.plan.Plan.Seat;
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -19,7 +18,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 
 /**
  * Finds the plan that meets the units' needs with the fewest JVMs, each unit at the weakest level
@@ -34,6 +32,8 @@ public final class Planner {
   private final Map<String, Set<String>> rivals = new HashMap<>();
 
   private final Set<String> pins = new HashSet<>();
+  private final List<Seat> children = new ArrayList<>();
+  private int lastChild;
   private final Plan plan;
   private final boolean fewest;
 
@@ -91,7 +91,7 @@ public final class Planner {
                 name ->
                     colouring.colourOf(requireNonNull(vertices.get(name))) == colouring.colourOf(0))
             .collect(Collectors.toCollection(HashSet::new));
-    Map<Integer, Seat> children = new HashMap<>();
+    Map<Integer, Seat> byColour = new HashMap<>();
     Map<String, Seat> seats = new LinkedHashMap<>();
     needs.forEach(
         (name, own) -> {
@@ -99,7 +99,7 @@ public final class Planner {
           if (own.jvm() != null) {
             seats.put(name, Seat.in(own.jvm()));
           } else if (own.least() != Isolation.PROCESS
-              && Collections.disjoint(rivalsOf(name), inHost)) {
+              && rivalsOf(name).stream().noneMatch(inHost::contains)) {
             inHost.add(name);
             seats.put(name, own.least() == Isolation.TRUSTED ? Seat.TRUSTED : Seat.WOVEN);
           } else {
@@ -107,8 +107,8 @@ public final class Planner {
                 name,
                 vertex == null
                     ? child(0)
-                    : children.computeIfAbsent(
-                        colouring.colourOf(vertex), colour -> child(children.size())));
+                    : byColour.computeIfAbsent(
+                        colouring.colourOf(vertex), colour -> child(byColour.size())));
           }
         });
     return new Plan(seats);
@@ -116,13 +116,13 @@ public final class Planner {
 
   /** A seat in the child JVM of this number, among those that no unit is pinned to. */
   Seat child(int number) {
-    return Seat.in(
-        IntStream.iterate(1, i -> i + 1)
-            .mapToObj(i -> "child-" + i)
-            .filter(name -> !pins.contains(name))
-            .skip(number)
-            .findFirst()
-            .orElseThrow());
+    while (children.size() <= number) {
+      String name = "child-" + ++lastChild;
+      if (!pins.contains(name)) {
+        children.add(Seat.in(name));
+      }
+    }
+    return children.get(number);
   }
 
   /** What {@code run} uses. */

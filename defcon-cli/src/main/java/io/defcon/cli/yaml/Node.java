@@ -27,7 +27,11 @@ public sealed interface Node {
 
   /** Whether nothing was written. */
   default boolean isEmpty() {
-    return this instanceof Scalar scalar && scalar.plain() && scalar.value().matches("|~|null");
+    return this instanceof Scalar scalar
+        && scalar.plain()
+        && (scalar.value().isEmpty()
+            || scalar.value().equals("~")
+            || scalar.value().equals("null"));
   }
 
   /** Its text. {@code what} names what was expected. */

@@ -393,7 +393,8 @@ public abstract class Parts implements Selectable<Label> {
   /** A copy without gaps, and with only those parts that pass a test. */
   final Parts only(Predicate<Column> kept) {
     Parts copy = new Draft(Nobody.INSTANCE);
-    copy.firstLabel = firstLabel; // Even with no part left, a draft takes this to be joined already.
+    copy.firstLabel =
+        firstLabel; // Even with no part left, a draft takes this to be joined already.
     for (Column column : shape.columns()) {
       if (kept.test(column)) {
         copy.append(part(column));

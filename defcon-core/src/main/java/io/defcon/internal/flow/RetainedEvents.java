@@ -43,7 +43,9 @@ public final class RetainedEvents<T> {
     final NavigableMap<Long, Entry> byAge = new TreeMap<>();
   }
 
-  /** The labels of an event's parts. One with many keys is hashed and compared once, not for each. */
+  /**
+   * The labels of an event's parts. One with many keys is hashed and compared once, not for each.
+   */
   private static final class LabelSet {
     private final int hash;
     private Set<Label> labels;
@@ -118,7 +120,9 @@ public final class RetainedEvents<T> {
     }
 
     private Set<Label> seenAt(Label viewer) {
-      return keys.labels.labels.stream().filter(label -> label.canFlowTo(viewer)).collect(Collectors.toSet());
+      return keys.labels.labels.stream()
+          .filter(label -> label.canFlowTo(viewer))
+          .collect(Collectors.toSet());
     }
   }
 
@@ -192,7 +196,8 @@ public final class RetainedEvents<T> {
         left++;
       } else {
         EventKeys keys =
-            copies.computeIfAbsent(entry.keys, own -> copy.new EventKeys(own.labels.labels, own.values));
+            copies.computeIfAbsent(
+                entry.keys, own -> copy.new EventKeys(own.labels.labels, own.values));
         copy.put(entry.key, keys, event);
       }
     }

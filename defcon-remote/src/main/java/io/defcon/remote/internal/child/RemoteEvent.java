@@ -13,8 +13,12 @@ import io.defcon.remote.internal.wire.Message;
 import io.defcon.remote.internal.wire.WireException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.StringJoiner;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -24,7 +28,8 @@ import org.jspecify.annotations.Nullable;
  * which answers the usual reads.
  */
 final class RemoteEvent implements Event {
-  private static final int MAX_NAMES = 32;
+  /** So many names are searched one by one. */
+  private static final int FEW = 32;
 
   private final RemoteContext owner;
   final long number;
@@ -41,13 +46,17 @@ final class RemoteEvent implements Event {
   /** Pairs of a name and its value, which is null if reading it needs the parent. */
   private @Nullable Object @Nullable [] view;
 
+  /** Where each name is in a long view, from its first search on. */
+  private @Nullable Map<Object, Integer> places;
+
   /**
-   * Which of those pairs grant privileges when read, as bits. The parent must hear of such a read.
+   * Which of the first pairs grant privileges when read, as bits. The parent must hear of such a
+   * read. A later one that does has no value.
    */
   private long granting;
 
-  /** Some of the names that the unit has added since it last deleted a part. */
-  private @Nullable List<String> namesAdded;
+  /** The names that the unit has added since it last deleted a part. */
+  private @Nullable Collection<String> namesAdded;
 
   private final long epoch;
 
@@ -148,9 +157,10 @@ final class RemoteEvent implements Event {
     added++;
     bytes = total;
     namesAdded = namesAdded == null ? new ArrayList<>() : namesAdded;
-    if (namesAdded.size() < MAX_NAMES) {
-      namesAdded.add(name);
+    if (namesAdded.size() == FEW && namesAdded instanceof List) {
+      namesAdded = new HashSet<>(namesAdded);
     }
+    namesAdded.add(name);
     return this;
   }
 
@@ -221,7 +231,7 @@ final class RemoteEvent implements Event {
     @Nullable Object[] pairs = currentView();
     int place = pairs == null ? -1 : find(pairs, name);
     Object value = pairs == null || place < 0 ? null : pairs[place + 1];
-    if (value != null && ((granting >>> (place / 2)) & 1) != 0) {
+    if (value != null && place / 2 < Long.SIZE && ((granting >>> (place / 2)) & 1) != 0) {
       owner.uplink.call(true, Call.GET, number, name);
     }
     return Access.convert(
@@ -247,13 +257,27 @@ final class RemoteEvent implements Event {
     return epoch == owner.epoch ? view : null;
   }
 
-  private static int find(@Nullable Object[] pairs, String name) {
+  private int find(@Nullable Object[] pairs, String name) {
+    if (pairs.length > 2 * FEW) {
+      return places(pairs).getOrDefault(requireNonNull(name, "name"), -1);
+    }
     for (int i = 0; i < pairs.length; i += 2) {
       if (name.equals(pairs[i])) {
         return i;
       }
     }
     return -1;
+  }
+
+  private Map<Object, Integer> places(@Nullable Object[] pairs) {
+    if (places == null) {
+      Map<Object, Integer> all = new HashMap<>(pairs.length);
+      for (int i = 0; i < pairs.length; i += 2) {
+        all.put(requireNonNull(pairs[i]), i);
+      }
+      places = all;
+    }
+    return places;
   }
 
   /** Printed here, so that it is under the unit's limits. */

@@ -7,6 +7,7 @@ import io.defcon.internal.site.Bulk;
 import io.defcon.remote.internal.wire.Call;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -15,7 +16,13 @@ import org.jspecify.annotations.Nullable;
  * Describes a delivery to a child: its number, and what the unit would get from the usual reads.
  */
 final class Views {
-  private static final int MAX_PARTS = Long.SIZE;
+  /** So many names are searched one by one, and have a bit each to say whether they grant. */
+  private static final int FEW = Long.SIZE;
+
+  /** Past the first few, what a view's names may come to, and likewise its values. */
+  private static final long MAX_BULK = 256 << 10;
+
+  private static final int NAME_BULK = 48;
   private static final int MAX_NAME = 256;
   private static final long MAX_VALUE = 2_048;
 
@@ -32,6 +39,9 @@ final class Views {
     boolean whole = true;
     long small = 0;
     long granting = 0;
+    long nameBulk = 0;
+    long valueBulk = 0;
+    Map<String, Integer> laterNames = Map.of();
     List<Object> large = List.of();
     for (Part part : Access.visibleParts(event)) {
       Object value = part.data();
@@ -41,15 +51,24 @@ final class Views {
         large = large.isEmpty() ? new ArrayList<>() : large;
         large.add(value);
       }
-      whole &= out.size() - pairs < 2 * MAX_PARTS && part.name().length() <= MAX_NAME;
-      // The unit asks for a value that is left out, since reading it fails or costs much.
-      int earlier = whole ? placeOf(part.name(), out, pairs) : -1;
+      whole &= nameBulk <= MAX_BULK && part.name().length() <= MAX_NAME;
+      // The unit asks for a value that is left out, since reading it fails, grants or costs much.
+      int earlier = whole ? placeOf(part.name(), out, pairs, laterNames) : -1;
       if (earlier >= 0) {
         out.set(earlier + 1, null);
-      } else if (whole) {
+      } else if (whole && out.size() - pairs < 2 * FEW) {
         granting |= Access.carriesPrivileges(part) ? 1L << ((out.size() - pairs) / 2) : 0;
         out.add(part.name());
         out.add(size <= MAX_VALUE ? value : null);
+      } else if (whole) {
+        boolean sent =
+            size <= MAX_VALUE && valueBulk <= MAX_BULK && !Access.carriesPrivileges(part);
+        nameBulk += NAME_BULK + part.name().length();
+        valueBulk += sent ? size : 0;
+        laterNames = laterNames.isEmpty() ? new HashMap<>() : laterNames;
+        laterNames.put(part.name(), out.size());
+        out.add(part.name());
+        out.add(sent ? value : null);
       }
     }
     if (!whole) {
@@ -62,13 +81,14 @@ final class Views {
     return number;
   }
 
-  private static int placeOf(String name, List<@Nullable Object> out, int pairs) {
-    for (int i = pairs; i < out.size(); i += 2) {
+  private static int placeOf(
+      String name, List<@Nullable Object> out, int pairs, Map<String, Integer> laterNames) {
+    for (int i = pairs; i < Math.min(out.size(), pairs + 2 * FEW); i += 2) {
       if (name.equals(out.get(i))) {
         return i;
       }
     }
-    return -1;
+    return laterNames.isEmpty() ? -1 : laterNames.getOrDefault(name, -1);
   }
 
   /** Adds the entries of a config that are too small to be worth asking for. */
@@ -78,7 +98,7 @@ final class Views {
             entry ->
                 entry.getKey().length() <= MAX_NAME
                     && Bulk.of(entry.getValue(), MAX_VALUE) <= MAX_VALUE)
-        .limit(MAX_PARTS)
+        .limit(FEW)
         .forEach(entry -> Collections.addAll(out, entry.getKey(), entry.getValue()));
   }
 }
