@@ -73,7 +73,7 @@ public final class FlowReport {
     line("can read", learners.stream().filter(Learner::isDirect).map(Learner::party).toList());
     Map<String, List<Party>> byRoutes = new LinkedHashMap<>();
     // Learners share their lists of routes, and each list is spelt once.
-    Map<List<Set<String>>, List<Party>> byList = new IdentityHashMap<>();
+    IdentityHashMap<List<Set<String>>, List<Party>> byList = new IdentityHashMap<>();
     for (Learner learner : learners) {
       if (!learner.isDirect()) {
         byList

@@ -5,7 +5,6 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -88,7 +87,7 @@ final class Handovers {
     }
     // Those who have been handed the same so far will have the same again.
     Handed all = offered;
-    Map<Handed, Handed> results = new IdentityHashMap<>();
+    Map<Handed, Handed> results = new HashMap<>();
     Map<Handed, List<Party>> gaining = new LinkedHashMap<>();
     for (Party taker : candidates(offer.secrecy, all)) {
       Handed before = taker.handed();

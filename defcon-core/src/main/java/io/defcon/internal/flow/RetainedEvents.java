@@ -10,7 +10,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -188,7 +187,7 @@ public final class RetainedEvents<T> {
    */
   public RetainedEvents<T> copy(Function<T, @Nullable T> change) {
     RetainedEvents<T> copy = new RetainedEvents<>(condition, keyName, endorsers, Integer.MAX_VALUE);
-    Map<EventKeys, EventKeys> copies = new IdentityHashMap<>();
+    Map<EventKeys, EventKeys> copies = new HashMap<>();
     int left = room;
     for (Entry entry : all().toList()) {
       T event = change.apply(entry.event);
