@@ -20,10 +20,15 @@ final class Search {
   /** What is kept counts as so many steps, which bounds the memory too. */
   private static final int KEEPING = 32;
 
+  private static final int GOLDEN_RATIO = 0x9E3779B9;
   private static final List<Set<String>> DIRECT = List.of(Set.of());
 
-  /** Data on its way to the readers who make one demand, with the declassifiers so far. */
-  private record Carried(int order, Secrecy secrecy, Set<String> through, Demand demand) {}
+  /**
+   * Data on its way to the readers who make one demand, with the declassifiers so far. Each of
+   * those sets one of the marks, which settle most comparisons.
+   */
+  private record Carried(
+      int order, Secrecy secrecy, Set<String> through, long marks, Demand demand) {}
 
   /** Where data arrives. The same readers get all that does. */
   private record Stop(Secrecy secrecy, Demand demand) {}
@@ -82,11 +87,15 @@ final class Search {
   private void reach(Secrecy secrecy, Set<String> through, Demand demand) {
     SubsetIndex<Carried> earlier = known.computeIfAbsent(demand, any -> new SubsetIndex<>());
     spend(1 + through.size());
+    long marks = 0;
+    for (String name : through) {
+      marks |= 1L << ((name.hashCode() * GOLDEN_RATIO) >>> 26);
+    }
+    Carried data = new Carried(found.size(), secrecy, through, marks, demand);
     if (!earlier.anyMatch(
         List.of(through, secrecy.tags),
-        other -> includes(through, other.through) && secrecy.includes(other.secrecy))) {
+        other -> includes(data, other) && secrecy.includes(other.secrecy))) {
       spend(KEEPING * (1L + through.size()) / 4);
-      Carried data = new Carried(found.size(), secrecy, through, demand);
       List<String> names = new ArrayList<>(through);
       if (secrecy.rarest != null) {
         names.add(secrecy.rarest);
@@ -144,12 +153,12 @@ final class Search {
     arrivals.sort(
         Comparator.<Carried>comparingInt(data -> data.through.size())
             .thenComparingInt(Carried::order));
-    SubsetIndex<Set<String>> shorter = new SubsetIndex<>();
+    SubsetIndex<Carried> shorter = new SubsetIndex<>();
     List<Carried> least = new ArrayList<>();
     for (Carried data : arrivals) {
       spend(1);
-      if (!shorter.anyMatch(List.of(data.through), other -> includes(data.through, other))) {
-        shorter.add(data.through, data.through);
+      if (!shorter.anyMatch(List.of(data.through), other -> includes(data, other))) {
+        shorter.add(data, data.through);
         least.add(data);
       }
     }
@@ -159,9 +168,10 @@ final class Search {
         .toList();
   }
 
-  private boolean includes(Set<String> route, Set<String> other) {
+  /** Whether the first has passed all the declassifiers that the second has. */
+  private boolean includes(Carried data, Carried other) {
     spend(1);
-    return other.size() <= route.size() && route.containsAll(other);
+    return (other.marks & ~data.marks) == 0 && data.through.containsAll(other.through);
   }
 
   private void spend(long more) {

@@ -36,14 +36,23 @@ final class SubsetIndex<T> {
 
   /** Whether one passes a test, which only those can that have no names but these. */
   boolean anyMatch(List<Set<String>> names, Predicate<T> test) {
-    if (nameless.stream().anyMatch(test)) {
+    if (anyOf(nameless, test)) {
       return true;
     }
     for (Set<String> some : names) {
       for (String name : some.size() <= byName.size() ? some : byName.keySet()) {
-        if (some.contains(name) && under(name).stream().anyMatch(test)) {
+        if (some.contains(name) && anyOf(under(name), test)) {
           return true;
         }
+      }
+    }
+    return false;
+  }
+
+  private boolean anyOf(List<T> things, Predicate<T> test) {
+    for (T thing : things) {
+      if (test.test(thing)) {
+        return true;
       }
     }
     return false;

@@ -22,6 +22,9 @@ final class ColumnIndex {
   /** The oldest of each name. This map stays quick even if a unit makes all its names collide. */
   private final Map<String, Column> byName;
 
+  /** Whether it is for all events that are built alike, and so never changes once made. */
+  final boolean isCommon;
+
   private int size;
   private volatile Column @Nullable [] inOrder;
 
@@ -30,7 +33,8 @@ final class ColumnIndex {
 
   private int labelled;
 
-  ColumnIndex(int expected) {
+  ColumnIndex(int expected, boolean isCommon) {
+    this.isCommon = isCommon;
     byPosition = new ArrayList<>(expected);
     byName = new HashMap<>(expected + expected / 3 + 1);
   }

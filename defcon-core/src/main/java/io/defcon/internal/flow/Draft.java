@@ -63,6 +63,7 @@ public non-sealed class Draft extends Parts implements Handle {
     Draft sample = new Draft(Nobody.INSTANCE);
     sample.addPart("part", 0);
     sample.history();
+    IndexCache.prepare();
     Caller unused = Caller.of(event -> {});
   }
 

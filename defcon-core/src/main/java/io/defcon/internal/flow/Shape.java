@@ -37,7 +37,7 @@ sealed class Shape extends PlainNames permits WideShape {
   private static final int CACHE_BITS = 12;
   private static final int PROBES = 4;
   private static final int MAX_CACHED_PARTS = 32;
-  private static final int MAX_CACHED_NAME = 64;
+  static final int MAX_CACHED_NAME = 64;
   private static final int GOLDEN_RATIO = 0x9E3779B9;
 
   /** Each change is one store of an immutable object, so a race at worst makes a twin. */

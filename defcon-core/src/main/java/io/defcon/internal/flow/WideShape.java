@@ -1,5 +1,7 @@
 package io.defcon.internal.flow;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayDeque;
 import java.util.Deque;
 import org.jspecify.annotations.Nullable;
@@ -91,16 +93,34 @@ final class WideShape extends Shape {
   /** While an index changes no shape has it, so an error that cuts this short only loses it. */
   private synchronized ColumnIndex catchUp() {
     ColumnIndex found = index;
-    Deque<Shape> steps = new ArrayDeque<>();
-    boolean own = true;
-    for (Shape step = this; found == null && step.parent != null; step = step.parent) {
-      steps.push(step);
-      if (own && step.parent instanceof WideShape earlier) {
-        own = !earlier.shared;
-        found = own ? earlier.giveUpIndex() : null;
-      }
+    if (found != null) {
+      return found;
     }
-    ColumnIndex columns = found != null ? found : new ColumnIndex(size);
+    WideShape last = this;
+    while (found == null && last.parent instanceof WideShape earlier && !earlier.shared) {
+      found = earlier.index;
+      last = earlier;
+    }
+    if (found != null && !found.isCommon) {
+      last.index = null;
+      found = extend(found, last);
+    } else if (found == null && gaps == null && IndexCache.admits(this)) {
+      found = IndexCache.indexFor(this, () -> extend(new ColumnIndex(size, true), EMPTY));
+    } else {
+      // It is being read between its changes, and needs one that can follow them.
+      found = extend(new ColumnIndex(size, false), EMPTY);
+    }
+    index = found;
+    return found;
+  }
+
+  /** Takes the steps that come after an earlier shape. */
+  @SuppressWarnings("ReferenceEquality")
+  private ColumnIndex extend(ColumnIndex columns, Shape earlier) {
+    Deque<Shape> steps = new ArrayDeque<>();
+    for (Shape step = this; step != earlier; step = requireNonNull(step.parent)) {
+      steps.push(step);
+    }
     for (Shape step : steps) {
       if (step instanceof WideShape wide && wide.deleted >= 0) {
         columns.remove(wide.deleted);
@@ -108,15 +128,6 @@ final class WideShape extends Shape {
         columns.add(step.lastColumn(columns.end(), null));
       }
     }
-    index = columns;
     return columns;
-  }
-
-  private @Nullable ColumnIndex giveUpIndex() {
-    ColumnIndex known = index;
-    if (known != null) {
-      index = null;
-    }
-    return known;
   }
 }

@@ -47,6 +47,25 @@ class ShapeTest {
   }
 
   @Test
+  void wideEventsThatAreBuiltAlikeShareColumnsThatNoneOfThemChanges() {
+    Shape first = of("wide", 100);
+    Shape second = of("wide", 100);
+    assertThat(second.columns()).isSameAs(first.columns());
+
+    assertThat(second.plus("wide7", Shape.LONG).find("wide7").nextVersion().position)
+        .isEqualTo(100);
+    assertThat(first.find("wide7").nextVersion()).isNull();
+    assertThat(of("wide", 100).columns()).hasSize(100);
+    for (int i = 0; i < 200; i++) {
+      assertThat(of("wide", 99).plus("n" + i, Shape.LONG).columns()[99].name).isEqualTo("n" + i);
+    }
+    // These two have one hash code.
+    assertThat(of("wide", 99).plus("Aa", Shape.LONG).find("BB")).isNull();
+    assertThat(of("wide", 99).plus("BB", Shape.LONG).find("Aa")).isNull();
+    assertThat(of("wide", 99).plus("BB", Shape.DOUBLE).find("BB").form).isEqualTo(Shape.DOUBLE);
+  }
+
+  @Test
   void manyShapesThatFollowOneAreEachFoundAgain() {
     Shape first = of("many", 1);
     List<String> names = IntStream.range(0, 200).mapToObj(i -> "next" + i).toList();
