@@ -8,6 +8,18 @@ import java.util.List;
 public final class Hogs {
   private Hogs() {}
 
+  /** Fills the heap in its start. */
+  public static class Glutton extends Case {
+    private final List<Object> kept = new ArrayList<>();
+
+    @Override
+    protected void begin() {
+      while (true) {
+        kept.add(new byte[1 << 20]);
+      }
+    }
+  }
+
   /** Does the named thing with each event. */
   public static class Hog extends Case {
     private final List<Object> kept = new ArrayList<>();

@@ -55,6 +55,10 @@ class DeploymentErrorsTest extends CommandRuns {
       units: {a: {jar: a.jar, input: {integrity: null}}}     | 'integrity' has nothing after it
       units: {a: {jar: a.jar, apart-from: }}                 | 'apart-from' has nothing after it
       ports: {p: {label: public, write: STDOUT}}             | put ./ before it
+      ports: {p: {label: public, write: sdtout}}             | put ./ before it
+      ports: {p: {label: public, write: stdot}}              | put ./ before it
+      ports: {p: {label: {}, read: stdin}}                   | write public if you mean that
+      units: {a: {jar: a.jar, grants: {acme: }}}             | this grant has nothing in it
       ports: {p: {read: stdin}}                              | has no 'label'
       ports: {p: {label: public}}                            | does nothing
       ports: {p: {label: public, read: x, filter: a = 1}}    | this port only reads

@@ -56,7 +56,8 @@ public interface Listener {
 
   /**
    * A unit or port will never get that many events that waited for it, because it failed or was cut
-   * off. Those that its subscription chose to drop are not among them.
+   * off; or a runaway's own are dropped. Those that its subscription chose to drop are not among
+   * them.
    */
   default void onLost(UnitInfo receiver, long events, String why) {
     DefaultLog.write(Level.WARNING, receiver + " lost " + events + " events: " + why, null);

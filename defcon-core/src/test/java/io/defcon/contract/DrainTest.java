@@ -66,6 +66,23 @@ class DrainTest extends RuntimeTest {
   }
 
   @Test
+  void whatWaitsBehindACallbackThatOutlastsTheGraceIsCounted() {
+    restart(Limits.defaults().with(Limit.DRAIN_TIME, Duration.ofMillis(50)));
+    deploy(
+        unit(
+            c ->
+                c.subscribe(
+                    Filter.any(),
+                    e -> {
+                      seen.add(e);
+                      Thread.sleep(1_500);
+                    })));
+    feed(20);
+    defcon.close();
+    assertThat(heard.undelivered).hasValue(20 - seen.size());
+  }
+
+  @Test
   void itGivesUpOnALoopThroughAPortsHandler() {
     restart(Limits.defaults().with(Limit.DRAIN_TIME, Duration.ofMillis(100)));
     Port port = defcon.openPort("loop", Label.PUBLIC);

@@ -375,6 +375,7 @@ abstract class RuntimeContract extends RuntimeTest {
     assertThat(auditor.state()).isEqualTo(UnitHandle.State.RUNNING);
     assertThat(take(heard.failures)).singleElement().isInstanceOf(LimitExceededException.class);
     assertThat(heard.limits).contains(Limit.HARD_BACKLOG);
+    assertThat(heard.lost).hasPositiveValue();
   }
 
   @Test

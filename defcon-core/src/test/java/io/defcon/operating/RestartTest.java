@@ -16,6 +16,7 @@ import io.defcon.Limits;
 import io.defcon.UnitSpec;
 import io.defcon.host.Port;
 import io.defcon.host.UnitHandle;
+import io.defcon.internal.border.Border;
 import io.defcon.testing.OnEachRuntime;
 import java.io.IOException;
 import java.time.Duration;
@@ -114,6 +115,69 @@ class RestartTest extends OnEachRuntime {
     finish();
     assertThat(seen).isEqualTo(range(100, n -> n == 3));
     assertThat(take(heard.failures)).hasSize(1);
+  }
+
+  @Test
+  void aReplacementGetsTheMailboxOfAPullUnitThatHasJustFailed() {
+    assumeTrue(workers == 1, "It needs a mailbox that fills, and one order of events.");
+    CountDownLatch full = new CountDownLatch(1);
+    UnitHandle unit =
+        deploy(
+            pull(
+                    c -> {},
+                    c -> {
+                      c.subscribe(NUMBERS);
+                      c.getEvent();
+                      await(full);
+                      throw new IOException();
+                    })
+                .onFailure(TOMORROW));
+    defcon.tap(
+        Filter.exists("swap"),
+        OPTIONS.inline(),
+        e -> {
+          unit.replace(throwingOn(n -> false, false));
+          full.countDown();
+          until(() -> unit.counters().failures() == 1);
+        });
+    publish("n", 0, 100);
+    publish("swap", 0, 1);
+    settle();
+    assertThat(seen).isEqualTo(range(100, n -> n == 0));
+    assertThat(take(heard.failures)).hasSize(1);
+  }
+
+  @Test
+  void eventsThatTheNewObjectHasNotSubscribedToAreCountedAsLost() {
+    deploy(
+        unit(c ->
+                c.subscribe(
+                    Filter.exists("open"),
+                    open ->
+                        c.subscribe(
+                            NUMBERS,
+                            e -> {
+                              throw new IOException();
+                            })))
+            .onFailure(TOMORROW));
+    publish("open", 0, 1);
+    settle();
+    publish("n", 0, 100);
+    awaitFailures(1);
+    defcon.close();
+    assertThat(heard.lost).hasValue(100 - take(heard.failures).size());
+  }
+
+  @Test
+  void itRestartsAtOnceForAGatewayOrNodeThatIsStopping() {
+    assumeTrue(workers > 0, "Those need threads.");
+    deploy(throwingOn(n -> n % 10 == 3, false).onFailure(TOMORROW));
+    publish("n", 0, 100);
+    awaitFailures(1);
+    Border border = Border.of(defcon);
+    assertThat(border.hurrying(border::drain)).isTrue();
+    assertThat(seen).isEqualTo(range(100, n -> n % 10 == 3));
+    assertThat(take(heard.failures)).hasSize(10);
   }
 
   @Test

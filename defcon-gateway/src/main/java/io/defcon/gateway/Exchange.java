@@ -84,7 +84,7 @@ final class Exchange {
       step.run();
     } catch (Problem problem) {
       refuse(problem);
-    } catch (RuntimeException e) {
+    } catch (RuntimeException | VirtualMachineError e) {
       // The message could hold a client's text.
       StackTraceElement[] trace = e.getStackTrace();
       services

@@ -68,7 +68,7 @@ public final class Gateway implements AutoCloseable {
         services.outboxes().beginClosing();
         server.router.shut(patience);
         directory.forEach(Account::stopPublishing);
-        isWhole = drain();
+        isWhole = services.border().hurrying(this::drain);
       } finally {
         sweeper.stop();
         services.outboxes().close(patience, isWhole);

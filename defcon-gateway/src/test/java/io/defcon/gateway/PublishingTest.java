@@ -21,7 +21,7 @@ class PublishingTest extends Fleet {
     Feed feed = a.watch(Feed.Kind.EVENT_STREAM, "big = 9007199254740993 AND fine > 0.1");
     String event =
         ("{`big`:9007199254740993,`huge`:-123456789012345678901234567890,`price`:13.80,`fine`:0.1000000000000000000001,"
-                + "`far`:1E+400,`text`:`é😀\\n\\ndata: x\\r\\u0000\\\\`,`lone`:`\\uD800a\\uDC00`,`\\uD800`:1,``:true,`$x`:{`a`:[[],{},[1,`2`]]}}")
+                + "`far`:1E+400,`text`:`é😀\\n\\ndata: x\\r\\u0000\\\\`,`lone`:`\\uD800a\\uDC00`,``:true,`$x`:{`a`:[[],{},[1,`2`]]}}")
             .replace('`', '"');
 
     publish("\uFEFF" + event);

@@ -102,10 +102,11 @@ class ChildFaultTest extends HostTest {
               jvm.process().filter(now -> !now.equals(before)).isPresent()
                   && victim.state() == State.RUNNING);
     }
-    long delivered = victim.counters().deliveries();
     send("x");
 
-    assertThat(victim.counters().deliveries()).isEqualTo(delivered + 1);
+    assertThat(victim.counters().deliveries())
+        .as("it is given each event once")
+        .isEqualTo(sent + 1);
     assertThat(waiting.state()).isEqualTo(State.FAILED);
     assertThat(takeThrown())
         .hasSize(4)
@@ -113,6 +114,24 @@ class ChildFaultTest extends HostTest {
             cause -> assertThat(cause).hasMessage("The child JVM 'small' ended with status 137."));
     defcon.close();
     assertThat(seen).containsExactly(Map.of("x", sent), Map.of("x", sent));
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void theOldVersionGoesOnWhetherOrNotTheChildSurvivesTheNewStart(boolean dies) {
+    UnitHandle unit = deploy(Level.WOVEN.spec(Callbacks.Counting.class));
+    UnitSpec next = Level.WOVEN.spec(dies ? Hogs.Glutton.class : Callbacks.Stillborn.class);
+    send(event -> event.addPart("type", "before").addPart("n", 0));
+
+    assertThatThrownBy(() -> unit.replace(next)).hasMessageContaining("the old one goes on");
+
+    send(event -> event.addPart("type", "after").addPart("n", 0));
+    assertThat(unit.state()).isEqualTo(State.RUNNING);
+    assertThat(takeThrown()).isNotEmpty();
+    defcon.close();
+    assertThat(seen)
+        .last()
+        .isEqualTo(dies ? Map.of("after", 1L) : Map.of("before", 1L, "after", 1L));
   }
 
   @Test

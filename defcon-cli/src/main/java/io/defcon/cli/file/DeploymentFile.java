@@ -347,7 +347,8 @@ public final class DeploymentFile {
     String written = node.text("a path or " + standard);
     if (written.equals(standard) || written.equals("-")) {
       return new Endpoint(node.place(), null);
-    } else if (written.strip().matches("(?i)(std|standard)[ _-]?(in|out|err)(put|or)?")) {
+    } else if (written.strip().matches("(?i)(std|standard)[ _-]?(in|out|err)(put|or)?")
+        || (written.matches("\\p{Alpha}+") && Words.isSlipFor(written, standard))) {
       throw node.expected("a path or " + standard + " (for a file of that name, put ./ before it)");
     }
     return new Endpoint(node.place(), values.path(node));

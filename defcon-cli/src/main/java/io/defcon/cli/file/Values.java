@@ -97,6 +97,9 @@ final class Values {
       throw node.expected("a label, such as public or {secrecy: [a], integrity: [b]}");
     }
     Section label = node.section("a label", "secrecy", "integrity");
+    if (node.entries("a label").isEmpty()) {
+      throw node.place().mistake("this label has nothing in it; write public if you mean that");
+    }
     return new Deployment.Names(tags(label.setting("secrecy")), tags(label.setting("integrity")));
   }
 
@@ -115,6 +118,12 @@ final class Values {
     for (Node.Entry grant :
         unit.setting("grants")
             .entries("tags and their privileges, such as 'acme: [add, remove]'")) {
+      if (grant.value().isEmpty()) {
+        throw grant
+            .key()
+            .place()
+            .mistake("this grant has nothing in it; name privileges, or write []");
+      }
       Set<Privilege> held =
           grants.computeIfAbsent(tag(grant.key()), tag -> EnumSet.noneOf(Privilege.class));
       grant

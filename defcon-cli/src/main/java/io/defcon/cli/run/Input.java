@@ -42,7 +42,6 @@ final class Input {
   private final Ending ending;
   private final Place place;
 
-  /** Whether what has been read from it cannot be read again. */
   private final boolean live;
 
   private final CompletableFuture<Void> done = new CompletableFuture<>();
@@ -75,6 +74,11 @@ final class Input {
     }
   }
 
+  /** Whether it is a pipe or a terminal, whose lines cannot be read again. */
+  boolean isLive() {
+    return live;
+  }
+
   /** Whether it ends by itself, unlike a pipe or a terminal. */
   boolean isPlainFile() {
     return file != null && !live;
@@ -85,9 +89,7 @@ final class Input {
    * stays open between two writers, since closing it could lose what the second has sent.
    */
   void feed(Port port, EventReader events, BooleanSupplier mustWait, boolean forEver) {
-    if (!live) {
-      Border.makePatient(port);
-    }
+
     try (Source in = new Source(file == null ? stdin : new FileInputStream(file.toFile()))) {
       source = in;
       if (!ending.isStopped()) {

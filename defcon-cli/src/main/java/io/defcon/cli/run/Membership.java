@@ -220,7 +220,7 @@ final class Membership implements AutoCloseable {
     reports.lost(
         "node",
         Math.max(node.lost(), Math.min(1, node.count(Incident.Kind.LOST))),
-        "they did not get from one node to another; see why above");
+        "they did not get from one node to another, as said above; a record that could not be read counts as one");
     if (node.setAside() > 0) {
       reports.fail(
           entry

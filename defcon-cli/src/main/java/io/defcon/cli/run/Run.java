@@ -189,6 +189,14 @@ public final class Run {
     }
   }
 
+  /** Then a pipe can wait for its receivers as a file does, since that holds up no rival. */
+  private boolean hasOneWay() {
+    return units.size() <= 1
+        && matched.size() <= 1
+        && deployment.gateway() == null
+        && deployment.node() == null;
+  }
+
   /** Whether every input must wait. */
   private boolean isBehind() {
     return workersBehind.getAsBoolean() || (auditTrail != null && auditTrail.isBehind());
@@ -292,6 +300,9 @@ public final class Run {
               List<CompletableFuture<Void>> open = new ArrayList<>();
               for (Input input : inputs) {
                 Port port = requireNonNull(ports.get(input.name));
+                if (!input.isLive() || hasOneWay()) {
+                  Border.makePatient(port);
+                }
                 Runnable reading = () -> input.feed(port, events, this::isBehind, keepRunning);
                 if (input.isPlainFile()) {
                   reading.run();

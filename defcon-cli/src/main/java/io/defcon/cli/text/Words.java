@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HexFormat;
@@ -63,6 +64,13 @@ public final class Words {
   public static String list(Collection<String> words) {
     return words.stream().limit(MAX_LISTED).collect(Collectors.joining(", "))
         + (words.size() > MAX_LISTED ? " and more" : "");
+  }
+
+  /** Whether a word differs from another by one letter, or by the order of its letters. */
+  public static boolean isSlipFor(String typed, String word) {
+    String lower = typed.toLowerCase(Locale.ROOT);
+    return distance(lower, word) <= 1
+        || Arrays.equals(lower.chars().sorted().toArray(), word.chars().sorted().toArray());
   }
 
   private static boolean isNear(String typed, String word) {

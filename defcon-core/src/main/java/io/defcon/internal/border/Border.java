@@ -153,6 +153,11 @@ public final class Border {
     return dispatcher::isFarBehind;
   }
 
+  /** Runs a wait of something that is stopping, for which no unit's restart takes its time. */
+  public boolean hurrying(BooleanSupplier wait) {
+    return dispatcher.hurrying(wait);
+  }
+
   /** Waits as closing does until all is delivered, but ends nothing. False if it gave up. */
   public boolean drain() {
     return new Drain(dispatcher, driver).awaitIdle();

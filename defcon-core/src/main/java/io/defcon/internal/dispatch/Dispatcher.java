@@ -85,6 +85,12 @@ public final class Dispatcher {
   private volatile int taps;
   private volatile boolean closing;
   private volatile boolean dropping;
+  volatile boolean countsAll;
+
+  /** How many are waiting to stop, for whom no restart takes its time. */
+  private final AtomicInteger stoppers = new AtomicInteger();
+
+  private volatile Runnable onHurry = () -> {};
 
   /** Makes the workers. A {@link Driver} runs them. */
   public Dispatcher(int count, RuntimeClock clock, Quota quota, ListenerNotifier notifier) {
@@ -351,6 +357,34 @@ public final class Dispatcher {
     withSides().forEach(worker -> worker.post(worker.alarms()::clear));
   }
 
+  /** Has something run when {@link #isHurried} becomes true. */
+  public void whenHurried(Runnable action) {
+    onHurry = action;
+  }
+
+  /** Whether units that are owed events are to restart at once. */
+  public boolean isHurried() {
+    return closing || stoppers.get() > 0;
+  }
+
+  /** Runs a wait that comes before stopping. */
+  public boolean hurrying(BooleanSupplier wait) {
+    stoppers.incrementAndGet();
+    try {
+      onHurry.run();
+      return wait.getAsBoolean();
+    } finally {
+      stoppers.decrementAndGet();
+    }
+  }
+
+  /** Whether one of the runtime's threads has called {@link System#exit}, and so never returns. */
+  public boolean isExiting() {
+    return threads.members().stream()
+        .flatMap(thread -> Stream.of(thread.getStackTrace()))
+        .anyMatch(frame -> frame.getClassName().equals("java.lang.Shutdown"));
+  }
+
   /** Whether closing has begun. */
   public boolean isClosing() {
     return closing;
@@ -360,6 +394,13 @@ public final class Dispatcher {
   public void beginDropping() {
     dropping = true;
     withSides().forEach(Worker::screen);
+  }
+
+  /**
+   * Subscriptions are about to end with events still waiting, so each of those counts as missed.
+   */
+  public void countAllDropped() {
+    countsAll = true;
   }
 
   /** Empties the mailboxes, and counts their events as undelivered. */

@@ -119,6 +119,10 @@ final class HeldEvents {
     }
   }
 
+  boolean isNextOwed() {
+    return queue.element().spare == null;
+  }
+
   /** The next state. Null if it has been counted as lost, as closing does when it gives up. */
   @Nullable Parts take() {
     Held next = queue.remove();

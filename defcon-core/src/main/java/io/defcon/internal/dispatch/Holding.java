@@ -61,6 +61,11 @@ public final class Holding {
   /** The events that have come since the last turn. */
   private int arrivals;
 
+  /**
+   * The events that the last version would have got, and for which the next had no subscription.
+   */
+  private long untaken;
+
   private volatile boolean ended;
 
   /** Begins to hold events for a unit with this input label. All that it can see is owed. */
@@ -172,6 +177,8 @@ public final class Holding {
     fresh.clear();
     behind.clear();
     held.settle();
+    tenant.lost(untaken, "Its new object had not subscribed to them yet. Subscribe in start.");
+    untaken = 0;
   }
 
   /** Holds no more. What is still owed is lost, for this reason. */
@@ -209,6 +216,11 @@ public final class Holding {
         || !(expectedFilters.isEmpty() || expectedFilters.contains(receiver.filter().toString()));
   }
 
+  /** One that has been cancelled counts, since the unit has chosen to miss the rest. */
+  private static boolean isFor(Receiver receiver, Parts state) {
+    return receiver.routing() != null || state.matches(receiver.filter(), receiver.viewer());
+  }
+
   private void inTurn(Runnable... steps) {
     tenant.worker().forEach(List.of(steps), Runnable::run);
   }
@@ -239,9 +251,15 @@ public final class Holding {
     }
 
     private void offerNext() {
-      Parts state = turn == this && !held.isEmpty() ? held.take() : null;
+      if (turn != this || held.isEmpty()) {
+        return;
+      }
+      boolean expected = held.isNextOwed() && !expectedFilters.isEmpty();
+      Parts state = held.take();
       if (state == null) {
         return;
+      } else if (expected && behind.stream().noneMatch(receiver -> isFor(receiver, state))) {
+        untaken++;
       }
       Worker worker = tenant.worker();
       Round round = new Round();

@@ -93,11 +93,24 @@ final class RunawayCheck {
         .flatMap(counts -> worst(counts).stream())
         .findFirst()
         .ifPresentOrElse(
-            tenant ->
-                dispatcher.discard(tenant, backlog + ". This deployment feeds on its own events."),
+            tenant -> {
+              tenant.lost(
+                  sentBy(tenant, queues), "It had published them, and feeds on its own events.");
+              dispatcher.discard(tenant, backlog + ". This deployment feeds on its own events.");
+            },
             () ->
                 dispatcher.reportLimit(
                     Limit.HARD_BACKLOG, backlog + ". No deployment was failed."));
+  }
+
+  private static long sentBy(Tenant tenant, List<Collection<Object>> queues) {
+    return queues.stream()
+        .flatMap(Collection::stream)
+        .filter(
+            item ->
+                Inflow.Passed.contents(item) instanceof Message message
+                    && message.role().tenant() == tenant)
+        .count();
   }
 
   /**

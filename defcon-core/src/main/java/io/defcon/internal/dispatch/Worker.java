@@ -459,7 +459,8 @@ public final class Worker {
     }
     if (!dispatcher.isDropping()) {
       rounds.run(message.state(), index.descend(message.state()));
-    } else if (Receiver.anyWants(index, message.state(), Receiver::missesDropped)) {
+    } else if (dispatcher.countsAll
+        || Receiver.anyWants(index, message.state(), Receiver::missesDropped)) {
       dropped.incrementAndGet();
     }
   }

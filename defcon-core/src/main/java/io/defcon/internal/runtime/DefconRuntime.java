@@ -219,8 +219,7 @@ class DefconRuntime implements Defcon, Border.Owner {
     closer = Thread.currentThread();
     boolean interrupted = Thread.interrupted();
     try {
-      deployments.hurryRestarts();
-      boolean drained = new Drain(dispatcher, driver).awaitIdle();
+      boolean drained = dispatcher.hurrying(new Drain(dispatcher, driver)::awaitIdle);
       if (!drained) {
         // The workers count what their subscriptions miss, so those must not have ended yet.
         interrupted |= dropAll();
@@ -260,6 +259,9 @@ class DefconRuntime implements Defcon, Border.Owner {
       interrupted |= Thread.interrupted();
       dispatcher.dropMail();
       idle = driver.await(driver::isIdle, GRACE.dividedBy(100));
+    }
+    if (!idle) {
+      dispatcher.countAllDropped();
     }
     return Thread.interrupted() || interrupted;
   }

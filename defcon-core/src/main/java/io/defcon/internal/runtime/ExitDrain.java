@@ -21,7 +21,9 @@ final class ExitDrain {
   }
 
   private static void drain(Dispatcher dispatcher, Driver driver) {
-    if (!new Drain(dispatcher, driver).awaitIdle() && !dispatcher.isClosing()) {
+    boolean drained =
+        !dispatcher.isExiting() && dispatcher.hurrying(new Drain(dispatcher, driver)::awaitIdle);
+    if (!drained && !dispatcher.isClosing()) {
       long events = dispatcher.undelivered();
       if (events > 0) {
         dispatcher.notifier().tell(listener -> listener.onUndelivered(events));

@@ -34,6 +34,7 @@ public final class Deployments {
     this.driver = driver;
     this.catalog = catalog;
     this.entropy = entropy;
+    dispatcher.whenHurried(() -> registry.members().forEach(family -> family.succession.hurry()));
     dispatcher.watchdog().heap.tell(new HeapBlame(registry, dispatcher.notifier()));
   }
 
@@ -72,11 +73,6 @@ public final class Deployments {
   /** The totals of all that there have been, with the given backlog. */
   public UnitHandle.Counters totals(long events, long bytes) {
     return registry.totals().withBacklog(events, bytes);
-  }
-
-  /** Closing has begun, so no unit that is owed events waits for its restart. */
-  public void hurryRestarts() {
-    registry.members().forEach(family -> family.succession.hurry());
   }
 
   /** Begins to stop them all. */

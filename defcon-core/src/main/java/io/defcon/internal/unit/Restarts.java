@@ -23,7 +23,7 @@ final class Restarts {
   /** What is to be started when the wait is over. */
   private @Nullable Blueprint due;
 
-  /** Whether it has been restarted since closing began. */
+  /** Whether the last version was started without its wait. */
   private boolean hurried;
 
   Restarts(Family family, Consumer<Blueprint> start) {
@@ -62,12 +62,14 @@ final class Restarts {
             : Math.min(longest, RuntimeClock.later(lastWait, lastWait));
     due = again;
     deadline.set(lastWait, () -> restart(again));
-    return !(hurried && deliveries == 0)
+    boolean inVain = hurried && deliveries == 0;
+    hurried = false;
+    return !inVain
         && (fruitlessSince == NEVER
             || now - fruitlessSince - family.quota().nanos(Limit.LAG_TIME) <= longest);
   }
 
-  /** Closing has cancelled the timers, so it restarts now, if it is waiting. */
+  /** Restarts it now, if it is waiting. */
   void hurry() {
     if (due != null) {
       hurried = true;

@@ -80,7 +80,7 @@ final class Succession implements Holding.Owner {
     deployed.type = null;
     deployed.config = Map.of();
     handed = first.warm();
-    version = Version.NONE.then(first);
+    version = Version.NONE.then(first, family.placement);
   }
 
   /** Any thread. Whether every exception fails the deployed unit. */
@@ -190,8 +190,11 @@ final class Succession implements Holding.Owner {
     wantsState = successor.warm() == null;
     UnitInstance old = family.root();
     PullInstance puller = old instanceof PullInstance unit && !family.isRootRetired() ? unit : null;
-    if (puller != null || successor.pulls()) {
+    if (old instanceof PullInstance || successor.pulls()) {
       hold(old);
+    }
+    if (old instanceof PullInstance && puller == null) {
+      keepEventsFor(old); // Its own thread may have only just asked for that.
     }
     if (puller != null) {
       deadline.set(
@@ -272,7 +275,7 @@ final class Succession implements Holding.Owner {
 
   @Override
   public void owed() {
-    if (family.home.dispatcher().isClosing()) {
+    if (family.home.dispatcher().isHurried()) {
       hurry();
     }
   }
@@ -294,7 +297,7 @@ final class Succession implements Holding.Owner {
     }
   }
 
-  /** Any thread. Closing has cancelled the timers, so a unit that is owed events restarts now. */
+  /** Any thread. Something is stopping, so a unit that is owed events restarts now. */
   void hurry() {
     if (holding != null) {
       family.tenant.post(
@@ -335,7 +338,7 @@ final class Succession implements Holding.Owner {
     boolean canGoBack = request != null && (!old.hasEnded() || version.again() != null);
     fallback = canGoBack ? new Fallback(old, version, handed, unit, grants) : null;
     handed = blueprint.warm() == null ? handed : blueprint.warm();
-    version = version.then(blueprint);
+    version = version.then(blueprint, family.placement);
     start(unit, grants, request);
   }
 
@@ -422,11 +425,15 @@ final class Succession implements Holding.Owner {
     version = back.version;
     handed = back.handed;
     back.grants.forEach(granted::remove);
+    Blueprint anew = version.again();
+    if (anew != null && !family.placement.isPrepared(anew.type())) {
+      back.unit.dismiss(); // The new version has taken their child JVM with it.
+    }
     if (back.unit.hasEnded()) {
       if (held != null) {
         held.pause();
       }
-      UnitInstance again = newRoot(requireNonNull(version.again()), labels);
+      UnitInstance again = newRoot(requireNonNull(anew), labels);
       back.restorePrivileges(again);
       start(again, List.of(), null);
       return;

@@ -15,12 +15,12 @@ record Version(PolicyData policy, @Nullable Blueprint again, @Nullable Blueprint
   static final Version NONE = new Version(PolicyData.GO_ON, null, null);
 
   /** A spec without a policy keeps the last one. */
-  Version then(Blueprint next) {
+  Version then(Blueprint next, Placement placement) {
     PolicyData nextPolicy = requireNonNullElse(next.spec().policy, policy);
     Blueprint cold = next.from(null);
     return new Version(
         nextPolicy,
-        nextPolicy.backoff() != null || next.pulls() ? cold : null,
+        nextPolicy.backoff() != null || next.pulls() || placement.site() != null ? cold : null,
         next.isStateful() ? cold : null);
   }
 

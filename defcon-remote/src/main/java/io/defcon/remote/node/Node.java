@@ -282,7 +282,7 @@ public final class Node implements AutoCloseable {
     expiries.stop(Thread::interrupt);
     Position reached = importer.position();
     Duration patience = common.border().drainTime();
-    boolean settled = settle(patience);
+    boolean settled = common.border().hurrying(() -> settle(patience));
     watch.cancel();
     gate.cancel();
     boolean flushed = exporter.drain(patience);
