@@ -31,6 +31,12 @@ final class PathIndex {
     }
   }
 
+  // One long key or many spellings could multiply an array past the heap. So the sightings of a
+  // walk may take about so many bytes, and so many more for each field that it passes.
+  private static final long FREE_BYTES = 4 << 20;
+  private static final int BYTES_PER_STEP = 96;
+  private static final int SIGHTING_BYTES = 32;
+
   private final NavigableMap<String, List<String>> byFolded = new TreeMap<>();
 
   /** Takes each path once. */
@@ -95,6 +101,7 @@ final class PathIndex {
     private int toArray;
 
     private boolean metArray;
+    private long room = FREE_BYTES;
 
     Walk(List<Sighting> found, boolean withPositions) {
       this.found = found;
@@ -118,6 +125,7 @@ final class PathIndex {
 
     /** A key with dots counts as the path that it spells, so a named path can end within it. */
     private void step(String above, String key, String spelt, Object value) {
+      room += BYTES_PER_STEP;
       String folded = above;
       int start = 0;
       for (int dots = 0; true; dots++) {
@@ -149,6 +157,14 @@ final class PathIndex {
     private void note(List<String> paths, Object value, boolean isWholeKey) {
       String actual = String.join(".", steps);
       String outermost = toArray == 0 ? actual : String.join(".", steps.subList(0, toArray));
+      room -= (long) paths.size() * SIGHTING_BYTES + actual.length() + outermost.length();
+      if (room < 0) {
+        throw new Problem(
+            413,
+            "An event has too many fields that differ only in case or punctuation from "
+                + Problem.quote(paths.get(0))
+                + ", which a policy names. Spell them alike, or split the event.");
+      }
       boolean isPlain =
           isWholeKey && (steps.size() == 1 || steps.stream().noneMatch(key -> key.contains(".")));
       for (String named : paths) {

@@ -8,6 +8,7 @@ import io.defcon.Filter;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** A policy and an event that spell a key differently. */
@@ -112,6 +113,22 @@ class SpellingTest extends Fleet {
     publish("{`ID`: 7}");
 
     assertThat(allEventsOf(feed)).containsExactly("{`ID`:8}", "{`id`:8,`_id`:7}");
+  }
+
+  @Test
+  void nearMissesTakeMemoryInStepWithTheEvent() throws IOException {
+    startOpen(builder());
+    String stops = "[" + "{`b`:1},".repeat(50_000) + "{}]";
+    install("p", "for-customs", "TRUE", "a.b");
+
+    publish("{`a`: " + stops + "}");
+    fleet.post("/v1/events", "{`a" + "_".repeat(200) + "`: " + stops + "}").problem(413, "'a.b'");
+    install(
+        "p",
+        "for-customs",
+        "TRUE",
+        IntStream.range(0, 40).mapToObj(i -> "a.b" + "_".repeat(i)).toArray(String[]::new));
+    fleet.post("/v1/events", "{`a`: " + stops + "}").problem(413, "too many fields");
   }
 
   @Test
