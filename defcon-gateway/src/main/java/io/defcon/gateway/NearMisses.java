@@ -3,12 +3,15 @@ package io.defcon.gateway;
 import io.defcon.Event;
 import io.defcon.Filter;
 import io.defcon.Label;
+import io.defcon.LimitExceededException;
 import io.defcon.gateway.PathIndex.Sighting;
 import io.defcon.host.Port;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 
 /**
  * Refuses one event if a policy would treat it otherwise but for the spelling of a key. The gateway
@@ -33,26 +36,26 @@ final class NearMisses {
 
   /** Judges again each policy that tests a key which the event lacks, but nearly has. */
   void checkConditions(Port port, Event plain, Map<String, Object> fields) {
+    Map<String, Boolean> found = new HashMap<>();
+    Function<String, Boolean> finds = path -> port.matches(plain, Filter.exists(path));
     List<Sighting> near =
         sightings.stream()
             .filter(one -> !(one.isExact() && one.isPlain()))
             .filter(one -> !policies.testing(one.named()).isEmpty())
-            .filter(one -> !port.matches(plain, Filter.exists(one.named())))
+            .filter(one -> !found.computeIfAbsent(one.named(), finds))
             .toList();
     if (near.isEmpty()) {
       return;
     }
     Event respelt = port.createEvent();
     fields.forEach(respelt::addPart);
-    near.forEach(one -> respelt.addPart(one.named(), one.value()));
-    Set<List<String>> judged = new HashSet<>();
+    near.forEach(one -> respell(respelt, one));
+    Set<Policy> judged = new HashSet<>();
     for (Sighting one : near) {
-      if (!judged.add(List.of(one.named(), one.actual()))) {
-        continue;
-      }
       for (Policy policy : policies.testing(one.named())) {
         // One that tests both spellings knows of the difference.
         if ((one.isExact() || !policy.keys.contains(one.actual()))
+            && judged.add(policy)
             && port.matches(plain, policy.filter) != port.matches(respelt, policy.filter)) {
           throw one.isExact()
               ? refusal(
@@ -66,6 +69,18 @@ final class NearMisses {
                       + " Spell the two alike, or have the policy test both spellings.");
         }
       }
+    }
+  }
+
+  /** What cannot be judged is refused, with the cause: the event itself is within the limits. */
+  private void respell(Event respelt, Sighting one) {
+    try {
+      respelt.addPart(one.named(), one.value());
+    } catch (LimitExceededException e) {
+      throw refusal(
+          policies.testing(one.named()).get(0),
+          describe(one, "tests")
+              + " There are too many such fields to judge. Spell the two alike.");
     }
   }
 

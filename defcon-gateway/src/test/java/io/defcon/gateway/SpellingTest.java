@@ -132,6 +132,17 @@ class SpellingTest extends Fleet {
   }
 
   @Test
+  void aConditionThatMissesALongArrayIsNamedAsTheCause() throws IOException {
+    startOpen(builder());
+    install("p", "for-customs", "stops.city = 'Ulm'");
+    String stop = "{`city`: `Bonn`},";
+
+    publish("{`stops`: [" + stop.repeat(1_000) + "{}]}");
+    assertRefused("{`stops`: [" + stop.repeat(1_000) + "{`city`: `Ulm`}]}", "tests 'stops.city'");
+    assertRefused("{`stops`: [" + stop.repeat(1_100) + "{}]}", "too many such fields");
+  }
+
+  @Test
   void theHostsPoliciesAreHeldToTheSame() throws IOException {
     Policy hiding =
         Policy.of(Filter.eq("kind", "van"), "for-b").onlyFields(List.of("cargo", "lod"));
