@@ -154,6 +154,13 @@ final class PathIndex {
       return toArray > 0 && !spelt.isEmpty();
     }
 
+    /** An object {@code title} that has the key {@code _} is no misspelling of {@code title._}. */
+    private static boolean leadsTo(String named, String actual, Object value) {
+      return value instanceof Map<?, ?> object
+          && named.startsWith(actual + '.')
+          && object.containsKey(named.substring(actual.length() + 1).split("\\.", 2)[0]);
+    }
+
     private void note(List<String> paths, Object value, boolean isWholeKey) {
       String actual = String.join(".", steps);
       String outermost = toArray == 0 ? actual : String.join(".", steps.subList(0, toArray));
@@ -169,7 +176,7 @@ final class PathIndex {
           isWholeKey && (steps.size() == 1 || steps.stream().noneMatch(key -> key.contains(".")));
       for (String named : paths) {
         // Paths that are all punctuation have nothing to be alike in.
-        if (named.equals(actual) || !fold(named).isEmpty()) {
+        if (named.equals(actual) || !(fold(named).isEmpty() || leadsTo(named, actual, value))) {
           found.add(new Sighting(named, actual, outermost, isPlain, value));
         }
       }

@@ -143,6 +143,20 @@ class SpellingTest extends Fleet {
   }
 
   @Test
+  void aPathMayEndInAKeyWithoutLetters() throws IOException {
+    startOpen(builder());
+    install("p", "for-customs", "TRUE", "price.€");
+    Feed feed = a.watch("TRUE");
+
+    publish("{`price`: {`€`: 9, `unit`: `kg`}}");
+    assertRefused("{`price`: 9}", "hides 'price.€'");
+    assertRefused("{`price`: {`EUR`: 9}}", "hides 'price.€'");
+    assertRefused("{`Price`: {`€`: 9}}", "hides 'price.€'");
+
+    assertThat(allEventsOf(feed)).containsExactly("{`price`:{`unit`:`kg`}}");
+  }
+
+  @Test
   void theHostsPoliciesAreHeldToTheSame() throws IOException {
     Policy hiding =
         Policy.of(Filter.eq("kind", "van"), "for-b").onlyFields(List.of("cargo", "lod"));
