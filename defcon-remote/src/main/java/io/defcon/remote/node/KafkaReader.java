@@ -76,6 +76,7 @@ final class KafkaReader implements Transport.Reader {
   @Override
   public void poll(Transport.Taker taker) {
     attempt(
+        taker,
         () -> {
           probe();
           return offer(taker);
@@ -85,6 +86,7 @@ final class KafkaReader implements Transport.Reader {
   @Override
   public boolean drain(Transport.Taker taker) {
     return attempt(
+        taker,
         () -> {
           if (!exists()) {
             return true;
@@ -111,13 +113,13 @@ final class KafkaReader implements Transport.Reader {
     }
   }
 
-  private boolean attempt(BooleanSupplier reading) {
+  private boolean attempt(Transport.Taker taker, BooleanSupplier reading) {
     try {
       return reading.getAsBoolean();
     } catch (WakeupException e) {
       // The node is closing.
     } catch (OffsetOutOfRangeException e) {
-      passGap(requireNonNull(e.offsetOutOfRangePartitions().get(partition)));
+      passGap(requireNonNull(e.offsetOutOfRangePartitions().get(partition)), taker);
     } catch (KafkaException e) {
       tellOutage(e);
       LockSupport.parkNanos(POLL.toNanos());
@@ -144,7 +146,7 @@ final class KafkaReader implements Transport.Reader {
     return !records.isEmpty();
   }
 
-  private void passGap(long offset) {
+  private void passGap(long offset, Transport.Taker taker) {
     if (offset == resumedAt - 1) {
       seek(resumedAt); // That record had been read, so nothing is missing yet.
     } else {
@@ -155,6 +157,7 @@ final class KafkaReader implements Transport.Reader {
               + ": its retention ran out, or it was cut or made anew. Reading goes on from its"
               + " start. Let Kafka keep records for longer than a node is ever down.");
       seek(-1);
+      taker.startOver();
     }
     resumedAt = -1;
   }

@@ -99,6 +99,14 @@ final class TopicFeed implements Transport.Taker {
     pin();
   }
 
+  /** Else each run would report the same gap until a record came. */
+  @Override
+  public void startOver() {
+    if (pinned == null && next.offset() >= next.seen()) {
+      next = Position.Cursor.start(next.topic());
+    }
+  }
+
   private void pin() {
     pinned = pinned == null ? next : pinned;
     left++;

@@ -46,6 +46,9 @@ interface Transport {
      * @param passing whether that can change without a restart
      */
     void leave(boolean passing);
+
+    /** Hears that the next record is gone, and that the reader has gone to the topic's start. */
+    void startOver();
   }
 
   /** For the importer's thread, but for {@link #wake}. */

@@ -222,6 +222,27 @@ class KafkaTest extends Sites {
   }
 
   @Test
+  void aRetentionGapWithNoRecordBehindItIsReportedByOneRunOnly() throws Exception {
+    join(a, b);
+    connect();
+    send(1);
+    await(() -> b.node.imported() == 1);
+    b.close();
+    send(2);
+    dropAll();
+    restartB(0);
+    await(() -> b.node.lost() == 1);
+    b.close();
+    assertThat(b.takeIncidents()).containsExactly(MISSING);
+    send(3);
+
+    assertThat(restartB(1)).containsExactly("{n=3}");
+    await(() -> !b.incidents.isEmpty());
+    assertThat(b.incidents).singleElement().asString().contains("never came");
+    b.takeIncidents();
+  }
+
+  @Test
   void aTopicThatWasMadeAnewIsReadFromItsStart() throws Exception {
     join(a, b);
     connect();
