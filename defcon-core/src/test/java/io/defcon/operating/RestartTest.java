@@ -77,6 +77,14 @@ class RestartTest extends OnEachRuntime {
     until(() -> heard.failures.size() == count, () -> defcon.awaitIdle(Duration.ofMillis(1)));
   }
 
+  /** The tap is on the first worker, as the first unit is. */
+  private void awaitDispatched() {
+    AtomicBoolean done = new AtomicBoolean();
+    defcon.tap(Filter.exists("last"), OPTIONS.inline(), e -> done.set(true));
+    publish("last", 0, 1);
+    until(done::get, () -> defcon.awaitIdle(Duration.ofMillis(1)));
+  }
+
   private static List<Long> range(long end, LongPredicate without) {
     return LongStream.range(0, end).filter(without.negate()).boxed().toList();
   }
@@ -164,6 +172,7 @@ class RestartTest extends OnEachRuntime {
     settle();
     publish("n", 0, 100);
     awaitFailures(1);
+    awaitDispatched();
     defcon.close();
     assertThat(heard.lost).hasValue(100 - take(heard.failures).size());
   }
@@ -275,10 +284,8 @@ class RestartTest extends OnEachRuntime {
                   throw new IOException();
                 }));
     publish("bad", 0, 51);
-    AtomicBoolean dispatched = new AtomicBoolean();
-    defcon.tap(Filter.exists("last"), OPTIONS.inline(), e -> dispatched.set(true));
-    publish("last", 0, 1);
-    until(() -> dispatched.get() && unit.counters().deliveries() == 1);
+    awaitDispatched();
+    until(() -> unit.counters().deliveries() == 1);
     full.countDown();
     settle();
     assertThat(take(heard.failures)).hasSize(1);

@@ -70,7 +70,7 @@ final class Totals {
               + (counters.failures() > 0
                   ? ", failures "
                       + counters.failures()
-                      + (unit.failure().isPresent() ? " (it got no events after its last)" : "")
+                      + (unit.failure().isPresent() ? " (it was down at the end)" : "")
                   : "")
               + hint(unit.name(), counters.deliveries()));
     }
