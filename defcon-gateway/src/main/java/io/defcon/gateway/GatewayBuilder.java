@@ -178,7 +178,7 @@ public final class GatewayBuilder {
 
   /**
    * Treats the runtime as full while this is true. A host with a slow port handler says here when
-   * that is behind. Many threads call it, once for each event.
+   * that is behind. Many threads call it, before each batch.
    */
   public GatewayBuilder pauseWhile(BooleanSupplier isBehind) {
     behind = requireNonNull(isBehind);
