@@ -24,6 +24,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Closing goes on for as long as it makes progress. */
+@org.junit.jupiter.api.Tag("slow")
 class DrainTest extends RuntimeTest {
   private static final Duration DRAIN_TIME = Duration.ofSeconds(1);
 

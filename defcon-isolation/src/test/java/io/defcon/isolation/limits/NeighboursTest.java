@@ -26,6 +26,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What a sandboxed unit can take of a worker's time, and keep of the heap. */
+@org.junit.jupiter.api.Tag("slow")
 class NeighboursTest extends SandboxTest {
   private static final Duration PATIENCE = Duration.ofSeconds(100);
   private static final Limits SMALL = Limits.defaults().with(Limit.KEPT_MIB, 8);

@@ -42,6 +42,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A sound record that cannot be delivered yet is kept, and comes once, when its cause is cured. */
+@org.junit.jupiter.api.Tag("slow")
 class SetAsideTest extends Sites {
   private static final Quote QUOTE = new Quote("BAC", 1, Quote.Side.BUY, "x");
   private List<String> seen;
