@@ -60,6 +60,18 @@ class RestartTest extends OnEachRuntime {
         : unit(c -> c.subscribe(NUMBERS, note));
   }
 
+  /** A pull unit that takes one event, and throws once the latch opens. */
+  private static UnitSpec failingAfter(CountDownLatch latch, Filter filter) {
+    return pull(
+        c -> {},
+        c -> {
+          c.subscribe(filter);
+          c.getEvent();
+          await(latch);
+          throw new IOException();
+        });
+  }
+
   private void publish(String name, long from, long to) {
     Port port = defcon.openPort(name, Label.PUBLIC);
     LongStream.range(from, to)
@@ -129,17 +141,7 @@ class RestartTest extends OnEachRuntime {
   void aReplacementGetsTheMailboxOfAPullUnitThatHasJustFailed() {
     assumeTrue(workers == 1, "It needs a mailbox that fills, and one order of events.");
     CountDownLatch full = new CountDownLatch(1);
-    UnitHandle unit =
-        deploy(
-            pull(
-                    c -> {},
-                    c -> {
-                      c.subscribe(NUMBERS);
-                      c.getEvent();
-                      await(full);
-                      throw new IOException();
-                    })
-                .onFailure(TOMORROW));
+    UnitHandle unit = deploy(failingAfter(full, NUMBERS).onFailure(TOMORROW));
     defcon.tap(
         Filter.exists("swap"),
         OPTIONS.inline(),
@@ -273,16 +275,7 @@ class RestartTest extends OnEachRuntime {
   void aPullUnitThatFailsForGoodLosesItsMailboxWithACount() {
     assumeTrue(workers == 1, "It needs a mailbox that fills, and one order of events.");
     CountDownLatch full = new CountDownLatch(1);
-    UnitHandle unit =
-        deploy(
-            pull(
-                c -> {},
-                c -> {
-                  c.subscribe(Filter.exists("bad"));
-                  c.getEvent();
-                  await(full);
-                  throw new IOException();
-                }));
+    UnitHandle unit = deploy(failingAfter(full, Filter.exists("bad")));
     publish("bad", 0, 51);
     awaitDispatched();
     until(() -> unit.counters().deliveries() == 1);

@@ -62,10 +62,6 @@ final class Ending {
     return demanded;
   }
 
-  boolean isCutShort() {
-    return cutShort;
-  }
-
   /** Whether to give up on someone who has made no progress for that long. */
   boolean givesUpAfter(long stalledNanos) {
     return cutShort || (demanded && stalledNanos > drainNanos);

@@ -155,7 +155,7 @@ public final class Border {
 
   /** Runs a wait of something that is stopping, for which no unit's restart takes its time. */
   public boolean hurrying(BooleanSupplier wait) {
-    return dispatcher.hurrying(wait);
+    return dispatcher.hurry.during(wait);
   }
 
   /** Waits as closing does until all is delivered, but ends nothing. False if it gave up. */

@@ -57,6 +57,9 @@ public final class Dispatcher {
   /** Who waits for which receiver. */
   public final BackPressure backPressure = new BackPressure(this);
 
+  /** Whether restarts take their time. */
+  public final Hurry hurry = new Hurry(this::isClosing);
+
   final Backlog.Total backlogs = new Backlog.Total(Runtime.getRuntime().maxMemory() / 4);
   private final List<Worker> sides = new CopyOnWriteArrayList<>();
   private final RuntimeClock clock;
@@ -86,11 +89,6 @@ public final class Dispatcher {
   private volatile boolean closing;
   private volatile boolean dropping;
   volatile boolean countsAll;
-
-  /** How many are waiting to stop, for whom no restart takes its time. */
-  private final AtomicInteger stoppers = new AtomicInteger();
-
-  private volatile Runnable onHurry = () -> {};
 
   /** Makes the workers. A {@link Driver} runs them. */
   public Dispatcher(int count, RuntimeClock clock, Quota quota, ListenerNotifier notifier) {
@@ -355,27 +353,6 @@ public final class Dispatcher {
       closing = true;
     }
     withSides().forEach(worker -> worker.post(worker.alarms()::clear));
-  }
-
-  /** Has something run when {@link #isHurried} becomes true. */
-  public void whenHurried(Runnable action) {
-    onHurry = action;
-  }
-
-  /** Whether units that are owed events are to restart at once. */
-  public boolean isHurried() {
-    return closing || stoppers.get() > 0;
-  }
-
-  /** Runs a wait that comes before stopping. */
-  public boolean hurrying(BooleanSupplier wait) {
-    stoppers.incrementAndGet();
-    try {
-      onHurry.run();
-      return wait.getAsBoolean();
-    } finally {
-      stoppers.decrementAndGet();
-    }
   }
 
   /** Whether one of the runtime's threads has called {@link System#exit}, and so never returns. */

@@ -76,8 +76,9 @@ final class Jam {
   @Nullable Tenant arrived(Tenant receiver, Message message, Backlog.Weight weight, long now) {
     upstream.add(receiver);
     upstream.addAll(senders(message));
-    if (Cause.inputOf(message).patient) {
-      files.add(Cause.inputOf(message));
+    Tenant input = Cause.inputOf(message);
+    if (input.patient) {
+      files.add(input);
     }
     Tenant flooder = flooderOf(message, weight);
     if (!at.backlog.isFull()) {
@@ -95,7 +96,7 @@ final class Jam {
     flooded |= flooder != null;
     if (flooder == null) {
       feed(weight);
-      inputs.add(Cause.inputOf(message));
+      inputs.add(input);
     }
     return flooder;
   }

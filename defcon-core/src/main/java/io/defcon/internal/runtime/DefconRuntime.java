@@ -219,7 +219,7 @@ class DefconRuntime implements Defcon, Border.Owner {
     closer = Thread.currentThread();
     boolean interrupted = Thread.interrupted();
     try {
-      boolean drained = dispatcher.hurrying(new Drain(dispatcher, driver)::awaitIdle);
+      boolean drained = dispatcher.hurry.during(new Drain(dispatcher, driver)::awaitIdle);
       if (!drained) {
         // The workers count what their subscriptions miss, so those must not have ended yet.
         interrupted |= dropAll();

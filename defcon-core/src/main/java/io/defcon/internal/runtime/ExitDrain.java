@@ -22,7 +22,8 @@ final class ExitDrain {
 
   private static void drain(Dispatcher dispatcher, Driver driver) {
     boolean drained =
-        !dispatcher.isExiting() && dispatcher.hurrying(new Drain(dispatcher, driver)::awaitIdle);
+        !dispatcher.isExiting()
+            && dispatcher.hurry.during(new Drain(dispatcher, driver)::awaitIdle);
     if (!drained && !dispatcher.isClosing()) {
       long events = dispatcher.undelivered();
       if (events > 0) {

@@ -34,7 +34,8 @@ public final class Deployments {
     this.driver = driver;
     this.catalog = catalog;
     this.entropy = entropy;
-    dispatcher.whenHurried(() -> registry.members().forEach(family -> family.succession.hurry()));
+    dispatcher.hurry.whenBegun(
+        () -> registry.members().forEach(family -> family.succession.hurry()));
     dispatcher.watchdog().heap.tell(new HeapBlame(registry, dispatcher.notifier()));
   }
 

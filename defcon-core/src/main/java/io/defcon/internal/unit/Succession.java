@@ -197,8 +197,8 @@ final class Succession implements Holding.Owner {
       keepEventsFor(old); // Its own thread may have only just asked for that.
     }
     if (puller != null) {
-      deadline.set(
-          drainNanos(), old::stopFromOutside); // What it has not got to is the successor's.
+      // What it has not got to by then is the successor's.
+      deadline.set(drainNanos(), old::stopFromOutside);
       puller.stopWhenDrained();
     } else if (old.hasStarted() && !old.hasEnded()) {
       inTurn(old::takeLeave, () -> succeed(successor));
@@ -275,7 +275,7 @@ final class Succession implements Holding.Owner {
 
   @Override
   public void owed() {
-    if (family.home.dispatcher().isHurried()) {
+    if (family.home.dispatcher().hurry.isOn()) {
       hurry();
     }
   }
