@@ -11,12 +11,16 @@ import io.defcon.Limit;
 import io.defcon.Limits;
 import io.defcon.host.Defcon;
 import io.defcon.host.Port;
+import io.defcon.host.UnitHandle;
+import io.defcon.internal.border.Border;
 import io.defcon.testing.RuntimeTest;
 import io.defcon.testing.Scripts;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
@@ -81,6 +85,26 @@ class DrainTest extends RuntimeTest {
     feed(20);
     defcon.close();
     assertThat(heard.undelivered).hasValue(20 - seen.size());
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aFileWaitsForASlowReceiverLongBeforeItsBacklogIsFull(boolean pulls) {
+    stage(0, pulls, 0);
+    BooleanSupplier mustWait = Border.of(defcon).keepBacklogsShort();
+    Port file = defcon.openPort("file", Label.PUBLIC);
+    if (pulls) {
+      Border.makePatient(file); // Without that, only its own worker can make an input wait.
+    }
+    int sent = 0;
+    for (;
+        !mustWait.getAsBoolean() && file.tryPublish(file.createEvent().addPart("stage", 0));
+        sent++) {
+      assertThat(sent).as("it is held back").isLessThan(10_000);
+      LockSupport.parkNanos(100_000);
+    }
+    assertThat(sent).isGreaterThanOrEqualTo(64);
+    defcon.deployments().forEach(UnitHandle::undeploy);
   }
 
   @Test

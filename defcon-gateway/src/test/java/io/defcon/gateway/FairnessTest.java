@@ -251,6 +251,15 @@ class FairnessTest extends Fleet {
   }
 
   @Test
+  void aPauseLeavesNoBatchHalfDone() throws IOException {
+    AtomicInteger asked = new AtomicInteger();
+    startOpen(builder().pauseWhile(() -> asked.incrementAndGet() > 1));
+
+    assertThat(fleet.post("/v1/events", "[{`n`: 1}, {`n`: 2}]").expect(202).body()).contains("2");
+    fleet.post("/v1/events", "{`n`: 3}").problem(503, "all but the first 0");
+  }
+
+  @Test
   void aHostThatIsBehindHoldsPublishersBack() throws IOException {
     AtomicBoolean behind = new AtomicBoolean(true);
     startOpen(builder().pauseWhile(behind::get));
