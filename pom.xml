@@ -14,6 +14,7 @@
   <modules>
     <module>defcon-core</module>
     <module>defcon-isolation</module>
+    <module>defcon-formats</module>
     <module>defcon-broker</module>
     <module>defcon-remote</module>
     <module>defcon-analysis</module>
@@ -52,6 +53,11 @@
       <dependency>
         <groupId>io.defcon</groupId>
         <artifactId>defcon-isolation</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.defcon</groupId>
+        <artifactId>defcon-formats</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -15,6 +15,10 @@
   <dependencies>
     <dependency>
       <groupId>io.defcon</groupId>
+      <artifactId>defcon-formats</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.defcon</groupId>
       <artifactId>defcon-core</artifactId>
     </dependency>
     <dependency>

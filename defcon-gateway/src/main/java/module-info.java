@@ -3,6 +3,7 @@
 module io.defcon.gateway {
   requires transitive io.defcon;
   requires com.fasterxml.jackson.core;
+  requires io.defcon.formats;
   requires io.defcon.micrometer;
   requires io.github.bucket4j.core;
   requires micrometer.registry.prometheus;

@@ -3,6 +3,7 @@
 module io.defcon.remote {
   requires transitive io.defcon.isolation;
   requires com.google.crypto.tink;
+  requires io.defcon.formats;
   requires kafka.clients;
   requires static org.jspecify;
 

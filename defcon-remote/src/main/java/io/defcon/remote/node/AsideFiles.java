@@ -3,8 +3,8 @@ package io.defcon.remote.node;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.util.Objects.requireNonNull;
 
-import io.defcon.remote.internal.bytes.BadFileException;
-import io.defcon.remote.internal.bytes.PrivateFiles;
+import io.defcon.formats.files.BadFileException;
+import io.defcon.formats.files.PrivateFiles;
 import java.io.BufferedInputStream;
 import java.io.DataInputStream;
 import java.io.EOFException;

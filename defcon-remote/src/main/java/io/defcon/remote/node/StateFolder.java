@@ -1,10 +1,10 @@
 package io.defcon.remote.node;
 
+import io.defcon.formats.files.BadFileException;
+import io.defcon.formats.files.PrivateFiles;
 import io.defcon.remote.internal.bytes.Armour;
-import io.defcon.remote.internal.bytes.BadFileException;
 import io.defcon.remote.internal.bytes.In;
 import io.defcon.remote.internal.bytes.Out;
-import io.defcon.remote.internal.bytes.PrivateFiles;
 import io.defcon.remote.internal.crypto.Keys;
 import io.defcon.remote.trust.Delegation;
 import io.defcon.remote.trust.NodeId;

@@ -1,8 +1,8 @@
 package io.defcon.remote.trust;
 
+import io.defcon.formats.files.BadFileException;
+import io.defcon.formats.files.PrivateFiles;
 import io.defcon.remote.internal.bytes.Armour;
-import io.defcon.remote.internal.bytes.BadFileException;
-import io.defcon.remote.internal.bytes.PrivateFiles;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Locale;

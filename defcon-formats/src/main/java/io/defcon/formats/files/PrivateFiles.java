@@ -1,4 +1,4 @@
-package io.defcon.remote.internal.bytes;
+package io.defcon.formats.files;
 
 import static java.nio.file.attribute.PosixFilePermission.GROUP_WRITE;
 import static java.nio.file.attribute.PosixFilePermission.OTHERS_READ;

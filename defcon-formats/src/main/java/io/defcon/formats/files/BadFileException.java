@@ -1,4 +1,4 @@
-package io.defcon.remote.internal.bytes;
+package io.defcon.formats.files;
 
 import java.nio.file.FileSystemException;
 import java.nio.file.Path;

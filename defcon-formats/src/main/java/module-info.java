@@ -1,0 +1,10 @@
+/** Values as bytes and as JSON, and safe writing of files. Only DEFCON's own modules use it. */
+@SuppressWarnings("module") // The modules that it names are compiled after it.
+module io.defcon.formats {
+  requires io.defcon;
+  requires static org.jspecify;
+
+  exports io.defcon.formats.files to
+      io.defcon.gateway,
+      io.defcon.remote;
+}
