@@ -107,8 +107,8 @@ final class Table<K, V> extends AbstractMap<K, V> {
 
   @Override
   public @Nullable V remove(@Nullable Object key) {
-    // The caller's equals runs in this look-up, so it must come before the check.
-    Slot slot = slots.get(key);
+    // The caller's code runs in this look-up, so it must come before the check.
+    Slot slot = find(key);
     owner.checkMutable();
     Slot removed = slot == null ? null : slots.remove(slot.key);
     if (removed == null) {
@@ -127,13 +127,31 @@ final class Table<K, V> extends AbstractMap<K, V> {
 
   @Override
   public @Nullable V get(@Nullable Object key) {
-    Slot slot = slots.get(key);
+    Slot slot = find(key);
     return slot == null ? null : slot.value;
   }
 
   @Override
   public boolean containsKey(@Nullable Object key) {
-    return slots.containsKey(key);
+    return find(key) != null;
+  }
+
+  /**
+   * Only a value is looked up by its hash. The caller's own {@code equals} would see the order in
+   * which the table tries keys, and that can show the JVM's identity hashes.
+   */
+  private @Nullable Slot find(@Nullable Object key) {
+    if (key == null || Values.isScalar(key)) {
+      return slots.get(key);
+    }
+    Object value;
+    try {
+      value = Values.copy(key);
+      Values.inspect(value);
+    } catch (IllegalArgumentException notAValue) {
+      return inOrder.stream().filter(slot -> key.equals(slot.key)).findFirst().orElse(null);
+    }
+    return slots.get(value);
   }
 
   @Override

@@ -15,6 +15,7 @@ import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -73,6 +74,9 @@ public class BoundaryTest extends SandboxTest {
     public int count;
   }
 
+  /** Not fit to share. */
+  public record Tabled(HashMap<String, Long> sizes) {}
+
   /** The host's own unit. */
   public static class Hosts implements Unit {
     @Override
@@ -121,6 +125,7 @@ public class BoundaryTest extends SandboxTest {
                         Listing.class,
                         Reaching.class,
                         Stateful.class,
+                        Tabled.class,
                         Hosts.class,
                         Order.class)
                     .build())
@@ -129,6 +134,7 @@ public class BoundaryTest extends SandboxTest {
             "field count",
             "field ALL",
             "field ONE",
+            "Tabled: it takes or gives a HashMap",
             "System.getenv",
             "Math.random",
             "synchronized",

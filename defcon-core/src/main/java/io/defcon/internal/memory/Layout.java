@@ -38,7 +38,7 @@ final class Layout {
   final boolean foreign;
 
   /**
-   * Whether it is one of the JDK's containers that only show what another holds, or work it out.
+   * Whether, as a container that is no unit's, it only shows what another holds or works it out.
    */
   final boolean isView;
 
@@ -48,7 +48,7 @@ final class Layout {
     for (; !type.isArray() && isOpen(each); each = each.getSuperclass()) {
       sum += addFields(each);
     }
-    isView = type.getClassLoader() == null && !STORES.matcher(type.getName()).matches();
+    isView = each == type && !STORES.matcher(type.getName()).matches();
     foreign = each == type || (each != Object.class && !Modifier.isAbstract(each.getModifiers()));
     bytes = type.isArray() ? sizeOf(type.getComponentType()) : each == type ? UNKNOWN_BYTES : sum;
   }

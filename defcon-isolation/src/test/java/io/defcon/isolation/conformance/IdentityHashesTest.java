@@ -22,6 +22,17 @@ class IdentityHashesTest extends Conformance {
         new java.io.PrintWriter(text, true).println(shown);
         return text;
       }
+      static class Joined extends ArrayList<Object> implements CharSequence {
+        Joined() { add(bare()); }
+        public int length() { return 0; }
+        public char charAt(int i) { return 0; }
+        public CharSequence subSequence(int from, int to) { return this; }
+      }
+      static class Happened extends EventObject {
+        Happened() { super(bare()); }
+        public String toString() { return super.toString(); }
+      }
+      enum Stateful { ONE; int uses; int raw() { return super.hashCode(); } }
       static Object clash() {
         try { return Stream.of(1, 1).collect(Collectors.toMap(n -> n, n -> bare())); }
         catch (IllegalStateException e) { return new RuntimeException(e).getMessage(); }
@@ -54,6 +65,14 @@ class IdentityHashesTest extends Conformance {
                 "Arrays.toString(new int[1][0]) + Arrays.hashCode(new int[1][0])",
                 "new AssertionError(bare()).getMessage()",
                 "printed(Collections.unmodifiableList(List.of(bare())))",
+                "String.join(\"\", new Joined())",
+                "new EventObject(bare()) + \"\" + new java.text.Annotation(bare())",
+                "new Happened().toString()",
+                "Stateful.ONE.raw()",
+                "new Formatter(new java.io.PrintWriter(new java.io.StringWriter())).toString()",
+                "Collections.reverseOrder((a, b) -> secret.length()).hashCode()",
+                "Stream.builder().add(1).add(bare()).toString() + Stream.of(1).map(n -> n).spliterator()",
+                "new java.time.format.DateTimeFormatterBuilder().parseDefaulting(java.time.temporal.ChronoField.YEAR, 1).toFormatter().toString()",
                 "clash()")
             .map(IdentityHashesTest::way);
     return Stream.concat(

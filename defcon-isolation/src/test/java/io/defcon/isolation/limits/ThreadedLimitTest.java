@@ -145,7 +145,7 @@ class ThreadedLimitTest extends CallbackLimitContract {
         build(Defcon.builder().listener(this).limits(tight(Limit.CALLBACK_CPU_TIME)))) {
       UnitHandle family =
           defcon.deploy("family", UnitSpec.of(Sandbox.create().load(jar).unitClass("acme.Main")));
-      while (family.failure().isEmpty()) {
+      while (family.failure().isEmpty() && !Thread.currentThread().isInterrupted()) {
         defcon.awaitIdle(PATIENCE);
       }
       assertThat(family.failure().get()).hasMessageContaining("All of it fails");

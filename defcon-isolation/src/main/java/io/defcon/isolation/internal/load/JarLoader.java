@@ -8,6 +8,7 @@ import io.defcon.isolation.internal.runtime.OnlyReads;
 import io.defcon.isolation.internal.runtime.ReusedExceptions;
 import io.defcon.isolation.internal.runtime.Services;
 import io.defcon.isolation.internal.runtime.StopSwitch;
+import io.defcon.isolation.internal.runtime.TableCopies;
 import io.defcon.isolation.internal.verify.ClassPool;
 import java.util.Collection;
 import java.util.List;
@@ -16,8 +17,8 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Defines a woven jar. Of the host's classes it shows only the API, the shared types and the
- * aspect.
+ * Defines a woven jar. Of the host's classes it shows only the API, the shared types, the aspect
+ * and the copies of the hash tables.
  */
 final class JarLoader extends UnitLoader
     implements StopSwitch.Owner, Identities.Owner, ReusedExceptions.Owner {
@@ -91,11 +92,6 @@ final class JarLoader extends UnitLoader
   }
 
   @Override
-  public boolean isCopiedForEachInstance() {
-    return jar.onePerInstance;
-  }
-
-  @Override
   public @Nullable String literal(String text) {
     return jar.literals.get(text);
   }
@@ -116,6 +112,9 @@ final class JarLoader extends UnitLoader
     }
     if (ClassPool.isApi(name.replace('.', '/'))) {
       return Class.forName(name, false, Unit.class.getClassLoader());
+    }
+    if (name.startsWith(TableCopies.PREFIX)) {
+      return TableLoader.ONE.loadClass(name);
     }
     if (name.startsWith(SERVICES + ".") || name.startsWith("org.aspectj.runtime.")) {
       return Class.forName(name, false, Services.class.getClassLoader());

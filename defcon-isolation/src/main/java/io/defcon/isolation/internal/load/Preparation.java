@@ -8,6 +8,8 @@ import io.defcon.isolation.internal.verify.Problems;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.time.DayOfWeek;
+import java.time.temporal.WeekFields;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -16,6 +18,7 @@ import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -67,6 +70,26 @@ final class Preparation {
 
   static void initialiseJdk(Collection<String> names) {
     names.forEach(name -> initialiseIfPresent(name, null));
+    hashWeekFields();
+    TableLoader.ONE.prepare();
+  }
+
+  /**
+   * A parsed date keeps its fields in one of the JDK's own tables, and prints them in its order.
+   */
+  private static void hashWeekFields() {
+    for (DayOfWeek first : DayOfWeek.values()) {
+      for (int days = 1; days <= DayOfWeek.values().length; days++) {
+        WeekFields week = WeekFields.of(first, days);
+        int unused =
+            Objects.hash(
+                week.dayOfWeek(),
+                week.weekOfMonth(),
+                week.weekOfYear(),
+                week.weekOfWeekBasedYear(),
+                week.weekBasedYear());
+      }
+    }
   }
 
   /** Takes the internal name of the class of the units' contexts. */
@@ -103,7 +126,7 @@ final class Preparation {
     return names;
   }
 
-  private static void initialiseIfPresent(String name, @Nullable ClassLoader loader) {
+  static void initialiseIfPresent(String name, @Nullable ClassLoader loader) {
     try {
       initialise(name, loader);
     } catch (ClassNotFoundException e) {

@@ -24,6 +24,9 @@ final class PortrayalCalls {
   private static final Member HASH_OF_CONTENTS = served("hashOfContents", OBJECT, "I");
   private static final Member TEXT_OF_CONTENTS = served("textOfContents", OBJECT, TEXT);
 
+  private static final Member EVENT_TEXT =
+      new Member("java/util/EventObject", "toString", "()" + TEXT);
+
   private static final Member PRINTED = served("printed", OBJECT, OBJECT);
 
   /** What the objects and arrays among the arguments go through, by the class and name called. */
@@ -65,10 +68,17 @@ final class PortrayalCalls {
 
   /** What stands in for a call through {@code super}, if anything must. */
   private static @Nullable Member forInherited(Member declared) {
-    if (!CONTAINERS.matcher(declared.owner()).matches()) {
+    if (declared.owner().equals("java/lang/Enum") && isHashCode(declared)) {
+      return served("hash", OBJECT, "I");
+    } else if (!CONTAINERS.matcher(declared.owner()).matches()) {
       return null;
     }
     return isHashCode(declared) ? HASH_OF_CONTENTS : isToString(declared) ? TEXT_OF_CONTENTS : null;
+  }
+
+  /** Whether one of the JDK's methods would show the identities of what an object holds. */
+  static boolean showsContents(Member declared) {
+    return declared.equals(EVENT_TEXT) || CONTAINERS.matcher(declared.owner()).matches();
   }
 
   /** Takes a call, and the member that it leads to. True if the call is replaced. */
@@ -79,6 +89,8 @@ final class PortrayalCalls {
     if (replacement != null) {
       code.set(step, Normaliser.call(replacement));
       return true;
+    } else if (called.equals(EVENT_TEXT)) {
+      code.insert(step, Normaliser.call(served("withoutHashes", TEXT, TEXT)));
     } else if (called.descriptor().endsWith(")" + TEXT)
         && (NAMES.matcher(name).matches() || isSuperText(step, called))) {
       code.insert(step, Normaliser.call(served("scrubbed", TEXT, TEXT)));

@@ -26,6 +26,7 @@ public final class Rewriting {
     Normaliser normaliser = new Normaliser(pool, judge, sites);
     for (ClassNode type : pool.ownClasses()) {
       RecordMethods.expand(type);
+      InheritedMethods.override(type, pool);
       Bridges.add(type, pool, judge);
       normaliser.normalise(type);
       Initialisers.extract(type, enums);
@@ -45,6 +46,8 @@ public final class Rewriting {
       scan.scan(bytes);
       classFiles.put(Problems.dotted(type.name), bytes);
     }
+
+    classFiles.replaceAll((name, bytes) -> TableRedirection.apply(bytes));
 
     try (InputStream poll = requireNonNull(Poll.class.getResourceAsStream("Poll.class"))) {
       classFiles.put(Poll.class.getName(), poll.readAllBytes());

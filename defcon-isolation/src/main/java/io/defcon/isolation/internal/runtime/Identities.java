@@ -19,9 +19,6 @@ public final class Identities {
   public interface Owner {
     /** The jar's literal with this text, or null. */
     @Nullable String literal(String text);
-
-    /** Whether each instance has its own copy of the jar, and so of its enums. */
-    boolean isCopiedForEachInstance();
   }
 
   private static final class Key extends WeakReference<Object> {
@@ -62,16 +59,12 @@ public final class Identities {
   public static int identityHash(@Nullable Object object) {
     if (object == null) {
       return 0;
-    } else if (object instanceof Enum<?> constant && !isCopied(constant.getDeclaringClass())) {
-      return constant.hashCode(); // Shared constants are hashed before any unit runs.
+    } else if (object instanceof Enum<?> constant) {
+      return constant.name().hashCode() & Integer.MAX_VALUE; // Instances share constants.
     }
     return object instanceof Identified own
         ? own.sandboxIdentityHash()
         : Services.identities().remembered(object);
-  }
-
-  static boolean isCopied(Class<?> type) {
-    return type.getClassLoader() instanceof Owner jar && jar.isCopiedForEachInstance();
   }
 
   /** After {@link Object#clone}, which copies the field that holds the hash. */

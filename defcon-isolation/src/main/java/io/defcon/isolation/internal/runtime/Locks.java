@@ -52,6 +52,6 @@ public final class Locks {
         || (monitor instanceof Number && type.getPackageName().equals("java.lang"))
         || VALUE_PACKAGES.contains(type.getPackageName())
         // The API's objects, and the host's records.
-        || (type.getClassLoader() != null && !type.isArray());
+        || (type.getClassLoader() != null && !type.isArray() && !TableCopies.include(type));
   }
 }

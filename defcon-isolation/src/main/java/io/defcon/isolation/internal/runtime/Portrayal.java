@@ -11,6 +11,9 @@ import java.time.temporal.TemporalAccessor;
 import java.time.temporal.TemporalField;
 import java.time.temporal.TemporalQuery;
 import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.Formatter;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -40,13 +43,14 @@ public final class Portrayal {
   private static final Pattern LAMBDA_NUMBER =
       Pattern.compile("(?<=\\$\\$Lambda)(\\$\\d+)?/0x\\p{XDigit}+");
 
-  /** The one kind of message in which the JDK prints whatever objects it was given. */
-  private static final Pattern DUPLICATE = Pattern.compile("[Dd]uplicate (key|element)");
-
-  /** After the name of a class that is no unit's. */
-  private static final Pattern IDENTITY =
+  /** The JDK's classes, other than containers, that print objects which they hold. */
+  private static final Pattern QUOTING =
       Pattern.compile(
-          "(\\[[ZBCSIJFD]|\\[L[\\w.$]{1,300};|\\$\\$Lambda|\\b(?:java|io\\.defcon)\\.[\\w.$]{1,300})@\\p{XDigit}{1,8}\\b");
+          "java\\.(text\\.Annotation|time\\.(Clock.*|format\\.DateTimeFormatter)|util\\.(EventObject|Random.*|stream\\..*))");
+
+  private static final Pattern IDENTITY = Pattern.compile("@[0-9a-f]+");
+
+  private static final Class<?> REVERSED = Collections.reverseOrder((a, b) -> 0).getClass();
 
   /** Whose code a class has for one of the two methods. */
   private enum Source {
@@ -56,7 +60,9 @@ public final class Portrayal {
     /** It calls the same method of what the object holds. */
     CONTENTS,
     /** It may name a lambda's class. */
-    NAME
+    NAME,
+    /** It prints objects that cannot be reached from here. */
+    QUOTES
   }
 
   private record Sources(Source hash, Source text) {}
@@ -122,7 +128,7 @@ public final class Portrayal {
     if (prints && (Throwable.class.isAssignableFrom(type) || type == Class.class)) {
       return Source.NAME;
     } else if (Enum.class.isAssignableFrom(type)) {
-      return prints || !Identities.isCopied(type) ? Source.SAFE : Source.IDENTITY;
+      return prints ? Source.SAFE : Source.IDENTITY;
     }
     try {
       return declared(type, type.getMethod(method), prints);
@@ -151,10 +157,16 @@ public final class Portrayal {
             || (Collection.class.isAssignableFrom(type)
                 && !List.class.isAssignableFrom(type)
                 && !Set.class.isAssignableFrom(type));
-    if (owner.getClassLoader() instanceof UnitLoader || Freezable.class.isAssignableFrom(type)) {
+    if (owner.getClassLoader() instanceof UnitLoader
+        || (TableCopies.include(owner) && !type.isRecord())
+        || (prints && Freezable.class.isAssignableFrom(type))) {
       return Source.SAFE;
     } else if (owner == Object.class || (!prints && hashesIdentity)) {
       return Source.IDENTITY;
+    } else if (prints && QUOTING.matcher(owner.getName()).matches()) {
+      return Source.QUOTES;
+    } else if (type == (prints ? Formatter.class : REVERSED)) {
+      return Source.CONTENTS;
     }
     // The methods that a compiler writes for a record are final, and those of its author rarely.
     boolean generated = type.isRecord() && Modifier.isFinal(found.getModifiers());
@@ -163,8 +175,8 @@ public final class Portrayal {
 
   /** What stands in for {@link Object#hashCode}. */
   public static int hash(Object object) {
-    if (object instanceof String text) {
-      return text.hashCode();
+    if (object instanceof String || object instanceof Long || object instanceof Integer) {
+      return object.hashCode();
     }
     return switch (SOURCES.get(object.getClass()).hash) {
       case IDENTITY -> Identities.identityHash(object);
@@ -173,25 +185,22 @@ public final class Portrayal {
     };
   }
 
-  private static int hashOrZero(@Nullable Object object) {
+  /** What stands in for {@link java.util.Objects#hashCode}. */
+  public static int hashOrZero(@Nullable Object object) {
     return object == null ? 0 : hash(object);
   }
 
   /** What the JDK's own {@code hashCode} of a container would give. */
   public static int hashOfContents(Object container) {
     Meter.check();
-    boolean byIdentity = container.getClass().getNestHost() == IdentityHashMap.class;
-    if (byIdentity && container instanceof Map.Entry<?, ?> entry) {
-      return Identities.identityHash(entry.getKey()) ^ Identities.identityHash(entry.getValue());
-    } else if (byIdentity && container.getClass().getSimpleName().equals("KeySet")) {
-      return ((Set<?>) container).stream().mapToInt(Identities::identityHash).sum();
+    if (container.getClass() == REVERSED) {
+      return hash(((Comparator<?>) container).reversed()) ^ Integer.MIN_VALUE;
     } else if (container instanceof Map.Entry<?, ?> entry) {
       return hashOrZero(entry.getKey()) ^ hashOrZero(entry.getValue());
     } else if (container instanceof Optional<?> optional) {
       return hashOrZero(optional.orElse(null));
     } else if (container instanceof Record record && !(container instanceof Collection)) {
       return fold(0, HASH_FACTOR, components(record).values());
-
     } else if (container instanceof Map<?, ?> map) {
       return fold(0, 1, map.entrySet());
     }
@@ -214,6 +223,7 @@ public final class Portrayal {
       case IDENTITY -> identityText(object, hash(object));
       case CONTENTS -> textOfContents(object);
       case NAME -> withoutNumbers(object.toString());
+      case QUOTES -> withoutHashes(object.toString());
       case SAFE -> object.toString();
     };
   }
@@ -249,6 +259,8 @@ public final class Portrayal {
       return textOrNull(entry.getKey()) + "=" + textOrNull(entry.getValue());
     } else if (container instanceof Optional<?> optional) {
       return optional.isEmpty() ? optional.toString() : "Optional[" + text(optional.get()) + "]";
+    } else if (container instanceof Formatter formatter) {
+      return text(formatter.out());
     } else if (container instanceof AtomicReference<?> reference) {
       return textOrNull(reference.get());
     } else if (container instanceof AtomicReferenceArray<?> array) {
@@ -295,10 +307,13 @@ public final class Portrayal {
     if (text == null) {
       return null;
     }
-    String named = text.contains("$$Lambda") ? LAMBDA_NUMBER.matcher(text).replaceAll("") : text;
-    return named.contains("uplicate ") && DUPLICATE.matcher(named).find()
-        ? IDENTITY.matcher(named).replaceAll("$1")
-        : named;
+    return TableCopies.withOriginalNames(
+        text.contains("$$Lambda") ? LAMBDA_NUMBER.matcher(text).replaceAll("") : text);
+  }
+
+  /** Text for people, without anything that could be an identity hash. */
+  public static String withoutHashes(String text) {
+    return IDENTITY.matcher(withoutNumbers(text)).replaceAll("");
   }
 
   /** An argument for a JDK call that prints it. */

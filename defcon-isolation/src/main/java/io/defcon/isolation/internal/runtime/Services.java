@@ -93,7 +93,15 @@ public final class Services implements Compartment.Keeper {
 
   /** The unit's clock in a zone. */
   public static Clock clock(ZoneId zone) {
-    return ((InstantSource) Services::now).withZone(zone);
+    return new UnitTime().withZone(zone);
+  }
+
+  /** A clock hashes its source, so this is no lambda. */
+  private record UnitTime() implements InstantSource {
+    @Override
+    public Instant instant() {
+      return now();
+    }
   }
 
   /** What stands in for {@code System.out} and {@code System.err}. */

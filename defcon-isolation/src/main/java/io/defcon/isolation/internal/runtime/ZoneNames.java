@@ -1,9 +1,12 @@
 package io.defcon.isolation.internal.runtime;
 
 import io.defcon.internal.sandbox.UnitThread;
+import java.lang.ref.Cleaner;
+import java.lang.ref.SoftReference;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -20,7 +23,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>The JDK makes up a missing name when it is first asked for, and takes a parent locale's if
  * that has been made up already. So before a unit can ask in some locale, all names are made up in
- * its parents, from the root down, and then in the locale itself.
+ * its parents, from the root down, and then in the locale itself. The JDK keeps them softly, so
+ * that is done again whenever the collector has cleared them.
  */
 public final class ZoneNames {
   /** Their names do not depend on any parent's. */
@@ -45,6 +49,11 @@ public final class ZoneNames {
 
   /** A unit can make up locales without end. */
   private static final int MAX_SETTLED = 4_096;
+
+  /** Never read, so that it is cleared no later than the names that were made after it. */
+  private static @Nullable SoftReference<Object> canary;
+
+  private static @Nullable Cleaner cleaner;
 
   private ZoneNames() {}
 
@@ -71,7 +80,25 @@ public final class ZoneNames {
     }
   }
 
+  private static synchronized void settleAgain() {
+    List<Locale> all = SETTLED.stream().sorted(Comparator.comparing(Locale::toString)).toList();
+    SETTLED.clear();
+    canary = null;
+    all.forEach(ZoneNames::settle);
+    System.getLogger("io.defcon")
+        .log(
+            System.Logger.Level.INFO,
+            "The collector cleared the JDK's names of time zones, and they have been made up again."
+                + " A unit that asked for one meanwhile could tell what other units had asked for.");
+  }
+
   private static synchronized void settle(Locale locale) {
+    if (canary == null) {
+      Object watched = new Object();
+      canary = new SoftReference<>(watched);
+      cleaner = cleaner == null ? Cleaner.create() : cleaner;
+      cleaner.register(watched, ZoneNames::settleAgain);
+    }
     List<Locale> parents =
         new ArrayList<>(
             ResourceBundle.Control.getControl(ResourceBundle.Control.FORMAT_DEFAULT)

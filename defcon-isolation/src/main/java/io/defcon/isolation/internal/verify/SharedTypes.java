@@ -4,13 +4,16 @@ import io.defcon.Freezable;
 import io.defcon.UnitSpec;
 import io.defcon.internal.sandbox.UnitLoader;
 import io.defcon.isolation.internal.policy.Verdicts;
+import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
+import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.ClassNode;
@@ -36,6 +39,7 @@ public final class SharedTypes {
       } else {
         readWithHelpers(type, nodes, problems);
         checkStatics(type, problems);
+        checkSignatures(type, problems);
         // So that no unit can tell who hashed a constant first.
         int unused = Arrays.hashCode(type.getEnumConstants());
       }
@@ -78,6 +82,27 @@ public final class SharedTypes {
         }
       }
     }
+  }
+
+  /** A unit's hash tables are of other classes, so none could be passed. */
+  private static void checkSignatures(Class<?> type, Problems problems) {
+    Stream.of(
+            Stream.of(type.getMethods()).map(Method::getReturnType),
+            Stream.of(type.getMethods()).map(Method::getParameterTypes).flatMap(Stream::of),
+            Stream.of(type.getConstructors())
+                .map(Constructor::getParameterTypes)
+                .flatMap(Stream::of))
+        .flatMap(types -> types)
+        .filter(named -> HashTables.include(Type.getInternalName(named)))
+        .distinct()
+        .forEach(
+            table ->
+                problems.add(
+                    type.getName(),
+                    "it takes or gives a "
+                        + table.getSimpleName()
+                        + ", of which units have their own kind",
+                    "declare it as a Map or a Set"));
   }
 
   private static void checkStatics(Class<?> type, Problems problems) {
