@@ -57,7 +57,7 @@ public final class Border {
     this.driver = driver;
     this.gates = gates;
     this.imports = Tenant.ofHost(dispatcher.workers().get(0));
-    imports.makePatient();
+    imports.patient = true;
   }
 
   /** The border of a runtime that is not a simulation. */
@@ -136,7 +136,7 @@ public final class Border {
 
   /** Says that a port reads something that can wait, so no receiver is cut off for being slower. */
   public static void makePatient(Port port) {
-    PortGroup.of(port).tenant.makePatient();
+    PortGroup.of(port).tenant.patient = true;
   }
 
   /** Publishes a port's event whatever the backlog, since its source has let go of it. */
@@ -149,7 +149,7 @@ public final class Border {
    * receivers from now on. Every input is to wait while the result holds.
    */
   public BooleanSupplier keepBacklogsShort() {
-    dispatcher.keepBacklogsShort();
+    dispatcher.backPressure.keepBacklogsShort();
     return dispatcher::isFarBehind;
   }
 

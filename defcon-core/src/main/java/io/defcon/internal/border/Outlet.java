@@ -24,7 +24,7 @@ public final class Outlet {
 
   Outlet(Tenant own, int events, @Nullable Consumer<String> cutOff) {
     this.own = own;
-    this.throttle = new Throttle(own, events, cutOff);
+    this.throttle = own.newThrottle(events, cutOff);
   }
 
   /** Shows its backlog in a port's account. */
@@ -36,7 +36,7 @@ public final class Outlet {
   public Runnable add(Event delivered) {
     Received event = (Received) delivered;
     Principal port = event.owner();
-    return add(Role.of(port.author).tenant(), event.state(), port.in());
+    return add(Tenant.of(Role.of(port.author)), event.state(), port.in());
   }
 
   /** The same for a state that {@link Border#watch} shows. */

@@ -2,7 +2,7 @@ package io.defcon.internal.dispatch;
 
 /** Something that a worker does at a set time. */
 public abstract class Alarm implements Errand {
-  private final Tenant tenant;
+  private final TenantAccount tenant;
 
   long due;
 
@@ -13,12 +13,12 @@ public abstract class Alarm implements Errand {
   int place = -1;
 
   /** Makes one that is not pending. */
-  protected Alarm(Tenant tenant) {
+  protected Alarm(TenantAccount tenant) {
     this.tenant = tenant;
   }
 
   @Override
-  public final Tenant tenant() {
+  public final TenantAccount tenant() {
     return tenant;
   }
 

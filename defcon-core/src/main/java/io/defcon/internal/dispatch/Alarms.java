@@ -55,7 +55,7 @@ public final class Alarms {
   }
 
   /** Gives a tenant's to another worker, in their order. */
-  void moveTo(Alarms other, Tenant tenant) {
+  void moveTo(Alarms other, TenantAccount tenant) {
     List<Alarm> own =
         heap.stream()
             .filter(alarm -> alarm.tenant() == tenant)

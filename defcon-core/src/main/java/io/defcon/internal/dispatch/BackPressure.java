@@ -1,4 +1,5 @@
 package io.defcon.internal.dispatch;
+import java.util.function.BooleanSupplier;
 
 import static java.util.Objects.requireNonNull;
 
@@ -26,7 +27,11 @@ import org.jspecify.annotations.Nullable;
 public final class BackPressure {
   private static final long WATCH_NANOS = 1_000_000_000;
 
-  private final Dispatcher dispatcher;
+  /** In a simulation nobody waits. */
+final boolean simulated;
+
+volatile boolean keepsShort;
+private final BooleanSupplier isDropping;
 
   // Guarded by this.
   private final Map<Throttle, Jam> jams = new LinkedHashMap<>();
@@ -34,9 +39,16 @@ public final class BackPressure {
   private volatile boolean any;
   private volatile long fedAt;
 
-  BackPressure(Dispatcher dispatcher) {
-    this.dispatcher = dispatcher;
-  }
+/** Takes whether the runtime has begun to drop events, when nobody waits any more. */
+public BackPressure(boolean simulated, BooleanSupplier isDropping) {
+  this.simulated = simulated;
+  this.isDropping = isDropping;
+}
+
+/** Has files wait once they are a few seconds ahead of a receiver that they feed. */
+public void keepBacklogsShort() {
+  keepsShort = true;
+}
 
   /** Whether causes are to be traced, and deliveries noted. */
   boolean isWatching() {
@@ -52,7 +64,7 @@ public final class BackPressure {
     any = !jams.isEmpty();
   }
 
-  void arrived(Throttle at, Tenant receiver, Message message, Backlog.Weight weight) {
+  void arrived(Throttle at, TenantAccount receiver, Message message, Backlog.Weight weight) {
     if (note(at, receiver, message, weight)) {
       at.cutOff("It feeds on its own events, and is " + at.backlog.events() + " behind.");
     }
@@ -60,12 +72,12 @@ public final class BackPressure {
 
   /** True if the receiver is in a loop that nothing else would end. */
   private synchronized boolean note(
-      Throttle at, Tenant receiver, Message message, Backlog.Weight weight) {
+      Throttle at, TenantAccount receiver, Message message, Backlog.Weight weight) {
     long now = System.nanoTime();
     fedAt = now;
     any = true;
     Jam jam = jams.computeIfAbsent(at, throttle -> new Jam(throttle, now));
-    Tenant flooder = jam.arrived(receiver, message, weight, now);
+    TenantAccount flooder = jam.arrived(receiver, message, weight, now);
     if (flooder == null) {
       return false;
     } else if (waitsFor(at.tenant, flooder, new HashSet<>())) {
@@ -80,7 +92,7 @@ public final class BackPressure {
   }
 
   /** Whether holding one tenant would hold another, so that neither might ever go on. */
-  private boolean waitsFor(Tenant waiter, Tenant held, Set<Tenant> seen) {
+  private boolean waitsFor(TenantAccount waiter, TenantAccount held, Set<TenantAccount> seen) {
     return waiter == held
         || (waiter.hasUnits
             && seen.add(waiter)
@@ -88,7 +100,7 @@ public final class BackPressure {
                 .anyMatch(jam -> jam.holds(waiter) && waitsFor(jam.at.tenant, held, seen)));
   }
 
-  synchronized void delivered(Message message, Tenant receiver) {
+  synchronized void delivered(Message message, TenantAccount receiver) {
     for (Jam jam : jams.values()) {
       if (jam.at.canBeCutOff()) {
         jam.delivered(message, receiver);
@@ -97,25 +109,17 @@ public final class BackPressure {
   }
 
   /** Whether an input must wait, or a deployment's next turn. Call it with no lock held. */
-  public boolean holds(Tenant feeder) {
+  public boolean holds(TenantAccount feeder) {
     return any && holds(jam -> jam.holds(feeder), feeder);
   }
 
-  /** Between two of a worker's batches. Whether it must take no item now. */
-  boolean holdsTurn(Worker worker) {
-    Worker home = worker.home;
-    // A home that is held takes nothing, and may be waiting for this very worker.
-    return holds(worker)
-        || (home != null
-            && ((worker.outbox.isAheadOf(home) && !holds(home))
-                || holds(requireNonNull(worker.intake().inflow).tenant)));
+
+  /** Whether a whole worker must wait. */
+public boolean holdsWorker(Object worker) {
+return any && holds(jam -> jam.holdsWorker(worker), null);
   }
 
-  private boolean holds(Worker worker) {
-    return any && holds(jam -> jam.holds(worker), null);
-  }
-
-  private boolean holds(Predicate<Jam> test, @Nullable Tenant feeder) {
+  private boolean holds(Predicate<Jam> test, @Nullable TenantAccount feeder) {
     List<Throttle> laggards = new ArrayList<>(0);
     boolean held = false;
     synchronized (this) {
@@ -139,11 +143,11 @@ public final class BackPressure {
                     + " events behind, and held up others for over "
                     + at.tenant.quota.limits().time(Limit.LAG_TIME).toMillis()
                     + " ms."));
-    return held && !dispatcher.isDropping();
+    return held && !isDropping.getAsBoolean();
   }
 
   /** A receiver that keeps working is not to blame for a flood. */
-  private static boolean isTooLate(Jam jam, @Nullable Tenant feeder, long now) {
+  private static boolean isTooLate(Jam jam, @Nullable TenantAccount feeder, long now) {
     boolean atFault = jam.isAtFault(now);
     return jam.isOverdue(now)
         && ((feeder == null || feeder.hasUnits) ? atFault : !feeder.patient)
@@ -152,7 +156,7 @@ public final class BackPressure {
 
   /** A deployment whose turns wait for a receiver that is at fault is not the laggard. */
   private Jam laggardBehind(Jam jam, long now) {
-    Tenant own = jam.at.tenant;
+    TenantAccount own = jam.at.tenant;
     return jams.values().stream()
         .filter(next -> own.hasUnits && next.holds(own) && next.isAtFault(now))
         .findFirst()

@@ -37,7 +37,7 @@ public final class Cause {
   }
 
   /** Whose event set off what has led to a message, as far as that was traced. */
-  static Tenant inputOf(Message message) {
+  static TenantAccount inputOf(Message message) {
     Cause cause = message.cause();
     return (cause == null ? message.role() : cause.first().role).tenant();
   }

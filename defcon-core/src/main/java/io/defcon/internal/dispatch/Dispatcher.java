@@ -55,7 +55,7 @@ public final class Dispatcher {
   private static final int MAX_SIDE_WORKERS = 64;
 
   /** Who waits for which receiver. */
-  public final BackPressure backPressure = new BackPressure(this);
+  public final BackPressure backPressure;
 
   /** Whether restarts take their time. */
   public final Hurry hurry = new Hurry(this::isClosing);
@@ -84,15 +84,15 @@ public final class Dispatcher {
   private final Router gate;
 
   private final int softBacklog;
-  volatile boolean keepsShort;
   private volatile int taps;
   private volatile boolean closing;
   private volatile boolean dropping;
   volatile boolean countsAll;
 
-  /** Makes the workers. A {@link Driver} runs them. */
+  /** Makes the workers. A driver runs them. */
   public Dispatcher(int count, RuntimeClock clock, Quota quota, ListenerNotifier notifier) {
     this.clock = clock;
+this.backPressure = new BackPressure(clock.isVirtual(), this::isDropping);
     this.quota = quota;
     this.notifier = notifier;
     this.ownReports = newReports("runtime", quota);
@@ -309,11 +309,11 @@ public final class Dispatcher {
   }
 
   /** Whether an input must wait now, for a worker or for a receiver that it feeds. */
-  public boolean mustWait(Tenant input) {
+  public boolean mustWait(TenantAccount input) {
     return isHeld(input) || isFull();
   }
 
-  private boolean isHeld(Tenant input) {
+  private boolean isHeld(TenantAccount input) {
     return backPressure.holds(input)
         || (input.patient && isFull(Math.min(softBacklog, PATIENT_AHEAD)));
   }
@@ -328,10 +328,6 @@ public final class Dispatcher {
     return false;
   }
 
-  /** Has files wait once they are a few seconds ahead of a receiver that they feed. */
-  public void keepBacklogsShort() {
-    keepsShort = true;
-  }
 
   /** Whether some worker's backlog has reached the soft limit. */
   public boolean isFull() {

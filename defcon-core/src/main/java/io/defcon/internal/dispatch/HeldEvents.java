@@ -47,11 +47,11 @@ final class HeldEvents {
     Dispatcher dispatcher = tenant.home.dispatcher();
     int events = tenant.quota.count(Limit.MAILBOX);
     this.tenant = tenant;
-    this.throttle = new Throttle(tenant, events, why -> tenant.post(() -> cutOffAsBehind(why)));
+    this.throttle = tenant.newThrottle(events, why -> tenant.post(() -> cutOffAsBehind(why)));
     this.owed = new Mailbox<>(events, throttle.backlog, dispatcher.activity(), onOwed);
     this.lane = owed.newLane(new OptionData<>(), false);
-    this.spare = dispatcher.newBacklog(events, tenant.quota);
-    this.unseen = dispatcher.newBacklog(events, tenant.quota);
+    this.spare = tenant.newBacklog();
+    this.unseen = tenant.newBacklog();
   }
 
   /** Any thread. What is owed. */

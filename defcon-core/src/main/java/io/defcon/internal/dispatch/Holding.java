@@ -150,14 +150,11 @@ public final class Holding {
     return state.hasLabel(part -> part.canFlowTo(in));
   }
 
-  /** Any thread. */
-  boolean hasEnded() {
-    return ended;
-  }
 
-  void join(Receiver receiver) {
-    fresh.add(receiver);
-  }
+/** Takes a subscription of the successor, unless it holds no more. */
+public boolean join(Receiver receiver) {
+return !ended && fresh.add(receiver);
+}
 
   /**
    * Begins to give the subscriptions what was held. Unless that is to be done {@code atOnce}, it
@@ -327,7 +324,7 @@ public final class Holding {
     }
 
     @Override
-    boolean missesDropped() {
+    protected boolean missesDropped() {
       return expectedFilters.isEmpty();
     }
 

@@ -45,7 +45,7 @@ final class Inflow {
   private final Backlog unseen;
 
   /** The publishers that have fed it, and the patient inputs behind those. */
-  private final Set<Tenant> feeders =
+  private final Set<TenantAccount> feeders =
       Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
 
   /** How many have been left out since it last caught up. A retained one stays missing. */
@@ -55,9 +55,10 @@ final class Inflow {
   Inflow(Tenant tenant, Worker worker) {
     this.tenant = tenant;
     this.worker = worker;
-    this.wanted = Throttle.ofWorker(tenant);
-    this.spare = Throttle.ofWorker(tenant).backlog;
-    this.unseen = Throttle.ofWorker(tenant).backlog;
+    Backlog owed = tenant.newBacklog();
+this.wanted = new Throttle(worker.dispatcher().backPressure, tenant, owed, why -> tenant.cutOff(owed.events(), why), true);
+this.spare = tenant.newBacklog();
+this.unseen = tenant.newBacklog();
   }
 
   long events() {
@@ -90,8 +91,8 @@ final class Inflow {
   /** Sends a message that the worker wants, or may come to. */
   void send(Message message) {
     Parts state = message.state();
-    Tenant input = Cause.inputOf(message);
-    Tenant publisher = message.role().tenant();
+    TenantAccount input = Cause.inputOf(message);
+    TenantAccount publisher = message.role().tenant();
     boolean seen = state.hasLabel(this::maySee);
     // A start that has yet to run is owed whatever is published now. It is asked about first.
     boolean starting = !worker.intake().controls.isSettled();

@@ -37,24 +37,26 @@ final class Jam {
   /** Whether it first filled so slowly that its receiver, and no flood, is the cause. */
   private boolean gradual;
 
-  private final Map<Tenant, Run> answers = new HashMap<>();
+  private final Map<TenantAccount, Run> answers = new HashMap<>();
 
   /** How many events that no input led to have begun at each deployment. */
-  private final Map<Tenant, Run> unprompted = new HashMap<>();
+  private final Map<TenantAccount, Run> unprompted = new HashMap<>();
 
   /** Those on the way from an input to here. Waiting is their own affair. */
-  private final Set<Tenant> upstream = new HashSet<>();
+  private final Set<TenantAccount> upstream = new HashSet<>();
 
   /** The inputs that feed it and can wait for ever. */
-  private final Set<Tenant> files = new HashSet<>();
+  private final Set<TenantAccount> files = new HashSet<>();
 
   /** Who gets something from each sender, other than by way of this receiver. */
-  private final Map<Tenant, Set<Tenant>> audiences = new HashMap<>();
+  private final Map<TenantAccount, Set<TenantAccount>> audiences = new HashMap<>();
 
   // The rest is about the present time of being full.
-  private final Set<Tenant> inputs = new HashSet<>();
-  private final Set<Tenant> flooders = new HashSet<>();
-  private @Nullable Worker through;
+  private final Set<TenantAccount> inputs = new HashSet<>();
+  private final Set<TenantAccount> flooders = new HashSet<>();
+  /** The worker that passes events to it. */
+private @Nullable Object through;
+
   private long filling;
   private boolean flooded;
 
@@ -73,14 +75,14 @@ final class Jam {
   /**
    * Notes an event that has joined the backlog. Gives the deployment that floods it, if one does.
    */
-  @Nullable Tenant arrived(Tenant receiver, Message message, Backlog.Weight weight, long now) {
+  @Nullable TenantAccount arrived(TenantAccount receiver, Message message, Backlog.Weight weight, long now) {
     upstream.add(receiver);
     upstream.addAll(senders(message));
-    Tenant input = Cause.inputOf(message);
+    TenantAccount input = Cause.inputOf(message);
     if (input.patient) {
       files.add(input);
     }
-    Tenant flooder = flooderOf(message, weight);
+    TenantAccount flooder = flooderOf(message, weight);
     if (!at.backlog.isFull()) {
       return null;
     } else if (filling != at.backlog.fillings()) {
@@ -102,15 +104,15 @@ final class Jam {
   }
 
   /** The worker that sends to a side worker or to a child JVM's, unless a port does so itself. */
-  private static @Nullable Worker passingWorker(Tenant receiver, Message message) {
-    Tenant sender = message.role().tenant();
+  private static @Nullable Object passingWorker(TenantAccount receiver, Message message) {
+    TenantAccount sender = message.role().tenant();
     return receiver.isAside()
-        ? receiver.home
-        : sender.hasUnits && !receiver.covers(sender) ? sender.home : null;
+        ? receiver.home()
+        : sender.hasUnits && !receiver.covers(sender) ? sender.home() : null;
   }
 
-  private @Nullable Tenant flooderOf(Message message, Backlog.Weight weight) {
-    Tenant publisher = message.role().tenant();
+  private @Nullable TenantAccount flooderOf(Message message, Backlog.Weight weight) {
+    TenantAccount publisher = message.role().tenant();
     Cause cause = message.cause();
     if (!publisher.hasUnits || (message instanceof Envelope event && !event.isTraced())) {
       return null;
@@ -127,7 +129,7 @@ final class Jam {
         return null;
       }
     }
-    Tenant input = Cause.inputOf(message);
+    TenantAccount input = Cause.inputOf(message);
     if (!input.hasUnits) {
       return null;
     }
@@ -143,13 +145,13 @@ final class Jam {
     fed += at.backlog.loadOf(weight);
   }
 
-  void hold(Tenant flooder) {
+  void hold(TenantAccount flooder) {
     flooders.add(flooder);
   }
 
   /** Notes that some other receiver has been given an event. */
-  void delivered(Message message, Tenant receiver) {
-    List<Tenant> senders = senders(message);
+  void delivered(Message message, TenantAccount receiver) {
+    List<TenantAccount> senders = senders(message);
     // A port that publishes too is one tenant with its handlers, and its events are still input.
     if (!at.tenant.covers(receiver)
         && senders.stream().noneMatch(from -> from.hasUnits && at.tenant.covers(from))) {
@@ -158,8 +160,8 @@ final class Jam {
     }
   }
 
-  private static List<Tenant> senders(Message message) {
-    List<Tenant> senders =
+  private static List<TenantAccount> senders(Message message) {
+    List<TenantAccount> senders =
         new ArrayList<>(List.of(message.role().tenant(), Cause.inputOf(message)));
     for (Cause link = message.cause();
         link != null && senders.size() < MAX_LINKS;
@@ -174,7 +176,7 @@ final class Jam {
   }
 
   /** Whether an input, or a deployment's turns, must wait for it. */
-  boolean holds(Tenant feeder) {
+  boolean holds(TenantAccount feeder) {
     return isFull()
         && (feeder.hasUnits
             ? flooders.contains(feeder)
@@ -182,17 +184,17 @@ final class Jam {
   }
 
   /** Whether a file is too far ahead of a receiver that is at work, full or not. */
-  boolean paces(Tenant feeder, long now) {
+  boolean paces(TenantAccount feeder, long now) {
     return files.contains(feeder) && at.lead() >= 1 && !isStalled(now);
   }
 
   /** Whether a whole worker must wait for it. */
-  boolean holds(Worker worker) {
+  boolean holdsWorker(Object worker) {
     return worker == through && isFull() && fed > Throttle.OVERFLOW && at.isOverflowing();
   }
 
   /** Whether a feeder's waiting keeps something from a third party. Without one, anyone's. */
-  boolean holdsUpOthers(@Nullable Tenant feeder) {
+  boolean holdsUpOthers(@Nullable TenantAccount feeder) {
     return audiences.entrySet().stream()
         .filter(audience -> feeder == null || audience.getKey() == feeder)
         .anyMatch(audience -> !upstream.containsAll(audience.getValue()));

@@ -44,7 +44,7 @@ public abstract class Receiver extends Indexed implements Subscription {
   }
 
   /** Makes one that is given what another is, and has no handler. */
-  Receiver(Receiver model) {
+  protected Receiver(Receiver model) {
     this(
         model.tenant,
         (Reader) model.principal,
@@ -65,16 +65,14 @@ public abstract class Receiver extends Indexed implements Subscription {
     return open(owned, null);
   }
 
-  /** The same for a successor's, which first gets what has been held for it. */
-  public final Subscription open(Roster<Receiver> owned, @Nullable Holding holding) {
+  /** The same for a successor's. {@code catchUp} may take it, to give it held events first. */
+public final Subscription open(Roster<Receiver> owned, @Nullable Predicate<Receiver> catchUp) {
     seat = owned.add(this);
     tenant.execute(
         () -> {
-          if (holding == null || holding.hasEnded()) {
-            enterIndex();
-          } else {
-            holding.join(this);
-          }
+          if (catchUp == null || !catchUp.test(this)) {
+enterIndex();
+}
         });
     return this;
   }
@@ -133,7 +131,7 @@ public abstract class Receiver extends Indexed implements Subscription {
   }
 
   /** Whether an event that it does not get is a loss. */
-  boolean missesDropped() {
+  protected boolean missesDropped() {
     return true;
   }
 

@@ -153,7 +153,7 @@ final class Relocation {
   /** Its subscriptions keep their orders, so the side worker can go on with the present round. */
   private Worker moveAside(Tenant tenant, Limit limit, String why) {
     Worker side = new Worker(dispatcher, home.id, false, home);
-    side.threads.driver = home.threads.driver;
+    side.threads.loop = home.threads.loop;
     side.intake().inflow = new Inflow(tenant, side);
     side.review();
     Relay relay = new Relay(tenant, side, this::takeBack);

@@ -218,7 +218,7 @@ public final class Retention {
     }
 
     @Override
-    boolean missesDropped() {
+    protected boolean missesDropped() {
       return false;
     }
 

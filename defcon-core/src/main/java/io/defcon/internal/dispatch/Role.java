@@ -5,7 +5,7 @@ import io.defcon.internal.flow.Author;
 /** Who sent something: a port, a deployed unit, or one class among its descendants. */
 public final class Role {
   private final String name;
-  private final Tenant tenant;
+  private final TenantAccount tenant;
 
   /** Written by its deployment's worker. */
   private long lastTurn;
@@ -19,7 +19,7 @@ public final class Role {
   }
 
   /** Takes the name that the host knows it by. */
-  public Role(String name, Tenant tenant) {
+  public Role(String name, TenantAccount tenant) {
     this.name = name;
     this.tenant = tenant;
   }
@@ -40,7 +40,7 @@ public final class Role {
   }
 
   /** Whose it is. */
-  public Tenant tenant() {
+  public TenantAccount tenant() {
     return tenant;
   }
 

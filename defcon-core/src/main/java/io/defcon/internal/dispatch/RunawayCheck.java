@@ -153,7 +153,7 @@ final class RunawayCheck {
   }
 
   private static @Nullable Tenant blamable(Role role) {
-    Tenant tenant = role.tenant();
+    Tenant tenant = Tenant.of(role);
     return !tenant.hasUnits || tenant.essential ? null : tenant;
   }
 

@@ -1,4 +1,6 @@
 package io.defcon.internal.dispatch;
+import io.defcon.internal.queue.Backlog;
+import java.util.function.Consumer;
 
 import io.defcon.Label;
 import io.defcon.Limit;
@@ -14,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * <p>It runs on its home worker, or for a time on a side worker of that. Other threads reach it
  * through its home either way, so what they send stays in order across a move.
  */
-public final class Tenant extends UsageAccount {
+public final class Tenant extends TenantAccount {
   /** The units or ports. */
   public interface Members {
 
@@ -42,21 +44,13 @@ public final class Tenant extends UsageAccount {
     default void sampled(long heapBytes, boolean leisure) {}
   }
 
-  /** Its limits. */
-  public final Quota quota;
 
   final Worker home;
 
-  /** Whether the host has exempted it from being failed for a backlog. */
-  final boolean essential;
 
-  /** Whether it is a deployment. */
-  final boolean hasUnits;
 
-  /** Whether it is an input that can wait for ever, such as a file. */
-  volatile boolean patient;
 
-  /** Whether a {@link Holding} wants every event for it. */
+  /** Whether every event is held for a successor of its unit. */
   volatile boolean holding;
 
   /** Whether a request to move it is on its way. A race only repeats that. */
@@ -75,12 +69,10 @@ public final class Tenant extends UsageAccount {
   private volatile boolean discarded;
 
   private Tenant(Worker home, Quota quota, boolean hasUnits, boolean essential, boolean exact) {
-    super(exact);
+    super(quota, hasUnits, essential, exact);
     this.home = home;
     this.worker = home;
-    this.quota = quota;
-    this.hasUnits = hasUnits;
-    this.essential = essential;
+    
   }
 
   /** A deployment's. Takes whether each callback is measured. */
@@ -93,6 +85,11 @@ public final class Tenant extends UsageAccount {
     return new Tenant(home, home.dispatcher().quota(), false, false, false);
   }
 
+/** The one that a role belongs to. */
+public static Tenant of(Role role) {
+  return (Tenant) role.tenant();
+}
+
   /** Takes up its members, or lets go of them when they have ended. */
   public void attach(@Nullable Members present) {
     members = present;
@@ -101,25 +98,37 @@ public final class Tenant extends UsageAccount {
     }
   }
 
-  /** Says that no receiver is to be cut off for making this input wait. */
-  public void makePatient() {
-    patient = true;
-  }
 
-  /** The worker that runs it now. */
+  @Override
+  public Worker home() {
+ return home;
+}
+
+@Override
   public Worker worker() {
     return worker;
   }
 
-  /** Whether it shares a worker that it could be moved from. */
+  @Override
   public boolean canStepAside() {
     return !isAside() && home.canShed() && home.dispatcher().hasRoomAside();
   }
 
-  /** Has it moved to a side worker before that runs what is posted next, if it can be. */
+  @Override
   public void stepAside(Limit limit, String why) {
     home.relocation.request(this, limit, why);
   }
+
+/** An empty backlog of the size of its mailboxes. */
+public Backlog newBacklog() {
+  return home.dispatcher().newBacklog(quota.count(Limit.MAILBOX), quota);
+}
+
+/** A backlog of one of its receivers, which that many events fill. See {@link Throttle}. */
+public Throttle newThrottle(int events, @Nullable Consumer<String> cutOff) {
+  Dispatcher dispatcher = home.dispatcher();
+  return new Throttle(dispatcher.backPressure, this, dispatcher.newBacklog(events, quota), cutOff, false);
+}
 
   /** On its worker. Notes that it has subscribed, or changed an input label. */
   public void wantsMore() {
@@ -166,14 +175,11 @@ public final class Tenant extends UsageAccount {
     }
   }
 
-  boolean isAside() {
-    return worker != home;
-  }
 
-  /** Whether another is this one, or one of the child JVM's deployments that this stands for. */
-  boolean covers(Tenant other) {
-    return other == this || (home.residents != null && this == home.host && other.home == home);
-  }
+@Override
+public boolean covers(TenantAccount other) {
+  return other == this || (home.residents != null && this == home.host && other.home() == home);
+}
 
   private Worker entrance() {
     Worker now = worker;

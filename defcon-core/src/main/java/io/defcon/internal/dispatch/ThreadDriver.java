@@ -32,12 +32,11 @@ public final class ThreadDriver implements Driver {
 
   @Override
   public void start(Worker worker) {
-    worker.threads.driver = this;
-    worker.threads.start();
+    worker.threads.start(this::run);
   }
 
   /** Runs a worker that the calling thread has occupied, and that counts as busy. */
-  void run(Worker worker) {
+  private void run(Worker worker) {
     Sequence phase = worker.intake().phase;
     Idler idler = new Idler(worker.intake(), dispatcher.clock(), strategy, () -> stopped);
     while (!stopped) {
@@ -60,7 +59,7 @@ public final class ThreadDriver implements Driver {
       if (worker.alarms().nextDue() != Long.MAX_VALUE) {
         worker.queueDueAlarms(dispatcher.clock().nanos());
       }
-      if (dispatcher.backPressure.holdsTurn(worker)) {
+      if (worker.threads.mustWait()) {
         worker.runControls();
         worker.pause();
         LockSupport.parkNanos(this, HELD_POLL_NANOS);

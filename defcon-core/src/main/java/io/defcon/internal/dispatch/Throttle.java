@@ -17,38 +17,28 @@ public final class Throttle {
   /** The receiver counts its events in and out. */
   public final Backlog backlog;
 
-  final Tenant tenant;
+  final TenantAccount tenant;
 
   /** Whether it is a worker's, whose loops the hard limit on the backlog ends. */
   final boolean isWorkers;
 
-  private final Pace pace = new Pace();
+  private final BackPressure backPressure;
+private final Pace pace = new Pace();
   private volatile @Nullable Consumer<String> cutOff;
 
-  /**
-   * Takes whose it is, and how many events fill it. {@code cutOff} must empty it and tell the host
-   * why. Without that, its feeders wait for as long as it takes.
-   */
-  public Throttle(Tenant tenant, int events, @Nullable Consumer<String> cutOff) {
-    this(tenant, events, cutOff, false);
-  }
+/**
+ * Takes whose it is. {@code cutOff} must empty it and tell the host why. Without that, its feeders
+ * wait for as long as it takes.
+ */
+public Throttle(BackPressure backPressure, TenantAccount tenant, Backlog backlog, @Nullable Consumer<String> cutOff, boolean isWorkers) {
+  this.backPressure = backPressure;
+  this.tenant = tenant;
+  this.backlog = backlog;
+  this.cutOff = tenant.essential ? null : cutOff;
+  this.isWorkers = isWorkers;
+}
 
-  private Throttle(
-      Tenant tenant, int events, @Nullable Consumer<String> cutOff, boolean isWorkers) {
-    this.backlog = tenant.home.dispatcher().newBacklog(events, tenant.quota);
-    this.tenant = tenant;
-    this.cutOff = tenant.essential ? null : cutOff;
-    this.isWorkers = isWorkers;
-  }
 
-  static Throttle ofWorker(Tenant tenant) {
-    int events = tenant.quota.count(Limit.MAILBOX);
-    Throttle throttle = new Throttle(tenant, events, null, true);
-    if (!tenant.essential) {
-      throttle.cutOff = why -> tenant.cutOff(throttle.backlog.events(), why);
-    }
-    return throttle;
-  }
 
   /** What a state adds to the backlog of a receiver at a label, or of one that sees all. */
   public static Backlog.Weight weigh(Parts state, @Nullable Label viewer) {
@@ -62,10 +52,9 @@ public final class Throttle {
   }
 
   /** On a receiver's worker, once a state has been counted in for it. */
-  public void arrived(Tenant receiver, Parts state, Backlog.Weight weight) {
-    Dispatcher dispatcher = receiver.home.dispatcher();
-    if (isWorthWatching() && !dispatcher.clock().isVirtual()) {
-      dispatcher.backPressure.arrived(this, receiver, Envelope.senderOf(state), weight);
+  public void arrived(TenantAccount receiver, Parts state, Backlog.Weight weight) {
+    if (isWorthWatching() && !backPressure.simulated) {
+backPressure.arrived(this, receiver, Envelope.senderOf(state), weight);
     }
   }
 
@@ -76,7 +65,7 @@ public final class Throttle {
 
   /** See {@link Pace#lead}. It is 0 unless the runtime keeps its backlogs short. */
   double lead() {
-    return tenant.home.dispatcher().keepsShort ? pace.lead(backlog.events(), backlog.taken()) : 0;
+    return backPressure.keepsShort ? pace.lead(backlog.events(), backlog.taken()) : 0;
   }
 
   /** Whether it has grown far past its limit, in spite of the waiting. */

@@ -27,8 +27,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>An event goes to every worker that could want it, which matches it when it takes it and calls
  * the handlers directly: there is no lock, no copy, and no mailbox for each unit. What its own
- * units publish goes on a plain queue; what other threads send comes through an inbox. A {@link
- * Driver} decides which thread does this, and that is all the difference between a simulation and a
+ * units publish goes on a plain queue; what other threads send comes through an inbox. A driver decides which thread does this, and that is all the difference between a simulation and a
  * threaded runtime.
  *
  * <p>Methods are for the worker's own thread unless they say otherwise.
@@ -277,7 +276,7 @@ public final class Worker {
 
   /** Notes that a unit's input label has changed in one tag. */
   public void relabel(Reader reader, Label label, Tag tag) {
-    Role.of(reader.author).tenant().wantsMore();
+    Tenant.of(Role.of(reader.author)).wantsMore();
     if (index.relabel(reader, label, tag) && rounds.round.isRunning()) {
       rounds.round.noteNewReaderOf(tag);
     }
@@ -430,7 +429,7 @@ public final class Worker {
   }
 
   static boolean isDiscarded(Message message) {
-    return message.role().tenant().isDiscarded();
+    return Tenant.of(message.role()).isDiscarded();
   }
 
   private void catchUp(Release release) {
@@ -471,7 +470,7 @@ public final class Worker {
     }
     try {
       if (task instanceof Errand errand) {
-        errand.tenant().runOrPassOn(errand, (to, work) -> to.intake.send(work));
+        ((Tenant) errand.tenant()).runOrPassOn(errand, (to, work) -> to.intake.send(work));
       } else {
         task.run();
       }

@@ -1,4 +1,6 @@
 package io.defcon.internal.dispatch;
+import java.util.function.Consumer;
+import io.defcon.internal.dispatch.BackPressure;
 
 import static java.util.Objects.requireNonNull;
 
@@ -11,8 +13,8 @@ public final class WorkerThread {
   private final Worker worker;
   private final String name;
 
-  /** Null in a simulation. */
-  @Nullable ThreadDriver driver;
+  /** What each of its threads runs. Null in a simulation. */
+@Nullable Consumer<Worker> loop;
 
   /** What the thread does as it ends, once it has been asked to. Used on the worker. */
   private @Nullable Runnable onLeaving;
@@ -24,7 +26,7 @@ public final class WorkerThread {
 
   /** Any thread. Whether another thread can take the worker over. */
   public boolean canChange() {
-    return driver != null;
+    return loop != null;
   }
 
   /** The watchdog. Gives the worker to a new thread, which runs {@code first} and then goes on. */
@@ -40,6 +42,12 @@ public final class WorkerThread {
     Handover.begin(worker.dispatcher(), newName, stuck, then);
   }
 
+/** Starts its first thread. */
+public void start(Consumer<Worker> workerLoop) {
+  loop = workerLoop;
+  start();
+}
+
   /** Starts a thread, which goes on where the last left off, if there was one. */
   void start() {
     worker.setThread(null);
@@ -50,6 +58,17 @@ public final class WorkerThread {
   void stop(Runnable last) {
     onLeaving = last;
   }
+
+/** Between two batches. Whether back-pressure lets the worker take no item now. */
+public boolean mustWait() {
+  BackPressure backPressure = worker.dispatcher().backPressure;
+  Worker home = worker.home;
+  // A home that is held takes nothing, and may be waiting for this very worker.
+  return backPressure.holdsWorker(worker)
+      || (home != null
+          && ((worker.outbox.isAheadOf(home) && !backPressure.holdsWorker(home))
+              || backPressure.holds(requireNonNull(worker.intake().inflow).tenant)));
+}
 
   /** Between two batches. True if the calling thread is no longer the worker. */
   boolean leaves() {
@@ -65,6 +84,6 @@ public final class WorkerThread {
   private void goOn(Runnable first) {
     worker.occupy();
     worker.takeOver(first);
-    requireNonNull(driver).run(worker);
+    requireNonNull(loop).accept(worker);
   }
 }

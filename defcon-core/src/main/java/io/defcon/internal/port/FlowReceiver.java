@@ -73,7 +73,7 @@ final class FlowReceiver extends PortReceiver {
       Flow.Subscriber<? super Event> subscriber) {
     super(endpoint, endpoint, filter, options);
     this.capacity = capacity(options);
-    this.throttle = new Throttle(tenant, capacity, why -> cutOff(Limit.LAG_TIME, why, CURE));
+    this.throttle = tenant.newThrottle(capacity, why -> cutOff(Limit.LAG_TIME, why, CURE));
     this.overflow =
         options.overflow == null && endpoint.ports.dispatcher.clock().isVirtual()
             ? SubscriptionOptions.Overflow.FAIL

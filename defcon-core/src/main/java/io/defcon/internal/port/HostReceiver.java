@@ -46,8 +46,7 @@ abstract class HostReceiver extends PortReceiver {
       int size = capacity(options);
       // A tap is never cut off, since an audit must be whole.
       Throttle throttle =
-          new Throttle(
-              tenant, size, reader == null ? null : why -> cutOff(Limit.LAG_TIME, why, CURE));
+          tenant.newThrottle(size, reader == null ? null : why -> cutOff(Limit.LAG_TIME, why, CURE));
       Mailbox<Task> mailbox =
           new Mailbox<>(
               size,

@@ -58,7 +58,7 @@ record Blueprint(
       parent.denied(message);
       throw new IllegalArgumentException(message);
     }
-    Catalog.Entry entry = parent.family.catalog().resolve(spec);
+    Catalog.Entry entry = parent.family.catalog.resolve(spec);
     spec.grants.forEach(grant -> parent.checkMayDelegate(grant.getKey(), grant.getValue()));
     return new Blueprint(entry.type(), spec, entry.warm());
   }
@@ -113,9 +113,4 @@ record Blueprint(
     return PullUnit.class.isAssignableFrom(type);
   }
 
-  UnitInstance newInstance(Family family, Role role, Labels labels, Entropy entropy) {
-    return pulls()
-        ? new PullInstance(family, role, this, labels, entropy)
-        : new UnitInstance(family, role, this, Principal.Kind.UNIT, labels, entropy);
-  }
 }

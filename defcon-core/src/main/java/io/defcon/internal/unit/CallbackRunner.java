@@ -61,7 +61,7 @@ abstract class CallbackRunner extends Reader {
   private StackTraceElement @Nullable [] stoppedAt;
 
   CallbackRunner(Kind kind, Labels labels, Family family, Role role, Class<?> type) {
-    super(kind, labels, family.quota(), role.newAuthor());
+    super(kind, labels, family.quota, role.newAuthor());
     this.tenant = family.tenant;
     this.worker = family.worker();
     this.audited = worker.dispatcher().notifier().audits();

@@ -1,4 +1,5 @@
 package io.defcon.internal.unit;
+import io.defcon.internal.dispatch.Holding;
 
 import static java.util.Objects.requireNonNull;
 
@@ -87,7 +88,7 @@ class Context implements UnitContext {
     if (isLive() && holds(tag, privilege)) {
       unit.drop(tag, privilege);
       if (unit.isRoot()) {
-        unit.family.succession.dropped(tag, privilege);
+        unit.family.lifecycle().dropped(tag, privilege);
       }
       unit.audit(Auditor.Kind.DROPPED, tag, privilege);
     }
@@ -206,7 +207,8 @@ class Context implements UnitContext {
       return ENDED;
     }
     unit.checkLimit(Limit.SUBSCRIPTIONS, unit.subscriptions.size() + 1L);
-    receiver.open(unit.subscriptions, unit.holding);
+    Holding holding = unit.holding;
+receiver.open(unit.subscriptions, holding == null ? null : holding::join);
     cancelIfEnded();
     return receiver;
   }
@@ -220,7 +222,7 @@ class Context implements UnitContext {
     Labels labels = unit.childLabels(blueprint.input(), blueprint.output());
     Family family = unit.family;
     UnitInstance child =
-        blueprint.newInstance(family, family.roleOf(blueprint), labels, unit.entropy.fork());
+        family.newInstance(family.roleOf(blueprint), blueprint, labels, unit.entropy.fork());
     if (family.admit(child, blueprint)) {
       Starts.post(unit.tenant, child::start, unit.cause());
     }
@@ -247,7 +249,7 @@ class Context implements UnitContext {
   public void handOver(Object value) {
     Object frozen = Internals.freeze(value);
     if (isLive() && unit.isRoot()) {
-      unit.family.succession.handOver(frozen);
+      unit.family.lifecycle().handOver(frozen);
     }
   }
 
@@ -266,7 +268,7 @@ class Context implements UnitContext {
       throw new GateException("The unit has ended.");
     }
     unit.checkBytes(Internals.bytes(frozen));
-    return Conversions.as(unit.family.catalog().gates.call(unit, gate, frozen), replyType, gate);
+    return Conversions.as(unit.family.catalog.gates.call(unit, gate, frozen), replyType, gate);
   }
 
   @Override

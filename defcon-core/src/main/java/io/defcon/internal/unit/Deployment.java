@@ -22,14 +22,14 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** The host's handle on a {@link Family}. */
+/** The host's handle on a {@link DeployedFamily}. */
 final class Deployment implements UnitHandle {
-  private final Family family;
+  private final DeployedFamily family;
 
   private final Driver driver;
   private final boolean trusted;
 
-  Deployment(Family family, Driver driver, boolean trusted) {
+  Deployment(DeployedFamily family, Driver driver, boolean trusted) {
     this.family = family;
     this.trusted = trusted;
     this.driver = driver;
@@ -37,7 +37,7 @@ final class Deployment implements UnitHandle {
 
   @Override
   public String name() {
-    return family.name();
+    return family.name;
   }
 
   @Override
@@ -126,7 +126,7 @@ final class Deployment implements UnitHandle {
     CompletableFuture<Optional<SavedState>> answer = new CompletableFuture<>();
     family.tenant.postAfterOwnEvents(
         () -> family.succession.whenSettled(() -> family.root().snapshot(answer::complete)));
-    driver.await(answer::isDone, family.quota().limits().time(Limit.DRAIN_TIME));
+    driver.await(answer::isDone, family.quota.limits().time(Limit.DRAIN_TIME));
     return answer
         .getNow(Optional.empty())
         .orElseThrow(
@@ -156,7 +156,7 @@ final class Deployment implements UnitHandle {
   private Blueprint checked(UnitSpec spec, @Nullable Snapshot from) {
     Blueprint blueprint =
         Blueprint.forDeployment(
-            spec, family.catalog(), trusted && family.placement.site() == null, from);
+            spec, family.catalog, trusted && family.placement.site() == null, from);
     family.succession.check(blueprint.spec());
     return blueprint;
   }
@@ -175,7 +175,7 @@ final class Deployment implements UnitHandle {
     CompletableFuture<Optional<RuntimeException>> done = new CompletableFuture<>();
     family.tenant.postAfterOwnEvents(() -> family.succession.replace(successor, done::complete));
     if (!driver.isInside()) {
-      driver.await(done::isDone, family.quota().limits().time(Limit.DRAIN_TIME));
+      driver.await(done::isDone, family.quota.limits().time(Limit.DRAIN_TIME));
     }
     return done.getNow(Optional.empty());
   }
@@ -191,7 +191,7 @@ final class Deployment implements UnitHandle {
   public void undeploy() {
     family.undeploy();
     if (!driver.isInside()) {
-      driver.await(family::isGone, family.quota().limits().time(Limit.DRAIN_TIME));
+      driver.await(family::isGone, family.quota.limits().time(Limit.DRAIN_TIME));
     }
   }
 

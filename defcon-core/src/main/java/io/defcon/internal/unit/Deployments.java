@@ -61,7 +61,7 @@ public final class Deployments {
 
   private UnitHandle found(String name, Blueprint blueprint, boolean trusted) {
     Worker worker = workers.choose(blueprint);
-    Family family = new Family(name, blueprint, worker, entropy.forName(name), this, trusted);
+    DeployedFamily family = new DeployedFamily(name, blueprint, worker, entropy.forName(name), this, trusted);
     Starts.post(family.tenant, family.root()::start, null);
     return family.handle;
   }
@@ -78,7 +78,7 @@ public final class Deployments {
 
   /** Begins to stop them all. */
   public void undeployAll() {
-    registry.members().forEach(Family::undeploy);
+    registry.members().forEach(DeployedFamily::undeploy);
   }
 
   /** Lets go of the child JVMs of those that did not stop. */
@@ -88,12 +88,12 @@ public final class Deployments {
 
   /** The events that wait for pull units. */
   public long waitingInMailboxes() {
-    return registry.members().stream().mapToLong(Family::waitingInMailboxes).sum();
+    return registry.members().stream().mapToLong(DeployedFamily::waitingInMailboxes).sum();
   }
 
   /** The names of those that have not ended. */
   public List<String> names() {
-    return registry.members().stream().map(Family::name).toList();
+    return registry.members().stream().map(family -> family.name).toList();
   }
 
   /** Tells the host how many reports were held back. */

@@ -66,6 +66,11 @@ final class FamilyReports {
     reports.lost(unit.info(), events, why);
   }
 
+/** Tells of events that waited for a unit which has failed. */
+public void lostByFailure(UnitInstance unit, long events) {
+lost(unit, events, "It failed while they waited for it.");
+}
+
   void audit(UnitInstance unit, Auditor.Kind kind, @Nullable Tag tag, Object detail) {
     unit.reserveStack();
     notifier.audit(

@@ -20,9 +20,9 @@ final class HeapBlame implements HeapWatch.Observer {
   private final ListenerNotifier notifier;
 
   /** What each had allocated when the heap was first found half full. */
-  private final Map<Family, Long> allocatedBefore = new WeakHashMap<>();
+  private final Map<DeployedFamily, Long> allocatedBefore = new WeakHashMap<>();
 
-  private List<Family> suspects = List.of();
+  private List<DeployedFamily> suspects = List.of();
 
   HeapBlame(Registry registry, ListenerNotifier notifier) {
     this.registry = registry;
@@ -32,7 +32,7 @@ final class HeapBlame implements HeapWatch.Observer {
   @Override
   public void collected(long heapBytes) {
     boolean crowded = heapBytes > Runtime.getRuntime().maxMemory() / 2;
-    for (Family family : registry.members()) {
+    for (DeployedFamily family : registry.members()) {
       if (crowded) {
         allocatedBefore.putIfAbsent(family, family.tenant.allocatedBytes());
       }
@@ -57,12 +57,12 @@ final class HeapBlame implements HeapWatch.Observer {
     suspects = List.of();
   }
 
-  private void judge(List<Family> all) {
-    if (all.stream().anyMatch(Family::hasFailedForMemory)) {
+  private void judge(List<DeployedFamily> all) {
+    if (all.stream().anyMatch(DeployedFamily::hasFailedForMemory)) {
       return; // That has made room, and the host has been told.
     }
-    Family keeper = most(all, family -> family.memory.bytes());
-    Family allocator = most(all, this::allocatedLately);
+    DeployedFamily keeper = most(all, family -> family.memory.bytes());
+    DeployedFamily allocator = most(all, this::allocatedLately);
     if (keeper == null || allocator == null) {
       tell(Identity.unlabelled("runtime"), "No unit is deployed.");
     } else if (keeper.memory.bytes() >= Runtime.getRuntime().maxMemory() / LEAST_SHARE) {
@@ -76,11 +76,11 @@ final class HeapBlame implements HeapWatch.Observer {
     }
   }
 
-  private long allocatedLately(Family family) {
+  private long allocatedLately(DeployedFamily family) {
     return family.tenant.allocatedBytes() - allocatedBefore.getOrDefault(family, 0L);
   }
 
-  private static @Nullable Family most(List<Family> all, ToLongFunction<Family> size) {
+  private static @Nullable DeployedFamily most(List<DeployedFamily> all, ToLongFunction<DeployedFamily> size) {
     return all.stream().max(Comparator.comparingLong(size)).orElse(null);
   }
 

@@ -31,7 +31,7 @@ final class KeptMemory {
   /** It waits this many times as long as a weighing took, at least. */
   private static final int REST = 4;
 
-  private final Family family;
+  private final DeployedFamily family;
   private final long cap;
 
   /** When the runtime last began a routine weighing. */
@@ -55,10 +55,10 @@ final class KeptMemory {
   /** The least that a collection has left since. Written by the watchdog. */
   private volatile long heapLow;
 
-  KeptMemory(Family family, AtomicLong routineAt) {
+  KeptMemory(DeployedFamily family, AtomicLong routineAt) {
     this.routineAt = routineAt;
     this.family = family;
-    this.cap = family.quota().bytes(Limit.KEPT_MIB);
+    this.cap = family.quota.bytes(Limit.KEPT_MIB);
   }
 
   /** Has the figure brought up to date when that is cheap. */
@@ -116,7 +116,7 @@ final class KeptMemory {
   private void weigh(boolean shared) {
     pending = false;
     long start = System.nanoTime();
-    long patience = shared ? family.quota().nanos(Limit.WORKER_TIME) / 2 : Long.MAX_VALUE;
+    long patience = shared ? family.quota.nanos(Limit.WORKER_TIME) / 2 : Long.MAX_VALUE;
     long allocated = family.tenant.allocatedBytes();
     Weighing all = new Weighing(cap);
     family
@@ -133,31 +133,6 @@ final class KeptMemory {
             Runnable::run);
   }
 
-  /** Inside a callback. The work is the runtime's, so the unit's limits start afresh as it goes. */
-  static void add(UnitInstance unit, Weighing all, BooleanSupplier goOn) {
-    List<@Nullable Object> roots =
-        new ArrayList<>(
-            Arrays.asList(unit.object(), unit.compartment.statics, unit.compartment.attachment));
-    for (Receiver each : unit.subscriptions.members()) {
-      roots.add(each instanceof PullReceiver pulled ? pulled.ownHandler : each.handler());
-    }
-    unit.timers.members().forEach(timer -> roots.add(timer.task()));
-    try {
-      all.add(
-          roots,
-          () -> {
-            unit.stopMeter();
-            unit.startMeter();
-            return !unit.hasEnded() && goOn.getAsBoolean();
-          });
-    } catch (GivenUp e) {
-      throw e;
-    } catch (OutOfMemoryError e) {
-      // What has been found so far counts.
-    } catch (Throwable e) {
-      unit.threw(e, false);
-    }
-  }
 
   private void conclude(Weighing all, long allocated, long start) {
     if (all.isStopped() && all.bytes() <= cap && family.tenant.canStepAside()) {

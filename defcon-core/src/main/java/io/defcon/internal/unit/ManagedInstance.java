@@ -38,7 +38,7 @@ final class ManagedInstance extends UnitInstance {
     Duration own = blueprint.spec().idleTimeout;
     this.idleNanos =
         RuntimeClock.nanosOf(
-            own != null ? own : family.quota().limits().time(Limit.INSTANCE_IDLE_TIME));
+            own != null ? own : family.quota.limits().time(Limit.INSTANCE_IDLE_TIME));
     this.onEnd = onEnd;
     this.clock = worker.dispatcher().clock();
   }

@@ -52,7 +52,7 @@ final class ManagedReceiver extends Receiver {
 
   @Override
   protected void accept(Round round) {
-    if (owner instanceof PullInstance puller && puller.draining) {
+    if (owner.isDraining()) {
       return;
     }
     Parts state = round.state();

@@ -69,8 +69,7 @@ final class PullInstance extends UnitInstance {
   /** Whether it failed for being behind. A successor would be as far behind. */
   volatile boolean cutOff;
 
-  /** Whether new events are kept for its successor. Used on the worker. */
-  boolean draining;
+private boolean draining;
 
   private final AtomicBoolean weighing = new AtomicBoolean();
   private volatile long kept;
@@ -82,9 +81,9 @@ final class PullInstance extends UnitInstance {
   PullInstance(Family family, Role role, Blueprint blueprint, Labels labels, Entropy entropy) {
     super(family, role, blueprint, Principal.Kind.UNIT, labels, entropy);
     handOff = new PullHandOff(worker);
-    int capacity = family.quota().count(Limit.MAILBOX);
+    int capacity = family.quota.count(Limit.MAILBOX);
     throttle =
-        new Throttle(tenant, capacity, why -> tenant.post(() -> failAsBehind(Limit.LAG_TIME, why)));
+        tenant.newThrottle(capacity, why -> tenant.post(() -> failAsBehind(Limit.LAG_TIME, why)));
     mailbox =
         new Mailbox<>(capacity, throttle.backlog, worker.dispatcher().activity(), handOff::wake);
   }
@@ -106,9 +105,9 @@ final class PullInstance extends UnitInstance {
           () -> {
             weighing.set(false);
             Weighing own = new Weighing(quota.bytes(Limit.KEPT_MIB));
-            nested(() -> KeptMemory.add(this, own, () -> true));
+            nested(() -> UnitInspector.addKept(this, own, () -> true));
             kept = own.bytes();
-            family.memory.check();
+            family.checkMemory();
             return null;
           });
     }
@@ -118,6 +117,16 @@ final class PullInstance extends UnitInstance {
   long keptApart() {
     return kept;
   }
+
+@Override
+protected @Nullable EventHandler handlerOf(Receiver subscription) {
+  return subscription instanceof PullReceiver pulled ? pulled.ownHandler : null;
+}
+
+@Override
+protected boolean isDraining() {
+  return draining;
+}
 
   @Override
   UnitContext newContext() {
@@ -255,13 +264,13 @@ final class PullInstance extends UnitInstance {
 
   @Override
   void snapshot(Consumer<Optional<SavedState>> answer) {
-    if (thread == null || hasEnded() || family.succession.stateful() == null) {
+    if (thread == null || hasEnded() || family.lifecycle().stateful() == null) {
       answer.accept(Optional.empty());
       return;
     }
     mailbox.post(
         () -> {
-          nested(() -> answer.accept(save()));
+          nested(() -> answer.accept(UnitInspector.save(this)));
           return null;
         });
   }
@@ -355,7 +364,7 @@ final class PullInstance extends UnitInstance {
     try {
       keepUnread();
       if (!isRoot() && failure() != null) {
-        family.reports.lost(this, takeUnread().size(), Succession.FAILED);
+        family.reports.lostByFailure(this, takeUnread().size());
       }
       super.retire();
     } finally {

@@ -43,7 +43,7 @@ final class PullReceiver extends Receiver {
 
   @Override
   protected void accept(Round round) {
-    if (unit.draining) {
+    if (unit.isDraining()) {
       return;
     }
     Parts state = round.state();
@@ -56,7 +56,7 @@ final class PullReceiver extends Receiver {
     } else if (outcome == Mailbox.Outcome.DROPPED) {
       unit.limitReached(Limit.MAILBOX, "An event was dropped, as the subscription asked.");
     } else if (outcome == Mailbox.Outcome.FULL) {
-      unit.family.reports.lost(unit, 1, Succession.FAILED);
+      unit.family.reports.lostByFailure(unit, 1);
       unit.failAsBehind(Limit.MAILBOX, "The unit's mailbox is full.");
     }
   }

@@ -13,7 +13,7 @@ final class Registry {
    * In the order deployed, which is the order of stopping. A revived family takes its old place:
    * whether it had left can depend on a secret descendant.
    */
-  private final Set<Family> live = new TreeSet<>(Comparator.comparingLong(family -> family.number));
+  private final Set<DeployedFamily> live = new TreeSet<>(Comparator.comparingLong(family -> family.number));
 
   private final SiteWorkers workers;
   private long deployed;
@@ -28,7 +28,7 @@ final class Registry {
   }
 
   /** Takes a new family, or one that has been revived. */
-  synchronized void join(Family family) {
+  synchronized void join(DeployedFamily family) {
     if (live.add(family)) {
       past = past.plus(-1, family.counted);
       family.placement.enter(family);
@@ -37,7 +37,7 @@ final class Registry {
   }
 
   /** Says whether it has left: a successor may have come since it was found to be gone. */
-  synchronized boolean leaveIfGone(Family family) {
+  synchronized boolean leaveIfGone(DeployedFamily family) {
     boolean leaves = family.isGone() && live.remove(family);
     if (leaves) {
       family.counted = family.totals();
@@ -49,11 +49,11 @@ final class Registry {
     return leaves;
   }
 
-  synchronized List<Family> members() {
+  synchronized List<DeployedFamily> members() {
     return List.copyOf(live);
   }
 
   synchronized Totals totals() {
-    return live.stream().map(Family::totals).reduce(past, (sum, more) -> sum.plus(1, more));
+    return live.stream().map(DeployedFamily::totals).reduce(past, (sum, more) -> sum.plus(1, more));
   }
 }

@@ -11,7 +11,7 @@ final class Restarts {
   private static final long SITE_POLL_NANOS = 10_000_000;
   private static final long NEVER = Long.MIN_VALUE;
 
-  private final Family family;
+  private final DeployedFamily family;
   private final Deadline deadline;
   private final Consumer<Blueprint> start;
   private long startedAt;
@@ -26,7 +26,7 @@ final class Restarts {
   /** Whether the last version was started without its wait. */
   private boolean hurried;
 
-  Restarts(Family family, Consumer<Blueprint> start) {
+  Restarts(DeployedFamily family, Consumer<Blueprint> start) {
     this.family = family;
     this.deadline = new Deadline(family.tenant);
     this.start = start;
@@ -66,7 +66,7 @@ final class Restarts {
     hurried = false;
     return !inVain
         && (fruitlessSince == NEVER
-            || now - fruitlessSince - family.quota().nanos(Limit.LAG_TIME) <= longest);
+            || now - fruitlessSince - family.quota.nanos(Limit.LAG_TIME) <= longest);
   }
 
   /** Restarts it now, if it is waiting. */

@@ -31,10 +31,9 @@ import org.jspecify.annotations.Nullable;
  * successor has the labels that its predecessor ended with, so what is handed over stays within one
  * label. Used on the worker unless a method says otherwise.
  */
-final class Succession implements Holding.Owner {
-  static final String FAILED = "It failed while they waited for it.";
+final class Succession implements RootLifecycle, Holding.Owner {
 
-  private final Family family;
+  private final DeployedFamily family;
 
   /** The first spec, without its class and config, which an ended unit must not keep alive. */
   private final SpecData<Label, Tag, Privilege, Limits> deployed;
@@ -70,7 +69,7 @@ final class Succession implements Holding.Owner {
   private volatile @Nullable Fallback fallback;
 
   /** Any thread. */
-  Succession(Family family, Blueprint first) {
+  Succession(DeployedFamily family, Blueprint first) {
     this.family = family;
     this.deadline = new Deadline(family.tenant);
     this.restarts = new Restarts(family, this::succeed);
@@ -83,28 +82,28 @@ final class Succession implements Holding.Owner {
     version = Version.NONE.then(first, family.placement);
   }
 
-  /** Any thread. Whether every exception fails the deployed unit. */
-  boolean isStrict() {
+@Override
+public boolean isStrict() {
     return version.policy().strict() && !leaving;
   }
 
-  /** Any thread. Whether a failure leads to a restart. */
-  boolean restarts() {
+@Override
+public boolean restarts() {
     return version.policy().backoff() != null;
   }
 
-  /** The unit's thread. */
-  void handOver(Object value) {
+@Override
+public void handOver(Object value) {
     handed = value;
   }
 
-  /** Any thread. The running version, if it is stateful. */
-  @Nullable Blueprint stateful() {
+@Override
+public @Nullable Blueprint stateful() {
     return version.stateful();
   }
 
-  /** The unit's thread. Whether a successor waits for the state of the unit that is stopping. */
-  boolean wantsState() {
+@Override
+public boolean wantsState() {
     return wantsState;
   }
 
@@ -144,8 +143,8 @@ final class Succession implements Holding.Owner {
     return held == null ? null : held.backlog();
   }
 
-  /** The unit's thread. */
-  void dropped(Tag tag, Privilege privilege) {
+@Override
+public void dropped(Tag tag, Privilege privilege) {
     Fallback back = fallback;
     if (back != null) {
       back.dropped(tag, privilege);
@@ -220,7 +219,7 @@ final class Succession implements Holding.Owner {
   void keepEventsFor(UnitInstance old) {
     List<Parts> unread = old.takeUnread();
     if (old instanceof PullInstance puller && puller.cutOff) {
-      family.reports.lost(old, unread.size(), FAILED);
+      family.reports.lostByFailure(old, unread.size());
       unread = List.of();
     }
     if (old == family.root() && !family.isEnding() && (next == null || holding != null)) {
@@ -242,7 +241,7 @@ final class Succession implements Holding.Owner {
   void endedAlone(UnitInstance old) {
     int unread = old.takeUnread().size();
     if (old.failure() != null) {
-      family.reports.lost(old, unread, FAILED);
+      family.reports.lostByFailure(old, unread);
     }
     if (old == family.root() && fallback == null && next == null) {
       version = version.ended();
@@ -258,8 +257,8 @@ final class Succession implements Holding.Owner {
     }
   }
 
-  /** The successor has made its first subscriptions. */
-  void release(UnitInstance unit) {
+@Override
+public void release(UnitInstance unit) {
     Holding held = holding;
     if (held != null && unit == family.root() && !unit.hasEnded() && next == null) {
       deadline.clear();
@@ -344,7 +343,7 @@ final class Succession implements Holding.Owner {
 
   private UnitInstance newRoot(Blueprint blueprint, Labels labels) {
     UnitInstance old = family.root();
-    UnitInstance unit = blueprint.newInstance(family, old.role(), labels, old.entropy);
+    UnitInstance unit = family.newInstance(old.role(), blueprint, labels, old.entropy);
     unit.inherit(old);
     return unit;
   }
@@ -453,6 +452,6 @@ final class Succession implements Holding.Owner {
   }
 
   private long drainNanos() {
-    return RuntimeClock.nanosOf(family.quota().limits().time(Limit.DRAIN_TIME));
+    return RuntimeClock.nanosOf(family.quota.limits().time(Limit.DRAIN_TIME));
   }
 }

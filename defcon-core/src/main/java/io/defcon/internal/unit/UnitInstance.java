@@ -181,35 +181,21 @@ class UnitInstance extends CallbackRunner {
   }
 
   private Optional<SavedState> saveAsCallback() {
-    if (hasEnded() || unit == null || family.succession.stateful() == null) {
+    if (hasEnded() || unit == null || family.lifecycle().stateful() == null) {
       return Optional.empty();
     }
     enter();
-    Optional<SavedState> saved = save();
+    Optional<SavedState> saved = UnitInspector.save(this);
     leave();
     return saved;
   }
 
-  /** Inside a callback, since freezing can run the unit's code. */
-  final Optional<SavedState> save() {
-    try {
-      Object state = Internals.freeze(((StatefulUnit) unit()).snapshot());
-      if (!isSilenced()) {
-        SavedState saved = new SavedState(labels(), tenant, state, now());
-        family.succession.handOver(saved);
-        return Optional.of(saved);
-      }
-    } catch (Throwable e) {
-      threw(e, false);
-    }
-    return Optional.empty();
-  }
 
   /** Adds what it keeps, as one callback. On the worker. */
   void weigh(Weighing all, BooleanSupplier goOn) {
     if (sandboxed && started && !hasEnded() && !all.isStopped()) {
       enter();
-      KeptMemory.add(this, all, goOn);
+      UnitInspector.addKept(this, all, goOn);
       leave();
       stopIfAsked();
     }
@@ -219,6 +205,16 @@ class UnitInstance extends CallbackRunner {
   long keptApart() {
     return 0;
   }
+
+/** The unit's own code that one of its subscriptions keeps alive. */
+protected @Nullable EventHandler handlerOf(Receiver subscription) {
+  return subscription.handler();
+}
+
+/** The worker. Whether new events are kept for its successor, while it takes those that it has. */
+protected boolean isDraining() {
+  return false;
+}
 
   /** Its object, unless it has ended or has yet to start. */
   final @Nullable Unit object() {
@@ -323,7 +319,7 @@ class UnitInstance extends CallbackRunner {
   /** Runs {@code onStop}, after the snapshot that a successor wants. It could still go on. */
   final void takeLeave() {
     Unit stopping = unit;
-    if (isRoot() && family.succession.wantsState()) {
+    if (isRoot() && family.lifecycle().wantsState()) {
       saveAsCallback();
     }
     if (stopping != null && !hasEnded()) {
@@ -343,7 +339,7 @@ class UnitInstance extends CallbackRunner {
   @Override
   final void fail(Throwable cause) {
     if (endWith(cause)) {
-      family.reports.failed(this, cause, isRoot() && !family.succession.restarts());
+      family.reports.failed(this, cause, isRoot() && !family.lifecycle().restarts());
       retire();
     }
   }
@@ -385,7 +381,7 @@ class UnitInstance extends CallbackRunner {
   final void stopCatchingUp() {
     if (holding != null) {
       holding = null;
-      tenant.post(() -> family.succession.release(this));
+      tenant.post(() -> family.lifecycle().release(this));
     }
   }
 
@@ -411,7 +407,7 @@ class UnitInstance extends CallbackRunner {
   @Override
   final void noteException(Throwable cause, boolean fatal) {
     exceptions++;
-    if (fatal || (isRoot() && !isStopRequested() && family.succession.isStrict())) {
+    if (fatal || (isRoot() && !isStopRequested() && family.lifecycle().isStrict())) {
       fail(cause);
     } else {
       family.reports.exception(this, cause);
@@ -445,7 +441,7 @@ class UnitInstance extends CallbackRunner {
   /** Any thread. */
   final UnitInfo info() {
     Labels labels = labels();
-    return new Identity(family.name(), role().name(), labels.in(), labels.out());
+    return new Identity(family.name, role().name(), labels.in(), labels.out());
   }
 
   /** Takes a tag that it has just made. */
