@@ -27,7 +27,7 @@ check() {
     maven -N dependency:copy -Dartifact="$artifact" -DoutputDirectory="$out/jazzer" >"$out/build.log" ||
       fail "Jazzer could not be fetched; see $out/build.log"
   done
-  fuzz defcon-core io.defcon.internal.selector.SelectorFuzzer 4096 $seconds
+  fuzz defcon-core io.defcon.internal.filter.SelectorFuzzer 4096 $seconds
   fuzz defcon-isolation io.defcon.isolation.fuzz.VerdictFuzzer 4096 $seconds
   fuzz defcon-analysis io.defcon.analysis.RuleFuzzer 4096 $seconds
   fuzz trading-demo io.defcon.demo.files.TickFuzzer 4096 $seconds

@@ -10,12 +10,12 @@ module io.defcon {
   exports io.defcon.host;
   exports io.defcon.internal.sandbox to
       io.defcon.isolation;
-  exports io.defcon.internal.border to
+  exports io.defcon.internal.transfer to
       io.defcon.remote,
       io.defcon.gateway;
-  exports io.defcon.internal.guest to
+  exports io.defcon.internal.childjvm.inside to
       io.defcon.remote;
-  exports io.defcon.internal.site to
+  exports io.defcon.internal.childjvm to
       io.defcon.remote;
 
   uses io.defcon.host.Defcon.Builder;

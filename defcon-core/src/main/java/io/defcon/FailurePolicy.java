@@ -1,6 +1,6 @@
 package io.defcon;
 
-import io.defcon.internal.spec.PolicyData;
+import io.defcon.internal.apidata.PolicyData;
 import java.time.Duration;
 
 /**

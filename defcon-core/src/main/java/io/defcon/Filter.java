@@ -1,12 +1,12 @@
 package io.defcon;
 
-import io.defcon.internal.selector.Complexity;
-import io.defcon.internal.selector.Condition;
-import io.defcon.internal.selector.In;
-import io.defcon.internal.selector.Junction;
-import io.defcon.internal.selector.PartPath;
-import io.defcon.internal.selector.Relation;
-import io.defcon.internal.selector.SelectorParser;
+import io.defcon.internal.filter.Complexity;
+import io.defcon.internal.filter.Condition;
+import io.defcon.internal.filter.InCondition;
+import io.defcon.internal.filter.Junction;
+import io.defcon.internal.filter.PartPath;
+import io.defcon.internal.filter.Relation;
+import io.defcon.internal.filter.SelectorParser;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -66,7 +66,7 @@ public final class Filter {
       Complexity.checkTerms(frozen.size());
       frozen.add(operand(value));
     }
-    return new Filter(new In(PartPath.of(path), frozen));
+    return new Filter(new InCondition(PartPath.of(path), frozen));
   }
 
   /** The number at the path is greater than this one. */
@@ -125,6 +125,6 @@ public final class Filter {
         value instanceof Collection<?> items
             ? items.size()
             : value instanceof Map<?, ?> map ? map.size() : 0);
-    return Complexity.checkedOperand(Values.freeze(value));
+    return Complexity.checkedOperand(ValueFreezer.freeze(value));
   }
 }

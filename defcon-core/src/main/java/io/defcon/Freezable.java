@@ -36,24 +36,24 @@ public abstract sealed class Freezable
   }
 
   /**
-   * Takes in a result of {@link Values#copy}, or throws having changed nothing.
+   * Takes in a result of {@link ValueFreezer#copy}, or throws having changed nothing.
    *
    * @param hashed whether the value will be found by its hash, and so must not change again
    */
   final void adopt(Object value, boolean hashed) {
     checkMutable();
-    if (Values.isScalar(value)) {
+    if (ValueFreezer.isScalar(value)) {
       nesting.grow(ValueSize.PLACE + ValueSize.ofScalar(value));
       return;
     }
-    Values.Shape shape = Values.inspect(value);
+    ValueFreezer.Shape shape = ValueFreezer.inspect(value);
     IdentityHashMap<Nesting, Integer> above = new IdentityHashMap<>();
     int levels = nesting.levelsFromTop(above);
     if (shape.unfrozen().stream().anyMatch(inner -> above.containsKey(inner.nesting))) {
       throw new IllegalArgumentException(
           "A value cannot contain itself (a cycle). Add a copy instead.");
     }
-    Values.checkDepth(levels + shape.height());
+    ValueFreezer.checkDepth(levels + shape.height());
     if (!hashed && value instanceof Freezable child && !child.isFrozen()) {
       child.nesting.link(nesting);
     } else {
@@ -65,14 +65,14 @@ public abstract sealed class Freezable
 
   /** Undoes one {@link #adopt}. */
   final void disown(Object value) {
-    if (Values.isScalar(value)) {
+    if (ValueFreezer.isScalar(value)) {
       nesting.grow(-ValueSize.PLACE - ValueSize.ofScalar(value));
       return;
     }
     if (value instanceof Freezable child && !child.isFrozen()) {
       child.nesting.unlink(nesting);
     }
-    Values.Shape shape = Values.inspect(value);
+    ValueFreezer.Shape shape = ValueFreezer.inspect(value);
     nesting.recount(shape.height(), 0);
     nesting.grow(-ValueSize.PLACE - shape.size());
   }

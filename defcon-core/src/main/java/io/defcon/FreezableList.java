@@ -77,7 +77,7 @@ public final class FreezableList<E> extends Freezable implements List<E>, Random
 
     @SuppressWarnings("unchecked") // A copied List, Set or Map is still one.
     private E admit(E element, int index, int growth) {
-      Object value = Values.copy(element);
+      Object value = ValueFreezer.copy(element);
       checkMutable();
       Objects.checkIndex(index, store.size() + growth);
       adopt(value, false);

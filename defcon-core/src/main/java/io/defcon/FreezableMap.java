@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("exports") // Embedders need not have JSpecify.
 public final class FreezableMap<K, V> extends Freezable implements Map<K, V> {
-  private final Table<K, V> table = new Table<>(this);
+  private final GuardedTable<K, V> table = new GuardedTable<>(this);
 
   /** An empty map. */
   public FreezableMap() {

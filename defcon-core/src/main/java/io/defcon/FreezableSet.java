@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("exports") // Embedders need not have JSpecify.
 public final class FreezableSet<E> extends Freezable implements Set<E> {
-  private final Table<E, E> table = new Table<>(this);
+  private final GuardedTable<E, E> table = new GuardedTable<>(this);
   private final Set<E> elements = table.keySet();
 
   /** An empty set. */

@@ -2,7 +2,7 @@ package io.defcon;
 
 import static java.util.Objects.requireNonNull;
 
-import io.defcon.internal.spec.OptionData;
+import io.defcon.internal.apidata.OptionData;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;

@@ -24,7 +24,7 @@ public final class Tag {
   final Object state;
 
   /** The runtime's lists of those who can read it. */
-  volatile @Nullable Object audiences;
+  volatile @Nullable Object readerLists;
 
   Tag(long shown, long hidden, int runtime, Object state) {
     this.shown = shown;

@@ -2,9 +2,9 @@ package io.defcon;
 
 import static java.util.Objects.requireNonNull;
 
-import io.defcon.internal.spec.GrowingList;
-import io.defcon.internal.spec.GrowingMap;
-import io.defcon.internal.spec.SpecData;
+import io.defcon.internal.apidata.GrowingList;
+import io.defcon.internal.apidata.GrowingMap;
+import io.defcon.internal.apidata.SpecData;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -61,7 +61,7 @@ public final class UnitSpec {
   /** A value for {@link UnitContext#config}. It is frozen or copied now, as in an event. */
   public UnitSpec config(String key, Object value) {
     Map<String, Object> config =
-        GrowingMap.of(data.config, requireNonNull(key, "key"), Values.freeze(value));
+        GrowingMap.of(data.config, requireNonNull(key, "key"), ValueFreezer.freeze(value));
     return change(copy -> copy.config = config);
   }
 

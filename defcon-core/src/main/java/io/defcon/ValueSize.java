@@ -24,10 +24,12 @@ final class ValueSize {
 
   /** Of any value. For a {@link Freezable} it is known already. */
   static long of(Object value) {
-    if (Values.isScalar(value)) {
+    if (ValueFreezer.isScalar(value)) {
       return ofScalar(value);
     }
-    return value instanceof Freezable whole ? whole.nesting.size() : Values.inspect(value).size();
+    return value instanceof Freezable whole
+        ? whole.nesting.size()
+        : ValueFreezer.inspect(value).size();
   }
 
   static long ofScalar(Object value) {

@@ -12,7 +12,7 @@ import io.defcon.Limits;
 import io.defcon.host.Defcon;
 import io.defcon.host.Port;
 import io.defcon.host.UnitHandle;
-import io.defcon.internal.border.Border;
+import io.defcon.internal.transfer.EventTransfer;
 import io.defcon.testing.RuntimeTest;
 import io.defcon.testing.Scripts;
 import java.io.IOException;
@@ -91,10 +91,10 @@ class DrainTest extends RuntimeTest {
   @ValueSource(booleans = {false, true})
   void aFileWaitsForASlowReceiverLongBeforeItsBacklogIsFull(boolean pulls) {
     stage(0, pulls, 0);
-    BooleanSupplier mustWait = Border.of(defcon).keepBacklogsShort();
+    BooleanSupplier mustWait = EventTransfer.of(defcon).keepBacklogsShort();
     Port file = defcon.openPort("file", Label.PUBLIC);
     if (pulls) {
-      Border.makePatient(file); // Without that, only its own worker can make an input wait.
+      EventTransfer.makePatient(file); // Without that, only its own worker can make an input wait.
     }
     int sent = 0;
     for (;

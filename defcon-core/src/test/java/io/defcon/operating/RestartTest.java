@@ -16,7 +16,7 @@ import io.defcon.Limits;
 import io.defcon.UnitSpec;
 import io.defcon.host.Port;
 import io.defcon.host.UnitHandle;
-import io.defcon.internal.border.Border;
+import io.defcon.internal.transfer.EventTransfer;
 import io.defcon.testing.OnEachRuntime;
 import java.io.IOException;
 import java.time.Duration;
@@ -185,7 +185,7 @@ class RestartTest extends OnEachRuntime {
     deploy(throwingOn(n -> n % 10 == 3, false).onFailure(TOMORROW));
     publish("n", 0, 100);
     awaitFailures(1);
-    Border border = Border.of(defcon);
+    EventTransfer border = EventTransfer.of(defcon);
     assertThat(border.hurrying(border::drain)).isTrue();
     assertThat(seen).isEqualTo(range(100, n -> n % 10 == 3));
     assertThat(take(heard.failures)).hasSize(10);

@@ -16,7 +16,7 @@ import io.defcon.SubscriptionOptions;
 import io.defcon.UnitContext;
 import io.defcon.host.Port;
 import io.defcon.host.UnitHandle;
-import io.defcon.internal.border.Border;
+import io.defcon.internal.transfer.EventTransfer;
 import io.defcon.testing.RuntimeTest;
 import io.defcon.testing.Scripts;
 import java.time.Duration;
@@ -176,7 +176,7 @@ class BackPressureTest extends RuntimeTest {
       subscribeStalled(kind.equals("tap") ? "tap" : "port", type("tick"));
     }
     if (kind.equals("file")) {
-      Border.makePatient(feed);
+      EventTransfer.makePatient(feed);
     }
 
     AtomicInteger sent = new AtomicInteger();

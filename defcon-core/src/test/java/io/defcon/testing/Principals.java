@@ -8,8 +8,8 @@ import io.defcon.internal.flow.Author;
 import io.defcon.internal.flow.Labels;
 import io.defcon.internal.flow.Principal;
 import io.defcon.internal.flow.Quota;
-import io.defcon.internal.flow.Received;
-import io.defcon.internal.index.Reader;
+import io.defcon.internal.flow.ReceivedEvent;
+import io.defcon.internal.index.IndexedReader;
 
 /** Units without a runtime, for the races and the index. */
 public final class Principals {
@@ -17,14 +17,15 @@ public final class Principals {
 
   private Principals() {}
 
-  public static Reader unlabelled() {
+  public static IndexedReader unlabelled() {
     return reading(Label.PUBLIC);
   }
 
-  public static Reader reading(Label in) {
-    return new Reader(Principal.Kind.UNIT, new Labels(in, Label.PUBLIC), QUOTA, new Author() {}) {
+  public static IndexedReader reading(Label in) {
+    return new IndexedReader(
+        Principal.Kind.UNIT, new Labels(in, Label.PUBLIC), QUOTA, new Author() {}) {
       @Override
-      public void deliver(EventHandler handler, Received event) {
+      public void deliver(EventHandler handler, ReceivedEvent event) {
         throw new UnsupportedOperationException();
       }
 

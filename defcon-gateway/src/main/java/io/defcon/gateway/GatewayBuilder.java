@@ -6,7 +6,7 @@ import io.defcon.Tag;
 import io.defcon.gateway.tls.Certified;
 import io.defcon.host.Defcon;
 import io.defcon.host.Simulation;
-import io.defcon.internal.border.Border;
+import io.defcon.internal.transfer.EventTransfer;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -206,7 +206,7 @@ public final class GatewayBuilder {
     Caps caps = new Caps(limits);
     Meters meters = new Meters(defcon);
     PolicyStore store = new PolicyStore(state);
-    Border border = Border.of(defcon);
+    EventTransfer border = EventTransfer.of(defcon);
     int subscribers = (int) clients.values().stream().filter(one -> rights(one).subscribes).count();
     Outboxes outboxes = new Outboxes(border, caps, subscribers, meters, listener);
     Renderer renderer = new Renderer(caps, listener);

@@ -2,7 +2,7 @@ package io.defcon.gateway;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import io.defcon.internal.border.ByteBacklog;
+import io.defcon.internal.transfer.ByteBacklog;
 import java.nio.ByteBuffer;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

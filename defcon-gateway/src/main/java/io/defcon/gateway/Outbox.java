@@ -2,7 +2,7 @@ package io.defcon.gateway;
 
 import static java.util.Objects.requireNonNull;
 
-import io.defcon.internal.border.ByteBacklog;
+import io.defcon.internal.transfer.ByteBacklog;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;

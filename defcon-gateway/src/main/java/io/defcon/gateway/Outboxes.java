@@ -1,7 +1,7 @@
 package io.defcon.gateway;
 
-import io.defcon.internal.border.Border;
-import io.defcon.internal.border.ByteBacklog;
+import io.defcon.internal.transfer.ByteBacklog;
+import io.defcon.internal.transfer.EventTransfer;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
@@ -45,7 +45,7 @@ final class Outboxes {
 
   final ByteBacklog kept;
   final Meters meters;
-  private final Border border;
+  private final EventTransfer border;
   private final Consumer<String> notices;
   private final Map<String, OfClient> byClient = new ConcurrentHashMap<>();
 
@@ -58,7 +58,7 @@ final class Outboxes {
   private volatile boolean ending;
 
   /** Takes how many clients may subscribe. */
-  Outboxes(Border border, Caps caps, int clients, Meters meters, Consumer<String> notices) {
+  Outboxes(EventTransfer border, Caps caps, int clients, Meters meters, Consumer<String> notices) {
     long total = caps.of(GatewayLimit.TOTAL_BACKLOG_BYTES);
     this.maxBytesEach = caps.of(GatewayLimit.BACKLOG_BYTES);
     // What is sent again must leave a stream room. The rounding hides how many clients there are.

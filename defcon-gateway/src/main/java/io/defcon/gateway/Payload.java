@@ -1,6 +1,6 @@
 package io.defcon.gateway;
 
-import io.defcon.internal.border.ByteBacklog;
+import io.defcon.internal.transfer.ByteBacklog;
 import java.util.IdentityHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

@@ -3,7 +3,7 @@ package io.defcon.gateway;
 import static java.util.Objects.requireNonNull;
 
 import io.defcon.Filter;
-import io.defcon.internal.border.Border;
+import io.defcon.internal.transfer.EventTransfer;
 import java.util.List;
 import java.util.Set;
 
@@ -33,7 +33,7 @@ public final class Policy {
   private Policy(String audience, Filter filter, List<String> fields) {
     this.audience = requireNonNull(audience);
     this.filter = requireNonNull(filter);
-    this.keys = Border.pathsOf(filter);
+    this.keys = EventTransfer.pathsOf(filter);
     this.fields = fields;
   }
 

@@ -1,7 +1,7 @@
 package io.defcon.gateway;
 
 import io.defcon.host.Defcon;
-import io.defcon.internal.border.Border;
+import io.defcon.internal.transfer.EventTransfer;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
@@ -13,7 +13,7 @@ import java.util.function.Consumer;
  */
 record Services(
     Defcon defcon,
-    Border border,
+    EventTransfer border,
     Caps caps,
     PolicyStore store,
     Meters meters,

@@ -7,7 +7,7 @@ import io.defcon.Label;
 import io.defcon.SubscriptionOptions;
 import io.defcon.Tag;
 import io.defcon.host.Port;
-import io.defcon.internal.border.Border;
+import io.defcon.internal.transfer.EventTransfer;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -135,7 +135,7 @@ final class Subscriber {
     }
     try {
       Port port = openPort();
-      Border.whenCutOff(port, this::cutOff);
+      EventTransfer.whenCutOff(port, this::cutOff);
       return new Interest(wish, isListed, port, log, services);
     } catch (IllegalStateException e) {
       throw shuttingDown();

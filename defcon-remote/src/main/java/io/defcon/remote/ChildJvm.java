@@ -3,7 +3,7 @@ package io.defcon.remote;
 import static java.util.Objects.requireNonNull;
 
 import io.defcon.UnitSpec;
-import io.defcon.internal.site.Access;
+import io.defcon.internal.childjvm.TransferAccess;
 import io.defcon.remote.internal.parent.ChildSite;
 import io.defcon.remote.internal.parent.Settings;
 import java.time.Duration;
@@ -43,7 +43,7 @@ public final class ChildJvm {
    * process has the jar, and throws {@link IllegalStateException} if it cannot be started.
    */
   public UnitSpec place(UnitSpec spec) {
-    return Access.placed(spec, site);
+    return TransferAccess.placed(spec, site);
   }
 
   /** The process, while there is one. */
@@ -53,7 +53,7 @@ public final class ChildJvm {
 
   @Override
   public String toString() {
-    return "ChildJvm[" + Access.oneLine(name()) + "]";
+    return "ChildJvm[" + TransferAccess.oneLine(name()) + "]";
   }
 
   /** The settings of a child JVM. */

@@ -8,7 +8,7 @@ import io.defcon.cli.text.Mistake;
 import io.defcon.cli.text.Place;
 import io.defcon.cli.text.Words;
 import io.defcon.host.Port;
-import io.defcon.internal.border.Border;
+import io.defcon.internal.transfer.EventTransfer;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -143,7 +143,7 @@ final class Input {
     while (mustWait.getAsBoolean() || !port.tryPublish(event)) {
       if (ending.isStopped()) {
         if (live) {
-          Border.force(port, event);
+          EventTransfer.force(port, event);
         }
         return live;
       }

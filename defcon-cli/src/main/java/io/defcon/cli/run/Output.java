@@ -8,8 +8,8 @@ import io.defcon.cli.text.Place;
 import io.defcon.cli.text.Words;
 import io.defcon.host.Defcon;
 import io.defcon.host.Port;
-import io.defcon.internal.border.Border;
-import io.defcon.internal.border.Outlet;
+import io.defcon.internal.transfer.BlockingBacklog;
+import io.defcon.internal.transfer.EventTransfer;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -79,7 +79,7 @@ final class Output {
 
   // Set before any unit starts.
   private boolean isTrail;
-  private @Nullable Outlet outlet;
+  private @Nullable BlockingBacklog outlet;
 
   /** Adds to the file, or without one writes to {@code stdout}. */
   Output(
@@ -124,7 +124,7 @@ final class Output {
   /** Readies it for a port's events. When that many wait, whatever feeds the port waits. */
   void connect(Defcon defcon, Port port, int events) {
     if (outlet == null) {
-      outlet = Border.of(defcon).outlet(events, isTrail ? null : this::cutOff);
+      outlet = EventTransfer.of(defcon).outlet(events, isTrail ? null : this::cutOff);
     }
     outlet.chargeTo(port);
   }

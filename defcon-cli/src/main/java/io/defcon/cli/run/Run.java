@@ -21,7 +21,7 @@ import io.defcon.host.Defcon;
 import io.defcon.host.Explanation;
 import io.defcon.host.Port;
 import io.defcon.host.UnitHandle;
-import io.defcon.internal.border.Border;
+import io.defcon.internal.transfer.EventTransfer;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Path;
@@ -134,7 +134,7 @@ public final class Run {
     try (Defcon defcon = build();
         Snapshots snapshots = new Snapshots()) {
       rescue.standBy(defcon, ending::stop);
-      workersBehind = Border.of(defcon).keepBacklogsShort();
+      workersBehind = EventTransfer.of(defcon).keepBacklogsShort();
       Tags tags = stage.furnish(defcon, identities);
       EventWriter writer = new EventWriter(tags.byName);
       deployment.ports().forEach(port -> open(defcon, port, tags.label(port.label()), writer));
@@ -294,14 +294,14 @@ public final class Run {
    */
   private void feed(
       Defcon defcon, @Nullable Membership membership, EventReader events, boolean keepRunning) {
-    Border border = Border.of(defcon);
+    EventTransfer border = EventTransfer.of(defcon);
     daemon(
             () -> {
               List<CompletableFuture<Void>> open = new ArrayList<>();
               for (Input input : inputs) {
                 Port port = requireNonNull(ports.get(input.name));
                 if (!input.isLive() || hasOneWay()) {
-                  Border.makePatient(port);
+                  EventTransfer.makePatient(port);
                 }
                 Runnable reading = () -> input.feed(port, events, this::isBehind, keepRunning);
                 if (input.isPlainFile()) {

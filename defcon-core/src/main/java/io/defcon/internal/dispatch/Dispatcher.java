@@ -6,19 +6,25 @@ import io.defcon.Label;
 import io.defcon.Limit;
 import io.defcon.Subscription;
 import io.defcon.host.UnitInfo;
+import io.defcon.internal.backpressure.BackPressure;
+import io.defcon.internal.filter.Condition;
 import io.defcon.internal.flow.Draft;
 import io.defcon.internal.flow.LabelledPart;
 import io.defcon.internal.flow.Quota;
+import io.defcon.internal.message.Envelope;
+import io.defcon.internal.message.SenderRole;
+import io.defcon.internal.message.TenantAccount;
+import io.defcon.internal.message.WorkerMessage;
 import io.defcon.internal.queue.Activity;
 import io.defcon.internal.queue.Backlog;
-import io.defcon.internal.queue.Roster;
-import io.defcon.internal.report.Identity;
+import io.defcon.internal.queue.MemberList;
 import io.defcon.internal.report.ListenerNotifier;
-import io.defcon.internal.report.Reports;
+import io.defcon.internal.report.ReportLimiter;
+import io.defcon.internal.report.UnitIdentity;
 import io.defcon.internal.sandbox.GivenUp;
 import io.defcon.internal.sandbox.UnitThread;
-import io.defcon.internal.selector.Condition;
-import io.defcon.internal.watch.Watchdog;
+import io.defcon.internal.timer.RuntimeClock;
+import io.defcon.internal.watchdog.Watchdog;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -58,30 +64,30 @@ public final class Dispatcher {
   public final BackPressure backPressure;
 
   /** Whether restarts take their time. */
-  public final Hurry hurry = new Hurry(this::isClosing);
+  public final RestartUrgency urgency = new RestartUrgency(this::isClosing);
 
-  final Backlog.Total backlogs = new Backlog.Total(Runtime.getRuntime().maxMemory() / 4);
+  public final Backlog.Total backlogs = new Backlog.Total(Runtime.getRuntime().maxMemory() / 4);
   private final List<Worker> sides = new CopyOnWriteArrayList<>();
   private final RuntimeClock clock;
   private final Quota quota;
   private final ListenerNotifier notifier;
-  private final Reports ownReports;
+  private final ReportLimiter ownReports;
 
   /** The host's workers, and then one for each other JVM. Neither ever gets shorter. */
-  private volatile Intake[] intakes;
+  private volatile WorkerInput[] inputs;
 
   private volatile List<Worker> workers;
   private final int shared;
-  private final Roster<RetentionRule> retained = new Roster<>();
+  private final MemberList<RetentionRule> retained = new MemberList<>();
   private final Activity activity = new Activity();
-  private final Roster<Thread> threads = new Roster<>();
+  private final MemberList<Thread> threads = new MemberList<>();
   private final AtomicLong droppedMail = new AtomicLong();
   private final AtomicInteger placed = new AtomicInteger();
 
   private final Watchdog watchdog;
 
   /** Input from outside the workers passes here one at a time, so all see it in one order. */
-  private final Router gate;
+  private final WorkerRouter gate;
 
   private final int softBacklog;
   private volatile int taps;
@@ -92,7 +98,7 @@ public final class Dispatcher {
   /** Makes the workers. A driver runs them. */
   public Dispatcher(int count, RuntimeClock clock, Quota quota, ListenerNotifier notifier) {
     this.clock = clock;
-this.backPressure = new BackPressure(clock.isVirtual(), this::isDropping);
+    this.backPressure = new BackPressure(clock.isVirtual(), this::isDropping);
     this.quota = quota;
     this.notifier = notifier;
     this.ownReports = newReports("runtime", quota);
@@ -100,10 +106,10 @@ this.backPressure = new BackPressure(clock.isVirtual(), this::isDropping);
     this.shared = count;
     this.workers =
         IntStream.range(0, count).mapToObj(i -> new Worker(this, i, false, null)).toList();
-    this.intakes = workers.stream().map(Worker::intake).toArray(Intake[]::new);
+    this.inputs = workers.stream().map(Worker::input).toArray(WorkerInput[]::new);
     Draft.prepare();
 
-    this.gate = new Router(this, -1, event -> {});
+    this.gate = new WorkerRouter(this, -1, event -> {});
     this.softBacklog = quota.count(Limit.SOFT_BACKLOG);
   }
 
@@ -205,12 +211,12 @@ this.backPressure = new BackPressure(clock.isVirtual(), this::isDropping);
       List<RetentionRule> rules = retained.members();
       rules.forEach(rule -> rule.openOn(added));
       workers = Stream.concat(workers.stream(), Stream.of(added)).toList();
-      intakes = workers.stream().map(Worker::intake).toArray(Intake[]::new);
+      inputs = workers.stream().map(Worker::input).toArray(WorkerInput[]::new);
       workers.forEach(worker -> worker.outbox.update());
       if (rules.isEmpty()) {
         start.accept(added);
       } else {
-        intakes[0].send(
+        inputs[0].send(
             (Runnable)
                 () -> {
                   try {
@@ -234,28 +240,28 @@ this.backPressure = new BackPressure(clock.isVirtual(), this::isDropping);
     }
   }
 
-  Intake[] intakes() {
-    return intakes;
+  WorkerInput[] inputs() {
+    return inputs;
   }
 
   boolean hasOneWorker() {
-    return intakes.length == 1;
+    return inputs.length == 1;
   }
 
   /** Reports for one deployment, port or tap. */
-  public Reports newReports(String name, Quota limits) {
-    return new Reports(name, notifier, clock::nanos, limits.count(Limit.REPORTS_PER_SECOND));
+  public ReportLimiter newReports(String name, Quota limits) {
+    return new ReportLimiter(name, notifier, clock::nanos, limits.count(Limit.REPORTS_PER_SECOND));
   }
 
   /** Tells the host of a limit that is no one unit's. */
   public void reportLimit(Limit limit, String effect) {
-    UnitInfo runtime = Identity.unlabelled("runtime");
+    UnitInfo runtime = UnitIdentity.unlabelled("runtime");
     ownReports.send(runtime, limit, listener -> listener.onLimit(runtime, limit, effect));
   }
 
   /** A runtime thread, not yet started, that closing waits for. */
   public Thread newThread(String name, Runnable body) {
-    AtomicReference<Roster<Thread>.Seat> seat = new AtomicReference<>();
+    AtomicReference<MemberList<Thread>.Seat> seat = new AtomicReference<>();
     Thread thread =
         UnitThread.apartFromCaller(
             this,
@@ -302,7 +308,7 @@ this.backPressure = new BackPressure(clock.isVirtual(), this::isDropping);
   }
 
   /** An event of another node's, which is not sent yet. */
-  public Envelope newImport(LabelledPart[] parts, Role role) {
+  public Envelope newImport(LabelledPart[] parts, SenderRole role) {
     Envelope event = new Envelope(parts, role);
     event.setTime(timeForTaps());
     return event;
@@ -320,14 +326,13 @@ this.backPressure = new BackPressure(clock.isVirtual(), this::isDropping);
 
   /** Whether some worker has more input waiting than it takes in a few seconds. Ask it often. */
   public boolean isFarBehind() {
-    for (Intake intake : intakes) {
-      if (intake.isFarBehind()) {
+    for (WorkerInput input : inputs) {
+      if (input.isFarBehind()) {
         return true;
       }
     }
     return false;
   }
-
 
   /** Whether some worker's backlog has reached the soft limit. */
   public boolean isFull() {
@@ -335,8 +340,8 @@ this.backPressure = new BackPressure(clock.isVirtual(), this::isDropping);
   }
 
   private boolean isFull(int events) {
-    for (Intake intake : intakes) {
-      if (intake.holds(events)) {
+    for (WorkerInput input : inputs) {
+      if (input.holds(events)) {
         return true;
       }
     }
@@ -408,7 +413,7 @@ this.backPressure = new BackPressure(clock.isVirtual(), this::isDropping);
     tenant.failAsRunaway(reason);
   }
 
-  boolean isDropping() {
+  public boolean isDropping() {
     return dropping;
   }
 
@@ -417,7 +422,7 @@ this.backPressure = new BackPressure(clock.isVirtual(), this::isDropping);
   }
 
   /** Sends from a thread that is no worker, whatever the backlog. */
-  public void sendFromOutside(Message message) {
+  public void sendFromOutside(WorkerMessage message) {
     synchronized (gate) {
       pass(message);
     }
@@ -427,14 +432,14 @@ this.backPressure = new BackPressure(clock.isVirtual(), this::isDropping);
    * A port that is ahead of the one worker has time to spare, and spends it on the worker's search.
    */
   private void help(Envelope event) {
-    Intake[] all = intakes;
+    WorkerInput[] all = inputs;
     if (all.length == 1 && all[0].inbox.holds(FAR_AHEAD)) {
       event.lookUp(all[0].index);
     }
   }
 
-  private void pass(Message message) {
-    Intake[] all = intakes;
+  private void pass(WorkerMessage message) {
+    WorkerInput[] all = inputs;
     if (all.length > 1) {
       gate.send(message);
     } else if (clock.isVirtual() && workers.get(0).isCurrent()) {

@@ -1,7 +1,7 @@
 package io.defcon.internal.dispatch;
 
 import io.defcon.Limit;
-import io.defcon.internal.sandbox.Slot;
+import io.defcon.internal.sandbox.CallbackSlot;
 import io.defcon.internal.sandbox.Supervisor;
 import io.defcon.internal.sandbox.UsageAccount;
 import org.jspecify.annotations.Nullable;
@@ -53,13 +53,13 @@ final class FairShare implements Supervisor {
 
   @Override
   @SuppressWarnings("NonAtomicVolatileUpdate") // Only the watchdog writes.
-  public void sampled(Slot slot, @Nullable UsageAccount payer, long nanos, long ownNanos) {
-    long taken = worker.intake().inbox.taken();
+  public void sampled(CallbackSlot slot, @Nullable UsageAccount payer, long nanos, long ownNanos) {
+    long taken = worker.input().inbox.taken();
     boolean brisk = (taken - inputs) * BRISK_NANOS_PER_INPUT > nanos;
     inputs = taken;
     slowNanos = brisk ? 0 : slowNanos + nanos;
     long now = slot.state();
-    inCallbackNanos = now == state && Slot.isRunning(now) ? inCallbackNanos + nanos : 0;
+    inCallbackNanos = now == state && CallbackSlot.isRunning(now) ? inCallbackNanos + nanos : 0;
     state = now;
     if (payer instanceof Tenant tenant) {
       tenant.busyNanos += nanos;
@@ -69,7 +69,7 @@ final class FairShare implements Supervisor {
     }
   }
 
-  private void charge(Tenant tenant, Slot slot, long nanos) {
+  private void charge(Tenant tenant, CallbackSlot slot, long nanos) {
     long now = System.nanoTime();
     long allowed = tenant.quota.nanos(Limit.WORKER_TIME);
     long left = tenant.debtNanos == 0 ? 0 : tenant.debtNanos - (now - tenant.debtAt) / FREE_SHARE;

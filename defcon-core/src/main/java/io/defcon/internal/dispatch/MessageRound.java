@@ -1,8 +1,11 @@
 package io.defcon.internal.dispatch;
 
-import io.defcon.internal.flow.Parts;
-import io.defcon.internal.flow.Round;
-import io.defcon.internal.flow.Subscriber;
+import io.defcon.internal.backpressure.BackPressure;
+import io.defcon.internal.flow.DeliveryRound;
+import io.defcon.internal.flow.EventParts;
+import io.defcon.internal.flow.LabelledSubscriber;
+import io.defcon.internal.message.CauseChain;
+import io.defcon.internal.message.Envelope;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,8 +15,8 @@ import org.jspecify.annotations.Nullable;
  * memory fence. These fields are written for every event, so a worker replaces the object too often
  * for it to grow old.
  */
-final class MessageRound extends Round {
-  private @Nullable Cause cause;
+final class MessageRound extends DeliveryRound {
+  private @Nullable CauseChain cause;
 
   /** In a round, the cause is made only if somebody asks. */
   private boolean known = true;
@@ -35,26 +38,26 @@ final class MessageRound extends Round {
   }
 
   @Override
-  protected void hand(Subscriber subscriber) {
+  protected void hand(LabelledSubscriber subscriber) {
     if (watcher != null && subscriber.principal != null) {
       watcher.delivered(Envelope.senderOf(state()), ((Receiver) subscriber).tenant);
     }
     super.hand(subscriber);
   }
 
-  void beginOn(Parts state, long newest) {
+  void beginOn(EventParts state, long newest) {
     begin(state, newest);
     known = false;
   }
 
-  void setCause(@Nullable Cause given) {
+  void setCause(@Nullable CauseChain given) {
     cause = given;
     known = true;
   }
 
-  @Nullable Cause cause() {
+  @Nullable CauseChain cause() {
     if (!known) {
-      setCause(Cause.after(Envelope.senderOf(state())));
+      setCause(CauseChain.after(Envelope.senderOf(state())));
     }
     return cause;
   }

@@ -4,33 +4,34 @@ import io.defcon.EventHandler;
 import io.defcon.Label;
 import io.defcon.Subscription;
 import io.defcon.Tag;
-import io.defcon.internal.flow.Group;
-import io.defcon.internal.flow.Parts;
-import io.defcon.internal.flow.Reading;
+import io.defcon.internal.apidata.OptionData;
+import io.defcon.internal.filter.Condition;
+import io.defcon.internal.filter.IndexPlan;
+import io.defcon.internal.filter.Relation;
+import io.defcon.internal.flow.EventParts;
+import io.defcon.internal.flow.IndexReading;
+import io.defcon.internal.flow.SubscriberGroup;
 import io.defcon.internal.index.Index;
-import io.defcon.internal.index.Indexed;
-import io.defcon.internal.index.Reader;
-import io.defcon.internal.queue.Roster;
+import io.defcon.internal.index.IndexedReader;
+import io.defcon.internal.index.IndexedSubscriber;
+import io.defcon.internal.message.SenderRole;
+import io.defcon.internal.queue.MemberList;
 import io.defcon.internal.sandbox.Compartment;
-import io.defcon.internal.selector.Condition;
-import io.defcon.internal.selector.Plan;
-import io.defcon.internal.selector.Relation;
-import io.defcon.internal.spec.OptionData;
 import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A subscription of any kind: how it comes into its worker's index, and leaves it. */
-public abstract class Receiver extends Indexed implements Subscription {
+public abstract class Receiver extends IndexedSubscriber implements Subscription {
   /** Whose it is, which decides its worker. */
   protected final Tenant tenant;
 
-  private Roster<Receiver>.@Nullable Seat seat;
+  private MemberList<Receiver>.@Nullable Seat seat;
 
   /** Makes one that is not yet open. With a handler, the reader runs that for each event. */
   protected Receiver(
       Tenant tenant,
-      @Nullable Reader reader,
+      @Nullable IndexedReader reader,
       Condition condition,
       OptionData<Tag, ?> options,
       @Nullable EventHandler handler) {
@@ -47,7 +48,7 @@ public abstract class Receiver extends Indexed implements Subscription {
   protected Receiver(Receiver model) {
     this(
         model.tenant,
-        (Reader) model.principal,
+        (IndexedReader) model.principal,
         model.filter(),
         options(model.asPublished, model.endorsers),
         null);
@@ -61,18 +62,19 @@ public abstract class Receiver extends Indexed implements Subscription {
   }
 
   /** Adds it to its owner's list, and to the index before the worker takes another event. */
-  public final Subscription open(Roster<Receiver> owned) {
+  public final Subscription open(MemberList<Receiver> owned) {
     return open(owned, null);
   }
 
   /** The same for a successor's. {@code catchUp} may take it, to give it held events first. */
-public final Subscription open(Roster<Receiver> owned, @Nullable Predicate<Receiver> catchUp) {
+  public final Subscription open(
+      MemberList<Receiver> owned, @Nullable Predicate<Receiver> catchUp) {
     seat = owned.add(this);
     tenant.execute(
         () -> {
           if (catchUp == null || !catchUp.test(this)) {
-enterIndex();
-}
+            enterIndex();
+          }
         });
     return this;
   }
@@ -82,7 +84,7 @@ enterIndex();
     return tenant.worker();
   }
 
-  final void enterIndex() {
+  public final void enterIndex() {
     Worker worker = worker();
     tenant.wantsMore();
     if (enter(worker.index(), worker.index().lastOrder() + 1)) {
@@ -91,10 +93,10 @@ enterIndex();
   }
 
   /** False if it has been cancelled, or is in an index already. */
-  final boolean enter(Index index, long order) {
+  public final boolean enter(Index index, long order) {
     boolean enters = !isCancelled() && order() == 0;
     if (enters) {
-      index.add(this, Plan.of(filter()), order);
+      index.add(this, IndexPlan.of(filter()), order);
     }
     return enters;
   }
@@ -115,15 +117,15 @@ enterIndex();
   }
 
   /** Whose it is, unless it is the host's. */
-  protected @Nullable Role owner() {
+  protected @Nullable SenderRole owner() {
     return null;
   }
 
   /** Whether one of these subscriptions would be given a state. */
-  static boolean anyWants(Index index, Parts state, Predicate<Receiver> among) {
-    Group found = index.search(new Reading(state));
+  static boolean anyWants(Index index, EventParts state, Predicate<Receiver> among) {
+    SubscriberGroup found = index.search(new IndexReading(state));
     return found != null
-        && Group.anyMatch(
+        && SubscriberGroup.anyMatch(
             found,
             each ->
                 among.test((Receiver) each)
@@ -142,7 +144,7 @@ enterIndex();
    * What a mailbox conflates by: the one visible, simple value of a part, or null. Grants nothing.
    */
   protected static @Nullable Object conflationKey(
-      @Nullable String name, Parts state, Label viewer) {
+      @Nullable String name, EventParts state, Label viewer) {
     int first = name == null ? -1 : state.first(name, viewer);
     // With the label in the key, an unendorsed event cannot displace an endorsed one.
     return first >= 0 && state.next(first, viewer) < 0 && Relation.key(state.data(first)) != null

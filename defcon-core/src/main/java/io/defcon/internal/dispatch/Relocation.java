@@ -1,11 +1,14 @@
 package io.defcon.internal.dispatch;
 
 import io.defcon.Limit;
-import io.defcon.internal.flow.Parts;
-import io.defcon.internal.flow.Round;
-import io.defcon.internal.flow.Subscriber;
+import io.defcon.internal.flow.DeliveryRound;
+import io.defcon.internal.flow.EventParts;
+import io.defcon.internal.flow.LabelledSubscriber;
 import io.defcon.internal.index.Index;
-import io.defcon.internal.sandbox.Slot;
+import io.defcon.internal.message.Envelope;
+import io.defcon.internal.message.TenantTask;
+import io.defcon.internal.message.WorkerMessage;
+import io.defcon.internal.sandbox.CallbackSlot;
 import io.defcon.internal.sandbox.UnitThread;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -20,8 +23,8 @@ import org.jspecify.annotations.Nullable;
  * Moves a tenant that holds others up to a side worker, and back once it has calmed down. Used on
  * the tenant's home worker unless a method says otherwise.
  *
- * <p>The home goes on taking every event, and a {@link Relay} passes on what the tenant needs. So
- * no sender knows of a move, and each event is either before it or after it.
+ * <p>The home goes on taking every event, and a {@link SideRelay} passes on what the tenant needs.
+ * So no sender knows of a move, and each event is either before it or after it.
  */
 final class Relocation {
   /** How long one look for a waiting neighbour may take. */
@@ -29,7 +32,7 @@ final class Relocation {
 
   private final Worker home;
   private final Dispatcher dispatcher;
-  private final List<Relay> relays = new CopyOnWriteArrayList<>();
+  private final List<SideRelay> relays = new CopyOnWriteArrayList<>();
   private final AtomicReference<@Nullable Tenant> suspect = new AtomicReference<>();
 
   Relocation(Worker home, Dispatcher dispatcher) {
@@ -66,7 +69,7 @@ final class Relocation {
   }
 
   /** Any thread. */
-  List<Relay> relays() {
+  List<SideRelay> relays() {
     return relays;
   }
 
@@ -80,7 +83,7 @@ final class Relocation {
 
   /** The same at a stop check. The suspect keeps this thread, and the worker takes a new one. */
   void lookInCallback() {
-    Slot slot = UnitThread.slot();
+    CallbackSlot slot = UnitThread.slot();
     if (home.isCurrent() && slot.payer() == suspect.get() && home.isInPlainCallback()) {
       Worker side = moveSuspect();
       if (side != null) {
@@ -118,7 +121,7 @@ final class Relocation {
 
   /** What the tenant has published itself does not count: that would not be there without it. */
   private boolean isAnotherWaiting(Tenant tenant) {
-    Round round = home.round();
+    DeliveryRound round = home.round();
     if (round.isRunning() && isForAnother(round.state(), tenant, round.done())) {
       return true;
     } else if (home.alarms()
@@ -130,20 +133,20 @@ final class Relocation {
     // From both ends, since the tenant's own events may be too many to go through.
     for (int i = 0; i < waiting.size() && (i < 2 || System.nanoTime() - start < LOOK_NANOS); i++) {
       Object item = waiting.get(i % 2 == 0 ? i / 2 : waiting.size() - 1 - i / 2);
-      if (item instanceof Errand errand
-          ? errand.tenant() != tenant
-          : item instanceof Message message && isForAnother(message.state(), tenant, 0)) {
+      if (item instanceof TenantTask tenantTask
+          ? tenantTask.tenant() != tenant
+          : item instanceof WorkerMessage message && isForAnother(message.state(), tenant, 0)) {
         return true;
       }
     }
     return false;
   }
 
-  private boolean isForAnother(Parts state, Tenant tenant, long after) {
+  private boolean isForAnother(EventParts state, Tenant tenant, long after) {
     if (Envelope.senderOf(state).role().tenant() == tenant) {
       return false;
     }
-    return relays.stream().anyMatch(relay -> relay.inflow.wants(state))
+    return relays.stream().anyMatch(relay -> relay.dedicated.wants(state))
         || Receiver.anyWants(
             home.index(),
             state,
@@ -154,9 +157,9 @@ final class Relocation {
   private Worker moveAside(Tenant tenant, Limit limit, String why) {
     Worker side = new Worker(dispatcher, home.id, false, home);
     side.threads.loop = home.threads.loop;
-    side.intake().inflow = new Inflow(tenant, side);
+    side.input().dedicated = new DedicatedBacklog(tenant, side);
     side.review();
-    Relay relay = new Relay(tenant, side, this::takeBack);
+    SideRelay relay = new SideRelay(tenant, side, this::takeBack);
     NavigableMap<Long, Receiver> moving =
         dispatcher.addSide(side, () -> home.retention.copyTo(side));
     relays.add(relay);
@@ -172,9 +175,9 @@ final class Relocation {
   }
 
   /** The side worker has stopped, and all that it sent has been dispatched. */
-  private void takeBack(Relay relay) {
+  private void takeBack(SideRelay relay) {
     Worker side = relay.side;
-    if (!side.intake().isEmpty() || !relay.canEnd()) {
+    if (!side.input().isEmpty() || !relay.canEnd()) {
       relay.resume();
       return;
     }
@@ -197,7 +200,7 @@ final class Relocation {
     Worker from = tenant.worker();
     tenant.setWorker(to);
     Map<Long, Receiver> own = new LinkedHashMap<>();
-    for (Subscriber each : from.index().find(each -> ((Receiver) each).tenant == tenant)) {
+    for (LabelledSubscriber each : from.index().find(each -> ((Receiver) each).tenant == tenant)) {
       own.put(each.order(), (Receiver) each);
       from.index().remove((Receiver) each);
     }

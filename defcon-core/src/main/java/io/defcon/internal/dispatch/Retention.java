@@ -2,10 +2,14 @@ package io.defcon.internal.dispatch;
 
 import io.defcon.Label;
 import io.defcon.Limit;
+import io.defcon.internal.flow.DeliveryRound;
 import io.defcon.internal.flow.LabelledPart;
 import io.defcon.internal.flow.RetainedEvents;
-import io.defcon.internal.flow.Round;
-import io.defcon.internal.queue.Roster;
+import io.defcon.internal.message.CauseChain;
+import io.defcon.internal.message.Envelope;
+import io.defcon.internal.message.SenderRole;
+import io.defcon.internal.message.TenantTask;
+import io.defcon.internal.queue.MemberList;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -18,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One worker's retained events, and their replay to its new subscriptions. Used on that worker. */
 public final class Retention {
-  static final int MAX_DEPTH = 3;
+  public static final int MAX_DEPTH = 3;
 
   /**
    * A retained event.
@@ -27,10 +31,10 @@ public final class Retention {
    * @param newest the order of the last subscription that was offered it then
    */
   @SuppressWarnings("ArrayRecordComponent") // Never compared.
-  record Kept(LabelledPart[] parts, Role role, long serial, long newest) {}
+  public record Kept(LabelledPart[] parts, SenderRole role, long serial, long newest) {}
 
   private final Worker worker;
-  private final Roster<Receiver> rules = new Roster<>();
+  private final MemberList<Receiver> rules = new MemberList<>();
   private volatile boolean used;
   private long serial;
   private @Nullable Kept last;
@@ -52,8 +56,8 @@ public final class Retention {
 
   /** Any thread, before the worker has begun. The parts of the events in its inbox. */
   Set<LabelledPart[]> waiting() {
-    return worker.intake().inbox.waiting().stream()
-        .map(Inflow.Passed::contents)
+    return worker.input().inbox.waiting().stream()
+        .map(DedicatedBacklog.Passed::contents)
         .filter(Envelope.class::isInstance)
         .map(event -> ((Envelope) event).shared())
         .collect(Collectors.toSet());
@@ -114,14 +118,14 @@ public final class Retention {
   }
 
   /** All that is retained now, in copies that later events leave alone. */
-  List<RetainedEvents<Kept>> copyAll() {
+  public List<RetainedEvents<Kept>> copyAll() {
     return stores()
         .map(store -> store.copy(kept -> kept))
         .collect(Collectors.toCollection(ArrayList::new));
   }
 
   /** Brings such copies up to date with one event. */
-  void keep(List<RetainedEvents<Kept>> copies, Round round) {
+  public void keep(List<RetainedEvents<Kept>> copies, DeliveryRound round) {
     if (round.state().revision() == 0) {
       Kept kept = newKept(round);
       copies.forEach(store -> store.keep(round.state(), kept));
@@ -129,12 +133,12 @@ public final class Retention {
   }
 
   /** Replays from such copies, now. */
-  void replay(List<RetainedEvents<Kept>> copies, Receiver receiver) {
+  public void replay(List<RetainedEvents<Kept>> copies, Receiver receiver) {
     new Replay(receiver, worker.cause(), Math.min(depth + 1, MAX_DEPTH))
         .from(copies.stream(), Long.MAX_VALUE);
   }
 
-  private Kept newKept(Round round) {
+  private Kept newKept(DeliveryRound round) {
     return new Kept(
         round.state().shared(), Envelope.of(round.state()).role(), ++serial, round.newest());
   }
@@ -144,12 +148,12 @@ public final class Retention {
   }
 
   /** The retained events on their way to one subscription. */
-  final class Replay implements Errand {
+  final class Replay implements TenantTask {
     final Receiver receiver;
-    private final @Nullable Cause cause;
+    private final @Nullable CauseChain cause;
     private final int ownDepth;
 
-    private Replay(Receiver receiver, @Nullable Cause cause, int ownDepth) {
+    private Replay(Receiver receiver, @Nullable CauseChain cause, int ownDepth) {
       this.receiver = receiver;
       this.cause = cause;
       this.ownDepth = ownDepth;
@@ -187,8 +191,8 @@ public final class Retention {
       Envelope copy = new Envelope(kept.parts, kept.role);
       depth = ownDepth;
       worker.resume(cause);
-      Round round =
-          new Round() {
+      DeliveryRound round =
+          new DeliveryRound() {
             @Override
             public boolean admits(Label viewer) {
               return entries.stream().anyMatch(entry -> entry.isCurrentFor(viewer));
@@ -242,7 +246,7 @@ public final class Retention {
 
     @Override
     @SuppressWarnings("ReferenceEquality") // Each event has an array of its own.
-    protected void accept(Round round) {
+    protected void accept(DeliveryRound round) {
       Kept kept = last != null && last.parts == round.state().shared() ? last : newKept(round);
       last = kept;
       if (!store.keep(round.state(), kept)) {

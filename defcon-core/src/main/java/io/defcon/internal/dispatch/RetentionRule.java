@@ -3,9 +3,9 @@ package io.defcon.internal.dispatch;
 import io.defcon.Label;
 import io.defcon.Subscription;
 import io.defcon.Tag;
+import io.defcon.internal.filter.Condition;
 import io.defcon.internal.flow.LabelledPart;
-import io.defcon.internal.queue.Roster;
-import io.defcon.internal.selector.Condition;
+import io.defcon.internal.queue.MemberList;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -17,10 +17,10 @@ final class RetentionRule implements Subscription {
   final String keyName;
   final Set<Tag> endorsers;
   private final List<Retention.Keeper> keepers = new ArrayList<>();
-  private final Roster<RetentionRule>.Seat seat;
+  private final MemberList<RetentionRule>.Seat seat;
   private boolean cancelled;
 
-  RetentionRule(Condition filter, String keyName, Label endorsed, Roster<RetentionRule> all) {
+  RetentionRule(Condition filter, String keyName, Label endorsed, MemberList<RetentionRule> all) {
     this.filter = filter;
     this.keyName = keyName;
     this.endorsers = endorsed.integrity();

@@ -2,17 +2,18 @@ package io.defcon.internal.dispatch;
 
 import static java.util.Objects.requireNonNull;
 
+import io.defcon.internal.backpressure.BackPressure;
+import io.defcon.internal.flow.DeliveryRound;
 import io.defcon.internal.flow.DirectCalls;
-import io.defcon.internal.flow.Group;
-import io.defcon.internal.flow.Parts;
-import io.defcon.internal.flow.Round;
+import io.defcon.internal.flow.EventParts;
+import io.defcon.internal.flow.SubscriberGroup;
 import io.defcon.internal.index.Index;
-import io.defcon.internal.index.Node;
+import io.defcon.internal.index.IndexNode;
 import io.defcon.internal.report.ListenerNotifier;
+import io.defcon.internal.sandbox.CallbackSlot;
 import io.defcon.internal.sandbox.GivenUp;
-import io.defcon.internal.sandbox.Slot;
 import io.defcon.internal.sandbox.UnitThread;
-import io.defcon.internal.watch.Watchdog;
+import io.defcon.internal.watchdog.Watchdog;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
@@ -28,12 +29,12 @@ final class RoundRunner implements DirectCalls {
   private final AtomicInteger cancelling = new AtomicInteger();
 
   /** That of the worker's thread. */
-  volatile @Nullable Slot slot;
+  volatile @Nullable CallbackSlot slot;
 
   /** It is kept here and not on the stack, so that a new thread can go on with it. */
   MessageRound round = new MessageRound(null);
 
-  private @Nullable Parts offered;
+  private @Nullable EventParts offered;
 
   RoundRunner(Index index, Relocation relocation, Dispatcher dispatcher) {
     this.relocation = relocation;
@@ -43,7 +44,7 @@ final class RoundRunner implements DirectCalls {
   }
 
   /** Takes where {@link Index#descend} has just stopped. */
-  void run(Parts state, @Nullable Node from) {
+  void run(EventParts state, @Nullable IndexNode from) {
     MessageRound own = round;
     own.beginOn(state, index.lastOrder());
     if (from != null && !pass(own, from)) {
@@ -55,7 +56,7 @@ final class RoundRunner implements DirectCalls {
   /** Gives those subscriptions their turns that have had none yet. */
   void finish() {
     MessageRound own = round;
-    Node from;
+    IndexNode from;
     do {
       relocation.look();
       from = index.descend(own.state());
@@ -64,10 +65,10 @@ final class RoundRunner implements DirectCalls {
   }
 
   /** False if it stopped early, and a new search is to go on. */
-  private boolean pass(MessageRound own, Node from) {
+  private boolean pass(MessageRound own, IndexNode from) {
     long before = own.done();
     try {
-      Group found = index.search(from, own);
+      SubscriberGroup found = index.search(from, own);
       return found == null || own.run(found, this);
     } catch (RuntimeException | Error e) {
       skip(e);
@@ -77,7 +78,7 @@ final class RoundRunner implements DirectCalls {
   }
 
   /** Offers a state to one subscription, which the index has not proposed. */
-  void offer(Receiver receiver, Round replayed) {
+  void offer(Receiver receiver, DeliveryRound replayed) {
     offered = replayed.state();
     try {
       replayed.offer(receiver);
@@ -87,7 +88,7 @@ final class RoundRunner implements DirectCalls {
     offered = null;
   }
 
-  @Nullable Parts stateInHand() {
+  @Nullable EventParts stateInHand() {
     return offered == null && round.isRunning() ? round.state() : offered;
   }
 
@@ -105,8 +106,8 @@ final class RoundRunner implements DirectCalls {
   }
 
   @Override
-  public @Nullable Slot open() {
-    Slot own = requireNonNull(slot);
+  public @Nullable CallbackSlot open() {
+    CallbackSlot own = requireNonNull(slot);
     watchdog.watch(own);
     return cancelling.get() == 0 && round.watcher == null ? own : null;
   }
@@ -129,7 +130,7 @@ final class RoundRunner implements DirectCalls {
 
   /** Any thread. */
   void signal() {
-    Slot running = slot;
+    CallbackSlot running = slot;
     if (running != null) {
       running.signal();
     }

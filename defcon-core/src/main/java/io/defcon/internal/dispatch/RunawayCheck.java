@@ -1,6 +1,10 @@
 package io.defcon.internal.dispatch;
 
 import io.defcon.Limit;
+import io.defcon.internal.message.CauseChain;
+import io.defcon.internal.message.Envelope;
+import io.defcon.internal.message.SenderRole;
+import io.defcon.internal.message.WorkerMessage;
 import io.defcon.internal.queue.Backlog;
 import java.util.Collection;
 import java.util.EnumMap;
@@ -66,8 +70,8 @@ final class RunawayCheck {
     long events = 0;
     for (Collection<Object> queue : queues) {
       for (Object queued : queue) {
-        Object item = Inflow.Passed.contents(queued);
-        if (item instanceof Message message && !Worker.isDiscarded(message)) {
+        Object item = DedicatedBacklog.Passed.contents(queued);
+        if (item instanceof WorkerMessage message && !Worker.isDiscarded(message)) {
           long bytes = Backlog.inHeap(Envelope.of(message.state()).writtenBytes());
           long count = Math.max(1, Math.min(limit / 4, bytes / bytesPerEvent));
           live += count;
@@ -108,7 +112,7 @@ final class RunawayCheck {
         .flatMap(Collection::stream)
         .filter(
             item ->
-                Inflow.Passed.contents(item) instanceof Message message
+                DedicatedBacklog.Passed.contents(item) instanceof WorkerMessage message
                     && message.role().tenant() == tenant)
         .count();
   }
@@ -116,10 +120,11 @@ final class RunawayCheck {
   /**
    * Follows a message's causes back to its own role, and blames whoever multiplied on that round.
    */
-  private static void tally(Message message, long count, Map<Guilt, Map<Tenant, Long>> suspects) {
+  private static void tally(
+      WorkerMessage message, long count, Map<Guilt, Map<Tenant, Long>> suspects) {
     Tenant own = blamable(message.role());
     Tenant multiplier = message instanceof Envelope event && event.multiplies() ? own : null;
-    Cause link = message.cause();
+    CauseChain link = message.cause();
     boolean direct = link != null && link.role == message.role();
     for (; link != null && link.role != message.role(); link = link.earlier) {
       Tenant member = blamable(link.role);
@@ -141,7 +146,8 @@ final class RunawayCheck {
   }
 
   /** Only a chain of subscriptions that lead to subscriptions puts a replay in the queue. */
-  private static int tally(@Nullable Role subscriber, Map<Guilt, Map<Tenant, Long>> suspects) {
+  private static int tally(
+      @Nullable SenderRole subscriber, Map<Guilt, Map<Tenant, Long>> suspects) {
     Tenant tenant = subscriber == null ? null : blamable(subscriber);
     if (tenant == null || tenant.isDiscarded()) {
       return 0;
@@ -152,7 +158,7 @@ final class RunawayCheck {
     return 1;
   }
 
-  private static @Nullable Tenant blamable(Role role) {
+  private static @Nullable Tenant blamable(SenderRole role) {
     Tenant tenant = Tenant.of(role);
     return !tenant.hasUnits || tenant.essential ? null : tenant;
   }

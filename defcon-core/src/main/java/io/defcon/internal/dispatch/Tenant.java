@@ -1,12 +1,15 @@
 package io.defcon.internal.dispatch;
-import io.defcon.internal.queue.Backlog;
-import java.util.function.Consumer;
 
 import io.defcon.Label;
 import io.defcon.Limit;
+import io.defcon.internal.backpressure.Throttle;
 import io.defcon.internal.flow.Quota;
+import io.defcon.internal.message.SenderRole;
+import io.defcon.internal.message.TenantAccount;
+import io.defcon.internal.queue.Backlog;
 import io.defcon.internal.sandbox.UsageAccount;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,14 +47,10 @@ public final class Tenant extends TenantAccount {
     default void sampled(long heapBytes, boolean leisure) {}
   }
 
-
-  final Worker home;
-
-
-
+  public final Worker home;
 
   /** Whether every event is held for a successor of its unit. */
-  volatile boolean holding;
+  public volatile boolean holding;
 
   /** Whether a request to move it is on its way. A race only repeats that. */
   volatile boolean moveAsked;
@@ -72,7 +71,6 @@ public final class Tenant extends TenantAccount {
     super(quota, hasUnits, essential, exact);
     this.home = home;
     this.worker = home;
-    
   }
 
   /** A deployment's. Takes whether each callback is measured. */
@@ -85,26 +83,25 @@ public final class Tenant extends TenantAccount {
     return new Tenant(home, home.dispatcher().quota(), false, false, false);
   }
 
-/** The one that a role belongs to. */
-public static Tenant of(Role role) {
-  return (Tenant) role.tenant();
-}
+  /** The one that a role belongs to. */
+  public static Tenant of(SenderRole role) {
+    return (Tenant) role.tenant();
+  }
 
   /** Takes up its members, or lets go of them when they have ended. */
   public void attach(@Nullable Members present) {
     members = present;
-    if (hasUnits && home.residents != null) {
-      home.residents.set(this, present != null);
+    if (hasUnits && home.jvmTenants != null) {
+      home.jvmTenants.set(this, present != null);
     }
   }
 
-
   @Override
   public Worker home() {
- return home;
-}
+    return home;
+  }
 
-@Override
+  @Override
   public Worker worker() {
     return worker;
   }
@@ -119,22 +116,23 @@ public static Tenant of(Role role) {
     home.relocation.request(this, limit, why);
   }
 
-/** An empty backlog of the size of its mailboxes. */
-public Backlog newBacklog() {
-  return home.dispatcher().newBacklog(quota.count(Limit.MAILBOX), quota);
-}
+  /** An empty backlog of the size of its mailboxes. */
+  public Backlog newBacklog() {
+    return home.dispatcher().newBacklog(quota.count(Limit.MAILBOX), quota);
+  }
 
-/** A backlog of one of its receivers, which that many events fill. See {@link Throttle}. */
-public Throttle newThrottle(int events, @Nullable Consumer<String> cutOff) {
-  Dispatcher dispatcher = home.dispatcher();
-  return new Throttle(dispatcher.backPressure, this, dispatcher.newBacklog(events, quota), cutOff, false);
-}
+  /** A backlog of one of its receivers, which that many events fill. See {@link Throttle}. */
+  public Throttle newThrottle(int events, @Nullable Consumer<String> cutOff) {
+    Dispatcher dispatcher = home.dispatcher();
+    return new Throttle(
+        dispatcher.backPressure, this, dispatcher.newBacklog(events, quota), cutOff, false);
+  }
 
   /** On its worker. Notes that it has subscribed, or changed an input label. */
   public void wantsMore() {
-    Inflow inflow = worker.intake().inflow;
-    if (inflow != null) {
-      inflow.wantsMore(this);
+    DedicatedBacklog dedicated = worker.input().dedicated;
+    if (dedicated != null) {
+      dedicated.wantsMore(this);
     }
   }
 
@@ -175,11 +173,10 @@ public Throttle newThrottle(int events, @Nullable Consumer<String> cutOff) {
     }
   }
 
-
-@Override
-public boolean covers(TenantAccount other) {
-  return other == this || (home.residents != null && this == home.host && other.home() == home);
-}
+  @Override
+  public boolean covers(TenantAccount other) {
+    return other == this || (home.jvmTenants != null && this == home.host && other.home() == home);
+  }
 
   private Worker entrance() {
     Worker now = worker;
@@ -204,7 +201,7 @@ public boolean covers(TenantAccount other) {
     return members;
   }
 
-  void limitReached(Limit limit, String effect) {
+  public void limitReached(Limit limit, String effect) {
     Members present = members;
     if (present != null) {
       present.limitReached(limit, effect);
@@ -220,7 +217,7 @@ public boolean covers(TenantAccount other) {
     }
   }
 
-  void lost(long events, String why) {
+  public void lost(long events, String why) {
     Members present = members;
     if (present != null) {
       present.lost(events, why);

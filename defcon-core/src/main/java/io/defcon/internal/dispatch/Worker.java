@@ -5,17 +5,27 @@ import static java.util.Objects.requireNonNull;
 import io.defcon.Label;
 import io.defcon.Limit;
 import io.defcon.Tag;
-import io.defcon.internal.flow.Parts;
-import io.defcon.internal.flow.Round;
+import io.defcon.internal.childjvm.StandInBatch;
+import io.defcon.internal.flow.DeliveryRound;
+import io.defcon.internal.flow.EventParts;
 import io.defcon.internal.index.Index;
-import io.defcon.internal.index.Node;
-import io.defcon.internal.index.Reader;
+import io.defcon.internal.index.IndexNode;
+import io.defcon.internal.index.IndexedReader;
+import io.defcon.internal.message.CauseChain;
+import io.defcon.internal.message.Envelope;
+import io.defcon.internal.message.ReleaseMessage;
+import io.defcon.internal.message.SenderRole;
+import io.defcon.internal.message.TenantTask;
+import io.defcon.internal.message.WorkerMessage;
+import io.defcon.internal.queue.ControlQueue;
+import io.defcon.internal.queue.ResumableLoops;
+import io.defcon.internal.sandbox.CallbackSlot;
 import io.defcon.internal.sandbox.Compartments;
 import io.defcon.internal.sandbox.GivenUp;
-import io.defcon.internal.sandbox.Slot;
 import io.defcon.internal.sandbox.UnitThread;
-import io.defcon.internal.site.Batch;
-import io.defcon.internal.watch.Watchdog;
+import io.defcon.internal.timer.Alarm;
+import io.defcon.internal.timer.Alarms;
+import io.defcon.internal.watchdog.Watchdog;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
@@ -27,7 +37,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>An event goes to every worker that could want it, which matches it when it takes it and calls
  * the handlers directly: there is no lock, no copy, and no mailbox for each unit. What its own
- * units publish goes on a plain queue; what other threads send comes through an inbox. A driver decides which thread does this, and that is all the difference between a simulation and a
+ * units publish goes on a plain queue; what other threads send comes through an inbox. A driver
+ * decides which thread does this, and that is all the difference between a simulation and a
  * threaded runtime.
  *
  * <p>Methods are for the worker's own thread unless they say otherwise.
@@ -41,13 +52,13 @@ public final class Worker {
   public final Compartments compartments = new Compartments();
 
   /** When its units start. */
-  public final Starts starts = new Starts(this);
+  public final UnitStarts starts = new UnitStarts(this);
 
   /** The retained events. */
   public final Retention retention = new Retention(this);
 
   /** Where its units' events go. */
-  public final Outbox outbox;
+  public final WorkerOutbox outbox;
 
   /** What runs it. */
   public final WorkerThread threads;
@@ -59,10 +70,10 @@ public final class Worker {
   public final Tenant host;
 
   /** Null unless this is a side worker, which runs one tenant of that. */
-  final @Nullable Worker home;
+  public final @Nullable Worker home;
 
   /** Null unless it is a child JVM's. */
-  final @Nullable Residents residents;
+  final @Nullable ChildJvmTenants jvmTenants;
 
   final Relocation relocation;
   private final FairShare fairShare = new FairShare(this);
@@ -70,15 +81,15 @@ public final class Worker {
   private final Dispatcher dispatcher;
   final int id;
 
-  private final Intake intake;
-  private final Controls controls;
-  private final Agenda agenda;
+  private final WorkerInput input;
+  private final ControlQueue controls;
+  private final WorkQueue workQueue;
 
   private final Index index;
   private final RoundRunner rounds;
 
   /** Only a worker of another JVM's units has one. */
-  private final @Nullable Forecast forecast;
+  private final @Nullable BatchPlanner planner;
 
   private final Alarms alarms = new Alarms();
 
@@ -101,7 +112,7 @@ public final class Worker {
 
   private boolean inTask;
 
-  private final Loops loops = new Loops(this::isCurrent);
+  private final ResumableLoops loops = new ResumableLoops(this::isCurrent);
 
   Worker(Dispatcher dispatcher, int id, boolean batches, @Nullable Worker home) {
     int softLimit = dispatcher.quota().count(Limit.SOFT_BACKLOG);
@@ -113,21 +124,21 @@ public final class Worker {
     this.threads = new WorkerThread(this, "worker-" + id + (home == null ? "" : "-side"));
     this.host = Tenant.ofHost(this);
     this.relocation = new Relocation(this, dispatcher);
-    this.intake = new Intake(dispatcher.newBacklog(Integer.MAX_VALUE, dispatcher.quota()));
-    this.index = intake.index;
+    this.input = new WorkerInput(dispatcher.newBacklog(Integer.MAX_VALUE, dispatcher.quota()));
+    this.index = input.index;
     this.rounds = new RoundRunner(index, relocation, dispatcher);
 
-    this.forecast = batches ? new Forecast(index) : null;
-    this.controls = intake.controls;
-    this.agenda = new Agenda(intake.inbox, dispatcher.clock().isVirtual(), softLimit);
+    this.planner = batches ? new BatchPlanner(index) : null;
+    this.controls = input.controls;
+    this.workQueue = new WorkQueue(input.inbox, dispatcher.clock().isVirtual(), softLimit);
 
-    this.load = new WorkerLoad(dispatcher, intake, agenda.own);
-    this.outbox = new Outbox(this, id, agenda.own);
+    this.load = new WorkerLoad(dispatcher, input, workQueue.own);
+    this.outbox = new WorkerOutbox(this, id, workQueue.own);
     this.screening = dispatcher.isDropping();
-    this.residents = batches ? new Residents() : null;
+    this.jvmTenants = batches ? new ChildJvmTenants() : null;
     if (batches) {
-      host.attach(residents);
-      intake.inflow = new Inflow(host, this);
+      host.attach(jvmTenants);
+      input.dedicated = new DedicatedBacklog(host, this);
     }
   }
 
@@ -158,7 +169,7 @@ public final class Worker {
 
   /** Makes the calling thread this worker, while the one that was waits for it. */
   public void occupy() {
-    Slot own = UnitThread.slot();
+    CallbackSlot own = UnitThread.slot();
     own.use(compartments);
     own.supervisor = fairShare;
     rounds.slot = own;
@@ -175,7 +186,7 @@ public final class Worker {
   }
 
   /** Leaves a simulation's worker without a thread. */
-  void vacate() {
+  public void vacate() {
 
     setThread(null);
     rounds.slot = null;
@@ -200,7 +211,7 @@ public final class Worker {
 
   /** Any thread. Whether a tenant of it can be moved aside. */
   boolean canShed() {
-    return threads.canChange() && forecast == null && home == null;
+    return threads.canChange() && planner == null && home == null;
   }
 
   /** Whether nothing but its round, or one task, has to go on after the running callback. */
@@ -210,13 +221,13 @@ public final class Worker {
 
   /** Any thread. Whether its thread is waiting for work. */
   boolean isResting() {
-    return intake.phase.get() % 2 == 0;
+    return input.phase.get() % 2 == 0;
   }
 
   /** The items that wait, for a look that takes nothing out. */
   List<Object> waiting() {
-    List<Object> items = new ArrayList<>(agenda.own);
-    items.addAll(intake.inbox.waiting());
+    List<Object> items = new ArrayList<>(workQueue.own);
+    items.addAll(input.inbox.waiting());
     if (held != null) {
       items.add(held);
     }
@@ -232,7 +243,7 @@ public final class Worker {
     controls.recover();
     retention.recover();
     if (held != null) {
-      agenda.own.addFirst(held);
+      workQueue.own.addFirst(held);
       held = null;
     }
     runGuarded(first);
@@ -252,15 +263,15 @@ public final class Worker {
 
   /** Any thread. Runs something before the next event, and outside any callback. */
   public void post(Runnable control) {
-    intake.post(control);
+    input.post(control);
   }
 
   /** Any thread. As {@link #post}, but behind the events that have come from other threads. */
   public void postAfterOwnEvents(Runnable control) {
     if (isCurrent()) {
-      intake.post(control);
+      input.post(control);
     } else {
-      intake.send(controls.count(control));
+      input.send(controls.count(control));
     }
   }
 
@@ -270,38 +281,38 @@ public final class Worker {
   }
 
   /** What led to the callback that is running. */
-  public @Nullable Cause cause() {
+  public @Nullable CauseChain cause() {
     return rounds.round.cause();
   }
 
   /** Notes that a unit's input label has changed in one tag. */
-  public void relabel(Reader reader, Label label, Tag tag) {
-    Tenant.of(Role.of(reader.author)).wantsMore();
+  public void relabel(IndexedReader reader, Label label, Tag tag) {
+    Tenant.of(SenderRole.of(reader.author)).wantsMore();
     if (index.relabel(reader, label, tag) && rounds.round.isRunning()) {
       rounds.round.noteNewReaderOf(tag);
     }
   }
 
   /** Says what led to the timer that is about to run. */
-  public void resume(@Nullable Cause timerCause) {
+  public void resume(@Nullable CauseChain timerCause) {
     rounds.round.setCause(timerCause);
   }
 
-  void enqueue(Object item) {
-    agenda.own.add(item);
+  public void enqueue(Object item) {
+    workQueue.own.add(item);
   }
 
   /** Runs up to that many items, each after the pending controls. False if it ran out of them. */
-  boolean run(int items) {
-    if (forecast != null) {
-      return runBatch(forecast);
+  public boolean run(int items) {
+    if (planner != null) {
+      return runBatch(planner);
     }
     watchdog.watch(requireNonNull(rounds.slot));
     for (int i = 0; i < items; i++) {
-      Object item = agenda.next();
+      Object item = workQueue.next();
       // After the take, so that a start which was posted before this item was sent is seen.
       if (item instanceof Envelope event && controls.isEmpty() && !screening && !careful) {
-        Node from = event.descend(index);
+        IndexNode from = event.descend(index);
         if (from != null) {
           deliver(event, from);
         }
@@ -312,23 +323,23 @@ public final class Worker {
     return true;
   }
 
-  private void deliver(Envelope event, @Nullable Node from) {
+  private void deliver(Envelope event, @Nullable IndexNode from) {
     outbox.nextTurn(event.isTraced());
     rounds.run(event, from);
   }
 
   /** Controls wait while a batch is open, since the other JVM could not take them into account. */
-  private boolean runBatch(Forecast ahead) {
-    agenda.takeIn(ahead.reach());
+  private boolean runBatch(BatchPlanner ahead) {
+    workQueue.takeIn(ahead.reach());
     runControls();
-    Batch batch = dispatcher.isDropping() ? null : ahead.send(agenda.own);
+    StandInBatch batch = dispatcher.isDropping() ? null : ahead.send(workQueue.own);
     if (batch == null) {
-      return step(agenda.next());
+      return step(workQueue.next());
     }
     int events = 0;
     for (; events < ahead.events() && batch.isOpen(); events++) {
-      Object taken = requireNonNull(agenda.next());
-      Object item = taken instanceof Inflow.Passed passed ? passed.open() : taken;
+      Object taken = requireNonNull(workQueue.next());
+      Object item = taken instanceof DedicatedBacklog.Passed passed ? passed.open() : taken;
       if (item instanceof Envelope event) {
         outbox.nextTurn(careful || event.isTraced());
         rounds.run(event, index.descend(event));
@@ -349,11 +360,11 @@ public final class Worker {
     outbox.nextTurn(careful || !(item instanceof Envelope plain) || plain.isTraced());
     if (item instanceof Envelope event) {
       dispatch(event);
-    } else if (item instanceof Inflow.Passed passed) {
+    } else if (item instanceof DedicatedBacklog.Passed passed) {
       dispatch(passed.open());
-    } else if (item instanceof Release release) {
+    } else if (item instanceof ReleaseMessage release) {
       catchUp(release);
-    } else if (item instanceof Controls.Counted counted) {
+    } else if (item instanceof ControlQueue.Counted counted) {
       inTask = true;
       runGuarded(counted.task());
       endTask();
@@ -361,7 +372,7 @@ public final class Worker {
         && !(task instanceof Alarm && dispatcher.isClosing())) {
       runGuarded(task);
     }
-    return item != null || !agenda.own.isEmpty();
+    return item != null || !workQueue.own.isEmpty();
   }
 
   /** Any thread. Has it ask of each event from now on whether that is to be dropped. */
@@ -376,23 +387,23 @@ public final class Worker {
     }
   }
 
-  void runControls() {
+  public void runControls() {
     if (!controls.isEmpty()) {
       outbox.nextTurn(true);
       controls.run(guarded);
     }
   }
 
-  void queueDueAlarms(long now) {
-    alarms.moveDue(now, agenda.own);
+  public void queueDueAlarms(long now) {
+    alarms.moveDue(now, workQueue.own);
   }
 
   /** After {@link #run}: lets go of the last event, and commits. */
-  void pause() {
+  public void pause() {
     rounds.renew(review() ? dispatcher.backPressure : null);
-    agenda.pause();
+    workQueue.pause();
     if ((home != null || !dispatcher.hasOneWorker()) && controls.isSettled()) {
-      index.summarise(intake.inflow != null);
+      index.summarise(input.dedicated != null);
     }
     load.commit();
   }
@@ -401,9 +412,9 @@ public final class Worker {
   boolean review() {
     boolean watching = dispatcher.backPressure.isWatching();
     boolean relays = !relocation.relays().isEmpty();
-    careful = watching || relays || home != null || intake.billed.isFull();
-    if (intake.relays != relays) {
-      intake.relays = relays;
+    careful = watching || relays || home != null || input.charged.isFull();
+    if (input.relays != relays) {
+      input.relays = relays;
     }
     return watching;
   }
@@ -414,29 +425,29 @@ public final class Worker {
   }
 
   /** Any thread. About how many events wait. */
-  long queued() {
+  public long queued() {
     // Read without the worker's help, since it may be stuck in a callback.
-    return Math.max(0, agenda.own.size() + intake.inbox.untaken() - intake.billed.events());
+    return Math.max(0, workQueue.own.size() + input.inbox.untaken() - input.charged.events());
   }
 
   /** The state that a callback is being given, if it is one for an event. */
-  public @Nullable Parts stateInHand() {
+  public @Nullable EventParts stateInHand() {
     return rounds.stateInHand();
   }
 
-  Intake intake() {
-    return intake;
+  public WorkerInput input() {
+    return input;
   }
 
-  static boolean isDiscarded(Message message) {
+  static boolean isDiscarded(WorkerMessage message) {
     return Tenant.of(message.role()).isDiscarded();
   }
 
-  private void catchUp(Release release) {
+  private void catchUp(ReleaseMessage release) {
     Envelope event = Envelope.of(release.state());
     event.markTaken(id, release.state().revision());
     held = release;
-    for (Release next = event.nextRelease(id); next != null; next = event.nextRelease(id)) {
+    for (ReleaseMessage next = event.nextRelease(id); next != null; next = event.nextRelease(id)) {
       dispatch(next);
       runControls();
     }
@@ -444,16 +455,16 @@ public final class Worker {
   }
 
   /** Offers a state to one subscription, which the index has not proposed. */
-  void offer(Receiver receiver, Round replayed) {
+  public void offer(Receiver receiver, DeliveryRound replayed) {
     rounds.offer(receiver, replayed);
     load.check();
   }
 
-  private void dispatch(Message message) {
+  private void dispatch(WorkerMessage message) {
     if (isDiscarded(message)) {
       return;
     }
-    for (Relay relay : relocation.relays()) {
+    for (SideRelay relay : relocation.relays()) {
       relay.pass(message);
     }
     if (!dispatcher.isDropping()) {
@@ -469,8 +480,8 @@ public final class Worker {
       rounds.round.setCause(null);
     }
     try {
-      if (task instanceof Errand errand) {
-        ((Tenant) errand.tenant()).runOrPassOn(errand, (to, work) -> to.intake.send(work));
+      if (task instanceof TenantTask tenantTask) {
+        ((Tenant) tenantTask.tenant()).runOrPassOn(tenantTask, (to, work) -> to.input.send(work));
       } else {
         task.run();
       }

@@ -1,7 +1,9 @@
 package io.defcon.internal.dispatch;
 
 import io.defcon.Limit;
+import io.defcon.internal.message.Envelope;
 import io.defcon.internal.queue.Backlog;
+import io.defcon.internal.queue.BacklogCharge;
 import io.defcon.internal.queue.Fifo;
 import java.util.List;
 
@@ -9,7 +11,7 @@ import java.util.List;
 public final class WorkerLoad {
   private static final int MAX_STEP = 1_024;
 
-  private final Intake intake;
+  private final WorkerInput input;
   private final Fifo<Object> own;
   private final RunawayCheck runaways;
 
@@ -18,11 +20,11 @@ public final class WorkerLoad {
 
   private int nextLook;
 
-  /** The written size of what has joined the own queue since the last {@link Bill}. */
-  private long unbilled;
+  /** The written size of what has joined the own queue since the last {@link BacklogCharge}. */
+  private long uncharged;
 
-  WorkerLoad(Dispatcher dispatcher, Intake intake, Fifo<Object> own) {
-    this.intake = intake;
+  WorkerLoad(Dispatcher dispatcher, WorkerInput input, Fifo<Object> own) {
+    this.input = input;
     this.own = own;
     this.runaways = new RunawayCheck(dispatcher);
     this.step = Math.min(MAX_STEP, dispatcher.quota().count(Limit.SOFT_BACKLOG));
@@ -30,33 +32,33 @@ public final class WorkerLoad {
 
   /** Any thread. About how many items are waiting. */
   public long events() {
-    return Math.max(0, intake.backlog() - intake.billed.events());
+    return Math.max(0, input.backlog() - input.charged.events());
   }
 
   /** Any thread. About how many bytes they take. */
   public long bytes() {
-    return intake.inflow == null ? events() * Backlog.EVENT_BYTES + counted() : counted();
+    return input.dedicated == null ? events() * Backlog.EVENT_BYTES + counted() : counted();
   }
 
   private long counted() {
-    Inflow inflow = intake.inflow;
-    return intake.billed.bytes() + (inflow == null ? 0 : inflow.bytes());
+    DedicatedBacklog dedicated = input.dedicated;
+    return input.charged.bytes() + (dedicated == null ? 0 : dedicated.bytes());
   }
 
   /** The worker, after a callback. Takes a look if its own queue has grown much. */
   public void check() {
-    if (hasGrown() || unbilled >= Bill.WRITTEN_BYTES) {
+    if (hasGrown() || uncharged >= BacklogCharge.WRITTEN_BYTES) {
       commit();
     }
   }
 
   /** Counts an event that joins the own queue. True if a look is due. */
   boolean weigh(Envelope event) {
-    if (event.writtenBytes() < Bill.LEAST_EVENT_BYTES) {
+    if (event.writtenBytes() < BacklogCharge.LEAST_EVENT_BYTES) {
       return false;
     }
-    unbilled += event.writtenBytes();
-    return unbilled >= Bill.WRITTEN_BYTES;
+    uncharged += event.writtenBytes();
+    return uncharged >= BacklogCharge.WRITTEN_BYTES;
   }
 
   boolean hasGrown() {
@@ -65,18 +67,18 @@ public final class WorkerLoad {
 
   void commit() {
     if (own.isEmpty()) {
-      unbilled = 0;
-    } else if (unbilled >= Bill.WRITTEN_BYTES) {
-      own.add(new Bill(intake.billed, unbilled));
-      unbilled = 0;
+      uncharged = 0;
+    } else if (uncharged >= BacklogCharge.WRITTEN_BYTES) {
+      own.add(new BacklogCharge(input.charged, uncharged));
+      uncharged = 0;
     }
-    if (intake.ownBacklog.get() != own.size()) { // A write would take the line from the ports.
-      intake.ownBacklog.set(own.size());
+    if (input.ownBacklog.get() != own.size()) { // A write would take the line from the ports.
+      input.ownBacklog.set(own.size());
     }
-    intake.inbox.commit();
+    input.inbox.commit();
     nextLook = own.size() + step;
-    if (runaways.isDue(intake.backlog(), counted())) {
-      runaways.check(List.of(own, intake.inbox.waiting()));
+    if (runaways.isDue(input.backlog(), counted())) {
+      runaways.check(List.of(own, input.inbox.waiting()));
     }
   }
 }

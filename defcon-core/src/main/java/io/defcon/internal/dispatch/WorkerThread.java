@@ -1,9 +1,9 @@
 package io.defcon.internal.dispatch;
-import java.util.function.Consumer;
-import io.defcon.internal.dispatch.BackPressure;
 
 import static java.util.Objects.requireNonNull;
 
+import io.defcon.internal.backpressure.BackPressure;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,7 +14,7 @@ public final class WorkerThread {
   private final String name;
 
   /** What each of its threads runs. Null in a simulation. */
-@Nullable Consumer<Worker> loop;
+  @Nullable Consumer<Worker> loop;
 
   /** What the thread does as it ends, once it has been asked to. Used on the worker. */
   private @Nullable Runnable onLeaving;
@@ -39,14 +39,14 @@ public final class WorkerThread {
     if (worker.thread() == stuck) {
       worker.setThread(null);
     }
-    Handover.begin(worker.dispatcher(), newName, stuck, then);
+    ThreadHandover.begin(worker.dispatcher(), newName, stuck, then);
   }
 
-/** Starts its first thread. */
-public void start(Consumer<Worker> workerLoop) {
-  loop = workerLoop;
-  start();
-}
+  /** Starts its first thread. */
+  public void start(Consumer<Worker> workerLoop) {
+    loop = workerLoop;
+    start();
+  }
 
   /** Starts a thread, which goes on where the last left off, if there was one. */
   void start() {
@@ -59,19 +59,19 @@ public void start(Consumer<Worker> workerLoop) {
     onLeaving = last;
   }
 
-/** Between two batches. Whether back-pressure lets the worker take no item now. */
-public boolean mustWait() {
-  BackPressure backPressure = worker.dispatcher().backPressure;
-  Worker home = worker.home;
-  // A home that is held takes nothing, and may be waiting for this very worker.
-  return backPressure.holdsWorker(worker)
-      || (home != null
-          && ((worker.outbox.isAheadOf(home) && !backPressure.holdsWorker(home))
-              || backPressure.holds(requireNonNull(worker.intake().inflow).tenant)));
-}
+  /** Between two batches. Whether back-pressure lets the worker take no item now. */
+  public boolean mustWait() {
+    BackPressure backPressure = worker.dispatcher().backPressure;
+    Worker home = worker.home;
+    // A home that is held takes nothing, and may be waiting for this very worker.
+    return backPressure.holdsWorker(worker)
+        || (home != null
+            && ((worker.outbox.isAheadOf(home) && !backPressure.holdsWorker(home))
+                || backPressure.holds(requireNonNull(worker.input().dedicated).tenant)));
+  }
 
   /** Between two batches. True if the calling thread is no longer the worker. */
-  boolean leaves() {
+  public boolean leaves() {
     Runnable last = onLeaving;
     if (last != null) {
       onLeaving = null;

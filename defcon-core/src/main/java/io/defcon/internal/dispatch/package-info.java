@@ -1,4 +1,4 @@
-/** The workers: they take events, ask the index who might want each, and run timers. */
+/** The workers: they take events, ask the index who might want each, and run callbacks. */
 @NullMarked
 package io.defcon.internal.dispatch;
 

@@ -2,8 +2,8 @@ package io.defcon.internal.entropy;
 
 import io.defcon.Label;
 import io.defcon.Tag;
-import io.defcon.internal.access.Internals;
-import io.defcon.internal.sandbox.Slot;
+import io.defcon.internal.apiaccess.ApiAccess;
+import io.defcon.internal.sandbox.CallbackSlot;
 import io.defcon.internal.sandbox.UnitThread;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
@@ -54,7 +54,7 @@ final class SecretEntropy implements Entropy {
   }
 
   private static Blocks blocks() {
-    Slot slot = UnitThread.slot();
+    CallbackSlot slot = UnitThread.slot();
     if (slot.ids instanceof Blocks blocks) {
       return blocks;
     }
@@ -67,7 +67,7 @@ final class SecretEntropy implements Entropy {
   @Override
   public Tag newTag(Object state) {
     Blocks blocks = blocks();
-    return Internals.newTag(blocks.next(), blocks.next(), 0, state);
+    return ApiAccess.newTag(blocks.next(), blocks.next(), 0, state);
   }
 
   @Override

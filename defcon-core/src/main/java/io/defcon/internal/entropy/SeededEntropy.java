@@ -2,7 +2,7 @@ package io.defcon.internal.entropy;
 
 import io.defcon.Label;
 import io.defcon.Tag;
-import io.defcon.internal.access.Internals;
+import io.defcon.internal.apiaccess.ApiAccess;
 import io.defcon.internal.sandbox.Compartment;
 import java.nio.ByteBuffer;
 import java.util.HashMap;
@@ -75,7 +75,7 @@ final class SeededEntropy implements Entropy {
   public Tag newTag(Object state) {
     Compartment.reserveStackOfCaller();
     Block id = key.chain(name, DRAW, drawn++);
-    return Internals.newTag(id.high, id.low, key.runtime, state);
+    return ApiAccess.newTag(id.high, id.low, key.runtime, state);
   }
 
   @Override
@@ -109,7 +109,7 @@ final class SeededEntropy implements Entropy {
     for (Set<Tag> tags : List.of(in.secrecy(), in.integrity(), out.secrecy(), out.integrity())) {
       derived = key.chain(derived, LABEL, tags.size());
       for (Tag tag : tags) {
-        derived = key.chain(derived, MEMBER, Internals.id(tag));
+        derived = key.chain(derived, MEMBER, ApiAccess.id(tag));
       }
     }
     return next(derived);

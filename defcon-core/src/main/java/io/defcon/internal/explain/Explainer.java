@@ -9,18 +9,18 @@ import io.defcon.Tag;
 import io.defcon.host.Explanation;
 import io.defcon.host.Tap;
 import io.defcon.internal.dispatch.Receiver;
+import io.defcon.internal.filter.Condition;
+import io.defcon.internal.filter.Junction;
+import io.defcon.internal.filter.PartPath;
+import io.defcon.internal.filter.TruthValue;
+import io.defcon.internal.flow.EventParts;
 import io.defcon.internal.flow.Handle;
 import io.defcon.internal.flow.History;
 import io.defcon.internal.flow.LabelledPart;
 import io.defcon.internal.flow.ManagedRouting;
-import io.defcon.internal.flow.Parts;
 import io.defcon.internal.flow.Principal;
 import io.defcon.internal.flow.TagState;
 import io.defcon.internal.sandbox.Text;
-import io.defcon.internal.selector.Condition;
-import io.defcon.internal.selector.Junction;
-import io.defcon.internal.selector.PartPath;
-import io.defcon.internal.selector.Truth;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -41,7 +41,7 @@ public final class Explainer {
   /** An observation that knows its event. */
   public interface Traceable {
     /** The state that it shows. */
-    Parts state();
+    EventParts state();
   }
 
   private record Result(boolean delivered, List<String> reasons) implements Explanation {
@@ -51,12 +51,12 @@ public final class Explainer {
     }
   }
 
-  private final Parts state;
+  private final EventParts state;
   private final LabelledPart[] parts;
   private final Set<String> matches = new LinkedHashSet<>();
   private final Set<String> obstacles = new LinkedHashSet<>();
 
-  private Explainer(Parts state) {
+  private Explainer(EventParts state) {
     this.state = state;
     this.parts = state.shared();
   }
@@ -157,7 +157,7 @@ public final class Explainer {
   private void noteMismatch(String refusal, Condition filter, Label viewer) {
     if (Stream.of(parts).noneMatch(part -> part.visibleAt(viewer))) {
       note(refusal + (parts.length == 0 ? ": the event has no parts." : ": no part is visible."));
-    } else if (filter.test(state, viewer) == Truth.TRUE) {
+    } else if (filter.test(state, viewer) == TruthValue.TRUE) {
       note(refusal + ": an earlier state of the event matched, and each is delivered once.");
     } else {
       Junction.failing(filter, state, viewer)

@@ -1,6 +1,6 @@
 package io.defcon.internal.flow;
 
-import io.defcon.internal.selector.PartPath;
+import io.defcon.internal.filter.PartPath;
 import org.jspecify.annotations.Nullable;
 
 /** Where one part is kept, in every event of a {@link Shape}. */

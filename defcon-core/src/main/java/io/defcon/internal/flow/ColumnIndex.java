@@ -95,7 +95,7 @@ final class ColumnIndex {
    * The newest part with this name and label. Only for a shape that is {@linkplain
    * WideShape#forDeleting one draft's}, whose labels do not change while it has that shape.
    */
-  @Nullable Column newest(String name, Label label, Parts draft) {
+  @Nullable Column newest(String name, Label label, EventParts draft) {
     Map<String, Map<Label, Deque<Column>>> names = byLabel == null ? new HashMap<>() : byLabel;
     byLabel = names;
     for (; labelled < end(); labelled++) {

@@ -19,12 +19,12 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * An event as its author holds it. Once published, the same object is the state that every receiver
- * reads, each through a {@link Received} of its own.
+ * reads, each through a {@link ReceivedEvent} of its own.
  *
  * <p>Every write is joined with the output label twice: when it is made, and when it leaves.
  */
 @SuppressWarnings("ReferenceEquality") // What is only equal takes the longer way to the same end.
-public non-sealed class Draft extends Parts implements Handle {
+public non-sealed class Draft extends EventParts implements Handle {
   /** So many parts are within the limit of any owner that gives its drafts a stamp. */
   static final int FREE_PARTS = 32;
 
@@ -60,11 +60,11 @@ public non-sealed class Draft extends Parts implements Handle {
    * Sets these classes up, which a unit must not be the first to do: it could leave them no stack.
    */
   public static void prepare() {
-    Draft sample = new Draft(Nobody.INSTANCE);
+    Draft sample = new Draft(NoOwner.INSTANCE);
     sample.addPart("part", 0);
     sample.history();
     IndexCache.prepare();
-    Caller unused = Caller.of(event -> {});
+    HandlerCaller unused = HandlerCaller.of(event -> {});
   }
 
   /** An event without parts. */
@@ -93,7 +93,7 @@ public non-sealed class Draft extends Parts implements Handle {
   }
 
   /** Starts from another event's parts, none of which counts as added here. */
-  final void beginWith(Parts others) {
+  final void beginWith(EventParts others) {
     copyFrom(others);
     firstAdded = size();
     stamp = UNSTAMPED;
@@ -137,8 +137,8 @@ public non-sealed class Draft extends Parts implements Handle {
   }
 
   @Override
-  public final Parts preview() {
-    Draft copy = new Draft(Nobody.INSTANCE);
+  public final EventParts preview() {
+    Draft copy = new Draft(NoOwner.INSTANCE);
     copy.copyFrom(this);
     if (writer != null) {
       copy.raise(owner().out());
@@ -148,7 +148,7 @@ public non-sealed class Draft extends Parts implements Handle {
 
   @Override
   public final Principal owner() {
-    return writer != null ? writer : requireNonNullElse(author.principal, Nobody.INSTANCE);
+    return writer != null ? writer : requireNonNullElse(author.principal, NoOwner.INSTANCE);
   }
 
   final boolean isOwnedBy(Principal principal) {
@@ -156,7 +156,7 @@ public non-sealed class Draft extends Parts implements Handle {
   }
 
   @Override
-  public final Parts parts() {
+  public final EventParts parts() {
     return this;
   }
 
@@ -241,7 +241,7 @@ public non-sealed class Draft extends Parts implements Handle {
       }
     }
     if (!gone.isEmpty()) {
-      Parts rest = only(column -> !gone.contains(column));
+      EventParts rest = only(column -> !gone.contains(column));
       gone.forEach(this::countOut);
       renumber(rest, (int) gone.stream().filter(column -> column.position < firstAdded).count());
     }
@@ -281,7 +281,7 @@ public non-sealed class Draft extends Parts implements Handle {
     return gaps == null ? 0 : gaps.inherited();
   }
 
-  private void renumber(Parts rest, int inheritedGone) {
+  private void renumber(EventParts rest, int inheritedGone) {
     copyFrom(rest);
     firstAdded -= inheritedGone;
     renumbered();
@@ -297,7 +297,7 @@ public non-sealed class Draft extends Parts implements Handle {
     checkWritable();
     String name = owner().interned(partName);
     int last = shape.lastPosition(name);
-    Carried all = last >= firstAdded ? carried(last) : null;
+    CarriedPrivilege all = last >= firstAdded ? carried(last) : null;
     if (privileges.length == 1) { // The JIT prepares for a long loop.
       all = carrying(tag, privileges[0], all);
     } else {
@@ -313,9 +313,10 @@ public non-sealed class Draft extends Parts implements Handle {
     }
   }
 
-  private Carried carrying(Tag tag, Privilege privilege, @Nullable Carried others) {
+  private CarriedPrivilege carrying(
+      Tag tag, Privilege privilege, @Nullable CarriedPrivilege others) {
     owner().checkMayDelegate(tag, privilege);
-    return new Carried(tag, privilege, others);
+    return new CarriedPrivilege(tag, privilege, others);
   }
 
   /** Joins the labels of the parts that were added through this handle with another. */

@@ -7,7 +7,7 @@ import io.defcon.Label;
 import io.defcon.Part;
 import io.defcon.Privilege;
 import io.defcon.Tag;
-import io.defcon.internal.access.Internals;
+import io.defcon.internal.apiaccess.ApiAccess;
 import java.util.List;
 
 /**
@@ -15,12 +15,12 @@ import java.util.List;
  *
  * <p>Each read goes through its {@link View}. Each write goes to a {@link Draft}.
  */
-public sealed interface Handle extends Event permits Draft, Received {
+public sealed interface Handle extends Event permits Draft, ReceivedEvent {
   /** Who it was given to. */
   Principal owner();
 
   /** All its parts, seen or not. */
-  Parts parts();
+  EventParts parts();
 
   /** What its owner can read of it. */
   View view();
@@ -29,14 +29,14 @@ public sealed interface Handle extends Event permits Draft, Received {
   Draft writable();
 
   /** For the host: the event as it would be published, or as it stands if it was received. */
-  Parts preview();
+  EventParts preview();
 
   /** The event as a handle, if it was given to this principal. */
   static Handle ownedBy(Principal principal, Event event) {
     // Each class is quicker to test for than the interface.
     if (event instanceof Draft draft && draft.isOwnedBy(principal)) {
       return draft;
-    } else if (event instanceof Received received && received.owner() == principal) {
+    } else if (event instanceof ReceivedEvent received && received.owner() == principal) {
       return received;
     }
     requireNonNull(event, "event");
@@ -170,12 +170,12 @@ public sealed interface Handle extends Event permits Draft, Received {
 
   /** The frozen value that stands for {@code data}. May run the caller's collection code. */
   static Object freeze(Object data) {
-    return data instanceof String || data instanceof Tag ? data : Internals.freeze(data);
+    return data instanceof String || data instanceof Tag ? data : ApiAccess.freeze(data);
   }
 
   /** What a frozen value counts towards the limit on size. */
   static long bytes(Object value) {
-    return value instanceof String text ? text.length() : Internals.bytes(value);
+    return value instanceof String text ? text.length() : ApiAccess.bytes(value);
   }
 
   /** The same for the names and values of parts. */

@@ -3,7 +3,7 @@ package io.defcon.internal.flow;
 import static java.util.Objects.requireNonNull;
 
 import io.defcon.Label;
-import io.defcon.internal.selector.Condition;
+import io.defcon.internal.filter.Condition;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -25,7 +25,7 @@ public final class History {
   private int releases;
 
   /** What a release made, who made it, and how many parts it added. */
-  private static final class Revision extends Parts {
+  private static final class Revision extends EventParts {
     private final Draft event;
     private final int number;
     private final LabelledPart[] parts;
@@ -62,12 +62,12 @@ public final class History {
   }
 
   /** One state. */
-  public Parts state(int revision) {
+  public EventParts state(int revision) {
     return revision == 0 ? published : requireNonNull(revisions[revision - 1]);
   }
 
   /** The state after every release so far. */
-  public synchronized Parts latest() {
+  public synchronized EventParts latest() {
     return state(releases);
   }
 
@@ -75,7 +75,7 @@ public final class History {
    * Whether a receiver at this label gets this state: it matches, and no earlier one does. A change
    * that the receiver cannot see therefore never causes a delivery.
    */
-  public static boolean firstMatches(Parts state, Condition condition, Label viewer) {
+  public static boolean firstMatches(EventParts state, Condition condition, Label viewer) {
     int revision = state.revision();
     if (revision > 0 && state.event().matches(condition, viewer)) {
       return false;
@@ -103,17 +103,17 @@ public final class History {
   }
 
   /** As for a release here, for one on another node, which the caller has checked. */
-  public @Nullable Parts mergeImported(List<LabelledPart> deleted, LabelledPart[] added) {
+  public @Nullable EventParts mergeImported(List<LabelledPart> deleted, LabelledPart[] added) {
     return merge(this, deleted, added);
   }
 
   /** Applies one release to the latest state. Gives the new one, unless nothing was asked for. */
-  synchronized @Nullable Parts merge(
+  synchronized @Nullable EventParts merge(
       Object author, List<LabelledPart> deleted, LabelledPart[] added) {
     if (deleted.isEmpty() && added.length == 0) {
       return null;
     }
-    Parts latest = state(releases);
+    EventParts latest = state(releases);
     LabelledPart[] kept = deleted.isEmpty() ? latest.shared() : without(latest.shared(), deleted);
     LabelledPart[] parts = Arrays.copyOf(kept, kept.length + added.length);
     System.arraycopy(added, 0, parts, kept.length, added.length);

@@ -17,9 +17,9 @@ public final class LabelledPart implements Part {
   private final String name;
   private final Label label;
   private final Object data;
-  final @Nullable Carried carried;
+  final @Nullable CarriedPrivilege carried;
 
-  LabelledPart(String name, Label label, Object data, @Nullable Carried carried) {
+  LabelledPart(String name, Label label, Object data, @Nullable CarriedPrivilege carried) {
     this.name = name;
     this.label = label;
     this.data = data;
@@ -29,9 +29,9 @@ public final class LabelledPart implements Part {
   /** A part of another node's. The caller has checked its label and privileges, and frozen it. */
   public static LabelledPart imported(
       String name, Label label, Object data, List<Map.Entry<Tag, Privilege>> privileges) {
-    Carried carried = null;
+    CarriedPrivilege carried = null;
     for (Map.Entry<Tag, Privilege> privilege : privileges) {
-      carried = new Carried(privilege.getKey(), privilege.getValue(), carried);
+      carried = new CarriedPrivilege(privilege.getKey(), privilege.getValue(), carried);
     }
     return new LabelledPart(requireNonNull(name, "name"), label, data, carried);
   }
@@ -40,7 +40,7 @@ public final class LabelledPart implements Part {
   public List<Map.Entry<Tag, Privilege>> privileges() {
     return carried == null
         ? List.of()
-        : Stream.iterate(carried, Objects::nonNull, Carried::next)
+        : Stream.iterate(carried, Objects::nonNull, CarriedPrivilege::next)
             .map(one -> Map.entry(one.tag(), one.privilege()))
             .distinct()
             .toList();

@@ -2,7 +2,7 @@ package io.defcon.internal.flow;
 
 import io.defcon.Label;
 import io.defcon.Tag;
-import io.defcon.internal.access.Internals;
+import io.defcon.internal.apiaccess.ApiAccess;
 import java.util.List;
 
 /**
@@ -38,7 +38,7 @@ public record Labels(Label in, Label out) {
 
   /** A label with the secrecy of another besides its own. */
   static Label raise(Label label, Label added) {
-    return Internals.secrecy(added) instanceof Tag only
+    return ApiAccess.secrecy(added) instanceof Tag only
         ? label.plusSecrecy(only)
         : label.plusSecrecy(added.secrecy().toArray(new Tag[0]));
   }

@@ -7,8 +7,8 @@ import io.defcon.Label;
 import io.defcon.Limit;
 import io.defcon.Privilege;
 import io.defcon.Tag;
-import io.defcon.internal.access.Internals;
-import io.defcon.internal.selector.Condition;
+import io.defcon.internal.apiaccess.ApiAccess;
+import io.defcon.internal.filter.Condition;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -44,7 +44,7 @@ public final class ManagedRouting {
   }
 
   /** The labels of the instances that get a round's state, in order. */
-  public List<Labels> instancesFor(Round round) {
+  public List<Labels> instancesFor(DeliveryRound round) {
     Labels base = owner.labels();
     List<Labels> instances = new ArrayList<>(1);
     for (Label added : route(round.state(), base.in(), true)) {
@@ -57,11 +57,11 @@ public final class ManagedRouting {
   }
 
   /** The candidates that would get a state, with no report of a limit. */
-  public List<Label> preview(Parts state, Label ownerIn) {
+  public List<Label> preview(EventParts state, Label ownerIn) {
     return route(state, ownerIn, false);
   }
 
-  private List<Label> route(Parts state, Label ownerIn, boolean reports) {
+  private List<Label> route(EventParts state, Label ownerIn, boolean reports) {
     Label base = Principal.narrow(ownerIn, endorsers);
     List<Label> targets = leastMatching(state, base, reports);
     for (int earlier = 0; earlier < state.revision() && !targets.isEmpty(); earlier++) {
@@ -73,16 +73,16 @@ public final class ManagedRouting {
   }
 
   /** Every least one: if the highest won, a secret part could silence a lower instance. */
-  private List<Label> leastMatching(Parts whole, Label base, boolean reports) {
+  private List<Label> leastMatching(EventParts whole, Label base, boolean reports) {
     List<Label> matching = new ArrayList<>(1);
     Collection<Label> candidates = candidates(whole, base, reports);
-    Excerpts excerpts =
+    EventExcerpts excerpts =
         candidates.size() > LabelIndex.FEW && whole.shape instanceof WideShape
-            ? new Excerpts(whole, names, label -> beyond(label, base))
+            ? new EventExcerpts(whole, names, label -> beyond(label, base))
             : null;
     for (Label candidate : candidates) {
       // Any candidate but the first shows a named part, so its excerpt is never wrongly empty.
-      Parts parts =
+      EventParts parts =
           excerpts == null || candidate.secrecy().isEmpty() ? whole : excerpts.at(candidate);
       if (parts.matches(condition, Labels.raise(base, candidate))
           && isCleared(candidate, clearedByParts(parts, base, candidate))) {
@@ -102,7 +102,7 @@ public final class ManagedRouting {
     return least;
   }
 
-  private Collection<Label> candidates(Parts parts, Label base, boolean reports) {
+  private Collection<Label> candidates(EventParts parts, Label base, boolean reports) {
     List<Label> steps = new ArrayList<>(2);
     Label all = Label.PUBLIC;
     for (Column part : parts.shape.columns()) {
@@ -146,14 +146,14 @@ public final class ManagedRouting {
   }
 
   /** The tags that the parts visible at a candidate clear, by carrying {@code ADD}. */
-  private Label clearedByParts(Parts parts, Label base, Label candidate) {
+  private Label clearedByParts(EventParts parts, Label base, Label candidate) {
     Label cleared = Label.PUBLIC;
     if (isCleared(candidate, cleared)) {
       return cleared;
     }
     Label viewer = Labels.raise(base, candidate);
     for (Column part : parts.shape.columns()) {
-      Carried carried = parts.carried(part.position);
+      CarriedPrivilege carried = parts.carried(part.position);
       if (carried != null && parts.label(part).canFlowTo(viewer)) {
         cleared = clearWith(parts.label(part), carried, base, cleared);
       }
@@ -164,7 +164,7 @@ public final class ManagedRouting {
   }
 
   /** A part can clear more once a tag of its own has been cleared, and is tried again only then. */
-  private Label clearedInTurn(Parts parts, Label base, Label viewer, Label atFirst) {
+  private Label clearedInTurn(EventParts parts, Label base, Label viewer, Label atFirst) {
     Map<Tag, List<Column>> waiting = new HashMap<>();
     for (Column part : parts.shape.columns()) {
       if (parts.carried(part.position) != null && parts.label(part).canFlowTo(viewer)) {
@@ -179,9 +179,9 @@ public final class ManagedRouting {
       fresh.forEach(tag -> again.addAll(requireNonNullElse(waiting.remove(tag), List.of())));
       fresh.clear();
       for (Column part : again) {
-        Carried first = requireNonNull(parts.carried(part.position));
+        CarriedPrivilege first = requireNonNull(parts.carried(part.position));
         cleared = clearWith(parts.label(part), first, base, cleared);
-        for (Carried carried = first; carried != null; carried = carried.next()) {
+        for (CarriedPrivilege carried = first; carried != null; carried = carried.next()) {
           if (cleared.secrecy().contains(carried.tag())) {
             fresh.add(carried.tag());
           }
@@ -191,11 +191,11 @@ public final class ManagedRouting {
     return cleared;
   }
 
-  private Label clearWith(Label part, Carried first, Label base, Label before) {
+  private Label clearWith(Label part, CarriedPrivilege first, Label base, Label before) {
     Label cleared = before;
     Set<Tag> secrecy = part.secrecy();
     Label extra = beyond(part, base);
-    for (Carried carried = first; carried != null; carried = carried.next()) {
+    for (CarriedPrivilege carried = first; carried != null; carried = carried.next()) {
       // A part labelled t alone is addressed to those who can read t already.
       if (carried.privilege() == Privilege.ADD
           && !(secrecy.size() == 1 && secrecy.contains(carried.tag()))
@@ -218,7 +218,7 @@ public final class ManagedRouting {
   @SuppressWarnings("ReferenceEquality") // Only a short cut.
   private static Label beyond(Label label, Label base) {
     Label extra = Label.PUBLIC;
-    if (Internals.secrecy(label) == Internals.secrecy(base)) {
+    if (ApiAccess.secrecy(label) == ApiAccess.secrecy(base)) {
       return extra;
     }
     for (Tag tag : label.secrecy()) {

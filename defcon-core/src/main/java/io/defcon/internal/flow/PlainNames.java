@@ -4,18 +4,18 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * For each of the fields of {@link Parts}, the name of the part in it if that part is plain: it has
- * the event's first label, carries no privilege, and is the only one of its name. Whoever may see
- * that label can read it with no other check. Each name is interned.
+ * For each of the fields of {@link EventParts}, the name of the part in it if that part is plain:
+ * it has the event's first label, carries no privilege, and is the only one of its name. Whoever
+ * may see that label can read it with no other check. Each name is interned.
  *
  * <p>These are fields of a {@link Shape} itself, which saves each read a step.
  */
 @SuppressWarnings("ReferenceEquality")
 abstract class PlainNames {
-  private static final int LONGS = Parts.INLINE_OBJECTS;
-  private static final int DOUBLES = LONGS + Parts.INLINE_NUMBERS;
+  private static final int LONGS = EventParts.INLINE_OBJECTS;
+  private static final int DOUBLES = LONGS + EventParts.INLINE_NUMBERS;
 
-  static final @Nullable String[] NONE = new String[DOUBLES + Parts.INLINE_NUMBERS];
+  static final @Nullable String[] NONE = new String[DOUBLES + EventParts.INLINE_NUMBERS];
 
   final @Nullable String object0;
   final @Nullable String object1;
@@ -54,7 +54,7 @@ abstract class PlainNames {
   /** These, after a part with a new name has been added. */
   final @Nullable String[] with(String name, int form, int slot) {
     if (form > Shape.KIND
-        || slot >= (form == Shape.OBJECT ? Parts.INLINE_OBJECTS : Parts.INLINE_NUMBERS)) {
+        || slot >= (form == Shape.OBJECT ? EventParts.INLINE_OBJECTS : EventParts.INLINE_NUMBERS)) {
       return all;
     }
     @Nullable String[] more = all.clone();

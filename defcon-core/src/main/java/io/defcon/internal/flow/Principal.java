@@ -11,7 +11,7 @@ import io.defcon.LimitExceededException;
 import io.defcon.Privilege;
 import io.defcon.PrivilegeException;
 import io.defcon.Tag;
-import io.defcon.internal.access.Internals;
+import io.defcon.internal.apiaccess.ApiAccess;
 import io.defcon.internal.sandbox.Compartments;
 import io.defcon.internal.sandbox.Text;
 import org.jspecify.annotations.Nullable;
@@ -38,7 +38,7 @@ public abstract class Principal {
   long inVersion;
 
   /** Null while all the names that it has used seem to be literals. */
-  private volatile @Nullable Aliases aliases;
+  private volatile @Nullable NameAliases aliases;
 
   /** How many events it has been handed. Written by the thread that runs its callbacks. */
   public long deliveries;
@@ -73,18 +73,18 @@ public abstract class Principal {
     this.kind = kind;
     this.in = labels.in();
     this.out = labels.out();
-    this.inSecrecy = Internals.secrecy(in);
-    this.inIntegrity = Internals.integrity(in);
+    this.inSecrecy = ApiAccess.secrecy(in);
+    this.inIntegrity = ApiAccess.integrity(in);
     this.quota = quota;
     this.draftStamp = newDraftStamp();
   }
 
   /** Runs a handler as one callback, and releases its changes. On the worker. */
-  public abstract void deliver(EventHandler handler, Received event);
+  public abstract void deliver(EventHandler handler, ReceivedEvent event);
 
   /**
-   * Readies it for a {@link Round} to call its handlers itself, if it can be. That then calls the
-   * next two if need be. On the worker.
+   * Readies it for a {@link DeliveryRound} to call its handlers itself, if it can be. That then
+   * calls the next two if need be. On the worker.
    */
   protected boolean prepareDirectCalls() {
     return false;
@@ -101,7 +101,7 @@ public abstract class Principal {
   }
 
   /** It is about to make its first change through a handle that it has received. */
-  protected void changing(Received event) {}
+  protected void changing(ReceivedEvent event) {}
 
   /** Tells the host that a privilege was missing, before the unit can catch the exception. */
   public abstract void denied(String message);
@@ -116,7 +116,7 @@ public abstract class Principal {
    * Whether a part is visible to it now, through a subscription that asks for these endorsements.
    */
   final boolean sees(Label part, @Nullable Label endorsers) {
-    return (seesPlainly(Internals.secrecy(part), Internals.integrity(part)) || part.canFlowTo(in))
+    return (seesPlainly(ApiAccess.secrecy(part), ApiAccess.integrity(part)) || part.canFlowTo(in))
         && isEndorsed(part, endorsers);
   }
 
@@ -128,7 +128,7 @@ public abstract class Principal {
 
   private static boolean isEndorsed(Label part, @Nullable Label endorsers) {
     return endorsers == null
-        || Internals.integrity(part) == Internals.integrity(endorsers)
+        || ApiAccess.integrity(part) == ApiAccess.integrity(endorsers)
         || part.integrity().containsAll(endorsers.integrity());
   }
 
@@ -145,14 +145,14 @@ public abstract class Principal {
 
   /** A name of the same text, which is quicker to find if it can be. */
   final String interned(String name) {
-    Aliases known = aliases;
+    NameAliases known = aliases;
     return known == null ? name : known.interned(name);
   }
 
   /** It has used a name that is no literal. */
   final void expectAliases() {
     if (aliases == null) {
-      aliases = new Aliases();
+      aliases = new NameAliases();
     }
   }
 
@@ -164,7 +164,7 @@ public abstract class Principal {
   private int newDraftStamp() {
     return outVersion < Integer.MAX_VALUE
             && quota.parts >= Draft.FREE_PARTS
-            && Internals.size(out) <= quota.tags
+            && ApiAccess.size(out) <= quota.tags
         ? outVersion
         : Draft.UNSTAMPED;
   }
@@ -211,8 +211,8 @@ public abstract class Principal {
     }
   }
 
-  final void grantAll(Carried first) {
-    for (Carried carried = first; carried != null; carried = carried.next()) {
+  final void grantAll(CarriedPrivilege first) {
+    for (CarriedPrivilege carried = first; carried != null; carried = carried.next()) {
       grant(carried.tag(), carried.privilege());
     }
   }
@@ -365,7 +365,7 @@ public abstract class Principal {
   }
 
   private Label checkSize(Label label) {
-    if (Internals.size(label) > quota.tags) {
+    if (ApiAccess.size(label) > quota.tags) {
       throw refuse(Limit.TAGS_PER_LABEL);
     }
     return label;
@@ -380,8 +380,8 @@ public abstract class Principal {
     inVersion += newIn == in ? 0 : 1;
     outVersion += newOut == out || outVersion == Integer.MAX_VALUE ? 0 : 1;
     in = newIn;
-    inSecrecy = Internals.secrecy(newIn);
-    inIntegrity = Internals.integrity(newIn);
+    inSecrecy = ApiAccess.secrecy(newIn);
+    inIntegrity = ApiAccess.integrity(newIn);
     out = newOut;
     draftStamp = newDraftStamp();
   }

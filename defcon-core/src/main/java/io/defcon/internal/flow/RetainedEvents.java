@@ -2,10 +2,10 @@ package io.defcon.internal.flow;
 
 import io.defcon.Label;
 import io.defcon.Tag;
-import io.defcon.internal.selector.Condition;
-import io.defcon.internal.selector.Relation;
-import io.defcon.internal.selector.Requirement;
-import io.defcon.internal.selector.Span;
+import io.defcon.internal.filter.Condition;
+import io.defcon.internal.filter.Relation;
+import io.defcon.internal.filter.Requirement;
+import io.defcon.internal.filter.Span;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -150,7 +150,7 @@ public final class RetainedEvents<T> {
   /**
    * Keeps a published event under each of its keys that the rule covers. False if one did not fit.
    */
-  public boolean keep(Parts published, T event) {
+  public boolean keep(EventParts published, T event) {
     LabelledPart[] parts = published.shared();
     Predicate<Label> matches = matcher(published);
     EventKeys keys = null;
@@ -168,13 +168,13 @@ public final class RetainedEvents<T> {
   }
 
   /** Whether the event matches at the label of one of its key parts. */
-  private Predicate<Label> matcher(Parts published) {
+  private Predicate<Label> matcher(EventParts published) {
     Column oldest = published.shape instanceof WideShape ? published.shape.find(keyName) : null;
     if (oldest == null || oldest.newest) {
       return label -> published.matches(condition, label);
     }
     UnaryOperator<Label> secrecyOf = label -> Label.of(label.secrecy(), Set.of());
-    Excerpts excerpts = new Excerpts(published, names, secrecyOf);
+    EventExcerpts excerpts = new EventExcerpts(published, names, secrecyOf);
     Map<Label, Boolean> known = new HashMap<>();
     return label ->
         known.computeIfAbsent(

@@ -2,7 +2,7 @@ package io.defcon.internal.flow;
 
 import static java.util.Objects.requireNonNull;
 
-import io.defcon.internal.selector.PartPath;
+import io.defcon.internal.filter.PartPath;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 

@@ -2,7 +2,7 @@ package io.defcon.internal.flow;
 
 import io.defcon.Label;
 import io.defcon.Part;
-import io.defcon.internal.selector.Condition;
+import io.defcon.internal.filter.Condition;
 import io.defcon.internal.value.Conversions;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param parts all the parts, seen or not
  * @param endorsers the integrity that its subscription asks for, beyond that of the input label
  */
-public record View(Principal owner, Parts parts, @Nullable Label endorsers) {
+public record View(Principal owner, EventParts parts, @Nullable Label endorsers) {
   /** Whether a part with this label is visible now. */
   boolean sees(Label label) {
     return owner.sees(label, endorsers);
@@ -150,7 +150,7 @@ public record View(Principal owner, Parts parts, @Nullable Label endorsers) {
   }
 
   private Column takePrivileges(Column column) {
-    Carried carried = parts.carried(column.position);
+    CarriedPrivilege carried = parts.carried(column.position);
     if (carried != null) {
       owner.grantAll(carried);
     }

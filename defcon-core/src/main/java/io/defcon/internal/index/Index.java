@@ -2,13 +2,13 @@ package io.defcon.internal.index;
 
 import io.defcon.Label;
 import io.defcon.Tag;
-import io.defcon.internal.flow.Group;
-import io.defcon.internal.flow.Parts;
-import io.defcon.internal.flow.Reading;
-import io.defcon.internal.flow.Subscriber;
-import io.defcon.internal.selector.Plan;
-import io.defcon.internal.selector.Requirement;
-import io.defcon.internal.selector.Span;
+import io.defcon.internal.filter.IndexPlan;
+import io.defcon.internal.filter.Requirement;
+import io.defcon.internal.filter.Span;
+import io.defcon.internal.flow.EventParts;
+import io.defcon.internal.flow.IndexReading;
+import io.defcon.internal.flow.LabelledSubscriber;
+import io.defcon.internal.flow.SubscriberGroup;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * One worker's subscriptions, used on that worker unless a method says otherwise.
  *
  * <p>Each subscription is filed in a tree under the values and spans that its filter requires. A
- * {@link Search} follows the branches that an event's parts satisfy. For most filters that is
+ * {@link IndexSearch} follows the branches that an event's parts satisfy. For most filters that is
  * exact: what it finds needs no second look, except at its label.
  */
 public final class Index {
@@ -32,16 +32,16 @@ public final class Index {
   private static final AtomicIntegerFieldUpdater<Index> VERSION =
       AtomicIntegerFieldUpdater.newUpdater(Index.class, "version");
 
-  final Node root = new Node(null, this, 0);
-  private final Search search = new Search(this);
-  @Nullable Audience newestAudience;
+  final IndexNode root = new IndexNode(null, this, 0);
+  private final IndexSearch search = new IndexSearch(this);
+  @Nullable TagReaders newestReaders;
   private long lastOrder;
 
   /** Null until it is asked for. */
-  private volatile @Nullable Summary summary;
+  private volatile @Nullable IndexSummary summary;
 
   /** The same without the host's own subscriptions. */
-  private volatile @Nullable Summary ofReaders;
+  private volatile @Nullable IndexSummary ofReaders;
 
   /** Changes after each change to the tree, and is never 0. */
   private volatile int version = 1;
@@ -55,32 +55,37 @@ public final class Index {
   private long gone;
 
   /** Files a subscription after all the others. */
-  public void add(Indexed entry, Plan plan) {
+  public void add(IndexedSubscriber entry, IndexPlan plan) {
     add(entry, plan, lastOrder + 1);
   }
 
   /** The same with the order that it had in another index, which is above all that are here. */
-  public void add(Indexed entry, Plan plan, long order) {
+  public void add(IndexedSubscriber entry, IndexPlan plan, long order) {
     lastOrder = order;
     entry.place(order, plan);
-    List<Node> nodes = new ArrayList<>(2);
+    List<IndexNode> nodes = new ArrayList<>(2);
     for (List<Requirement> route : plan.routes()) {
       file(entry, root, route, 0, nodes);
     }
-    entry.nodes = nodes.toArray(Indexed.NOWHERE);
+    entry.nodes = nodes.toArray(IndexedSubscriber.NOWHERE);
     size++;
     advance();
-    Summary current = summary;
+    IndexSummary current = summary;
     if (current != null) {
       nodes.forEach(current::add);
     }
-    Summary readers = ofReaders;
+    IndexSummary readers = ofReaders;
     if (readers != null && entry.principal != null) {
       nodes.forEach(readers::add);
     }
   }
 
-  private void file(Indexed entry, Node node, List<Requirement> route, int step, List<Node> nodes) {
+  private void file(
+      IndexedSubscriber entry,
+      IndexNode node,
+      List<Requirement> route,
+      int step,
+      List<IndexNode> nodes) {
     if (step == route.size()) {
       if (node.add(entry, this)) {
         nodes.add(node);
@@ -88,7 +93,7 @@ public final class Index {
       return;
     }
     Requirement next = route.get(step);
-    Branch branch = node.branch(next.path());
+    IndexBranch branch = node.branch(next.path());
     if (next.key() instanceof Span span) {
       branch
           .children(span, step + 1 == route.size())
@@ -99,18 +104,18 @@ public final class Index {
   }
 
   /** Takes a subscription out, if it is in. */
-  public void remove(Indexed entry) {
+  public void remove(IndexedSubscriber entry) {
     if (entry.order() == 0) {
       return;
     }
-    for (Node node : entry.nodes) {
+    for (IndexNode node : entry.nodes) {
       node.remove(entry, this);
       gone += node.via == null ? size + MIN_GONE : 0;
     }
     size--;
     advance();
     gone++;
-    entry.nodes = Indexed.NOWHERE;
+    entry.nodes = IndexedSubscriber.NOWHERE;
     entry.unplace();
   }
 
@@ -118,21 +123,21 @@ public final class Index {
    * Notes a new input label that differs from the last in at most this tag. Returns whether a
    * search for that tag could now find more.
    */
-  public boolean relabel(Reader reader, Label label, Tag tag) {
+  public boolean relabel(IndexedReader reader, Label label, Tag tag) {
     reader.indexedAt = label;
     if (reader.filed == 0) {
       return false;
     }
     if (!label.secrecy().contains(tag)) {
-      Audience.remove(this, tag, reader);
+      TagReaders.remove(this, tag, reader);
       return false;
     }
-    Audience.add(this, tag, reader);
+    TagReaders.add(this, tag, reader);
     return true;
   }
 
   /** Any thread. Null if any event could match. */
-  public @Nullable Summary summary() {
+  public @Nullable IndexSummary summary() {
     return summary;
   }
 
@@ -141,19 +146,19 @@ public final class Index {
    */
   public void summarise(boolean readersApart) {
     if (summary == null || gone >= size + MIN_GONE) {
-      summary = new Summary(root);
+      summary = new IndexSummary(root);
       gone = 0;
       if (readersApart) {
-        Summary readers = new Summary(new Node(null, this, 0));
+        IndexSummary readers = new IndexSummary(new IndexNode(null, this, 0));
         find(each -> each.principal != null)
-            .forEach(each -> Stream.of(((Indexed) each).nodes).forEach(readers::add));
+            .forEach(each -> Stream.of(((IndexedSubscriber) each).nodes).forEach(readers::add));
         ofReaders = readers;
       }
     }
   }
 
   /** Any thread. As {@link #summary}, for units and ports alone, if that has been asked for. */
-  public @Nullable Summary summaryOfReaders() {
+  public @Nullable IndexSummary summaryOfReaders() {
     return ofReaders;
   }
 
@@ -163,16 +168,18 @@ public final class Index {
   }
 
   /** The subscriptions that pass a test, in their order. It goes through them all. */
-  public List<Subscriber> find(Predicate<Subscriber> test) {
-    Set<Subscriber> found = new TreeSet<>(Comparator.comparingLong(Subscriber::order));
+  public List<LabelledSubscriber> find(Predicate<LabelledSubscriber> test) {
+    Set<LabelledSubscriber> found =
+        new TreeSet<>(Comparator.comparingLong(LabelledSubscriber::order));
     collect(root, test, found);
     return List.copyOf(found);
   }
 
-  private static void collect(Node node, Predicate<Subscriber> test, Set<Subscriber> found) {
-    for (Group group : Arrays.asList(node.labelled, node.unlabelled)) {
+  private static void collect(
+      IndexNode node, Predicate<LabelledSubscriber> test, Set<LabelledSubscriber> found) {
+    for (SubscriberGroup group : Arrays.asList(node.labelled, node.unlabelled)) {
       if (group != null) {
-        Group.members(group).stream().filter(test).forEach(found::add);
+        SubscriberGroup.members(group).stream().filter(test).forEach(found::add);
       }
     }
     node.branches().forEach(branch -> branch.forEachChild(child -> collect(child, test, found)));
@@ -184,13 +191,13 @@ public final class Index {
   }
 
   /** Every subscription that could match, and few others. */
-  public @Nullable Group search(Reading event) {
-    Node from = descend(event.state());
+  public @Nullable SubscriberGroup search(IndexReading event) {
+    IndexNode from = descend(event.state());
     return from == null ? null : search(from, event);
   }
 
   /** The same, from where {@link #descend} has just stopped. */
-  public @Nullable Group search(Node from, Reading event) {
+  public @Nullable SubscriberGroup search(IndexNode from, IndexReading event) {
     return search.run(from, event);
   }
 
@@ -212,14 +219,14 @@ public final class Index {
    * <p>Another thread may take them too, after it has read the {@link #version}. Its answer can be
    * anything, but is right if the worker later finds the same version.
    */
-  public @Nullable Node descend(Parts state) {
-    return Search.descend(root, state);
+  public @Nullable IndexNode descend(EventParts state) {
+    return IndexSearch.descend(root, state);
   }
 
   /** After its last search. A tag can outlive the runtime, and must not keep it alive. */
   public void close() {
-    while (newestAudience != null) {
-      newestAudience.unlink();
+    while (newestReaders != null) {
+      newestReaders.unlink();
     }
   }
 }

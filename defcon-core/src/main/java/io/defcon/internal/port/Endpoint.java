@@ -5,42 +5,42 @@ import io.defcon.Label;
 import io.defcon.Limit;
 import io.defcon.host.UnitInfo;
 import io.defcon.internal.dispatch.Receiver;
-import io.defcon.internal.dispatch.Role;
+import io.defcon.internal.flow.EventParts;
 import io.defcon.internal.flow.Labels;
-import io.defcon.internal.flow.Parts;
-import io.defcon.internal.flow.Received;
-import io.defcon.internal.index.Reader;
-import io.defcon.internal.queue.Roster;
-import io.defcon.internal.report.Identity;
-import io.defcon.internal.report.Reports;
+import io.defcon.internal.flow.ReceivedEvent;
+import io.defcon.internal.index.IndexedReader;
+import io.defcon.internal.message.SenderRole;
+import io.defcon.internal.queue.MemberList;
+import io.defcon.internal.report.ReportLimiter;
+import io.defcon.internal.report.UnitIdentity;
 
 /** What a port and a tap have in common: a label, a name, a tenant, reports and subscriptions. */
-final class Endpoint extends Reader {
+final class Endpoint extends IndexedReader {
   final Ports ports;
   final PortGroup group;
-  final Reports reports;
-  final Roster<Receiver> subscriptions = new Roster<>();
+  final ReportLimiter reports;
+  final MemberList<Receiver> subscriptions = new MemberList<>();
   private final UnitInfo info;
-  private final Roster<Endpoint>.Seat seat;
+  private final MemberList<Endpoint>.Seat seat;
 
   Endpoint(Ports ports, PortGroup group, String name, Label label) {
     super(
         Kind.PORT,
         new Labels(label, label),
         group.tenant.quota,
-        new Role(name, group.tenant).newAuthor());
+        new SenderRole(name, group.tenant).newAuthor());
     this.ports = ports;
     this.group = group;
-    this.info = new Identity(name, name, label, label);
+    this.info = new UnitIdentity(name, name, label, label);
     this.reports = ports.dispatcher.newReports(name, quota);
     this.seat = group.add(this);
   }
 
   @Override
-  public void deliver(EventHandler handler, Received event) {
+  public void deliver(EventHandler handler, ReceivedEvent event) {
     try {
       handler.onEvent(event);
-      Parts state = event.release();
+      EventParts state = event.release();
       if (state != null) {
         group.tenant.worker().outbox.release(state, role(), null);
       }
@@ -50,8 +50,8 @@ final class Endpoint extends Reader {
     }
   }
 
-  Role role() {
-    return Role.of(author);
+  SenderRole role() {
+    return SenderRole.of(author);
   }
 
   void threw(Throwable thrown) {

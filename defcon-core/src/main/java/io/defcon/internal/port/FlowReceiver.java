@@ -7,12 +7,12 @@ import io.defcon.Limit;
 import io.defcon.LimitExceededException;
 import io.defcon.SubscriptionOptions;
 import io.defcon.Tag;
-import io.defcon.internal.dispatch.Throttle;
-import io.defcon.internal.flow.Received;
-import io.defcon.internal.flow.Round;
+import io.defcon.internal.apidata.OptionData;
+import io.defcon.internal.backpressure.Throttle;
+import io.defcon.internal.filter.Condition;
+import io.defcon.internal.flow.DeliveryRound;
+import io.defcon.internal.flow.ReceivedEvent;
 import io.defcon.internal.queue.Backlog;
-import io.defcon.internal.selector.Condition;
-import io.defcon.internal.spec.OptionData;
 import java.util.ArrayDeque;
 import java.util.Queue;
 import java.util.concurrent.Flow;
@@ -97,8 +97,8 @@ final class FlowReceiver extends PortReceiver {
   }
 
   @Override
-  protected void accept(Round round) {
-    Received event = receive(round.state());
+  protected void accept(DeliveryRound round) {
+    ReceivedEvent event = receive(round.state());
     event.abandon();
     Waiting next = new Waiting(event, Throttle.weigh(round.state(), viewer()));
     if (overflow == SubscriptionOptions.Overflow.FAIL && throttle.backlog.events() >= capacity) {

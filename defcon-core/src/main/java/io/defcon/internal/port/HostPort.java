@@ -13,17 +13,17 @@ import io.defcon.Tag;
 import io.defcon.host.Explanation;
 import io.defcon.host.Port;
 import io.defcon.host.Tap;
-import io.defcon.internal.access.Internals;
+import io.defcon.internal.apiaccess.ApiAccess;
+import io.defcon.internal.apidata.OptionData;
 import io.defcon.internal.dispatch.Dispatcher;
-import io.defcon.internal.dispatch.Driver;
-import io.defcon.internal.dispatch.Envelope;
+import io.defcon.internal.driver.Driver;
 import io.defcon.internal.explain.Explainer;
+import io.defcon.internal.filter.Condition;
+import io.defcon.internal.flow.DeliveryRound;
 import io.defcon.internal.flow.Draft;
 import io.defcon.internal.flow.Handle;
-import io.defcon.internal.flow.Received;
-import io.defcon.internal.flow.Round;
-import io.defcon.internal.selector.Condition;
-import io.defcon.internal.spec.OptionData;
+import io.defcon.internal.flow.ReceivedEvent;
+import io.defcon.internal.message.Envelope;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -113,10 +113,10 @@ final class HostPort implements Port {
       Filter filter, SubscriptionOptions options, EventHandler handler) {
     requireNonNull(handler, "handler");
     checkRunning();
-    return new HostReceiver(endpoint, endpoint, filter, Internals.data(options)) {
+    return new HostReceiver(endpoint, endpoint, filter, ApiAccess.data(options)) {
       @Override
-      protected void accept(Round round) {
-        Received event = receive(round.state());
+      protected void accept(DeliveryRound round) {
+        ReceivedEvent event = receive(round.state());
         if (isInline()) {
           endpoint.deliver(handler, event);
         } else {
@@ -133,8 +133,8 @@ final class HostPort implements Port {
 
   @Override
   public Flow.Publisher<Event> publisher(Filter filter, SubscriptionOptions options) {
-    Condition condition = Internals.condition(filter);
-    OptionData<Tag, SubscriptionOptions.Overflow> data = Internals.data(options);
+    Condition condition = ApiAccess.condition(filter);
+    OptionData<Tag, SubscriptionOptions.Overflow> data = ApiAccess.data(options);
     FlowReceiver.check(data);
     return subscriber -> {
       FlowReceiver receiver = new FlowReceiver(endpoint, condition, data, subscriber);
@@ -156,7 +156,7 @@ final class HostPort implements Port {
 
   @Override
   public boolean matches(Event event, Filter filter) {
-    return Handle.ownedBy(endpoint, event).view().matches(Internals.condition(filter));
+    return Handle.ownedBy(endpoint, event).view().matches(ApiAccess.condition(filter));
   }
 
   @Override

@@ -8,14 +8,14 @@ import io.defcon.Limit;
 import io.defcon.SubscriptionOptions;
 import io.defcon.Tag;
 import io.defcon.Task;
-import io.defcon.internal.access.Internals;
+import io.defcon.internal.apiaccess.ApiAccess;
+import io.defcon.internal.apidata.OptionData;
+import io.defcon.internal.backpressure.Throttle;
 import io.defcon.internal.dispatch.Dispatcher;
-import io.defcon.internal.dispatch.Throttle;
-import io.defcon.internal.flow.Parts;
-import io.defcon.internal.index.Reader;
+import io.defcon.internal.flow.EventParts;
+import io.defcon.internal.index.IndexedReader;
 import io.defcon.internal.queue.Backlog;
 import io.defcon.internal.queue.Mailbox;
-import io.defcon.internal.spec.OptionData;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
@@ -32,10 +32,10 @@ abstract class HostReceiver extends PortReceiver {
   /** Takes no reader for a tap, which sees all. */
   HostReceiver(
       Endpoint endpoint,
-      @Nullable Reader reader,
+      @Nullable IndexedReader reader,
       Filter filter,
       OptionData<Tag, SubscriptionOptions.Overflow> options) {
-    super(endpoint, reader, Internals.condition(filter), options);
+    super(endpoint, reader, ApiAccess.condition(filter), options);
     options.check(false, true, true);
 
     this.conflatedBy = options.conflatedBy;
@@ -46,7 +46,8 @@ abstract class HostReceiver extends PortReceiver {
       int size = capacity(options);
       // A tap is never cut off, since an audit must be whole.
       Throttle throttle =
-          tenant.newThrottle(size, reader == null ? null : why -> cutOff(Limit.LAG_TIME, why, CURE));
+          tenant.newThrottle(
+              size, reader == null ? null : why -> cutOff(Limit.LAG_TIME, why, CURE));
       Mailbox<Task> mailbox =
           new Mailbox<>(
               size,
@@ -62,7 +63,7 @@ abstract class HostReceiver extends PortReceiver {
   }
 
   /** Runs or queues the call for an event that has matched. */
-  final void hand(Parts state, Label viewer, Task call) {
+  final void hand(EventParts state, Label viewer, Task call) {
     if (queued == null) {
       run(call);
       return;

@@ -8,7 +8,7 @@ import io.defcon.host.PortUsage;
 import io.defcon.internal.dispatch.Tenant;
 import io.defcon.internal.dispatch.Worker;
 import io.defcon.internal.queue.Backlog;
-import io.defcon.internal.queue.Roster;
+import io.defcon.internal.queue.MemberList;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
@@ -24,13 +24,13 @@ public final class PortGroup implements Tenant.Members {
   /** Its account, and its place among the workers. */
   public final Tenant tenant;
 
-  final Roster<Endpoint> endpoints = new Roster<>();
+  final MemberList<Endpoint> endpoints = new MemberList<>();
 
   /** Every label that one of its ports has had. */
   private final Set<Label> labels = new CopyOnWriteArraySet<>();
 
   /** The queues of the host's own that its handlers fill. */
-  private final Set<Backlog> outlets = new CopyOnWriteArraySet<>();
+  private final Set<Backlog> blocking = new CopyOnWriteArraySet<>();
 
   private volatile @Nullable Runnable onCutOff;
 
@@ -54,11 +54,11 @@ public final class PortGroup implements Tenant.Members {
   }
 
   /** Counts a queue of the host's own as its backlog. */
-  public void addOutlet(Backlog backlog) {
-    outlets.add(backlog);
+  public void addBlocking(Backlog backlog) {
+    blocking.add(backlog);
   }
 
-  Roster<Endpoint>.Seat add(Endpoint endpoint) {
+  MemberList<Endpoint>.Seat add(Endpoint endpoint) {
     labels.add(endpoint.in());
     return endpoints.add(endpoint);
   }
@@ -68,7 +68,7 @@ public final class PortGroup implements Tenant.Members {
   }
 
   PortUsage usage() {
-    List<Backlog> own = Stream.concat(mailboxes(), outlets.stream()).toList();
+    List<Backlog> own = Stream.concat(mailboxes(), blocking.stream()).toList();
     return new Use(
         tenant.cpuTime(),
         tenant.allocatedBytes(),

@@ -2,11 +2,11 @@ package io.defcon.internal.port;
 
 import io.defcon.Limit;
 import io.defcon.Tag;
+import io.defcon.internal.apidata.OptionData;
 import io.defcon.internal.dispatch.Receiver;
-import io.defcon.internal.index.Reader;
+import io.defcon.internal.filter.Condition;
+import io.defcon.internal.index.IndexedReader;
 import io.defcon.internal.queue.Backlog;
-import io.defcon.internal.selector.Condition;
-import io.defcon.internal.spec.OptionData;
 import org.jspecify.annotations.Nullable;
 
 /** A subscription of a port's or a tap's. */
@@ -15,7 +15,10 @@ abstract class PortReceiver extends Receiver {
 
   /** Takes no reader for a tap, which sees all. */
   PortReceiver(
-      Endpoint endpoint, @Nullable Reader reader, Condition filter, OptionData<Tag, ?> options) {
+      Endpoint endpoint,
+      @Nullable IndexedReader reader,
+      Condition filter,
+      OptionData<Tag, ?> options) {
     super(endpoint.group.tenant, reader, filter, options, null);
     this.endpoint = endpoint;
   }

@@ -8,12 +8,12 @@ import io.defcon.host.Port;
 import io.defcon.host.PortUsage;
 import io.defcon.host.Tap;
 import io.defcon.internal.dispatch.Dispatcher;
-import io.defcon.internal.dispatch.Driver;
 import io.defcon.internal.dispatch.Tenant;
 import io.defcon.internal.dispatch.Worker;
+import io.defcon.internal.driver.Driver;
 import io.defcon.internal.queue.Backlog;
-import io.defcon.internal.queue.Roster;
-import io.defcon.internal.sandbox.Slot;
+import io.defcon.internal.queue.MemberList;
+import io.defcon.internal.sandbox.CallbackSlot;
 import io.defcon.internal.sandbox.UnitThread;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -64,7 +64,7 @@ public final class Ports {
     return group;
   }
 
-  synchronized void leave(Endpoint endpoint, Roster<Endpoint>.Seat seat) {
+  synchronized void leave(Endpoint endpoint, MemberList<Endpoint>.Seat seat) {
     seat.leave();
     if (endpoint.group.endpoints.size() == 0
         && byName.remove(endpoint.role().name(), endpoint.group)) {
@@ -146,7 +146,7 @@ public final class Ports {
   void runHandlers(Tenant payer, Runnable drain) {
     handlers.execute(
         () -> {
-          Slot slot = UnitThread.slot();
+          CallbackSlot slot = UnitThread.slot();
           slot.set(null, payer, 0);
           try {
             dispatcher.watchdog().watch(slot);

@@ -8,15 +8,15 @@ import io.defcon.Part;
 import io.defcon.SubscriptionOptions;
 import io.defcon.Tag;
 import io.defcon.host.Tap;
-import io.defcon.internal.access.Internals;
-import io.defcon.internal.dispatch.Envelope;
-import io.defcon.internal.dispatch.Message;
+import io.defcon.internal.apiaccess.ApiAccess;
 import io.defcon.internal.explain.Explainer;
+import io.defcon.internal.filter.TruthValue;
+import io.defcon.internal.flow.DeliveryRound;
+import io.defcon.internal.flow.EventParts;
 import io.defcon.internal.flow.LabelledPart;
-import io.defcon.internal.flow.Parts;
-import io.defcon.internal.flow.Round;
 import io.defcon.internal.flow.TagState;
-import io.defcon.internal.selector.Truth;
+import io.defcon.internal.message.Envelope;
+import io.defcon.internal.message.WorkerMessage;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -25,7 +25,8 @@ import java.util.stream.Stream;
 
 /** A {@link Tap}'s subscription: it reads at the top of the lattice, and gets every state. */
 final class TapReceiver extends HostReceiver {
-  private record Seen(String publisher, Instant time, int revision, List<Part> parts, Parts state)
+  private record Seen(
+      String publisher, Instant time, int revision, List<Part> parts, EventParts state)
       implements Tap.Observation, Explainer.Traceable {
     @Override
     public String toString() {
@@ -48,15 +49,15 @@ final class TapReceiver extends HostReceiver {
   private final AtomicBoolean counted = new AtomicBoolean(true);
 
   TapReceiver(Endpoint endpoint, Filter filter, SubscriptionOptions options, Tap tap) {
-    super(endpoint, null, filter, Internals.data(options));
+    super(endpoint, null, filter, ApiAccess.data(options));
     this.tap = requireNonNull(tap, "tap");
 
     endpoint.ports.dispatcher.countTap(1);
   }
 
   @Override
-  protected void accept(Round round) {
-    Parts state = round.state();
+  protected void accept(DeliveryRound round) {
+    EventParts state = round.state();
     Label all = Label.PUBLIC;
     for (LabelledPart part : state.shared()) {
       all = all.join(part.label());
@@ -69,10 +70,10 @@ final class TapReceiver extends HostReceiver {
             .map(Part.class::cast)
             .toList();
     // A release may delete the last part, and a tap is owed that state too.
-    if ((endorsers != null && shown.isEmpty()) || filter().test(state, viewer) != Truth.TRUE) {
+    if ((endorsers != null && shown.isEmpty()) || filter().test(state, viewer) != TruthValue.TRUE) {
       return;
     }
-    Message sender = Envelope.senderOf(state);
+    WorkerMessage sender = Envelope.senderOf(state);
     Instant time = sender.time() != null ? sender.time() : endpoint.ports.dispatcher.clock().now();
     Seen seen = new Seen(sender.role().name(), time, state.revision(), shown, state);
     hand(state, viewer, () -> tap.onEvent(seen));

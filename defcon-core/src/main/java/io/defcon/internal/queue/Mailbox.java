@@ -1,7 +1,7 @@
 package io.defcon.internal.queue;
 
 import io.defcon.SubscriptionOptions.Overflow;
-import io.defcon.internal.spec.OptionData;
+import io.defcon.internal.apidata.OptionData;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -17,17 +17,17 @@ import io.defcon.host.PortUsage;
 import io.defcon.host.Snapshot;
 import io.defcon.host.Tap;
 import io.defcon.host.UnitHandle;
-import io.defcon.internal.access.Internals;
-import io.defcon.internal.border.Border;
+import io.defcon.internal.apiaccess.ApiAccess;
+import io.defcon.internal.deploy.Deployments;
 import io.defcon.internal.dispatch.Dispatcher;
-import io.defcon.internal.dispatch.Drain;
-import io.defcon.internal.dispatch.Driver;
+import io.defcon.internal.driver.Drain;
+import io.defcon.internal.driver.Driver;
 import io.defcon.internal.entropy.Entropy;
+import io.defcon.internal.filter.Condition;
 import io.defcon.internal.flow.TagState;
 import io.defcon.internal.port.Ports;
-import io.defcon.internal.selector.Condition;
-import io.defcon.internal.unit.Catalog;
-import io.defcon.internal.unit.Deployments;
+import io.defcon.internal.transfer.EventTransfer;
+import io.defcon.internal.unit.UnitCatalog;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -37,14 +37,14 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A {@link Defcon}, whichever {@link Driver} runs it. */
-class DefconRuntime implements Defcon, Border.Owner {
+class DefconRuntime implements Defcon, EventTransfer.Owner {
   /** What {@code onStop} and the threads get to end in, even when the drain used up its time. */
   private static final Duration GRACE = Duration.ofSeconds(1);
 
   private final Dispatcher dispatcher;
   private final Driver driver;
   private final Entropy tagEntropy;
-  private final Catalog catalog = new Catalog();
+  private final UnitCatalog catalog = new UnitCatalog();
   private final Deployments deployments;
   private final Ports ports;
   private final LastingTags lastingTags = new LastingTags();
@@ -63,7 +63,7 @@ class DefconRuntime implements Defcon, Border.Owner {
     this.tagEntropy = entropy.fork();
     this.deployments = new Deployments(dispatcher, driver, catalog, entropy.fork(), measured);
     this.ports = new Ports(dispatcher, driver);
-    Flight.watch(this);
+    FlightRecording.watch(this);
     this.atExit = dispatcher.clock().isVirtual() ? null : new ExitDrain(dispatcher, driver);
   }
 
@@ -124,8 +124,8 @@ class DefconRuntime implements Defcon, Border.Owner {
   }
 
   @Override
-  public Border border() {
-    return whileOpen(() -> new Border(dispatcher, driver, catalog.gates));
+  public EventTransfer border() {
+    return whileOpen(() -> new EventTransfer(dispatcher, driver, catalog.gates));
   }
 
   @Override
@@ -146,7 +146,7 @@ class DefconRuntime implements Defcon, Border.Owner {
 
   @Override
   public Subscription retain(Filter filter, String keyPart, Tag... endorsers) {
-    Condition condition = Internals.condition(filter);
+    Condition condition = ApiAccess.condition(filter);
     requireNonNull(keyPart, "keyPart");
     Label endorsed = Label.endorsed(endorsers);
     return whileOpen(() -> dispatcher.retain(condition, keyPart, endorsed));
@@ -219,7 +219,7 @@ class DefconRuntime implements Defcon, Border.Owner {
     closer = Thread.currentThread();
     boolean interrupted = Thread.interrupted();
     try {
-      boolean drained = dispatcher.hurry.during(new Drain(dispatcher, driver)::awaitIdle);
+      boolean drained = dispatcher.urgency.during(new Drain(dispatcher, driver)::awaitIdle);
       if (!drained) {
         // The workers count what their subscriptions miss, so those must not have ended yet.
         interrupted |= dropAll();
@@ -236,10 +236,10 @@ class DefconRuntime implements Defcon, Border.Owner {
       }
       flushReports();
       ports.close();
-      deployments.leaveSites();
+      deployments.leaveJvms();
       dispatcher.endThreads(GRACE);
     } finally {
-      Flight.forget(this);
+      FlightRecording.forget(this);
       if (atExit != null) {
         atExit.cancel();
       }

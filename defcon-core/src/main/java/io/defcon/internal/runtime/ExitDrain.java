@@ -1,8 +1,8 @@
 package io.defcon.internal.runtime;
 
 import io.defcon.internal.dispatch.Dispatcher;
-import io.defcon.internal.dispatch.Drain;
-import io.defcon.internal.dispatch.Driver;
+import io.defcon.internal.driver.Drain;
+import io.defcon.internal.driver.Driver;
 
 /**
  * Delivers what was accepted if the JVM ends before the runtime is closed. It closes nothing, since
@@ -23,7 +23,7 @@ final class ExitDrain {
   private static void drain(Dispatcher dispatcher, Driver driver) {
     boolean drained =
         !dispatcher.isExiting()
-            && dispatcher.hurry.during(new Drain(dispatcher, driver)::awaitIdle);
+            && dispatcher.urgency.during(new Drain(dispatcher, driver)::awaitIdle);
     if (!drained && !dispatcher.isClosing()) {
       long events = dispatcher.undelivered();
       if (events > 0) {

@@ -8,13 +8,13 @@ import io.defcon.host.Defcon;
 import io.defcon.host.Listener;
 import io.defcon.host.Simulation;
 import io.defcon.host.WaitStrategy;
-import io.defcon.internal.dispatch.CallerDriver;
 import io.defcon.internal.dispatch.Dispatcher;
-import io.defcon.internal.dispatch.RuntimeClock;
-import io.defcon.internal.dispatch.ThreadDriver;
+import io.defcon.internal.driver.CallerDriver;
+import io.defcon.internal.driver.ThreadDriver;
 import io.defcon.internal.entropy.Entropy;
 import io.defcon.internal.flow.Quota;
 import io.defcon.internal.report.ListenerNotifier;
+import io.defcon.internal.timer.RuntimeClock;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 

@@ -1,10 +1,10 @@
 package io.defcon.internal.runtime;
 
 import io.defcon.host.Simulation;
-import io.defcon.internal.dispatch.CallerDriver;
 import io.defcon.internal.dispatch.Dispatcher;
-import io.defcon.internal.dispatch.RuntimeClock;
+import io.defcon.internal.driver.CallerDriver;
 import io.defcon.internal.entropy.Entropy;
+import io.defcon.internal.timer.RuntimeClock;
 import java.time.Duration;
 import java.time.Instant;
 

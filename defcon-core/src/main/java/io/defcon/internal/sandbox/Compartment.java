@@ -91,7 +91,7 @@ public abstract class Compartment {
   public abstract long allowance(Overrun of);
 
   /** The watchdog. The unit was cut off, and its thread has not come back from some call. */
-  public abstract void stuck(Slot slot, long state);
+  public abstract void stuck(CallbackSlot slot, long state);
 
   /** The unit's clock. */
   public abstract Instant now();

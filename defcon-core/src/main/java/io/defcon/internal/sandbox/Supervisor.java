@@ -14,5 +14,5 @@ public interface Supervisor {
    * Takes one sample: whom the thread was working for, how long that stands for, and how much of
    * that time it ran or chose to wait.
    */
-  void sampled(Slot slot, @Nullable UsageAccount payer, long nanos, long ownNanos);
+  void sampled(CallbackSlot slot, @Nullable UsageAccount payer, long nanos, long ownNanos);
 }

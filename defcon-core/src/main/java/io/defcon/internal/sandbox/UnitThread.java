@@ -7,10 +7,10 @@ public final class UnitThread extends Thread {
   /** Room for the default limit on frames even if they are large. Only what is used is resident. */
   private static final long STACK_BYTES = 8L << 20;
 
-  private static final ThreadLocal<Slot> OTHER_THREADS =
-      ThreadLocal.withInitial(() -> new Slot(currentThread()));
+  private static final ThreadLocal<CallbackSlot> OTHER_THREADS =
+      ThreadLocal.withInitial(() -> new CallbackSlot(currentThread()));
 
-  private final Slot slot = new Slot(this);
+  private final CallbackSlot slot = new CallbackSlot(this);
   private final Object runtime;
 
   /** Makes a daemon thread that belongs to {@code runtime}. */
@@ -30,7 +30,7 @@ public final class UnitThread extends Thread {
   }
 
   /** The calling thread's slot. */
-  public static Slot slot() {
+  public static CallbackSlot slot() {
     return currentThread() instanceof UnitThread thread ? thread.slot : OTHER_THREADS.get();
   }
 

@@ -4,23 +4,24 @@ import static java.util.Objects.requireNonNull;
 
 import io.defcon.Label;
 import io.defcon.Limit;
-import io.defcon.internal.dispatch.Role;
+import io.defcon.internal.childjvm.JvmLost;
 import io.defcon.internal.dispatch.Tenant;
 import io.defcon.internal.dispatch.Worker;
 import io.defcon.internal.flow.Labels;
-import io.defcon.internal.index.Reader;
-import io.defcon.internal.report.Inert;
+import io.defcon.internal.index.IndexedReader;
+import io.defcon.internal.message.SenderRole;
+import io.defcon.internal.report.ExceptionCopier;
+import io.defcon.internal.sandbox.CallbackSlot;
 import io.defcon.internal.sandbox.Compartment;
 import io.defcon.internal.sandbox.Compartments;
 import io.defcon.internal.sandbox.GivenUp;
 import io.defcon.internal.sandbox.Overrun;
 import io.defcon.internal.sandbox.RegexOverflow;
-import io.defcon.internal.sandbox.Slot;
 import io.defcon.internal.sandbox.StackProbe;
 import io.defcon.internal.sandbox.UnitLoader;
 import io.defcon.internal.sandbox.UnitThread;
-import io.defcon.internal.site.Lost;
-import io.defcon.internal.watch.UsageMeter;
+import io.defcon.internal.watchdog.Overruns;
+import io.defcon.internal.watchdog.UsageMeter;
 import java.time.Instant;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -31,14 +32,14 @@ import org.jspecify.annotations.Nullable;
  * <p>A unit's labels, these fields and its life are one object, because a delivery to one of
  * thousands of units costs what it reads from memory.
  */
-abstract class CallbackRunner extends Reader {
+public abstract class CallbackRunner extends IndexedReader {
   /** Where it runs. A pull unit's thread may read an earlier one, and then only sends to it. */
-  Worker worker;
+  public Worker worker;
 
   final Compartment compartment = new Inside();
-  final Tenant tenant;
+  public final Tenant tenant;
   private final @Nullable StackProbe stack;
-  final boolean sandboxed;
+  public final boolean sandboxed;
 
   /** Whether the runtime keeps an audit trail. */
   final boolean audited;
@@ -56,11 +57,11 @@ abstract class CallbackRunner extends Reader {
   private long publishingIn;
 
   /** How often it has in all. */
-  long published;
+  public long published;
 
   private StackTraceElement @Nullable [] stoppedAt;
 
-  CallbackRunner(Kind kind, Labels labels, Family family, Role role, Class<?> type) {
+  CallbackRunner(Kind kind, Labels labels, Family family, SenderRole role, Class<?> type) {
     super(kind, labels, family.quota, role.newAuthor());
     this.tenant = family.tenant;
     this.worker = family.worker();
@@ -85,7 +86,7 @@ abstract class CallbackRunner extends Reader {
   /** Gives the host one line of the unit's output. */
   abstract void log(String line);
 
-  final boolean hasEnded() {
+  public final boolean hasEnded() {
     return ended;
   }
 
@@ -94,11 +95,11 @@ abstract class CallbackRunner extends Reader {
     ended = true;
   }
 
-  final void markStopRequested() {
+  protected final void markStopRequested() {
     stopRequested = true;
   }
 
-  final boolean isStopRequested() {
+  public final boolean isStopRequested() {
     return stopRequested;
   }
 
@@ -106,7 +107,7 @@ abstract class CallbackRunner extends Reader {
     return silenced;
   }
 
-  final @Nullable Overrun overrun() {
+  protected final @Nullable Overrun overrun() {
     return compartment.overrun();
   }
 
@@ -115,7 +116,7 @@ abstract class CallbackRunner extends Reader {
   }
 
   /** See {@link Compartment#reserveStack}. */
-  final void reserveStack() {
+  protected final void reserveStack() {
     if (stack != null) {
       stack.reserve();
     }
@@ -152,7 +153,7 @@ abstract class CallbackRunner extends Reader {
   /**
    * Takes labels that may be higher, as it goes on after a replacement has failed. On the worker.
    */
-  final void resumeAt(Labels labels) {
+  public final void resumeAt(Labels labels) {
     Label before = in();
     raise(labels);
     Stream.concat(in().secrecy().stream(), before.integrity().stream())
@@ -161,7 +162,7 @@ abstract class CallbackRunner extends Reader {
   }
 
   /** On the worker that it leaves, or before it starts. */
-  final void moveTo(Worker next) {
+  public final void moveTo(Worker next) {
     giveNumberBack();
     worker = next;
   }
@@ -180,15 +181,15 @@ abstract class CallbackRunner extends Reader {
   }
 
   /** Begins a callback. */
-  final void enter() {
+  protected final void enter() {
     inCallback = true;
     UnitThread.slot().set(sandboxed ? compartment : null, tenant, quota.frames);
     startMeter();
   }
 
   /** Ends it. Throws {@link GivenUp} on a thread that has been replaced. */
-  final void leave() {
-    Slot slot = UnitThread.slot();
+  protected final void leave() {
+    CallbackSlot slot = UnitThread.slot();
     endMeter(slot);
     slot.set(null, null, 0);
     inCallback = false;
@@ -204,8 +205,8 @@ abstract class CallbackRunner extends Reader {
   }
 
   /** Starts the limits afresh, within a callback that {@link #enter} began. */
-  final void startMeter() {
-    Slot slot = UnitThread.slot();
+  protected final void startMeter() {
+    CallbackSlot slot = UnitThread.slot();
     if (tenant.exact) {
       UsageMeter.begin();
     }
@@ -214,12 +215,12 @@ abstract class CallbackRunner extends Reader {
   }
 
   /** Undoes {@link #startMeter}. */
-  final void stopMeter() {
+  protected final void stopMeter() {
     endMeter(UnitThread.slot());
     settle();
   }
 
-  private void endMeter(Slot slot) {
+  private void endMeter(CallbackSlot slot) {
     if (tenant.exact) {
       UsageMeter.end(tenant);
     }
@@ -236,7 +237,7 @@ abstract class CallbackRunner extends Reader {
   }
 
   /** The watchdog. The unit was cut off, and its thread has not come back from some call. */
-  void stuck(Slot slot, long state) {
+  protected void stuck(CallbackSlot slot, long state) {
     if (!worker.threads.canChange()) {
       limitReached(
           Overruns.limit(requireNonNull(overrun())),
@@ -246,7 +247,7 @@ abstract class CallbackRunner extends Reader {
     }
   }
 
-  final void failAsStuck(Thread thread) {
+  protected final void failAsStuck(Thread thread) {
     compartmentNumber =
         Compartments.NONE; // That thread still uses it, so no other unit may get it.
     inCallback = false;
@@ -257,7 +258,7 @@ abstract class CallbackRunner extends Reader {
   }
 
   /** Call it inside the callback, since describing an exception can run the unit's code. */
-  final void threw(Throwable raw, boolean fatal) {
+  protected final void threw(Throwable raw, boolean fatal) {
     try {
       judgeException(raw, fatal);
     } catch (OutOfMemoryError e) {
@@ -274,7 +275,7 @@ abstract class CallbackRunner extends Reader {
             ? new IllegalStateException(
                 "The heap is full, not through this callback, which was cut short.")
             : RegexOverflow.explain(raw);
-    if (thrown instanceof Lost) {
+    if (thrown instanceof JvmLost) {
       noteException(requireNonNull(thrown.getCause()), true);
       return;
     } else if (sandboxed) {
@@ -283,7 +284,7 @@ abstract class CallbackRunner extends Reader {
         return;
       }
     }
-    Throwable cause = sandboxed ? Inert.copyOf(thrown) : thrown;
+    Throwable cause = sandboxed ? ExceptionCopier.copyOf(thrown) : thrown;
     if (overrun() == null) {
       // A VirtualMachineError can strike anywhere, so the unit's state is no longer to be relied
       // on.
@@ -315,7 +316,7 @@ abstract class CallbackRunner extends Reader {
     }
 
     @Override
-    public void stuck(Slot slot, long state) {
+    public void stuck(CallbackSlot slot, long state) {
       CallbackRunner.this.stuck(slot, state);
     }
 

@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import io.defcon.EventHandler;
 import io.defcon.Tag;
+import io.defcon.internal.apidata.OptionData;
 import io.defcon.internal.dispatch.Receiver;
-import io.defcon.internal.dispatch.Role;
-import io.defcon.internal.selector.Condition;
-import io.defcon.internal.spec.OptionData;
+import io.defcon.internal.filter.Condition;
+import io.defcon.internal.message.SenderRole;
 
 /** An ordinary subscription: the worker calls the handler. */
 final class DirectReceiver extends Receiver {
@@ -17,7 +17,7 @@ final class DirectReceiver extends Receiver {
   }
 
   @Override
-  protected Role owner() {
+  protected SenderRole owner() {
     return ((UnitInstance) requireNonNull(principal)).role();
   }
 }

@@ -1,24 +1,16 @@
 package io.defcon.internal.unit;
 
-import io.defcon.internal.flow.Principal;
 import io.defcon.Label;
-import io.defcon.Limit;
-import io.defcon.LimitExceededException;
 import io.defcon.Limits;
 import io.defcon.internal.dispatch.Dispatcher;
-import io.defcon.internal.dispatch.Role;
 import io.defcon.internal.dispatch.Tenant;
 import io.defcon.internal.dispatch.Worker;
 import io.defcon.internal.entropy.Entropy;
 import io.defcon.internal.flow.Labels;
 import io.defcon.internal.flow.Quota;
-import io.defcon.internal.queue.Backlog;
-import io.defcon.internal.queue.Roster;
-import java.util.List;
+import io.defcon.internal.message.SenderRole;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,33 +36,36 @@ public abstract class Family {
   public final Placement placement;
 
   /** What its units may start and call. */
-  public final Catalog catalog;
+  public final UnitCatalog catalog;
 
   /** All the secrecy that its descendants have had. Null if that could be any. */
   private volatile @Nullable Label descendantsRead = Label.PUBLIC;
 
-  private final Map<String, Role> roles = new ConcurrentHashMap<>();
+  private final Map<String, SenderRole> roles = new ConcurrentHashMap<>();
 
   /** Takes the deployed unit's spec, and whether each callback is measured. */
-  protected Family(String name, Blueprint blueprint, Worker home, Catalog catalog, boolean measured) {
+  protected Family(
+      String name, CheckedSpec checked, Worker home, UnitCatalog catalog, boolean measured) {
     Dispatcher dispatcher = home.dispatcher();
-    Limits own = blueprint.spec().limits;
+    Limits own = checked.spec().limits;
     this.name = name;
     this.catalog = catalog;
-    this.placement = Placement.of(blueprint);
-    this.quota = own == null ? dispatcher.quota() : new Quota(own.orElse(dispatcher.quota().limits()));
+    this.placement = Placement.of(checked);
+    this.quota =
+        own == null ? dispatcher.quota() : new Quota(own.orElse(dispatcher.quota().limits()));
     this.reports = new FamilyReports(dispatcher.newReports(name, quota), dispatcher.notifier());
-    this.tenant = Tenant.ofUnits(home, quota, blueprint.spec().essential, measured);
+    this.tenant = Tenant.ofUnits(home, quota, checked.spec().essential, measured);
   }
 
   /** What restarts and replaces the deployed unit. */
   public abstract RootLifecycle lifecycle();
 
   /** A unit of the kind that a spec names, which is not yet a member. */
-  public abstract UnitInstance newInstance(Role role, Blueprint blueprint, Labels labels, Entropy entropy);
+  public abstract UnitInstance newInstance(
+      SenderRole role, CheckedSpec checked, Labels labels, Entropy entropy);
 
   /** Counts a new descendant in, or says that it must not start. Its parent is never told. */
-  public abstract boolean admit(UnitInstance unit, Blueprint blueprint);
+  public abstract boolean admit(UnitInstance unit, CheckedSpec checked);
 
   /** A member has ended. */
   public abstract void retire(UnitInstance unit);
@@ -89,10 +84,10 @@ public abstract class Family {
     return tenant.worker();
   }
 
-  Role roleOf(Blueprint blueprint) {
+  SenderRole roleOf(CheckedSpec checked) {
     return roles.computeIfAbsent(
-        blueprint.type().getName(),
-        type -> new Role(name + "/" + type.substring(type.lastIndexOf('.') + 1), tenant));
+        checked.type().getName(),
+        type -> new SenderRole(name + "/" + type.substring(type.lastIndexOf('.') + 1), tenant));
   }
 
   /** Whether a unit has ever asked for a descendant. */

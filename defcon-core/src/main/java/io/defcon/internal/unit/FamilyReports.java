@@ -7,18 +7,18 @@ import io.defcon.host.Listener;
 import io.defcon.host.UnitInfo;
 import io.defcon.internal.report.AuditEntry;
 import io.defcon.internal.report.ListenerNotifier;
-import io.defcon.internal.report.Reports;
+import io.defcon.internal.report.ReportLimiter;
 import io.defcon.internal.sandbox.Text;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Tells the host's listener and auditor what one family's units do. Thread-safe. */
-final class FamilyReports {
-  private final Reports reports;
+public final class FamilyReports {
+  private final ReportLimiter reports;
   private final ListenerNotifier notifier;
 
-  FamilyReports(Reports reports, ListenerNotifier notifier) {
+  FamilyReports(ReportLimiter reports, ListenerNotifier notifier) {
     this.reports = reports;
     this.notifier = notifier;
   }
@@ -42,12 +42,12 @@ final class FamilyReports {
     send(unit, "denial", (listener, info) -> listener.onDenial(info, message));
   }
 
-  void limitReached(UnitInstance unit, Limit limit, String effect) {
+  public void limitReached(UnitInstance unit, Limit limit, String effect) {
     send(unit, limit, (listener, info) -> listener.onLimit(info, limit, effect));
   }
 
   /** A limit that ends the family is never held back by the rate of reports. */
-  void limitEnds(UnitInstance root, Limit limit, String reason) {
+  public void limitEnds(UnitInstance root, Limit limit, String reason) {
     UnitInfo info = root.info();
     reports.sendOnce(listener -> listener.onLimit(info, limit, reason));
   }
@@ -62,14 +62,14 @@ final class FamilyReports {
     }
   }
 
-  void lost(UnitInstance unit, long events, String why) {
+  public void lost(UnitInstance unit, long events, String why) {
     reports.lost(unit.info(), events, why);
   }
 
-/** Tells of events that waited for a unit which has failed. */
-public void lostByFailure(UnitInstance unit, long events) {
-lost(unit, events, "It failed while they waited for it.");
-}
+  /** Tells of events that waited for a unit which has failed. */
+  public void lostByFailure(UnitInstance unit, long events) {
+    lost(unit, events, "It failed while they waited for it.");
+  }
 
   void audit(UnitInstance unit, Auditor.Kind kind, @Nullable Tag tag, Object detail) {
     unit.reserveStack();
@@ -78,7 +78,7 @@ lost(unit, events, "It failed while they waited for it.");
   }
 
   /** Says how many reports have been held back. */
-  void flush() {
+  public void flush() {
     reports.flush();
   }
 

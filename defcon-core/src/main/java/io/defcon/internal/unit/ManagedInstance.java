@@ -2,13 +2,13 @@ package io.defcon.internal.unit;
 
 import io.defcon.EventHandler;
 import io.defcon.Limit;
-import io.defcon.internal.dispatch.Alarm;
-import io.defcon.internal.dispatch.Role;
-import io.defcon.internal.dispatch.RuntimeClock;
 import io.defcon.internal.entropy.Entropy;
 import io.defcon.internal.flow.Labels;
 import io.defcon.internal.flow.Principal;
-import io.defcon.internal.flow.Received;
+import io.defcon.internal.flow.ReceivedEvent;
+import io.defcon.internal.message.SenderRole;
+import io.defcon.internal.timer.Alarm;
+import io.defcon.internal.timer.RuntimeClock;
 import java.time.Duration;
 
 /** A managed instance. It stops when it has had no delivery for its idle time, and only then. */
@@ -29,13 +29,13 @@ final class ManagedInstance extends UnitInstance {
 
   ManagedInstance(
       Family family,
-      Role role,
-      Blueprint blueprint,
+      SenderRole role,
+      CheckedSpec checked,
       Labels labels,
       Entropy entropy,
       Runnable onEnd) {
-    super(family, role, blueprint, Principal.Kind.INSTANCE, labels, entropy);
-    Duration own = blueprint.spec().idleTimeout;
+    super(family, role, checked, Principal.Kind.INSTANCE, labels, entropy);
+    Duration own = checked.spec().idleTimeout;
     this.idleNanos =
         RuntimeClock.nanosOf(
             own != null ? own : family.quota.limits().time(Limit.INSTANCE_IDLE_TIME));
@@ -44,14 +44,14 @@ final class ManagedInstance extends UnitInstance {
   }
 
   @Override
-  void afterStart() {
+  protected void afterStart() {
     idleAt = RuntimeClock.later(clock.nanos(), idleNanos);
     worker.alarms().set(idleAlarm, idleAt);
     super.afterStart();
   }
 
   @Override
-  public void deliver(EventHandler handler, Received event) {
+  public void deliver(EventHandler handler, ReceivedEvent event) {
     idleAt = RuntimeClock.later(clock.nanos(), idleNanos);
     super.deliver(handler, event);
   }
@@ -75,7 +75,7 @@ final class ManagedInstance extends UnitInstance {
   }
 
   @Override
-  void retire() {
+  protected void retire() {
     worker.alarms().cancel(idleAlarm);
     onEnd.run();
     super.retire();

@@ -2,46 +2,46 @@ package io.defcon.internal.unit;
 
 import io.defcon.ManagedUnit;
 import io.defcon.Tag;
+import io.defcon.internal.apidata.OptionData;
 import io.defcon.internal.dispatch.Receiver;
-import io.defcon.internal.dispatch.Role;
 import io.defcon.internal.entropy.Entropy;
+import io.defcon.internal.filter.Condition;
+import io.defcon.internal.flow.DeliveryRound;
+import io.defcon.internal.flow.EventParts;
 import io.defcon.internal.flow.InstanceTable;
 import io.defcon.internal.flow.Labels;
 import io.defcon.internal.flow.ManagedRouting;
-import io.defcon.internal.flow.Parts;
 import io.defcon.internal.flow.Principal;
-import io.defcon.internal.flow.Received;
-import io.defcon.internal.flow.Round;
-import io.defcon.internal.selector.Condition;
-import io.defcon.internal.spec.OptionData;
+import io.defcon.internal.flow.ReceivedEvent;
+import io.defcon.internal.message.SenderRole;
 import org.jspecify.annotations.Nullable;
 
 /** A managed subscription, with its live instances. Used on the worker. */
 final class ManagedReceiver extends Receiver {
   private final UnitInstance owner;
-  private final Blueprint blueprint;
+  private final CheckedSpec checked;
 
   private final ManagedRouting routing;
   private final Entropy entropy;
-  private final Role role;
+  private final SenderRole role;
   private final boolean fresh;
   private final InstanceTable<ManagedInstance> instances = new InstanceTable<>();
 
   ManagedReceiver(
-      UnitInstance owner, Condition condition, OptionData<Tag, ?> options, Blueprint blueprint) {
+      UnitInstance owner, Condition condition, OptionData<Tag, ?> options, CheckedSpec checked) {
     super(owner.tenant, owner, condition, options, null);
     this.owner = owner;
-    this.blueprint = blueprint;
+    this.checked = checked;
 
     this.fresh = options.fresh;
     this.routing = new ManagedRouting(owner, endorsers, condition, options.instanceTags);
     this.entropy = owner.entropy.fork();
-    this.role = owner.family.roleOf(blueprint);
+    this.role = owner.family.roleOf(checked);
     owner.family.noteReader(null);
   }
 
   @Override
-  protected Role owner() {
+  protected SenderRole owner() {
     return owner.role();
   }
 
@@ -51,20 +51,20 @@ final class ManagedReceiver extends Receiver {
   }
 
   @Override
-  protected void accept(Round round) {
+  protected void accept(DeliveryRound round) {
     if (owner.isDraining()) {
       return;
     }
-    Parts state = round.state();
+    EventParts state = round.state();
     worker().forEach(routing.instancesFor(round), labels -> deliver(labels, state));
   }
 
-  private void deliver(Labels labels, Parts state) {
+  private void deliver(Labels labels, EventParts state) {
     UnitInstance instance = fresh ? newSession(labels) : instanceAt(labels);
     if (instance != null && !instance.hasEnded()) {
 
       instance.deliver(
-          ((ManagedUnit) instance.unit())::onEvent, Received.on(state, instance, endorsers));
+          ((ManagedUnit) instance.unit())::onEvent, ReceivedEvent.on(state, instance, endorsers));
       if (fresh) {
         instance.stop();
       }
@@ -74,8 +74,8 @@ final class ManagedReceiver extends Receiver {
   private @Nullable UnitInstance newSession(Labels labels) {
     UnitInstance session =
         new UnitInstance(
-            owner.family, role, blueprint, Principal.Kind.INSTANCE, labels, entropyAt(labels));
-    if (!owner.family.admit(session, blueprint)) {
+            owner.family, role, checked, Principal.Kind.INSTANCE, labels, entropyAt(labels));
+    if (!owner.family.admit(session, checked)) {
       return null;
     }
     session.start();
@@ -94,8 +94,8 @@ final class ManagedReceiver extends Receiver {
     InstanceTable<ManagedInstance> live = instances;
     instance =
         new ManagedInstance(
-            owner.family, role, blueprint, labels, entropyAt(labels), () -> live.remove(labels));
-    if (!owner.family.admit(instance, blueprint)) {
+            owner.family, role, checked, labels, entropyAt(labels), () -> live.remove(labels));
+    if (!owner.family.admit(instance, checked)) {
       return null;
     }
     instances.add(labels, instance);

@@ -1,57 +1,57 @@
 package io.defcon.internal.unit;
 
 import io.defcon.Unit;
-import io.defcon.internal.site.Site;
+import io.defcon.internal.childjvm.ExternalJvm;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where a family's sandboxed code runs: here, or at a site. Trusted classes that the host offers
- * always run here. Thread-safe.
+ * Where a family's sandboxed code runs: here, or in another JVM. Trusted classes that the host
+ * offers always run here. Thread-safe.
  */
-record Placement(@Nullable Site site) {
+public record Placement(@Nullable ExternalJvm jvm) {
   static final Placement HERE = new Placement(null);
 
-  static Placement of(Blueprint deployment) {
-    return deployment.site() == null ? HERE : new Placement(deployment.site());
+  public static Placement of(CheckedSpec deployment) {
+    return deployment.jvm() == null ? HERE : new Placement(deployment.jvm());
   }
 
   /** Runs a trusted or sandboxed unit's constructor, so call it as a callback. */
   Unit newUnit(Class<?> type, UnitInstance unit) throws Throwable {
-    return site != null && unit.sandboxed
-        ? site.standIn(type, new InstanceAnchor(unit))
-        : Catalog.construct(type);
+    return jvm != null && unit.sandboxed
+        ? jvm.standIn(type, new InstanceSupport(unit))
+        : UnitCatalog.construct(type);
   }
 
-  /** Has the caller, and not a worker, wait for the site to be ready for a class. */
-  <T> T whenPrepared(Class<?> type, Supplier<T> action) {
-    if (site == null || !Catalog.isSandboxed(type)) {
+  /** Has the caller, and not a worker, wait for that JVM to be ready for a class. */
+  public <T> T whenPrepared(Class<?> type, Supplier<T> action) {
+    if (jvm == null || !UnitCatalog.isSandboxed(type)) {
       return action.get();
     }
     Object visitor = new Object();
-    site.enter(visitor);
+    jvm.enter(visitor);
     try {
-      site.prepare(type);
+      jvm.prepare(type);
       return action.get();
     } finally {
-      site.leave(visitor);
+      jvm.leave(visitor);
     }
   }
 
   /** Whether a unit of this class can start without holding up its worker. */
-  boolean isPrepared(Class<?> type) {
-    return site == null || !Catalog.isSandboxed(type) || site.isPrepared(type);
+  public boolean isPrepared(Class<?> type) {
+    return jvm == null || !UnitCatalog.isSandboxed(type) || jvm.isPrepared(type);
   }
 
-  void enter(Family family) {
-    if (site != null) {
-      site.enter(family);
+  public void enter(Family family) {
+    if (jvm != null) {
+      jvm.enter(family);
     }
   }
 
-  void leave(Family family) {
-    if (site != null) {
-      site.leave(family);
+  public void leave(Family family) {
+    if (jvm != null) {
+      jvm.leave(family);
     }
   }
 }

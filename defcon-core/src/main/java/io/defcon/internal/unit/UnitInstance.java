@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import io.defcon.EventHandler;
 import io.defcon.Limit;
 import io.defcon.Privilege;
-import io.defcon.StatefulUnit;
 import io.defcon.Tag;
 import io.defcon.Task;
 import io.defcon.Unit;
@@ -13,22 +12,21 @@ import io.defcon.UnitContext;
 import io.defcon.host.Auditor;
 import io.defcon.host.UnitHandle.State;
 import io.defcon.host.UnitInfo;
-import io.defcon.internal.access.Internals;
-import io.defcon.internal.dispatch.Cause;
-import io.defcon.internal.dispatch.Envelope;
-import io.defcon.internal.dispatch.Holding;
+import io.defcon.internal.catchup.EventHold;
+import io.defcon.internal.childjvm.StandIn;
 import io.defcon.internal.dispatch.Receiver;
-import io.defcon.internal.dispatch.Role;
 import io.defcon.internal.entropy.Entropy;
+import io.defcon.internal.flow.EventParts;
 import io.defcon.internal.flow.Labels;
-import io.defcon.internal.flow.Parts;
-import io.defcon.internal.flow.Received;
+import io.defcon.internal.flow.ReceivedEvent;
 import io.defcon.internal.flow.SavedState;
-import io.defcon.internal.memory.Weighing;
-import io.defcon.internal.queue.Roster;
-import io.defcon.internal.report.Identity;
+import io.defcon.internal.memory.MemoryEstimate;
+import io.defcon.internal.message.CauseChain;
+import io.defcon.internal.message.Envelope;
+import io.defcon.internal.message.SenderRole;
+import io.defcon.internal.queue.MemberList;
+import io.defcon.internal.report.UnitIdentity;
 import io.defcon.internal.sandbox.UnitThread;
-import io.defcon.internal.site.StandIn;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -40,61 +38,66 @@ import org.jspecify.annotations.Nullable;
  * One unit, as the runtime sees it: its labels, what it holds, and its life from start to end. Used
  * on the unit's own thread unless a method says otherwise.
  */
-class UnitInstance extends CallbackRunner {
-  final Entropy entropy;
-  final Family family;
+public class UnitInstance extends CallbackRunner {
+  public final Entropy entropy;
+  public final Family family;
 
-  final Roster<Receiver> subscriptions = new Roster<>();
-  final Roster<UnitTimer> timers = new Roster<>();
+  public final MemberList<Receiver> subscriptions = new MemberList<>();
+  final MemberList<UnitTimer> timers = new MemberList<>();
 
   /** Each is dropped when it is no longer needed, so that an ended unit keeps no class alive. */
   private @Nullable Class<?> type;
 
   private @Nullable Unit unit;
   Map<String, Object> config;
-  @Nullable Object inherited;
+  public @Nullable Object inherited;
 
   private volatile @Nullable Throwable failure;
   private volatile boolean started;
-  Roster<UnitInstance>.@Nullable Seat seat;
+  public MemberList<UnitInstance>.@Nullable Seat seat;
 
   /** What a successor's new subscriptions catch up from, until it has made its first ones. */
-  volatile @Nullable Holding holding;
+  public volatile @Nullable EventHold eventHold;
 
   /** The handle that the running handler has changed, if any. */
-  private @Nullable Received changed;
+  private @Nullable ReceivedEvent changed;
 
-  long exceptions;
+  public long exceptions;
 
-  UnitInstance(
-      Family family, Role role, Blueprint blueprint, Kind kind, Labels labels, Entropy entropy) {
-    super(kind, labels, family, role, blueprint.type());
+  public UnitInstance(
+      Family family,
+      SenderRole role,
+      CheckedSpec checked,
+      Kind kind,
+      Labels labels,
+      Entropy entropy) {
+    super(kind, labels, family, role, checked.type());
     this.family = family;
     this.entropy = entropy;
-    this.type = blueprint.type();
-    this.config = blueprint.spec().config;
+    this.type = checked.type();
+    this.config = checked.spec().config;
 
-    SavedState warm = blueprint.warm();
+    SavedState warm = checked.warm();
     this.inherited = warm != null && warm.misfit(labels, null) == null ? warm.state() : null;
   }
 
   /** Gives it its first privileges, once it is certain to be started. */
-  final void endow(List<Map.Entry<Tag, Privilege>> grants) {
+  public final void endow(List<Map.Entry<Tag, Privilege>> grants) {
     audit(Auditor.Kind.STARTED, null, requireNonNull(type).getName());
     grants.forEach(grant -> grant(grant.getKey(), grant.getValue()));
   }
 
-  final Role role() {
-    return Role.of(author);
+  public final SenderRole role() {
+    return SenderRole.of(author);
   }
 
   /** Whether it is a deployed unit, or was one. */
-  final boolean isRoot() {
+  public final boolean isRoot() {
     return seat == null;
   }
 
   /** Constructs the unit and runs {@code start}. On the worker. */
-  final void start() {
+  public final void start() {
     Class<?> unitClass = type;
     if (unitClass == null || hasEnded()) {
       return;
@@ -123,16 +126,16 @@ class UnitInstance extends CallbackRunner {
     }
   }
 
-  UnitContext newContext() {
-    return new Context(this);
+  protected UnitContext newContext() {
+    return new InstanceContext(this);
   }
 
-  void afterStart() {
+  protected void afterStart() {
     stopIfAsked();
   }
 
   @Override
-  public void deliver(EventHandler handler, Received event) {
+  public void deliver(EventHandler handler, ReceivedEvent event) {
     enter();
     handle(handler, event);
     leave();
@@ -141,7 +144,7 @@ class UnitInstance extends CallbackRunner {
   }
 
   @Override
-  protected void changing(Received event) {
+  protected void changing(ReceivedEvent event) {
     changed = event;
     worker.signal(); // So that the end of the handler releases it.
   }
@@ -166,7 +169,7 @@ class UnitInstance extends CallbackRunner {
   }
 
   /** Runs a timer that has fallen due as one callback. On the worker. */
-  void fire(UnitTimer timer) {
+  protected void fire(UnitTimer timer) {
     worker.resume(timer.cause());
     enter();
     run(timer::runTask);
@@ -175,7 +178,7 @@ class UnitInstance extends CallbackRunner {
   }
 
   /** Asks for the unit's state, as one callback. On the worker. */
-  void snapshot(Consumer<Optional<SavedState>> answer) {
+  public void snapshot(Consumer<Optional<SavedState>> answer) {
     answer.accept(saveAsCallback());
     stopIfAsked();
   }
@@ -190,9 +193,8 @@ class UnitInstance extends CallbackRunner {
     return saved;
   }
 
-
   /** Adds what it keeps, as one callback. On the worker. */
-  void weigh(Weighing all, BooleanSupplier goOn) {
+  public void weigh(MemoryEstimate all, BooleanSupplier goOn) {
     if (sandboxed && started && !hasEnded() && !all.isStopped()) {
       enter();
       UnitInspector.addKept(this, all, goOn);
@@ -202,19 +204,21 @@ class UnitInstance extends CallbackRunner {
   }
 
   /** What it keeps, if that is weighed apart from the rest of its family. Any thread. */
-  long keptApart() {
+  public long keptApart() {
     return 0;
   }
 
-/** The unit's own code that one of its subscriptions keeps alive. */
-protected @Nullable EventHandler handlerOf(Receiver subscription) {
-  return subscription.handler();
-}
+  /** The unit's own code that one of its subscriptions keeps alive. */
+  protected @Nullable EventHandler handlerOf(Receiver subscription) {
+    return subscription.handler();
+  }
 
-/** The worker. Whether new events are kept for its successor, while it takes those that it has. */
-protected boolean isDraining() {
-  return false;
-}
+  /**
+   * The worker. Whether new events are kept for its successor, while it takes those that it has.
+   */
+  protected boolean isDraining() {
+    return false;
+  }
 
   /** Its object, unless it has ended or has yet to start. */
   final @Nullable Unit object() {
@@ -229,7 +233,7 @@ protected boolean isDraining() {
     family.reports.gateFailed(this, gate, fault);
   }
 
-  final void handle(EventHandler handler, Received event) {
+  protected final void handle(EventHandler handler, ReceivedEvent event) {
     deliveries++;
     try {
       handler.onEvent(event);
@@ -241,7 +245,7 @@ protected boolean isDraining() {
     }
   }
 
-  final void run(Task task) {
+  protected final void run(Task task) {
     try {
       task.run();
     } catch (Throwable e) {
@@ -249,7 +253,7 @@ protected boolean isDraining() {
     }
   }
 
-  final void release(Received event) {
+  protected final void release(ReceivedEvent event) {
     changed = event == changed ? null : changed;
     if (!event.isChanged() || isSilenced()) {
       event.abandon();
@@ -258,25 +262,25 @@ protected boolean isDraining() {
     }
   }
 
-  private void merge(Received event) {
-    Parts state = event.release();
+  private void merge(ReceivedEvent event) {
+    EventParts state = event.release();
     if (state != null) {
       worker.outbox.release(state, role(), cause());
     }
   }
 
   /** Sends an event that it has published. */
-  void send(Envelope event) {
+  protected void send(Envelope event) {
     worker.outbox.publish(event);
   }
 
   /** What led to the callback that is running. */
-  @Nullable Cause cause() {
+  protected @Nullable CauseChain cause() {
     return worker.isCurrent() ? worker.cause() : null;
   }
 
   /** Whether the caller may use the unit's context. Any thread. */
-  boolean isOwnThread() {
+  public boolean isOwnThread() {
     return worker.isCurrent() || worker.isPaused();
   }
 
@@ -300,7 +304,7 @@ protected boolean isDraining() {
   }
 
   /** Stops the unit between two callbacks. On the worker. */
-  void stopFromOutside() {
+  public void stopFromOutside() {
     stop();
   }
 
@@ -311,13 +315,13 @@ protected boolean isDraining() {
   }
 
   /** Runs {@code onStop} and ends the unit. */
-  final void stop() {
+  public final void stop() {
     takeLeave();
     dismiss();
   }
 
   /** Runs {@code onStop}, after the snapshot that a successor wants. It could still go on. */
-  final void takeLeave() {
+  public final void takeLeave() {
     Unit stopping = unit;
     if (isRoot() && family.lifecycle().wantsState()) {
       saveAsCallback();
@@ -330,14 +334,14 @@ protected boolean isDraining() {
   }
 
   /** Ends the unit, which has taken its leave. */
-  final void dismiss() {
+  public final void dismiss() {
     if (endWith(null)) {
       retire();
     }
   }
 
   @Override
-  final void fail(Throwable cause) {
+  public final void fail(Throwable cause) {
     if (endWith(cause)) {
       family.reports.failed(this, cause, isRoot() && !family.lifecycle().restarts());
       retire();
@@ -356,12 +360,12 @@ protected boolean isDraining() {
   }
 
   /** Frees all that the unit held. Runs once. */
-  void retire() {
+  protected void retire() {
     if (isRoot()) {
-      holding = null;
+      eventHold = null;
       bequeath(); // Its family cancels its holdings, once a successor's events are taken care of.
     } else {
-      cancelHoldings();
+      cancelOwned();
       end();
     }
     if (unit instanceof StandIn remote) {
@@ -378,24 +382,24 @@ protected boolean isDraining() {
   }
 
   /** Any thread. Its later subscriptions get only later events. */
-  final void stopCatchingUp() {
-    if (holding != null) {
-      holding = null;
+  protected final void stopCatchingUp() {
+    if (eventHold != null) {
+      eventHold = null;
       tenant.post(() -> family.lifecycle().release(this));
     }
   }
 
   /** Once it has ended, on the worker. The events that it was given and did not get to. */
-  List<Parts> takeUnread() {
+  public List<EventParts> takeUnread() {
     return List.of();
   }
 
   /** As it ends, on the worker. The event that it was handling, if any. */
-  @Nullable Parts stateInHand() {
+  public @Nullable EventParts stateInHand() {
     return worker.stateInHand();
   }
 
-  final void cancelHoldings() {
+  public final void cancelOwned() {
     for (Receiver next; (next = subscriptions.poll()) != null; ) {
       next.cancel();
     }
@@ -419,29 +423,29 @@ protected boolean isDraining() {
     family.threadGivenUp();
   }
 
-  final Unit unit() {
+  protected final Unit unit() {
     return requireNonNull(unit);
   }
 
-  final State state() {
+  public final State state() {
     if (ended) {
       return failure == null ? State.STOPPED : State.FAILED;
     }
     return started ? State.RUNNING : State.STARTING;
   }
 
-  final @Nullable Throwable failure() {
+  public final @Nullable Throwable failure() {
     return failure;
   }
 
-  final boolean hasStarted() {
+  public final boolean hasStarted() {
     return started;
   }
 
   /** Any thread. */
-  final UnitInfo info() {
+  public final UnitInfo info() {
     Labels labels = labels();
-    return new Identity(family.name, role().name(), labels.in(), labels.out());
+    return new UnitIdentity(family.name, role().name(), labels.in(), labels.out());
   }
 
   /** Takes a tag that it has just made. */
@@ -451,7 +455,7 @@ protected boolean isDraining() {
   }
 
   /** The detail is made into text only if there is a trail. */
-  final void audit(Auditor.Kind kind, @Nullable Tag tag, Object detail) {
+  public final void audit(Auditor.Kind kind, @Nullable Tag tag, Object detail) {
     if (audited) {
       family.reports.audit(this, kind, tag, detail);
     }

@@ -2,23 +2,23 @@ package io.defcon.internal.unit;
 
 import io.defcon.Scheduled;
 import io.defcon.Task;
-import io.defcon.internal.dispatch.Alarm;
-import io.defcon.internal.dispatch.Cause;
-import io.defcon.internal.dispatch.RuntimeClock;
-import io.defcon.internal.queue.Roster;
+import io.defcon.internal.message.CauseChain;
+import io.defcon.internal.queue.MemberList;
 import io.defcon.internal.sandbox.Compartment;
+import io.defcon.internal.timer.Alarm;
+import io.defcon.internal.timer.RuntimeClock;
 import org.jspecify.annotations.Nullable;
 
 /** A task that a unit has scheduled. */
-final class UnitTimer implements Scheduled {
+public final class UnitTimer implements Scheduled {
   private final UnitInstance unit;
-  private final @Nullable Cause cause;
+  private final @Nullable CauseChain cause;
   private final Alarm alarm;
 
   /** Null once it has run or been cancelled. */
   private volatile @Nullable Task task;
 
-  private Roster<UnitTimer>.@Nullable Seat seat;
+  private MemberList<UnitTimer>.@Nullable Seat seat;
 
   UnitTimer(UnitInstance unit, Task task) {
     this.unit = unit;
@@ -50,11 +50,11 @@ final class UnitTimer implements Scheduled {
         });
   }
 
-  @Nullable Cause cause() {
+  public @Nullable CauseChain cause() {
     return cause;
   }
 
-  void runTask() throws Exception {
+  public void runTask() throws Exception {
     Task due = take();
     if (due != null) {
       due.run();

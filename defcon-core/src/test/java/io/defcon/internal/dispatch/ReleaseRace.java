@@ -3,10 +3,13 @@ package io.defcon.internal.dispatch;
 import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
 
 import io.defcon.internal.flow.Draft;
+import io.defcon.internal.flow.EventParts;
 import io.defcon.internal.flow.LabelledPart;
-import io.defcon.internal.flow.Parts;
 import io.defcon.internal.flow.Principal;
-import io.defcon.internal.flow.Received;
+import io.defcon.internal.flow.ReceivedEvent;
+import io.defcon.internal.message.Envelope;
+import io.defcon.internal.message.ReleaseMessage;
+import io.defcon.internal.message.SenderRole;
 import io.defcon.testing.Principals;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;
@@ -26,7 +29,7 @@ import org.openjdk.jcstress.infra.results.IIL_Result;
 @Outcome(id = "2, 1, xb xba", expect = ACCEPTABLE, desc = "The second merged first.")
 @State
 public class ReleaseRace {
-  private static final Role ROLE = new Role("unit", null);
+  private static final SenderRole ROLE = new SenderRole("unit", null);
   private static final Principal FIRST = Principals.unlabelled();
   private static final Principal SECOND = Principals.unlabelled();
   private static final LabelledPart[] PUBLISHED =
@@ -35,11 +38,11 @@ public class ReleaseRace {
   private final Envelope event = new Envelope(PUBLISHED, ROLE);
 
   private int release(Principal unit, String name) {
-    Received handle = Received.on(event, unit, null);
+    ReceivedEvent handle = ReceivedEvent.on(event, unit, null);
     handle.addPart(name, 0);
-    Parts state = handle.release();
+    EventParts state = handle.release();
     int revision = state.revision();
-    event.record(new Release(state, ROLE, null, null), 1);
+    event.record(new ReleaseMessage(state, ROLE, null, null), 1);
     event.markTaken(0, revision);
     return revision;
   }
@@ -57,7 +60,7 @@ public class ReleaseRace {
   @Arbiter
   public void dispatch(IIL_Result result) {
     StringJoiner states = new StringJoiner(" ");
-    for (Release next = event.nextRelease(0); next != null; next = event.nextRelease(0)) {
+    for (ReleaseMessage next = event.nextRelease(0); next != null; next = event.nextRelease(0)) {
       states.add(
           Stream.of(next.state().shared()).map(LabelledPart::name).collect(Collectors.joining()));
     }

@@ -18,7 +18,7 @@ import org.openjdk.jcstress.infra.results.ZZ_Result;
     desc = "The worker sees the event.")
 @State
 public class WakeRace {
-  private final Intake intake = new Intake(new Backlog(new Backlog.Total(1), 1, 1));
+  private final WorkerInput intake = new WorkerInput(new Backlog(new Backlog.Total(1), 1, 1));
 
   @Actor
   public void send(ZZ_Result result) {

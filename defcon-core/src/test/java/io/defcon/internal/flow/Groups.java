@@ -9,15 +9,18 @@ public final class Groups {
   private Groups() {}
 
   /** The subscriptions, in the order made and each once. */
-  public static List<Subscriber> flatten(Group found) {
-    List<Subscriber> all = new ArrayList<>();
-    if (found instanceof Merge several) {
-      for (Merge rest = several; rest != null; rest = rest.others()) {
-        all.addAll(Group.members(rest.group));
+  public static List<LabelledSubscriber> flatten(SubscriberGroup found) {
+    List<LabelledSubscriber> all = new ArrayList<>();
+    if (found instanceof GroupMerge several) {
+      for (GroupMerge rest = several; rest != null; rest = rest.others()) {
+        all.addAll(SubscriberGroup.members(rest.group));
       }
     } else if (found != null) {
-      all.addAll(Group.members(found));
+      all.addAll(SubscriberGroup.members(found));
     }
-    return all.stream().distinct().sorted(Comparator.comparingLong(Subscriber::order)).toList();
+    return all.stream()
+        .distinct()
+        .sorted(Comparator.comparingLong(LabelledSubscriber::order))
+        .toList();
   }
 }

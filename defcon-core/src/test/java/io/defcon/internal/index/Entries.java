@@ -2,15 +2,15 @@ package io.defcon.internal.index;
 
 import io.defcon.Event;
 import io.defcon.Filter;
-import io.defcon.internal.access.Internals;
+import io.defcon.internal.apiaccess.ApiAccess;
+import io.defcon.internal.apidata.OptionData;
+import io.defcon.internal.filter.Condition;
+import io.defcon.internal.filter.IndexPlan;
+import io.defcon.internal.flow.DeliveryRound;
 import io.defcon.internal.flow.Draft;
-import io.defcon.internal.flow.Group;
 import io.defcon.internal.flow.Groups;
-import io.defcon.internal.flow.Round;
-import io.defcon.internal.flow.Subscriber;
-import io.defcon.internal.selector.Condition;
-import io.defcon.internal.selector.Plan;
-import io.defcon.internal.spec.OptionData;
+import io.defcon.internal.flow.LabelledSubscriber;
+import io.defcon.internal.flow.SubscriberGroup;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -20,16 +20,16 @@ public final class Entries {
   private final List<Entry> accepted = new ArrayList<>();
 
   /** It keeps its own condition, since the index may swap the one that it is judged by. */
-  public final class Entry extends Indexed {
+  public final class Entry extends IndexedSubscriber {
     final Condition original;
 
-    Entry(Reader reader, Condition condition) {
+    Entry(IndexedReader reader, Condition condition) {
       super(reader, condition, new OptionData<>(), null);
       original = condition;
     }
 
     @Override
-    protected void accept(Round round) {
+    protected void accept(DeliveryRound round) {
       accepted.add(this);
     }
 
@@ -40,9 +40,9 @@ public final class Entries {
   }
 
   /** Takes no reader for a subscription that sees all. */
-  public Entry add(Reader reader, Filter filter) {
-    Entry entry = new Entry(reader, Internals.condition(filter));
-    index.add(entry, Plan.of(entry.original));
+  public Entry add(IndexedReader reader, Filter filter) {
+    Entry entry = new Entry(reader, ApiAccess.condition(filter));
+    index.add(entry, IndexPlan.of(entry.original));
     return entry;
   }
 
@@ -51,14 +51,14 @@ public final class Entries {
   }
 
   /** What the index finds. */
-  List<Subscriber> proposed(Event event) {
+  List<LabelledSubscriber> proposed(Event event) {
     return Groups.flatten(index.search(roundOf(event)));
   }
 
   /** Those that a round hands the event to. */
   public List<Entry> receivers(Event event) {
-    Round round = roundOf(event);
-    Group found = index.search(round);
+    DeliveryRound round = roundOf(event);
+    SubscriberGroup found = index.search(round);
     accepted.clear();
     if (found != null) {
       round.run(found, () -> null);
@@ -66,8 +66,8 @@ public final class Entries {
     return List.copyOf(accepted);
   }
 
-  private Round roundOf(Event event) {
-    Round round = new Round();
+  private DeliveryRound roundOf(Event event) {
+    DeliveryRound round = new DeliveryRound();
     round.begin((Draft) event, index.lastOrder());
     return round;
   }

@@ -10,7 +10,7 @@ import io.defcon.Tag;
 import io.defcon.host.Defcon;
 import io.defcon.host.Port;
 import io.defcon.host.Simulation;
-import io.defcon.internal.access.Internals;
+import io.defcon.internal.apiaccess.ApiAccess;
 import io.defcon.internal.flow.Draft;
 import io.defcon.testing.Inventor;
 import io.defcon.testing.Mind;
@@ -47,7 +47,7 @@ class IndexPropertyTest {
       Inventor invent = new Inventor(mind, tags);
       Port port = simulation.openPort("port", Label.endorsed(tags.get(0)));
       Entries index = new Entries();
-      List<Reader> readers =
+      List<IndexedReader> readers =
           Stream.generate(() -> Principals.reading(invent.label())).limit(10).toList();
       List<Entries.Entry> live = new ArrayList<>();
       for (int step = 0; step < STEPS; step++) {
@@ -57,7 +57,7 @@ class IndexPropertyTest {
         } else if (move < 6 && !live.isEmpty()) {
           index.remove(live.remove(mind.below(live.size())));
         } else if (move < 7) {
-          Reader reader = mind.pick(readers);
+          IndexedReader reader = mind.pick(readers);
           Tag tag = invent.tag();
           Stream.of(Privilege.values()).forEach(privilege -> reader.grant(tag, privilege));
           reader.changeIn(
@@ -76,8 +76,8 @@ class IndexPropertyTest {
       }
       live.forEach(index::remove);
       assertThat(index.index.root.isLeaf()).as("nothing is left of the tree").isTrue();
-      assertThat(index.index.newestAudience).isNull();
-      assertThat(tags).allMatch(tag -> Internals.audiences(tag) == null);
+      assertThat(index.index.newestReaders).isNull();
+      assertThat(tags).allMatch(tag -> ApiAccess.readerLists(tag) == null);
     }
   }
 

@@ -7,9 +7,9 @@ import io.defcon.Filter;
 import io.defcon.Label;
 import io.defcon.Tag;
 import io.defcon.host.Port;
+import io.defcon.internal.filter.TruthValue;
 import io.defcon.internal.flow.Draft;
-import io.defcon.internal.flow.Subscriber;
-import io.defcon.internal.selector.Truth;
+import io.defcon.internal.flow.LabelledSubscriber;
 import io.defcon.testing.Principals;
 import io.defcon.testing.RuntimeTest;
 import java.math.BigDecimal;
@@ -26,11 +26,11 @@ import org.junit.jupiter.api.Test;
 class IndexTest extends RuntimeTest {
   private final Entries index = new Entries();
 
-  private Entries.Entry add(Reader reader, String selector) {
+  private Entries.Entry add(IndexedReader reader, String selector) {
     return index.add(reader, Filter.parse(selector));
   }
 
-  private List<Subscriber> proposed(Consumer<Event> parts) {
+  private List<LabelledSubscriber> proposed(Consumer<Event> parts) {
     Event event = defcon.openPort("port", Label.PUBLIC).createEvent();
     parts.accept(event);
     return index.proposed(event);
@@ -49,7 +49,7 @@ class IndexTest extends RuntimeTest {
 
   @Test
   void onlyThoseWithAllTheRightValuesAreProposed() {
-    Reader reader = Principals.reading(Label.PUBLIC);
+    IndexedReader reader = Principals.reading(Label.PUBLIC);
     List<Entries.Entry> entries =
         IntStream.range(0, 2_000)
             .mapToObj(i -> add(reader, "type = 'tick' AND symbol IN ('A" + i + "', 'B" + i + "')"))
@@ -63,7 +63,7 @@ class IndexTest extends RuntimeTest {
 
   @Test
   void onlyThoseWhoseRangeIsNearAreProposed() {
-    Reader reader = Principals.reading(Label.PUBLIC);
+    IndexedReader reader = Principals.reading(Label.PUBLIC);
     List<Entries.Entry> entries =
         IntStream.range(0, 2_000)
             .mapToObj(
@@ -118,7 +118,7 @@ class IndexTest extends RuntimeTest {
             relations
                 .get(random.nextInt(relations.size()))
                 .apply(random.nextInt(4) == 0 ? "q" : "p", number.get());
-    Reader reader = Principals.reading(Label.PUBLIC);
+    IndexedReader reader = Principals.reading(Label.PUBLIC);
     List<Entries.Entry> entries = new ArrayList<>();
     int matches = 0;
     for (int i = 0; i < 3_000; i++) {
@@ -141,7 +141,7 @@ class IndexTest extends RuntimeTest {
 
       List<Entries.Entry> matching =
           entries.stream()
-              .filter(entry -> entry.original.test(event, Label.PUBLIC) == Truth.TRUE)
+              .filter(entry -> entry.original.test(event, Label.PUBLIC) == TruthValue.TRUE)
               .toList();
       assertThat(index.receivers(event)).isEqualTo(matching);
       matches += matching.size();
@@ -151,7 +151,7 @@ class IndexTest extends RuntimeTest {
 
   @Test
   void rangesThatOverlapAreEachHeldToTheirOwnBounds() {
-    Reader reader = Principals.unlabelled();
+    IndexedReader reader = Principals.unlabelled();
     List<Entries.Entry> entries =
         IntStream.range(0, 1_000)
             .mapToObj(i -> add(reader, "p > " + i + " AND q <= " + (1_000 - i)))

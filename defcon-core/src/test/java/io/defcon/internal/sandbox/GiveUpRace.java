@@ -25,13 +25,13 @@ public class GiveUpRace {
   private final Compartment unit = new Idle();
 
   /** The worker makes it, since the watchdog stops the thread that it names. */
-  private volatile Slot running;
+  private volatile CallbackSlot running;
 
   private volatile boolean measured;
 
   @Actor
   public void worker(ZZZ_Result result) {
-    Slot slot = new Slot(Thread.currentThread());
+    CallbackSlot slot = new CallbackSlot(Thread.currentThread());
     slot.begin();
     running = slot;
     while (!measured) {
@@ -71,7 +71,7 @@ public class GiveUpRace {
     }
 
     @Override
-    public void stuck(Slot slot, long state) {}
+    public void stuck(CallbackSlot slot, long state) {}
 
     @Override
     public Instant now() {

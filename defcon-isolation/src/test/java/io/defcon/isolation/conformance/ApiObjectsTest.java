@@ -23,8 +23,8 @@ class ApiObjectsTest extends Conformance {
             .refusedAt("Handle.parts"),
         Way.escape(
                 "a forged tag",
-                "io.defcon.internal.access.Internals.newTag(1, 2, 3, io.defcon.internal.flow.TagState.ofHost(\"forged\")) != null")
-            .refusedAt("Internals.newTag"),
+                "io.defcon.internal.apiaccess.ApiAccess.newTag(1, 2, 3, io.defcon.internal.flow.TagState.ofHost(\"forged\")) != null")
+            .refusedAt("ApiAccess.newTag"),
         Way.escape("the host's API", "io.defcon.host.Defcon.builder() != null")
             .refusedAt("Defcon.builder"),
         Way.escape("a subclass of the runtime's loader", "new Own() != null")

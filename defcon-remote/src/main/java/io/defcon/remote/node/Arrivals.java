@@ -3,8 +3,8 @@ package io.defcon.remote.node;
 import static java.util.Objects.requireNonNull;
 
 import io.defcon.Part;
-import io.defcon.internal.border.Border;
-import io.defcon.internal.border.SharedEvent;
+import io.defcon.internal.transfer.EventTransfer;
+import io.defcon.internal.transfer.SharedEvent;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -14,7 +14,7 @@ import java.util.concurrent.atomic.AtomicLong;
 /** Makes a peer's states into events of this runtime, or merges them into those it has. */
 final class Arrivals {
   private final Common common;
-  private final List<Border.Entrance> entrances;
+  private final List<EventTransfer.Entrance> entrances;
   private final AtomicLong imported = new AtomicLong();
 
   Arrivals(Common common) {
@@ -28,7 +28,7 @@ final class Arrivals {
   }
 
   void admit(Peer sender, Item.State state, ImportRules rules) {
-    Border.Entrance entrance = entrances.get(sender.index);
+    EventTransfer.Entrance entrance = entrances.get(sender.index);
     Item.ClaimedStep last = state.steps().get(state.steps().size() - 1);
     Crossing crossing;
     int parts = last.added().size();

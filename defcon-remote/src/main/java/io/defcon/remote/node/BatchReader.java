@@ -6,8 +6,8 @@ import io.defcon.Label;
 import io.defcon.Limit;
 import io.defcon.Privilege;
 import io.defcon.Tag;
-import io.defcon.internal.border.Terms;
-import io.defcon.internal.site.Access;
+import io.defcon.internal.childjvm.TransferAccess;
+import io.defcon.internal.transfer.DeployTerms;
 import io.defcon.remote.internal.bytes.In;
 import io.defcon.remote.internal.crypto.Keys;
 import io.defcon.remote.internal.wire.ValueCodec;
@@ -121,7 +121,7 @@ final class BatchReader {
     return tags.get(number);
   }
 
-  private @Nullable Terms terms() {
+  private @Nullable DeployTerms terms() {
     String className = in.text();
     Label input = in.among(labels);
     Label output = in.among(labels);
@@ -133,10 +133,10 @@ final class BatchReader {
     for (Map.Entry<String, @Nullable Object> setting : in.list(this::setting)) {
       Object value = setting.getValue();
       whole &= value != null && config.put(setting.getKey(), value) == null;
-      room -= whole ? Access.bytes(requireNonNull(value)) : 0;
+      room -= whole ? TransferAccess.bytes(requireNonNull(value)) : 0;
       whole &= room >= 0;
     }
-    return whole ? new Terms(className, input, output, declassified, grants, config) : null;
+    return whole ? new DeployTerms(className, input, output, declassified, grants, config) : null;
   }
 
   private Map.Entry<String, @Nullable Object> setting() {

@@ -5,8 +5,8 @@ import io.defcon.LimitExceededException;
 import io.defcon.Part;
 import io.defcon.Privilege;
 import io.defcon.Tag;
-import io.defcon.internal.border.RawParts;
-import io.defcon.internal.border.Terms;
+import io.defcon.internal.transfer.DeployTerms;
+import io.defcon.internal.transfer.RawParts;
 import io.defcon.remote.internal.bytes.Out;
 import io.defcon.remote.internal.wire.ValueCodec;
 import io.defcon.remote.trust.Delegation;
@@ -99,7 +99,7 @@ final class BatchWriter {
     items.count(Item.TRUST).block(delegation.toBytes());
   }
 
-  void request(long id, String name, String sha256, Terms terms) {
+  void request(long id, String name, String sha256, DeployTerms terms) {
     items.count(Item.REQUEST).fixed(id).text(name).text(sha256).text(terms.className());
     items.count(labels.numberOf(terms.input())).count(labels.numberOf(terms.output()));
     tags(terms.declassified(), items);

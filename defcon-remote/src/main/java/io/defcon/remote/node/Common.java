@@ -1,6 +1,6 @@
 package io.defcon.remote.node;
 
-import io.defcon.internal.border.Border;
+import io.defcon.internal.transfer.EventTransfer;
 import io.defcon.remote.internal.crypto.Keys;
 import io.defcon.remote.trust.NodeId;
 import java.time.Clock;
@@ -17,7 +17,7 @@ record Common(
     Keys keys,
     List<Peer> peers,
     Map<String, Class<?>> shared,
-    Border border,
+    EventTransfer border,
     TagTable tags,
     TrustStore trust,
     Crossings crossings,

@@ -1,7 +1,7 @@
 package io.defcon.remote.node;
 
 import io.defcon.Part;
-import io.defcon.internal.border.SharedEvent;
+import io.defcon.internal.transfer.SharedEvent;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;

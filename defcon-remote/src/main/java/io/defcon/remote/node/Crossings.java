@@ -1,7 +1,7 @@
 package io.defcon.remote.node;
 
 import io.defcon.Part;
-import io.defcon.internal.site.Bulk;
+import io.defcon.internal.childjvm.RetainedSize;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Queue;
@@ -65,7 +65,7 @@ final class Crossings {
   void weigh(Crossing crossing, List<? extends Part> state) {
     long bytes = 0;
     for (int i = 0; i < state.size() && bytes <= MAX_WEIGHT; i++) {
-      bytes += Bulk.of(state.get(i).data(), MAX_WEIGHT);
+      bytes += RetainedSize.of(state.get(i).data(), MAX_WEIGHT);
     }
     synchronized (this) {
       if (crossing.weight > 0 && bytes > crossing.weight) {

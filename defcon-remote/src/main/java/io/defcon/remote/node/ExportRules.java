@@ -3,7 +3,7 @@ package io.defcon.remote.node;
 import io.defcon.Filter;
 import io.defcon.Label;
 import io.defcon.Part;
-import io.defcon.internal.border.SharedEvent;
+import io.defcon.internal.transfer.SharedEvent;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;

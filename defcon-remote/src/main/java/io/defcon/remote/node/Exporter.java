@@ -1,6 +1,6 @@
 package io.defcon.remote.node;
 
-import io.defcon.internal.border.SharedEvent;
+import io.defcon.internal.transfer.SharedEvent;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;

@@ -4,8 +4,8 @@ import io.defcon.Label;
 import io.defcon.Part;
 import io.defcon.Privilege;
 import io.defcon.Tag;
-import io.defcon.internal.border.RawParts;
-import io.defcon.internal.border.Terms;
+import io.defcon.internal.transfer.DeployTerms;
+import io.defcon.internal.transfer.RawParts;
 import io.defcon.remote.trust.Delegation;
 import io.defcon.remote.trust.TagName;
 import java.util.ArrayList;
@@ -119,7 +119,7 @@ final class ImportRules {
   /**
    * A tag that a unit on these terms would read or have power over, and the sender has no say in.
    */
-  Optional<TagName> overreach(Terms terms) {
+  Optional<TagName> overreach(DeployTerms terms) {
     return powers(terms).filter(tag -> !isTrusted(tag)).map(tags::nameOf).findFirst();
   }
 
@@ -137,7 +137,7 @@ final class ImportRules {
   }
 
   /** Input integrity and output secrecy only narrow what a unit can do. */
-  static Stream<Tag> powers(Terms terms) {
+  static Stream<Tag> powers(DeployTerms terms) {
     return Stream.of(
             terms.input().secrecy().stream(),
             terms.output().integrity().stream(),

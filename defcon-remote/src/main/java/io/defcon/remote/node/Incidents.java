@@ -1,6 +1,6 @@
 package io.defcon.remote.node;
 
-import io.defcon.internal.site.Access;
+import io.defcon.internal.childjvm.TransferAccess;
 import java.lang.System.Logger.Level;
 import java.util.EnumMap;
 import java.util.Map;
@@ -89,7 +89,8 @@ final class Incidents {
     }
     String earlier = untold == 0 ? "" : " (" + untold + " before this were only counted.)";
     try {
-      listener.accept(new Incident(kind, Access.oneLine(Access.clip(message)) + earlier));
+      listener.accept(
+          new Incident(kind, TransferAccess.oneLine(TransferAccess.clip(message)) + earlier));
     } catch (RuntimeException e) {
       LOG.log(Level.WARNING, "A node's listener threw", e);
     }

@@ -4,8 +4,8 @@ import io.defcon.Label;
 import io.defcon.Tag;
 import io.defcon.host.Defcon;
 import io.defcon.host.UnitHandle;
-import io.defcon.internal.border.Terms;
-import io.defcon.internal.site.Access;
+import io.defcon.internal.childjvm.TransferAccess;
+import io.defcon.internal.transfer.DeployTerms;
 import io.defcon.remote.internal.crypto.Keys;
 import io.defcon.remote.trust.TagName;
 import java.nio.ByteBuffer;
@@ -49,7 +49,7 @@ final class Invocations {
   }
 
   /** Any thread. */
-  CompletableFuture<Void> ask(Peer peer, String name, String sha256, Terms terms) {
+  CompletableFuture<Void> ask(Peer peer, String name, String sha256, DeployTerms terms) {
     if (!NAME.matcher(name).matches()) {
       throw new IllegalArgumentException("Name the unit with letters, digits, '_', '.' and '-'.");
     } else if (!sha256.matches("\\p{XDigit}{64}")) {
@@ -85,7 +85,7 @@ final class Invocations {
 
   /** The importer's thread. */
   void answered(Peer sender, Item.Answer answer) {
-    String refusal = Access.oneLine(Access.clip(answer.refusal()));
+    String refusal = TransferAccess.oneLine(TransferAccess.clip(answer.refusal()));
     settle(
         new Asked(sender, answer.id()), refusal.isEmpty() ? "" : sender + " refused: " + refusal);
   }
@@ -155,7 +155,7 @@ final class Invocations {
             .filter(one -> one.peer().equals(sender.name) && one.sha256().equals(request.sha256()))
             .findFirst()
             .orElse(null);
-    Terms terms = request.terms();
+    DeployTerms terms = request.terms();
     if (permit == null) {
       return "No jar with that SHA-256 is permitted to the node that asks.";
     } else if (used.getOrDefault(permit, 0) >= permit.times()) {

@@ -3,7 +3,7 @@ package io.defcon.remote.node;
 import io.defcon.Label;
 import io.defcon.Privilege;
 import io.defcon.Tag;
-import io.defcon.internal.border.Terms;
+import io.defcon.internal.transfer.DeployTerms;
 import io.defcon.remote.trust.Delegation;
 import java.util.List;
 import java.util.Map;
@@ -47,7 +47,8 @@ sealed interface Item {
   /**
    * Asks for a deployment. The terms are null if the config cannot be made here, or is too large.
    */
-  record Request(long id, String name, String sha256, @Nullable Terms terms) implements Item {}
+  record Request(long id, String name, String sha256, @Nullable DeployTerms terms)
+      implements Item {}
 
   /** The answer to a request: why it was refused, or empty. */
   record Answer(long id, String refusal) implements Item {}

@@ -1,7 +1,7 @@
 package io.defcon.remote.node;
 
 import io.defcon.Part;
-import io.defcon.internal.border.SharedEvent;
+import io.defcon.internal.transfer.SharedEvent;
 import io.defcon.remote.internal.bytes.Out;
 import io.defcon.remote.internal.crypto.Header;
 import io.defcon.remote.internal.crypto.Keys;

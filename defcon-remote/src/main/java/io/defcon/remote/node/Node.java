@@ -7,8 +7,8 @@ import io.defcon.Subscription;
 import io.defcon.Tag;
 import io.defcon.UnitSpec;
 import io.defcon.host.Defcon;
-import io.defcon.internal.border.Border;
-import io.defcon.internal.border.Terms;
+import io.defcon.internal.transfer.DeployTerms;
+import io.defcon.internal.transfer.EventTransfer;
 import io.defcon.remote.trust.Address;
 import io.defcon.remote.trust.Delegation;
 import io.defcon.remote.trust.NodeKey;
@@ -200,7 +200,7 @@ public final class Node implements AutoCloseable {
    *     granted
    */
   public CompletableFuture<Void> invoke(String peer, String name, String sha256, UnitSpec spec) {
-    return invocations.ask(common.peer(peer), name, sha256, Terms.of(spec));
+    return invocations.ask(common.peer(peer), name, sha256, DeployTerms.of(spec));
   }
 
   /**
@@ -297,7 +297,7 @@ public final class Node implements AutoCloseable {
 
   /** Waits for the runtime to handle what it has. False, with a report, if it does not. */
   private boolean settle(Duration patience) {
-    Border border = common.border();
+    EventTransfer border = common.border();
     if (!border.settle(patience) && (!border.drain() || border.isClosing())) {
       reportUnhandled(defcon.counters().backlog());
       return false;

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.defcon.Filter;
 import io.defcon.Tag;
 import io.defcon.host.Defcon;
-import io.defcon.internal.border.Border;
+import io.defcon.internal.transfer.EventTransfer;
 import io.defcon.isolation.Sandbox;
 import io.defcon.remote.internal.crypto.Keys;
 import io.defcon.remote.trust.Address;
@@ -278,7 +278,7 @@ public final class NodeBuilder {
             new Keys(key.toBytes()),
             List.copyOf(all),
             Map.copyOf(shared),
-            Border.of(defcon),
+            EventTransfer.of(defcon),
             new TagTable(defcon, key.id(), named, classes, remembered),
             new TrustStore(),
             new Crossings(remembered, all.size()),

@@ -1,8 +1,8 @@
 package io.defcon.remote.node;
 
-import io.defcon.internal.border.Border;
-import io.defcon.internal.border.Outlet;
-import io.defcon.internal.border.SharedEvent;
+import io.defcon.internal.transfer.BlockingBacklog;
+import io.defcon.internal.transfer.EventTransfer;
+import io.defcon.internal.transfer.SharedEvent;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -22,12 +22,12 @@ final class Outbox {
 
   private record Job(Runnable work, Runnable countOut) {}
 
-  private final Outlet outlet;
+  private final BlockingBacklog outlet;
   private final Queue<Job> jobs = new ArrayDeque<>();
   private boolean asleep;
   private boolean closed;
 
-  Outbox(Border border, int capacity) {
+  Outbox(EventTransfer border, int capacity) {
     this.outlet = border.outlet(capacity, null);
   }
 

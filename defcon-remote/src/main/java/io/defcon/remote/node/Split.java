@@ -1,7 +1,7 @@
 package io.defcon.remote.node;
 
 import io.defcon.Label;
-import io.defcon.internal.site.Access;
+import io.defcon.internal.childjvm.TransferAccess;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -67,7 +67,8 @@ record Split(Item.@Nullable State now, BitSet delivered, @Nullable Obstacle obst
 
   private static long bytesOf(Item.ClaimedPart part, long maxBytes) {
     Object value = part.value();
-    return part.name().length() + (value == null ? 0 : Math.min(maxBytes + 1, Access.bytes(value)));
+    return part.name().length()
+        + (value == null ? 0 : Math.min(maxBytes + 1, TransferAccess.bytes(value)));
   }
 
   private static Split divide(Item.State state, BitSet earlier, Map<Label, Obstacle> faults) {

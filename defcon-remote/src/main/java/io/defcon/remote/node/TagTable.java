@@ -2,7 +2,7 @@ package io.defcon.remote.node;
 
 import io.defcon.Tag;
 import io.defcon.host.Defcon;
-import io.defcon.internal.border.Tags;
+import io.defcon.internal.transfer.TagNotes;
 import io.defcon.remote.trust.NodeId;
 import io.defcon.remote.trust.TagName;
 import java.lang.ref.Reference;
@@ -69,7 +69,9 @@ final class TagTable {
   }
 
   private @Nullable TagName known(Tag tag) {
-    return Tags.noted(tag) instanceof Entry entry && entry.owner.equals(gone) ? entry.name : null;
+    return TagNotes.noted(tag) instanceof Entry entry && entry.owner.equals(gone)
+        ? entry.name
+        : null;
   }
 
   /** What a unit called its tag can be a secret, so it is said only if it is a class's name. */
@@ -77,7 +79,7 @@ final class TagTable {
     TagName name = known(tag);
     if (name == null) {
       String local = defcon.nameOf(tag);
-      String ofClass = Tags.isMadeByUnit(tag) && classes.contains(local) ? local : "";
+      String ofClass = TagNotes.isMadeByUnit(tag) && classes.contains(local) ? local : "";
       name = new TagName(self, TagName.Kind.MEMBER, ofClass, UUID.randomUUID());
       enter(tag, name);
     }
@@ -102,7 +104,7 @@ final class TagTable {
     }
     Entry entry = new Entry(tag, name, gone);
     entries.put(name, entry);
-    Tags.note(tag, entry);
+    TagNotes.note(tag, entry);
     latest.add(tag);
     if (latest.size() > remembered) {
       latest.remove();

@@ -9,7 +9,7 @@ import io.defcon.FreezableBytes;
 import io.defcon.Label;
 import io.defcon.Privilege;
 import io.defcon.Tag;
-import io.defcon.internal.border.RawParts;
+import io.defcon.internal.transfer.RawParts;
 import io.defcon.remote.trust.Address;
 import io.defcon.remote.trust.Credential;
 import io.defcon.remote.trust.Delegation;

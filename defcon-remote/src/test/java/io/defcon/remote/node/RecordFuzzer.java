@@ -8,8 +8,8 @@ import io.defcon.Privilege;
 import io.defcon.SubscriptionOptions;
 import io.defcon.Tag;
 import io.defcon.host.Defcon;
-import io.defcon.internal.border.Border;
-import io.defcon.internal.border.RawParts;
+import io.defcon.internal.transfer.EventTransfer;
+import io.defcon.internal.transfer.RawParts;
 import io.defcon.remote.internal.bytes.In;
 import io.defcon.remote.internal.bytes.Out;
 import io.defcon.remote.internal.crypto.Keys;
@@ -117,7 +117,7 @@ public final class RecordFuzzer {
         new Keys(self.toBytes()),
         List.of(new Peer(0, "other", other.address("topic", Site.FAR), List.of())),
         Map.of(),
-        Border.of(defcon),
+        EventTransfer.of(defcon),
         new TagTable(defcon, self.id(), Map.of(red, TagName.of(SELF.id(), "red")), Set.of(), 64),
         new TrustStore(),
         new Crossings(64, 1),

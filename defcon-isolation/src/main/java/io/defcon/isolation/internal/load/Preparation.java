@@ -56,7 +56,7 @@ final class Preparation {
 
   static void run(Verdicts verdicts) {
     initialiseJdk(verdicts.reachable());
-    initialiseRuntime("io/defcon/internal/unit/Context");
+    initialiseRuntime("io/defcon/internal/deploy/Deployments");
     Stream.of(Locale.Category.values()).map(Locale::getDefault).forEach(ZoneNames::settled);
     if (!verdicts.isOfRunningBuild()) {
       LOGGER.log(
@@ -92,13 +92,13 @@ final class Preparation {
     }
   }
 
-  /** Takes the internal name of the class of the units' contexts. */
-  static void initialiseRuntime(String context) {
+  /** Takes the internal name of a class that leads to all the code that a unit's call can run. */
+  static void initialiseRuntime(String root) {
     Headroom.PROBE.reserve();
     Headroom.PROBE.reserveLittle();
     ClassLoader loader = Preparation.class.getClassLoader();
     Deque<String> open = new ArrayDeque<>(ENTRANCES);
-    open.addFirst(context);
+    open.addFirst(root);
     Set<String> seen = new HashSet<>(open);
     for (String name = open.poll(); name != null; name = open.poll()) {
       initialiseIfPresent(Problems.dotted(name), loader);

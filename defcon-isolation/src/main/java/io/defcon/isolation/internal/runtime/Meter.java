@@ -1,9 +1,9 @@
 package io.defcon.isolation.internal.runtime;
 
+import io.defcon.internal.sandbox.CallbackSlot;
 import io.defcon.internal.sandbox.Compartment;
 import io.defcon.internal.sandbox.Overrun;
 import io.defcon.internal.sandbox.RegexOverflow;
-import io.defcon.internal.sandbox.Slot;
 import io.defcon.internal.sandbox.Stop;
 import io.defcon.internal.sandbox.UnitLoader;
 import io.defcon.internal.sandbox.UnitThread;
@@ -23,7 +23,7 @@ public final class Meter {
 
   /** Throws if the current unit has overrun, and lets the watchdog get a word in. */
   static void check() {
-    Slot slot = UnitThread.slot();
+    CallbackSlot slot = UnitThread.slot();
     Compartment unit = slot.get();
     if (unit != null && unit.overrun() != null) {
       throw new Stop();
@@ -33,7 +33,7 @@ public final class Meter {
 
   /** On entering a method that calls others. */
   public static void enter() {
-    Slot slot = UnitThread.slot();
+    CallbackSlot slot = UnitThread.slot();
     if (--slot.framesLeft < 0) {
       recount(slot);
     }
@@ -45,7 +45,7 @@ public final class Meter {
   }
 
   /** An exception leaves frames without giving them back, so the stack itself has the last word. */
-  private static void recount(Slot slot) {
+  private static void recount(CallbackSlot slot) {
     slot.framesLeft = 0;
     Compartment unit = Services.current();
     unit.reserveStack();

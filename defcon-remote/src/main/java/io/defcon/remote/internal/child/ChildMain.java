@@ -1,6 +1,6 @@
 package io.defcon.remote.internal.child;
 
-import io.defcon.internal.guest.Guest;
+import io.defcon.internal.childjvm.inside.ChildJvmUnit;
 import io.defcon.isolation.internal.load.JarImage;
 import io.defcon.remote.internal.wire.Channel;
 import io.defcon.remote.internal.wire.SocketPipe;
@@ -26,7 +26,7 @@ public final class ChildMain {
 
   /** Takes the size of the heap in MiB. */
   public static void main(String[] arguments) throws IOException {
-    Guest.newThread("lifeline", ChildMain::outliveNobody).start();
+    ChildJvmUnit.newThread("lifeline", ChildMain::outliveNobody).start();
     // Ctrl-C reaches the whole process group, and the parent needs its units in order to drain.
     Runtime.getRuntime().addShutdownHook(new Thread(new Semaphore(0)::acquireUninterruptibly));
     try (ServerSocketChannel server = ServerSocketChannel.open(StandardProtocolFamily.UNIX)) {
@@ -36,7 +36,7 @@ public final class ChildMain {
       server.bind(UnixDomainSocketAddress.of(SOCKET), BACKLOG);
       while (true) {
         Channel line = new Channel(new SocketPipe(server.accept(), 0, nanos -> {}), bounds);
-        Guest.newThread("session", new Session(house, line)).start();
+        ChildJvmUnit.newThread("session", new Session(house, line)).start();
       }
     } catch (IOException | RuntimeException | Error e) {
       e.printStackTrace();

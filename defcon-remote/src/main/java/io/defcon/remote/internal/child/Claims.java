@@ -1,7 +1,7 @@
 package io.defcon.remote.internal.child;
 
 import io.defcon.Tag;
-import io.defcon.internal.site.Access;
+import io.defcon.internal.childjvm.TransferAccess;
 import io.defcon.remote.internal.wire.References;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
@@ -43,7 +43,7 @@ final class Claims implements References {
   @Override
   public long numberOf(Object value) {
     if (value instanceof Tag tag) {
-      return (Long) Access.reference(tag);
+      return (Long) TransferAccess.reference(tag);
     } else if (value instanceof Foreign foreign) {
       return foreign.number();
     }
@@ -54,7 +54,7 @@ final class Claims implements References {
 
   @Override
   public Tag tag(long number, long shownId) {
-    return (Tag) arrived(number, () -> Access.likeness(shownId, number));
+    return (Tag) arrived(number, () -> TransferAccess.likeness(shownId, number));
   }
 
   @Override

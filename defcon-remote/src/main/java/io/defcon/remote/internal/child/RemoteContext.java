@@ -17,8 +17,8 @@ import io.defcon.Tag;
 import io.defcon.Task;
 import io.defcon.UnitContext;
 import io.defcon.UnitSpec;
-import io.defcon.internal.site.Access;
-import io.defcon.internal.site.Flat;
+import io.defcon.internal.childjvm.FlatForms;
+import io.defcon.internal.childjvm.TransferAccess;
 import io.defcon.remote.internal.wire.Call;
 import io.defcon.remote.internal.wire.Message;
 import io.defcon.remote.internal.wire.WireException;
@@ -78,7 +78,7 @@ class RemoteContext implements UnitContext {
 
   /** True only if the unit made the tag, and still has every privilege over it. */
   final boolean owns(Tag tag) {
-    return !hasDropped && (Long) Access.reference(tag) < 0;
+    return !hasDropped && (Long) TransferAccess.reference(tag) < 0;
   }
 
   final boolean fits(Label label) {
@@ -92,7 +92,7 @@ class RemoteContext implements UnitContext {
       value = uplink.ask(Object.class, Call.CONFIG, key);
       config.put(key, value);
     }
-    return Access.convert(value, type, key);
+    return TransferAccess.convert(value, type, key);
   }
 
   @Override
@@ -203,15 +203,15 @@ class RemoteContext implements UnitContext {
     resident.guest.check();
     Listening subscription = new Listening(nextNumber(), handler);
     List<@Nullable Object> arguments = new ArrayList<>(List.of(subscription.number));
-    Flat.write(filter, arguments);
-    Flat.write(options, arguments);
+    FlatForms.write(filter, arguments);
+    FlatForms.write(options, arguments);
     if (spec == null) {
       arguments.add(handler != null);
       if (handler != null) {
         arguments.add(resident.guest.onlyReads(handler));
       }
     } else {
-      Flat.write(spec, arguments);
+      FlatForms.write(spec, arguments);
     }
     uplink.ask(spec == null ? Call.SUBSCRIBE : Call.SUBSCRIBE_MANAGED, arguments, none -> none);
     subscriptions.put(subscription.number, subscription);
@@ -229,7 +229,7 @@ class RemoteContext implements UnitContext {
   @Override
   public void instantiateUnit(UnitSpec spec) {
     List<@Nullable Object> arguments = new ArrayList<>();
-    Flat.write(spec, arguments);
+    FlatForms.write(spec, arguments);
     uplink.ask(Call.INSTANTIATE, arguments, none -> none);
   }
 
@@ -261,7 +261,7 @@ class RemoteContext implements UnitContext {
 
   @Override
   public void handOver(Object value) {
-    uplink.call(false, Call.HAND_OVER, Access.freeze(value));
+    uplink.call(false, Call.HAND_OVER, TransferAccess.freeze(value));
   }
 
   @Override
@@ -271,14 +271,14 @@ class RemoteContext implements UnitContext {
             Call.HANDED_OVER,
             List.of(),
             results -> Optional.ofNullable(results.maybe(Object.class)))
-        .map(found -> Access.convert(found, type, "what was handed over"));
+        .map(found -> TransferAccess.convert(found, type, "what was handed over"));
   }
 
   @Override
   public <T> T call(String gate, Object request, Class<T> replyType) {
     requireNonNull(gate, "gate");
-    return Access.convert(
-        uplink.ask(Object.class, Call.GATE, gate, Access.freeze(request)), replyType, gate);
+    return TransferAccess.convert(
+        uplink.ask(Object.class, Call.GATE, gate, TransferAccess.freeze(request)), replyType, gate);
   }
 
   @Override

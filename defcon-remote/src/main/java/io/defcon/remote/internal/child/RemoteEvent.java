@@ -7,7 +7,7 @@ import io.defcon.Label;
 import io.defcon.Part;
 import io.defcon.Privilege;
 import io.defcon.Tag;
-import io.defcon.internal.site.Access;
+import io.defcon.internal.childjvm.TransferAccess;
 import io.defcon.remote.internal.wire.Call;
 import io.defcon.remote.internal.wire.Message;
 import io.defcon.remote.internal.wire.WireException;
@@ -101,7 +101,7 @@ final class RemoteEvent implements Event {
 
   @Override
   public Event addPart(String name, Object data) {
-    return add(Call.ADD_PART, true, name, Access.freeze(data));
+    return add(Call.ADD_PART, true, name, TransferAccess.freeze(data));
   }
 
   @Override
@@ -121,7 +121,7 @@ final class RemoteEvent implements Event {
 
   @Override
   public Event addPart(Label label, String name, Object data) {
-    Object value = Access.freeze(data);
+    Object value = TransferAccess.freeze(data);
     return add(Call.ADD_PART, owner.fits(label), name, value, label);
   }
 
@@ -142,7 +142,7 @@ final class RemoteEvent implements Event {
 
   @Override
   public Event addSecretPart(String name, Object data, Tag... tags) {
-    Object value = Access.freeze(data);
+    Object value = TransferAccess.freeze(data);
     return add(Call.ADD_SECRET_PART, tags.length <= owner.labelRoom, name, value, (Object[]) tags);
   }
 
@@ -151,7 +151,7 @@ final class RemoteEvent implements Event {
         Arrays.copyOf(new Object[] {number, requireNonNull(name, "name"), value}, 3 + more.length);
     System.arraycopy(more, 0, arguments, 3, more.length);
     view = null;
-    long total = bytes + name.length() + Access.bytes(value);
+    long total = bytes + name.length() + TransferAccess.bytes(value);
     boolean fits = labelFits && added < owner.maxParts && isSizeKnown && total <= owner.maxBytes;
     owner.uplink.call(fits && isOpenDraft, call, arguments);
     added++;
@@ -234,7 +234,7 @@ final class RemoteEvent implements Event {
     if (value != null && place / 2 < Long.SIZE && ((granting >>> (place / 2)) & 1) != 0) {
       owner.uplink.call(true, Call.GET, number, name);
     }
-    return Access.convert(
+    return TransferAccess.convert(
         value != null ? value : owner.uplink.ask(Object.class, Call.GET, number, name), type, name);
   }
 

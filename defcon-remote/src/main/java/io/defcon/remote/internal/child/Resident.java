@@ -12,8 +12,8 @@ import io.defcon.PullContext;
 import io.defcon.PullUnit;
 import io.defcon.StatefulUnit;
 import io.defcon.Unit;
-import io.defcon.internal.guest.Guest;
-import io.defcon.internal.site.Access;
+import io.defcon.internal.childjvm.TransferAccess;
+import io.defcon.internal.childjvm.inside.ChildJvmUnit;
 import io.defcon.remote.internal.wire.Call;
 import io.defcon.remote.internal.wire.Channel;
 import io.defcon.remote.internal.wire.Exit;
@@ -29,10 +29,10 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** One unit of this JVM, and its callbacks. */
-final class Resident implements Guest.Surroundings {
+final class Resident implements ChildJvmUnit.Surroundings {
   final Claims claims;
   final Clocks clocks = new Clocks();
-  final Guest guest;
+  final ChildJvmUnit guest;
   final Uplink uplink;
   private final RemoteContext context;
   private @Nullable Unit unit;
@@ -42,7 +42,7 @@ final class Resident implements Guest.Surroundings {
 
   Resident(Class<?> type, Map<String, Class<?>> shared, Limits limits) {
     claims = new Claims(shared);
-    guest = new Guest(type, limits, this);
+    guest = new ChildJvmUnit(type, limits, this);
     uplink = new Uplink(guest, claims, (request, line) -> serve(request, line, null));
     context =
         PullUnit.class.isAssignableFrom(type)
@@ -60,7 +60,7 @@ final class Resident implements Guest.Surroundings {
       clocks.set(request);
     }
     List<Object> results = new ArrayList<>(0);
-    Guest.Callback callback = callback(request, results);
+    ChildJvmUnit.Callback callback = callback(request, results);
     boolean wasInRun = inRun;
     inRun = request.kind() == Kind.RUN;
     context.published = 0;
@@ -93,7 +93,8 @@ final class Resident implements Guest.Surroundings {
     return blank;
   }
 
-  private Guest.Callback callback(Message request, List<Object> results) throws WireException {
+  private ChildJvmUnit.Callback callback(Message request, List<Object> results)
+      throws WireException {
     switch (request.kind()) {
       case START -> {
         context.configure(request);
@@ -116,7 +117,7 @@ final class Resident implements Guest.Surroundings {
         return () -> ((PullUnit) unit()).run((PullContext) context);
       }
       case SNAPSHOT -> {
-        return () -> results.add(Access.freeze(((StatefulUnit) unit()).snapshot()));
+        return () -> results.add(TransferAccess.freeze(((StatefulUnit) unit()).snapshot()));
       }
       case STOP -> {
         return unit()::onStop;

@@ -2,8 +2,8 @@ package io.defcon.remote.internal.child;
 
 import static java.util.Objects.requireNonNull;
 
-import io.defcon.internal.guest.Guest;
-import io.defcon.internal.site.Access;
+import io.defcon.internal.childjvm.TransferAccess;
+import io.defcon.internal.childjvm.inside.ChildJvmUnit;
 import io.defcon.remote.internal.wire.Call;
 import io.defcon.remote.internal.wire.Channel;
 import io.defcon.remote.internal.wire.Faults;
@@ -26,7 +26,7 @@ final class Uplink {
     T read(Message results) throws WireException;
   }
 
-  private final Guest guest;
+  private final ChildJvmUnit guest;
   private final Claims claims;
   private final Nested nested;
   private @Nullable Channel line;
@@ -38,7 +38,7 @@ final class Uplink {
   /** The weight of the calls on events since the parent last had the word. */
   private long unanswered;
 
-  Uplink(Guest guest, Claims claims, Nested nested) {
+  Uplink(ChildJvmUnit guest, Claims claims, Nested nested) {
     this.guest = guest;
     this.claims = claims;
     this.nested = nested;
@@ -82,7 +82,7 @@ final class Uplink {
   /** Sends a line of text at once, since this JVM may be about to end. Never throws. */
   void report(Call call, String text) {
     try {
-      line().send(Kind.TELL, call.number(), List.of(Access.clip(text)), claims);
+      line().send(Kind.TELL, call.number(), List.of(TransferAccess.clip(text)), claims);
       line().flush();
     } catch (IOException e) {
       Error unused = hangUp(e);

@@ -1,7 +1,7 @@
 package io.defcon.remote.internal.parent;
 
-import io.defcon.internal.site.Anchor;
-import io.defcon.internal.site.StandIn;
+import io.defcon.internal.childjvm.StandIn;
+import io.defcon.internal.childjvm.StandInSupport;
 import io.defcon.remote.internal.wire.Channel;
 import io.defcon.remote.internal.wire.Kind;
 import io.defcon.remote.internal.wire.References;
@@ -105,7 +105,7 @@ final class Child implements Link {
   }
 
   /** Waits until the child has the class's jar. */
-  StandIn admit(Class<?> type, Anchor anchor) {
+  StandIn admit(Class<?> type, StandInSupport anchor) {
     ClassLoader jar = ChildSite.jarOf(type);
     long jarNumber = jars.use(jar);
     long unit = lastUnit.incrementAndGet();

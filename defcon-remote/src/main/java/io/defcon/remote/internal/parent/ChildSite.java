@@ -2,9 +2,9 @@ package io.defcon.remote.internal.parent;
 
 import static java.util.Objects.requireNonNull;
 
-import io.defcon.internal.site.Anchor;
-import io.defcon.internal.site.Site;
-import io.defcon.internal.site.StandIn;
+import io.defcon.internal.childjvm.ExternalJvm;
+import io.defcon.internal.childjvm.StandIn;
+import io.defcon.internal.childjvm.StandInSupport;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
@@ -15,7 +15,7 @@ import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;
 
 /** One child JVM after another, for as long as anything is deployed in it. */
-public final class ChildSite implements Site {
+public final class ChildSite implements ExternalJvm {
   private final Settings settings;
   private final Set<Object> tenants = new HashSet<>();
 
@@ -68,7 +68,7 @@ public final class ChildSite implements Site {
   }
 
   @Override
-  public StandIn standIn(Class<?> type, Anchor anchor) {
+  public StandIn standIn(Class<?> type, StandInSupport anchor) {
     CompletableFuture<?> attempt;
     synchronized (this) {
       attempt = attempts.remove(jarOf(type));

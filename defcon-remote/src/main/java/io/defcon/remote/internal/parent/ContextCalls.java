@@ -12,8 +12,8 @@ import io.defcon.Subscription;
 import io.defcon.SubscriptionOptions;
 import io.defcon.Tag;
 import io.defcon.UnitContext;
-import io.defcon.internal.site.Anchor;
-import io.defcon.internal.site.Flat;
+import io.defcon.internal.childjvm.FlatForms;
+import io.defcon.internal.childjvm.StandInSupport;
 import io.defcon.remote.internal.wire.Call;
 import io.defcon.remote.internal.wire.Message;
 import io.defcon.remote.internal.wire.WireException;
@@ -32,7 +32,7 @@ final class ContextCalls {
   private final UnitContext context;
   private final ClassLoader jar;
   private final Holdings holdings;
-  private final Anchor anchor;
+  private final StandInSupport anchor;
 
   /** The child's numbers for a pull unit's subscriptions. */
   private final IdentityHashMap<Subscription, Long> pulled = new IdentityHashMap<>(2);
@@ -69,7 +69,7 @@ final class ContextCalls {
       case SUBSCRIBE, SUBSCRIBE_MANAGED -> subscribe(call, in);
       case SCHEDULE -> schedule(in.take(Long.class), in.take(Duration.class));
       case CANCEL -> cancel(in.take(Long.class));
-      case INSTANTIATE -> context.instantiateUnit(Flat.spec(in, jar));
+      case INSTANTIATE -> context.instantiateUnit(FlatForms.spec(in, jar));
       case HAND_OVER -> context.handOver(in.take(Object.class));
       case HANDED_OVER -> out.add(context.handedOver(Object.class).orElse(null));
       case GATE ->
@@ -104,11 +104,11 @@ final class ContextCalls {
 
   private void subscribe(Call call, Message in) throws WireException {
     long number = in.take(Long.class);
-    Filter filter = Flat.filter(in);
-    SubscriptionOptions options = Flat.options(in);
+    Filter filter = FlatForms.filter(in);
+    SubscriptionOptions options = FlatForms.options(in);
     Subscription subscription;
     if (call == Call.SUBSCRIBE_MANAGED) {
-      subscription = context.subscribeManaged(filter, options, Flat.spec(in, jar));
+      subscription = context.subscribeManaged(filter, options, FlatForms.spec(in, jar));
     } else if (in.take(Boolean.class)) {
       subscription =
           context.subscribe(

@@ -1,8 +1,8 @@
 package io.defcon.remote.internal.parent;
 
 import io.defcon.Event;
-import io.defcon.internal.site.Access;
-import io.defcon.internal.site.Batch;
+import io.defcon.internal.childjvm.StandInBatch;
+import io.defcon.internal.childjvm.TransferAccess;
 import io.defcon.remote.internal.wire.Call;
 import io.defcon.remote.internal.wire.Kind;
 import io.defcon.remote.internal.wire.Message;
@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * Deliveries that a child has been sent ahead of their turn. Their calls come back in order on one
  * line, and each unit's proxy serves its own when the worker gets to it. Used on that worker.
  */
-final class DeliveryBatch implements Batch {
+final class DeliveryBatch implements StandInBatch {
   private static final int MAX_DELIVERIES = 1_024;
   private static final long MAX_WEIGHT = 1 << 20;
   private static final int MAX_TAG_IDS = 512;
@@ -59,7 +59,7 @@ final class DeliveryBatch implements Batch {
   }
 
   @Override
-  public boolean add(Batch.Handler handler, Event preview) {
+  public boolean add(StandInBatch.Handler handler, Event preview) {
     if (!(handler instanceof Proxy.Handler own)
         || !own.proxy().canJoin(link)
         || waiting.size() == MAX_DELIVERIES
@@ -90,7 +90,7 @@ final class DeliveryBatch implements Batch {
     Line open = link.borrow();
     line = open;
     open.allow(first.allowedNanos, () -> false);
-    tagIds = Stream.generate(Access::drawTagId).limit(open.tagIdsWanted).toList();
+    tagIds = Stream.generate(TransferAccess::drawTagId).limit(open.tagIdsWanted).toList();
     open.channel.send(Kind.BATCH, 0, tagIds, References.NONE);
     return open;
   }
@@ -126,7 +126,7 @@ final class DeliveryBatch implements Batch {
     Entry next = waiting.remove();
     if (next.proxy != proxy
         || next.subscription != subscription
-        || !Access.showSame(next.preview, event)) {
+        || !TransferAccess.showSame(next.preview, event)) {
       throw outOfStep();
     }
     if (next.number != Call.LENT) {

@@ -5,7 +5,7 @@ import io.defcon.Label;
 import io.defcon.Privilege;
 import io.defcon.Tag;
 import io.defcon.UnitContext;
-import io.defcon.internal.site.Access;
+import io.defcon.internal.childjvm.TransferAccess;
 import io.defcon.remote.internal.wire.Call;
 import io.defcon.remote.internal.wire.Message;
 import io.defcon.remote.internal.wire.WireException;
@@ -45,7 +45,7 @@ final class EventCalls {
       case ADD_VISIBLE_PARTS -> {
         long source = in.take(Long.class);
         Event from = holdings.get(source, Event.class);
-        out.add(Access.visibleParts(from).size());
+        out.add(TransferAccess.visibleParts(from).size());
         event.addVisibleParts(from);
         holdings.copied(source, number);
       }
@@ -73,7 +73,7 @@ final class EventCalls {
       case HAS -> out.add(event.has(in.take(String.class)));
       case GET -> out.add(event.get(in.take(String.class), Object.class));
       case VISIBLE_PARTS ->
-          Access.visibleParts(event)
+          TransferAccess.visibleParts(event)
               .forEach(part -> Collections.addAll(out, part.name(), part.data()));
       default -> throw in.unexpected();
     }

@@ -2,7 +2,7 @@ package io.defcon.remote.internal.parent;
 
 import io.defcon.Event;
 import io.defcon.Tag;
-import io.defcon.internal.site.Bulk;
+import io.defcon.internal.childjvm.RetainedSize;
 import io.defcon.remote.internal.wire.Call;
 import io.defcon.remote.internal.wire.References;
 import io.defcon.remote.internal.wire.WireException;
@@ -84,7 +84,7 @@ final class Holdings implements References {
   public synchronized long numberOf(Object value) {
     Entry entry = values.get(value);
     if (entry == null) {
-      entry = enter(value, 0, Math.min(Bulk.of(value, LARGE), MOST_BULK));
+      entry = enter(value, 0, Math.min(RetainedSize.of(value, LARGE), MOST_BULK));
     }
     count(entry, 1);
     return entry.number;
@@ -137,7 +137,7 @@ final class Holdings implements References {
 
   /** Numbers a delivery, of which the unit can see this many bytes and these large values. */
   synchronized long received(Event event, long small, List<Object> large) {
-    long bulk = Math.min(Bulk.behind(event, LARGE), MOST_BULK);
+    long bulk = Math.min(RetainedSize.behind(event, LARGE), MOST_BULK);
     Entry entry = new Entry(++lastNumber, event, ledger.capped(small), bulk);
     entry.large = large;
     put(entry);

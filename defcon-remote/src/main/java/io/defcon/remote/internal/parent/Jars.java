@@ -2,7 +2,7 @@ package io.defcon.remote.internal.parent;
 
 import static java.util.Objects.requireNonNull;
 
-import io.defcon.internal.site.Access;
+import io.defcon.internal.childjvm.TransferAccess;
 import io.defcon.isolation.internal.load.JarImage;
 import io.defcon.remote.internal.wire.Channel;
 import io.defcon.remote.internal.wire.Faults;
@@ -89,7 +89,7 @@ final class Jars {
   private static void send(ClassLoader loader, long number, List<Long> evicted, Channel channel)
       throws IOException {
     for (Object piece : JarImage.of(loader)) {
-      channel.send(Kind.PIECE, 0, List.of(Access.freeze(piece)), References.NONE);
+      channel.send(Kind.PIECE, 0, List.of(TransferAccess.freeze(piece)), References.NONE);
     }
     channel.send(Kind.LOAD, number, evicted, References.NONE);
     Message answer = channel.receive((kind, unit) -> References.NONE);
@@ -97,7 +97,7 @@ final class Jars {
       Throwable fault = Faults.read(answer);
       throw new IllegalStateException(
           "A child JVM could not load the jar: "
-              + Access.oneLine(fault.toString())
+              + TransferAccess.oneLine(fault.toString())
               + ". A shared type must need no other class of the host's.",
           fault);
     } else if (answer.kind() != Kind.DONE) {

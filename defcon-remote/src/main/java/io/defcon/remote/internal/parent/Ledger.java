@@ -2,7 +2,7 @@ package io.defcon.remote.internal.parent;
 
 import static java.util.Objects.requireNonNull;
 
-import io.defcon.internal.site.Bulk;
+import io.defcon.internal.childjvm.RetainedSize;
 import java.util.IdentityHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 
@@ -47,7 +47,7 @@ final class Ledger {
   synchronized void share(Object value) {
     Share share = shares.get(value);
     if (share == null) {
-      share = new Share(capped(Bulk.of(value, capped(heapBytes))), 0);
+      share = new Share(capped(RetainedSize.of(value, capped(heapBytes))), 0);
       add(share.charge, share.charge);
     }
     shares.put(value, new Share(share.charge, share.users + 1));

@@ -3,7 +3,7 @@ package io.defcon.remote.internal.parent;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.defcon.LimitExceededException;
-import io.defcon.internal.site.Access;
+import io.defcon.internal.childjvm.TransferAccess;
 import io.defcon.remote.internal.child.ChildMain;
 import io.defcon.remote.internal.wire.Exit;
 import io.defcon.remote.internal.wire.WireException;
@@ -122,7 +122,7 @@ final class Life {
             settings.subject()
                 + " "
                 + what
-                + (said.isEmpty() ? "" : " Its last output: " + Access.oneLine(said))));
+                + (said.isEmpty() ? "" : " Its last output: " + TransferAccess.oneLine(said))));
   }
 
   void overdrawn(String what) {

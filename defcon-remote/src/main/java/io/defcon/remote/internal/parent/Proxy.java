@@ -8,10 +8,10 @@ import io.defcon.LimitExceededException;
 import io.defcon.Limits;
 import io.defcon.PullContext;
 import io.defcon.UnitContext;
-import io.defcon.internal.site.Anchor;
-import io.defcon.internal.site.Batch;
-import io.defcon.internal.site.Lost;
-import io.defcon.internal.site.StandIn;
+import io.defcon.internal.childjvm.JvmLost;
+import io.defcon.internal.childjvm.StandIn;
+import io.defcon.internal.childjvm.StandInBatch;
+import io.defcon.internal.childjvm.StandInSupport;
 import io.defcon.isolation.internal.load.JarImage;
 import io.defcon.remote.internal.wire.Call;
 import io.defcon.remote.internal.wire.Channel;
@@ -55,19 +55,20 @@ final class Proxy implements StandIn {
   }
 
   /** The handler of one of the unit's subscriptions. */
-  record Handler(Proxy proxy, long subscription, boolean onlyReads) implements Batch.Handler {
+  record Handler(Proxy proxy, long subscription, boolean onlyReads)
+      implements StandInBatch.Handler {
     @Override
     public void onEvent(Event event) {
       proxy.deliver(subscription, onlyReads, event);
     }
 
     @Override
-    public Batch newBatch() {
+    public StandInBatch newBatch() {
       return new DeliveryBatch(proxy.link);
     }
   }
 
-  final Anchor anchor;
+  final StandInSupport anchor;
   final Holdings holdings;
   private final Link link;
   private final Address address;
@@ -99,7 +100,7 @@ final class Proxy implements StandIn {
   private boolean inCallback;
   private boolean ended;
 
-  Proxy(Link link, Address address, Anchor anchor, Ledger ledger, Duration patience) {
+  Proxy(Link link, Address address, StandInSupport anchor, Ledger ledger, Duration patience) {
     this.link = link;
     this.address = address;
     this.anchor = anchor;
@@ -209,7 +210,7 @@ final class Proxy implements StandIn {
     try {
       return callback(Kind.SNAPSHOT, out -> {}).take(Object.class);
     } catch (WireException e) {
-      throw new Lost(link.failure(e));
+      throw new JvmLost(link.failure(e));
     }
   }
 
@@ -241,8 +242,8 @@ final class Proxy implements StandIn {
       if (broken != null) {
         broken.abandon();
       }
-      fault = drop(new Lost(link.failure(e)));
-    } catch (Lost e) {
+      fault = drop(new JvmLost(link.failure(e)));
+    } catch (JvmLost e) {
       fault = drop(e);
     } catch (RuntimeException | Error e) {
       fault = drop(e);
@@ -325,7 +326,7 @@ final class Proxy implements StandIn {
     try {
       requireNonNull(calls).make(call, message);
     } catch (RuntimeException | InterruptedException e) {
-      throw new Lost(e);
+      throw new JvmLost(e);
     }
     return call.isOnEvent() ? message.weight() : 0;
   }
@@ -396,7 +397,7 @@ final class Proxy implements StandIn {
 
   private synchronized void enter() {
     if (ended && !inCallback) {
-      throw new Lost(new IllegalStateException("The unit has ended."));
+      throw new JvmLost(new IllegalStateException("The unit has ended."));
     }
     inCallback = true;
   }

@@ -1,6 +1,6 @@
 package io.defcon.remote.internal.parent;
 
-import io.defcon.internal.site.Access;
+import io.defcon.internal.childjvm.TransferAccess;
 import java.time.Duration;
 
 /** What the host chose for a child JVM. */
@@ -11,11 +11,12 @@ public record Settings(String name, int heapMib, Duration patience) {
 
   /** The subject of a message about it. */
   String subject() {
-    return "The child JVM '" + Access.oneLine(name) + "'";
+    return "The child JVM '" + TransferAccess.oneLine(name) + "'";
   }
 
   Thread newThread(String job, Runnable body) {
-    Thread thread = new Thread(null, body, "defcon-" + job + "-" + Access.oneLine(name), 0, false);
+    Thread thread =
+        new Thread(null, body, "defcon-" + job + "-" + TransferAccess.oneLine(name), 0, false);
     thread.setDaemon(true);
     return thread;
   }

@@ -2,8 +2,8 @@ package io.defcon.remote.internal.parent;
 
 import io.defcon.Event;
 import io.defcon.Part;
-import io.defcon.internal.site.Access;
-import io.defcon.internal.site.Bulk;
+import io.defcon.internal.childjvm.RetainedSize;
+import io.defcon.internal.childjvm.TransferAccess;
 import io.defcon.remote.internal.wire.Call;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -43,9 +43,9 @@ final class Views {
     long valueBulk = 0;
     Map<String, Integer> laterNames = Map.of();
     List<Object> large = List.of();
-    for (Part part : Access.visibleParts(event)) {
+    for (Part part : TransferAccess.visibleParts(event)) {
       Object value = part.data();
-      long size = Bulk.of(value, MAX_VALUE);
+      long size = RetainedSize.of(value, MAX_VALUE);
       small += Math.min(size, MAX_VALUE) + part.name().length();
       if (size > MAX_VALUE) {
         large = large.isEmpty() ? new ArrayList<>() : large;
@@ -57,12 +57,12 @@ final class Views {
       if (earlier >= 0) {
         out.set(earlier + 1, null);
       } else if (whole && out.size() - pairs < 2 * FEW) {
-        granting |= Access.carriesPrivileges(part) ? 1L << ((out.size() - pairs) / 2) : 0;
+        granting |= TransferAccess.carriesPrivileges(part) ? 1L << ((out.size() - pairs) / 2) : 0;
         out.add(part.name());
         out.add(size <= MAX_VALUE ? value : null);
       } else if (whole) {
         boolean sent =
-            size <= MAX_VALUE && valueBulk <= MAX_BULK && !Access.carriesPrivileges(part);
+            size <= MAX_VALUE && valueBulk <= MAX_BULK && !TransferAccess.carriesPrivileges(part);
         nameBulk += NAME_BULK + part.name().length();
         valueBulk += sent ? size : 0;
         laterNames = laterNames.isEmpty() ? new HashMap<>() : laterNames;
@@ -97,7 +97,7 @@ final class Views {
         .filter(
             entry ->
                 entry.getKey().length() <= MAX_NAME
-                    && Bulk.of(entry.getValue(), MAX_VALUE) <= MAX_VALUE)
+                    && RetainedSize.of(entry.getValue(), MAX_VALUE) <= MAX_VALUE)
         .limit(FEW)
         .forEach(entry -> Collections.addAll(out, entry.getKey(), entry.getValue()));
   }

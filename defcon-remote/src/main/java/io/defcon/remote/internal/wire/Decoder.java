@@ -10,7 +10,7 @@ import io.defcon.FreezableMap;
 import io.defcon.FreezableSet;
 import io.defcon.Label;
 import io.defcon.Tag;
-import io.defcon.internal.site.Access;
+import io.defcon.internal.childjvm.TransferAccess;
 import java.io.IOException;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
@@ -200,7 +200,7 @@ final class Decoder implements Compound.Source {
     for (int left = Types.components(type).size(); left > 0; left--) {
       components.add(take(Object.class));
     }
-    return Access.freeze(Access.newRecord(type, components));
+    return TransferAccess.freeze(TransferAccess.newRecord(type, components));
   }
 
   private Tag[] tags() throws IOException {

@@ -6,7 +6,7 @@ import io.defcon.FreezableBytes;
 import io.defcon.Label;
 import io.defcon.LimitExceededException;
 import io.defcon.Tag;
-import io.defcon.internal.site.Access;
+import io.defcon.internal.childjvm.TransferAccess;
 import java.io.IOException;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
@@ -109,7 +109,7 @@ final class Encoder {
     } else if (value instanceof Tag tag) {
       form(Form.TAG).reference(tag);
       if (references.sharesIds()) {
-        room(Long.BYTES).putLong(Access.shownId(tag));
+        room(Long.BYTES).putLong(TransferAccess.shownId(tag));
       }
     } else if (value instanceof Enum<?> constant
         && Types.isKnown(constant.getDeclaringClass(), references)) {
@@ -160,7 +160,8 @@ final class Encoder {
       all(label.integrity());
     } else if (value instanceof Record holder && isCopied(holder)) {
       form(Form.RECORD).value(value.getClass().getName());
-      Types.components(value.getClass()).forEach(name -> value(Access.component(holder, name)));
+      Types.components(value.getClass())
+          .forEach(name -> value(TransferAccess.component(holder, name)));
     } else {
       form(Form.FOREIGN).reference(value).value(value.getClass().getName());
     }

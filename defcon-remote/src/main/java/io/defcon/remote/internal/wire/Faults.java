@@ -1,7 +1,7 @@
 package io.defcon.remote.internal.wire;
 
 import io.defcon.host.UnitException;
-import io.defcon.internal.site.Access;
+import io.defcon.internal.childjvm.TransferAccess;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
@@ -24,15 +24,15 @@ public final class Faults {
 
   /** The class and message of one that runs none of a unit's code. */
   public static List<@Nullable Object> brief(Throwable inert) {
-    String message = Access.messageOf(inert);
+    String message = TransferAccess.messageOf(inert);
     return Arrays.asList(
         inert instanceof UnitException named ? named.className() : inert.getClass().getName(),
-        message == null ? null : Access.clip(message));
+        message == null ? null : TransferAccess.clip(message));
   }
 
   /** Makes one from that, with the caller's trace. */
   public static Throwable readBrief(Message in) throws WireException {
-    return Access.exception(in.take(String.class), in.maybe(String.class));
+    return TransferAccess.exception(in.take(String.class), in.maybe(String.class));
   }
 
   /** Adds an inert copy, with its trace and causes. */

@@ -1,6 +1,6 @@
 package io.defcon.remote.internal.wire;
 
-import io.defcon.internal.site.Access;
+import io.defcon.internal.childjvm.TransferAccess;
 import java.lang.reflect.RecordComponent;
 import java.util.Collection;
 import java.util.IdentityHashMap;
@@ -49,7 +49,7 @@ final class Strangers {
     if (value instanceof Record holder) {
       return !Types.isKnown(value.getClass(), references)
           || Stream.of(TYPED_COMPONENTS.get(value.getClass()))
-              .anyMatch(component -> areIn(Access.component(holder, component.getName())));
+              .anyMatch(component -> areIn(TransferAccess.component(holder, component.getName())));
     } else if (value instanceof Map<?, ?> map) {
       return search(map.keySet()) || search(map.values());
     }

@@ -18,11 +18,11 @@ import io.defcon.host.Port;
 import io.defcon.host.Simulation;
 import io.defcon.host.Tap;
 import io.defcon.host.UnitHandle;
-import io.defcon.internal.site.Access;
-import io.defcon.internal.site.Anchor;
-import io.defcon.internal.site.Flat;
-import io.defcon.internal.site.Site;
-import io.defcon.internal.site.StandIn;
+import io.defcon.internal.childjvm.ExternalJvm;
+import io.defcon.internal.childjvm.FlatForms;
+import io.defcon.internal.childjvm.StandIn;
+import io.defcon.internal.childjvm.StandInSupport;
+import io.defcon.internal.childjvm.TransferAccess;
 import io.defcon.remote.Level;
 import io.defcon.remote.internal.wire.Call;
 import io.defcon.remote.internal.wire.Kind;
@@ -43,7 +43,7 @@ import java.util.stream.Stream;
  * Plays a child that has escaped its sandbox and sends what it likes. It learns no secret, forges
  * no endorsement, and harms no other unit.
  */
-public final class ChildFuzzer implements Site, Link {
+public final class ChildFuzzer implements ExternalJvm, Link {
   private static final String SECRET = "the hidden plan";
   private static final Duration PATIENCE = Duration.ofMinutes(1);
   private static final List<Object> ARGUMENTS =
@@ -78,7 +78,7 @@ public final class ChildFuzzer implements Site, Link {
               Duration.ZERO,
               Limit.CALLBACK_FRAMES,
               new hosts.Unshared(""))
-          .map(Access::freeze)
+          .map(TransferAccess::freeze)
           .toList();
 
   /**
@@ -103,7 +103,7 @@ public final class ChildFuzzer implements Site, Link {
               -1L,
               "open",
               Tape.tag(1),
-              Access.freeze(List.of(Privilege.ADD))),
+              TransferAccess.freeze(List.of(Privilege.ADD))),
           List.of(Call.SCHEDULE, -3L, Duration.ZERO),
           subscription(Call.SUBSCRIBE_MANAGED, -2L),
           spawning());
@@ -119,19 +119,19 @@ public final class ChildFuzzer implements Site, Link {
 
   private static List<Object> subscription(Call call, long number) {
     List<Object> values = new ArrayList<>(List.of(call, number));
-    Flat.write(Filter.parse("open IS NOT NULL OR secret LIKE 'the%'"), values);
-    Flat.write(SubscriptionOptions.defaults(), values);
+    FlatForms.write(Filter.parse("open IS NOT NULL OR secret LIKE 'the%'"), values);
+    FlatForms.write(SubscriptionOptions.defaults(), values);
     if (call == Call.SUBSCRIBE) {
       Collections.addAll(values, true, false);
     } else {
-      Flat.write(UnitSpec.of(Flows.Clerk.class), values);
+      FlatForms.write(UnitSpec.of(Flows.Clerk.class), values);
     }
     return values;
   }
 
   private static List<Object> spawning() {
     List<Object> values = new ArrayList<>(List.of(Call.INSTANTIATE));
-    Flat.write(UnitSpec.of(Flows.Clerk.class).input(Label.secret(Tape.tag(1))), values);
+    FlatForms.write(UnitSpec.of(Flows.Clerk.class).input(Label.secret(Tape.tag(1))), values);
     return values;
   }
 
@@ -199,7 +199,7 @@ public final class ChildFuzzer implements Site, Link {
       simulation.tap(Filter.any(), events::add);
       simulation.deploy(
           "child",
-          Access.placed(
+          TransferAccess.placed(
               UnitSpec.of(Level.WOVEN.load(Flows.Reader.class))
                   .config("tags", List.of(secrecy, integrity)),
               child));
@@ -229,7 +229,7 @@ public final class ChildFuzzer implements Site, Link {
   }
 
   @Override
-  public StandIn standIn(Class<?> type, Anchor anchor) {
+  public StandIn standIn(Class<?> type, StandInSupport anchor) {
     return new Proxy(this, new Proxy.Address(1, 1, type), anchor, ledger, PATIENCE);
   }
 

@@ -2,7 +2,7 @@ package io.defcon.remote.internal.wire;
 
 import hosts.Quote;
 import io.defcon.Tag;
-import io.defcon.internal.site.Access;
+import io.defcon.internal.childjvm.TransferAccess;
 import java.io.ByteArrayOutputStream;
 import java.io.EOFException;
 import java.io.IOException;
@@ -79,7 +79,7 @@ public final class Tape implements Pipe, References {
   }
 
   private static final List<Tag> TAGS =
-      LongStream.range(0, 8).mapToObj(number -> Access.likeness(number, number)).toList();
+      LongStream.range(0, 8).mapToObj(number -> TransferAccess.likeness(number, number)).toList();
 
   /** The tag that has this number, from 0 to 7. */
   public static Tag tag(int number) {
@@ -93,7 +93,7 @@ public final class Tape implements Pipe, References {
 
   @Override
   public long numberOf(Object value) {
-    return value instanceof Tag tag ? (Long) Access.reference(tag) : 2;
+    return value instanceof Tag tag ? (Long) TransferAccess.reference(tag) : 2;
   }
 
   @Override

@@ -2,7 +2,7 @@ package io.defcon.remote.internal.wire;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.defcon.internal.site.Access;
+import io.defcon.internal.childjvm.TransferAccess;
 import java.io.IOException;
 import java.util.List;
 
@@ -18,7 +18,9 @@ public final class WireFuzzer {
       return;
     }
     List<Object> values = Tape.values(message);
-    assertThat(values.stream().allMatch(value -> value == null || Access.freeze(value) == value))
+    assertThat(
+            values.stream()
+                .allMatch(value -> value == null || TransferAccess.freeze(value) == value))
         .isTrue();
     // Bytes are compared, since a value with shared structure can be endless to compare.
     byte[] once = Tape.encode(message.kind(), message.number(), values);

@@ -7,7 +7,7 @@ import hosts.Quote;
 import io.defcon.Label;
 import io.defcon.LimitExceededException;
 import io.defcon.Privilege;
-import io.defcon.internal.site.Access;
+import io.defcon.internal.childjvm.TransferAccess;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -84,7 +84,7 @@ class WireTest {
               RoundingMode.UP,
               new Quote("BAC", 1, Quote.Side.BUY, Tape.tag(1)),
               new hosts.Unshared("foreign"))
-          .map(Access::freeze)
+          .map(TransferAccess::freeze)
           .toList();
 
   @Test
@@ -122,7 +122,7 @@ class WireTest {
   private static Object doubled(int levels) {
     Object value = "leaf";
     for (int level = 0; level < levels; level++) {
-      value = Access.freeze(List.of(value, value));
+      value = TransferAccess.freeze(List.of(value, value));
     }
     return value;
   }
@@ -133,7 +133,7 @@ class WireTest {
     assertThat(small.length).isLessThan(400);
     assertThat(Tape.decode(small).take(List.class).size()).isEqualTo(2);
 
-    byte[] asKey = Tape.encode(Kind.ASK, 0, List.of(Access.freeze(List.of(doubled(60)))));
+    byte[] asKey = Tape.encode(Kind.ASK, 0, List.of(TransferAccess.freeze(List.of(doubled(60)))));
     asKey[6] = Form.SET.code();
     assertThatThrownBy(() -> Tape.decode(asKey)).hasMessageContaining("too long to hash");
   }

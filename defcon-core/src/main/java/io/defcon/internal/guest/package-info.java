@@ -1,5 +1,0 @@
-/** How that other JVM holds a unit to its limits. For defcon-remote alone. */
-@NullMarked
-package io.defcon.internal.guest;
-
-import org.jspecify.annotations.NullMarked;

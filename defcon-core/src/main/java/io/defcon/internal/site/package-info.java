@@ -1,5 +1,0 @@
-/** How a runtime has a deployment's code run in another JVM. For defcon-remote alone. */
-@NullMarked
-package io.defcon.internal.site;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,8 +1,0 @@
-/**
- * The contents of specs and options. The type parameters stand for API types, which depend on this
- * package.
- */
-@NullMarked
-package io.defcon.internal.spec;
-
-import org.jspecify.annotations.NullMarked;

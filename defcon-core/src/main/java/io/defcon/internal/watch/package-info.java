@@ -1,5 +1,0 @@
-/** Measures sandboxed callbacks from outside, and ends those that overrun. */
-@NullMarked
-package io.defcon.internal.watch;
-
-import org.jspecify.annotations.NullMarked;
