@@ -141,13 +141,13 @@ final class GuardedTable<K, V> extends AbstractMap<K, V> {
    * which the table tries keys, and that can show the JVM's identity hashes.
    */
   private @Nullable Slot find(@Nullable Object key) {
-    if (key == null || Values.isScalar(key)) {
+    if (key == null || ValueFreezer.isScalar(key)) {
       return slots.get(key);
     }
     Object value;
     try {
-      value = Values.copy(key);
-      Values.inspect(value);
+      value = ValueFreezer.copy(key);
+      ValueFreezer.inspect(value);
     } catch (IllegalArgumentException notAValue) {
       return inOrder.stream().filter(slot -> key.equals(slot.key)).findFirst().orElse(null);
     }
