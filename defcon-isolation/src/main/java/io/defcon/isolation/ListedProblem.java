@@ -1,14 +1,14 @@
 package io.defcon.isolation;
 
 import io.defcon.internal.sandbox.Text;
-import io.defcon.isolation.internal.verify.Problems;
+import io.defcon.isolation.internal.verify.ProblemList;
 import java.util.Optional;
 
 /** A {@link Problem} as the verifier noted it. */
 final class ListedProblem implements Problem {
-  private final Problems.Entry entry;
+  private final ProblemList.Entry entry;
 
-  ListedProblem(Problems.Entry entry) {
+  ListedProblem(ProblemList.Entry entry) {
     this.entry = entry;
   }
 

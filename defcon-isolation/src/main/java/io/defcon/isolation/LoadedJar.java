@@ -2,7 +2,7 @@ package io.defcon.isolation;
 
 import io.defcon.Unit;
 import io.defcon.internal.sandbox.Text;
-import io.defcon.isolation.internal.load.Pipeline;
+import io.defcon.isolation.internal.load.JarPipeline;
 import java.lang.reflect.Modifier;
 import java.nio.file.Path;
 import java.util.List;
@@ -17,7 +17,7 @@ final class LoadedJar implements UnitJar {
   private final Set<String> ownUnits;
   private volatile @Nullable Map<String, Class<? extends Unit>> units;
 
-  LoadedJar(Path file, Pipeline.Loaded loaded) {
+  LoadedJar(Path file, JarPipeline.Loaded loaded) {
     this.file = file;
     this.units = loaded.units();
     this.ownUnits = Set.copyOf(loaded.ownUnits());

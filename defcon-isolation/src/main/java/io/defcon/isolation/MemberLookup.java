@@ -4,8 +4,8 @@ import io.defcon.isolation.internal.policy.Member;
 import io.defcon.isolation.internal.policy.Verdict;
 import io.defcon.isolation.internal.policy.Verdicts;
 import io.defcon.isolation.internal.verify.ClassPool;
-import io.defcon.isolation.internal.verify.Judge;
-import io.defcon.isolation.internal.verify.Problems;
+import io.defcon.isolation.internal.verify.ReferenceVerdicts;
+import io.defcon.isolation.internal.verify.ProblemList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -27,10 +27,10 @@ final class MemberLookup {
       implements MemberVerdict {}
 
   private final ClassPool pool = new ClassPool(Map.of(), Map.of());
-  private final Judge judge;
+  private final ReferenceVerdicts judge;
 
   MemberLookup(Verdicts verdicts) {
-    judge = new Judge(pool, verdicts, Map.of());
+    judge = new ReferenceVerdicts(pool, verdicts, Map.of());
   }
 
   List<MemberVerdict> find(String query) {
@@ -51,7 +51,7 @@ final class MemberLookup {
             .toList();
     if (found.isEmpty()) {
       throw new IllegalArgumentException(
-          Problems.dotted(type.name)
+          ProblemList.dotted(type.name)
               + " has no public or protected member "
               + match.group(2)
               + ". Check the spelling.");
@@ -91,10 +91,10 @@ final class MemberLookup {
         && !ClassPool.has(access, Opcodes.ACC_SYNTHETIC);
   }
 
-  private static MemberVerdict answer(Judge.Ruling ruling) {
+  private static MemberVerdict answer(ReferenceVerdicts.Ruling ruling) {
     Member member = ruling.declared();
     String shown =
-        Problems.dotted(member.owner())
+        ProblemList.dotted(member.owner())
             + "#"
             + member.name().replace("<init>", "new")
             + parameters(member);

@@ -1,11 +1,11 @@
 package io.defcon.isolation;
 
 import io.defcon.internal.sandbox.Text;
-import io.defcon.isolation.internal.load.Jdk;
-import io.defcon.isolation.internal.load.Pipeline;
+import io.defcon.isolation.internal.load.PreparedJdk;
+import io.defcon.isolation.internal.load.JarPipeline;
 import io.defcon.isolation.internal.load.TrustedLoader;
 import io.defcon.isolation.internal.policy.Verdicts;
-import io.defcon.isolation.internal.verify.Problems;
+import io.defcon.isolation.internal.verify.ProblemList;
 import io.defcon.isolation.internal.verify.SharedTypes;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -26,9 +26,9 @@ public final class Sandbox {
 
   private final Map<String, Class<?>> shared;
 
-  private final Jdk jdk;
+  private final PreparedJdk jdk;
 
-  private Sandbox(Jdk jdk, Map<String, Class<?>> shared) {
+  private Sandbox(PreparedJdk jdk, Map<String, Class<?>> shared) {
     this.jdk = jdk;
     this.shared = shared;
   }
@@ -51,8 +51,8 @@ public final class Sandbox {
    * @throws UnitRejectedException with every reason why the code may not run
    */
   public UnitJar load(Path jar, Path... libraries) throws IOException {
-    Problems problems = new Problems();
-    return opened(jar, Pipeline.load(all(jar, libraries), jdk, shared, problems), problems);
+    ProblemList problems = new ProblemList();
+    return opened(jar, JarPipeline.load(all(jar, libraries), jdk, shared, problems), problems);
   }
 
   /**
@@ -63,7 +63,7 @@ public final class Sandbox {
    * @throws UnitRejectedException if it is no jar for this JDK
    */
   public UnitJar loadTrusted(Path jar, Path... libraries) throws IOException {
-    Problems problems = new Problems();
+    ProblemList problems = new ProblemList();
     return opened(jar, TrustedLoader.load(all(jar, libraries), shared, problems), problems);
   }
 
@@ -71,7 +71,7 @@ public final class Sandbox {
     return Stream.concat(Stream.of(jar), Stream.of(libraries)).toList();
   }
 
-  private static UnitJar opened(Path jar, Pipeline.@Nullable Loaded loaded, Problems problems) {
+  private static UnitJar opened(Path jar, JarPipeline.@Nullable Loaded loaded, ProblemList problems) {
     if (loaded == null) {
       throw new UnitRejectedException(jar.toString(), problems);
     }
@@ -131,8 +131,8 @@ public final class Sandbox {
      *     no verdict file for the running JDK
      */
     public Sandbox build() {
-      Problems problems = new Problems();
-      Jdk jdk = Jdk.running(verdicts, problems);
+      ProblemList problems = new ProblemList();
+      PreparedJdk jdk = PreparedJdk.running(verdicts, problems);
       if (jdk == null) {
         throw new UnitRejectedException("Unit jars", problems);
       }

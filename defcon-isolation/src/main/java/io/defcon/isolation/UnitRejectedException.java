@@ -1,7 +1,7 @@
 package io.defcon.isolation;
 
 import io.defcon.internal.sandbox.Text;
-import io.defcon.isolation.internal.verify.Problems;
+import io.defcon.isolation.internal.verify.ProblemList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -13,7 +13,7 @@ public final class UnitRejectedException extends RuntimeException {
 
   private final transient @Nullable List<Problem> problems;
 
-  UnitRejectedException(String subject, Problems found) {
+  UnitRejectedException(String subject, ProblemList found) {
     super(Text.oneLine(subject) + " cannot be loaded:\n  " + String.join("\n  ", found.all()));
     this.violations = found.all().toArray(new String[0]);
     this.problems = found.entries().stream().<Problem>map(ListedProblem::new).toList();

@@ -6,7 +6,7 @@ import io.defcon.analysis.jdk.Fact;
 import io.defcon.analysis.jdk.JavaBase;
 import io.defcon.analysis.rules.Rule;
 import io.defcon.analysis.rules.Verb;
-import io.defcon.isolation.internal.policy.Fingerprint;
+import io.defcon.isolation.internal.policy.JdkFingerprint;
 import io.defcon.isolation.internal.policy.Member;
 import io.defcon.isolation.internal.policy.Verdict;
 import java.util.ArrayList;
@@ -48,7 +48,7 @@ public final class VerdictWriter {
     line("defcon-verdicts 1");
     line("# Made by 'bin/analyse generate'. To change it, change the rules in defcon-analysis.");
     line("jdk " + Runtime.version().feature());
-    line("build " + Fingerprint.of(reachable) + " " + Runtime.version());
+    line("build " + JdkFingerprint.of(reachable) + " " + Runtime.version());
     line("");
     for (Rule advice : analysis.rules().all(Verb.ADVICE)) {
       line(

@@ -47,7 +47,7 @@ import java.util.stream.StreamSupport;
 /**
  * Serves each unit its own version of what the JDK would share among all. There is advice here for
  * every member that the verdict file intercepts. None of it proceeds: where the original is wanted
- * after a check, {@link Guards} calls it.
+ * after a check, {@link CallGuards} calls it.
  */
 public aspect Interceptors {
   pointcut outside(): !within(Interceptors);
@@ -55,23 +55,23 @@ public aspect Interceptors {
   // Randomness
 
   double around(): (call(double Math.random()) || call(double StrictMath.random())) && outside() {
-    return Services.random().nextDouble();
+    return UnitServices.random().nextDouble();
   }
 
   Random around(): call(Random.new()) && outside() {
-    return new Random(Services.random().nextLong());
+    return new Random(UnitServices.random().nextLong());
   }
 
   SplittableRandom around(): call(SplittableRandom.new()) && outside() {
-    return new SplittableRandom(Services.random().nextLong());
+    return new SplittableRandom(UnitServices.random().nextLong());
   }
 
   void around(List<?> list): call(void Collections.shuffle(List)) && args(list) && outside() {
-    Collections.shuffle(list, Services.random());
+    Collections.shuffle(list, UnitServices.random());
   }
 
   UUID around(): call(UUID UUID.randomUUID()) && outside() {
-    return Services.randomUuid();
+    return UnitServices.randomUuid();
   }
 
   // Clocks
@@ -81,107 +81,107 @@ public aspect Interceptors {
   pointcut nowIn(ZoneId zone): call(static * now(ZoneId)) && args(zone) && outside();
 
   long around(): call(long System.currentTimeMillis()) && outside() {
-    return Services.now().toEpochMilli();
+    return UnitServices.now().toEpochMilli();
   }
 
   long around(): call(long System.nanoTime()) && outside() {
-    return Services.nanoTime();
+    return UnitServices.nanoTime();
   }
 
   Clock around(): call(Clock Clock.systemUTC()) && outside() {
-    return Services.clock(ZoneOffset.UTC);
+    return UnitServices.clock(ZoneOffset.UTC);
   }
 
   Clock around(): call(Clock Clock.systemDefaultZone()) && outside() {
-    return Services.clock();
+    return UnitServices.clock();
   }
 
   Clock around(ZoneId zone): call(Clock Clock.system(ZoneId)) && args(zone) && outside() {
-    return Services.clock(zone);
+    return UnitServices.clock(zone);
   }
 
   InstantSource around(): call(* InstantSource.system()) && outside() {
-    return Services.clock(ZoneOffset.UTC);
+    return UnitServices.clock(ZoneOffset.UTC);
   }
 
   Instant around(): now() && call(Instant *(..)) {
-    return Services.now();
+    return UnitServices.now();
   }
 
   LocalDate around(): now() && call(LocalDate *(..)) {
-    return LocalDate.now(Services.clock());
+    return LocalDate.now(UnitServices.clock());
   }
 
   LocalDate around(ZoneId zone): nowIn(zone) && call(LocalDate *(..)) {
-    return LocalDate.now(Services.clock(zone));
+    return LocalDate.now(UnitServices.clock(zone));
   }
 
   LocalTime around(): now() && call(LocalTime *(..)) {
-    return LocalTime.now(Services.clock());
+    return LocalTime.now(UnitServices.clock());
   }
 
   LocalTime around(ZoneId zone): nowIn(zone) && call(LocalTime *(..)) {
-    return LocalTime.now(Services.clock(zone));
+    return LocalTime.now(UnitServices.clock(zone));
   }
 
   LocalDateTime around(): now() && call(LocalDateTime *(..)) {
-    return LocalDateTime.now(Services.clock());
+    return LocalDateTime.now(UnitServices.clock());
   }
 
   LocalDateTime around(ZoneId zone): nowIn(zone) && call(LocalDateTime *(..)) {
-    return LocalDateTime.now(Services.clock(zone));
+    return LocalDateTime.now(UnitServices.clock(zone));
   }
 
   OffsetDateTime around(): now() && call(OffsetDateTime *(..)) {
-    return OffsetDateTime.now(Services.clock());
+    return OffsetDateTime.now(UnitServices.clock());
   }
 
   OffsetDateTime around(ZoneId zone): nowIn(zone) && call(OffsetDateTime *(..)) {
-    return OffsetDateTime.now(Services.clock(zone));
+    return OffsetDateTime.now(UnitServices.clock(zone));
   }
 
   ZonedDateTime around(): now() && call(ZonedDateTime *(..)) {
-    return ZonedDateTime.now(Services.clock());
+    return ZonedDateTime.now(UnitServices.clock());
   }
 
   ZonedDateTime around(ZoneId zone): nowIn(zone) && call(ZonedDateTime *(..)) {
-    return ZonedDateTime.now(Services.clock(zone));
+    return ZonedDateTime.now(UnitServices.clock(zone));
   }
 
   Year around(): now() && call(Year *(..)) {
-    return Year.now(Services.clock());
+    return Year.now(UnitServices.clock());
   }
 
   Year around(ZoneId zone): nowIn(zone) && call(Year *(..)) {
-    return Year.now(Services.clock(zone));
+    return Year.now(UnitServices.clock(zone));
   }
 
   YearMonth around(): now() && call(YearMonth *(..)) {
-    return YearMonth.now(Services.clock());
+    return YearMonth.now(UnitServices.clock());
   }
 
   YearMonth around(ZoneId zone): nowIn(zone) && call(YearMonth *(..)) {
-    return YearMonth.now(Services.clock(zone));
+    return YearMonth.now(UnitServices.clock(zone));
   }
 
   MonthDay around(): now() && call(MonthDay *(..)) {
-    return MonthDay.now(Services.clock());
+    return MonthDay.now(UnitServices.clock());
   }
 
   MonthDay around(ZoneId zone): nowIn(zone) && call(MonthDay *(..)) {
-    return MonthDay.now(Services.clock(zone));
+    return MonthDay.now(UnitServices.clock(zone));
   }
 
   OffsetTime around(ZoneId zone): nowIn(zone) && call(OffsetTime *(..)) {
-    return OffsetTime.now(Services.clock(zone));
+    return OffsetTime.now(UnitServices.clock(zone));
   }
 
   OffsetTime around(): now() && call(OffsetTime *(..)) {
-    return OffsetTime.now(Services.clock());
+    return OffsetTime.now(UnitServices.clock());
   }
 
   Date around(): call(Date.new()) && outside() {
-    return new Date(Services.now().toEpochMilli());
+    return new Date(UnitServices.now().toEpochMilli());
   }
 
   Calendar around(): call(* Calendar.getInstance()) && outside() {
@@ -204,27 +204,27 @@ public aspect Interceptors {
   // Console and stack traces
 
   PrintStream around(): (get(PrintStream System.out) || get(PrintStream System.err)) && outside() {
-    return Services.console();
+    return UnitServices.console();
   }
 
   void around(Throwable thrown):
       call(void Throwable.printStackTrace()) && target(thrown) && outside() {
-    Services.console().print(Traces.describe(thrown));
+    UnitServices.console().print(StackTraces.describe(thrown));
   }
 
   void around(Throwable thrown, PrintStream out):
       call(void Throwable.printStackTrace(PrintStream)) && target(thrown) && args(out) && outside() {
-    out.print(Traces.describe(thrown));
+    out.print(StackTraces.describe(thrown));
   }
 
   void around(Throwable thrown, PrintWriter out):
       call(void Throwable.printStackTrace(PrintWriter)) && target(thrown) && args(out) && outside() {
-    out.print(Traces.describe(thrown));
+    out.print(StackTraces.describe(thrown));
   }
 
   StackTraceElement[] around(Throwable thrown):
       call(* Throwable.getStackTrace()) && target(thrown) && outside() {
-    return Traces.of(thrown);
+    return StackTraces.of(thrown);
   }
 
   // Identity
@@ -234,11 +234,11 @@ public aspect Interceptors {
   }
 
   int around(Object object): call(int Object.hashCode()) && target(object) && outside() {
-    return Portrayal.hash(object);
+    return ObjectMethods.hash(object);
   }
 
   int around(Object object): call(int Objects.hashCode(Object)) && args(object) && outside() {
-    return object == null ? 0 : Portrayal.hash(object);
+    return object == null ? 0 : ObjectMethods.hash(object);
   }
 
   int around(Object object): call(int System.identityHashCode(Object)) && args(object) && outside() {
@@ -246,16 +246,16 @@ public aspect Interceptors {
   }
 
   Locale around(String tag): call(Locale Locale.forLanguageTag(String)) && args(tag) && outside() {
-    return Guards.locale(tag);
+    return CallGuards.locale(tag);
   }
 
   Currency around(String code): call(* Currency.getInstance(String)) && args(code) && outside() {
-    return Guards.currency(code);
+    return CallGuards.currency(code);
   }
 
   void around(DecimalFormatSymbols symbols, String code):
       call(* DecimalFormatSymbols.setInternationalCurrencySymbol(..)) && target(symbols) && args(code) && outside() {
-    Guards.setCurrencyCode(symbols, code);
+    CallGuards.setCurrencyCode(symbols, code);
   }
 
   // Coders
@@ -279,159 +279,159 @@ public aspect Interceptors {
 
   Matcher around(Pattern pattern, CharSequence text):
       call(* Pattern.matcher(..)) && target(pattern) && args(text) && outside() {
-    return Guards.matcher(pattern, text);
+    return CallGuards.matcher(pattern, text);
   }
 
   boolean around(String regex, CharSequence text):
       call(* Pattern.matches(..)) && args(regex, text) && outside() {
-    return Guards.matcher(Pattern.compile(regex), text).matches();
+    return CallGuards.matcher(Pattern.compile(regex), text).matches();
   }
 
   String[] around(Pattern pattern, CharSequence text):
       call(* Pattern.split(CharSequence)) && target(pattern) && args(text) && outside() {
-    return Guards.split(pattern, text, 0);
+    return CallGuards.split(pattern, text, 0);
   }
 
   boolean around(String text, String regex):
       call(* String.matches(..)) && target(text) && args(regex) && outside() {
-    return Guards.matcher(Pattern.compile(regex), text).matches();
+    return CallGuards.matcher(Pattern.compile(regex), text).matches();
   }
 
   String around(String text, String regex, String replacement):
       call(* String.replaceAll(..)) && target(text) && args(regex, replacement) && outside() {
-    return Guards.matcher(Pattern.compile(regex), text).replaceAll(replacement);
+    return CallGuards.matcher(Pattern.compile(regex), text).replaceAll(replacement);
   }
 
   String around(String text, String regex, String replacement):
       call(* String.replaceFirst(..)) && target(text) && args(regex, replacement) && outside() {
-    return Guards.matcher(Pattern.compile(regex), text).replaceFirst(replacement);
+    return CallGuards.matcher(Pattern.compile(regex), text).replaceFirst(replacement);
   }
 
   String[] around(String text, String regex):
       call(* String.split(String)) && target(text) && args(regex) && outside() {
-    return Guards.split(text, regex, 0);
+    return CallGuards.split(text, regex, 0);
   }
 
   String[] around(String text, String regex, int limit):
       call(* String.split(String, int)) && target(text) && args(regex, limit) && outside() {
-    return Guards.split(text, regex, limit);
+    return CallGuards.split(text, regex, limit);
   }
 
   String around(String text, int count):
       call(* String.repeat(int)) && target(text) && args(count) && outside() {
-    return Guards.repeat(text, count);
+    return CallGuards.repeat(text, count);
   }
 
   String around(String text, int spaces):
       call(* String.indent(int)) && target(text) && args(spaces) && outside() {
-    return Guards.indent(text, spaces);
+    return CallGuards.indent(text, spaces);
   }
 
   List around(int count, Object element):
       call(* Collections.nCopies(..)) && args(count, element) && outside() {
-    return Guards.copies(count, element);
+    return CallGuards.copies(count, element);
   }
 
   Object around(Class component, int[] dimensions):
       call(* java.lang.reflect.Array.newInstance(Class, int...)) && args(component, dimensions) && outside() {
-    return Guards.newArray(component, dimensions);
+    return CallGuards.newArray(component, dimensions);
   }
 
   BigInteger around(BigInteger base, int exponent):
       call(* BigInteger.pow(int)) && target(base) && args(exponent) && outside() {
-    return Guards.pow(base, exponent);
+    return CallGuards.pow(base, exponent);
   }
 
   BigInteger around(BigInteger number, int bits):
       call(* BigInteger.shiftLeft(int)) && target(number) && args(bits) && outside() {
-    return Guards.shiftLeft(number, bits);
+    return CallGuards.shiftLeft(number, bits);
   }
 
   BigDecimal around(BigDecimal base, int exponent):
       call(* BigDecimal.pow(int)) && target(base) && args(exponent) && outside() {
-    return Guards.pow(base, exponent);
+    return CallGuards.pow(base, exponent);
   }
 
   BigDecimal around(BigDecimal number, int scale):
       call(* BigDecimal.setScale(int)) && target(number) && args(scale) && outside() {
-    return Guards.setScale(number, scale, RoundingMode.UNNECESSARY);
+    return CallGuards.setScale(number, scale, RoundingMode.UNNECESSARY);
   }
 
   BigDecimal around(BigDecimal number, int scale, RoundingMode rounding):
       call(* BigDecimal.setScale(int, RoundingMode)) && target(number) && args(scale, rounding)
           && outside() {
-    return Guards.setScale(number, scale, rounding);
+    return CallGuards.setScale(number, scale, rounding);
   }
 
   BigInteger around(BigDecimal number):
       call(* BigDecimal.toBigInteger()) && target(number) && outside() {
-    return Guards.toBigInteger(number);
+    return CallGuards.toBigInteger(number);
   }
 
   String around(BigDecimal number):
       call(* BigDecimal.toPlainString()) && target(number) && outside() {
-    return Guards.toPlainString(number);
+    return CallGuards.toPlainString(number);
   }
 
   // Streams
 
   IntStream around(int from, int to): call(* IntStream.range(..)) && args(from, to) && outside() {
-    return Streams.range(from, to, false);
+    return StoppableStreams.range(from, to, false);
   }
 
   IntStream around(int from, int to):
       call(* IntStream.rangeClosed(..)) && args(from, to) && outside() {
-    return Streams.range(from, to, true);
+    return StoppableStreams.range(from, to, true);
   }
 
   LongStream around(long from, long to):
       call(* LongStream.range(..)) && args(from, to) && outside() {
-    return Streams.range(from, to, false);
+    return StoppableStreams.range(from, to, false);
   }
 
   LongStream around(long from, long to):
       call(* LongStream.rangeClosed(..)) && args(from, to) && outside() {
-    return Streams.range(from, to, true);
+    return StoppableStreams.range(from, to, true);
   }
 
   Stream around(Spliterator source):
       call(* StreamSupport.stream(*, boolean)) && args(source, *) && outside() {
-    return Streams.stream(source);
+    return StoppableStreams.stream(source);
   }
 
   Stream around(Supplier source, int traits):
       call(* StreamSupport.stream(*, int, boolean)) && args(source, traits, *) && outside() {
-    return Streams.stream(source, traits);
+    return StoppableStreams.stream(source, traits);
   }
 
   IntStream around(Spliterator.OfInt source):
       call(* StreamSupport.intStream(*, boolean)) && args(source, *) && outside() {
-    return Streams.intStream(source);
+    return StoppableStreams.intStream(source);
   }
 
   IntStream around(Supplier source, int traits):
       call(* StreamSupport.intStream(*, int, boolean)) && args(source, traits, *) && outside() {
-    return Streams.intStream(source, traits);
+    return StoppableStreams.intStream(source, traits);
   }
 
   LongStream around(Spliterator.OfLong source):
       call(* StreamSupport.longStream(*, boolean)) && args(source, *) && outside() {
-    return Streams.longStream(source);
+    return StoppableStreams.longStream(source);
   }
 
   LongStream around(Supplier source, int traits):
       call(* StreamSupport.longStream(*, int, boolean)) && args(source, traits, *) && outside() {
-    return Streams.longStream(source, traits);
+    return StoppableStreams.longStream(source, traits);
   }
 
   DoubleStream around(Spliterator.OfDouble source):
       call(* StreamSupport.doubleStream(*, boolean)) && args(source, *) && outside() {
-    return Streams.doubleStream(source);
+    return StoppableStreams.doubleStream(source);
   }
 
   DoubleStream around(Supplier source, int traits):
       call(* StreamSupport.doubleStream(*, int, boolean)) && args(source, traits, *) && outside() {
-    return Streams.doubleStream(source, traits);
+    return StoppableStreams.doubleStream(source, traits);
   }
 
   // Locks

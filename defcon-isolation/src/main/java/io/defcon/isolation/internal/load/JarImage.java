@@ -24,7 +24,7 @@ public final class JarImage {
 
   /** Readies a JVM that has no runtime for units whose context is of this class. */
   public static void prepare(Class<?> context) {
-    Preparation.initialiseRuntime(Type.getInternalName(context));
+    EagerInitialisation.initialiseRuntime(Type.getInternalName(context));
   }
 
   /** The host's types that a jar's units may use, by binary name. */
@@ -37,7 +37,7 @@ public final class JarImage {
     JarLoader.Woven jar = ((JarLoader) loader).jar;
     List<Object> run = new ArrayList<>();
     write(jar.classFiles(), run);
-    write(HostTypes.classFiles(jar.shared().values()), run);
+    write(SharedTypeLoader.classFiles(jar.shared().values()), run);
     for (Collection<String> names :
         List.of(
             jar.shared().keySet(),
@@ -54,17 +54,17 @@ public final class JarImage {
   /** Defines the jar again, with its own copies of the shared types. The run is trusted. */
   public static ClassLoader define(Iterator<Object> run) throws ClassNotFoundException {
     Map<String, byte[]> classFiles = files(run);
-    ClassLoader hosts = new HostTypes(files(run));
+    ClassLoader hosts = new SharedTypeLoader(files(run));
     List<String> sharedNames = names(run);
     Map<String, String> literals =
         names(run).stream()
             .map(String::intern)
             .collect(Collectors.toMap(text -> text, text -> text));
     JarLoader.Eager eager = new JarLoader.Eager(names(run), names(run));
-    Preparation.initialiseJdk(eager.jdk());
+    EagerInitialisation.initialiseJdk(eager.jdk());
     Map<String, Class<?>> shared = new HashMap<>();
     for (String name : sharedNames) {
-      Preparation.initialise(name, hosts);
+      EagerInitialisation.initialise(name, hosts);
       shared.put(name, hosts.loadClass(name));
     }
     ClassLoader loader =
@@ -86,7 +86,7 @@ public final class JarImage {
       }
     }
     for (String name : eager.enums()) {
-      Preparation.initialise(name, loader);
+      EagerInitialisation.initialise(name, loader);
     }
     return loader;
   }

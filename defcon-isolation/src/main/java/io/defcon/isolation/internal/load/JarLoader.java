@@ -6,7 +6,7 @@ import io.defcon.internal.sandbox.UnitLoader;
 import io.defcon.isolation.internal.runtime.Identities;
 import io.defcon.isolation.internal.runtime.OnlyReads;
 import io.defcon.isolation.internal.runtime.ReusedExceptions;
-import io.defcon.isolation.internal.runtime.Services;
+import io.defcon.isolation.internal.runtime.UnitServices;
 import io.defcon.isolation.internal.runtime.StopSwitch;
 import io.defcon.isolation.internal.runtime.TableCopies;
 import io.defcon.isolation.internal.verify.ClassPool;
@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class JarLoader extends UnitLoader
     implements StopSwitch.Owner, Identities.Owner, ReusedExceptions.Owner {
-  private static final String SERVICES = Services.class.getPackageName();
+  private static final String SERVICES = UnitServices.class.getPackageName();
 
   /**
    * What all copies of one jar have in common.
@@ -53,7 +53,7 @@ final class JarLoader extends UnitLoader
   JarLoader(Woven jar) {
     super(getPlatformClassLoader());
     this.jar = jar;
-    Services.class.getModule().addExports(SERVICES, getUnnamedModule());
+    UnitServices.class.getModule().addExports(SERVICES, getUnnamedModule());
   }
 
   @Override
@@ -73,7 +73,7 @@ final class JarLoader extends UnitLoader
 
   @Override
   public StackProbe stackProbe() {
-    return Headroom.PROBE;
+    return StackHeadroom.PROBE;
   }
 
   @Override
@@ -117,7 +117,7 @@ final class JarLoader extends UnitLoader
       return TableLoader.ONE.loadClass(name);
     }
     if (name.startsWith(SERVICES + ".") || name.startsWith("org.aspectj.runtime.")) {
-      return Class.forName(name, false, Services.class.getClassLoader());
+      return Class.forName(name, false, UnitServices.class.getClassLoader());
     }
     return getParent().loadClass(name);
   }

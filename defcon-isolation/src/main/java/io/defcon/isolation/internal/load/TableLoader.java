@@ -3,7 +3,7 @@ package io.defcon.isolation.internal.load;
 import io.defcon.isolation.internal.rewrite.TableCopier;
 import io.defcon.isolation.internal.runtime.TableCopies;
 import io.defcon.isolation.internal.verify.HashTables;
-import io.defcon.isolation.internal.verify.Problems;
+import io.defcon.isolation.internal.verify.ProblemList;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.stream.Stream;
@@ -22,11 +22,11 @@ final class TableLoader extends ClassLoader {
   /** Initialises all that units can reach, which leaves out the tasks of parallel operations. */
   void prepare() {
     Stream.concat(
-            HashTables.ALL.stream().map(Problems::dotted),
+            HashTables.ALL.stream().map(ProblemList::dotted),
             Stream.of("java.util.stream.Collectors", "TableFactories"))
         .flatMap(this::withNested)
         .filter(name -> !name.endsWith("Task"))
-        .forEach(name -> Preparation.initialiseIfPresent(name, this));
+        .forEach(name -> EagerInitialisation.initialiseIfPresent(name, this));
   }
 
   private Stream<String> withNested(String name) {

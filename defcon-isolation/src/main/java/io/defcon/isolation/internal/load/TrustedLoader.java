@@ -4,7 +4,7 @@ import io.defcon.Unit;
 import io.defcon.internal.sandbox.Text;
 import io.defcon.isolation.internal.verify.ClassPool;
 import io.defcon.isolation.internal.verify.JarReader;
-import io.defcon.isolation.internal.verify.Problems;
+import io.defcon.isolation.internal.verify.ProblemList;
 import java.io.EOFException;
 import java.io.IOException;
 import java.net.URL;
@@ -33,8 +33,8 @@ public final class TrustedLoader extends URLClassLoader {
   }
 
   /** The units of the first jar, or null with the reason in {@code problems}. Runs none of them. */
-  public static Pipeline.@Nullable Loaded load(
-      List<Path> jars, Map<String, Class<?>> shared, Problems problems) throws IOException {
+  public static JarPipeline.@Nullable Loaded load(
+      List<Path> jars, Map<String, Class<?>> shared, ProblemList problems) throws IOException {
     List<URL> urls = new ArrayList<>();
     List<List<String>> names = new ArrayList<>();
     for (Path jar : jars) {
@@ -43,7 +43,7 @@ public final class TrustedLoader extends URLClassLoader {
     }
     ClassLoader loader = new TrustedLoader(urls.toArray(new URL[0]), shared);
     Map<String, Class<? extends Unit>> units = new TreeMap<>();
-    Problems missing = new Problems();
+    ProblemList missing = new ProblemList();
     for (String name : names.get(0)) {
       try {
         Class<?> type = loader.loadClass(name);
@@ -63,11 +63,11 @@ public final class TrustedLoader extends URLClassLoader {
       }
     }
     return problems.isEmpty()
-        ? new Pipeline.Loaded(units, List.copyOf(units.keySet()), missing.all(), missing.all())
+        ? new JarPipeline.Loaded(units, List.copyOf(units.keySet()), missing.all(), missing.all())
         : null;
   }
 
-  private static List<String> classNames(Path jar, Problems problems) throws IOException {
+  private static List<String> classNames(Path jar, ProblemList problems) throws IOException {
     if (Files.isDirectory(jar)) {
       problems.add(jar, "this is a folder", "pack it with the jar tool");
       return List.of();
@@ -77,7 +77,7 @@ public final class TrustedLoader extends URLClassLoader {
           .filter(JarReader::isClass)
           .map(
               entry ->
-                  Problems.dotted(
+                  ProblemList.dotted(
                       entry.getName().substring(0, entry.getName().length() - SUFFIX.length())))
           .toList();
     } catch (ZipException | EOFException e) {

@@ -90,7 +90,7 @@ public final class Verdicts {
 
   /** Whether the running JDK's reachable classes are those that the file was made from. */
   public boolean isOfRunningBuild() {
-    return Fingerprint.of(reachable).equals(fingerprint);
+    return JdkFingerprint.of(reachable).equals(fingerprint);
   }
 
   /** What refusals say of unlisted members, by prefix. */

@@ -2,8 +2,8 @@ package io.defcon.isolation.internal.rewrite;
 
 import static java.util.Objects.requireNonNull;
 
-import io.defcon.isolation.internal.runtime.Services;
-import io.defcon.isolation.internal.verify.Problems;
+import io.defcon.isolation.internal.runtime.UnitServices;
+import io.defcon.isolation.internal.verify.ProblemList;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -26,7 +26,7 @@ import org.aspectj.weaver.bcel.UnwovenClassFile;
  * load-time adaptor would obey any {@code aop.xml} that it finds.
  */
 final class AspectWeaver implements IClassFileProvider, IWeaveRequestor {
-  private static final String ASPECT = Services.class.getPackageName() + ".Interceptors";
+  private static final String ASPECT = UnitServices.class.getPackageName() + ".Interceptors";
 
   private final List<UnwovenClassFile> inputs;
   private final Map<String, byte[]> results = new HashMap<>();
@@ -42,8 +42,8 @@ final class AspectWeaver implements IClassFileProvider, IWeaveRequestor {
     world.setBehaveInJava5Way(true);
     world.setOptionalJoinpoints("synchronization");
     BcelWeaver weaver = new BcelWeaver(world);
-    String name = Problems.dotted(internalName);
-    try (InputStream aspect = Services.class.getResourceAsStream("Interceptors.class")) {
+    String name = ProblemList.dotted(internalName);
+    try (InputStream aspect = UnitServices.class.getResourceAsStream("Interceptors.class")) {
       // The aspect goes first, or its advice cannot be inlined and each call allocates a closure.
       AspectWeaver run =
           new AspectWeaver(

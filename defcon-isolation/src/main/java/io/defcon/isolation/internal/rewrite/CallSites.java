@@ -91,7 +91,7 @@ public final class CallSites {
       code.visitTypeInsn(Opcodes.NEW, member.owner());
       code.visitInsn(Opcodes.DUP);
     }
-    Bridges.loadArguments(code, descriptor);
+    MethodReferenceBridges.loadArguments(code, descriptor);
     if (member.isField()) {
       code.visitFieldInsn(Opcodes.GETSTATIC, member.owner(), member.name(), member.descriptor());
     } else {

@@ -29,14 +29,14 @@ final class DateFormatClocks {
     boolean message = called.owner().equals(MESSAGE_FORMAT);
     if (called.name().equals("<init>")
         && (message || called.owner().equals("java/text/SimpleDateFormat"))) {
-      code.insertBefore(step, copyReceiver(called, Arguments.firstFreeLocal(method)));
-      code.insert(step, Normaliser.call(ADJUST));
+      code.insertBefore(step, copyReceiver(called, CallArguments.firstFreeLocal(method)));
+      code.insert(step, CallInterception.call(ADJUST));
     } else if (called.owner().equals("java/text/DateFormat")
         && called.name().endsWith("Instance")) {
-      code.insert(step, Normaliser.call(ADJUST));
+      code.insert(step, CallInterception.call(ADJUST));
       code.insert(step, new InsnNode(Opcodes.DUP));
     } else if (message && called.name().equals("applyPattern")) {
-      code.set(step, Normaliser.call(APPLY_PATTERN));
+      code.set(step, CallInterception.call(APPLY_PATTERN));
     }
   }
 

@@ -11,7 +11,7 @@ import org.objectweb.asm.tree.ClassNode;
 /**
  * Overrides the {@code hashCode} and {@code toString} that a class inherits from one of the JDK's
  * containers. The JDK can call them for a unit, as when it prints a list that is also a {@code
- * CharSequence}. The new methods call {@code super}, and {@link PortrayalCalls} serves that.
+ * CharSequence}. The new methods call {@code super}, and {@link ObjectMethodCalls} serves that.
  */
 final class InheritedMethods {
   private InheritedMethods() {}
@@ -25,7 +25,7 @@ final class InheritedMethods {
         List.of(
             new Member(type.name, "hashCode", "()I"),
             new Member(type.name, "toString", "()Ljava/lang/String;"))) {
-      if (pool.resolve(method).stream().anyMatch(PortrayalCalls::showsContents)) {
+      if (pool.resolve(method).stream().anyMatch(ObjectMethodCalls::showsContents)) {
         MethodVisitor code =
             type.visitMethod(
                 Opcodes.ACC_PUBLIC | Opcodes.ACC_SYNTHETIC,

@@ -1,7 +1,7 @@
 package io.defcon.isolation.internal.rewrite;
 
 import io.defcon.isolation.internal.policy.Member;
-import io.defcon.isolation.internal.runtime.Meter;
+import io.defcon.isolation.internal.runtime.CallbackMeter;
 import io.defcon.isolation.internal.runtime.ReusedExceptions;
 import io.defcon.isolation.internal.verify.ClassPool;
 import io.defcon.isolation.internal.verify.Instructions;
@@ -40,7 +40,7 @@ public final class Metering {
   private Metering() {}
 
   static Member meter(String name, String descriptor) {
-    return new Member(Type.getInternalName(Meter.class), name, descriptor);
+    return new Member(Type.getInternalName(CallbackMeter.class), name, descriptor);
   }
 
   /** Changes the method in place. */
@@ -55,20 +55,20 @@ public final class Metering {
       if (step instanceof LabelNode label) {
         passed.add(label);
       } else if (Instructions.targets(step).stream().anyMatch(passed::contains)) {
-        code.insertBefore(step, Normaliser.call(POLL));
+        code.insertBefore(step, CallInterception.call(POLL));
       } else if (counted
           && step.getOpcode() >= Opcodes.IRETURN
           && step.getOpcode() <= Opcodes.RETURN) {
-        code.insertBefore(step, Normaliser.call(LEAVE));
+        code.insertBefore(step, CallInterception.call(LEAVE));
       } else {
         SizeChecks.add(method, step);
         StackChecks.add(method, step);
       }
     }
     if (counted) {
-      code.insert(Normaliser.call(ENTER));
+      code.insert(CallInterception.call(ENTER));
     }
-    code.insert(Normaliser.call(POLL));
+    code.insert(CallInterception.call(POLL));
     addStubs(method);
   }
 
@@ -86,12 +86,12 @@ public final class Metering {
     LabelNode stub = new LabelNode();
     code.add(stub);
     code.add(new InsnNode(Opcodes.DUP));
-    code.add(Normaliser.call(CAUGHT));
-    code.add(Normaliser.call(FOR_HANDLER));
+    code.add(CallInterception.call(CAUGHT));
+    code.add(CallInterception.call(FOR_HANDLER));
     if (target.type != null) {
       code.add(new TypeInsnNode(Opcodes.CHECKCAST, target.type));
     }
-    code.add(Normaliser.call(POLL));
+    code.add(CallInterception.call(POLL));
     code.add(new JumpInsnNode(Opcodes.GOTO, target.handler));
     return stub;
   }

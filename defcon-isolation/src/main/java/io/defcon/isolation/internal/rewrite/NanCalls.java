@@ -41,7 +41,7 @@ final class NanCalls {
 
   /** The arguments wait in locals, from where what was written can be told afterwards. */
   private static void followBulkPut(MethodNode method, AbstractInsnNode step, Type[] types) {
-    int first = Arguments.firstFreeLocal(method);
+    int first = CallArguments.firstFreeLocal(method);
     int position = first + types.length;
     InsnList before = new InsnList();
     for (int i = types.length - 1; i >= 0; i--) {
@@ -77,6 +77,6 @@ final class NanCalls {
   }
 
   private static MethodInsnNode call(String name, String descriptor) {
-    return Normaliser.call(new Member(NANS, name, descriptor));
+    return CallInterception.call(new Member(NANS, name, descriptor));
   }
 }

@@ -5,8 +5,8 @@ import io.defcon.isolation.internal.policy.Verdict;
 import io.defcon.isolation.internal.verify.ClassPool;
 import io.defcon.isolation.internal.verify.EnumRule;
 import io.defcon.isolation.internal.verify.Instructions;
-import io.defcon.isolation.internal.verify.Judge;
-import io.defcon.isolation.internal.verify.Problems;
+import io.defcon.isolation.internal.verify.ReferenceVerdicts;
+import io.defcon.isolation.internal.verify.ProblemList;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.Handle;
@@ -26,12 +26,12 @@ import org.objectweb.asm.tree.TryCatchBlockNode;
  */
 public final class OutputScan {
   private final ClassPool pool;
-  private final Judge judge;
+  private final ReferenceVerdicts judge;
   private final CallSites sites;
   private final EnumRule enums;
 
   /** Takes what says which statics are meant to stay. */
-  public OutputScan(ClassPool pool, Judge judge, CallSites sites, EnumRule enums) {
+  public OutputScan(ClassPool pool, ReferenceVerdicts judge, CallSites sites, EnumRule enums) {
     this.pool = pool;
     this.judge = judge;
     this.sites = sites;
@@ -137,7 +137,7 @@ public final class OutputScan {
 
   private static void expect(boolean holds, ClassNode type, Object leftover) {
     if (!holds) {
-      throw new IllegalStateException(Problems.dotted(type.name) + " still has " + leftover);
+      throw new IllegalStateException(ProblemList.dotted(type.name) + " still has " + leftover);
     }
   }
 }

@@ -1,7 +1,7 @@
 package io.defcon.isolation.internal.rewrite;
 
 import io.defcon.isolation.internal.policy.Member;
-import io.defcon.isolation.internal.runtime.Identified;
+import io.defcon.isolation.internal.runtime.OwnIdentityHash;
 import io.defcon.isolation.internal.runtime.Identities;
 import io.defcon.isolation.internal.verify.ClassPool;
 import io.defcon.isolation.internal.verify.Instructions;
@@ -25,7 +25,7 @@ public final class OwnHashes {
             .equals(List.of(Instructions.HASH_CODE))) {
       return;
     }
-    type.interfaces.add(Type.getInternalName(Identified.class));
+    type.interfaces.add(Type.getInternalName(OwnIdentityHash.class));
     type.visitField(Opcodes.ACC_PRIVATE | Opcodes.ACC_SYNTHETIC, FIELD, "I", null, null);
     MethodVisitor forget =
         type.visitMethod(

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import io.defcon.isolation.internal.verify.ClassPool;
 import io.defcon.isolation.internal.verify.EnumRule;
-import io.defcon.isolation.internal.verify.Judge;
-import io.defcon.isolation.internal.verify.Problems;
+import io.defcon.isolation.internal.verify.ReferenceVerdicts;
+import io.defcon.isolation.internal.verify.ProblemList;
 import io.defcon.isolation.woven.Poll;
 import java.io.IOException;
 import java.io.InputStream;
@@ -21,13 +21,13 @@ public final class Rewriting {
    * The class files by binary name, all but that of {@link CallSites}. Changes the pool's classes.
    */
   public static Map<String, byte[]> apply(
-      ClassPool pool, Judge judge, EnumRule enums, CallSites sites) throws IOException {
+      ClassPool pool, ReferenceVerdicts judge, EnumRule enums, CallSites sites) throws IOException {
     pool.ownClasses().forEach(new ReadingHandlers(pool)::mark);
-    Normaliser normaliser = new Normaliser(pool, judge, sites);
+    CallInterception normaliser = new CallInterception(pool, judge, sites);
     for (ClassNode type : pool.ownClasses()) {
       RecordMethods.expand(type);
       InheritedMethods.override(type, pool);
-      Bridges.add(type, pool, judge);
+      MethodReferenceBridges.add(type, pool, judge);
       normaliser.normalise(type);
       Initialisers.extract(type, enums);
     }
@@ -44,7 +44,7 @@ public final class Rewriting {
     for (ClassNode type : pool.ownClasses()) {
       byte[] bytes = FrameWriter.write(type, pool);
       scan.scan(bytes);
-      classFiles.put(Problems.dotted(type.name), bytes);
+      classFiles.put(ProblemList.dotted(type.name), bytes);
     }
 
     classFiles.replaceAll((name, bytes) -> TableRedirection.apply(bytes));

@@ -1,7 +1,7 @@
 package io.defcon.isolation.internal.rewrite;
 
 import io.defcon.isolation.internal.policy.Member;
-import io.defcon.isolation.internal.runtime.Meter;
+import io.defcon.isolation.internal.runtime.CallbackMeter;
 import io.defcon.isolation.internal.verify.Instructions;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -39,7 +39,7 @@ final class SizeChecks {
   static void add(MethodNode method, AbstractInsnNode step) {
     if (step instanceof MultiANewArrayInsnNode array) {
       addForDimensions(method, array);
-    } else if (Instructions.isSmallNumber(step.getPrevious(), Meter.SMALL_ARRAY)) {
+    } else if (Instructions.isSmallNumber(step.getPrevious(), CallbackMeter.SMALL_ARRAY)) {
       return;
     } else if (step.getOpcode() == Opcodes.NEWARRAY) {
       add(
@@ -73,7 +73,7 @@ final class SizeChecks {
     code.add(new InsnNode(Opcodes.DUP));
     code.add(new InsnNode(Opcodes.I2L));
     code.add(new IntInsnNode(Opcodes.BIPUSH, bytes));
-    code.add(Normaliser.call(check));
+    code.add(CallInterception.call(check));
     method.instructions.insertBefore(step, code);
   }
 
@@ -85,15 +85,15 @@ final class SizeChecks {
     code.add(new InsnNode(Opcodes.LCONST_1));
     for (int i = 0; i < array.dims; i++) {
       code.add(new VarInsnNode(Opcodes.ILOAD, method.maxLocals + i));
-      code.add(Normaliser.call(TIMES));
+      code.add(CallInterception.call(TIMES));
       if (i < array.dims - 1) {
         code.add(new InsnNode(Opcodes.DUP2));
-        code.add(new IntInsnNode(Opcodes.BIPUSH, Meter.INNER_ARRAY_BYTES));
-        code.add(Normaliser.call(ALLOCATE));
+        code.add(new IntInsnNode(Opcodes.BIPUSH, CallbackMeter.INNER_ARRAY_BYTES));
+        code.add(CallInterception.call(ALLOCATE));
       }
     }
     code.add(new IntInsnNode(Opcodes.BIPUSH, bytes(array.desc.charAt(array.dims))));
-    code.add(Normaliser.call(ALLOCATE));
+    code.add(CallInterception.call(ALLOCATE));
     for (int i = 0; i < array.dims; i++) {
       code.add(new VarInsnNode(Opcodes.ILOAD, method.maxLocals + i));
     }

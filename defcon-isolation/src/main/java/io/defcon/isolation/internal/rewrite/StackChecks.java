@@ -28,7 +28,7 @@ final class StackChecks {
     if (step instanceof MethodInsnNode call
         && (call.owner.startsWith("java/") || call.owner.equals(CallSites.NAME))
         && LOADS_DATA.matcher(call.owner + "." + call.name + call.desc).find()) {
-      method.instructions.insertBefore(step, Normaliser.call(RESERVE));
+      method.instructions.insertBefore(step, CallInterception.call(RESERVE));
     }
   }
 }

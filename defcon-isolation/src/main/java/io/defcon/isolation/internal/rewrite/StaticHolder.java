@@ -3,7 +3,7 @@ package io.defcon.isolation.internal.rewrite;
 import io.defcon.isolation.internal.policy.Member;
 import io.defcon.isolation.internal.runtime.Statics;
 import io.defcon.isolation.internal.verify.ClassPool;
-import io.defcon.isolation.internal.verify.Problems;
+import io.defcon.isolation.internal.verify.ProblemList;
 import java.util.List;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.Label;
@@ -75,7 +75,7 @@ record StaticHolder(ClassNode type, int slot, List<FieldNode> fields, boolean ha
     Member setter = setter(field.name, field.desc);
     MethodVisitor code =
         writer.visitMethod(PUBLIC_STATIC, setter.name(), setter.descriptor(), null, null);
-    Normaliser.call(getter()).accept(code);
+    CallInterception.call(getter()).accept(code);
     code.visitVarInsn(Type.getType(field.desc).getOpcode(Opcodes.ILOAD), 0);
     code.visitFieldInsn(Opcodes.PUTFIELD, name(), field.name, field.desc);
     end(code, Opcodes.RETURN);
@@ -130,12 +130,12 @@ record StaticHolder(ClassNode type, int slot, List<FieldNode> fields, boolean ha
     code.visitMethodInsn(Opcodes.INVOKESPECIAL, name(), "<init>", "()V", false);
     code.visitInsn(Opcodes.DUP);
     code.visitLdcInsn(slot);
-    code.visitLdcInsn(Problems.dotted(type.name));
+    code.visitLdcInsn(ProblemList.dotted(type.name));
     code.visitMethodInsn(
         Opcodes.INVOKESTATIC, STATICS, "begin", "(Ljava/lang/Object;ILjava/lang/String;)V", false);
     code.visitLabel(start);
     for (StaticHolder parent : first) {
-      Normaliser.call(parent.getter()).accept(code);
+      CallInterception.call(parent.getter()).accept(code);
       code.visitInsn(Opcodes.POP);
     }
     if (hasInitialiser) {

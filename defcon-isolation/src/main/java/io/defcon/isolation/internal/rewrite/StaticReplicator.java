@@ -6,8 +6,8 @@ import io.defcon.isolation.internal.policy.Member;
 import io.defcon.isolation.internal.verify.ClassPool;
 import io.defcon.isolation.internal.verify.EnumRule;
 import io.defcon.isolation.internal.verify.Instructions;
-import io.defcon.isolation.internal.verify.Judge;
-import io.defcon.isolation.internal.verify.Problems;
+import io.defcon.isolation.internal.verify.ReferenceVerdicts;
+import io.defcon.isolation.internal.verify.ProblemList;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -39,7 +39,7 @@ import org.objectweb.asm.tree.TypeInsnNode;
  */
 final class StaticReplicator {
   private final ClassPool pool;
-  private final Judge judge;
+  private final ReferenceVerdicts judge;
   private final EnumRule enums;
   private final Map<String, StaticHolder> holders = new LinkedHashMap<>();
 
@@ -47,7 +47,7 @@ final class StaticReplicator {
   private final Set<String> initialised = new HashSet<>();
 
   /** Plans for a verified jar whose {@link Initialisers} have been extracted. */
-  StaticReplicator(ClassPool pool, Judge judge, EnumRule enums) {
+  StaticReplicator(ClassPool pool, ReferenceVerdicts judge, EnumRule enums) {
     this.pool = pool;
     this.judge = judge;
     this.enums = enums;
@@ -82,7 +82,7 @@ final class StaticReplicator {
               .map(parent -> holders.get(parent.name))
               .filter(Objects::nonNull)
               .toList();
-      generated.put(Problems.dotted(holder.name()), holder.generate(first));
+      generated.put(ProblemList.dotted(holder.name()), holder.generate(first));
     }
     for (ClassNode type : pool.ownClasses()) {
       type.methods.stream()
@@ -139,9 +139,9 @@ final class StaticReplicator {
       return;
     }
     if (access.getOpcode() == Opcodes.PUTSTATIC) {
-      code.set(access, Normaliser.call(holder.setter(access.name, access.desc)));
+      code.set(access, CallInterception.call(holder.setter(access.name, access.desc)));
     } else {
-      code.insertBefore(access, Normaliser.call(holder.getter()));
+      code.insertBefore(access, CallInterception.call(holder.getter()));
       code.set(
           access, new FieldInsnNode(Opcodes.GETFIELD, holder.name(), access.name, access.desc));
     }
@@ -150,7 +150,7 @@ final class StaticReplicator {
   private InsnList trigger(String type) {
     InsnList code = new InsnList();
     if (initialised.contains(type)) {
-      code.add(Normaliser.call(requireNonNull(holders.get(type)).getter()));
+      code.add(CallInterception.call(requireNonNull(holders.get(type)).getter()));
       code.add(new InsnNode(Opcodes.POP));
     }
     return code;

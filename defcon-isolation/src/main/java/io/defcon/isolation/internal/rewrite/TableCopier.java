@@ -5,7 +5,7 @@ import static io.defcon.isolation.internal.rewrite.TableRedirection.PREFIX;
 
 import io.defcon.isolation.internal.policy.Member;
 import io.defcon.isolation.internal.runtime.Identities;
-import io.defcon.isolation.internal.runtime.Portrayal;
+import io.defcon.isolation.internal.runtime.ObjectMethods;
 import io.defcon.isolation.internal.runtime.TableCopies;
 import io.defcon.isolation.internal.verify.Instructions;
 import java.util.Map;
@@ -34,9 +34,9 @@ public final class TableCopier {
   private static final Map<Member, Member> SERVED =
       Map.of(
           Instructions.HASH_CODE,
-          new Member(Type.getInternalName(Portrayal.class), "hash", HASHES),
+          new Member(Type.getInternalName(ObjectMethods.class), "hash", HASHES),
           new Member("java/util/Objects", "hashCode", HASHES),
-          new Member(Type.getInternalName(Portrayal.class), "hashOrZero", HASHES),
+          new Member(Type.getInternalName(ObjectMethods.class), "hashOrZero", HASHES),
           new Member("java/lang/System", "identityHashCode", HASHES),
           new Member(Type.getInternalName(Identities.class), "identityHash", HASHES));
 
@@ -78,7 +78,7 @@ public final class TableCopier {
     Member called = new Member(call.owner, call.name, call.desc);
     Member served = SERVED.get(called);
     if (served != null) {
-      code.set(call, Normaliser.call(served));
+      code.set(call, CallInterception.call(served));
     } else if (call.owner.equals(UNSAFE) && call.name.equals("arrayBaseOffset")) {
       // It gives an int on some JDKs and a long on others.
       code.insertBefore(call, new InsnNode(Opcodes.POP2));
@@ -88,7 +88,7 @@ public final class TableCopier {
       code.insertBefore(call, new InsnNode(Opcodes.POP));
       call.desc = call.desc.replace("Ljava/lang/Object;", "");
     } else {
-      PortrayalCalls.add(method, call, called);
+      ObjectMethodCalls.add(method, call, called);
     }
   }
 }

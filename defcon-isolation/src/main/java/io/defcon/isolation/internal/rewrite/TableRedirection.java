@@ -46,7 +46,7 @@ final class TableRedirection extends MethodVisitor {
     super(Opcodes.ASM9, next);
   }
 
-  /** Takes a class whose method references have their {@link Bridges}. */
+  /** Takes a class whose method references have their {@link MethodReferenceBridges}. */
   static byte[] apply(byte[] classFile) {
     ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_MAXS);
     new ClassReader(classFile).accept(before(writer, new Names()), 0);

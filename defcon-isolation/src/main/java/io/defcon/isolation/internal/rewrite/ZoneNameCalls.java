@@ -32,16 +32,16 @@ final class ZoneNameCalls {
   /** Takes an instruction, and the member of the JDK that it leads to. */
   static void add(MethodNode method, AbstractInsnNode step, Member called) {
     if (called.descriptor().startsWith(FORMAT_ARGUMENTS)) {
-      int local = Arguments.firstFreeLocal(method);
+      int local = CallArguments.firstFreeLocal(method);
       InsnList code = new InsnList();
       code.add(new VarInsnNode(Opcodes.ASTORE, local));
       code.add(new InsnNode(Opcodes.DUP2));
-      code.add(Normaliser.call(BEFORE_FORMAT));
+      code.add(CallInterception.call(BEFORE_FORMAT));
       code.add(new VarInsnNode(Opcodes.ALOAD, local));
       method.instructions.insertBefore(step, code);
     } else if (!called.isField() && NAMES_ZONES.matcher(called.owner()).matches()) {
       int place = List.of(Type.getArgumentTypes(called.descriptor())).indexOf(Type.getType(LOCALE));
-      Arguments.filter(
+      CallArguments.filter(
           method, step, called.descriptor(), place < 0 ? Map.of() : Map.of(place, SETTLED));
     }
   }

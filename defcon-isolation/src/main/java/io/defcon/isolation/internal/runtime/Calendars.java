@@ -50,14 +50,14 @@ public final class Calendars {
 
   /** {@link MessageFormat#applyPattern}, which could fail after it had made some formats. */
   public static void applyPattern(MessageFormat message, String pattern) {
-    Meter.reserve();
+    CallbackMeter.reserve();
     MessageFormat unused = new MessageFormat(pattern, message.getLocale());
     message.applyPattern(pattern);
     adjust(message);
   }
 
   private static Calendar set(Calendar calendar) {
-    calendar.setTimeInMillis(Services.now().toEpochMilli());
+    calendar.setTimeInMillis(UnitServices.now().toEpochMilli());
     return calendar;
   }
 }

@@ -14,19 +14,19 @@ public final class Denials {
   }
 
   static SecurityException refusal(String message) {
-    Services.current().denied(message);
+    UnitServices.current().denied(message);
     return new SecurityException(message);
   }
 
   /** Libraries look for optional classes, and go on if they hear that there are none. */
   public static Throwable noClass(String message) {
-    Services.current().denied(message);
+    UnitServices.current().denied(message);
     return new ClassNotFoundException(message);
   }
 
   /** Likewise for translations. */
   public static Throwable noResource(String message) {
-    Services.current().denied(message);
+    UnitServices.current().denied(message);
     return new MissingResourceException(message, "", "");
   }
 }

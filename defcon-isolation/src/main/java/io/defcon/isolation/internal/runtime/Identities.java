@@ -52,7 +52,7 @@ public final class Identities {
 
   /** A new identity hash, which like the JVM's is above zero. */
   public static int next() {
-    return Services.identities().random.nextInt(1, Integer.MAX_VALUE);
+    return UnitServices.identities().random.nextInt(1, Integer.MAX_VALUE);
   }
 
   /** What stands in for {@link System#identityHashCode}. */
@@ -62,14 +62,14 @@ public final class Identities {
     } else if (object instanceof Enum<?> constant) {
       return constant.name().hashCode() & Integer.MAX_VALUE; // Instances share constants.
     }
-    return object instanceof Identified own
+    return object instanceof OwnIdentityHash own
         ? own.sandboxIdentityHash()
-        : Services.identities().remembered(object);
+        : UnitServices.identities().remembered(object);
   }
 
   /** After {@link Object#clone}, which copies the field that holds the hash. */
   public static Object cloned(Object copy) {
-    if (copy instanceof Identified own) {
+    if (copy instanceof OwnIdentityHash own) {
       own.sandboxForgetHash();
     }
     return copy;
@@ -78,10 +78,10 @@ public final class Identities {
   /** What stands in for {@link String#intern}. */
   public static String intern(String text) {
     String literal =
-        Services.current().loader instanceof Owner jar ? jar.literal(requireNonNull(text)) : null;
+        UnitServices.current().loader instanceof Owner jar ? jar.literal(requireNonNull(text)) : null;
     return literal != null
         ? literal
-        : Services.identities().interned.computeIfAbsent(text, first -> first);
+        : UnitServices.identities().interned.computeIfAbsent(text, first -> first);
   }
 
   private int remembered(Object object) {

@@ -106,7 +106,7 @@ public final class ReusedExceptions {
   }
 
   private static boolean isHidden(Throwable raised) {
-    Compartment unit = Services.current();
+    Compartment unit = UnitServices.current();
     if (!(unit.loader instanceof Owner jar) || jar.metReusedException().get()) {
       return true;
     } else if (!isReused(raised)) {
@@ -135,7 +135,7 @@ public final class ReusedExceptions {
 
   /** A wrapper's message can quote its cause. One that cannot be made again skips the handler. */
   private static Throwable bareCopy(Throwable thrown, Throwable raised) throws Throwable {
-    Services.current().reserveStack();
+    UnitServices.current().reserveStack();
     if (thrown.getClass() == DateTimeParseException.class) {
       DateTimeParseException failure = (DateTimeParseException) thrown;
       return new DateTimeParseException(BARE, failure.getParsedString(), failure.getErrorIndex());

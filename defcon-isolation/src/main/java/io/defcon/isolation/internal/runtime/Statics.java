@@ -12,7 +12,7 @@ public final class Statics {
 
   /** What is in a slot: a holder once its class's initialisation has begun. */
   public static @Nullable Object get(int slot) {
-    @Nullable Object[] table = Services.current().statics;
+    @Nullable Object[] table = UnitServices.current().statics;
     return slot < table.length ? table[slot] : null;
   }
 
@@ -31,7 +31,7 @@ public final class Statics {
   }
 
   private static void put(int slot, Object value) {
-    Compartment unit = Services.current();
+    Compartment unit = UnitServices.current();
     if (slot >= unit.statics.length) {
       unit.statics = Arrays.copyOf(unit.statics, slot + 1);
     }

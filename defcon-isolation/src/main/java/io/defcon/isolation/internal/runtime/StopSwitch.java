@@ -14,7 +14,7 @@ public final class StopSwitch {
   }
 
   private static final MethodHandle OFF = find(StopSwitch.class, "nothing");
-  private static final MethodHandle ON = find(Meter.class, "check");
+  private static final MethodHandle ON = find(CallbackMeter.class, "check");
 
   private final MutableCallSite site = new MutableCallSite(OFF);
   private final MethodHandle check = site.dynamicInvoker();

@@ -60,7 +60,7 @@ public final class ZoneNames {
   /** Before a call that may look up a name in a locale. Gives that back. */
   public static @Nullable Locale settled(@Nullable Locale locale) {
     if (locale != null && !COMPLETE.contains(locale) && !SETTLED.contains(locale)) {
-      Meter.reserve();
+      CallbackMeter.reserve();
       // It takes up to a second, which must not count against whichever unit came first.
       CompletableFuture.runAsync(
               () -> settle(locale),

@@ -63,7 +63,7 @@ public final class ClassPool {
   }
 
   boolean isShared(String name) {
-    return shared.containsKey(Problems.dotted(name));
+    return shared.containsKey(ProblemList.dotted(name));
   }
 
   /** The class that the unit's loader would find under this name, or null. */
@@ -223,7 +223,7 @@ public final class ClassPool {
     Class<?> neighbour =
         isApi(name)
             ? Unit.class
-            : name.startsWith("java/") ? Object.class : shared.get(Problems.dotted(name));
+            : name.startsWith("java/") ? Object.class : shared.get(ProblemList.dotted(name));
     return neighbour == null ? Optional.empty() : read(neighbour, name, ClassReader.SKIP_CODE);
   }
 

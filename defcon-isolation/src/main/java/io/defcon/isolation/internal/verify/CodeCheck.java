@@ -75,7 +75,7 @@ final class CodeCheck {
   }
 
   private void use(Member reference, boolean canBeRedirected) {
-    Judge.Ruling ruling = verifier.judge.rule(reference);
+    ReferenceVerdicts.Ruling ruling = verifier.judge.rule(reference);
     verifier.require(line, ruling.verdict(), "use " + ruling.declared());
     if (ruling.verdict().kind() != Verdict.Kind.INTERCEPT
         || (verifier.origin == Verifier.Origin.SHARED && isOnlyGuarded(ruling.declared()))) {
@@ -105,7 +105,7 @@ final class CodeCheck {
   }
 
   private void name(String className) {
-    verifier.require(line, verifier.judge.onType(className), "use " + Problems.dotted(className));
+    verifier.require(line, verifier.judge.onType(className), "use " + ProblemList.dotted(className));
   }
 
   private void constant(Object value) {

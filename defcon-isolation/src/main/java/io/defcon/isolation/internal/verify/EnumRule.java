@@ -22,7 +22,7 @@ import org.objectweb.asm.tree.TypeInsnNode;
  * Decides whether a jar's enums can be shared by all its instances.
  *
  * <p>The JDK caches an enum's constants in its {@code Class}, so they cannot be replicated like
- * other statics. They are shared if {@link ConstantMaking} proves them immutable and nothing else
+ * other statics. They are shared if {@link EnumConstantCheck} proves them immutable and nothing else
  * writes to them. The rest of such an enum's statics are replicated. A jar with any other enum is
  * loaded again for each instance, and its enums then keep all their statics.
  */
@@ -40,7 +40,7 @@ public final class EnumRule {
   private final Set<Member> constants = new HashSet<>();
 
   /** Examines the pool's own classes. */
-  public EnumRule(ClassPool pool, Judge judge) {
+  public EnumRule(ClassPool pool, ReferenceVerdicts judge) {
     this.pool = pool;
     List<ClassNode> types =
         pool.ownClasses().stream()
@@ -49,7 +49,7 @@ public final class EnumRule {
                     pool.superclasses(type).stream().anyMatch(parent -> parent.name.equals(ENUM)))
             .toList();
     types.forEach(this::findConstants);
-    ConstantMaking making = new ConstantMaking(pool, judge, enums, constants);
+    EnumConstantCheck making = new EnumConstantCheck(pool, judge, enums, constants);
     for (ClassNode type : types) {
       if (hasInitialisedInterface(type) || !making.isPlain(type, ends.get(type.name))) {
         unshareable.add(type.name);
@@ -93,7 +93,7 @@ public final class EnumRule {
 
   /** Whether a method runs before there is an instance. It has been proved to end. */
   public boolean runsAtLoad(String owner, MethodNode method) {
-    return areShared() && enums.contains(owner) && ConstantMaking.takesPart(method);
+    return areShared() && enums.contains(owner) && EnumConstantCheck.takesPart(method);
   }
 
   private void findConstants(ClassNode type) {

@@ -26,7 +26,7 @@ import org.objectweb.asm.tree.ClassNode;
 public final class JarReader {
   private static final int MAX_MEBIBYTES = 256;
   private static final int MAX_CLASS_MEBIBYTES = 64;
-  private static final int MAX_CLASS_FILE_BYTES = Bulk.MAX_CLASS_FILE_MEBIBYTES << 20;
+  private static final int MAX_CLASS_FILE_BYTES = CodeSizeCheck.MAX_CLASS_FILE_MEBIBYTES << 20;
   private static final int MAX_CLASSES = 20_000;
   private static final int MAGIC = 0xCAFEBABE;
   private static final int JAVA_VERSION_OFFSET = 44;
@@ -54,8 +54,8 @@ public final class JarReader {
   @SuppressWarnings("ArrayRecordComponent") // Never compared.
   private record Copy(String where, boolean inLibrary, byte[] bytes) {}
 
-  private final Problems problems;
-  private final Bulk bulk;
+  private final ProblemList problems;
+  private final CodeSizeCheck bulk;
   private final Map<String, List<Copy>> unparsed = new TreeMap<>();
   private final Deque<String> wanted = new ArrayDeque<>();
   private final Contents contents = new Contents(new TreeMap<>(), new HashSet<>());
@@ -64,13 +64,13 @@ public final class JarReader {
   private int classesLeft = MAX_CLASSES;
   private boolean usesStandIn;
 
-  private JarReader(Problems problems) {
+  private JarReader(ProblemList problems) {
     this.problems = problems;
-    this.bulk = new Bulk(problems);
+    this.bulk = new CodeSizeCheck(problems);
   }
 
   /** The first jar is the unit's. Resources, and versions for later JDKs, are left out. */
-  public static Contents read(List<Path> jars, Problems problems) throws IOException {
+  public static Contents read(List<Path> jars, ProblemList problems) throws IOException {
     JarReader reader = new JarReader(problems);
     for (int i = 0; i < jars.size(); i++) {
       reader.readJar(jars.get(i), i > 0);
@@ -173,7 +173,7 @@ public final class JarReader {
     if (copy.bytes().length > MAX_CLASS_FILE_BYTES) {
       problems.add(
           copy.where(),
-          "a class file is at most " + Bulk.MAX_CLASS_FILE_MEBIBYTES + " MiB",
+          "a class file is at most " + CodeSizeCheck.MAX_CLASS_FILE_MEBIBYTES + " MiB",
           "split the class");
       return false;
     }
@@ -218,7 +218,7 @@ public final class JarReader {
     if (!name.equals(type.name)) {
       problems.add(
           copy.where(),
-          "it holds the class " + Problems.dotted(type.name),
+          "it holds the class " + ProblemList.dotted(type.name),
           "put each class at its own name");
     } else if (isReserved(name)) {
       problems.add(

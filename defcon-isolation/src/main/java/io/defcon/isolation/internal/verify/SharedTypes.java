@@ -25,7 +25,7 @@ public final class SharedTypes {
   private SharedTypes() {}
 
   /** Notes every reason why these types, by binary name, cannot be shared. */
-  public static void check(Map<String, Class<?>> shared, Verdicts verdicts, Problems problems) {
+  public static void check(Map<String, Class<?>> shared, Verdicts verdicts, ProblemList problems) {
     Map<String, ClassNode> nodes = new TreeMap<>();
     for (Class<?> type : shared.values()) {
       if (!type.isRecord() && !type.isEnum() && !type.isInterface()) {
@@ -45,7 +45,7 @@ public final class SharedTypes {
       }
     }
     ClassPool pool = new ClassPool(nodes, Map.of());
-    Judge judge = new Judge(pool, verdicts, Map.of());
+    ReferenceVerdicts judge = new ReferenceVerdicts(pool, verdicts, Map.of());
     for (ClassNode type : nodes.values()) {
       new Verifier(pool, judge, type, Verifier.Origin.SHARED)
           .checkAll()
@@ -60,7 +60,7 @@ public final class SharedTypes {
   }
 
   private static void readWithHelpers(
-      Class<?> type, Map<String, ClassNode> nodes, Problems problems) {
+      Class<?> type, Map<String, ClassNode> nodes, ProblemList problems) {
     ClassNode node = ClassPool.read(type, Type.getInternalName(type), 0).orElse(null);
     if (node == null) {
       problems.add(
@@ -78,14 +78,14 @@ public final class SharedTypes {
       for (FieldNode field : helper.fields) {
         if (ClassPool.has(field.access, Opcodes.ACC_STATIC)
             && !ClassPool.has(field.access, Opcodes.ACC_SYNTHETIC)) {
-          refuseStatic(Problems.dotted(helper.name), field.name, problems);
+          refuseStatic(ProblemList.dotted(helper.name), field.name, problems);
         }
       }
     }
   }
 
   /** A unit's hash tables are of other classes, so none could be passed. */
-  private static void checkSignatures(Class<?> type, Problems problems) {
+  private static void checkSignatures(Class<?> type, ProblemList problems) {
     Stream.of(
             Stream.of(type.getMethods()).map(Method::getReturnType),
             Stream.of(type.getMethods()).map(Method::getParameterTypes).flatMap(Stream::of),
@@ -105,7 +105,7 @@ public final class SharedTypes {
                     "declare it as a Map or a Set"));
   }
 
-  private static void checkStatics(Class<?> type, Problems problems) {
+  private static void checkStatics(Class<?> type, ProblemList problems) {
     for (Field field : type.getDeclaredFields()) {
       int modifiers = field.getModifiers();
       boolean compilers = field.isSynthetic() && Modifier.isPrivate(modifiers);
@@ -117,7 +117,7 @@ public final class SharedTypes {
     }
   }
 
-  private static void refuseStatic(String type, String field, Problems problems) {
+  private static void refuseStatic(String type, String field, ProblemList problems) {
     problems.add(
         type,
         "the static field " + field + " could carry data between units",

@@ -23,7 +23,7 @@ public final class Verifier {
   }
 
   final ClassPool pool;
-  final Judge judge;
+  final ReferenceVerdicts judge;
   final Origin origin;
   private final ClassNode type;
   private final List<Violation> violations = new ArrayList<>();
@@ -34,7 +34,7 @@ public final class Verifier {
   @Nullable Object at;
 
   /** Makes one for a single use. */
-  public Verifier(ClassPool pool, Judge judge, ClassNode type, Origin origin) {
+  public Verifier(ClassPool pool, ReferenceVerdicts judge, ClassNode type, Origin origin) {
     this.pool = pool;
     this.judge = judge;
     this.type = type;
@@ -108,7 +108,7 @@ public final class Verifier {
   }
 
   void checkSupertype(int line, String parent) {
-    require(line, judge.onSupertype(parent), "extend or implement " + Problems.dotted(parent));
+    require(line, judge.onSupertype(parent), "extend or implement " + ProblemList.dotted(parent));
   }
 
   /**

@@ -22,7 +22,7 @@ public record Violation(
     String reason,
     String instead) {
   /** Notes it as one line. */
-  public void addTo(Problems problems) {
+  public void addTo(ProblemList problems) {
     problems.add(type, line, reason, instead);
   }
 }

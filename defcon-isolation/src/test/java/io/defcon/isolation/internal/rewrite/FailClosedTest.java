@@ -7,7 +7,7 @@ import io.defcon.isolation.internal.policy.Member;
 import io.defcon.isolation.internal.policy.Verdicts;
 import io.defcon.isolation.internal.verify.ClassPool;
 import io.defcon.isolation.internal.verify.EnumRule;
-import io.defcon.isolation.internal.verify.Judge;
+import io.defcon.isolation.internal.verify.ReferenceVerdicts;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
@@ -56,8 +56,8 @@ class FailClosedTest {
   })
   void theScanCatchesAClassThatWasNotRewritten(String name, String leftover) throws IOException {
     ClassPool pool = new ClassPool(Map.of(), Map.of());
-    Judge judge =
-        new Judge(pool, Verdicts.shipped(Runtime.version().feature()).orElseThrow(), Map.of());
+    ReferenceVerdicts judge =
+        new ReferenceVerdicts(pool, Verdicts.shipped(Runtime.version().feature()).orElseThrow(), Map.of());
     OutputScan scan =
         new OutputScan(pool, judge, new CallSites(List.of()), new EnumRule(pool, judge));
     try (InputStream in = getClass().getResourceAsStream("FailClosedTest$" + name + ".class")) {

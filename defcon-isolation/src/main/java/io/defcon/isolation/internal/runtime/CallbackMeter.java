@@ -9,7 +9,7 @@ import io.defcon.internal.sandbox.UnitLoader;
 import io.defcon.internal.sandbox.UnitThread;
 
 /** Holds the running callback to its limits. Woven code calls this. */
-public final class Meter {
+public final class CallbackMeter {
   /** The watchdog counts smaller arrays with the other objects. */
   public static final int SMALL_ARRAY = 256;
 
@@ -19,7 +19,7 @@ public final class Meter {
   private static final StackWalker WALKER =
       StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE);
 
-  private Meter() {}
+  private CallbackMeter() {}
 
   /** Throws if the current unit has overrun, and lets the watchdog get a word in. */
   static void check() {
@@ -47,7 +47,7 @@ public final class Meter {
   /** An exception leaves frames without giving them back, so the stack itself has the last word. */
   private static void recount(CallbackSlot slot) {
     slot.framesLeft = 0;
-    Compartment unit = Services.current();
+    Compartment unit = UnitServices.current();
     unit.reserveStack();
     long frames =
         WALKER.walk(
@@ -73,7 +73,7 @@ public final class Meter {
         || (thrown instanceof VirtualMachineError && !RegexOverflow.is(thrown))) {
       // Whose fault a full heap is can be told only once the callback has been unwound.
       if (thrown instanceof StackOverflowError) {
-        Services.current().markOverrun(Overrun.STACK);
+        UnitServices.current().markOverrun(Overrun.STACK);
       }
       throw thrown;
     }
@@ -101,7 +101,7 @@ public final class Meter {
   }
 
   private static Stop overrun(Overrun what) {
-    Services.current().markOverrun(what);
+    UnitServices.current().markOverrun(what);
     return new Stop();
   }
 }

@@ -12,8 +12,8 @@ import org.jspecify.annotations.Nullable;
  * Stack traces as a unit may see them. They end at its outermost frame, because those below show
  * what the runtime is doing for others. The aspect calls this.
  */
-public final class Traces {
-  private Traces() {}
+public final class StackTraces {
+  private StackTraces() {}
 
   /** What stands in for {@link Throwable#getStackTrace}. */
   public static StackTraceElement[] of(Throwable thrown) {
@@ -48,7 +48,7 @@ public final class Traces {
     }
     text.append(indent)
         .append(caption)
-        .append(Portrayal.text(thrown))
+        .append(ObjectMethods.text(thrown))
         .append(System.lineSeparator());
     for (StackTraceElement frame : of(thrown)) {
       text.append(indent).append("\tat ").append(frame).append(System.lineSeparator());

@@ -14,7 +14,7 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** The current instance's own clock, random numbers and console. The aspect calls this. */
-public final class Services implements Compartment.Keeper {
+public final class UnitServices implements Compartment.Keeper {
   private static final long UUID_VERSION_BITS = 0xF000L;
   private static final long UUID_VERSION_4 = 0x4000L;
 
@@ -22,7 +22,7 @@ public final class Services implements Compartment.Keeper {
   private @Nullable PrintStream console;
   private @Nullable Identities identities;
 
-  private Services() {}
+  private UnitServices() {}
 
   @Override
   public Collection<?> kept() {
@@ -39,16 +39,16 @@ public final class Services implements Compartment.Keeper {
     return unit;
   }
 
-  private static Services own() {
+  private static UnitServices own() {
     Compartment unit = current();
     if (unit.attachment == null) {
-      unit.attachment = new Services();
+      unit.attachment = new UnitServices();
     }
-    return (Services) unit.attachment;
+    return (UnitServices) unit.attachment;
   }
 
   static Identities identities() {
-    Services own = own();
+    UnitServices own = own();
     if (own.identities == null) {
       own.identities = new Identities(nextSeed());
     }
@@ -63,7 +63,7 @@ public final class Services implements Compartment.Keeper {
 
   /** What stands in for the JDK's global sources of randomness. */
   public static Random random() {
-    Services own = own();
+    UnitServices own = own();
     if (own.random == null) {
       own.random = new Random(nextSeed());
     }
@@ -106,9 +106,9 @@ public final class Services implements Compartment.Keeper {
 
   /** What stands in for {@code System.out} and {@code System.err}. */
   public static PrintStream console() {
-    Services own = own();
+    UnitServices own = own();
     if (own.console == null) {
-      own.console = new PrintStream(new Console(current()), false, StandardCharsets.UTF_8);
+      own.console = new PrintStream(new UnitConsole(current()), false, StandardCharsets.UTF_8);
     }
     return own.console;
   }

@@ -9,7 +9,7 @@ import java.util.Map;
 import org.objectweb.asm.Type;
 
 /** Gives the verdict on each class and member that code refers to. */
-public final class Judge {
+public final class ReferenceVerdicts {
   private final ClassPool pool;
   private final Verdicts verdicts;
   private final Map<String, Verdict> leftOut;
@@ -24,7 +24,7 @@ public final class Judge {
   public record Ruling(Member declared, Verdict verdict) {}
 
   /** Judges references against one pool, given why some classes were left out of it. */
-  public Judge(ClassPool pool, Verdicts verdicts, Map<String, Verdict> leftOut) {
+  public ReferenceVerdicts(ClassPool pool, Verdicts verdicts, Map<String, Verdict> leftOut) {
     this.leftOut = leftOut;
     this.pool = pool;
     this.verdicts = verdicts;

@@ -1,7 +1,7 @@
 package io.defcon.isolation.internal.rewrite;
 
 import io.defcon.isolation.internal.policy.Member;
-import io.defcon.isolation.internal.runtime.Portrayal;
+import io.defcon.isolation.internal.runtime.ObjectMethods;
 import io.defcon.isolation.internal.verify.Instructions;
 import java.util.HashMap;
 import java.util.List;
@@ -15,8 +15,8 @@ import org.objectweb.asm.tree.InsnList;
 import org.objectweb.asm.tree.InvokeDynamicInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 
-/** Sends all that the JDK would hash or print for a unit through {@link Portrayal}. */
-final class PortrayalCalls {
+/** Sends all that the JDK would hash or print for a unit through {@link ObjectMethods}. */
+final class ObjectMethodCalls {
   private static final String OBJECT = "Ljava/lang/Object;";
   private static final String ARRAY = "[" + OBJECT;
   private static final String TEXT = "Ljava/lang/String;";
@@ -60,10 +60,10 @@ final class PortrayalCalls {
   private static final Pattern NAMES =
       Pattern.compile("java/lang/Class\\.\\w+|.*\\.get(Localized)?Message");
 
-  private PortrayalCalls() {}
+  private ObjectMethodCalls() {}
 
   private static Member served(String name, String argument, String result) {
-    return new Member(Type.getInternalName(Portrayal.class), name, "(" + argument + ")" + result);
+    return new Member(Type.getInternalName(ObjectMethods.class), name, "(" + argument + ")" + result);
   }
 
   /** What stands in for a call through {@code super}, if anything must. */
@@ -87,13 +87,13 @@ final class PortrayalCalls {
     String name = called.owner() + "." + called.name();
     Member replacement = replacement(step, called);
     if (replacement != null) {
-      code.set(step, Normaliser.call(replacement));
+      code.set(step, CallInterception.call(replacement));
       return true;
     } else if (called.equals(EVENT_TEXT)) {
-      code.insert(step, Normaliser.call(served("withoutHashes", TEXT, TEXT)));
+      code.insert(step, CallInterception.call(served("withoutHashes", TEXT, TEXT)));
     } else if (called.descriptor().endsWith(")" + TEXT)
         && (NAMES.matcher(name).matches() || isSuperText(step, called))) {
-      code.insert(step, Normaliser.call(served("scrubbed", TEXT, TEXT)));
+      code.insert(step, CallInterception.call(served("scrubbed", TEXT, TEXT)));
     }
     SINKS.stream()
         .filter(sink -> sink.calls.matcher(name).matches())
@@ -140,7 +140,7 @@ final class PortrayalCalls {
         filters.put(i, type.equals(ARRAY) ? sink.array : sink.object);
       }
     }
-    Arguments.filter(method, step, called.descriptor(), filters);
+    CallArguments.filter(method, step, called.descriptor(), filters);
   }
 
   /** The same for a concatenation, whose arguments then become plain objects. */
@@ -158,6 +158,6 @@ final class PortrayalCalls {
       }
     }
     site.desc = Type.getMethodDescriptor(Type.getReturnType(site.desc), types);
-    Arguments.filter(method, site, site.desc, filters);
+    CallArguments.filter(method, site, site.desc, filters);
   }
 }

@@ -8,7 +8,7 @@ import java.util.Set;
 import org.objectweb.asm.tree.ClassNode;
 
 /** Refuses code that is small on disk, but would take minutes or the host's heap to check. */
-final class Bulk {
+final class CodeSizeCheck {
   static final int MAX_CLASS_FILE_MEBIBYTES = 2;
 
   private static final int MAX_INSTRUCTIONS = 2_000_000;
@@ -17,12 +17,12 @@ final class Bulk {
   /** Finding a member is linear in its class, so the squares are added up. */
   private static final int MAX_MEMBERS = 10_000;
 
-  private final Problems problems;
+  private final ProblemList problems;
   private boolean exceeded;
   private long instructions;
   private long memberSquares;
 
-  Bulk(Problems problems) {
+  CodeSizeCheck(ProblemList problems) {
     this.problems = problems;
   }
 

@@ -11,8 +11,8 @@ import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.VarInsnNode;
 
 /** Passes arguments of a call through static methods first. */
-final class Arguments {
-  private Arguments() {}
+final class CallArguments {
+  private CallArguments() {}
 
   /**
    * Takes the call's descriptor, and the method for each place that has one. That takes the
@@ -36,7 +36,7 @@ final class Arguments {
       }
       Member filter = filters.get(place);
       if (filter != null) {
-        again.add(Normaliser.call(filter));
+        again.add(CallInterception.call(filter));
       }
     }
     before.add(again);

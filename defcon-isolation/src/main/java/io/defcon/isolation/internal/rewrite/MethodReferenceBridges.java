@@ -2,7 +2,7 @@ package io.defcon.isolation.internal.rewrite;
 
 import io.defcon.isolation.internal.verify.ClassPool;
 import io.defcon.isolation.internal.verify.Instructions;
-import io.defcon.isolation.internal.verify.Judge;
+import io.defcon.isolation.internal.verify.ReferenceVerdicts;
 import java.util.ArrayList;
 import java.util.List;
 import org.objectweb.asm.Handle;
@@ -19,11 +19,11 @@ import org.objectweb.asm.tree.MethodNode;
  * method. The later steps then have one form to deal with, and a stream that is built of the JDK's
  * methods alone still passes through code that can be stopped.
  */
-public final class Bridges {
-  private Bridges() {}
+public final class MethodReferenceBridges {
+  private MethodReferenceBridges() {}
 
   /** Changes the class in place. */
-  public static void add(ClassNode type, ClassPool pool, Judge judge) {
+  public static void add(ClassNode type, ClassPool pool, ReferenceVerdicts judge) {
     for (MethodNode method : List.copyOf(type.methods)) {
       for (AbstractInsnNode step : method.instructions) {
         if (step instanceof InvokeDynamicInsnNode lambda && Instructions.isLambda(lambda)) {

@@ -7,14 +7,14 @@ import java.nio.charset.StandardCharsets;
 import java.util.Objects;
 
 /** Turns what a unit prints into log lines for the host. A callback's end also ends a line. */
-final class Console extends OutputStream {
+final class UnitConsole extends OutputStream {
   private static final int MAX_LINE_BYTES = 8_000;
 
   private final Compartment unit;
   private final ByteArrayOutputStream line = new ByteArrayOutputStream();
   private final Runnable endPartLine = this::endPartLine;
 
-  Console(Compartment unit) {
+  UnitConsole(Compartment unit) {
     this.unit = unit;
   }
 

@@ -2,7 +2,7 @@ package io.defcon.isolation.internal.load;
 
 import io.defcon.Unit;
 import io.defcon.isolation.internal.verify.ClassPool;
-import io.defcon.isolation.internal.verify.Problems;
+import io.defcon.isolation.internal.verify.ProblemList;
 import io.defcon.isolation.internal.verify.SharedTypes;
 import java.io.IOException;
 import java.io.InputStream;
@@ -17,10 +17,10 @@ import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.InnerClassNode;
 
 /** Defines the shared types in a JVM that has none of the host's code. */
-final class HostTypes extends ClassLoader {
+final class SharedTypeLoader extends ClassLoader {
   private final Map<String, byte[]> classFiles;
 
-  HostTypes(Map<String, byte[]> classFiles) {
+  SharedTypeLoader(Map<String, byte[]> classFiles) {
     super("defcon-shared", Unit.class.getClassLoader());
     this.classFiles = classFiles;
   }
@@ -42,7 +42,7 @@ final class HostTypes extends ClassLoader {
       files.put(type.getName(), file);
       for (InnerClassNode inner : outline(file).innerClasses) {
         if (SharedTypes.isHelper(inner)) {
-          files.put(Problems.dotted(inner.name), read(type, inner.name));
+          files.put(ProblemList.dotted(inner.name), read(type, inner.name));
         }
       }
       for (Class<?> outer = type.getEnclosingClass();
@@ -64,7 +64,7 @@ final class HostTypes extends ClassLoader {
     } catch (IOException e) {
       throw new IllegalStateException(
           "The class file of "
-              + Problems.dotted(name)
+              + ProblemList.dotted(name)
               + " cannot be read. Share types from a jar or a folder.",
           e);
     }

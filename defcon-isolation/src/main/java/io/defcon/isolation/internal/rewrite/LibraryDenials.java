@@ -7,7 +7,7 @@ import io.defcon.isolation.internal.policy.Member;
 import io.defcon.isolation.internal.runtime.Denials;
 import io.defcon.isolation.internal.verify.ClassPool;
 import io.defcon.isolation.internal.verify.Instructions;
-import io.defcon.isolation.internal.verify.Problems;
+import io.defcon.isolation.internal.verify.ProblemList;
 import io.defcon.isolation.internal.verify.Violation;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
@@ -26,10 +26,10 @@ import org.objectweb.asm.tree.TypeInsnNode;
  * Makes a library's denied references throw when they are reached. Most libraries name something
  * that is denied, in code that their users never run.
  */
-public final class Defuser {
+public final class LibraryDenials {
   private static final String DENIALS = Type.getInternalName(Denials.class);
 
-  private Defuser() {}
+  private LibraryDenials() {}
 
   /** Changes the code in place, given a violation in a method. False if it is harmless as it is. */
   public static boolean defuse(Violation violation, ClassPool pool) {
@@ -81,7 +81,7 @@ public final class Defuser {
         new LdcInsnNode(
             Text.clip(
                 "The library class "
-                    + Problems.dotted(violation.type().name)
+                    + ProblemList.dotted(violation.type().name)
                     + ": "
                     + violation.reason())));
     code.add(

@@ -9,8 +9,8 @@ import java.util.TreeSet;
 import java.util.zip.CRC32C;
 
 /** Tells whether two builds of a JDK have the same code in the classes that units can reach. */
-public final class Fingerprint {
-  private Fingerprint() {}
+public final class JdkFingerprint {
+  private JdkFingerprint() {}
 
   /** Of the running JDK's classes with these binary names. It detects change, and not forgery. */
   public static String of(Collection<String> classes) {

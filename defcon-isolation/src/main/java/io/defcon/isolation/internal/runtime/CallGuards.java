@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * JDK calls whose cost follows from an argument. Each is refused if it could not end within the
  * limits, or is given a way to be stopped. The aspect calls this.
  */
-public final class Guards {
+public final class CallGuards {
   /** Multiplying long numbers allocates at least this many times the result. */
   private static final int WORKING_SPACE = 16;
 
@@ -40,7 +40,7 @@ public final class Guards {
   private record Watched(CharSequence text) implements CharSequence {
     @Override
     public char charAt(int index) {
-      Meter.check();
+      CallbackMeter.check();
       return text.charAt(index);
     }
 
@@ -60,7 +60,7 @@ public final class Guards {
     }
   }
 
-  private Guards() {}
+  private CallGuards() {}
 
   /** {@link Pattern#matcher}. */
   public static Matcher matcher(Pattern pattern, CharSequence text) {
@@ -81,19 +81,19 @@ public final class Guards {
 
   /** {@link String#repeat}. */
   public static String repeat(String text, int count) {
-    Meter.expect((long) text.length() * count, 1);
+    CallbackMeter.expect((long) text.length() * count, 1);
     return text.repeat(count);
   }
 
   /** {@link String#indent}. */
   public static String indent(String text, int spaces) {
-    Meter.expect(text.lines().count() * spaces, 1);
+    CallbackMeter.expect(text.lines().count() * spaces, 1);
     return text.indent(spaces);
   }
 
   /** {@link Collections#nCopies}, which is small until any other call copies it. */
   public static List<Object> copies(int count, Object element) {
-    Meter.expect(count, Integer.BYTES);
+    CallbackMeter.expect(count, Integer.BYTES);
     return Collections.nCopies(count, element);
   }
 
@@ -102,10 +102,10 @@ public final class Guards {
     int[] lengths = dimensions.clone();
     long elements = 1;
     for (int length : lengths) {
-      Meter.allocate(elements, Meter.INNER_ARRAY_BYTES);
-      elements = Meter.times(elements, length);
+      CallbackMeter.allocate(elements, CallbackMeter.INNER_ARRAY_BYTES);
+      elements = CallbackMeter.times(elements, length);
     }
-    Meter.allocate(elements, SIZES.getOrDefault(component, Integer.BYTES));
+    CallbackMeter.allocate(elements, SIZES.getOrDefault(component, Integer.BYTES));
     return java.lang.reflect.Array.newInstance(component, lengths);
   }
 
@@ -123,21 +123,21 @@ public final class Guards {
 
   private static void expectPower(BigInteger base, long exponent) {
     BigInteger size = base.abs();
-    Meter.expect(
+    CallbackMeter.expect(
         Math.max(0, size.bitLength() - 1) * exponent / Byte.SIZE,
         size.bitCount() == 1 ? 1 : WORKING_SPACE);
   }
 
   /** {@link BigInteger#shiftLeft}. */
   public static BigInteger shiftLeft(BigInteger number, int bits) {
-    Meter.expect(number.signum() == 0 ? 0 : bits / Byte.SIZE, 1);
+    CallbackMeter.expect(number.signum() == 0 ? 0 : bits / Byte.SIZE, 1);
     return number.shiftLeft(bits);
   }
 
   /** {@link BigDecimal#setScale(int, RoundingMode)}. */
   public static BigDecimal setScale(BigDecimal number, int scale, RoundingMode rounding) {
     long digits = Math.abs((long) scale - number.scale());
-    if (digits > Meter.SMALL_ARRAY && number.signum() != 0) {
+    if (digits > CallbackMeter.SMALL_ARRAY && number.signum() != 0) {
       expectPower(BigInteger.TEN, digits);
     }
     return number.setScale(scale, rounding);
@@ -150,7 +150,7 @@ public final class Guards {
 
   /** {@link BigDecimal#toPlainString}. */
   public static String toPlainString(BigDecimal number) {
-    Meter.expect(Math.abs((long) number.scale()), 1);
+    CallbackMeter.expect(Math.abs((long) number.scale()), 1);
     return number.toPlainString();
   }
 

@@ -3,10 +3,10 @@ package io.defcon.isolation.internal.rewrite;
 import io.defcon.isolation.internal.policy.Member;
 import io.defcon.isolation.internal.policy.Verdict;
 import io.defcon.isolation.internal.runtime.Identities;
-import io.defcon.isolation.internal.runtime.Streams;
+import io.defcon.isolation.internal.runtime.StoppableStreams;
 import io.defcon.isolation.internal.verify.ClassPool;
 import io.defcon.isolation.internal.verify.Instructions;
-import io.defcon.isolation.internal.verify.Judge;
+import io.defcon.isolation.internal.verify.ReferenceVerdicts;
 import java.util.Set;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
@@ -23,7 +23,7 @@ import org.objectweb.asm.tree.MethodNode;
  * altogether: an instance runs on one thread at a time, and a lock on its own class would be shared
  * with the jar's other instances.
  */
-public final class Normaliser {
+public final class CallInterception {
   private static final Member IDENTITY_HASH =
       new Member("java/lang/System", "identityHashCode", "(Ljava/lang/Object;)I");
 
@@ -43,11 +43,11 @@ public final class Normaliser {
           "generate");
 
   private final ClassPool pool;
-  private final Judge judge;
+  private final ReferenceVerdicts judge;
   private final CallSites sites;
 
-  /** Makes one for a verified jar that has its {@link Bridges}. */
-  public Normaliser(ClassPool pool, Judge judge, CallSites sites) {
+  /** Makes one for a verified jar that has its {@link MethodReferenceBridges}. */
+  public CallInterception(ClassPool pool, ReferenceVerdicts judge, CallSites sites) {
     this.pool = pool;
     this.judge = judge;
     this.sites = sites;
@@ -63,7 +63,7 @@ public final class Normaliser {
         } else if (step.getOpcode() == Opcodes.MONITOREXIT) {
           method.instructions.set(step, new InsnNode(Opcodes.POP));
         } else if (step instanceof InvokeDynamicInsnNode site) {
-          PortrayalCalls.add(method, site);
+          ObjectMethodCalls.add(method, site);
         } else {
           redirect(method, step);
         }
@@ -74,11 +74,11 @@ public final class Normaliser {
   private void redirect(MethodNode method, AbstractInsnNode step) {
     InsnList code = method.instructions;
     Member reference = Instructions.reference(step);
-    Judge.Ruling ruling = reference == null ? null : judge.rule(reference);
+    ReferenceVerdicts.Ruling ruling = reference == null ? null : judge.rule(reference);
     // A method of the jar's own interface may be one that a class inherits from the JDK.
     if (ruling != null
         && (!pool.isOwn(ruling.declared().owner()) || step.getOpcode() == Opcodes.INVOKEINTERFACE)
-        && PortrayalCalls.add(method, step, ruling.declared())) {
+        && ObjectMethodCalls.add(method, step, ruling.declared())) {
       return;
     } else if (ruling != null && ruling.declared().owner().startsWith("java/")) {
       ZoneNameCalls.add(method, step, ruling.declared());
@@ -116,7 +116,7 @@ public final class Normaliser {
           step,
           call(
               new Member(
-                  Type.getInternalName(Streams.class), "stoppable", "(" + stream + ")" + stream)));
+                  Type.getInternalName(StoppableStreams.class), "stoppable", "(" + stream + ")" + stream)));
     } else if (method.equals(CLONE) && step.getOpcode() == Opcodes.INVOKESPECIAL) {
       code.insert(
           step,

@@ -27,7 +27,7 @@ import org.objectweb.asm.tree.TypeInsnNode;
  * immutable. It may only go forward, and can get hold of nothing that is mutable: so whatever it
  * stores is immutable too. The one array is made last, and goes straight into its field.
  */
-final class ConstantMaking {
+final class EnumConstantCheck {
   /**
    * Quick, and immutable if their arguments are. A set is not quick: it hashes all that it holds.
    */
@@ -40,11 +40,11 @@ final class ConstantMaking {
               + "|new java\\.lang\\.Enum");
 
   private final ClassPool pool;
-  private final Judge judge;
+  private final ReferenceVerdicts judge;
   private final Set<String> enums;
   private final Set<Member> constants;
 
-  ConstantMaking(ClassPool pool, Judge judge, Set<String> enums, Set<Member> constants) {
+  EnumConstantCheck(ClassPool pool, ReferenceVerdicts judge, Set<String> enums, Set<Member> constants) {
     this.pool = pool;
     this.judge = judge;
     this.enums = enums;

@@ -2,11 +2,11 @@ package io.defcon.isolation.internal.load;
 
 import io.defcon.isolation.internal.policy.Verdict;
 import io.defcon.isolation.internal.policy.Verdicts;
-import io.defcon.isolation.internal.rewrite.Defuser;
+import io.defcon.isolation.internal.rewrite.LibraryDenials;
 import io.defcon.isolation.internal.verify.ClassPool;
 import io.defcon.isolation.internal.verify.JarReader;
-import io.defcon.isolation.internal.verify.Judge;
-import io.defcon.isolation.internal.verify.Problems;
+import io.defcon.isolation.internal.verify.ReferenceVerdicts;
+import io.defcon.isolation.internal.verify.ProblemList;
 import io.defcon.isolation.internal.verify.Verifier;
 import io.defcon.isolation.internal.verify.Violation;
 import java.util.HashMap;
@@ -20,16 +20,16 @@ import org.objectweb.asm.tree.ClassNode;
  * A jar and its libraries after verification. If there were no problems, all that is left in the
  * pool is allowed or intercepted.
  */
-record Checked(ClassPool pool, Judge judge, Set<String> fromLibraries) {
-  static Checked verify(
+record VerifiedJar(ClassPool pool, ReferenceVerdicts judge, Set<String> fromLibraries) {
+  static VerifiedJar verify(
       JarReader.Contents contents,
       Map<String, Class<?>> shared,
       Verdicts verdicts,
-      Problems problems,
-      Problems warnings) {
+      ProblemList problems,
+      ProblemList warnings) {
     Map<String, Verdict> unfit = dropUnfit(contents, shared, verdicts, warnings);
     ClassPool pool = new ClassPool(contents.classes(), shared);
-    Judge judge = new Judge(pool, verdicts, unfit);
+    ReferenceVerdicts judge = new ReferenceVerdicts(pool, verdicts, unfit);
     for (ClassNode type : pool.ownClasses()) {
       boolean library = contents.fromLibraries().contains(type.name);
       Verifier verifier =
@@ -37,12 +37,12 @@ record Checked(ClassPool pool, Judge judge, Set<String> fromLibraries) {
       for (Violation violation : verifier.checkAll()) {
         if (!library || violation.method() == null) {
           violation.addTo(problems);
-        } else if (Defuser.defuse(violation, pool)) {
+        } else if (LibraryDenials.defuse(violation, pool)) {
           warnings.add(type, violation.line(), violation.reason(), "this throws if it is reached");
         }
       }
     }
-    return new Checked(pool, judge, contents.fromLibraries());
+    return new VerifiedJar(pool, judge, contents.fromLibraries());
   }
 
   /** Leaves out each library class whose very declaration is denied, with its subclasses. */
@@ -50,9 +50,9 @@ record Checked(ClassPool pool, Judge judge, Set<String> fromLibraries) {
       JarReader.Contents contents,
       Map<String, Class<?>> shared,
       Verdicts verdicts,
-      Problems warnings) {
+      ProblemList warnings) {
     ClassPool pool = new ClassPool(contents.classes(), shared);
-    Judge judge = new Judge(pool, verdicts, Map.of());
+    ReferenceVerdicts judge = new ReferenceVerdicts(pool, verdicts, Map.of());
     Map<String, String> reasons = new HashMap<>();
     List<ClassNode> libraries =
         pool.ownClasses().stream()

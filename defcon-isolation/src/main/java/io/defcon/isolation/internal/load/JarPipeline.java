@@ -8,7 +8,7 @@ import io.defcon.isolation.internal.runtime.StopSwitch;
 import io.defcon.isolation.internal.verify.ClassPool;
 import io.defcon.isolation.internal.verify.EnumRule;
 import io.defcon.isolation.internal.verify.JarReader;
-import io.defcon.isolation.internal.verify.Problems;
+import io.defcon.isolation.internal.verify.ProblemList;
 import io.defcon.isolation.woven.Poll;
 import java.io.IOException;
 import java.lang.reflect.Constructor;
@@ -28,7 +28,7 @@ import org.objectweb.asm.tree.LdcInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 
 /** Reads, verifies, rewrites, scans and defines. Any failure on the way refuses the jar. */
-public final class Pipeline {
+public final class JarPipeline {
   /**
    * A jar that may run.
    *
@@ -54,13 +54,13 @@ public final class Pipeline {
     }
   }
 
-  private final Jdk jdk;
+  private final PreparedJdk jdk;
   private final CallSites sites;
   private final Map<String, Class<?>> shared;
   private final List<String> ownUnits = new ArrayList<>();
-  private final Problems inLibraries = new Problems();
+  private final ProblemList inLibraries = new ProblemList();
 
-  private Pipeline(Jdk jdk, Map<String, Class<?>> shared) {
+  private JarPipeline(PreparedJdk jdk, Map<String, Class<?>> shared) {
     this.jdk = jdk;
     this.shared = shared;
     this.sites = jdk.callSites();
@@ -68,10 +68,10 @@ public final class Pipeline {
 
   /** The loaded jar, or null with the reasons in {@code problems}. */
   public static @Nullable Loaded load(
-      List<Path> jars, Jdk jdk, Map<String, Class<?>> shared, Problems problems)
+      List<Path> jars, PreparedJdk jdk, Map<String, Class<?>> shared, ProblemList problems)
       throws IOException {
     try {
-      Pipeline pipeline = new Pipeline(jdk, shared);
+      JarPipeline pipeline = new JarPipeline(jdk, shared);
       JarReader.Contents contents = JarReader.read(jars, problems);
       if (contents.classes().isEmpty()) {
         if (problems.isEmpty()) {
@@ -80,8 +80,8 @@ public final class Pipeline {
         return null;
       }
 
-      Checked checked =
-          Checked.verify(contents, shared, jdk.verdicts(), problems, pipeline.inLibraries);
+      VerifiedJar checked =
+          VerifiedJar.verify(contents, shared, jdk.verdicts(), problems, pipeline.inLibraries);
       return problems.isEmpty() ? pipeline.weaveAndDefine(checked) : null;
     } catch (BrokenEnum e) {
       problems.add(
@@ -91,7 +91,7 @@ public final class Pipeline {
       return null;
     } catch (MethodTooLargeException e) {
       problems.add(
-          Problems.dotted(e.getClassName()),
+          ProblemList.dotted(e.getClassName()),
           "the method " + e.getMethodName() + " has no room for the checks",
           "split it");
       return null;
@@ -108,15 +108,15 @@ public final class Pipeline {
     }
   }
 
-  private Loaded weaveAndDefine(Checked checked) throws ClassNotFoundException, IOException {
+  private Loaded weaveAndDefine(VerifiedJar checked) throws ClassNotFoundException, IOException {
     EnumRule enums = new EnumRule(checked.pool(), checked.judge());
     Map<String, String> literals = literals(checked.pool());
     Map<String, byte[]> classFiles = Rewriting.apply(checked.pool(), checked.judge(), enums, sites);
     jdk.prepare();
-    classFiles.put(Problems.dotted(CallSites.NAME), sites.classFile());
+    classFiles.put(ProblemList.dotted(CallSites.NAME), sites.classFile());
 
     List<String> sharedEnums =
-        enums.areShared() ? enums.enums().stream().map(Problems::dotted).toList() : List.of();
+        enums.areShared() ? enums.enums().stream().map(ProblemList::dotted).toList() : List.of();
     ClassLoader loader =
         new JarLoader(
             new JarLoader.Woven(
@@ -133,7 +133,7 @@ public final class Pipeline {
     // Before any instance exists, so that no unit can tell who used an enum first.
     for (String name : sharedEnums) {
       try {
-        Preparation.initialise(name, loader);
+        EagerInitialisation.initialise(name, loader);
       } catch (ExceptionInInitializerError e) {
         throw new BrokenEnum(name, e);
       }
@@ -185,10 +185,10 @@ public final class Pipeline {
   }
 
   private Loaded loaded(Map<String, Class<? extends Unit>> units, EnumRule enums) {
-    Problems slow = new Problems();
+    ProblemList slow = new ProblemList();
     for (String name : enums.unshareable()) {
       slow.add(
-          Problems.dotted(name),
+          ProblemList.dotted(name),
           "this enum's constants may hold state, so each unit gets its own copy of the jar and starts slowly",
           "to avoid that, give them only immutable fields, set from literals");
     }

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.tree.ClassNode;
 
 /** The reasons why code is refused, each as one line of text. */
-public final class Problems {
+public final class ProblemList {
   /** One problem. The source file and line are those of a class, if it names them. */
   public record Entry(
       String subject, @Nullable String source, int line, String reason, String instead) {

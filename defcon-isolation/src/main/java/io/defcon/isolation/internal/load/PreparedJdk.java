@@ -3,20 +3,20 @@ package io.defcon.isolation.internal.load;
 import io.defcon.internal.sandbox.UnitThread;
 import io.defcon.isolation.internal.policy.Verdicts;
 import io.defcon.isolation.internal.rewrite.CallSites;
-import io.defcon.isolation.internal.verify.Problems;
+import io.defcon.isolation.internal.verify.ProblemList;
 import java.util.concurrent.FutureTask;
 import org.jspecify.annotations.Nullable;
 
 /** The running JDK under one verdict file, and the work that is done once for that. Thread-safe. */
-public final class Jdk {
+public final class PreparedJdk {
 
-  private static @Nullable Jdk shipped;
+  private static @Nullable PreparedJdk shipped;
 
   private final Verdicts verdicts;
   private @Nullable CallSites callSites;
   private boolean prepared;
 
-  private Jdk(Verdicts verdicts) {
+  private PreparedJdk(Verdicts verdicts) {
     this.verdicts = verdicts;
   }
 
@@ -24,12 +24,12 @@ public final class Jdk {
    * Under the given file, or else the one that ships. Null, with the reason, if it does not cover
    * this JDK.
    */
-  public static synchronized @Nullable Jdk running(@Nullable Verdicts given, Problems problems) {
+  public static synchronized @Nullable PreparedJdk running(@Nullable Verdicts given, ProblemList problems) {
     int feature = Runtime.version().feature();
     if (given == null && shipped == null) {
-      shipped = Verdicts.shipped(feature).map(Jdk::new).orElse(null);
+      shipped = Verdicts.shipped(feature).map(PreparedJdk::new).orElse(null);
     }
-    Jdk jdk = given == null ? shipped : new Jdk(given);
+    PreparedJdk jdk = given == null ? shipped : new PreparedJdk(given);
     if (jdk == null || jdk.verdicts.release() != feature) {
       problems.add(
           "JDK " + feature,
@@ -61,7 +61,7 @@ public final class Jdk {
 
   synchronized void prepare() {
     if (!prepared) {
-      Preparation.run(verdicts);
+      EagerInitialisation.run(verdicts);
       prepared = true;
     }
   }

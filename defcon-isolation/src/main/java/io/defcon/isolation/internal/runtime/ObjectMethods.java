@@ -37,7 +37,7 @@ import org.jspecify.annotations.Nullable;
  * come from counters that units share. So the JDK's containers are gone through here, as their
  * contracts say, and identity hashes are the unit's own.
  */
-public final class Portrayal {
+public final class ObjectMethods {
   private static final int HASH_FACTOR = 31;
 
   private static final Pattern LAMBDA_NUMBER =
@@ -121,7 +121,7 @@ public final class Portrayal {
     }
   }
 
-  private Portrayal() {}
+  private ObjectMethods() {}
 
   private static Source sourceOf(Class<?> type, String method) {
     boolean prints = method.equals("toString");
@@ -192,7 +192,7 @@ public final class Portrayal {
 
   /** What the JDK's own {@code hashCode} of a container would give. */
   public static int hashOfContents(Object container) {
-    Meter.check();
+    CallbackMeter.check();
     if (container.getClass() == REVERSED) {
       return hash(((Comparator<?>) container).reversed()) ^ Integer.MIN_VALUE;
     } else if (container instanceof Map.Entry<?, ?> entry) {
@@ -239,7 +239,7 @@ public final class Portrayal {
 
   /** What the JDK's own {@code toString} of a container would give. */
   public static String textOfContents(Object container) {
-    Meter.check();
+    CallbackMeter.check();
     if (container instanceof Collection<?> members) {
       StringJoiner text = new StringJoiner(", ", "[", "]");
       for (Object member : members) {
@@ -337,12 +337,12 @@ public final class Portrayal {
 
   /** An array whose elements a JDK call prints. */
   public static @Nullable Object @Nullable [] allPrinted(@Nullable Object @Nullable [] all) {
-    return map(all, Portrayal::printed);
+    return map(all, ObjectMethods::printed);
   }
 
   /** One whose elements it may hash as well. */
   public static @Nullable Object @Nullable [] allHashed(@Nullable Object @Nullable [] all) {
-    return map(all, Portrayal::hashed);
+    return map(all, ObjectMethods::hashed);
   }
 
   /** One that it goes into, together with the arrays inside it. */

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.defcon.isolation.internal.policy.Verdicts;
 import io.defcon.isolation.internal.runtime.ZoneNames;
-import io.defcon.isolation.internal.verify.Problems;
+import io.defcon.isolation.internal.verify.ProblemList;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -28,7 +28,7 @@ import org.objectweb.asm.ClassReader;
  * Does, before any unit runs, what would otherwise be done by whichever unit came first. A class
  * whose initialiser overflowed that unit's stack would stay broken for the whole JVM.
  */
-final class Preparation {
+final class EagerInitialisation {
   private static final System.Logger LOGGER = System.getLogger("io.defcon");
 
   /** With its context, they name all that a unit can call of the runtime. */
@@ -52,7 +52,7 @@ final class Preparation {
           Locale.forLanguageTag("th-TH-x-lvariant-TH"),
           Locale.forLanguageTag("ja-JP-x-lvariant-JP"));
 
-  private Preparation() {}
+  private EagerInitialisation() {}
 
   static void run(Verdicts verdicts) {
     initialiseJdk(verdicts.reachable());
@@ -94,14 +94,14 @@ final class Preparation {
 
   /** Takes the internal name of a class that leads to all the code that a unit's call can run. */
   static void initialiseRuntime(String root) {
-    Headroom.PROBE.reserve();
-    Headroom.PROBE.reserveLittle();
-    ClassLoader loader = Preparation.class.getClassLoader();
+    StackHeadroom.PROBE.reserve();
+    StackHeadroom.PROBE.reserveLittle();
+    ClassLoader loader = EagerInitialisation.class.getClassLoader();
     Deque<String> open = new ArrayDeque<>(ENTRANCES);
     open.addFirst(root);
     Set<String> seen = new HashSet<>(open);
     for (String name = open.poll(); name != null; name = open.poll()) {
-      initialiseIfPresent(Problems.dotted(name), loader);
+      initialiseIfPresent(ProblemList.dotted(name), loader);
       try (InputStream in = requireNonNull(loader.getResourceAsStream(name + ".class"), name)) {
         for (String named : classesNamedBy(new ClassReader(in))) {
           if (named.startsWith("io/defcon/") && seen.add(named)) {

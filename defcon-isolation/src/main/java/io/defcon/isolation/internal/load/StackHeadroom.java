@@ -15,7 +15,7 @@ import org.objectweb.asm.Type;
  * and compiled code touches each page of that room, as it must be able to fall back to the
  * interpreter.
  */
-final class Headroom implements StackProbe {
+final class StackHeadroom implements StackProbe {
 
   /** More bytecode than the JIT will inline. */
   private static final int PADDING = 400;
@@ -23,9 +23,9 @@ final class Headroom implements StackProbe {
   private static final Runnable MUCH = generate(64);
   private static final Runnable LITTLE = generate(8);
 
-  static final StackProbe PROBE = new Headroom();
+  static final StackProbe PROBE = new StackHeadroom();
 
-  private Headroom() {}
+  private StackHeadroom() {}
 
   @Override
   public void reserve() {
@@ -38,7 +38,7 @@ final class Headroom implements StackProbe {
   }
 
   private static Runnable generate(int kib) {
-    String name = Type.getInternalName(Headroom.class) + "Check" + kib;
+    String name = Type.getInternalName(StackHeadroom.class) + "Check" + kib;
     ClassWriter writer = new ClassWriter(0);
     writer.visit(
         Opcodes.V17,

@@ -12,29 +12,29 @@ import java.util.stream.StreamSupport;
  * Sources of streams that stay on the caller's thread, and that can be stopped. The aspect calls
  * this.
  */
-public final class Streams {
+public final class StoppableStreams {
   private static final int LONG_RANGE = 1 << 20;
 
-  private Streams() {}
+  private StoppableStreams() {}
 
   /** The same elements, with a stop check at each. */
   public static <T> Stream<T> stoppable(Stream<T> source) {
-    return source.peek(unused -> Meter.check());
+    return source.peek(unused -> CallbackMeter.check());
   }
 
   /** The same elements, with a stop check at each. */
   public static IntStream stoppable(IntStream source) {
-    return source.peek(unused -> Meter.check());
+    return source.peek(unused -> CallbackMeter.check());
   }
 
   /** The same elements, with a stop check at each. */
   public static LongStream stoppable(LongStream source) {
-    return source.peek(unused -> Meter.check());
+    return source.peek(unused -> CallbackMeter.check());
   }
 
   /** The same elements, with a stop check at each. */
   public static DoubleStream stoppable(DoubleStream source) {
-    return source.peek(unused -> Meter.check());
+    return source.peek(unused -> CallbackMeter.check());
   }
 
   /** {@link IntStream#range} or {@link IntStream#rangeClosed}. */
