@@ -11,7 +11,7 @@ fuzz() {
   if [[ -d $seeds ]]; then cp "$seeds"/* "$folder/corpus"; fi
   (cd "$folder" && "${jdk}java" -Xmx512m -cp "$out/jazzer/*:$(classpath "$1")" com.code_intelligence.jazzer.Jazzer \
     --target_class="$2" --instrumentation_includes='io.defcon.**' --custom_hook_includes='io.defcon.**' \
-    --instrumentation_excludes='io.defcon.isolation.woven.**:io.defcon.isolation.internal.load.HeadroomCheck*' \
+    --instrumentation_excludes='io.defcon.isolation.woven.**:io.defcon.isolation.internal.load.StackHeadroomCheck*' \
     --disabled_hooks=com.code_intelligence.jazzer.sanitizers.RegexInjection \
     -timeout=20 -max_len="$3" -max_total_time="$4" corpus) >"$folder/log" 2>&1 </dev/null ||
     fail "$name found something; the input and the log are in $folder"

@@ -4,8 +4,8 @@ import io.defcon.isolation.internal.policy.Member;
 import io.defcon.isolation.internal.policy.Verdict;
 import io.defcon.isolation.internal.policy.Verdicts;
 import io.defcon.isolation.internal.verify.ClassPool;
-import io.defcon.isolation.internal.verify.ReferenceVerdicts;
 import io.defcon.isolation.internal.verify.ProblemList;
+import io.defcon.isolation.internal.verify.ReferenceVerdicts;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -17,7 +17,7 @@ import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.ClassNode;
 
-/** Puts a user's question to the judge that decides about jars. */
+/** Puts a user's question to the verdicts that decide about jars. */
 final class MemberLookup {
   private static final Pattern QUERY =
       Pattern.compile("([\\w$.]{1,500})[#.]([\\w$]{1,200}|<init>)(?:\\(.*)?");
@@ -27,10 +27,10 @@ final class MemberLookup {
       implements MemberVerdict {}
 
   private final ClassPool pool = new ClassPool(Map.of(), Map.of());
-  private final ReferenceVerdicts judge;
+  private final ReferenceVerdicts references;
 
   MemberLookup(Verdicts verdicts) {
-    judge = new ReferenceVerdicts(pool, verdicts, Map.of());
+    references = new ReferenceVerdicts(pool, verdicts, Map.of());
   }
 
   List<MemberVerdict> find(String query) {
@@ -47,7 +47,7 @@ final class MemberLookup {
             .distinct()
             .map(descriptor -> new Member(type.name, name, descriptor))
             .filter(member -> !pool.resolve(member).isEmpty())
-            .map(member -> answer(judge.rule(member)))
+            .map(member -> answer(references.rule(member)))
             .toList();
     if (found.isEmpty()) {
       throw new IllegalArgumentException(

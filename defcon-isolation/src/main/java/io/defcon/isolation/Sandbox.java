@@ -1,8 +1,8 @@
 package io.defcon.isolation;
 
 import io.defcon.internal.sandbox.Text;
-import io.defcon.isolation.internal.load.PreparedJdk;
 import io.defcon.isolation.internal.load.JarPipeline;
+import io.defcon.isolation.internal.load.PreparedJdk;
 import io.defcon.isolation.internal.load.TrustedLoader;
 import io.defcon.isolation.internal.policy.Verdicts;
 import io.defcon.isolation.internal.verify.ProblemList;
@@ -71,7 +71,8 @@ public final class Sandbox {
     return Stream.concat(Stream.of(jar), Stream.of(libraries)).toList();
   }
 
-  private static UnitJar opened(Path jar, JarPipeline.@Nullable Loaded loaded, ProblemList problems) {
+  private static UnitJar opened(
+      Path jar, JarPipeline.@Nullable Loaded loaded, ProblemList problems) {
     if (loaded == null) {
       throw new UnitRejectedException(jar.toString(), problems);
     }

@@ -183,7 +183,8 @@ abstract class CallbackLimitContract extends SandboxTest {
     assertThat(takeThrown())
         .isInstanceOf(LimitExceededException.class)
         .hasMessageContaining(limit.name());
-    assertThat(reached).containsOnly(limit);
+    // If the watchdog is late, the unit may be moved aside before it is stopped.
+    assertThat(reached).filteredOn(each -> each != Limit.WORKER_TIME).containsOnly(limit);
   }
 
   /** The neighbours are of the same jar, so they run through the same stop checks. */

@@ -35,6 +35,7 @@ final class EagerInitialisation {
   private static final List<String> ENTRANCES =
       List.of(
           "io/defcon/isolation/internal/runtime/Interceptors",
+          "io/defcon/isolation/internal/runtime/PrintedArguments",
           "io/defcon/isolation/internal/runtime/Statics",
           "io/defcon/isolation/internal/runtime/Nans",
           "io/defcon/isolation/internal/runtime/ZoneNames",

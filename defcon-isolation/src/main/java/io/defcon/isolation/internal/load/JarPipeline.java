@@ -109,9 +109,10 @@ public final class JarPipeline {
   }
 
   private Loaded weaveAndDefine(VerifiedJar checked) throws ClassNotFoundException, IOException {
-    EnumRule enums = new EnumRule(checked.pool(), checked.judge());
+    EnumRule enums = new EnumRule(checked.pool(), checked.references());
     Map<String, String> literals = literals(checked.pool());
-    Map<String, byte[]> classFiles = Rewriting.apply(checked.pool(), checked.judge(), enums, sites);
+    Map<String, byte[]> classFiles =
+        Rewriting.apply(checked.pool(), checked.references(), enums, sites);
     jdk.prepare();
     classFiles.put(ProblemList.dotted(CallSites.NAME), sites.classFile());
 

@@ -24,7 +24,8 @@ public final class PreparedJdk {
    * Under the given file, or else the one that ships. Null, with the reason, if it does not cover
    * this JDK.
    */
-  public static synchronized @Nullable PreparedJdk running(@Nullable Verdicts given, ProblemList problems) {
+  public static synchronized @Nullable PreparedJdk running(
+      @Nullable Verdicts given, ProblemList problems) {
     int feature = Runtime.version().feature();
     if (given == null && shipped == null) {
       shipped = Verdicts.shipped(feature).map(PreparedJdk::new).orElse(null);

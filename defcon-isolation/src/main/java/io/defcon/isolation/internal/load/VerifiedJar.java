@@ -5,8 +5,8 @@ import io.defcon.isolation.internal.policy.Verdicts;
 import io.defcon.isolation.internal.rewrite.LibraryDenials;
 import io.defcon.isolation.internal.verify.ClassPool;
 import io.defcon.isolation.internal.verify.JarReader;
-import io.defcon.isolation.internal.verify.ReferenceVerdicts;
 import io.defcon.isolation.internal.verify.ProblemList;
+import io.defcon.isolation.internal.verify.ReferenceVerdicts;
 import io.defcon.isolation.internal.verify.Verifier;
 import io.defcon.isolation.internal.verify.Violation;
 import java.util.HashMap;
@@ -20,7 +20,7 @@ import org.objectweb.asm.tree.ClassNode;
  * A jar and its libraries after verification. If there were no problems, all that is left in the
  * pool is allowed or intercepted.
  */
-record VerifiedJar(ClassPool pool, ReferenceVerdicts judge, Set<String> fromLibraries) {
+record VerifiedJar(ClassPool pool, ReferenceVerdicts references, Set<String> fromLibraries) {
   static VerifiedJar verify(
       JarReader.Contents contents,
       Map<String, Class<?>> shared,
@@ -29,11 +29,12 @@ record VerifiedJar(ClassPool pool, ReferenceVerdicts judge, Set<String> fromLibr
       ProblemList warnings) {
     Map<String, Verdict> unfit = dropUnfit(contents, shared, verdicts, warnings);
     ClassPool pool = new ClassPool(contents.classes(), shared);
-    ReferenceVerdicts judge = new ReferenceVerdicts(pool, verdicts, unfit);
+    ReferenceVerdicts references = new ReferenceVerdicts(pool, verdicts, unfit);
     for (ClassNode type : pool.ownClasses()) {
       boolean library = contents.fromLibraries().contains(type.name);
       Verifier verifier =
-          new Verifier(pool, judge, type, library ? Verifier.Origin.LIBRARY : Verifier.Origin.UNIT);
+          new Verifier(
+              pool, references, type, library ? Verifier.Origin.LIBRARY : Verifier.Origin.UNIT);
       for (Violation violation : verifier.checkAll()) {
         if (!library || violation.method() == null) {
           violation.addTo(problems);
@@ -42,7 +43,7 @@ record VerifiedJar(ClassPool pool, ReferenceVerdicts judge, Set<String> fromLibr
         }
       }
     }
-    return new VerifiedJar(pool, judge, contents.fromLibraries());
+    return new VerifiedJar(pool, references, contents.fromLibraries());
   }
 
   /** Leaves out each library class whose very declaration is denied, with its subclasses. */
@@ -52,14 +53,14 @@ record VerifiedJar(ClassPool pool, ReferenceVerdicts judge, Set<String> fromLibr
       Verdicts verdicts,
       ProblemList warnings) {
     ClassPool pool = new ClassPool(contents.classes(), shared);
-    ReferenceVerdicts judge = new ReferenceVerdicts(pool, verdicts, Map.of());
+    ReferenceVerdicts references = new ReferenceVerdicts(pool, verdicts, Map.of());
     Map<String, String> reasons = new HashMap<>();
     List<ClassNode> libraries =
         pool.ownClasses().stream()
             .filter(type -> contents.fromLibraries().contains(type.name))
             .toList();
     for (ClassNode type : libraries) {
-      new Verifier(pool, judge, type, Verifier.Origin.LIBRARY)
+      new Verifier(pool, references, type, Verifier.Origin.LIBRARY)
           .checkClass().stream()
               .findFirst()
               .ifPresent(violation -> reasons.put(type.name, violation.reason()));

@@ -1,8 +1,10 @@
 package io.defcon.isolation.internal.rewrite;
 
 import io.defcon.isolation.internal.policy.Member;
+import io.defcon.isolation.internal.verify.Instructions;
 import java.util.Collections;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
@@ -10,7 +12,7 @@ import org.objectweb.asm.tree.InsnList;
 import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.VarInsnNode;
 
-/** Passes arguments of a call through static methods first. */
+/** Adds code that works on the arguments of a call, just before it. */
 final class CallArguments {
   private CallArguments() {}
 
@@ -36,11 +38,27 @@ final class CallArguments {
       }
       Member filter = filters.get(place);
       if (filter != null) {
-        again.add(CallInterception.call(filter));
+        again.add(Instructions.call(filter));
       }
     }
     before.add(again);
     method.instructions.insertBefore(call, before);
+  }
+
+  /**
+   * Runs some code beneath the call's last arguments, each of which takes one slot. They wait in
+   * the locals from {@link #firstFreeLocal} on.
+   */
+  static void beneath(
+      MethodNode method, AbstractInsnNode call, Type[] types, AbstractInsnNode... steps) {
+    InsnList code = new InsnList();
+    Stream.of(steps).forEach(code::add);
+    for (int i = 0; i < types.length; i++) {
+      int local = firstFreeLocal(method) + i;
+      code.insert(new VarInsnNode(types[i].getOpcode(Opcodes.ISTORE), local));
+      code.add(new VarInsnNode(types[i].getOpcode(Opcodes.ILOAD), local));
+    }
+    method.instructions.insertBefore(call, code);
   }
 
   /** A method that the sandbox has written does not say how many it uses. */

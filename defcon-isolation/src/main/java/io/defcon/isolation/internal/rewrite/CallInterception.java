@@ -43,23 +43,23 @@ public final class CallInterception {
           "generate");
 
   private final ClassPool pool;
-  private final ReferenceVerdicts judge;
+  private final ReferenceVerdicts references;
   private final CallSites sites;
 
   /** Makes one for a verified jar that has its {@link MethodReferenceBridges}. */
-  public CallInterception(ClassPool pool, ReferenceVerdicts judge, CallSites sites) {
+  public CallInterception(ClassPool pool, ReferenceVerdicts references, CallSites sites) {
     this.pool = pool;
-    this.judge = judge;
+    this.references = references;
     this.sites = sites;
   }
 
   /** Changes the class in place. */
-  public void normalise(ClassNode type) {
+  public void add(ClassNode type) {
     for (MethodNode method : type.methods) {
       method.access &= ~Opcodes.ACC_SYNCHRONIZED;
       for (AbstractInsnNode step : method.instructions.toArray()) {
         if (step.getOpcode() == Opcodes.MONITORENTER) {
-          method.instructions.set(step, call(CallSites.LOCK));
+          method.instructions.set(step, Instructions.call(CallSites.LOCK));
         } else if (step.getOpcode() == Opcodes.MONITOREXIT) {
           method.instructions.set(step, new InsnNode(Opcodes.POP));
         } else if (step instanceof InvokeDynamicInsnNode site) {
@@ -74,7 +74,7 @@ public final class CallInterception {
   private void redirect(MethodNode method, AbstractInsnNode step) {
     InsnList code = method.instructions;
     Member reference = Instructions.reference(step);
-    ReferenceVerdicts.Ruling ruling = reference == null ? null : judge.rule(reference);
+    ReferenceVerdicts.Ruling ruling = reference == null ? null : references.rule(reference);
     // A method of the jar's own interface may be one that a class inherits from the JDK.
     if (ruling != null
         && (!pool.isOwn(ruling.declared().owner()) || step.getOpcode() == Opcodes.INVOKEINTERFACE)
@@ -91,16 +91,16 @@ public final class CallInterception {
     }
     Member member = ruling.declared();
     if (step.getOpcode() != Opcodes.INVOKESPECIAL) {
-      code.set(step, call(sites.siteOf(member)));
+      code.set(step, Instructions.call(sites.siteOf(member)));
     } else if (member.equals(Instructions.HASH_CODE)) {
-      code.set(step, call(sites.siteOf(IDENTITY_HASH)));
+      code.set(step, Instructions.call(sites.siteOf(IDENTITY_HASH)));
     } else if (Instructions.isPlainNew(step)) {
       code.remove(step.getPrevious().getPrevious());
       code.remove(step.getPrevious());
-      code.set(step, call(sites.siteOf(member)));
+      code.set(step, Instructions.call(sites.siteOf(member)));
     } else if (member.equals(Instructions.NEW_RANDOM)) {
       // A subclass's super() takes its seed from a generator that the aspect has served.
-      code.insertBefore(step, call(sites.siteOf(member)));
+      code.insertBefore(step, Instructions.call(sites.siteOf(member)));
       code.insertBefore(
           step, new MethodInsnNode(Opcodes.INVOKEVIRTUAL, member.owner(), "nextLong", "()J"));
       ((MethodInsnNode) step).desc = "(J)V";
@@ -114,22 +114,19 @@ public final class CallInterception {
       String stream = Type.getReturnType(method.descriptor()).getDescriptor();
       code.insert(
           step,
-          call(
+          Instructions.call(
               new Member(
-                  Type.getInternalName(StoppableStreams.class), "stoppable", "(" + stream + ")" + stream)));
+                  Type.getInternalName(StoppableStreams.class),
+                  "stoppable",
+                  "(" + stream + ")" + stream)));
     } else if (method.equals(CLONE) && step.getOpcode() == Opcodes.INVOKESPECIAL) {
       code.insert(
           step,
-          call(
+          Instructions.call(
               new Member(
                   Type.getInternalName(Identities.class),
                   "cloned",
                   "(Ljava/lang/Object;)Ljava/lang/Object;")));
     }
-  }
-
-  static MethodInsnNode call(Member method) {
-    return new MethodInsnNode(
-        Opcodes.INVOKESTATIC, method.owner(), method.name(), method.descriptor(), false);
   }
 }

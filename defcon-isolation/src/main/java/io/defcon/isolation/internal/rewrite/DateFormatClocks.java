@@ -2,13 +2,13 @@ package io.defcon.isolation.internal.rewrite;
 
 import io.defcon.isolation.internal.policy.Member;
 import io.defcon.isolation.internal.runtime.Calendars;
+import io.defcon.isolation.internal.verify.Instructions;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.InsnList;
 import org.objectweb.asm.tree.InsnNode;
 import org.objectweb.asm.tree.MethodNode;
-import org.objectweb.asm.tree.VarInsnNode;
 
 /**
  * Sets each new date format to the unit's clock. The JDK notes the real time in one, to the
@@ -29,28 +29,16 @@ final class DateFormatClocks {
     boolean message = called.owner().equals(MESSAGE_FORMAT);
     if (called.name().equals("<init>")
         && (message || called.owner().equals("java/text/SimpleDateFormat"))) {
-      code.insertBefore(step, copyReceiver(called, CallArguments.firstFreeLocal(method)));
-      code.insert(step, CallInterception.call(ADJUST));
+      // Only compilers leave the new object on the stack.
+      CallArguments.beneath(
+          method, step, Type.getArgumentTypes(called.descriptor()), new InsnNode(Opcodes.DUP));
+      code.insert(step, Instructions.call(ADJUST));
     } else if (called.owner().equals("java/text/DateFormat")
         && called.name().endsWith("Instance")) {
-      code.insert(step, CallInterception.call(ADJUST));
+      code.insert(step, Instructions.call(ADJUST));
       code.insert(step, new InsnNode(Opcodes.DUP));
     } else if (message && called.name().equals("applyPattern")) {
-      code.set(step, CallInterception.call(APPLY_PATTERN));
+      code.set(step, Instructions.call(APPLY_PATTERN));
     }
-  }
-
-  /** Only compilers leave the new object on the stack. All these arguments are references. */
-  private static InsnList copyReceiver(Member constructor, int firstFreeLocal) {
-    int arguments = Type.getArgumentCount(constructor.descriptor());
-    InsnList code = new InsnList();
-    for (int i = arguments - 1; i >= 0; i--) {
-      code.add(new VarInsnNode(Opcodes.ASTORE, firstFreeLocal + i));
-    }
-    code.add(new InsnNode(Opcodes.DUP));
-    for (int i = 0; i < arguments; i++) {
-      code.add(new VarInsnNode(Opcodes.ALOAD, firstFreeLocal + i));
-    }
-    return code;
   }
 }

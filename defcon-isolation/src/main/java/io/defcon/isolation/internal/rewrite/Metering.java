@@ -55,20 +55,20 @@ public final class Metering {
       if (step instanceof LabelNode label) {
         passed.add(label);
       } else if (Instructions.targets(step).stream().anyMatch(passed::contains)) {
-        code.insertBefore(step, CallInterception.call(POLL));
+        code.insertBefore(step, Instructions.call(POLL));
       } else if (counted
           && step.getOpcode() >= Opcodes.IRETURN
           && step.getOpcode() <= Opcodes.RETURN) {
-        code.insertBefore(step, CallInterception.call(LEAVE));
+        code.insertBefore(step, Instructions.call(LEAVE));
       } else {
         SizeChecks.add(method, step);
         StackChecks.add(method, step);
       }
     }
     if (counted) {
-      code.insert(CallInterception.call(ENTER));
+      code.insert(Instructions.call(ENTER));
     }
-    code.insert(CallInterception.call(POLL));
+    code.insert(Instructions.call(POLL));
     addStubs(method);
   }
 
@@ -86,12 +86,12 @@ public final class Metering {
     LabelNode stub = new LabelNode();
     code.add(stub);
     code.add(new InsnNode(Opcodes.DUP));
-    code.add(CallInterception.call(CAUGHT));
-    code.add(CallInterception.call(FOR_HANDLER));
+    code.add(Instructions.call(CAUGHT));
+    code.add(Instructions.call(FOR_HANDLER));
     if (target.type != null) {
       code.add(new TypeInsnNode(Opcodes.CHECKCAST, target.type));
     }
-    code.add(CallInterception.call(POLL));
+    code.add(Instructions.call(POLL));
     code.add(new JumpInsnNode(Opcodes.GOTO, target.handler));
     return stub;
   }

@@ -23,13 +23,13 @@ public final class MethodReferenceBridges {
   private MethodReferenceBridges() {}
 
   /** Changes the class in place. */
-  public static void add(ClassNode type, ClassPool pool, ReferenceVerdicts judge) {
+  public static void add(ClassNode type, ClassPool pool, ReferenceVerdicts references) {
     for (MethodNode method : List.copyOf(type.methods)) {
       for (AbstractInsnNode step : method.instructions) {
         if (step instanceof InvokeDynamicInsnNode lambda && Instructions.isLambda(lambda)) {
           Handle target = (Handle) lambda.bsmArgs[1];
           if (target.getTag() != Opcodes.H_INVOKESPECIAL
-              && !pool.isOwn(judge.rule(Instructions.reference(target)).declared().owner())) {
+              && !pool.isOwn(references.rule(Instructions.reference(target)).declared().owner())) {
             lambda.bsmArgs = lambda.bsmArgs.clone();
             lambda.bsmArgs[1] = bridge(type, target, Type.getArgumentTypes(lambda.desc));
           }

@@ -2,6 +2,7 @@ package io.defcon.isolation.internal.rewrite;
 
 import io.defcon.isolation.internal.policy.Member;
 import io.defcon.isolation.internal.runtime.Nans;
+import io.defcon.isolation.internal.verify.Instructions;
 import java.util.regex.Pattern;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
@@ -43,16 +44,13 @@ final class NanCalls {
   private static void followBulkPut(MethodNode method, AbstractInsnNode step, Type[] types) {
     int first = CallArguments.firstFreeLocal(method);
     int position = first + types.length;
-    InsnList before = new InsnList();
-    for (int i = types.length - 1; i >= 0; i--) {
-      before.add(new VarInsnNode(types[i].getOpcode(Opcodes.ISTORE), first + i));
-    }
-    before.add(new InsnNode(Opcodes.DUP));
-    before.add(new MethodInsnNode(Opcodes.INVOKEVIRTUAL, BUFFER, "position", "()I"));
-    before.add(new VarInsnNode(Opcodes.ISTORE, position));
-    for (int i = 0; i < types.length; i++) {
-      before.add(new VarInsnNode(types[i].getOpcode(Opcodes.ILOAD), first + i));
-    }
+    CallArguments.beneath(
+        method,
+        step,
+        types,
+        new InsnNode(Opcodes.DUP),
+        new MethodInsnNode(Opcodes.INVOKEVIRTUAL, BUFFER, "position", "()I"),
+        new VarInsnNode(Opcodes.ISTORE, position));
 
     InsnList after = new InsnList();
     after.add(new InsnNode(Opcodes.DUP)); // The call returns the buffer.
@@ -72,11 +70,11 @@ final class NanCalls {
                   + (last.equals(Type.INT_TYPE) ? "I" : "Ljava/lang/Object;")
                   + ")V"));
     }
-    method.instructions.insertBefore(step, before);
+
     method.instructions.insert(step, after);
   }
 
   private static MethodInsnNode call(String name, String descriptor) {
-    return CallInterception.call(new Member(NANS, name, descriptor));
+    return Instructions.call(new Member(NANS, name, descriptor));
   }
 }

@@ -2,6 +2,7 @@ package io.defcon.isolation.internal.rewrite;
 
 import io.defcon.isolation.internal.policy.Member;
 import io.defcon.isolation.internal.runtime.ObjectMethods;
+import io.defcon.isolation.internal.runtime.PrintedArguments;
 import io.defcon.isolation.internal.verify.Instructions;
 import java.util.HashMap;
 import java.util.List;
@@ -27,12 +28,12 @@ final class ObjectMethodCalls {
   private static final Member EVENT_TEXT =
       new Member("java/util/EventObject", "toString", "()" + TEXT);
 
-  private static final Member PRINTED = served("printed", OBJECT, OBJECT);
+  private static final Member PRINTED = filter("printed", OBJECT);
 
   /** What the objects and arrays among the arguments go through, by the class and name called. */
   private record Sink(Pattern calls, Member object, Member array) {
     Sink(String calls, String object, String array) {
-      this(Pattern.compile(calls), served(object, OBJECT, OBJECT), served(array, ARRAY, ARRAY));
+      this(Pattern.compile(calls), filter(object, OBJECT), filter(array, ARRAY));
     }
   }
 
@@ -63,7 +64,12 @@ final class ObjectMethodCalls {
   private ObjectMethodCalls() {}
 
   private static Member served(String name, String argument, String result) {
-    return new Member(Type.getInternalName(ObjectMethods.class), name, "(" + argument + ")" + result);
+    return new Member(
+        Type.getInternalName(ObjectMethods.class), name, "(" + argument + ")" + result);
+  }
+
+  private static Member filter(String name, String type) {
+    return new Member(Type.getInternalName(PrintedArguments.class), name, "(" + type + ")" + type);
   }
 
   /** What stands in for a call through {@code super}, if anything must. */
@@ -87,13 +93,13 @@ final class ObjectMethodCalls {
     String name = called.owner() + "." + called.name();
     Member replacement = replacement(step, called);
     if (replacement != null) {
-      code.set(step, CallInterception.call(replacement));
+      code.set(step, Instructions.call(replacement));
       return true;
     } else if (called.equals(EVENT_TEXT)) {
-      code.insert(step, CallInterception.call(served("withoutHashes", TEXT, TEXT)));
+      code.insert(step, Instructions.call(served("withoutHashes", TEXT, TEXT)));
     } else if (called.descriptor().endsWith(")" + TEXT)
         && (NAMES.matcher(name).matches() || isSuperText(step, called))) {
-      code.insert(step, CallInterception.call(served("scrubbed", TEXT, TEXT)));
+      code.insert(step, Instructions.call(served("scrubbed", TEXT, TEXT)));
     }
     SINKS.stream()
         .filter(sink -> sink.calls.matcher(name).matches())
@@ -107,9 +113,7 @@ final class ObjectMethodCalls {
   }
 
   private static @Nullable Member replacement(AbstractInsnNode step, Member called) {
-    if (called.owner().equals("java/util/Objects") && called.name().equals("toIdentityString")) {
-      return served("identityText", OBJECT, TEXT);
-    } else if (step.getOpcode() == Opcodes.INVOKESPECIAL) {
+    if (step.getOpcode() == Opcodes.INVOKESPECIAL) {
       return forInherited(called);
     } else if (step.getOpcode() == Opcodes.INVOKESTATIC
         || PLAIN.matcher(called.owner()).matches()) {

@@ -5,8 +5,8 @@ import io.defcon.isolation.internal.policy.Verdict;
 import io.defcon.isolation.internal.verify.ClassPool;
 import io.defcon.isolation.internal.verify.EnumRule;
 import io.defcon.isolation.internal.verify.Instructions;
-import io.defcon.isolation.internal.verify.ReferenceVerdicts;
 import io.defcon.isolation.internal.verify.ProblemList;
+import io.defcon.isolation.internal.verify.ReferenceVerdicts;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.Handle;
@@ -26,14 +26,14 @@ import org.objectweb.asm.tree.TryCatchBlockNode;
  */
 public final class OutputScan {
   private final ClassPool pool;
-  private final ReferenceVerdicts judge;
+  private final ReferenceVerdicts references;
   private final CallSites sites;
   private final EnumRule enums;
 
   /** Takes what says which statics are meant to stay. */
-  public OutputScan(ClassPool pool, ReferenceVerdicts judge, CallSites sites, EnumRule enums) {
+  public OutputScan(ClassPool pool, ReferenceVerdicts references, CallSites sites, EnumRule enums) {
     this.pool = pool;
-    this.judge = judge;
+    this.references = references;
     this.sites = sites;
     this.enums = enums;
   }
@@ -69,7 +69,8 @@ public final class OutputScan {
             : Instructions.reference(step);
     if (reference != null) {
       expect(
-          isGenerated(reference) || judge.rule(reference).verdict().kind() == Verdict.Kind.ALLOW,
+          isGenerated(reference)
+              || references.rule(reference).verdict().kind() == Verdict.Kind.ALLOW,
           type,
           reference);
     }

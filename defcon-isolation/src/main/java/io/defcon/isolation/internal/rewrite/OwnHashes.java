@@ -1,8 +1,8 @@
 package io.defcon.isolation.internal.rewrite;
 
 import io.defcon.isolation.internal.policy.Member;
-import io.defcon.isolation.internal.runtime.OwnIdentityHash;
 import io.defcon.isolation.internal.runtime.Identities;
+import io.defcon.isolation.internal.runtime.OwnIdentityHash;
 import io.defcon.isolation.internal.verify.ClassPool;
 import io.defcon.isolation.internal.verify.Instructions;
 import java.util.List;

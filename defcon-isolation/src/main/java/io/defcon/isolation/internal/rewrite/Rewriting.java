@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import io.defcon.isolation.internal.verify.ClassPool;
 import io.defcon.isolation.internal.verify.EnumRule;
-import io.defcon.isolation.internal.verify.ReferenceVerdicts;
 import io.defcon.isolation.internal.verify.ProblemList;
+import io.defcon.isolation.internal.verify.ReferenceVerdicts;
 import io.defcon.isolation.woven.Poll;
 import java.io.IOException;
 import java.io.InputStream;
@@ -21,18 +21,19 @@ public final class Rewriting {
    * The class files by binary name, all but that of {@link CallSites}. Changes the pool's classes.
    */
   public static Map<String, byte[]> apply(
-      ClassPool pool, ReferenceVerdicts judge, EnumRule enums, CallSites sites) throws IOException {
+      ClassPool pool, ReferenceVerdicts references, EnumRule enums, CallSites sites)
+      throws IOException {
     pool.ownClasses().forEach(new ReadingHandlers(pool)::mark);
-    CallInterception normaliser = new CallInterception(pool, judge, sites);
+    CallInterception interception = new CallInterception(pool, references, sites);
     for (ClassNode type : pool.ownClasses()) {
       RecordMethods.expand(type);
       InheritedMethods.override(type, pool);
-      MethodReferenceBridges.add(type, pool, judge);
-      normaliser.normalise(type);
+      MethodReferenceBridges.add(type, pool, references);
+      interception.add(type);
       Initialisers.extract(type, enums);
     }
     Map<String, byte[]> classFiles =
-        new HashMap<>(new StaticReplicator(pool, judge, enums).replicate());
+        new HashMap<>(new StaticReplicator(pool, references, enums).replicate());
     for (ClassNode type : pool.ownClasses()) {
       OwnHashes.add(type, pool);
       type.methods.stream()
@@ -40,7 +41,7 @@ public final class Rewriting {
           .forEach(method -> Metering.add(method, pool));
     }
 
-    OutputScan scan = new OutputScan(pool, judge, sites, enums);
+    OutputScan scan = new OutputScan(pool, references, sites, enums);
     for (ClassNode type : pool.ownClasses()) {
       byte[] bytes = FrameWriter.write(type, pool);
       scan.scan(bytes);

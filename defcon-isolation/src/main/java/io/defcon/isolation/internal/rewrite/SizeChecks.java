@@ -73,7 +73,7 @@ final class SizeChecks {
     code.add(new InsnNode(Opcodes.DUP));
     code.add(new InsnNode(Opcodes.I2L));
     code.add(new IntInsnNode(Opcodes.BIPUSH, bytes));
-    code.add(CallInterception.call(check));
+    code.add(Instructions.call(check));
     method.instructions.insertBefore(step, code);
   }
 
@@ -85,15 +85,15 @@ final class SizeChecks {
     code.add(new InsnNode(Opcodes.LCONST_1));
     for (int i = 0; i < array.dims; i++) {
       code.add(new VarInsnNode(Opcodes.ILOAD, method.maxLocals + i));
-      code.add(CallInterception.call(TIMES));
+      code.add(Instructions.call(TIMES));
       if (i < array.dims - 1) {
         code.add(new InsnNode(Opcodes.DUP2));
         code.add(new IntInsnNode(Opcodes.BIPUSH, CallbackMeter.INNER_ARRAY_BYTES));
-        code.add(CallInterception.call(ALLOCATE));
+        code.add(Instructions.call(ALLOCATE));
       }
     }
     code.add(new IntInsnNode(Opcodes.BIPUSH, bytes(array.desc.charAt(array.dims))));
-    code.add(CallInterception.call(ALLOCATE));
+    code.add(Instructions.call(ALLOCATE));
     for (int i = 0; i < array.dims; i++) {
       code.add(new VarInsnNode(Opcodes.ILOAD, method.maxLocals + i));
     }

@@ -1,6 +1,7 @@
 package io.defcon.isolation.internal.rewrite;
 
 import io.defcon.isolation.internal.policy.Member;
+import io.defcon.isolation.internal.verify.Instructions;
 import java.util.regex.Pattern;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.MethodInsnNode;
@@ -28,7 +29,7 @@ final class StackChecks {
     if (step instanceof MethodInsnNode call
         && (call.owner.startsWith("java/") || call.owner.equals(CallSites.NAME))
         && LOADS_DATA.matcher(call.owner + "." + call.name + call.desc).find()) {
-      method.instructions.insertBefore(step, CallInterception.call(RESERVE));
+      method.instructions.insertBefore(step, Instructions.call(RESERVE));
     }
   }
 }

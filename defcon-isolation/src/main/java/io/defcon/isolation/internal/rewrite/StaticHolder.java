@@ -3,6 +3,7 @@ package io.defcon.isolation.internal.rewrite;
 import io.defcon.isolation.internal.policy.Member;
 import io.defcon.isolation.internal.runtime.Statics;
 import io.defcon.isolation.internal.verify.ClassPool;
+import io.defcon.isolation.internal.verify.Instructions;
 import io.defcon.isolation.internal.verify.ProblemList;
 import java.util.List;
 import org.objectweb.asm.ClassWriter;
@@ -75,7 +76,7 @@ record StaticHolder(ClassNode type, int slot, List<FieldNode> fields, boolean ha
     Member setter = setter(field.name, field.desc);
     MethodVisitor code =
         writer.visitMethod(PUBLIC_STATIC, setter.name(), setter.descriptor(), null, null);
-    CallInterception.call(getter()).accept(code);
+    Instructions.call(getter()).accept(code);
     code.visitVarInsn(Type.getType(field.desc).getOpcode(Opcodes.ILOAD), 0);
     code.visitFieldInsn(Opcodes.PUTFIELD, name(), field.name, field.desc);
     end(code, Opcodes.RETURN);
@@ -135,7 +136,7 @@ record StaticHolder(ClassNode type, int slot, List<FieldNode> fields, boolean ha
         Opcodes.INVOKESTATIC, STATICS, "begin", "(Ljava/lang/Object;ILjava/lang/String;)V", false);
     code.visitLabel(start);
     for (StaticHolder parent : first) {
-      CallInterception.call(parent.getter()).accept(code);
+      Instructions.call(parent.getter()).accept(code);
       code.visitInsn(Opcodes.POP);
     }
     if (hasInitialiser) {

@@ -6,8 +6,8 @@ import io.defcon.isolation.internal.policy.Member;
 import io.defcon.isolation.internal.verify.ClassPool;
 import io.defcon.isolation.internal.verify.EnumRule;
 import io.defcon.isolation.internal.verify.Instructions;
-import io.defcon.isolation.internal.verify.ReferenceVerdicts;
 import io.defcon.isolation.internal.verify.ProblemList;
+import io.defcon.isolation.internal.verify.ReferenceVerdicts;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -39,7 +39,7 @@ import org.objectweb.asm.tree.TypeInsnNode;
  */
 final class StaticReplicator {
   private final ClassPool pool;
-  private final ReferenceVerdicts judge;
+  private final ReferenceVerdicts references;
   private final EnumRule enums;
   private final Map<String, StaticHolder> holders = new LinkedHashMap<>();
 
@@ -47,9 +47,9 @@ final class StaticReplicator {
   private final Set<String> initialised = new HashSet<>();
 
   /** Plans for a verified jar whose {@link Initialisers} have been extracted. */
-  StaticReplicator(ClassPool pool, ReferenceVerdicts judge, EnumRule enums) {
+  StaticReplicator(ClassPool pool, ReferenceVerdicts references, EnumRule enums) {
     this.pool = pool;
-    this.judge = judge;
+    this.references = references;
     this.enums = enums;
     for (ClassNode type : pool.ownClasses()) {
       if (enums.isEnum(type.name) && !enums.areShared()) {
@@ -121,7 +121,7 @@ final class StaticReplicator {
   }
 
   private void redirect(InsnList code, FieldInsnNode access) {
-    Member field = judge.rule(new Member(access.owner, access.name, access.desc)).declared();
+    Member field = references.rule(new Member(access.owner, access.name, access.desc)).declared();
     StaticHolder holder = holders.get(field.owner());
     if (enums.staysStatic(field)) {
       code.insertBefore(access, trigger(field.owner()));
@@ -139,9 +139,9 @@ final class StaticReplicator {
       return;
     }
     if (access.getOpcode() == Opcodes.PUTSTATIC) {
-      code.set(access, CallInterception.call(holder.setter(access.name, access.desc)));
+      code.set(access, Instructions.call(holder.setter(access.name, access.desc)));
     } else {
-      code.insertBefore(access, CallInterception.call(holder.getter()));
+      code.insertBefore(access, Instructions.call(holder.getter()));
       code.set(
           access, new FieldInsnNode(Opcodes.GETFIELD, holder.name(), access.name, access.desc));
     }
@@ -150,7 +150,7 @@ final class StaticReplicator {
   private InsnList trigger(String type) {
     InsnList code = new InsnList();
     if (initialised.contains(type)) {
-      code.add(CallInterception.call(requireNonNull(holders.get(type)).getter()));
+      code.add(Instructions.call(requireNonNull(holders.get(type)).getter()));
       code.add(new InsnNode(Opcodes.POP));
     }
     return code;

@@ -78,7 +78,7 @@ public final class TableCopier {
     Member called = new Member(call.owner, call.name, call.desc);
     Member served = SERVED.get(called);
     if (served != null) {
-      code.set(call, CallInterception.call(served));
+      code.set(call, Instructions.call(served));
     } else if (call.owner.equals(UNSAFE) && call.name.equals("arrayBaseOffset")) {
       // It gives an int on some JDKs and a long on others.
       code.insertBefore(call, new InsnNode(Opcodes.POP2));

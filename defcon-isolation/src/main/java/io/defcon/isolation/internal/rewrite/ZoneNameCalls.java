@@ -2,16 +2,15 @@ package io.defcon.isolation.internal.rewrite;
 
 import io.defcon.isolation.internal.policy.Member;
 import io.defcon.isolation.internal.runtime.ZoneNames;
+import io.defcon.isolation.internal.verify.Instructions;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
-import org.objectweb.asm.tree.InsnList;
 import org.objectweb.asm.tree.InsnNode;
 import org.objectweb.asm.tree.MethodNode;
-import org.objectweb.asm.tree.VarInsnNode;
 
 /** Has {@link ZoneNames} see each locale that is given to something which can name a zone. */
 final class ZoneNameCalls {
@@ -32,13 +31,9 @@ final class ZoneNameCalls {
   /** Takes an instruction, and the member of the JDK that it leads to. */
   static void add(MethodNode method, AbstractInsnNode step, Member called) {
     if (called.descriptor().startsWith(FORMAT_ARGUMENTS)) {
-      int local = CallArguments.firstFreeLocal(method);
-      InsnList code = new InsnList();
-      code.add(new VarInsnNode(Opcodes.ASTORE, local));
-      code.add(new InsnNode(Opcodes.DUP2));
-      code.add(CallInterception.call(BEFORE_FORMAT));
-      code.add(new VarInsnNode(Opcodes.ALOAD, local));
-      method.instructions.insertBefore(step, code);
+      Type[] values = {Type.getType(Object[].class)};
+      CallArguments.beneath(
+          method, step, values, new InsnNode(Opcodes.DUP2), Instructions.call(BEFORE_FORMAT));
     } else if (!called.isField() && NAMES_ZONES.matcher(called.owner()).matches()) {
       int place = List.of(Type.getArgumentTypes(called.descriptor())).indexOf(Type.getType(LOCALE));
       CallArguments.filter(

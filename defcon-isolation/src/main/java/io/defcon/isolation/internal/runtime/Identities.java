@@ -78,7 +78,9 @@ public final class Identities {
   /** What stands in for {@link String#intern}. */
   public static String intern(String text) {
     String literal =
-        UnitServices.current().loader instanceof Owner jar ? jar.literal(requireNonNull(text)) : null;
+        UnitServices.current().loader instanceof Owner jar
+            ? jar.literal(requireNonNull(text))
+            : null;
     return literal != null
         ? literal
         : UnitServices.identities().interned.computeIfAbsent(text, first -> first);

@@ -7,14 +7,10 @@ import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.RecordComponent;
 import java.text.AttributedCharacterIterator;
-import java.time.temporal.TemporalAccessor;
-import java.time.temporal.TemporalField;
-import java.time.temporal.TemporalQuery;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.Formatter;
-import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,7 +19,6 @@ import java.util.Set;
 import java.util.StringJoiner;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.atomic.AtomicReferenceArray;
-import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -74,52 +69,6 @@ public final class ObjectMethods {
           return new Sources(sourceOf(type, "hashCode"), sourceOf(type, "toString"));
         }
       };
-
-  /** Takes an object's place in a JDK call that only hashes or prints it. */
-  private static class StandIn {
-    final Object original;
-
-    StandIn(Object original) {
-      this.original = original;
-    }
-
-    @Override
-    public boolean equals(@Nullable Object other) {
-      return this == other;
-    }
-
-    @Override
-    public int hashCode() {
-      return hash(original);
-    }
-
-    @Override
-    public String toString() {
-      return text(original);
-    }
-  }
-
-  /** One that {@code %t} can still read. */
-  private static final class TimeStandIn extends StandIn implements TemporalAccessor {
-    TimeStandIn(TemporalAccessor original) {
-      super(original);
-    }
-
-    @Override
-    public boolean isSupported(TemporalField field) {
-      return ((TemporalAccessor) original).isSupported(field);
-    }
-
-    @Override
-    public long getLong(TemporalField field) {
-      return ((TemporalAccessor) original).getLong(field);
-    }
-
-    @Override
-    public <R> R query(TemporalQuery<R> query) {
-      return ((TemporalAccessor) original).query(query);
-    }
-  }
 
   private ObjectMethods() {}
 
@@ -220,21 +169,13 @@ public final class ObjectMethods {
   /** What stands in for {@link Object#toString}. */
   public static String text(Object object) {
     return switch (SOURCES.get(object.getClass()).text) {
-      case IDENTITY -> identityText(object, hash(object));
+      case IDENTITY ->
+          withoutNumbers(object.getClass().getName()) + "@" + Integer.toHexString(hash(object));
       case CONTENTS -> textOfContents(object);
       case NAME -> withoutNumbers(object.toString());
       case QUOTES -> withoutHashes(object.toString());
       case SAFE -> object.toString();
     };
-  }
-
-  /** What stands in for {@code Objects.toIdentityString}. */
-  public static String identityText(Object object) {
-    return identityText(object, Identities.identityHash(object));
-  }
-
-  private static String identityText(Object object, int hash) {
-    return withoutNumbers(object.getClass().getName()) + "@" + Integer.toHexString(hash);
   }
 
   /** What the JDK's own {@code toString} of a container would give. */
@@ -316,74 +257,13 @@ public final class ObjectMethods {
     return IDENTITY.matcher(withoutNumbers(text)).replaceAll("");
   }
 
-  /** An argument for a JDK call that prints it. */
-  public static @Nullable Object printed(@Nullable Object object) {
-    return object == null
-            || object instanceof String
-            || SOURCES.get(object.getClass()).text == Source.SAFE
-        ? object
-        : new StandIn(object);
+  /** Whether the object's own {@code hashCode} can be left to the JDK to call. */
+  static boolean hashesSafely(Object object) {
+    return object instanceof String || SOURCES.get(object.getClass()).hash == Source.SAFE;
   }
 
-  /** One for an {@link AssertionError}, which takes an exception as its cause. */
-  public static @Nullable Object asserted(@Nullable Object object) {
-    return object instanceof Throwable ? object : printed(object);
-  }
-
-  /** One for a {@code Format}, which may be an array of arguments. */
-  public static @Nullable Object formatted(@Nullable Object object) {
-    return object instanceof Object[] all ? allPrinted(all) : printed(object);
-  }
-
-  /** An array whose elements a JDK call prints. */
-  public static @Nullable Object @Nullable [] allPrinted(@Nullable Object @Nullable [] all) {
-    return map(all, ObjectMethods::printed);
-  }
-
-  /** One whose elements it may hash as well. */
-  public static @Nullable Object @Nullable [] allHashed(@Nullable Object @Nullable [] all) {
-    return map(all, ObjectMethods::hashed);
-  }
-
-  /** One that it goes into, together with the arrays inside it. */
-  public static @Nullable Object @Nullable [] deep(@Nullable Object @Nullable [] all) {
-    return all == null ? null : deep(all, new IdentityHashMap<>());
-  }
-
-  private static @Nullable Object[] deep(
-      @Nullable Object[] all, Map<Object, @Nullable Object[]> copies) {
-    @Nullable Object[] copy = copies.get(all);
-    if (copy == null) {
-      copy = new Object[all.length];
-      copies.put(all, copy);
-      for (int i = 0; i < all.length; i++) {
-        Object each = all[i];
-        boolean primitives = each != null && each.getClass().isArray();
-        copy[i] =
-            each instanceof Object[] inner ? deep(inner, copies) : primitives ? each : hashed(each);
-      }
-    }
-    return copy;
-  }
-
-  private static @Nullable Object hashed(@Nullable Object object) {
-    return object == null
-            || object instanceof String
-            || SOURCES.get(object.getClass()).hash == Source.SAFE
-        ? printed(object)
-        : object instanceof TemporalAccessor time ? new TimeStandIn(time) : new StandIn(object);
-  }
-
-  /** Always a copy, since one element's own method could change the next. */
-  private static @Nullable Object @Nullable [] map(
-      @Nullable Object @Nullable [] all, UnaryOperator<@Nullable Object> change) {
-    if (all == null) {
-      return null;
-    }
-    @Nullable Object[] copy = new Object[all.length];
-    for (int i = 0; i < all.length; i++) {
-      copy[i] = change.apply(all[i]);
-    }
-    return copy;
+  /** The same for its {@code toString}. */
+  static boolean printsSafely(Object object) {
+    return object instanceof String || SOURCES.get(object.getClass()).text == Source.SAFE;
   }
 }

@@ -49,7 +49,8 @@ final class CodeCheck {
       if (reference != null) {
         use(
             reference,
-            Instructions.canBeRedirected(instruction, verifier.judge.rule(reference).declared()));
+            Instructions.canBeRedirected(
+                instruction, verifier.references.rule(reference).declared()));
       } else if (instruction instanceof LineNumberNode number) {
         line = number.line;
       } else if (instruction instanceof TypeInsnNode typed && !constructed.contains(typed.desc)) {
@@ -75,7 +76,7 @@ final class CodeCheck {
   }
 
   private void use(Member reference, boolean canBeRedirected) {
-    ReferenceVerdicts.Ruling ruling = verifier.judge.rule(reference);
+    ReferenceVerdicts.Ruling ruling = verifier.references.rule(reference);
     verifier.require(line, ruling.verdict(), "use " + ruling.declared());
     if (ruling.verdict().kind() != Verdict.Kind.INTERCEPT
         || (verifier.origin == Verifier.Origin.SHARED && isOnlyGuarded(ruling.declared()))) {
@@ -105,7 +106,8 @@ final class CodeCheck {
   }
 
   private void name(String className) {
-    verifier.require(line, verifier.judge.onType(className), "use " + ProblemList.dotted(className));
+    verifier.require(
+        line, verifier.references.onType(className), "use " + ProblemList.dotted(className));
   }
 
   private void constant(Object value) {

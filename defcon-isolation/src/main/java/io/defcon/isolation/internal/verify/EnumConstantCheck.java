@@ -40,13 +40,14 @@ final class EnumConstantCheck {
               + "|new java\\.lang\\.Enum");
 
   private final ClassPool pool;
-  private final ReferenceVerdicts judge;
+  private final ReferenceVerdicts references;
   private final Set<String> enums;
   private final Set<Member> constants;
 
-  EnumConstantCheck(ClassPool pool, ReferenceVerdicts judge, Set<String> enums, Set<Member> constants) {
+  EnumConstantCheck(
+      ClassPool pool, ReferenceVerdicts references, Set<String> enums, Set<Member> constants) {
     this.pool = pool;
-    this.judge = judge;
+    this.references = references;
     this.enums = enums;
     this.constants = constants;
   }
@@ -150,7 +151,7 @@ final class EnumConstantCheck {
    */
   private boolean readsConstant(AbstractInsnNode step) {
     Member reference = requireNonNull(Instructions.reference(step));
-    Member field = judge.rule(reference).declared();
+    Member field = references.rule(reference).declared();
     return !field.descriptor().startsWith("[")
         && (pool.isOwn(field.owner()) ? constants.contains(field) : isAllowed(reference));
   }
@@ -181,6 +182,6 @@ final class EnumConstantCheck {
   }
 
   private boolean isAllowed(Member reference) {
-    return judge.rule(reference).verdict().kind() == Verdict.Kind.ALLOW;
+    return references.rule(reference).verdict().kind() == Verdict.Kind.ALLOW;
   }
 }

@@ -22,9 +22,9 @@ import org.objectweb.asm.tree.TypeInsnNode;
  * Decides whether a jar's enums can be shared by all its instances.
  *
  * <p>The JDK caches an enum's constants in its {@code Class}, so they cannot be replicated like
- * other statics. They are shared if {@link EnumConstantCheck} proves them immutable and nothing else
- * writes to them. The rest of such an enum's statics are replicated. A jar with any other enum is
- * loaded again for each instance, and its enums then keep all their statics.
+ * other statics. They are shared if {@link EnumConstantCheck} proves them immutable and nothing
+ * else writes to them. The rest of such an enum's statics are replicated. A jar with any other enum
+ * is loaded again for each instance, and its enums then keep all their statics.
  */
 public final class EnumRule {
   static final String ENUM = "java/lang/Enum";
@@ -40,7 +40,7 @@ public final class EnumRule {
   private final Set<Member> constants = new HashSet<>();
 
   /** Examines the pool's own classes. */
-  public EnumRule(ClassPool pool, ReferenceVerdicts judge) {
+  public EnumRule(ClassPool pool, ReferenceVerdicts references) {
     this.pool = pool;
     List<ClassNode> types =
         pool.ownClasses().stream()
@@ -49,7 +49,7 @@ public final class EnumRule {
                     pool.superclasses(type).stream().anyMatch(parent -> parent.name.equals(ENUM)))
             .toList();
     types.forEach(this::findConstants);
-    EnumConstantCheck making = new EnumConstantCheck(pool, judge, enums, constants);
+    EnumConstantCheck making = new EnumConstantCheck(pool, references, enums, constants);
     for (ClassNode type : types) {
       if (hasInitialisedInterface(type) || !making.isPlain(type, ends.get(type.name))) {
         unshareable.add(type.name);

@@ -96,4 +96,10 @@ public final class Instructions {
         && allocation.getOpcode() == Opcodes.NEW
         && allocation.desc.equals(call.owner);
   }
+
+  /** A call of a class's static method. */
+  public static MethodInsnNode call(Member method) {
+    return new MethodInsnNode(
+        Opcodes.INVOKESTATIC, method.owner(), method.name(), method.descriptor(), false);
+  }
 }

@@ -45,9 +45,9 @@ public final class SharedTypes {
       }
     }
     ClassPool pool = new ClassPool(nodes, Map.of());
-    ReferenceVerdicts judge = new ReferenceVerdicts(pool, verdicts, Map.of());
+    ReferenceVerdicts references = new ReferenceVerdicts(pool, verdicts, Map.of());
     for (ClassNode type : nodes.values()) {
-      new Verifier(pool, judge, type, Verifier.Origin.SHARED)
+      new Verifier(pool, references, type, Verifier.Origin.SHARED)
           .checkAll()
           .forEach(violation -> violation.addTo(problems));
     }

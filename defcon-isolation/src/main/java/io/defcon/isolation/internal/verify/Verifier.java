@@ -23,7 +23,7 @@ public final class Verifier {
   }
 
   final ClassPool pool;
-  final ReferenceVerdicts judge;
+  final ReferenceVerdicts references;
   final Origin origin;
   private final ClassNode type;
   private final List<Violation> violations = new ArrayList<>();
@@ -34,9 +34,9 @@ public final class Verifier {
   @Nullable Object at;
 
   /** Makes one for a single use. */
-  public Verifier(ClassPool pool, ReferenceVerdicts judge, ClassNode type, Origin origin) {
+  public Verifier(ClassPool pool, ReferenceVerdicts references, ClassNode type, Origin origin) {
     this.pool = pool;
-    this.judge = judge;
+    this.references = references;
     this.type = type;
     this.origin = origin;
   }
@@ -83,7 +83,7 @@ public final class Verifier {
       if (!method.name.equals("<init>")
           && ClassPool.inheritable(parent, inherited)
           && !inherited.equals(Instructions.HASH_CODE)
-          && judge.onDeclared(inherited).kind() == Verdict.Kind.INTERCEPT) {
+          && references.onDeclared(inherited).kind() == Verdict.Kind.INTERCEPT) {
         refuse(
             line, "it overrides " + inherited + ", which the sandbox serves", "rename the method");
       }
@@ -108,7 +108,8 @@ public final class Verifier {
   }
 
   void checkSupertype(int line, String parent) {
-    require(line, judge.onSupertype(parent), "extend or implement " + ProblemList.dotted(parent));
+    require(
+        line, references.onSupertype(parent), "extend or implement " + ProblemList.dotted(parent));
   }
 
   /**
@@ -123,7 +124,7 @@ public final class Verifier {
       for (MethodNode method : face.methods) {
         Member callable = new Member(face.name, method.name, method.desc);
         if (!ClassPool.inheritable(face, callable)
-            || judge.onDeclared(callable).kind() != Verdict.Kind.ALLOW) {
+            || references.onDeclared(callable).kind() != Verdict.Kind.ALLOW) {
           continue;
         }
         List<ClassNode> selected =
@@ -135,7 +136,7 @@ public final class Verifier {
                 .orElseGet(() -> pool.mostSpecific(hierarchy, callable));
         for (ClassNode parent : selected) {
           Member inherited = new Member(parent.name, method.name, method.desc);
-          if (judge.onDeclared(inherited).kind() != Verdict.Kind.ALLOW
+          if (references.onDeclared(inherited).kind() != Verdict.Kind.ALLOW
               && !inherited.equals(Instructions.HASH_CODE)) {
             refuse(
                 line,

@@ -56,10 +56,11 @@ class FailClosedTest {
   })
   void theScanCatchesAClassThatWasNotRewritten(String name, String leftover) throws IOException {
     ClassPool pool = new ClassPool(Map.of(), Map.of());
-    ReferenceVerdicts judge =
-        new ReferenceVerdicts(pool, Verdicts.shipped(Runtime.version().feature()).orElseThrow(), Map.of());
+    ReferenceVerdicts references =
+        new ReferenceVerdicts(
+            pool, Verdicts.shipped(Runtime.version().feature()).orElseThrow(), Map.of());
     OutputScan scan =
-        new OutputScan(pool, judge, new CallSites(List.of()), new EnumRule(pool, judge));
+        new OutputScan(pool, references, new CallSites(List.of()), new EnumRule(pool, references));
     try (InputStream in = getClass().getResourceAsStream("FailClosedTest$" + name + ".class")) {
       ClassNode type = new ClassNode();
       new ClassReader(in).accept(type, 0);
