@@ -45,7 +45,8 @@ public final class ObjectMethods {
 
   private static final Pattern IDENTITY = Pattern.compile("@[0-9a-f]+");
 
-  private static final Class<?> REVERSED = Collections.reverseOrder((a, b) -> 0).getClass();
+  private static final Class<?> REVERSED =
+      Collections.reverseOrder(String.CASE_INSENSITIVE_ORDER).getClass();
 
   /** Whose code a class has for one of the two methods. */
   private enum Source {
