@@ -26,7 +26,7 @@ public final class Filter {
 
   final Condition condition;
 
-  private Filter(Condition condition) {
+  Filter(Condition condition) {
     this.condition = Complexity.checked(condition);
   }
 

@@ -1,5 +1,7 @@
 package io.defcon;
 
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
 
@@ -9,6 +11,18 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("exports") // Embedders need not have JSpecify.
 public final class Tag {
+  /** Writes {@link #readerLists} without a full fence. */
+  static final VarHandle READER_LISTS;
+
+  static {
+    try {
+      READER_LISTS = MethodHandles.lookup().findVarHandle(Tag.class, "readerLists", Object.class);
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError(e.getMessage(), e);
+    }
+    PackageAccess unused = new PackageAccess(); // It installs itself.
+  }
+
   /** The half of the id that {@link #toString}, {@link #hashCode} and set order are drawn from. */
   final long shown;
 

@@ -20,7 +20,7 @@ public final class UnitSpec {
 
   final SpecData<Label, Tag, Privilege, Limits> data;
 
-  private UnitSpec(SpecData<Label, Tag, Privilege, Limits> data) {
+  UnitSpec(SpecData<Label, Tag, Privilege, Limits> data) {
     this.data = data;
   }
 

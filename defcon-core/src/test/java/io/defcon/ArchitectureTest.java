@@ -1,12 +1,17 @@
 package io.defcon;
 
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.assignableTo;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noFields;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import io.defcon.internal.apiaccess.ApiAccess;
 import java.io.IOException;
+import java.lang.invoke.MethodHandles;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -15,9 +20,48 @@ import org.junit.jupiter.api.Test;
 class ArchitectureTest {
   private static final JavaClasses CORE = new ClassFileImporter().importPath("target/classes");
 
+  /** The one way back is the implementation of ApiAccess, whose methods name the API's types. */
   @Test
   void packagesHaveNoCycles() {
-    slices().matching("io.(**)").should().beFreeOfCycles().check(CORE);
+    slices()
+        .matching("io.(**)")
+        .should()
+        .beFreeOfCycles()
+        .ignoreDependency(PackageAccess.class, ApiAccess.class)
+        .check(CORE);
+  }
+
+  /** The sandbox lets a unit name any class of io.defcon, and leaves the rest to the JVM. */
+  @Test
+  void noUnitCanReachTheImplementationOfApiAccess() {
+    assertThat(CORE.get(PackageAccess.class).getModifiers()).doesNotContain(JavaModifier.PUBLIC);
+    noFields()
+        .that()
+        .areDeclaredInClassesThat()
+        .resideInAPackage("io.defcon")
+        .should()
+        .haveRawType(assignableTo(ApiAccess.class))
+        .check(CORE);
+  }
+
+  @Test
+  void noClassLooksUpThePrivateMembersOfAnother() {
+    noClasses()
+        .should()
+        .callMethod(MethodHandles.class, "privateLookupIn", Class.class, MethodHandles.Lookup.class)
+        .check(CORE);
+  }
+
+  @Test
+  void theWorkersKnowNothingOfUnitsPortsOrWhatDrivesThem() {
+    noClasses()
+        .that()
+        .resideInAnyPackage(
+            "..dispatch", "..message", "..timer", "..backpressure", "..queue", "..index")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("..unit", "..pull", "..deploy", "..port", "..driver")
+        .check(CORE);
   }
 
   @Test
@@ -51,7 +95,15 @@ class ArchitectureTest {
         .resideInAPackage("..flow")
         .should()
         .dependOnClassesThat()
-        .resideInAnyPackage("..index", "..queue", "..dispatch", "..unit", "..port", "com.lmax..")
+        .resideInAnyPackage(
+            "..index",
+            "..queue",
+            "..message",
+            "..backpressure",
+            "..dispatch",
+            "..unit",
+            "..port",
+            "com.lmax..")
         .check(CORE);
   }
 }

@@ -12,171 +12,89 @@ import io.defcon.UnitSpec;
 import io.defcon.internal.apidata.OptionData;
 import io.defcon.internal.apidata.SpecData;
 import io.defcon.internal.filter.Condition;
-import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
-import java.lang.invoke.MethodType;
-import java.lang.invoke.VarHandle;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reaches members of {@code io.defcon} that must not be public. Method handles keep the dependency
- * one-way, and as constants they compile to direct access.
+ * The members of {@code io.defcon} that the runtime needs and that must not be public. That package
+ * has the one implementation, which {@link Tag} makes as it is initialised.
+ *
+ * <p>Only {@link Installed} waits for another class's initialiser, and nothing in {@code io.defcon}
+ * waits for that. So any class may come first, on any thread. Give this one no initialiser.
  */
-@SuppressWarnings("unchecked") // Each cast restores the type arguments of the field it reads.
-public final class ApiAccess {
-  private static final MethodHandle NEW_TAG;
-  private static final MethodHandle NEW_FILTER;
-  private static final MethodHandle NEW_SPEC;
-  private static final MethodHandle FREEZE;
-  private static final MethodHandle VALUE_SIZE;
-  private static final VarHandle TAG_STATE;
-  private static final VarHandle TAG_ID;
-  private static final VarHandle READER_LISTS;
-  private static final VarHandle SECRECY;
-  private static final VarHandle INTEGRITY;
-  private static final VarHandle LABEL_SIZE;
-  private static final VarHandle CONDITION;
-  private static final VarHandle SPEC;
-  private static final VarHandle OPTIONS;
+public abstract class ApiAccess {
+  private static volatile @Nullable ApiAccess instance;
 
-  static {
-    try {
-      MethodHandles.Lookup api = MethodHandles.privateLookupIn(Tag.class, MethodHandles.lookup());
-      NEW_TAG =
-          api.findConstructor(
-              Tag.class,
-              MethodType.methodType(void.class, long.class, long.class, int.class, Object.class));
-      NEW_FILTER =
-          MethodHandles.privateLookupIn(Filter.class, api)
-              .findConstructor(Filter.class, MethodType.methodType(void.class, Condition.class));
-      NEW_SPEC =
-          MethodHandles.privateLookupIn(UnitSpec.class, api)
-              .findConstructor(UnitSpec.class, MethodType.methodType(void.class, SpecData.class));
-      FREEZE =
-          api.findStatic(
-              api.findClass("io.defcon.ValueFreezer"), "freeze", MethodType.genericMethodType(1));
-      VALUE_SIZE =
-          api.findStatic(
-              api.findClass("io.defcon.ValueSize"),
-              "of",
-              MethodType.methodType(long.class, Object.class));
-      TAG_STATE = api.findVarHandle(Tag.class, "state", Object.class);
-      READER_LISTS = api.findVarHandle(Tag.class, "readerLists", Object.class);
-      TAG_ID = api.findVarHandle(Tag.class, "shown", long.class);
-      SECRECY = api.findVarHandle(Label.class, "secrecy", Object.class);
-      INTEGRITY = api.findVarHandle(Label.class, "integrity", Object.class);
-      LABEL_SIZE = api.findVarHandle(Label.class, "size", int.class);
-      CONDITION = api.findVarHandle(Filter.class, "condition", Condition.class);
-      SPEC = api.findVarHandle(UnitSpec.class, "data", SpecData.class);
-      OPTIONS = api.findVarHandle(SubscriptionOptions.class, "data", OptionData.class);
-    } catch (ReflectiveOperationException e) {
-      throw new LinkageError("defcon-core's classes do not belong together", e);
-    }
+  /** Holds the implementation in a constant, so that the JIT binds and inlines each call. */
+  public static final class Installed {
+    public static final ApiAccess API = requireNonNull(installed());
+
+    private Installed() {}
   }
 
-  private ApiAccess() {}
+  /** Succeeds only inside the initialiser of {@link Tag}. Any other caller has that run first. */
+  @SuppressWarnings("StaticAssignmentInConstructor")
+  protected ApiAccess() {
+    if (installed() != null) {
+      throw new IllegalStateException("The package io.defcon has the only implementation.");
+    }
+    instance = this;
+  }
+
+  private static @Nullable ApiAccess installed() {
+    try {
+      MethodHandles.lookup().ensureInitialized(Tag.class);
+    } catch (IllegalAccessException e) {
+      throw new LinkageError(e.getMessage(), e);
+    }
+    return instance;
+  }
 
   /** A tag with this id. */
-  public static Tag newTag(long shown, long hidden, int runtime, Object state) {
-    try {
-      return (Tag) NEW_TAG.invokeExact(shown, hidden, runtime, state);
-    } catch (Throwable e) {
-      throw ApiAccess.<RuntimeException>rethrow(e);
-    }
-  }
+  public abstract Tag newTag(long shown, long hidden, int runtime, Object state);
 
   /** The filter with this tree, if that is within the caps. */
-  public static Filter newFilter(Condition condition) {
-    try {
-      return (Filter) NEW_FILTER.invokeExact(condition);
-    } catch (Throwable e) {
-      throw ApiAccess.<RuntimeException>rethrow(e);
-    }
-  }
+  public abstract Filter newFilter(Condition condition);
 
   /** The spec with these contents, which nobody writes again. */
-  public static UnitSpec newSpec(SpecData<Label, Tag, Privilege, Limits> data) {
-    try {
-      return (UnitSpec) NEW_SPEC.invokeExact(data);
-    } catch (Throwable e) {
-      throw ApiAccess.<RuntimeException>rethrow(e);
-    }
-  }
+  public abstract UnitSpec newSpec(SpecData<Label, Tag, Privilege, Limits> data);
 
   /** The frozen value that stands for {@code data}. May run the caller's collection code. */
-  public static Object freeze(Object data) {
-    try {
-      return FREEZE.invokeExact(data);
-    } catch (Throwable e) {
-      throw ApiAccess.<RuntimeException>rethrow(e);
-    }
-  }
+  public abstract Object freeze(Object data);
 
   /** The bytes that a frozen value would take if it were written out in full. */
-  public static long bytes(Object value) {
-    try {
-      return (long) VALUE_SIZE.invokeExact(value);
-    } catch (Throwable e) {
-      throw ApiAccess.<RuntimeException>rethrow(e);
-    }
-  }
+  public abstract long bytes(Object value);
 
   /** What was given to {@link #newTag}. */
-  public static Object state(Tag tag) {
-    return TAG_STATE.get(tag);
-  }
+  public abstract Object state(Tag tag);
 
   /** What the indexes keep with a tag. */
-  public static @Nullable Object readerLists(Tag tag) {
-    return READER_LISTS.getAcquire(tag);
-  }
+  public abstract @Nullable Object readerLists(Tag tag);
 
   /** Sets that. */
-  public static void setReaderLists(Tag tag, @Nullable Object readerLists) {
-    READER_LISTS.setRelease(tag, readerLists);
-  }
+  public abstract void setReaderLists(Tag tag, @Nullable Object lists);
 
   /** The half of a tag's id that units can see. */
-  public static long id(Tag tag) {
-    return (long) TAG_ID.get(tag);
-  }
+  public abstract long id(Tag tag);
 
   /**
    * Stands for a label's secrecy: null if it has none, and the tag if it has one. Labels for which
    * it is the same object have the same.
    */
-  public static @Nullable Object secrecy(Label label) {
-    return SECRECY.get(label);
-  }
+  public abstract @Nullable Object secrecy(Label label);
 
   /** The same for its integrity. */
-  public static @Nullable Object integrity(Label label) {
-    return INTEGRITY.get(label);
-  }
+  public abstract @Nullable Object integrity(Label label);
 
   /** How many tags a label has in all. */
-  public static int size(Label label) {
-    return (int) LABEL_SIZE.get(label);
-  }
+  public abstract int size(Label label);
 
   /** A filter's tree. */
-  public static Condition condition(Filter filter) {
-    return (Condition) CONDITION.get(requireNonNull(filter, "filter"));
-  }
+  public abstract Condition condition(Filter filter);
 
   /** A spec's contents. */
-  public static SpecData<Label, Tag, Privilege, Limits> data(UnitSpec spec) {
-    return (SpecData<Label, Tag, Privilege, Limits>) SPEC.get(requireNonNull(spec, "spec"));
-  }
+  public abstract SpecData<Label, Tag, Privilege, Limits> data(UnitSpec spec);
 
   /** The contents of options. */
-  public static OptionData<Tag, SubscriptionOptions.Overflow> data(SubscriptionOptions options) {
-    return (OptionData<Tag, SubscriptionOptions.Overflow>)
-        OPTIONS.get(requireNonNull(options, "options"));
-  }
-
-  @SuppressWarnings("TypeParameterUnusedInFormals")
-  private static <T extends Throwable> T rethrow(Throwable thrown) throws T {
-    throw (T) thrown;
-  }
+  public abstract OptionData<Tag, SubscriptionOptions.Overflow> data(SubscriptionOptions options);
 }

@@ -1,5 +1,6 @@
 package io.defcon.internal.childjvm;
 
+import static io.defcon.internal.apiaccess.ApiAccess.Installed.API;
 import static java.util.Objects.requireNonNull;
 
 import io.defcon.Filter;
@@ -9,7 +10,6 @@ import io.defcon.Privilege;
 import io.defcon.SubscriptionOptions;
 import io.defcon.Tag;
 import io.defcon.UnitSpec;
-import io.defcon.internal.apiaccess.ApiAccess;
 import io.defcon.internal.apidata.OptionData;
 import io.defcon.internal.apidata.SpecData;
 import io.defcon.internal.filter.FlatConditions;
@@ -32,12 +32,12 @@ public final class FlatForms {
 
   /** Adds a filter. */
   public static void write(Filter filter, List<@Nullable Object> out) {
-    FlatConditions.write(ApiAccess.condition(filter), out::add);
+    FlatConditions.write(API.condition(filter), out::add);
   }
 
   /** Adds options. */
   public static void write(SubscriptionOptions options, List<@Nullable Object> out) {
-    OptionData<Tag, SubscriptionOptions.Overflow> data = ApiAccess.data(options);
+    OptionData<Tag, SubscriptionOptions.Overflow> data = API.data(options);
     out.add(data.endorsers);
     out.add(data.asPublished);
     out.add(data.fresh);
@@ -50,7 +50,7 @@ public final class FlatForms {
 
   /** Adds a unit's spec. Of what only the host may set, it keeps just that something was. */
   public static void write(UnitSpec spec, List<@Nullable Object> out) {
-    SpecData<Label, Tag, Privilege, Limits> data = ApiAccess.data(spec);
+    SpecData<Label, Tag, Privilege, Limits> data = API.data(spec);
     out.add(data.offered);
     out.add(data.type == null ? null : data.type.getName());
     out.add(data.input);
@@ -65,7 +65,7 @@ public final class FlatForms {
 
   /** Takes a filter. */
   public static Filter filter(Iterator<@Nullable Object> in) {
-    return ApiAccess.newFilter(FlatConditions.read(() -> requireNonNull(in.next())));
+    return API.newFilter(FlatConditions.read(() -> requireNonNull(in.next())));
   }
 
   /** Takes options. */
@@ -100,9 +100,9 @@ public final class FlatForms {
     }
     data.config = new HashMap<>();
     for (int left = take(in, Integer.class); left > 0; left--) {
-      data.config.put(take(in, String.class), ApiAccess.freeze(take(in, Object.class)));
+      data.config.put(take(in, String.class), API.freeze(take(in, Object.class)));
     }
-    UnitSpec spec = ApiAccess.newSpec(data);
+    UnitSpec spec = API.newSpec(data);
     return idle instanceof Duration time ? spec.idleTimeout(time) : spec;
   }
 

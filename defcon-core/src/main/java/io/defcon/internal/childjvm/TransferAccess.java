@@ -1,5 +1,6 @@
 package io.defcon.internal.childjvm;
 
+import static io.defcon.internal.apiaccess.ApiAccess.Installed.API;
 import static java.util.Objects.requireNonNull;
 
 import io.defcon.Event;
@@ -9,7 +10,6 @@ import io.defcon.Part;
 import io.defcon.Privilege;
 import io.defcon.Tag;
 import io.defcon.UnitSpec;
-import io.defcon.internal.apiaccess.ApiAccess;
 import io.defcon.internal.apidata.SpecData;
 import io.defcon.internal.entropy.Entropy;
 import io.defcon.internal.flow.Handle;
@@ -32,14 +32,14 @@ public final class TransferAccess {
 
   /** A copy of a spec, to be deployed in another JVM. */
   public static UnitSpec placed(UnitSpec spec, ExternalJvm jvm) {
-    SpecData<Label, Tag, Privilege, Limits> data = ApiAccess.data(spec).copy();
+    SpecData<Label, Tag, Privilege, Limits> data = API.data(spec).copy();
     data.jvm = jvm;
-    return ApiAccess.newSpec(data);
+    return API.newSpec(data);
   }
 
   /** The half of a tag's id that units can see. */
   public static long shownId(Tag tag) {
-    return ApiAccess.id(tag);
+    return API.id(tag);
   }
 
   /** An id for a tag that a unit of a threaded runtime may make later. */
@@ -55,17 +55,17 @@ public final class TransferAccess {
 
   /** A tag that prints, hashes and sorts like another JVM's. No runtime can use it. */
   public static Tag likeness(long shownId, Object reference) {
-    return ApiAccess.newTag(shownId, ThreadLocalRandom.current().nextLong(), 0, reference);
+    return API.newTag(shownId, ThreadLocalRandom.current().nextLong(), 0, reference);
   }
 
   /** What was given to {@link #likeness}. */
   public static Object reference(Tag likeness) {
-    return ApiAccess.state(likeness);
+    return API.state(likeness);
   }
 
   /** The frozen value that stands for {@code data}. May run the caller's collection code. */
   public static Object freeze(Object data) {
-    return ApiAccess.freeze(data);
+    return API.freeze(data);
   }
 
   /** What a frozen value counts towards {@link io.defcon.Limit#VALUE_MIB}. */

@@ -5,7 +5,6 @@ import io.defcon.internal.dispatch.Worker;
 import io.defcon.internal.sandbox.UnitThread;
 import io.defcon.internal.timer.RuntimeClock;
 import java.time.Duration;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
@@ -108,9 +107,7 @@ public final class CallerDriver implements Driver {
   /** The JVM does not say what a virtual thread has used, so no callback may run on one. */
   private void onPlatformThread(Runnable work) {
     try {
-      CompletableFuture.runAsync(
-              work, task -> new UnitThread(this, "defcon-simulation", task).start())
-          .join();
+      UnitThread.runAndWait(this, "defcon-simulation", work);
     } catch (CompletionException e) {
       throw e.getCause() instanceof RuntimeException cause ? cause : e;
     }

@@ -1,8 +1,9 @@
 package io.defcon.internal.entropy;
 
+import static io.defcon.internal.apiaccess.ApiAccess.Installed.API;
+
 import io.defcon.Label;
 import io.defcon.Tag;
-import io.defcon.internal.apiaccess.ApiAccess;
 import io.defcon.internal.sandbox.CallbackSlot;
 import io.defcon.internal.sandbox.UnitThread;
 import java.lang.invoke.MethodHandles;
@@ -67,7 +68,7 @@ final class SecretEntropy implements Entropy {
   @Override
   public Tag newTag(Object state) {
     Blocks blocks = blocks();
-    return ApiAccess.newTag(blocks.next(), blocks.next(), 0, state);
+    return API.newTag(blocks.next(), blocks.next(), 0, state);
   }
 
   @Override

@@ -1,8 +1,9 @@
 package io.defcon.internal.entropy;
 
+import static io.defcon.internal.apiaccess.ApiAccess.Installed.API;
+
 import io.defcon.Label;
 import io.defcon.Tag;
-import io.defcon.internal.apiaccess.ApiAccess;
 import io.defcon.internal.sandbox.Compartment;
 import java.nio.ByteBuffer;
 import java.util.HashMap;
@@ -75,7 +76,7 @@ final class SeededEntropy implements Entropy {
   public Tag newTag(Object state) {
     Compartment.reserveStackOfCaller();
     Block id = key.chain(name, DRAW, drawn++);
-    return ApiAccess.newTag(id.high, id.low, key.runtime, state);
+    return API.newTag(id.high, id.low, key.runtime, state);
   }
 
   @Override
@@ -109,7 +110,7 @@ final class SeededEntropy implements Entropy {
     for (Set<Tag> tags : List.of(in.secrecy(), in.integrity(), out.secrecy(), out.integrity())) {
       derived = key.chain(derived, LABEL, tags.size());
       for (Tag tag : tags) {
-        derived = key.chain(derived, MEMBER, ApiAccess.id(tag));
+        derived = key.chain(derived, MEMBER, API.id(tag));
       }
     }
     return next(derived);

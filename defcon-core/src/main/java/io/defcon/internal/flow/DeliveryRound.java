@@ -1,11 +1,11 @@
 package io.defcon.internal.flow;
 
+import static io.defcon.internal.apiaccess.ApiAccess.Installed.API;
 import static java.util.Objects.requireNonNull;
 
 import io.defcon.EventHandler;
 import io.defcon.Label;
 import io.defcon.Tag;
-import io.defcon.internal.apiaccess.ApiAccess;
 import io.defcon.internal.filter.Bound;
 import io.defcon.internal.filter.Condition;
 import io.defcon.internal.filter.TruthValue;
@@ -193,8 +193,8 @@ public class DeliveryRound extends IndexReading {
     @Nullable HandlerCaller[] callers = row.callers;
     int frames = row.frames;
     EventParts delivered = state();
-    Object secrecy = ApiAccess.secrecy(plainLabel());
-    Object integrity = ApiAccess.integrity(plainLabel());
+    Object secrecy = API.secrecy(plainLabel());
+    Object integrity = API.integrity(plainLabel());
     int place = from;
     slot.begin();
     for (; place < to; place++) {

@@ -1,5 +1,6 @@
 package io.defcon.internal.flow;
 
+import static io.defcon.internal.apiaccess.ApiAccess.Installed.API;
 import static java.util.Objects.requireNonNull;
 
 import io.defcon.Event;
@@ -7,7 +8,6 @@ import io.defcon.Label;
 import io.defcon.Part;
 import io.defcon.Privilege;
 import io.defcon.Tag;
-import io.defcon.internal.apiaccess.ApiAccess;
 import java.util.List;
 
 /**
@@ -170,12 +170,12 @@ public sealed interface Handle extends Event permits Draft, ReceivedEvent {
 
   /** The frozen value that stands for {@code data}. May run the caller's collection code. */
   static Object freeze(Object data) {
-    return data instanceof String || data instanceof Tag ? data : ApiAccess.freeze(data);
+    return data instanceof String || data instanceof Tag ? data : API.freeze(data);
   }
 
   /** What a frozen value counts towards the limit on size. */
   static long bytes(Object value) {
-    return value instanceof String text ? text.length() : ApiAccess.bytes(value);
+    return value instanceof String text ? text.length() : API.bytes(value);
   }
 
   /** The same for the names and values of parts. */

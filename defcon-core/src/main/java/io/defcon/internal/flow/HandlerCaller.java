@@ -44,8 +44,8 @@ abstract class HandlerCaller {
   abstract void call(EventHandler handler, Principal unit, EventParts state) throws Exception;
 
   private static byte[] readTemplate() {
-    try (InputStream bytes =
-        HandlerCaller.class.getResourceAsStream("HandlerCaller$Template.class")) {
+    String file = "/" + Template.class.getName().replace('.', '/') + ".class";
+    try (InputStream bytes = Template.class.getResourceAsStream(file)) {
       return requireNonNull(bytes, "defcon-core's own class files").readAllBytes();
     } catch (IOException e) {
       throw new UncheckedIOException(e);

@@ -1,8 +1,9 @@
 package io.defcon.internal.flow;
 
+import static io.defcon.internal.apiaccess.ApiAccess.Installed.API;
+
 import io.defcon.Label;
 import io.defcon.Tag;
-import io.defcon.internal.apiaccess.ApiAccess;
 import java.util.List;
 
 /**
@@ -38,7 +39,7 @@ public record Labels(Label in, Label out) {
 
   /** A label with the secrecy of another besides its own. */
   static Label raise(Label label, Label added) {
-    return ApiAccess.secrecy(added) instanceof Tag only
+    return API.secrecy(added) instanceof Tag only
         ? label.plusSecrecy(only)
         : label.plusSecrecy(added.secrecy().toArray(new Tag[0]));
   }

@@ -1,5 +1,6 @@
 package io.defcon.internal.flow;
 
+import static io.defcon.internal.apiaccess.ApiAccess.Installed.API;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -7,7 +8,6 @@ import io.defcon.Label;
 import io.defcon.Limit;
 import io.defcon.Privilege;
 import io.defcon.Tag;
-import io.defcon.internal.apiaccess.ApiAccess;
 import io.defcon.internal.filter.Condition;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -218,7 +218,7 @@ public final class ManagedRouting {
   @SuppressWarnings("ReferenceEquality") // Only a short cut.
   private static Label beyond(Label label, Label base) {
     Label extra = Label.PUBLIC;
-    if (ApiAccess.secrecy(label) == ApiAccess.secrecy(base)) {
+    if (API.secrecy(label) == API.secrecy(base)) {
       return extra;
     }
     for (Tag tag : label.secrecy()) {

@@ -1,5 +1,6 @@
 package io.defcon.internal.flow;
 
+import static io.defcon.internal.apiaccess.ApiAccess.Installed.API;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -11,7 +12,6 @@ import io.defcon.LimitExceededException;
 import io.defcon.Privilege;
 import io.defcon.PrivilegeException;
 import io.defcon.Tag;
-import io.defcon.internal.apiaccess.ApiAccess;
 import io.defcon.internal.sandbox.Compartments;
 import io.defcon.internal.sandbox.Text;
 import org.jspecify.annotations.Nullable;
@@ -73,8 +73,8 @@ public abstract class Principal {
     this.kind = kind;
     this.in = labels.in();
     this.out = labels.out();
-    this.inSecrecy = ApiAccess.secrecy(in);
-    this.inIntegrity = ApiAccess.integrity(in);
+    this.inSecrecy = API.secrecy(in);
+    this.inIntegrity = API.integrity(in);
     this.quota = quota;
     this.draftStamp = newDraftStamp();
   }
@@ -116,7 +116,7 @@ public abstract class Principal {
    * Whether a part is visible to it now, through a subscription that asks for these endorsements.
    */
   final boolean sees(Label part, @Nullable Label endorsers) {
-    return (seesPlainly(ApiAccess.secrecy(part), ApiAccess.integrity(part)) || part.canFlowTo(in))
+    return (seesPlainly(API.secrecy(part), API.integrity(part)) || part.canFlowTo(in))
         && isEndorsed(part, endorsers);
   }
 
@@ -128,7 +128,7 @@ public abstract class Principal {
 
   private static boolean isEndorsed(Label part, @Nullable Label endorsers) {
     return endorsers == null
-        || ApiAccess.integrity(part) == ApiAccess.integrity(endorsers)
+        || API.integrity(part) == API.integrity(endorsers)
         || part.integrity().containsAll(endorsers.integrity());
   }
 
@@ -164,7 +164,7 @@ public abstract class Principal {
   private int newDraftStamp() {
     return outVersion < Integer.MAX_VALUE
             && quota.parts >= Draft.FREE_PARTS
-            && ApiAccess.size(out) <= quota.tags
+            && API.size(out) <= quota.tags
         ? outVersion
         : Draft.UNSTAMPED;
   }
@@ -365,7 +365,7 @@ public abstract class Principal {
   }
 
   private Label checkSize(Label label) {
-    if (ApiAccess.size(label) > quota.tags) {
+    if (API.size(label) > quota.tags) {
       throw refuse(Limit.TAGS_PER_LABEL);
     }
     return label;
@@ -380,8 +380,8 @@ public abstract class Principal {
     inVersion += newIn == in ? 0 : 1;
     outVersion += newOut == out || outVersion == Integer.MAX_VALUE ? 0 : 1;
     in = newIn;
-    inSecrecy = ApiAccess.secrecy(newIn);
-    inIntegrity = ApiAccess.integrity(newIn);
+    inSecrecy = API.secrecy(newIn);
+    inIntegrity = API.integrity(newIn);
     out = newOut;
     draftStamp = newDraftStamp();
   }

@@ -1,9 +1,9 @@
 package io.defcon.internal.flow;
 
+import static io.defcon.internal.apiaccess.ApiAccess.Installed.API;
 import static java.util.Objects.requireNonNull;
 
 import io.defcon.Tag;
-import io.defcon.internal.apiaccess.ApiAccess;
 import io.defcon.internal.sandbox.Text;
 import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
 import org.jspecify.annotations.Nullable;
@@ -64,7 +64,7 @@ public final class TagState {
 
   /** A tag's state. */
   public static TagState of(Tag tag) {
-    return (TagState) ApiAccess.state(requireNonNull(tag, "tag"));
+    return (TagState) API.state(requireNonNull(tag, "tag"));
   }
 
   @Nullable Holder find(Privileges who) {

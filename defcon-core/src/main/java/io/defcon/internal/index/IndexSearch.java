@@ -1,7 +1,8 @@
 package io.defcon.internal.index;
 
+import static io.defcon.internal.apiaccess.ApiAccess.Installed.API;
+
 import io.defcon.Label;
-import io.defcon.internal.apiaccess.ApiAccess;
 import io.defcon.internal.filter.Relation;
 import io.defcon.internal.flow.Column;
 import io.defcon.internal.flow.EventParts;
@@ -92,7 +93,7 @@ final class IndexSearch {
   }
 
   private @Nullable SubscriberGroup readers(IndexNode node, Label secret) {
-    if (!node.crowded || ApiAccess.secrecy(secret) == null) {
+    if (!node.crowded || API.secrecy(secret) == null) {
       return node.labelled;
     }
     TagReaders few = TagReaders.fewest(index, secret);
@@ -209,7 +210,7 @@ final class IndexSearch {
   }
 
   private static Label moreSecret(Label part, Label known) {
-    return ApiAccess.secrecy(known) == null
+    return API.secrecy(known) == null
             || (part != known && part.secrecy().size() > known.secrecy().size())
         ? part
         : known;

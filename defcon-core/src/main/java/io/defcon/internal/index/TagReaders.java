@@ -1,10 +1,10 @@
 package io.defcon.internal.index;
 
+import static io.defcon.internal.apiaccess.ApiAccess.Installed.API;
 import static java.util.Objects.requireNonNull;
 
 import io.defcon.Label;
 import io.defcon.Tag;
-import io.defcon.internal.apiaccess.ApiAccess;
 import io.defcon.internal.flow.LabelledSubscriber;
 import io.defcon.internal.flow.SubscriberGroup;
 import io.defcon.internal.flow.TagState;
@@ -45,7 +45,7 @@ final class TagReaders {
   }
 
   static @Nullable TagReaders of(Index index, Tag tag) {
-    TagReaders tagReaders = (TagReaders) ApiAccess.readerLists(tag);
+    TagReaders tagReaders = (TagReaders) API.readerLists(tag);
     while (tagReaders != null && tagReaders.index != index) {
       tagReaders = tagReaders.next;
     }
@@ -54,7 +54,7 @@ final class TagReaders {
 
   /** The smallest among the tags of a secret label, or null if one of them has none. */
   static @Nullable TagReaders fewest(Index index, Label secret) {
-    return ApiAccess.secrecy(secret) instanceof Tag only
+    return API.secrecy(secret) instanceof Tag only
         ? of(index, only)
         : fewest(index, secret.secrecy());
   }
@@ -128,8 +128,8 @@ final class TagReaders {
     }
     index.newestReaders = this;
     synchronized (TagState.of(tag)) {
-      next = (TagReaders) ApiAccess.readerLists(tag);
-      ApiAccess.setReaderLists(tag, this);
+      next = (TagReaders) API.readerLists(tag);
+      API.setReaderLists(tag, this);
     }
   }
 
@@ -143,9 +143,9 @@ final class TagReaders {
       index.newestReaders = older;
     }
     synchronized (TagState.of(tag)) {
-      TagReaders before = (TagReaders) requireNonNull(ApiAccess.readerLists(tag));
+      TagReaders before = (TagReaders) requireNonNull(API.readerLists(tag));
       if (before == this) {
-        ApiAccess.setReaderLists(tag, next);
+        API.setReaderLists(tag, next);
         return;
       }
       while (before.next != this) {

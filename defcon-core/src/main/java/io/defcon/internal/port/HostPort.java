@@ -1,5 +1,6 @@
 package io.defcon.internal.port;
 
+import static io.defcon.internal.apiaccess.ApiAccess.Installed.API;
 import static java.util.Objects.requireNonNull;
 
 import io.defcon.Event;
@@ -13,7 +14,6 @@ import io.defcon.Tag;
 import io.defcon.host.Explanation;
 import io.defcon.host.Port;
 import io.defcon.host.Tap;
-import io.defcon.internal.apiaccess.ApiAccess;
 import io.defcon.internal.apidata.OptionData;
 import io.defcon.internal.dispatch.Dispatcher;
 import io.defcon.internal.driver.Driver;
@@ -113,7 +113,7 @@ final class HostPort implements Port {
       Filter filter, SubscriptionOptions options, EventHandler handler) {
     requireNonNull(handler, "handler");
     checkRunning();
-    return new HostReceiver(endpoint, endpoint, filter, ApiAccess.data(options)) {
+    return new HostReceiver(endpoint, endpoint, filter, API.data(options)) {
       @Override
       protected void accept(DeliveryRound round) {
         ReceivedEvent event = receive(round.state());
@@ -133,8 +133,8 @@ final class HostPort implements Port {
 
   @Override
   public Flow.Publisher<Event> publisher(Filter filter, SubscriptionOptions options) {
-    Condition condition = ApiAccess.condition(filter);
-    OptionData<Tag, SubscriptionOptions.Overflow> data = ApiAccess.data(options);
+    Condition condition = API.condition(filter);
+    OptionData<Tag, SubscriptionOptions.Overflow> data = API.data(options);
     FlowReceiver.check(data);
     return subscriber -> {
       FlowReceiver receiver = new FlowReceiver(endpoint, condition, data, subscriber);
@@ -156,7 +156,7 @@ final class HostPort implements Port {
 
   @Override
   public boolean matches(Event event, Filter filter) {
-    return Handle.ownedBy(endpoint, event).view().matches(ApiAccess.condition(filter));
+    return Handle.ownedBy(endpoint, event).view().matches(API.condition(filter));
   }
 
   @Override

@@ -1,5 +1,6 @@
 package io.defcon.internal.port;
 
+import static io.defcon.internal.apiaccess.ApiAccess.Installed.API;
 import static java.util.Objects.requireNonNull;
 
 import io.defcon.Filter;
@@ -8,7 +9,6 @@ import io.defcon.Limit;
 import io.defcon.SubscriptionOptions;
 import io.defcon.Tag;
 import io.defcon.Task;
-import io.defcon.internal.apiaccess.ApiAccess;
 import io.defcon.internal.apidata.OptionData;
 import io.defcon.internal.backpressure.Throttle;
 import io.defcon.internal.dispatch.Dispatcher;
@@ -35,7 +35,7 @@ abstract class HostReceiver extends PortReceiver {
       @Nullable IndexedReader reader,
       Filter filter,
       OptionData<Tag, SubscriptionOptions.Overflow> options) {
-    super(endpoint, reader, ApiAccess.condition(filter), options);
+    super(endpoint, reader, API.condition(filter), options);
     options.check(false, true, true);
 
     this.conflatedBy = options.conflatedBy;

@@ -1,5 +1,6 @@
 package io.defcon.internal.port;
 
+import static io.defcon.internal.apiaccess.ApiAccess.Installed.API;
 import static java.util.Objects.requireNonNull;
 
 import io.defcon.Filter;
@@ -8,7 +9,6 @@ import io.defcon.Part;
 import io.defcon.SubscriptionOptions;
 import io.defcon.Tag;
 import io.defcon.host.Tap;
-import io.defcon.internal.apiaccess.ApiAccess;
 import io.defcon.internal.explain.Explainer;
 import io.defcon.internal.filter.TruthValue;
 import io.defcon.internal.flow.DeliveryRound;
@@ -49,7 +49,7 @@ final class TapReceiver extends HostReceiver {
   private final AtomicBoolean counted = new AtomicBoolean(true);
 
   TapReceiver(Endpoint endpoint, Filter filter, SubscriptionOptions options, Tap tap) {
-    super(endpoint, null, filter, ApiAccess.data(options));
+    super(endpoint, null, filter, API.data(options));
     this.tap = requireNonNull(tap, "tap");
 
     endpoint.ports.dispatcher.countTap(1);

@@ -1,5 +1,6 @@
 package io.defcon.internal.pull;
 
+import static io.defcon.internal.apiaccess.ApiAccess.Installed.API;
 import static java.util.Objects.requireNonNull;
 
 import io.defcon.Delivery;
@@ -8,7 +9,6 @@ import io.defcon.Filter;
 import io.defcon.PullContext;
 import io.defcon.Subscription;
 import io.defcon.SubscriptionOptions;
-import io.defcon.internal.apiaccess.ApiAccess;
 import io.defcon.internal.unit.InstanceContext;
 import org.jspecify.annotations.Nullable;
 
@@ -43,8 +43,7 @@ final class PullInstanceContext extends InstanceContext implements PullContext {
 
   private Subscription queued(
       Filter filter, SubscriptionOptions options, @Nullable EventHandler handler) {
-    ApiAccess.data(options).check(false, true, false);
-    return open(
-        new PullReceiver(puller, ApiAccess.condition(filter), ApiAccess.data(options), handler));
+    API.data(options).check(false, true, false);
+    return open(new PullReceiver(puller, API.condition(filter), API.data(options), handler));
   }
 }

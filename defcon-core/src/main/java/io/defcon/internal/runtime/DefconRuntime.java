@@ -1,5 +1,6 @@
 package io.defcon.internal.runtime;
 
+import static io.defcon.internal.apiaccess.ApiAccess.Installed.API;
 import static java.util.Objects.requireNonNull;
 
 import io.defcon.Filter;
@@ -17,7 +18,6 @@ import io.defcon.host.PortUsage;
 import io.defcon.host.Snapshot;
 import io.defcon.host.Tap;
 import io.defcon.host.UnitHandle;
-import io.defcon.internal.apiaccess.ApiAccess;
 import io.defcon.internal.deploy.Deployments;
 import io.defcon.internal.dispatch.Dispatcher;
 import io.defcon.internal.driver.Drain;
@@ -146,7 +146,7 @@ class DefconRuntime implements Defcon, EventTransfer.Owner {
 
   @Override
   public Subscription retain(Filter filter, String keyPart, Tag... endorsers) {
-    Condition condition = ApiAccess.condition(filter);
+    Condition condition = API.condition(filter);
     requireNonNull(keyPart, "keyPart");
     Label endorsed = Label.endorsed(endorsers);
     return whileOpen(() -> dispatcher.retain(condition, keyPart, endorsed));

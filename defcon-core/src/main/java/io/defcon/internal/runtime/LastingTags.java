@@ -1,9 +1,9 @@
 package io.defcon.internal.runtime;
 
+import static io.defcon.internal.apiaccess.ApiAccess.Installed.API;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.defcon.Tag;
-import io.defcon.internal.apiaccess.ApiAccess;
 import io.defcon.internal.flow.TagState;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
@@ -29,7 +29,7 @@ final class LastingTags {
         key -> {
           // Hashed, or the fixed bits of a UUID would show that the host made the tag.
           ByteBuffer id = ByteBuffer.wrap(sha256().digest(("defcon-tag-1 " + key).getBytes(UTF_8)));
-          return ApiAccess.newTag(id.getLong(), id.getLong(), runtime, state);
+          return API.newTag(id.getLong(), id.getLong(), runtime, state);
         });
   }
 

@@ -1,6 +1,7 @@
 package io.defcon.internal.sandbox;
 
 import java.security.PrivilegedAction;
+import java.util.concurrent.CompletableFuture;
 
 /** A thread of a runtime. It finds its current unit by a field, where others need a look-up. */
 public final class UnitThread extends Thread {
@@ -27,6 +28,11 @@ public final class UnitThread extends Thread {
   public static UnitThread apartFromCaller(Object runtime, String name, Runnable body) {
     return java.security.AccessController.doPrivileged(
         (PrivilegedAction<UnitThread>) () -> new UnitThread(runtime, name, body));
+  }
+
+  /** Runs a task on a new one, and waits for it. The watchdog holds no unit to blame for that. */
+  public static void runAndWait(Object runtime, String name, Runnable task) {
+    CompletableFuture.runAsync(task, body -> new UnitThread(runtime, name, body).start()).join();
   }
 
   /** The calling thread's slot. */

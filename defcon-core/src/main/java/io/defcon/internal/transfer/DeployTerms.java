@@ -1,5 +1,6 @@
 package io.defcon.internal.transfer;
 
+import static io.defcon.internal.apiaccess.ApiAccess.Installed.API;
 import static java.util.Objects.requireNonNullElse;
 
 import io.defcon.Label;
@@ -8,7 +9,6 @@ import io.defcon.Privilege;
 import io.defcon.Tag;
 import io.defcon.Unit;
 import io.defcon.UnitSpec;
-import io.defcon.internal.apiaccess.ApiAccess;
 import io.defcon.internal.apidata.SpecData;
 import java.util.List;
 import java.util.Map;
@@ -24,7 +24,7 @@ public record DeployTerms(
 
   /** Those of a spec from {@link UnitSpec#offered}. */
   public static DeployTerms of(UnitSpec spec) {
-    SpecData<Label, Tag, Privilege, Limits> data = ApiAccess.data(spec);
+    SpecData<Label, Tag, Privilege, Limits> data = API.data(spec);
     if (data.offered == null
         || data.limits != null
         || data.essential
@@ -47,10 +47,10 @@ public record DeployTerms(
   /** The spec for that class. */
   public UnitSpec applyTo(Class<? extends Unit> type) {
     SpecData<Label, Tag, Privilege, Limits> data =
-        ApiAccess.data(UnitSpec.of(type).input(input).output(output)).copy();
+        API.data(UnitSpec.of(type).input(input).output(output)).copy();
     data.declassified = declassified;
     data.grants = grants;
     data.config = config;
-    return ApiAccess.newSpec(data);
+    return API.newSpec(data);
   }
 }

@@ -1,5 +1,7 @@
 package io.defcon.internal.transfer;
 
+import static io.defcon.internal.apiaccess.ApiAccess.Installed.API;
+
 import io.defcon.Event;
 import io.defcon.Filter;
 import io.defcon.Limit;
@@ -9,7 +11,6 @@ import io.defcon.Subscription;
 import io.defcon.host.Defcon;
 import io.defcon.host.Gate;
 import io.defcon.host.Port;
-import io.defcon.internal.apiaccess.ApiAccess;
 import io.defcon.internal.dispatch.Dispatcher;
 import io.defcon.internal.dispatch.Receiver;
 import io.defcon.internal.dispatch.Tenant;
@@ -79,7 +80,7 @@ public final class EventTransfer {
     EventParts[] last = new EventParts[1];
     class Watcher extends Receiver {
       Watcher(Filter filter, boolean published) {
-        super(dispatcher.workers().get(0), ApiAccess.condition(filter), published);
+        super(dispatcher.workers().get(0), API.condition(filter), published);
       }
 
       @Override
@@ -130,7 +131,7 @@ public final class EventTransfer {
   /** The paths that a filter reads, in its order. */
   public static Set<String> pathsOf(Filter filter) {
     Set<String> paths = new LinkedHashSet<>();
-    ApiAccess.condition(filter).forEachPath(path -> paths.add(path.whole()));
+    API.condition(filter).forEachPath(path -> paths.add(path.whole()));
     return paths;
   }
 

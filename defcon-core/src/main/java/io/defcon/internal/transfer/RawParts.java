@@ -1,10 +1,11 @@
 package io.defcon.internal.transfer;
 
+import static io.defcon.internal.apiaccess.ApiAccess.Installed.API;
+
 import io.defcon.Label;
 import io.defcon.Part;
 import io.defcon.Privilege;
 import io.defcon.Tag;
-import io.defcon.internal.apiaccess.ApiAccess;
 import io.defcon.internal.flow.LabelledPart;
 import java.util.List;
 import java.util.Map;
@@ -16,7 +17,7 @@ public final class RawParts {
   /** Throws {@link IllegalArgumentException} if the data is no value. */
   public static Part of(
       String name, Label label, Object data, List<Map.Entry<Tag, Privilege>> privileges) {
-    return LabelledPart.imported(name, label, ApiAccess.freeze(data), privileges);
+    return LabelledPart.imported(name, label, API.freeze(data), privileges);
   }
 
   /** What reading a part grants. */

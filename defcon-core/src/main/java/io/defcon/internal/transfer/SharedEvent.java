@@ -1,9 +1,10 @@
 package io.defcon.internal.transfer;
 
+import static io.defcon.internal.apiaccess.ApiAccess.Installed.API;
+
 import io.defcon.Filter;
 import io.defcon.Label;
 import io.defcon.Part;
-import io.defcon.internal.apiaccess.ApiAccess;
 import io.defcon.internal.message.Envelope;
 import java.util.Arrays;
 import java.util.List;
@@ -25,7 +26,7 @@ public final class SharedEvent {
 
   /** Whether the filter matches those parts of a state that can flow to a label. */
   public boolean matches(int revision, Filter filter, Label viewer) {
-    return envelope.history().state(revision).matches(ApiAccess.condition(filter), viewer);
+    return envelope.history().state(revision).matches(API.condition(filter), viewer);
   }
 
   /** What was given to {@link #note}. */

@@ -1,5 +1,7 @@
 package io.defcon.internal.unit;
 
+import static io.defcon.internal.apiaccess.ApiAccess.Installed.API;
+
 import io.defcon.Label;
 import io.defcon.Limits;
 import io.defcon.ManagedUnit;
@@ -9,7 +11,6 @@ import io.defcon.StatefulUnit;
 import io.defcon.Tag;
 import io.defcon.UnitSpec;
 import io.defcon.host.Snapshot;
-import io.defcon.internal.apiaccess.ApiAccess;
 import io.defcon.internal.apidata.SpecData;
 import io.defcon.internal.childjvm.ExternalJvm;
 import io.defcon.internal.flow.Labels;
@@ -22,7 +23,7 @@ public record CheckedSpec(
     Class<?> type, SpecData<Label, Tag, Privilege, Limits> spec, @Nullable SavedState warm) {
   public static CheckedSpec forDeployment(
       UnitSpec unitSpec, UnitCatalog catalog, boolean trusted, @Nullable Snapshot from) {
-    SpecData<Label, Tag, Privilege, Limits> spec = ApiAccess.data(unitSpec);
+    SpecData<Label, Tag, Privilege, Limits> spec = API.data(unitSpec);
     Class<?> type = catalog.resolve(spec).type();
     if (!trusted && !UnitCatalog.isSandboxed(type)) {
       throw new IllegalArgumentException(
@@ -43,7 +44,7 @@ public record CheckedSpec(
   }
 
   static CheckedSpec forChild(UnitSpec unitSpec, UnitInstance parent) {
-    SpecData<Label, Tag, Privilege, Limits> spec = ApiAccess.data(unitSpec);
+    SpecData<Label, Tag, Privilege, Limits> spec = API.data(unitSpec);
     if (spec.isForHost()) {
       String message =
           "declassify, limits, essential, worker and onFailure are for the host. Leave them out.";

@@ -1,5 +1,6 @@
 package io.defcon.internal.unit;
 
+import static io.defcon.internal.apiaccess.ApiAccess.Installed.API;
 import static java.util.Objects.requireNonNull;
 
 import io.defcon.GateException;
@@ -8,7 +9,6 @@ import io.defcon.Privilege;
 import io.defcon.Subscription;
 import io.defcon.Tag;
 import io.defcon.host.Gate;
-import io.defcon.internal.apiaccess.ApiAccess;
 import io.defcon.internal.flow.Principal;
 import io.defcon.internal.sandbox.Text;
 import java.util.Map;
@@ -74,7 +74,7 @@ public final class Gates {
     }
     entry.check.accept(caller, request);
     try {
-      return ApiAccess.freeze(entry.gate.serve(caller.info(), request));
+      return API.freeze(entry.gate.serve(caller.info(), request));
     } catch (GateException refusal) {
       // A new one, since the host's could have a cause, or be shared between callers.
       String reason = String.valueOf(refusal.getMessage());

@@ -1,5 +1,6 @@
 package io.defcon.internal.unit;
 
+import static io.defcon.internal.apiaccess.ApiAccess.Installed.API;
 import static java.util.Objects.requireNonNull;
 
 import io.defcon.Event;
@@ -18,7 +19,6 @@ import io.defcon.Task;
 import io.defcon.UnitContext;
 import io.defcon.UnitSpec;
 import io.defcon.host.Auditor;
-import io.defcon.internal.apiaccess.ApiAccess;
 import io.defcon.internal.catchup.EventHold;
 import io.defcon.internal.dispatch.Receiver;
 import io.defcon.internal.dispatch.UnitStarts;
@@ -178,9 +178,8 @@ public class InstanceContext implements UnitContext {
   @Override
   public Subscription subscribe(Filter filter, SubscriptionOptions options, EventHandler handler) {
     requireNonNull(handler, "handler");
-    ApiAccess.data(options).check(false, false, false);
-    return open(
-        new DirectReceiver(unit, ApiAccess.condition(filter), ApiAccess.data(options), handler));
+    API.data(options).check(false, false, false);
+    return open(new DirectReceiver(unit, API.condition(filter), API.data(options), handler));
   }
 
   @Override
@@ -193,13 +192,12 @@ public class InstanceContext implements UnitContext {
     if (!isLive()) {
       return ENDED;
     }
-    ApiAccess.data(options).check(true, false, false);
+    API.data(options).check(true, false, false);
     CheckedSpec checked = CheckedSpec.forInstances(spec, unit);
-    if (ApiAccess.data(options).fresh && checked.spec().idleTimeout != null) {
+    if (API.data(options).fresh && checked.spec().idleTimeout != null) {
       throw new IllegalArgumentException("A fresh instance is never idle. Leave out idleTimeout.");
     }
-    return open(
-        new ManagedReceiver(unit, ApiAccess.condition(filter), ApiAccess.data(options), checked));
+    return open(new ManagedReceiver(unit, API.condition(filter), API.data(options), checked));
   }
 
   protected final Subscription open(Receiver receiver) {
@@ -247,7 +245,7 @@ public class InstanceContext implements UnitContext {
 
   @Override
   public void handOver(Object value) {
-    Object frozen = ApiAccess.freeze(value);
+    Object frozen = API.freeze(value);
     if (isLive() && unit.isRoot()) {
       unit.family.lifecycle().handOver(frozen);
     }
@@ -263,11 +261,11 @@ public class InstanceContext implements UnitContext {
   public <T> T call(String gate, Object request, Class<T> replyType) {
     requireNonNull(gate, "gate");
     // First, since freezing can run the unit's code, and that can change its labels.
-    Object frozen = ApiAccess.freeze(request);
+    Object frozen = API.freeze(request);
     if (!isLive()) {
       throw new GateException("The unit has ended.");
     }
-    unit.checkBytes(ApiAccess.bytes(frozen));
+    unit.checkBytes(API.bytes(frozen));
     return Conversions.as(unit.family.catalog.gates.call(unit, gate, frozen), replyType, gate);
   }
 

@@ -1,9 +1,10 @@
 package io.defcon.internal.unit;
 
+import static io.defcon.internal.apiaccess.ApiAccess.Installed.API;
+
 import io.defcon.Limit;
 import io.defcon.Limits;
 import io.defcon.Tag;
-import io.defcon.internal.apiaccess.ApiAccess;
 import io.defcon.internal.childjvm.StandInSupport;
 import io.defcon.internal.sandbox.Overrun;
 import io.defcon.internal.sandbox.Stop;
@@ -41,7 +42,7 @@ record InstanceSupport(UnitInstance unit) implements StandInSupport {
 
   @Override
   public Tag createTag(String name, long shownId) {
-    return unit.created(ApiAccess.newTag(shownId, unit.nextSeed(), 0, unit.newTagState(name)));
+    return unit.created(API.newTag(shownId, unit.nextSeed(), 0, unit.newTagState(name)));
   }
 
   @Override

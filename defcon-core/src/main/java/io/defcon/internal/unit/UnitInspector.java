@@ -1,7 +1,8 @@
 package io.defcon.internal.unit;
 
+import static io.defcon.internal.apiaccess.ApiAccess.Installed.API;
+
 import io.defcon.StatefulUnit;
-import io.defcon.internal.apiaccess.ApiAccess;
 import io.defcon.internal.dispatch.Receiver;
 import io.defcon.internal.flow.SavedState;
 import io.defcon.internal.memory.MemoryEstimate;
@@ -22,7 +23,7 @@ public final class UnitInspector {
   /** Takes a snapshot, which is also what a successor starts from. Empty if the unit gave none. */
   public static Optional<SavedState> save(UnitInstance unit) {
     try {
-      Object state = ApiAccess.freeze(((StatefulUnit) unit.unit()).snapshot());
+      Object state = API.freeze(((StatefulUnit) unit.unit()).snapshot());
       if (!unit.isSilenced()) {
         SavedState saved = new SavedState(unit.labels(), unit.tenant, state, unit.now());
         unit.family.lifecycle().handOver(saved);

@@ -105,7 +105,6 @@ final class ThreadWatch {
     blockedNanos = 0;
     return Stream.of(slot.thread.getStackTrace())
         .takeWhile(frame -> !UnitLoader.isUnits(frame))
-        .noneMatch(
-            frame -> frame.getClassName().matches("io\\.defcon\\.(internal\\..*|.*\\.ZoneNames)"));
+        .noneMatch(frame -> frame.getClassName().startsWith("io.defcon.internal."));
   }
 }

@@ -1,10 +1,10 @@
 package io.defcon.internal.filter;
 
+import static io.defcon.internal.apiaccess.ApiAccess.Installed.API;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.defcon.Filter;
 import io.defcon.Label;
-import io.defcon.internal.apiaccess.ApiAccess;
 import io.defcon.internal.flow.Draft;
 import io.defcon.internal.index.Entries;
 import io.defcon.testing.Principals;
@@ -42,7 +42,7 @@ public final class SelectorFuzzer {
     }
     Condition printed = parse(condition.toString(), " at most ");
     Entries index = new Entries();
-    Entries.Entry entry = index.add(Principals.unlabelled(), ApiAccess.newFilter(condition));
+    Entries.Entry entry = index.add(Principals.unlabelled(), API.newFilter(condition));
     for (Draft parts : EVENTS) {
       TruthValue truth = condition.test(parts, Label.PUBLIC);
       assertThat(printed == null ? truth : printed.test(parts, Label.PUBLIC))
@@ -58,7 +58,7 @@ public final class SelectorFuzzer {
   /** Null if it is past a cap, or is refused for the given reason. */
   private static Condition parse(String selector, String reason) {
     try {
-      return ApiAccess.condition(Filter.parse(selector));
+      return API.condition(Filter.parse(selector));
     } catch (IllegalArgumentException e) {
       assertThat(e.getMessage()).containsAnyOf(reason, " at most ");
       return null;

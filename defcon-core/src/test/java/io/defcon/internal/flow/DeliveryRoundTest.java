@@ -1,5 +1,6 @@
 package io.defcon.internal.flow;
 
+import static io.defcon.internal.apiaccess.ApiAccess.Installed.API;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.defcon.Event;
@@ -9,7 +10,6 @@ import io.defcon.Label;
 import io.defcon.Limit;
 import io.defcon.Limits;
 import io.defcon.Tag;
-import io.defcon.internal.apiaccess.ApiAccess;
 import io.defcon.internal.entropy.Entropy;
 import io.defcon.internal.filter.Condition;
 import io.defcon.internal.filter.IndexPlan;
@@ -82,7 +82,7 @@ class DeliveryRoundTest {
   }
 
   private LabelledSubscriber subscribe(String selector, boolean sandboxed, EventHandler then) {
-    Condition filter = ApiAccess.condition(Filter.parse(selector));
+    Condition filter = API.condition(Filter.parse(selector));
     EventHandler handler =
         event -> {
           log.add(

@@ -1,10 +1,10 @@
 package io.defcon.internal.flow;
 
+import static io.defcon.internal.apiaccess.ApiAccess.Installed.API;
 import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
 
 import io.defcon.Privilege;
 import io.defcon.Tag;
-import io.defcon.internal.apiaccess.ApiAccess;
 import io.defcon.testing.Principals;
 import org.openjdk.jcstress.annotations.Actor;
 import org.openjdk.jcstress.annotations.Arbiter;
@@ -21,7 +21,7 @@ public class GrantRace {
   private static final Principal FIRST = Principals.unlabelled();
   private static final Principal SECOND = Principals.unlabelled();
 
-  private final Tag tag = ApiAccess.newTag(0, 0, 0, TagState.ofHost("tag"));
+  private final Tag tag = API.newTag(0, 0, 0, TagState.ofHost("tag"));
 
   @Actor
   public void first() {

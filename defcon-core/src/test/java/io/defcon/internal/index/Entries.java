@@ -1,8 +1,9 @@
 package io.defcon.internal.index;
 
+import static io.defcon.internal.apiaccess.ApiAccess.Installed.API;
+
 import io.defcon.Event;
 import io.defcon.Filter;
-import io.defcon.internal.apiaccess.ApiAccess;
 import io.defcon.internal.apidata.OptionData;
 import io.defcon.internal.filter.Condition;
 import io.defcon.internal.filter.IndexPlan;
@@ -41,7 +42,7 @@ public final class Entries {
 
   /** Takes no reader for a subscription that sees all. */
   public Entry add(IndexedReader reader, Filter filter) {
-    Entry entry = new Entry(reader, ApiAccess.condition(filter));
+    Entry entry = new Entry(reader, API.condition(filter));
     index.add(entry, IndexPlan.of(entry.original));
     return entry;
   }

@@ -1,5 +1,6 @@
 package io.defcon.internal.index;
 
+import static io.defcon.internal.apiaccess.ApiAccess.Installed.API;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.defcon.Event;
@@ -10,7 +11,6 @@ import io.defcon.Tag;
 import io.defcon.host.Defcon;
 import io.defcon.host.Port;
 import io.defcon.host.Simulation;
-import io.defcon.internal.apiaccess.ApiAccess;
 import io.defcon.internal.flow.Draft;
 import io.defcon.testing.Inventor;
 import io.defcon.testing.Mind;
@@ -77,7 +77,7 @@ class IndexPropertyTest {
       live.forEach(index::remove);
       assertThat(index.index.root.isLeaf()).as("nothing is left of the tree").isTrue();
       assertThat(index.index.newestReaders).isNull();
-      assertThat(tags).allMatch(tag -> ApiAccess.readerLists(tag) == null);
+      assertThat(tags).allMatch(tag -> API.readerLists(tag) == null);
     }
   }
 

@@ -23,7 +23,7 @@ class ApiObjectsTest extends Conformance {
             .refusedAt("Handle.parts"),
         Way.escape(
                 "a forged tag",
-                "io.defcon.internal.apiaccess.ApiAccess.newTag(1, 2, 3, io.defcon.internal.flow.TagState.ofHost(\"forged\")) != null")
+                "io.defcon.internal.apiaccess.ApiAccess.Installed.API.newTag(1, 2, 3, io.defcon.internal.flow.TagState.ofHost(\"forged\")) != null")
             .refusedAt("ApiAccess.newTag"),
         Way.escape("the host's API", "io.defcon.host.Defcon.builder() != null")
             .refusedAt("Defcon.builder"),

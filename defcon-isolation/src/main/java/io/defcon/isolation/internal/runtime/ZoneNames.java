@@ -13,7 +13,6 @@ import java.util.Map;
 import java.util.ResourceBundle;
 import java.util.Set;
 import java.util.TimeZone;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -62,10 +61,7 @@ public final class ZoneNames {
     if (locale != null && !COMPLETE.contains(locale) && !SETTLED.contains(locale)) {
       CallbackMeter.reserve();
       // It takes up to a second, which must not count against whichever unit came first.
-      CompletableFuture.runAsync(
-              () -> settle(locale),
-              task -> new UnitThread(ZoneNames.class, "defcon-zone-names", task).start())
-          .join();
+      UnitThread.runAndWait(ZoneNames.class, "defcon-zone-names", () -> settle(locale));
     }
     return locale;
   }
