@@ -225,10 +225,6 @@ public final class EventHold {
     return receiver.routing() != null || state.matches(receiver.filter(), receiver.viewer());
   }
 
-  private void inTurn(Runnable... steps) {
-    tenant.worker().forEach(List.of(steps), Runnable::run);
-  }
-
   /** One successor's catching up. Each time it gains one event on those that have come. */
   private final class Turn implements TenantTask {
     private final boolean atOnce;
@@ -247,7 +243,8 @@ public final class EventHold {
       if (turn == this && !tenant.home.dispatcher().isDropping()) {
         int events = atOnce ? held.size() : Math.min(held.size(), arrivals + 1);
         arrivals = 0;
-        inTurn(
+        Worker worker = tenant.worker();
+        worker.inTurn(
             this::replayToFresh,
             () -> tenant.worker().forEach(Collections.nCopies(events, this), Turn::offerNext),
             this::goOn);
@@ -275,7 +272,7 @@ public final class EventHold {
             worker.resume(cause);
             worker.offer(receiver, round);
           };
-      inTurn(() -> worker.forEach(List.copyOf(behind), offer), this::replayToFresh);
+      worker.inTurn(() -> worker.forEach(List.copyOf(behind), offer), this::replayToFresh);
     }
 
     /**

@@ -103,7 +103,7 @@ final class HeldEvents {
 
   private boolean owe(EventParts state, Backlog.Weight weight) {
     if (cutOff == null) {
-      owed.offer(lane, null, weight, state);
+      lane.offer(null, weight, state);
     } else {
       missed++;
     }

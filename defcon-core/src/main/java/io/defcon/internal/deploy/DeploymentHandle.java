@@ -159,7 +159,7 @@ final class DeploymentHandle implements UnitHandle {
     CheckedSpec checked =
         CheckedSpec.forDeployment(
             spec, family.catalog, trusted && family.placement.jvm() == null, from);
-    family.replacer.check(checked.spec());
+    family.replacer.deployed.check(checked.spec(), family.root().labels());
     return checked;
   }
 

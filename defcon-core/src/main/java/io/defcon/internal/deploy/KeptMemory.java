@@ -3,8 +3,8 @@ package io.defcon.internal.deploy;
 import io.defcon.Limit;
 import io.defcon.internal.memory.MemoryEstimate;
 import io.defcon.internal.unit.UnitInstance;
-import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 
 /**
  * Holds one family to {@link Limit#KEPT_MIB}, by weighing its units between two callbacks.
@@ -114,18 +114,13 @@ final class KeptMemory {
     long patience = shared ? family.quota.nanos(Limit.WORKER_TIME) / 2 : Long.MAX_VALUE;
     long allocated = family.tenant.allocatedBytes();
     MemoryEstimate all = new MemoryEstimate(cap);
+    Consumer<UnitInstance> weigh =
+        unit -> unit.weigh(all, () -> System.nanoTime() - start < patience);
     family
         .worker()
-        .forEach(
-            List.<Runnable>of(
-                () ->
-                    family
-                        .worker()
-                        .forEach(
-                            family.live(),
-                            unit -> unit.weigh(all, () -> System.nanoTime() - start < patience)),
-                () -> conclude(all, allocated, start)),
-            Runnable::run);
+        .inTurn(
+            () -> family.worker().forEach(family.live(), weigh),
+            () -> conclude(all, allocated, start));
   }
 
   private void conclude(MemoryEstimate all, long allocated, long start) {

@@ -1,33 +1,26 @@
 package io.defcon.internal.deploy;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
-import io.defcon.Label;
 import io.defcon.Limit;
-import io.defcon.Limits;
 import io.defcon.Privilege;
 import io.defcon.Tag;
 import io.defcon.internal.apidata.PolicyData;
-import io.defcon.internal.apidata.SpecData;
 import io.defcon.internal.catchup.EventHold;
 import io.defcon.internal.flow.EventParts;
 import io.defcon.internal.flow.Labels;
 import io.defcon.internal.flow.SavedState;
 import io.defcon.internal.pull.PullInstance;
 import io.defcon.internal.queue.Backlog;
-import io.defcon.internal.timer.RuntimeClock;
 import io.defcon.internal.unit.CheckedSpec;
 import io.defcon.internal.unit.RootLifecycle;
 import io.defcon.internal.unit.UnitInstance;
 import io.defcon.internal.unit.UnitVersion;
 import java.util.ArrayDeque;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
-import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -39,12 +32,7 @@ import org.jspecify.annotations.Nullable;
 final class UnitReplacer implements RootLifecycle, EventHold.Owner {
 
   private final DeployedFamily family;
-
-  /** The first spec, without its class and config, which an ended unit must not keep alive. */
-  private final SpecData<Label, Tag, Privilege, Limits> deployed;
-
-  /** What specs have granted so far. A privilege that the unit has dropped is not given again. */
-  private final Set<Map.Entry<Tag, Privilege>> granted;
+  final DeployedSpec deployed;
 
   private volatile UnitVersion version;
 
@@ -79,10 +67,7 @@ final class UnitReplacer implements RootLifecycle, EventHold.Owner {
     this.deadline = new Deadline(family.tenant);
     this.restarts = new Restarts(family, this::succeed);
 
-    this.deployed = first.spec().copy();
-    this.granted = new HashSet<>(deployed.grants);
-    deployed.type = null;
-    deployed.config = Map.of();
+    this.deployed = new DeployedSpec(first);
     handed = first.warm();
     version = UnitVersion.NONE.then(first, family.placement);
   }
@@ -110,28 +95,6 @@ final class UnitReplacer implements RootLifecycle, EventHold.Owner {
   @Override
   public boolean wantsState() {
     return wantsState;
-  }
-
-  /** Any thread. Refuses a spec that asks for what a successor cannot have. */
-  void check(SpecData<Label, Tag, Privilege, Limits> spec) {
-    Labels now = family.root().labels();
-    boolean same =
-        (spec.input == null
-                || spec.input.equals(requireNonNullElse(deployed.input, Label.PUBLIC))
-                || spec.input.equals(now.in()))
-            && (spec.output == null
-                || spec.output.equals(requireNonNullElse(deployed.output, Label.PUBLIC))
-                || spec.output.equals(now.out()))
-            && (spec.declassified.isEmpty()
-                || Set.copyOf(spec.declassified).equals(Set.copyOf(deployed.declassified)))
-            && (spec.limits == null || spec.limits.equals(deployed.limits))
-            && (!spec.essential || deployed.essential)
-            && (spec.worker == null || spec.worker.equals(deployed.worker))
-            && (spec.jvm == null || spec.jvm.equals(deployed.jvm));
-    if (!same) {
-      throw new IllegalArgumentException(
-          "A replacement keeps the unit's labels, limits, worker and JVM. Leave input, output, declassify, limits, essential, worker and the child JVM out of its spec or as they were deployed, or else undeploy and deploy.");
-    }
   }
 
   /**
@@ -202,12 +165,12 @@ final class UnitReplacer implements RootLifecycle, EventHold.Owner {
     }
     if (puller != null) {
       // What it has not got to by then is the successor's.
-      deadline.set(drainNanos(), old::stopFromOutside);
+      deadline.set(family.quota.nanos(Limit.DRAIN_TIME), old::stopFromOutside);
       puller.stopWhenDrained();
     } else if (old.hasStarted() && !old.hasEnded()) {
-      inTurn(old::takeLeave, () -> succeed(successor));
+      family.worker().inTurn(old::takeLeave, () -> succeed(successor));
     } else {
-      inTurn(old::stop, () -> rootEnded(old));
+      family.worker().inTurn(old::stop, () -> rootEnded(old));
     }
   }
 
@@ -337,8 +300,7 @@ final class UnitReplacer implements RootLifecycle, EventHold.Owner {
     Request request = next;
     next = null;
     UnitInstance unit = newRoot(checked, old.successorLabels());
-    List<Map.Entry<Tag, Privilege>> grants =
-        checked.spec().grants.stream().filter(granted::add).toList();
+    List<Map.Entry<Tag, Privilege>> grants = deployed.newGrants(checked);
     boolean canGoBack = request != null && (!old.hasEnded() || version.again() != null);
     fallback = canGoBack ? new Fallback(old, version, handed, unit, grants) : null;
     handed = checked.warm() == null ? handed : checked.warm();
@@ -365,9 +327,12 @@ final class UnitReplacer implements RootLifecycle, EventHold.Owner {
     unit.endow(grants);
     unit.eventHold = eventHold;
     if (eventHold != null) {
-      deadline.set(drainNanos(), () -> release(unit));
+      deadline.set(family.quota.nanos(Limit.DRAIN_TIME), () -> release(unit));
     }
-    inTurn(() -> family.worker().starts.runNow(unit::start), () -> started(unit, request, misfit));
+    family
+        .worker()
+        .inTurn(
+            () -> family.worker().starts.runNow(unit::start), () -> started(unit, request, misfit));
   }
 
   /**
@@ -394,9 +359,11 @@ final class UnitReplacer implements RootLifecycle, EventHold.Owner {
     if (back != null && request != null && !unit.hasStarted()) {
       String message =
           "The new version failed in its start, so the old one goes on. Mend it, and replace again.";
-      inTurn(
-          () -> goBack(back, unit),
-          () -> request.finish(new IllegalStateException(message, unit.failure())));
+      family
+          .worker()
+          .inTurn(
+              () -> goBack(back, unit),
+              () -> request.finish(new IllegalStateException(message, unit.failure())));
       return;
     } else if (back != null) {
       back.unit.dismiss();
@@ -428,7 +395,7 @@ final class UnitReplacer implements RootLifecycle, EventHold.Owner {
     EventHold held = eventHold;
     version = back.version;
     handed = back.handed;
-    back.grants.forEach(granted::remove);
+    deployed.forget(back.grants);
     CheckedSpec anew = version.again();
     if (anew != null && !family.placement.isPrepared(anew.type())) {
       back.unit.dismiss(); // The new version has taken their child JVM with it.
@@ -450,13 +417,5 @@ final class UnitReplacer implements RootLifecycle, EventHold.Owner {
     if (back.unit.isStopRequested()) {
       back.unit.dismiss();
     }
-  }
-
-  private void inTurn(Runnable... steps) {
-    family.worker().forEach(List.of(steps), Runnable::run);
-  }
-
-  private long drainNanos() {
-    return RuntimeClock.nanosOf(family.quota.limits().time(Limit.DRAIN_TIME));
   }
 }

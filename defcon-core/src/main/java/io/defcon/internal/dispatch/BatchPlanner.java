@@ -1,5 +1,7 @@
 package io.defcon.internal.dispatch;
 
+import static java.util.Objects.requireNonNull;
+
 import io.defcon.internal.childjvm.StandInBatch;
 import io.defcon.internal.flow.DeliveryRound;
 import io.defcon.internal.flow.LabelledSubscriber;
@@ -10,8 +12,8 @@ import io.defcon.internal.queue.Fifo;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Foresees the deliveries of a worker's next events, for a {@link StandInBatch}. Used on that
- * worker.
+ * Foresees the deliveries of a worker's next events, and runs them as a {@link StandInBatch}. Used
+ * on that worker.
  */
 final class BatchPlanner extends DeliveryRound {
   private static final int LEAST_EVENTS = 4;
@@ -20,6 +22,8 @@ final class BatchPlanner extends DeliveryRound {
   private final Index index;
   private @Nullable StandInBatch batch;
   private boolean blocked;
+
+  /** How many items of the queue the batch is for. */
   private int events;
 
   /**
@@ -31,27 +35,39 @@ final class BatchPlanner extends DeliveryRound {
     this.index = index;
   }
 
-  /** How many items of the queue the last batch is for. */
-  int events() {
-    return events;
-  }
-
-  int reach() {
-    return reach;
-  }
-
-  /** Notes how many of the last batch's events were dispatched while it was open. */
-  void used(int count) {
-    reach = Math.max(LEAST_EVENTS, Math.min(MOST_EVENTS, Math.max(2 * count, reach - reach / 4)));
+  /**
+   * Runs one batch, or else one item. Controls wait while a batch is open, since the other JVM
+   * could not take them into account.
+   */
+  boolean runNext(Worker worker, WorkQueue queue) {
+    queue.takeIn(reach);
+    worker.runControls();
+    StandInBatch sent = worker.dispatcher().isDropping() ? null : send(queue.own);
+    if (sent == null) {
+      return worker.step(queue.next());
+    }
+    int used = 0;
+    for (; used < events && sent.isOpen(); used++) {
+      Object taken = requireNonNull(queue.next());
+      Object item = taken instanceof DedicatedBacklog.Passed passed ? passed.open() : taken;
+      if (item instanceof Envelope event) {
+        worker.deliverPlanned(event);
+      } else {
+        ((Runnable) item).run();
+      }
+    }
+    sent.finish();
+    reach = Math.max(LEAST_EVENTS, Math.min(MOST_EVENTS, Math.max(2 * used, reach - reach / 4)));
+    return true;
   }
 
   /** Sends the deliveries at the front of a queue, if there are any that another JVM runs. */
-  @Nullable StandInBatch send(Fifo<Object> queue) {
+  private @Nullable StandInBatch send(Fifo<Object> queue) {
     blocked = false;
     events = 0;
     for (int i = 0; i < Math.min(reach, queue.size()) && !blocked; i++) {
       if (DedicatedBacklog.Passed.contents(queue.get(i)) instanceof Envelope event
-          && !Worker.isDiscarded(event)) {
+          && !Tenant.discards(event)) {
         begin(event, index.lastOrder());
         SubscriberGroup found = index.search(this);
         if (found != null) {

@@ -32,7 +32,6 @@ import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -66,6 +65,9 @@ public final class Dispatcher {
   /** Whether restarts take their time. */
   public final RestartUrgency urgency = new RestartUrgency(this::isClosing);
 
+  /** What closing has given up on. */
+  public final UndeliveredEvents undelivered = new UndeliveredEvents(this);
+
   public final Backlog.Total backlogs = new Backlog.Total(Runtime.getRuntime().maxMemory() / 4);
   private final List<Worker> sides = new CopyOnWriteArrayList<>();
   private final RuntimeClock clock;
@@ -81,7 +83,6 @@ public final class Dispatcher {
   private final MemberList<RetentionRule> retained = new MemberList<>();
   private final Activity activity = new Activity();
   private final MemberList<Thread> threads = new MemberList<>();
-  private final AtomicLong droppedMail = new AtomicLong();
   private final AtomicInteger placed = new AtomicInteger();
 
   private final Watchdog watchdog;
@@ -93,7 +94,6 @@ public final class Dispatcher {
   private volatile int taps;
   private volatile boolean closing;
   private volatile boolean dropping;
-  volatile boolean countsAll;
 
   /** Makes the workers. A driver runs them. */
   public Dispatcher(int count, RuntimeClock clock, Quota quota, ListenerNotifier notifier) {
@@ -372,24 +372,6 @@ public final class Dispatcher {
   public void beginDropping() {
     dropping = true;
     withSides().forEach(Worker::screen);
-  }
-
-  /**
-   * Subscriptions are about to end with events still waiting, so each of those counts as missed.
-   */
-  public void countAllDropped() {
-    countsAll = true;
-  }
-
-  /** Empties the mailboxes, and counts their events as undelivered. */
-  public void dropMail() {
-    droppedMail.addAndGet(activity.discardMail());
-  }
-
-  /** The events that closing dropped or left. */
-  public long undelivered() {
-    dropMail();
-    return droppedMail.get() + withSides().stream().mapToLong(Worker::undelivered).sum();
   }
 
   /** Interrupts the runtime's other threads, and waits that long for them to end. */

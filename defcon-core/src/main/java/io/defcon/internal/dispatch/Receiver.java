@@ -2,19 +2,24 @@ package io.defcon.internal.dispatch;
 
 import io.defcon.EventHandler;
 import io.defcon.Label;
+import io.defcon.Limit;
 import io.defcon.Subscription;
 import io.defcon.Tag;
 import io.defcon.internal.apidata.OptionData;
+import io.defcon.internal.backpressure.Throttle;
 import io.defcon.internal.filter.Condition;
 import io.defcon.internal.filter.IndexPlan;
 import io.defcon.internal.filter.Relation;
 import io.defcon.internal.flow.EventParts;
 import io.defcon.internal.flow.IndexReading;
+import io.defcon.internal.flow.Principal;
 import io.defcon.internal.flow.SubscriberGroup;
 import io.defcon.internal.index.Index;
 import io.defcon.internal.index.IndexedReader;
 import io.defcon.internal.index.IndexedSubscriber;
 import io.defcon.internal.message.SenderRole;
+import io.defcon.internal.queue.Backlog;
+import io.defcon.internal.queue.Mailbox;
 import io.defcon.internal.queue.MemberList;
 import io.defcon.internal.sandbox.Compartment;
 import java.util.List;
@@ -141,9 +146,31 @@ public abstract class Receiver extends IndexedSubscriber implements Subscription
   protected void onCancel() {}
 
   /**
+   * Queues the item for a state, and tells {@code owner} of a drop. False if there is no room, and
+   * the subscription has chosen to fail then.
+   */
+  protected final <T> boolean offer(
+      Mailbox<T>.Lane lane,
+      Throttle throttle,
+      Principal owner,
+      EventParts state,
+      Label viewer,
+      T item) {
+    Backlog.Weight weight = Throttle.weigh(state, viewer);
+    Mailbox.Outcome outcome =
+        lane.offer(conflationKey(lane.conflatedBy, state, viewer), weight, item);
+    if (outcome == Mailbox.Outcome.QUEUED) {
+      throttle.arrived(tenant, state, weight);
+    } else if (outcome == Mailbox.Outcome.DROPPED) {
+      owner.limitReached(Limit.MAILBOX, "An event was dropped, as the subscription asked.");
+    }
+    return outcome != Mailbox.Outcome.FULL;
+  }
+
+  /**
    * What a mailbox conflates by: the one visible, simple value of a part, or null. Grants nothing.
    */
-  protected static @Nullable Object conflationKey(
+  private static @Nullable Object conflationKey(
       @Nullable String name, EventParts state, Label viewer) {
     int first = name == null ? -1 : state.first(name, viewer);
     // With the label in the key, an unendorsed event cannot displace an endorsed one.

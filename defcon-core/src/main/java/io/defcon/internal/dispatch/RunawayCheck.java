@@ -71,7 +71,7 @@ final class RunawayCheck {
     for (Collection<Object> queue : queues) {
       for (Object queued : queue) {
         Object item = DedicatedBacklog.Passed.contents(queued);
-        if (item instanceof WorkerMessage message && !Worker.isDiscarded(message)) {
+        if (item instanceof WorkerMessage message && !Tenant.discards(message)) {
           long bytes = Backlog.inHeap(Envelope.of(message.state()).writtenBytes());
           long count = Math.max(1, Math.min(limit / 4, bytes / bytesPerEvent));
           live += count;

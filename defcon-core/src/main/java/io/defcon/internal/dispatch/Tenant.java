@@ -6,6 +6,7 @@ import io.defcon.internal.backpressure.Throttle;
 import io.defcon.internal.flow.Quota;
 import io.defcon.internal.message.SenderRole;
 import io.defcon.internal.message.TenantAccount;
+import io.defcon.internal.message.WorkerMessage;
 import io.defcon.internal.queue.Backlog;
 import io.defcon.internal.sandbox.UsageAccount;
 import java.util.function.BiConsumer;
@@ -234,6 +235,11 @@ public final class Tenant extends TenantAccount {
   /** Whether its waiting events are to be dropped. */
   boolean isDiscarded() {
     return discarded;
+  }
+
+  /** Whether a message is to be dropped, since its sender has been failed as a runaway. */
+  static boolean discards(WorkerMessage message) {
+    return of(message.role()).discarded;
   }
 
   void failAsRunaway(String reason) {

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import io.defcon.Label;
 import io.defcon.Limit;
 import io.defcon.Tag;
-import io.defcon.internal.childjvm.StandInBatch;
 import io.defcon.internal.flow.DeliveryRound;
 import io.defcon.internal.flow.EventParts;
 import io.defcon.internal.index.Index;
@@ -28,7 +27,6 @@ import io.defcon.internal.timer.Alarms;
 import io.defcon.internal.watchdog.Watchdog;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -94,8 +92,6 @@ public final class Worker {
   private final Alarms alarms = new Alarms();
 
   private final Consumer<Runnable> guarded = this::runGuarded;
-
-  private final AtomicLong dropped = new AtomicLong();
 
   private volatile boolean screening;
 
@@ -261,6 +257,11 @@ public final class Worker {
     loops.forEach(items, action);
   }
 
+  /** The same for a run of steps. */
+  public void inTurn(Runnable... steps) {
+    loops.forEach(List.of(steps), Runnable::run);
+  }
+
   /** Any thread. Runs something before the next event, and outside any callback. */
   public void post(Runnable control) {
     input.post(control);
@@ -305,7 +306,7 @@ public final class Worker {
   /** Runs up to that many items, each after the pending controls. False if it ran out of them. */
   public boolean run(int items) {
     if (planner != null) {
-      return runBatch(planner);
+      return planner.runNext(this, workQueue);
     }
     watchdog.watch(requireNonNull(rounds.slot));
     for (int i = 0; i < items; i++) {
@@ -328,31 +329,14 @@ public final class Worker {
     rounds.run(event, from);
   }
 
-  /** Controls wait while a batch is open, since the other JVM could not take them into account. */
-  private boolean runBatch(BatchPlanner ahead) {
-    workQueue.takeIn(ahead.reach());
-    runControls();
-    StandInBatch batch = dispatcher.isDropping() ? null : ahead.send(workQueue.own);
-    if (batch == null) {
-      return step(workQueue.next());
-    }
-    int events = 0;
-    for (; events < ahead.events() && batch.isOpen(); events++) {
-      Object taken = requireNonNull(workQueue.next());
-      Object item = taken instanceof DedicatedBacklog.Passed passed ? passed.open() : taken;
-      if (item instanceof Envelope event) {
-        outbox.nextTurn(careful || event.isTraced());
-        rounds.run(event, index.descend(event));
-      } else {
-        ((Runnable) item).run();
-      }
-    }
-    batch.finish();
-    ahead.used(events);
-    return true;
+  /** Takes an event of an open batch, before which no control may run. */
+  void deliverPlanned(Envelope event) {
+    outbox.nextTurn(careful || event.isTraced());
+    rounds.run(event, index.descend(event));
   }
 
-  private boolean step(@Nullable Object item) {
+  /** Takes one item the longer way. False if there was none, and none has come. */
+  boolean step(@Nullable Object item) {
     held = item;
     runControls();
     held = null;
@@ -419,17 +403,6 @@ public final class Worker {
     return watching;
   }
 
-  /** Any thread. The events that closing dropped here, or left waiting. */
-  long undelivered() {
-    return dropped.get() + queued();
-  }
-
-  /** Any thread. About how many events wait. */
-  public long queued() {
-    // Read without the worker's help, since it may be stuck in a callback.
-    return Math.max(0, workQueue.own.size() + input.inbox.untaken() - input.charged.events());
-  }
-
   /** The state that a callback is being given, if it is one for an event. */
   public @Nullable EventParts stateInHand() {
     return rounds.stateInHand();
@@ -437,10 +410,6 @@ public final class Worker {
 
   public WorkerInput input() {
     return input;
-  }
-
-  static boolean isDiscarded(WorkerMessage message) {
-    return Tenant.of(message.role()).isDiscarded();
   }
 
   private void catchUp(ReleaseMessage release) {
@@ -461,7 +430,7 @@ public final class Worker {
   }
 
   private void dispatch(WorkerMessage message) {
-    if (isDiscarded(message)) {
+    if (Tenant.discards(message)) {
       return;
     }
     for (SideRelay relay : relocation.relays()) {
@@ -469,9 +438,8 @@ public final class Worker {
     }
     if (!dispatcher.isDropping()) {
       rounds.run(message.state(), index.descend(message.state()));
-    } else if (dispatcher.countsAll
-        || Receiver.anyWants(index, message.state(), Receiver::missesDropped)) {
-      dropped.incrementAndGet();
+    } else {
+      dispatcher.undelivered.dropped(index, message.state());
     }
   }
 

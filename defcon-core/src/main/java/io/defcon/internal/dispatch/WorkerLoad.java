@@ -1,14 +1,13 @@
 package io.defcon.internal.dispatch;
 
 import io.defcon.Limit;
-import io.defcon.internal.message.Envelope;
 import io.defcon.internal.queue.Backlog;
 import io.defcon.internal.queue.BacklogCharge;
 import io.defcon.internal.queue.Fifo;
 import java.util.List;
 
 /** Shows the ports how much waits for one worker, and holds that to the hard limit. */
-public final class WorkerLoad {
+public final class WorkerLoad extends BacklogCharge.Counter {
   private static final int MAX_STEP = 1_024;
 
   private final WorkerInput input;
@@ -20,9 +19,6 @@ public final class WorkerLoad {
 
   private int nextLook;
 
-  /** The written size of what has joined the own queue since the last {@link BacklogCharge}. */
-  private long uncharged;
-
   WorkerLoad(Dispatcher dispatcher, WorkerInput input, Fifo<Object> own) {
     this.input = input;
     this.own = own;
@@ -33,6 +29,12 @@ public final class WorkerLoad {
   /** Any thread. About how many items are waiting. */
   public long events() {
     return Math.max(0, input.backlog() - input.charged.events());
+  }
+
+  /** Any thread. As {@link #events}, but it needs no {@link #commit}. */
+  public long queued() {
+    // Read without the worker's help, since it may be stuck in a callback.
+    return Math.max(0, own.size() + input.inbox.untaken() - input.charged.events());
   }
 
   /** Any thread. About how many bytes they take. */
@@ -47,18 +49,9 @@ public final class WorkerLoad {
 
   /** The worker, after a callback. Takes a look if its own queue has grown much. */
   public void check() {
-    if (hasGrown() || uncharged >= BacklogCharge.WRITTEN_BYTES) {
+    if (hasGrown() || isChargeDue()) {
       commit();
     }
-  }
-
-  /** Counts an event that joins the own queue. True if a look is due. */
-  boolean weigh(Envelope event) {
-    if (event.writtenBytes() < BacklogCharge.LEAST_EVENT_BYTES) {
-      return false;
-    }
-    uncharged += event.writtenBytes();
-    return uncharged >= BacklogCharge.WRITTEN_BYTES;
   }
 
   boolean hasGrown() {
@@ -68,9 +61,8 @@ public final class WorkerLoad {
   void commit() {
     if (own.isEmpty()) {
       uncharged = 0;
-    } else if (uncharged >= BacklogCharge.WRITTEN_BYTES) {
-      own.add(new BacklogCharge(input.charged, uncharged));
-      uncharged = 0;
+    } else if (isChargeDue()) {
+      own.add(charge(input.charged));
     }
     if (input.ownBacklog.get() != own.size()) { // A write would take the line from the ports.
       input.ownBacklog.set(own.size());

@@ -160,7 +160,7 @@ public final class WorkerOutbox {
   }
 
   private void add(Envelope event) {
-    if (load.weigh(event)) {
+    if (load.count(event.writtenBytes())) {
       UnitThread.slot().signal();
     }
     own.add(event);

@@ -26,7 +26,7 @@ final class WorkerRouter {
   /**
    * The way to one worker. As an item in that worker's inbox, it notes how far the worker has got.
    */
-  private static final class Route implements Runnable {
+  private static final class Route extends BacklogCharge.Counter implements Runnable {
     final WorkerInput input;
 
     /** Whether a message that the worker could want has been sent since this was last. */
@@ -38,9 +38,6 @@ final class WorkerRouter {
     @Nullable IndexSummary summary;
 
     int changes;
-
-    /** The written size of what has been sent since the last {@link BacklogCharge}. */
-    long uncharged;
 
     Route(WorkerInput input) {
       this.input = input;
@@ -58,16 +55,8 @@ final class WorkerRouter {
         return;
       }
       input.send(event);
-      if (event.writtenBytes() >= BacklogCharge.LEAST_EVENT_BYTES) {
-        charge(event);
-      }
-    }
-
-    private void charge(Envelope event) {
-      uncharged += event.writtenBytes();
-      if (uncharged >= BacklogCharge.WRITTEN_BYTES) {
-        input.send(new BacklogCharge(input.charged, uncharged));
-        uncharged = 0;
+      if (count(event.writtenBytes())) {
+        input.send(charge(input.charged));
       }
     }
 

@@ -3,7 +3,6 @@ package io.defcon.internal.driver;
 import io.defcon.Limit;
 import io.defcon.internal.dispatch.Dispatcher;
 import io.defcon.internal.dispatch.Worker;
-import io.defcon.internal.timer.RuntimeClock;
 import java.time.Duration;
 import java.util.List;
 
@@ -36,7 +35,7 @@ public final class Drain {
 
   /** False after {@link Limit#DRAIN_TIME} without progress, or if the caller is interrupted. */
   public boolean awaitIdle() {
-    long patience = RuntimeClock.nanosOf(dispatcher.quota().limits().time(Limit.DRAIN_TIME));
+    long patience = dispatcher.quota().nanos(Limit.DRAIN_TIME);
     long progressAt = System.nanoTime();
     while (!driver.await(driver::isIdle, LOOK_EVERY)) {
       if (Thread.currentThread().isInterrupted()) {
@@ -53,7 +52,8 @@ public final class Drain {
   private boolean hasProgressed() {
     List<Worker> workers = dispatcher.withSides();
     long before = taken;
-    long waiting = dispatcher.backlogs.events() + workers.stream().mapToLong(Worker::queued).sum();
+    long waiting =
+        dispatcher.backlogs.events() + workers.stream().mapToLong(each -> each.load.queued()).sum();
     taken =
         dispatcher.backlogs.taken() + workers.stream().mapToLong(each -> each.outbox.turns()).sum();
     if (generation <= GENERATIONS && taken >= generationEnd) {

@@ -54,12 +54,7 @@ public final class Index {
    */
   private long gone;
 
-  /** Files a subscription after all the others. */
-  public void add(IndexedSubscriber entry, IndexPlan plan) {
-    add(entry, plan, lastOrder + 1);
-  }
-
-  /** The same with the order that it had in another index, which is above all that are here. */
+  /** Files a subscription. Its order must be above all that are here. */
   public void add(IndexedSubscriber entry, IndexPlan plan, long order) {
     lastOrder = order;
     entry.place(order, plan);

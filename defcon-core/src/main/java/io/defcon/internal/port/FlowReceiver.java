@@ -12,9 +12,9 @@ import io.defcon.internal.backpressure.Throttle;
 import io.defcon.internal.filter.Condition;
 import io.defcon.internal.flow.DeliveryRound;
 import io.defcon.internal.flow.ReceivedEvent;
+import io.defcon.internal.queue.Activity;
 import io.defcon.internal.queue.Backlog;
-import java.util.ArrayDeque;
-import java.util.Queue;
+import io.defcon.internal.queue.Mailbox;
 import java.util.concurrent.Flow;
 import org.jspecify.annotations.Nullable;
 
@@ -25,17 +25,16 @@ import org.jspecify.annotations.Nullable;
 final class FlowReceiver extends PortReceiver {
   private static final String CURE = "Request more, or subscribe with a mailbox that drops.";
 
-  private record Waiting(Event event, Backlog.Weight weight) {}
-
   private final Throttle throttle;
 
-  private final int capacity;
+  /**
+   * Events that nobody has asked for are no work, so the runtime's activity does not count them.
+   */
+  private final Mailbox<Event> mailbox;
 
-  /** Null if its feeders wait. */
-  private final SubscriptionOptions.@Nullable Overflow overflow;
+  private final Mailbox<Event>.Lane lane;
 
-  // Guarded by the queue.
-  private final Queue<Waiting> queue = new ArrayDeque<>();
+  // Guarded by the lane.
   private Flow.@Nullable Subscriber<? super Event> subscriber;
   private @Nullable RuntimeException error;
   private long demand;
@@ -58,9 +57,9 @@ final class FlowReceiver extends PortReceiver {
 
     @Override
     public void cancel() {
-      synchronized (queue) {
+      synchronized (lane) {
         subscriber = null;
-        clear();
+        mailbox.close();
       }
       FlowReceiver.this.cancel();
     }
@@ -72,12 +71,10 @@ final class FlowReceiver extends PortReceiver {
       OptionData<Tag, SubscriptionOptions.Overflow> options,
       Flow.Subscriber<? super Event> subscriber) {
     super(endpoint, endpoint, filter, options);
-    this.capacity = capacity(options);
+    int capacity = capacity(options);
     this.throttle = tenant.newThrottle(capacity, why -> cutOff(Limit.LAG_TIME, why, CURE));
-    this.overflow =
-        options.overflow == null && endpoint.ports.dispatcher.clock().isVirtual()
-            ? SubscriptionOptions.Overflow.FAIL
-            : options.overflow;
+    this.mailbox = new Mailbox<>(capacity, throttle.backlog, new Activity(), () -> {});
+    this.lane = mailbox.newLane(options, endpoint.ports.dispatcher.clock().isVirtual());
     this.subscriber = requireNonNull(subscriber, "subscriber");
   }
 
@@ -100,48 +97,11 @@ final class FlowReceiver extends PortReceiver {
   protected void accept(DeliveryRound round) {
     ReceivedEvent event = receive(round.state());
     event.abandon();
-    Waiting next = new Waiting(event, Throttle.weigh(round.state(), viewer()));
-    if (overflow == SubscriptionOptions.Overflow.FAIL && throttle.backlog.events() >= capacity) {
-      cutOff(Limit.MAILBOX, "It fell " + (capacity + 1L) + " events behind.", CURE);
-    } else if (overflow == null || overflow == SubscriptionOptions.Overflow.FAIL) {
-      change(() -> add(next));
-      throttle.arrived(tenant, round.state(), next.weight);
-    } else if (!isFull(next)) {
-      change(() -> add(next));
+    if (offer(lane, throttle, endpoint, round.state(), viewer(), event)) {
+      change(() -> {});
     } else {
-      endpoint.limitReached(Limit.MAILBOX, "An event was dropped, as the subscription asked.");
-      if (overflow == SubscriptionOptions.Overflow.DROP_OLDEST) {
-        change(
-            () -> {
-              while (isFull(next)) {
-                take();
-              }
-              add(next);
-            });
-      }
-    }
-  }
-
-  private boolean isFull(Waiting next) {
-    return throttle.backlog.events() >= capacity || throttle.backlog.lacksRoomFor(next.weight);
-  }
-
-  private void add(Waiting next) {
-    if (subscriber != null) {
-      queue.add(next);
-      throttle.backlog.add(next.weight);
-    }
-  }
-
-  private Event take() {
-    Waiting first = queue.remove();
-    throttle.backlog.remove(first.weight);
-    return first.event;
-  }
-
-  private void clear() {
-    while (!queue.isEmpty()) {
-      take();
+      cutOff(
+          Limit.MAILBOX, "It fell " + (throttle.backlog.events() + 1L) + " events behind.", CURE);
     }
   }
 
@@ -167,13 +127,13 @@ final class FlowReceiver extends PortReceiver {
     change(
         () -> {
           error = cause;
-          clear();
+          mailbox.close();
         });
     cancel();
   }
 
   private void change(Runnable change) {
-    synchronized (queue) {
+    synchronized (lane) {
       change.run();
       if (draining || !isDue()) {
         return;
@@ -184,7 +144,7 @@ final class FlowReceiver extends PortReceiver {
   }
 
   private boolean isDue() {
-    return subscriber != null && (error != null || (queue.isEmpty() ? complete : demand > 0));
+    return subscriber != null && (error != null || (mailbox.isEmpty() ? complete : demand > 0));
   }
 
   private void drain() {
@@ -194,19 +154,19 @@ final class FlowReceiver extends PortReceiver {
   }
 
   private @Nullable Runnable nextSignal() {
-    synchronized (queue) {
+    synchronized (lane) {
       draining = isDue();
       Flow.Subscriber<? super Event> to = subscriber;
       RuntimeException cause = error;
       if (!draining || to == null) {
         return null;
-      } else if (cause == null && !queue.isEmpty()) {
-        Event event = take();
+      } else if (cause == null && !mailbox.isEmpty()) {
+        Event event = requireNonNull(mailbox.poll());
         demand--;
         return () -> to.onNext(event);
       }
       subscriber = null;
-      clear();
+      mailbox.close();
       return cause == null ? to::onComplete : () -> to.onError(cause);
     }
   }

@@ -24,7 +24,6 @@ abstract class HostReceiver extends PortReceiver {
   private static final String CURE =
       "Make its handler quicker, or subscribe with conflatedBy or a mailbox that drops.";
 
-  private final @Nullable String conflatedBy;
   private final @Nullable Queued queued;
 
   private record Queued(Mailbox<Task> mailbox, Mailbox<Task>.Lane lane, Throttle throttle) {}
@@ -38,7 +37,6 @@ abstract class HostReceiver extends PortReceiver {
     super(endpoint, reader, API.condition(filter), options);
     options.check(false, true, true);
 
-    this.conflatedBy = options.conflatedBy;
     Dispatcher dispatcher = endpoint.ports.dispatcher;
     if (options.inline || dispatcher.clock().isVirtual()) {
       queued = null;
@@ -66,16 +64,7 @@ abstract class HostReceiver extends PortReceiver {
   final void hand(EventParts state, Label viewer, Task call) {
     if (queued == null) {
       run(call);
-      return;
-    }
-    Backlog.Weight weight = Throttle.weigh(state, viewer);
-    Mailbox.Outcome outcome =
-        queued.mailbox.offer(queued.lane, conflationKey(conflatedBy, state, viewer), weight, call);
-    if (outcome == Mailbox.Outcome.QUEUED) {
-      queued.throttle.arrived(tenant, state, weight);
-    } else if (outcome == Mailbox.Outcome.DROPPED) {
-      endpoint.limitReached(Limit.MAILBOX, "An event was dropped, as the subscription asked.");
-    } else if (outcome == Mailbox.Outcome.FULL) {
+    } else if (!offer(queued.lane, queued.throttle, endpoint, state, viewer, call)) {
       cutOff(
           Limit.MAILBOX,
           "It fell " + (queued.mailbox.backlog.events() + 1L) + " events behind.",

@@ -6,7 +6,6 @@ import io.defcon.Limit;
 import io.defcon.SubscriptionOptions;
 import io.defcon.Tag;
 import io.defcon.internal.apidata.OptionData;
-import io.defcon.internal.backpressure.Throttle;
 import io.defcon.internal.dispatch.Receiver;
 import io.defcon.internal.filter.Condition;
 import io.defcon.internal.flow.DeliveryRound;
@@ -14,7 +13,6 @@ import io.defcon.internal.flow.EventParts;
 import io.defcon.internal.message.CauseChain;
 import io.defcon.internal.message.Envelope;
 import io.defcon.internal.message.SenderRole;
-import io.defcon.internal.queue.Backlog;
 import io.defcon.internal.queue.Mailbox;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +23,6 @@ final class PullReceiver extends Receiver {
   private final PullInstance unit;
 
   final @Nullable EventHandler ownHandler;
-  private final @Nullable String conflatedBy;
   private final Mailbox<PullInstance.Letter>.Lane lane;
 
   PullReceiver(
@@ -37,25 +34,15 @@ final class PullReceiver extends Receiver {
     this.unit = unit;
 
     this.ownHandler = handler;
-    this.conflatedBy = options.conflatedBy;
+
     this.lane = unit.mailbox.newLane(options, unit.worker.dispatcher().clock().isVirtual());
   }
 
   @Override
   protected void accept(DeliveryRound round) {
-    if (unit.isDraining()) {
-      return;
-    }
     EventParts state = round.state();
-    Object key = conflationKey(conflatedBy, state, viewer());
-    Backlog.Weight weight = Throttle.weigh(state, viewer());
-    Mailbox.Outcome outcome =
-        unit.mailbox.offer(lane, key, weight, new PullInstance.Post(this, state));
-    if (outcome == Mailbox.Outcome.QUEUED) {
-      unit.throttle.arrived(tenant, state, weight);
-    } else if (outcome == Mailbox.Outcome.DROPPED) {
-      unit.limitReached(Limit.MAILBOX, "An event was dropped, as the subscription asked.");
-    } else if (outcome == Mailbox.Outcome.FULL) {
+    if (!unit.isDraining()
+        && !offer(lane, unit.throttle, unit, state, viewer(), new PullInstance.Post(this, state))) {
       unit.family.reports.lostByFailure(unit, 1);
       unit.failAsBehind(Limit.MAILBOX, "The unit's mailbox is full.");
     }

@@ -31,6 +31,9 @@ public final class Mailbox<T> {
 
   /** One subscription's share. */
   public final class Lane {
+    /** The part whose value it conflates by, if any. */
+    public final @Nullable String conflatedBy;
+
     private final int size;
 
     /** Null if its feeders wait. */
@@ -39,9 +42,18 @@ public final class Mailbox<T> {
     private final Map<Long, Letter> waiting = new LinkedHashMap<>();
     private final Map<Object, Letter> byKey = new HashMap<>();
 
-    private Lane(int size, @Nullable Overflow overflow) {
-      this.size = size;
-      this.overflow = overflow;
+    private Lane(OptionData<?, Overflow> options, @Nullable Overflow otherwise) {
+      this.conflatedBy = options.conflatedBy;
+      this.size = options.mailboxSize == 0 ? capacity : options.mailboxSize;
+      this.overflow =
+          options.overflow != null
+              ? options.overflow
+              : conflatedBy != null ? Overflow.DROP_OLDEST : otherwise;
+    }
+
+    /** Queues an item, and takes out a waiting one that has the same key. */
+    public Outcome offer(@Nullable Object key, Backlog.Weight weight, T item) {
+      return Mailbox.this.offer(this, key, weight, item);
     }
 
     private boolean drops() {
@@ -91,17 +103,10 @@ public final class Mailbox<T> {
 
   /** A lane for a subscription with these options. In a simulation no feeder can wait. */
   public Lane newLane(OptionData<?, Overflow> options, boolean simulated) {
-    return new Lane(
-        options.mailboxSize == 0 ? capacity : options.mailboxSize,
-        options.overflow != null
-            ? options.overflow
-            : options.conflatedBy != null
-                ? Overflow.DROP_OLDEST
-                : simulated ? Overflow.FAIL : null);
+    return new Lane(options, simulated ? Overflow.FAIL : null);
   }
 
-  /** Queues an item, and takes out a waiting one that has the same key. */
-  public Outcome offer(Lane lane, @Nullable Object key, Backlog.Weight weight, T item) {
+  private Outcome offer(Lane lane, @Nullable Object key, Backlog.Weight weight, T item) {
     Outcome outcome = lane.drops() ? Outcome.ACCEPTED : Outcome.QUEUED;
     boolean wake;
     synchronized (this) {
@@ -162,6 +167,11 @@ public final class Mailbox<T> {
     remove(first);
     lastTaken = first.serial;
     return first.item;
+  }
+
+  /** Whether nothing waits. Unlike the backlog, it never shows an offer half made. */
+  public synchronized boolean isEmpty() {
+    return letters.isEmpty();
   }
 
   /** Drops what a cancelled subscription has waiting. */

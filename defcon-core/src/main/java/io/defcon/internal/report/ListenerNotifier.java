@@ -51,6 +51,13 @@ public final class ListenerNotifier {
     }
   }
 
+  /** Tells of events that closing gave up on, if there were any. */
+  public void undelivered(long events) {
+    if (events > 0) {
+      tell(listener -> listener.onUndelivered(events));
+    }
+  }
+
   /** Logs a fault outside any unit: the first, second, fourth and so on, so as not to flood. */
   public void fault(String what, Throwable cause) {
     long count = faults.incrementAndGet();

@@ -232,7 +232,8 @@ class DefconRuntime implements Defcon, EventTransfer.Owner {
       dispatcher.beginDropping();
       driver.stop();
       if (!drained) {
-        reportLeft(dispatcher.undelivered());
+        dispatcher.undelivered.dropMail();
+        reportLeft(dispatcher.undelivered.count());
       }
       flushReports();
       ports.close();
@@ -257,11 +258,11 @@ class DefconRuntime implements Defcon, EventTransfer.Owner {
     boolean idle = false;
     for (long end = System.nanoTime() + GRACE.toNanos(); !idle && end - System.nanoTime() > 0; ) {
       interrupted |= Thread.interrupted();
-      dispatcher.dropMail();
+      dispatcher.undelivered.dropMail();
       idle = driver.await(driver::isIdle, GRACE.dividedBy(100));
     }
     if (!idle) {
-      dispatcher.countAllDropped();
+      dispatcher.undelivered.countAll();
     }
     return Thread.interrupted() || interrupted;
   }
@@ -272,9 +273,7 @@ class DefconRuntime implements Defcon, EventTransfer.Owner {
         Limit.DRAIN_TIME,
         "Closing was cut short, or made no more progress."
             + (busy.isEmpty() ? "" : " These did not stop: " + busy + "."));
-    if (events > 0) {
-      dispatcher.notifier().tell(listener -> listener.onUndelivered(events));
-    }
+    dispatcher.notifier().undelivered(events);
   }
 
   private void flushReports() {

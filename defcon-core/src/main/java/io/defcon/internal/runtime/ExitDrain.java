@@ -25,10 +25,8 @@ final class ExitDrain {
         !dispatcher.isExiting()
             && dispatcher.urgency.during(new Drain(dispatcher, driver)::awaitIdle);
     if (!drained && !dispatcher.isClosing()) {
-      long events = dispatcher.undelivered();
-      if (events > 0) {
-        dispatcher.notifier().tell(listener -> listener.onUndelivered(events));
-      }
+      dispatcher.undelivered.dropMail();
+      dispatcher.notifier().undelivered(dispatcher.undelivered.count());
     }
   }
 

@@ -23,37 +23,37 @@ public final class FamilyReports {
     this.notifier = notifier;
   }
 
-  void log(UnitInstance unit, String line) {
+  void log(FamilyMember unit, String line) {
     String text = Text.clip(String.valueOf(line));
     send(unit, "log", (listener, info) -> listener.onLog(info, text));
   }
 
-  void exception(UnitInstance unit, Throwable cause) {
+  void exception(FamilyMember unit, Throwable cause) {
     send(unit, "exception", (listener, info) -> listener.onException(info, cause));
   }
 
-  void gateFailed(UnitInstance unit, String gate, Throwable fault) {
+  void gateFailed(FamilyMember unit, String gate, Throwable fault) {
     Throwable cause = new IllegalStateException("The gate '" + gate + "' failed", fault);
     send(unit, "gate", (listener, info) -> listener.onException(info, cause));
   }
 
-  void denied(UnitInstance unit, String message) {
+  void denied(FamilyMember unit, String message) {
     unit.audit(Auditor.Kind.DENIED, null, message);
     send(unit, "denial", (listener, info) -> listener.onDenial(info, message));
   }
 
-  public void limitReached(UnitInstance unit, Limit limit, String effect) {
+  public void limitReached(FamilyMember unit, Limit limit, String effect) {
     send(unit, limit, (listener, info) -> listener.onLimit(info, limit, effect));
   }
 
   /** A limit that ends the family is never held back by the rate of reports. */
-  public void limitEnds(UnitInstance root, Limit limit, String reason) {
+  public void limitEnds(FamilyMember root, Limit limit, String reason) {
     UnitInfo info = root.info();
     reports.sendOnce(listener -> listener.onLimit(info, limit, reason));
   }
 
   /** Nor is a failure that is {@code last}. */
-  void failed(UnitInstance unit, Throwable cause, boolean last) {
+  void failed(FamilyMember unit, Throwable cause, boolean last) {
     UnitInfo info = unit.info();
     if (last) {
       reports.sendOnce(listener -> listener.onFailure(info, cause));
@@ -62,16 +62,16 @@ public final class FamilyReports {
     }
   }
 
-  public void lost(UnitInstance unit, long events, String why) {
+  public void lost(FamilyMember unit, long events, String why) {
     reports.lost(unit.info(), events, why);
   }
 
   /** Tells of events that waited for a unit which has failed. */
-  public void lostByFailure(UnitInstance unit, long events) {
+  public void lostByFailure(FamilyMember unit, long events) {
     lost(unit, events, "It failed while they waited for it.");
   }
 
-  void audit(UnitInstance unit, Auditor.Kind kind, @Nullable Tag tag, Object detail) {
+  void audit(FamilyMember unit, Auditor.Kind kind, @Nullable Tag tag, Object detail) {
     unit.reserveStack();
     notifier.audit(
         new AuditEntry(unit.now(), unit.info(), kind, Optional.ofNullable(tag), detail.toString()));
@@ -82,7 +82,7 @@ public final class FamilyReports {
     reports.flush();
   }
 
-  private void send(UnitInstance unit, Object kind, BiConsumer<Listener, UnitInfo> report) {
+  private void send(FamilyMember unit, Object kind, BiConsumer<Listener, UnitInfo> report) {
     unit.reserveStack();
     UnitInfo info = unit.info();
     reports.send(info, kind, listener -> report.accept(listener, info));

@@ -37,8 +37,7 @@ final class ManagedInstance extends UnitInstance {
     super(family, role, checked, Principal.Kind.INSTANCE, labels, entropy);
     Duration own = checked.spec().idleTimeout;
     this.idleNanos =
-        RuntimeClock.nanosOf(
-            own != null ? own : family.quota.limits().time(Limit.INSTANCE_IDLE_TIME));
+        own != null ? RuntimeClock.nanosOf(own) : quota.nanos(Limit.INSTANCE_IDLE_TIME);
     this.onEnd = onEnd;
     this.clock = worker.dispatcher().clock();
   }

@@ -3,7 +3,6 @@ package io.defcon.internal.unit;
 import static java.util.Objects.requireNonNull;
 
 import io.defcon.EventHandler;
-import io.defcon.Limit;
 import io.defcon.Privilege;
 import io.defcon.Tag;
 import io.defcon.Task;
@@ -11,7 +10,6 @@ import io.defcon.Unit;
 import io.defcon.UnitContext;
 import io.defcon.host.Auditor;
 import io.defcon.host.UnitHandle.State;
-import io.defcon.host.UnitInfo;
 import io.defcon.internal.catchup.EventHold;
 import io.defcon.internal.childjvm.StandIn;
 import io.defcon.internal.dispatch.Receiver;
@@ -25,7 +23,6 @@ import io.defcon.internal.message.CauseChain;
 import io.defcon.internal.message.Envelope;
 import io.defcon.internal.message.SenderRole;
 import io.defcon.internal.queue.MemberList;
-import io.defcon.internal.report.UnitIdentity;
 import io.defcon.internal.sandbox.UnitThread;
 import java.util.List;
 import java.util.Map;
@@ -38,9 +35,7 @@ import org.jspecify.annotations.Nullable;
  * One unit, as the runtime sees it: its labels, what it holds, and its life from start to end. Used
  * on the unit's own thread unless a method says otherwise.
  */
-public class UnitInstance extends CallbackRunner {
-  public final Entropy entropy;
-  public final Family family;
+public class UnitInstance extends FamilyMember {
 
   public final MemberList<Receiver> subscriptions = new MemberList<>();
   final MemberList<UnitTimer> timers = new MemberList<>();
@@ -71,9 +66,8 @@ public class UnitInstance extends CallbackRunner {
       Kind kind,
       Labels labels,
       Entropy entropy) {
-    super(kind, labels, family, role, checked.type());
-    this.family = family;
-    this.entropy = entropy;
+    super(kind, labels, family, role, checked.type(), entropy);
+
     this.type = checked.type();
     this.config = checked.spec().config;
 
@@ -85,10 +79,6 @@ public class UnitInstance extends CallbackRunner {
   public final void endow(List<Map.Entry<Tag, Privilege>> grants) {
     audit(Auditor.Kind.STARTED, null, requireNonNull(type).getName());
     grants.forEach(grant -> grant(grant.getKey(), grant.getValue()));
-  }
-
-  public final SenderRole role() {
-    return SenderRole.of(author);
   }
 
   /** Whether it is a deployed unit, or was one. */
@@ -223,14 +213,6 @@ public class UnitInstance extends CallbackRunner {
   /** Its object, unless it has ended or has yet to start. */
   final @Nullable Unit object() {
     return unit;
-  }
-
-  /** A gate threw, on this unit's thread. If the unit left it no room, that is an overrun. */
-  final void gateFailed(String gate, Throwable fault) {
-    if (sandboxed && (fault instanceof StackOverflowError || fault instanceof OutOfMemoryError)) {
-      threw(fault, false);
-    }
-    family.reports.gateFailed(this, gate, fault);
   }
 
   protected final void handle(EventHandler handler, ReceivedEvent event) {
@@ -418,11 +400,6 @@ public class UnitInstance extends CallbackRunner {
     }
   }
 
-  @Override
-  final void threadGivenUp() {
-    family.threadGivenUp();
-  }
-
   protected final Unit unit() {
     return requireNonNull(unit);
   }
@@ -440,51 +417,5 @@ public class UnitInstance extends CallbackRunner {
 
   public final boolean hasStarted() {
     return started;
-  }
-
-  /** Any thread. */
-  public final UnitInfo info() {
-    Labels labels = labels();
-    return new UnitIdentity(family.name, role().name(), labels.in(), labels.out());
-  }
-
-  /** Takes a tag that it has just made. */
-  final Tag created(Tag made) {
-    audit(Auditor.Kind.TAG_CREATED, made, "with all privileges");
-    return made;
-  }
-
-  /** The detail is made into text only if there is a trail. */
-  public final void audit(Auditor.Kind kind, @Nullable Tag tag, Object detail) {
-    if (audited) {
-      family.reports.audit(this, kind, tag, detail);
-    }
-  }
-
-  @Override
-  protected final void granting(Tag tag, Privilege privilege) {
-    if (!ended) {
-      audit(Auditor.Kind.GRANTED, tag, privilege);
-    }
-  }
-
-  @Override
-  final void log(String line) {
-    family.reports.log(this, line);
-  }
-
-  @Override
-  public final void denied(String message) {
-    family.reports.denied(this, message);
-  }
-
-  @Override
-  public final void limitReached(Limit limit, String effect) {
-    family.reports.limitReached(this, limit, effect);
-  }
-
-  @Override
-  final long nextSeed() {
-    return entropy.nextLong();
   }
 }

@@ -6,7 +6,6 @@ import io.defcon.internal.flow.Quota;
 import io.defcon.internal.sandbox.Compartment;
 import io.defcon.internal.sandbox.Overrun;
 import io.defcon.internal.sandbox.Stop;
-import io.defcon.internal.timer.RuntimeClock;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -28,7 +27,7 @@ public final class Overruns {
   /** What one callback may use. */
   public static long allowance(Overrun overrun, Quota quota) {
     return switch (overrun) {
-      case CPU -> RuntimeClock.nanosOf(quota.limits().time(Limit.CALLBACK_CPU_TIME));
+      case CPU -> quota.nanos(Limit.CALLBACK_CPU_TIME);
       case MEMORY -> quota.bytes;
       case STACK -> quota.frames;
     };

@@ -43,7 +43,7 @@ public final class Entries {
   /** Takes no reader for a subscription that sees all. */
   public Entry add(IndexedReader reader, Filter filter) {
     Entry entry = new Entry(reader, API.condition(filter));
-    index.add(entry, IndexPlan.of(entry.original));
+    index.add(entry, IndexPlan.of(entry.original), index.lastOrder() + 1);
     return entry;
   }
 
