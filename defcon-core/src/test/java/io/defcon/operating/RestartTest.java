@@ -185,8 +185,8 @@ class RestartTest extends OnEachRuntime {
     deploy(throwingOn(n -> n % 10 == 3, false).onFailure(TOMORROW));
     publish("n", 0, 100);
     awaitFailures(1);
-    EventTransfer border = EventTransfer.of(defcon);
-    assertThat(border.hurrying(border::drain)).isTrue();
+    EventTransfer transfer = EventTransfer.of(defcon);
+    assertThat(transfer.hurrying(transfer::drain)).isTrue();
     assertThat(seen).isEqualTo(range(100, n -> n % 10 == 3));
     assertThat(take(heard.failures)).hasSize(10);
   }

@@ -18,7 +18,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The queue of a {@link EventHold}. What is <em>owed</em> is a backlog like any other, for which
+ * The queue of an {@link EventHold}. What is <em>owed</em> is a backlog like any other, for which
  * its feeders wait. What is <em>spare</em> makes nobody wait, and ends when it would take half of
  * another backlog. Used on the tenant's worker.
  */
@@ -30,10 +30,10 @@ final class HeldEvents {
   private final Deque<Held> queue = new ArrayDeque<>();
   private final Throttle throttle;
 
-  /** It has a letter for each event that is owed, so that the runtime is not idle meanwhile. */
+  /** It has an entry for each event that is owed, so that the runtime is not idle meanwhile. */
   private final Mailbox<EventParts> owed;
 
-  private final Mailbox<EventParts>.Lane lane;
+  private final Mailbox<EventParts>.Share share;
   private final Backlog spare;
 
   /** The spare ones that the unit cannot see, which must not crowd out the rest. */
@@ -52,7 +52,7 @@ final class HeldEvents {
     this.tenant = tenant;
     this.throttle = tenant.newThrottle(events, why -> tenant.post(() -> cutOffAsBehind(why)));
     this.owed = new Mailbox<>(events, throttle.backlog, dispatcher.activity(), onOwed);
-    this.lane = owed.newLane(new OptionData<>(), false);
+    this.share = owed.newShare(new OptionData<>(), false);
     this.spare = tenant.newBacklog();
     this.unseen = tenant.newBacklog();
   }
@@ -103,7 +103,7 @@ final class HeldEvents {
 
   private boolean owe(EventParts state, Backlog.Weight weight) {
     if (cutOff == null) {
-      lane.offer(null, weight, state);
+      share.offer(null, weight, state);
     } else {
       missed++;
     }

@@ -1,4 +1,4 @@
-/** How a runtime has a deployment's code run in another JVM. For defcon-remote alone. */
+/** How a runtime has a deployment's code run in a child JVM. For defcon-process alone. */
 @NullMarked
 package io.defcon.internal.childjvm;
 

@@ -15,19 +15,19 @@ import org.jspecify.annotations.Nullable;
  * that JVM. A worker that has none left serves the next. Thread-safe.
  */
 final class ChildJvmWorkers {
-  private static final class Seat {
+  private static final class Assignment {
     final Worker worker;
     @Nullable ExternalJvm jvm;
     int families;
 
-    Seat(Worker worker) {
+    Assignment(Worker worker) {
       this.worker = worker;
     }
   }
 
   private final Dispatcher dispatcher;
   private final Driver driver;
-  private final List<Seat> seats = new ArrayList<>();
+  private final List<Assignment> assignments = new ArrayList<>();
 
   ChildJvmWorkers(Dispatcher dispatcher, Driver driver) {
     this.dispatcher = dispatcher;
@@ -43,14 +43,14 @@ final class ChildJvmWorkers {
     } else if (number != null) {
       return numbered(number);
     }
-    Seat seat =
-        seats.stream()
+    Assignment assignment =
+        assignments.stream()
             .filter(each -> Objects.equals(jvm, each.jvm))
             .findFirst()
-            .or(() -> seats.stream().filter(each -> each.families == 0).findFirst())
+            .or(() -> assignments.stream().filter(each -> each.families == 0).findFirst())
             .orElseGet(this::add);
-    seat.jvm = jvm;
-    return seat.worker;
+    assignment.jvm = jvm;
+    return assignment.worker;
   }
 
   private Worker numbered(int number) {
@@ -66,17 +66,17 @@ final class ChildJvmWorkers {
     return shared.get(number);
   }
 
-  private Seat add() {
-    seats.add(new Seat(dispatcher.addWorker(driver::start)));
-    return seats.get(seats.size() - 1);
+  private Assignment add() {
+    assignments.add(new Assignment(dispatcher.addWorker(driver::start)));
+    return assignments.get(assignments.size() - 1);
   }
 
   /** Counts a family that has begun or been revived (1), or has ended (-1). */
   synchronized void count(Worker worker, int change) {
-    for (Seat seat : seats) {
-      if (seat.worker == worker) {
-        seat.families += change;
-        seat.jvm = seat.families == 0 ? null : seat.jvm;
+    for (Assignment assignment : assignments) {
+      if (assignment.worker == worker) {
+        assignment.families += change;
+        assignment.jvm = assignment.families == 0 ? null : assignment.jvm;
       }
     }
   }

@@ -160,7 +160,7 @@ final class DeployedFamily extends Family implements Tenant.Members {
       } else {
         pullThreads += pulls ? 1 : 0;
         descendantsStarted++;
-        unit.seat = descendants.add(unit);
+        unit.membership = descendants.add(unit);
         noteReader(unit.in());
       }
     }
@@ -186,8 +186,8 @@ final class DeployedFamily extends Family implements Tenant.Members {
       published += unit.published;
       exceptions += unit.exceptions;
       failures += unit.failure() == null ? 0 : 1;
-      if (unit.seat != null) {
-        unit.seat.leave();
+      if (unit.membership != null) {
+        unit.membership.leave();
       } else if (unit == root) {
         rootRetired = true;
         successorExpected |=

@@ -261,7 +261,7 @@ public final class Dispatcher {
 
   /** A runtime thread, not yet started, that closing waits for. */
   public Thread newThread(String name, Runnable body) {
-    AtomicReference<MemberList<Thread>.Seat> seat = new AtomicReference<>();
+    AtomicReference<MemberList<Thread>.Membership> membership = new AtomicReference<>();
     Thread thread =
         UnitThread.apartFromCaller(
             this,
@@ -274,11 +274,11 @@ public final class Dispatcher {
               } finally {
                 // While closing it stays listed, so that it is joined and not merely seen leaving.
                 if (!closing) {
-                  requireNonNull(seat.get()).leave();
+                  requireNonNull(membership.get()).leave();
                 }
               }
             });
-    seat.set(threads.add(thread));
+    membership.set(threads.add(thread));
     return thread;
   }
 

@@ -31,7 +31,7 @@ public abstract class Receiver extends IndexedSubscriber implements Subscription
   /** Whose it is, which decides its worker. */
   protected final Tenant tenant;
 
-  private MemberList<Receiver>.@Nullable Seat seat;
+  private MemberList<Receiver>.@Nullable Membership membership;
 
   /** Makes one that is not yet open. With a handler, the reader runs that for each event. */
   protected Receiver(
@@ -74,7 +74,7 @@ public abstract class Receiver extends IndexedSubscriber implements Subscription
   /** The same for a successor's. {@code catchUp} may take it, to give it held events first. */
   public final Subscription open(
       MemberList<Receiver> owned, @Nullable Predicate<Receiver> catchUp) {
-    seat = owned.add(this);
+    membership = owned.add(this);
     tenant.execute(
         () -> {
           if (catchUp == null || !catchUp.test(this)) {
@@ -114,8 +114,8 @@ public abstract class Receiver extends IndexedSubscriber implements Subscription
     Compartment.reserveStackOfCaller();
 
     markCancelled();
-    if (seat != null) {
-      seat.leave();
+    if (membership != null) {
+      membership.leave();
     }
     worker().remove(this);
     onCancel();
@@ -150,7 +150,7 @@ public abstract class Receiver extends IndexedSubscriber implements Subscription
    * the subscription has chosen to fail then.
    */
   protected final <T> boolean offer(
-      Mailbox<T>.Lane lane,
+      Mailbox<T>.Share share,
       Throttle throttle,
       Principal owner,
       EventParts state,
@@ -158,7 +158,7 @@ public abstract class Receiver extends IndexedSubscriber implements Subscription
       T item) {
     Backlog.Weight weight = Throttle.weigh(state, viewer);
     Mailbox.Outcome outcome =
-        lane.offer(conflationKey(lane.conflatedBy, state, viewer), weight, item);
+        share.offer(conflationKey(share.conflatedBy, state, viewer), weight, item);
     if (outcome == Mailbox.Outcome.QUEUED) {
       throttle.arrived(tenant, state, weight);
     } else if (outcome == Mailbox.Outcome.DROPPED) {

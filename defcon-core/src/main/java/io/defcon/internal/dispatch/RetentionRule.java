@@ -17,14 +17,14 @@ final class RetentionRule implements Subscription {
   final String keyName;
   final Set<Tag> endorsers;
   private final List<Retention.Keeper> keepers = new ArrayList<>();
-  private final MemberList<RetentionRule>.Seat seat;
+  private final MemberList<RetentionRule>.Membership membership;
   private boolean cancelled;
 
   RetentionRule(Condition filter, String keyName, Label endorsed, MemberList<RetentionRule> all) {
     this.filter = filter;
     this.keyName = keyName;
     this.endorsers = endorsed.integrity();
-    this.seat = all.add(this);
+    this.membership = all.add(this);
   }
 
   /** Has a worker keep the events that it gets from now on. Null if the rule has been cancelled. */
@@ -53,7 +53,7 @@ final class RetentionRule implements Subscription {
   @Override
   public synchronized void cancel() {
     cancelled = true;
-    seat.leave();
+    membership.leave();
     keepers.forEach(Receiver::cancel);
     keepers.clear();
   }

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One worker's subscriptions, used on that worker unless a method says otherwise.
  *
- * <p>Each subscription is filed in a tree under the values and spans that its filter requires. A
+ * <p>Each subscription is filed in a tree under the values and spans that its filter requires. An
  * {@link IndexSearch} follows the branches that an event's parts satisfy. For most filters that is
  * exact: what it finds needs no second look, except at its label.
  */

@@ -3,7 +3,6 @@ package io.defcon.internal.message;
 import static java.util.Objects.requireNonNull;
 
 import io.defcon.Label;
-import io.defcon.internal.dispatch.WorkerOutbox;
 import io.defcon.internal.flow.Author;
 import io.defcon.internal.flow.Draft;
 import io.defcon.internal.flow.EventParts;
@@ -22,7 +21,7 @@ public final class Envelope extends Draft implements WorkerMessage {
   private static final int FIRST_ANSWER = 2;
   private static final int TRACED = 4;
 
-  /** 0 until it has been given its cause, if it has one. See {@link WorkerOutbox}. */
+  /** 0 until it has been given its cause, if it has one. See {@code WorkerOutbox}. */
   private byte origin;
 
   /** Where its sender's look at the index stopped, and the version that the index had. */

@@ -21,7 +21,7 @@ final class Endpoint extends IndexedReader {
   final ReportLimiter reports;
   final MemberList<Receiver> subscriptions = new MemberList<>();
   private final UnitInfo info;
-  private final MemberList<Endpoint>.Seat seat;
+  private final MemberList<Endpoint>.Membership membership;
 
   Endpoint(Ports ports, PortGroup group, String name, Label label) {
     super(
@@ -33,7 +33,7 @@ final class Endpoint extends IndexedReader {
     this.group = group;
     this.info = new UnitIdentity(name, name, label, label);
     this.reports = ports.dispatcher.newReports(name, quota);
-    this.seat = group.add(this);
+    this.membership = group.add(this);
   }
 
   @Override
@@ -69,7 +69,7 @@ final class Endpoint extends IndexedReader {
 
   void close() {
     subscriptions.members().forEach(Receiver::cancel);
-    ports.leave(this, seat);
+    ports.leave(this, membership);
     reports.flush();
   }
 

@@ -32,9 +32,9 @@ final class FlowReceiver extends PortReceiver {
    */
   private final Mailbox<Event> mailbox;
 
-  private final Mailbox<Event>.Lane lane;
+  private final Mailbox<Event>.Share share;
 
-  // Guarded by the lane.
+  // Guarded by the share.
   private Flow.@Nullable Subscriber<? super Event> subscriber;
   private @Nullable RuntimeException error;
   private long demand;
@@ -57,7 +57,7 @@ final class FlowReceiver extends PortReceiver {
 
     @Override
     public void cancel() {
-      synchronized (lane) {
+      synchronized (share) {
         subscriber = null;
         mailbox.close();
       }
@@ -74,7 +74,7 @@ final class FlowReceiver extends PortReceiver {
     int capacity = capacity(options);
     this.throttle = tenant.newThrottle(capacity, why -> cutOff(Limit.LAG_TIME, why, CURE));
     this.mailbox = new Mailbox<>(capacity, throttle.backlog, new Activity(), () -> {});
-    this.lane = mailbox.newLane(options, endpoint.ports.dispatcher.clock().isVirtual());
+    this.share = mailbox.newShare(options, endpoint.ports.dispatcher.clock().isVirtual());
     this.subscriber = requireNonNull(subscriber, "subscriber");
   }
 
@@ -97,7 +97,7 @@ final class FlowReceiver extends PortReceiver {
   protected void accept(DeliveryRound round) {
     ReceivedEvent event = receive(round.state());
     event.abandon();
-    if (offer(lane, throttle, endpoint, round.state(), viewer(), event)) {
+    if (offer(share, throttle, endpoint, round.state(), viewer(), event)) {
       change(() -> {});
     } else {
       cutOff(
@@ -133,7 +133,7 @@ final class FlowReceiver extends PortReceiver {
   }
 
   private void change(Runnable change) {
-    synchronized (lane) {
+    synchronized (share) {
       change.run();
       if (draining || !isDue()) {
         return;
@@ -154,7 +154,7 @@ final class FlowReceiver extends PortReceiver {
   }
 
   private @Nullable Runnable nextSignal() {
-    synchronized (lane) {
+    synchronized (share) {
       draining = isDue();
       Flow.Subscriber<? super Event> to = subscriber;
       RuntimeException cause = error;

@@ -26,7 +26,7 @@ abstract class HostReceiver extends PortReceiver {
 
   private final @Nullable Queued queued;
 
-  private record Queued(Mailbox<Task> mailbox, Mailbox<Task>.Lane lane, Throttle throttle) {}
+  private record Queued(Mailbox<Task> mailbox, Mailbox<Task>.Share share, Throttle throttle) {}
 
   /** Takes no reader for a tap, which sees all. */
   HostReceiver(
@@ -52,7 +52,7 @@ abstract class HostReceiver extends PortReceiver {
               throttle.backlog,
               dispatcher.activity(),
               () -> endpoint.ports.runHandlers(tenant, this::drain));
-      queued = new Queued(mailbox, mailbox.newLane(options, false), throttle);
+      queued = new Queued(mailbox, mailbox.newShare(options, false), throttle);
     }
   }
 
@@ -64,7 +64,7 @@ abstract class HostReceiver extends PortReceiver {
   final void hand(EventParts state, Label viewer, Task call) {
     if (queued == null) {
       run(call);
-    } else if (!offer(queued.lane, queued.throttle, endpoint, state, viewer, call)) {
+    } else if (!offer(queued.share, queued.throttle, endpoint, state, viewer, call)) {
       cutOff(
           Limit.MAILBOX,
           "It fell " + (queued.mailbox.backlog.events() + 1L) + " events behind.",
@@ -107,7 +107,7 @@ abstract class HostReceiver extends PortReceiver {
   @Override
   protected void onCancel() {
     if (queued != null) {
-      queued.mailbox.clear(queued.lane);
+      queued.mailbox.clear(queued.share);
     }
   }
 }

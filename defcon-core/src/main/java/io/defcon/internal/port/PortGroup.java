@@ -58,7 +58,7 @@ public final class PortGroup implements Tenant.Members {
     blocking.add(backlog);
   }
 
-  MemberList<Endpoint>.Seat add(Endpoint endpoint) {
+  MemberList<Endpoint>.Membership add(Endpoint endpoint) {
     labels.add(endpoint.in());
     return endpoints.add(endpoint);
   }

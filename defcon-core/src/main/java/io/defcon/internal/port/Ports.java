@@ -64,8 +64,8 @@ public final class Ports {
     return group;
   }
 
-  synchronized void leave(Endpoint endpoint, MemberList<Endpoint>.Seat seat) {
-    seat.leave();
+  synchronized void leave(Endpoint endpoint, MemberList<Endpoint>.Membership membership) {
+    membership.leave();
     if (endpoint.group.endpoints.size() == 0
         && byName.remove(endpoint.role().name(), endpoint.group)) {
       endpoint.group.tenant.attach(null);

@@ -45,22 +45,22 @@ import org.jspecify.annotations.Nullable;
  */
 public final class PullInstance extends UnitInstance {
   /** Something in the mailbox. Opening it runs a callback, or gives what getEvent returns. */
-  interface Letter {
+  interface MailboxItem {
     @Nullable Delivery open();
   }
 
   /** An event for one of its subscriptions. */
-  record Post(PullReceiver to, EventParts state) implements Letter {
+  record QueuedEvent(PullReceiver to, EventParts state) implements MailboxItem {
     @Override
     public @Nullable Delivery open() {
       return to.open(state);
     }
   }
 
-  private static final Letter WAKE_UP = () -> null;
+  private static final MailboxItem WAKE_UP = () -> null;
   private static final long HELD_POLL_NANOS = 1_000_000;
 
-  public final Mailbox<Letter> mailbox;
+  public final Mailbox<MailboxItem> mailbox;
   final Throttle throttle;
   private final PullHandOff handOff;
   private final PullInstanceContext context = new PullInstanceContext(this);
@@ -222,9 +222,9 @@ public final class PullInstance extends UnitInstance {
         LockSupport.parkNanos(this, HELD_POLL_NANOS);
         continue;
       }
-      Letter letter = mailbox.poll();
-      if (letter != null) {
-        Delivery delivery = letter.open();
+      MailboxItem item = mailbox.poll();
+      if (item != null) {
+        Delivery delivery = item.open();
         if (delivery != null) {
           return delivery;
         }
@@ -385,8 +385,8 @@ public final class PullInstance extends UnitInstance {
   @SuppressWarnings("ReferenceEquality") // Several subscriptions may have got one state.
   private void keepUnread() {
     mailbox.closeInto(
-        letter -> {
-          EventParts state = ((Post) letter).state;
+        item -> {
+          EventParts state = ((QueuedEvent) item).state;
           if (state != inHand && state != unread.peekLast()) {
             unread.add(state);
           }

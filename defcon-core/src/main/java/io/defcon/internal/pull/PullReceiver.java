@@ -23,7 +23,7 @@ final class PullReceiver extends Receiver {
   private final PullInstance unit;
 
   final @Nullable EventHandler ownHandler;
-  private final Mailbox<PullInstance.Letter>.Lane lane;
+  private final Mailbox<PullInstance.MailboxItem>.Share share;
 
   PullReceiver(
       PullInstance unit,
@@ -35,14 +35,20 @@ final class PullReceiver extends Receiver {
 
     this.ownHandler = handler;
 
-    this.lane = unit.mailbox.newLane(options, unit.worker.dispatcher().clock().isVirtual());
+    this.share = unit.mailbox.newShare(options, unit.worker.dispatcher().clock().isVirtual());
   }
 
   @Override
   protected void accept(DeliveryRound round) {
     EventParts state = round.state();
     if (!unit.isDraining()
-        && !offer(lane, unit.throttle, unit, state, viewer(), new PullInstance.Post(this, state))) {
+        && !offer(
+            share,
+            unit.throttle,
+            unit,
+            state,
+            viewer(),
+            new PullInstance.QueuedEvent(this, state))) {
       unit.family.reports.lostByFailure(unit, 1);
       unit.failAsBehind(Limit.MAILBOX, "The unit's mailbox is full.");
     }
@@ -56,7 +62,7 @@ final class PullReceiver extends Receiver {
 
   @Override
   protected void onCancel() {
-    unit.mailbox.clear(lane);
+    unit.mailbox.clear(share);
   }
 
   @Override

@@ -11,7 +11,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The queue of a receiver that runs off the workers. Each subscription has a lane in it. One that
+ * The queue of a receiver that runs off the workers. Each subscription has a share in it. One that
  * has chosen a bound and a policy is held to those. For any other, the {@link #backlog} makes its
  * feeders wait. Thread-safe, with one consumer.
  *
@@ -23,14 +23,14 @@ public final class Mailbox<T> {
     ACCEPTED,
     /** It was accepted, and the backlog decides whether its feeders must wait. */
     QUEUED,
-    /** It, or an older one, was dropped as the lane's policy says. */
+    /** It, or an older one, was dropped as the share's policy says. */
     DROPPED,
     /** There is no room, and the policy is to fail. */
     FULL
   }
 
   /** One subscription's share. */
-  public final class Lane {
+  public final class Share {
     /** The part whose value it conflates by, if any. */
     public final @Nullable String conflatedBy;
 
@@ -39,10 +39,10 @@ public final class Mailbox<T> {
     /** Null if its feeders wait. */
     private final @Nullable Overflow overflow;
 
-    private final Map<Long, Letter> waiting = new LinkedHashMap<>();
-    private final Map<Object, Letter> byKey = new HashMap<>();
+    private final Map<Long, Entry> waiting = new LinkedHashMap<>();
+    private final Map<Object, Entry> byKey = new HashMap<>();
 
-    private Lane(OptionData<?, Overflow> options, @Nullable Overflow otherwise) {
+    private Share(OptionData<?, Overflow> options, @Nullable Overflow otherwise) {
       this.conflatedBy = options.conflatedBy;
       this.size = options.mailboxSize == 0 ? capacity : options.mailboxSize;
       this.overflow =
@@ -61,27 +61,27 @@ public final class Mailbox<T> {
     }
   }
 
-  private final class Letter {
+  private final class Entry {
     final long serial = serials++;
-    final @Nullable Lane lane;
+    final @Nullable Share share;
     final @Nullable Object key;
     final T item;
     final Backlog.Weight weight;
 
-    Letter(T item, @Nullable Lane lane, @Nullable Object key, Backlog.Weight weight) {
+    Entry(T item, @Nullable Share share, @Nullable Object key, Backlog.Weight weight) {
       this.weight = weight;
       this.item = item;
-      this.lane = lane;
+      this.share = share;
       this.key = key;
     }
   }
 
   private static final Backlog.Weight NONE = new Backlog.Weight(0, 0);
 
-  /** The events in all its lanes. */
+  /** The events in all its shares. */
   public final Backlog backlog;
 
-  private final Map<Long, Letter> letters = new LinkedHashMap<>();
+  private final Map<Long, Entry> entries = new LinkedHashMap<>();
   private final int capacity;
   private final Activity activity;
   private final Runnable waker;
@@ -89,7 +89,7 @@ public final class Mailbox<T> {
   private @Nullable T urgent;
   private long serials;
   private long lastTaken = -1;
-  private int inLanesThatKeepAll;
+  private int inSharesThatKeepAll;
   private boolean awake;
   private boolean closed;
 
@@ -101,44 +101,44 @@ public final class Mailbox<T> {
     this.waker = waker;
   }
 
-  /** A lane for a subscription with these options. In a simulation no feeder can wait. */
-  public Lane newLane(OptionData<?, Overflow> options, boolean simulated) {
-    return new Lane(options, simulated ? Overflow.FAIL : null);
+  /** A share for a subscription with these options. In a simulation no feeder can wait. */
+  public Share newShare(OptionData<?, Overflow> options, boolean simulated) {
+    return new Share(options, simulated ? Overflow.FAIL : null);
   }
 
-  private Outcome offer(Lane lane, @Nullable Object key, Backlog.Weight weight, T item) {
-    Outcome outcome = lane.drops() ? Outcome.ACCEPTED : Outcome.QUEUED;
+  private Outcome offer(Share share, @Nullable Object key, Backlog.Weight weight, T item) {
+    Outcome outcome = share.drops() ? Outcome.ACCEPTED : Outcome.QUEUED;
     boolean wake;
     synchronized (this) {
-      Letter same = lane.byKey.get(key);
+      Entry same = share.byKey.get(key);
       if (same != null) {
         remove(same);
       }
-      while (isFull(lane, weight)) {
-        if (lane.overflow != Overflow.DROP_OLDEST || lane.waiting.isEmpty()) {
-          return lane.overflow == Overflow.FAIL ? Outcome.FULL : Outcome.DROPPED;
+      while (isFull(share, weight)) {
+        if (share.overflow != Overflow.DROP_OLDEST || share.waiting.isEmpty()) {
+          return share.overflow == Overflow.FAIL ? Outcome.FULL : Outcome.DROPPED;
         }
-        remove(oldest(lane.waiting));
+        remove(oldest(share.waiting));
         outcome = Outcome.DROPPED;
       }
-      wake = append(new Letter(item, lane, key, weight));
+      wake = append(new Entry(item, share, key, weight));
     }
     wakeIf(wake);
     return outcome;
   }
 
-  private boolean isFull(Lane lane, Backlog.Weight weight) {
-    return lane.overflow != null
-        && (lane.waiting.size() >= lane.size
+  private boolean isFull(Share share, Backlog.Weight weight) {
+    return share.overflow != null
+        && (share.waiting.size() >= share.size
             || backlog.events() >= capacity
-            || (lane.drops() && backlog.lacksRoomFor(weight)));
+            || (share.drops() && backlog.lacksRoomFor(weight)));
   }
 
   /** Queues an item that counts against no bound. */
   public void post(T item) {
     boolean wake;
     synchronized (this) {
-      wake = append(new Letter(item, null, null, NONE));
+      wake = append(new Entry(item, null, null, NONE));
     }
     wakeIf(wake);
   }
@@ -159,11 +159,11 @@ public final class Mailbox<T> {
     urgent = null;
     if (ahead != null) {
       return ahead;
-    } else if (letters.isEmpty()) {
+    } else if (entries.isEmpty()) {
       rest();
       return null;
     }
-    Letter first = oldest(letters);
+    Entry first = oldest(entries);
     remove(first);
     lastTaken = first.serial;
     return first.item;
@@ -171,27 +171,27 @@ public final class Mailbox<T> {
 
   /** Whether nothing waits. Unlike the backlog, it never shows an offer half made. */
   public synchronized boolean isEmpty() {
-    return letters.isEmpty();
+    return entries.isEmpty();
   }
 
   /** Drops what a cancelled subscription has waiting. */
-  public synchronized void clear(Lane lane) {
-    while (!lane.waiting.isEmpty()) {
-      remove(oldest(lane.waiting));
+  public synchronized void clear(Share share) {
+    while (!share.waiting.isEmpty()) {
+      remove(oldest(share.waiting));
     }
   }
 
   /** Drops the events that wait, and says how many they were. */
   public synchronized int discard() {
-    List<Letter> events = letters.values().stream().filter(each -> each.lane != null).toList();
+    List<Entry> events = entries.values().stream().filter(each -> each.share != null).toList();
     events.forEach(this::remove);
     return events.size();
   }
 
   /** As {@link #close}, but gives away the events that wait, and any that come later. */
   public synchronized void closeInto(Consumer<T> to) {
-    letters.values().stream()
-        .filter(each -> each.lane != null)
+    entries.values().stream()
+        .filter(each -> each.share != null)
         .forEach(each -> to.accept(each.item));
     heir = to;
     close();
@@ -199,7 +199,7 @@ public final class Mailbox<T> {
 
   /** Drops everything for good. A consumer that is stuck no longer keeps the runtime busy. */
   public synchronized void close() {
-    List.copyOf(letters.values()).forEach(this::remove);
+    List.copyOf(entries.values()).forEach(this::remove);
     urgent = null;
     rest();
     closed = true;
@@ -207,7 +207,7 @@ public final class Mailbox<T> {
 
   /** Whether events wait for a subscription that has not chosen to drop any. */
   synchronized boolean wantsAll() {
-    return inLanesThatKeepAll > 0;
+    return inSharesThatKeepAll > 0;
   }
 
   /** A consumer is done with one item when it asks for the next. */
@@ -228,20 +228,20 @@ public final class Mailbox<T> {
     }
   }
 
-  private boolean append(Letter letter) {
+  private boolean append(Entry entry) {
     if (closed) {
-      if (heir != null && letter.lane != null) {
-        heir.accept(letter.item);
+      if (heir != null && entry.share != null) {
+        heir.accept(entry.item);
       }
       return false;
     }
-    letters.put(letter.serial, letter);
-    if (letter.lane != null) {
-      backlog.add(letter.weight);
-      inLanesThatKeepAll += letter.lane.drops() ? 0 : 1;
-      letter.lane.waiting.put(letter.serial, letter);
-      if (letter.key != null) {
-        letter.lane.byKey.put(letter.key, letter);
+    entries.put(entry.serial, entry);
+    if (entry.share != null) {
+      backlog.add(entry.weight);
+      inSharesThatKeepAll += entry.share.drops() ? 0 : 1;
+      entry.share.waiting.put(entry.serial, entry);
+      if (entry.key != null) {
+        entry.share.byKey.put(entry.key, entry);
       }
     }
     return rouse();
@@ -257,17 +257,17 @@ public final class Mailbox<T> {
     return true;
   }
 
-  private Letter oldest(Map<Long, Letter> among) {
+  private Entry oldest(Map<Long, Entry> among) {
     return among.values().iterator().next();
   }
 
-  private void remove(Letter letter) {
-    letters.remove(letter.serial);
-    if (letter.lane != null) {
-      backlog.remove(letter.weight);
-      inLanesThatKeepAll -= letter.lane.drops() ? 0 : 1;
-      letter.lane.waiting.remove(letter.serial);
-      letter.lane.byKey.remove(letter.key);
+  private void remove(Entry entry) {
+    entries.remove(entry.serial);
+    if (entry.share != null) {
+      backlog.remove(entry.weight);
+      inSharesThatKeepAll -= entry.share.drops() ? 0 : 1;
+      entry.share.waiting.remove(entry.serial);
+      entry.share.byKey.remove(entry.key);
     }
   }
 

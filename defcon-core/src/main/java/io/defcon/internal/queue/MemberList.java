@@ -12,13 +12,13 @@ import org.jspecify.annotations.Nullable;
  */
 public final class MemberList<T> {
   /** One member's place. */
-  public final class Seat {
+  public final class Membership {
     private final T member;
-    private @Nullable Seat previous;
-    private @Nullable Seat next;
+    private @Nullable Membership previous;
+    private @Nullable Membership next;
     private boolean left;
 
-    private Seat(T member) {
+    private Membership(T member) {
       this.member = member;
     }
 
@@ -28,19 +28,19 @@ public final class MemberList<T> {
     }
   }
 
-  private @Nullable Seat last;
+  private @Nullable Membership last;
   private int size;
 
   /** Adds a member. */
-  public synchronized Seat add(T member) {
-    Seat seat = new Seat(member);
-    seat.previous = last;
+  public synchronized Membership add(T member) {
+    Membership membership = new Membership(member);
+    membership.previous = last;
     if (last != null) {
-      last.next = seat;
+      last.next = membership;
     }
-    last = seat;
+    last = membership;
     size++;
-    return seat;
+    return membership;
   }
 
   /** The number of members. */
@@ -51,8 +51,8 @@ public final class MemberList<T> {
   /** The members now. */
   public synchronized List<T> members() {
     List<T> members = new ArrayList<>(size);
-    for (Seat seat = last; seat != null; seat = seat.previous) {
-      members.add(seat.member);
+    for (Membership membership = last; membership != null; membership = membership.previous) {
+      members.add(membership.member);
     }
     Collections.reverse(members);
     return members;
@@ -60,7 +60,7 @@ public final class MemberList<T> {
 
   /** Takes the newest member out, if there is one. */
   public synchronized @Nullable T poll() {
-    Seat newest = last;
+    Membership newest = last;
     if (newest == null) {
       return null;
     }
@@ -68,21 +68,21 @@ public final class MemberList<T> {
     return newest.member;
   }
 
-  private synchronized void remove(Seat seat) {
-    if (seat.left) {
+  private synchronized void remove(Membership membership) {
+    if (membership.left) {
       return;
     }
-    if (seat.previous != null) {
-      seat.previous.next = seat.next;
+    if (membership.previous != null) {
+      membership.previous.next = membership.next;
     }
-    if (seat.next != null) {
-      seat.next.previous = seat.previous;
+    if (membership.next != null) {
+      membership.next.previous = membership.previous;
     } else {
-      last = seat.previous;
+      last = membership.previous;
     }
-    seat.left = true;
-    seat.previous = null;
-    seat.next = null;
+    membership.left = true;
+    membership.previous = null;
+    membership.next = null;
     size--;
   }
 }

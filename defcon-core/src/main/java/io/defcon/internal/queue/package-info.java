@@ -1,4 +1,4 @@
-/** The queues between threads. */
+/** The queues of workers and receivers, and the counts of what waits in them. */
 @NullMarked
 package io.defcon.internal.queue;
 

@@ -124,7 +124,7 @@ class DefconRuntime implements Defcon, EventTransfer.Owner {
   }
 
   @Override
-  public EventTransfer border() {
+  public EventTransfer transfer() {
     return whileOpen(() -> new EventTransfer(dispatcher, driver, catalog.gates));
   }
 

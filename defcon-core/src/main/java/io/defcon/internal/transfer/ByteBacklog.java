@@ -6,8 +6,8 @@ import io.defcon.internal.queue.Backlog;
 
 /**
  * The count of a queue of the host's whose events are bytes already, such as a gateway's messages.
- * Unlike an {@link BlockingBacklog} it makes nobody wait: when it is full, its owner must drop
- * some. Thread-safe.
+ * Unlike a {@link BlockingBacklog} it makes nobody wait: when it is full, its owner must drop some.
+ * Thread-safe.
  */
 public final class ByteBacklog {
   private final Backlog backlog;

@@ -42,7 +42,7 @@ public final class EventTransfer {
   /** A runtime. */
   public interface Owner {
     /** Its way out and in. */
-    EventTransfer border();
+    EventTransfer transfer();
   }
 
   private final Dispatcher dispatcher;
@@ -63,12 +63,12 @@ public final class EventTransfer {
 
   /** That of a runtime that is not a simulation. */
   public static EventTransfer of(Defcon defcon) {
-    EventTransfer border = defcon instanceof Owner owner ? owner.border() : null;
-    if (border == null || border.dispatcher.clock().isVirtual()) {
+    EventTransfer transfer = defcon instanceof Owner owner ? owner.transfer() : null;
+    if (transfer == null || transfer.dispatcher.clock().isVirtual()) {
       throw new IllegalArgumentException(
           "A node needs a threaded runtime. Make one with Defcon.builder().build().");
     }
-    return border;
+    return transfer;
   }
 
   /**

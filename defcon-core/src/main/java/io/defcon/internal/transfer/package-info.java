@@ -1,4 +1,7 @@
-/** What the exporter of defcon-remote needs from a runtime. It decides nothing about trust. */
+/**
+ * What nodes, the gateway and the command need to take whole events out of a runtime and put them
+ * in. It decides nothing about trust.
+ */
 @NullMarked
 package io.defcon.internal.transfer;
 

@@ -49,7 +49,7 @@ public class UnitInstance extends FamilyMember {
 
   private volatile @Nullable Throwable failure;
   private volatile boolean started;
-  public MemberList<UnitInstance>.@Nullable Seat seat;
+  public MemberList<UnitInstance>.@Nullable Membership membership;
 
   /** What a successor's new subscriptions catch up from, until it has made its first ones. */
   public volatile @Nullable EventHold eventHold;
@@ -83,7 +83,7 @@ public class UnitInstance extends FamilyMember {
 
   /** Whether it is a deployed unit, or was one. */
   public final boolean isRoot() {
-    return seat == null;
+    return membership == null;
   }
 
   /** Constructs the unit and runs {@code start}. On the worker. */

@@ -18,7 +18,7 @@ public final class UnitTimer implements Scheduled {
   /** Null once it has run or been cancelled. */
   private volatile @Nullable Task task;
 
-  private MemberList<UnitTimer>.@Nullable Seat seat;
+  private MemberList<UnitTimer>.@Nullable Membership membership;
 
   UnitTimer(UnitInstance unit, Task task) {
     this.unit = unit;
@@ -41,7 +41,7 @@ public final class UnitTimer implements Scheduled {
 
   void set(long delayNanos) {
     long due = RuntimeClock.later(unit.worker.dispatcher().clock().nanos(), delayNanos);
-    seat = unit.timers.add(this);
+    membership = unit.timers.add(this);
     unit.tenant.execute(
         () -> {
           if (task != null) {
@@ -72,8 +72,8 @@ public final class UnitTimer implements Scheduled {
   private @Nullable Task take() {
     Task pending = task;
     task = null;
-    if (seat != null) {
-      seat.leave();
+    if (membership != null) {
+      membership.leave();
     }
     return pending;
   }

@@ -1,4 +1,4 @@
-/** Units: their lives, their contexts and their subscriptions. */
+/** Running units: their callbacks, contexts, subscriptions and families. */
 @NullMarked
 package io.defcon.internal.unit;
 

@@ -1,4 +1,4 @@
-/** How values are compared, converted, opened and printed. */
+/** How values are compared, converted and opened. */
 @NullMarked
 package io.defcon.internal.value;
 

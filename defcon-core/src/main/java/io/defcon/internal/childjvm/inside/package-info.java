@@ -1,4 +1,4 @@
-/** How that other JVM holds a unit to its limits. For defcon-remote alone. */
+/** How a child JVM holds a unit to its limits. For defcon-process alone. */
 @NullMarked
 package io.defcon.internal.childjvm.inside;
 
