@@ -16,6 +16,8 @@
     <module>defcon-isolation</module>
     <module>defcon-formats</module>
     <module>defcon-broker</module>
+    <module>defcon-process</module>
+    <module>defcon-node</module>
     <module>defcon-remote</module>
     <module>defcon-analysis</module>
     <module>defcon-micrometer</module>
@@ -62,7 +64,12 @@
       </dependency>
       <dependency>
         <groupId>io.defcon</groupId>
-        <artifactId>defcon-remote</artifactId>
+        <artifactId>defcon-process</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.defcon</groupId>
+        <artifactId>defcon-node</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

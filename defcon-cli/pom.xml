@@ -23,7 +23,11 @@
     </dependency>
     <dependency>
       <groupId>io.defcon</groupId>
-      <artifactId>defcon-remote</artifactId>
+      <artifactId>defcon-process</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.defcon</groupId>
+      <artifactId>defcon-node</artifactId>
     </dependency>
     <dependency>
       <groupId>io.defcon</groupId>

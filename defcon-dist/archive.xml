@@ -56,71 +56,31 @@
       </includes>
     </fileSet>
     <fileSet>
-      <directory>../defcon-core/target</directory>
-      <outputDirectory>repository/io/defcon/defcon-core/${project.version}</outputDirectory>
+      <directory>target/repository</directory>
+      <outputDirectory>repository</outputDirectory>
       <includes>
-        <include>defcon-core-${project.version}*.jar</include>
-      </includes>
-    </fileSet>
-    <fileSet>
-      <directory>../defcon-isolation/target</directory>
-      <outputDirectory>repository/io/defcon/defcon-isolation/${project.version}</outputDirectory>
-      <includes>
-        <include>defcon-isolation-${project.version}*.jar</include>
-      </includes>
-    </fileSet>
-    <fileSet>
-      <directory>../defcon-remote/target</directory>
-      <outputDirectory>repository/io/defcon/defcon-remote/${project.version}</outputDirectory>
-      <includes>
-        <include>defcon-remote-${project.version}*.jar</include>
-      </includes>
-    </fileSet>
-    <fileSet>
-      <directory>../defcon-micrometer/target</directory>
-      <outputDirectory>repository/io/defcon/defcon-micrometer/${project.version}</outputDirectory>
-      <includes>
-        <include>defcon-micrometer-${project.version}*.jar</include>
-      </includes>
-    </fileSet>
-    <fileSet>
-      <directory>../defcon-gateway/target</directory>
-      <outputDirectory>repository/io/defcon/defcon-gateway/${project.version}</outputDirectory>
-      <includes>
-        <include>defcon-gateway-${project.version}*.jar</include>
+        <include>io/defcon/**/*.pom</include>
       </includes>
     </fileSet>
   </fileSets>
-  <files>
-    <file>
-      <source>../pom.xml</source>
-      <outputDirectory>repository/io/defcon/defcon-parent/${project.version}</outputDirectory>
-      <destName>defcon-parent-${project.version}.pom</destName>
-    </file>
-    <file>
-      <source>../defcon-core/pom.xml</source>
-      <outputDirectory>repository/io/defcon/defcon-core/${project.version}</outputDirectory>
-      <destName>defcon-core-${project.version}.pom</destName>
-    </file>
-    <file>
-      <source>../defcon-isolation/pom.xml</source>
-      <outputDirectory>repository/io/defcon/defcon-isolation/${project.version}</outputDirectory>
-      <destName>defcon-isolation-${project.version}.pom</destName>
-    </file>
-    <file>
-      <source>../defcon-remote/pom.xml</source>
-      <outputDirectory>repository/io/defcon/defcon-remote/${project.version}</outputDirectory>
-      <destName>defcon-remote-${project.version}.pom</destName>
-    </file>
-    <file>
-      <source>../defcon-micrometer/pom.xml</source>
-      <outputDirectory>repository/io/defcon/defcon-micrometer/${project.version}</outputDirectory>
-      <destName>defcon-micrometer-${project.version}.pom</destName>
-    </file>
-    <file>
-      <source>../defcon-gateway/pom.xml</source>
-      <outputDirectory>repository/io/defcon/defcon-gateway/${project.version}</outputDirectory>
-      <destName>defcon-gateway-${project.version}.pom</destName>
-    </file>
-  </files>
+  <!-- Each library's jar, sources and Javadoc. A command's jar has no version in its name. -->
+  <moduleSets>
+    <moduleSet>
+      <useAllReactorProjects>true</useAllReactorProjects>
+      <excludes>
+        <exclude>io.defcon:defcon-broker</exclude>
+      </excludes>
+      <sources>
+        <outputDirectoryMapping>repository/io/defcon/${module.artifactId}/${module.version}</outputDirectoryMapping>
+        <fileSets>
+          <fileSet>
+            <directory>target</directory>
+            <includes>
+              <include>defcon-*-${project.version}*.jar</include>
+            </includes>
+          </fileSet>
+        </fileSets>
+      </sources>
+    </moduleSet>
+  </moduleSets>
 </assembly>

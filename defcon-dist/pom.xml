@@ -31,7 +31,11 @@
       <groupId>io.defcon</groupId>
       <artifactId>defcon-micrometer</artifactId>
       <version>${project.version}</version>
-      <type>pom</type>
+    </dependency>
+    <dependency>
+      <groupId>io.defcon</groupId>
+      <artifactId>defcon-remote</artifactId>
+      <version>${project.version}</version>
     </dependency>
     <dependency>
       <groupId>io.defcon</groupId>
@@ -43,6 +47,23 @@
 
   <build>
     <plugins>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <!-- Here it gives the libraries' poms the names that they have in a Maven repository. -->
+          <execution>
+            <id>launcher-libraries</id>
+            <configuration combine.self="override">
+              <includeGroupIds>io.defcon</includeGroupIds>
+              <excludeArtifactIds>defcon-analysis,defcon-broker,defcon-cli,trading-demo</excludeArtifactIds>
+              <addParentPoms>true</addParentPoms>
+              <copyPom>true</copyPom>
+              <useRepositoryLayout>true</useRepositoryLayout>
+              <outputDirectory>${project.build.directory}/repository</outputDirectory>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-assembly-plugin</artifactId>
         <version>3.7.1</version>

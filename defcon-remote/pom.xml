@@ -10,41 +10,16 @@
   </parent>
 
   <artifactId>defcon-remote</artifactId>
-  <description>Runs sandboxed units in child JVMs, and joins runtimes over Kafka.</description>
+  <description>Brings both defcon-process and defcon-node. It has no code of its own.</description>
 
   <dependencies>
     <dependency>
       <groupId>io.defcon</groupId>
-      <artifactId>defcon-formats</artifactId>
+      <artifactId>defcon-process</artifactId>
     </dependency>
     <dependency>
       <groupId>io.defcon</groupId>
-      <artifactId>defcon-isolation</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.kafka</groupId>
-      <artifactId>kafka-clients</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>com.google.crypto.tink</groupId>
-      <artifactId>tink</artifactId>
-      <version>1.24.0</version>
-    </dependency>
-    <dependency>
-      <groupId>io.defcon</groupId>
-      <artifactId>defcon-broker</artifactId>
-      <scope>test</scope>
+      <artifactId>defcon-node</artifactId>
     </dependency>
   </dependencies>
-
-  <build>
-    <plugins>
-      <plugin>
-        <artifactId>maven-source-plugin</artifactId>
-      </plugin>
-      <plugin>
-        <artifactId>maven-javadoc-plugin</artifactId>
-      </plugin>
-    </plugins>
-  </build>
 </project>

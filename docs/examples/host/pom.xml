@@ -18,7 +18,12 @@
     </dependency>
     <dependency>
       <groupId>io.defcon</groupId>
-      <artifactId>defcon-remote</artifactId>
+      <artifactId>defcon-process</artifactId>
+      <version>0.1.0-SNAPSHOT</version>
+    </dependency>
+    <dependency>
+      <groupId>io.defcon</groupId>
+      <artifactId>defcon-node</artifactId>
       <version>0.1.0-SNAPSHOT</version>
     </dependency>
     <dependency>

@@ -11,12 +11,14 @@ module io.defcon {
   exports io.defcon.internal.sandbox to
       io.defcon.isolation;
   exports io.defcon.internal.transfer to
-      io.defcon.remote,
+      io.defcon.node,
       io.defcon.gateway;
   exports io.defcon.internal.childjvm.inside to
-      io.defcon.remote;
+      io.defcon.process;
   exports io.defcon.internal.childjvm to
-      io.defcon.remote;
+      io.defcon.formats,
+      io.defcon.node,
+      io.defcon.process;
 
   uses io.defcon.host.Defcon.Builder;
 

@@ -4,7 +4,10 @@ module io.defcon.formats {
   requires io.defcon;
   requires static org.jspecify;
 
+  exports io.defcon.formats.bytes to
+      io.defcon.node,
+      io.defcon.process;
   exports io.defcon.formats.files to
       io.defcon.gateway,
-      io.defcon.remote;
+      io.defcon.node;
 }

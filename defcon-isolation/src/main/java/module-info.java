@@ -1,5 +1,5 @@
 /** Verifies, weaves and loads unit jars. */
-// AspectJ has no module descriptor, and io.defcon.remote is compiled after this module.
+// AspectJ has no module descriptor, and io.defcon.process is compiled after this module.
 @SuppressWarnings({"requires-automatic", "module"})
 module io.defcon.isolation {
   requires transitive io.defcon;
@@ -11,5 +11,5 @@ module io.defcon.isolation {
 
   exports io.defcon.isolation;
   exports io.defcon.isolation.internal.load to
-      io.defcon.remote;
+      io.defcon.process;
 }

@@ -1,13 +1,5 @@
-/** Runs sandboxed units in child JVMs, and joins runtimes over Kafka. */
-@SuppressWarnings("requires-automatic") // Neither Kafka nor Tink is a module yet.
+/** Brings both child JVMs and nodes. It has no code of its own. */
 module io.defcon.remote {
-  requires transitive io.defcon.isolation;
-  requires com.google.crypto.tink;
-  requires io.defcon.formats;
-  requires kafka.clients;
-  requires static org.jspecify;
-
-  exports io.defcon.remote;
-  exports io.defcon.remote.node;
-  exports io.defcon.remote.trust;
+  requires transitive io.defcon.node;
+  requires transitive io.defcon.process;
 }

@@ -1,0 +1,466 @@
+package io.defcon.node.internal.importing;
+
+import static java.util.Objects.requireNonNull;
+
+import io.defcon.node.internal.context.Common;
+import io.defcon.node.internal.context.Incidents;
+import io.defcon.node.internal.record.Pieces;
+import io.defcon.node.internal.seal.Header;
+import io.defcon.node.internal.state.AsideEntry;
+import io.defcon.node.internal.state.AsideFiles;
+import io.defcon.node.internal.state.Mark;
+import io.defcon.node.internal.state.Marks;
+import io.defcon.remote.node.Incident;
+import io.defcon.remote.trust.NodeId;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides what becomes of each record: it is delivered, set aside, left in Kafka for want of room
+ * here, or dropped as forged or repeated. A sender's mark moves only when its record has been
+ * delivered. For the importer's thread.
+ */
+final class Intake {
+  enum Outcome {
+    /** Kafka's copy is no longer needed. */
+    TAKEN,
+    /** A restart must read it again. Those behind it go on. */
+    LEFT,
+    /** It is to be offered again at once. */
+    POSTPONED
+  }
+
+  /**
+   * Where a record was found.
+   *
+   * @param again whether it has been looked at before
+   * @param readEarlier reads the node's earlier topics to their ends, and says if it could
+   */
+  record Origin(long offset, boolean again, BooleanSupplier readEarlier) {}
+
+  private final Incidents incidents;
+  private final Doorkeeper doorkeeper;
+  private final Unpacker unpacker;
+  private final SetAside aside;
+
+  /** Waits until the runtime has room. False if the node is closing. */
+  private final BooleanSupplier awaitRoom;
+
+  /** Those whose records were set aside for a cause that holds for the next record too. */
+  private final Set<NodeId> barred = new HashSet<>();
+
+  /** The peers with a record left in Kafka, which their later ones must not overtake. */
+  private final Set<NodeId> left = new HashSet<>();
+
+  /** What the host last heard of each. */
+  private final Map<String, Obstacle> told = new HashMap<>();
+
+  /** Digests, since these records have no marks that can be read. */
+  private final Set<UUID> newer = new HashSet<>();
+
+  private Marks marks;
+  private boolean strangersLeft;
+  private boolean unreadable;
+  private boolean readableLater;
+
+  /** After this, trying again would repeat events. */
+  private boolean storageFailed;
+
+  Intake(Common common, Unpacker unpacker, SetAside aside, Marks marks, BooleanSupplier awaitRoom) {
+    this.incidents = common.incidents();
+    this.doorkeeper = new Doorkeeper(common);
+    this.unpacker = unpacker;
+    this.aside = aside;
+    this.marks = marks;
+    this.awaitRoom = awaitRoom;
+    barred.addAll(aside.senders());
+  }
+
+  Marks marks() {
+    return marks;
+  }
+
+  Outcome take(Origin origin, byte[] record) {
+    NodeId sender = null;
+    try {
+      if (Header.isNewer(record)) {
+        return keepNewer(record);
+      }
+      Doorkeeper.Opened opened = doorkeeper.open(record);
+      sender = opened.sender();
+      return take(origin, opened, record);
+    } catch (IllegalArgumentException e) {
+      if (!origin.again) {
+        drop(origin, e);
+      }
+      return Outcome.TAKEN;
+    } catch (IOException e) {
+      reportStorage(e);
+    } catch (OutOfMemoryError e) {
+      if (sender == null) {
+        noteUnreadable(true);
+      }
+      incidents.report(
+          Incident.Kind.SET_ASIDE, "A record stays in Kafka: " + Obstacle.FULL_HEAP.why() + ".");
+    }
+    return sender == null ? Outcome.LEFT : leave(sender);
+  }
+
+  private Outcome take(Origin origin, Doorkeeper.Opened opened, byte[] record) throws IOException {
+    NodeId sender = opened.sender();
+    Mark mark = opened.mark();
+    if (!mark.follows(last(sender)) && !origin.readEarlier.getAsBoolean()) {
+      return Outcome.POSTPONED;
+    }
+    Mark last = last(sender);
+    long missed = mark.gapAfter(last);
+    boolean listed = doorkeeper.peer(sender) != null;
+    if (!mark.isAfter(last)) {
+      dropOld(origin, sender, mark, last);
+      return Outcome.TAKEN;
+    } else if ((listed ? left.contains(sender) : strangersLeft) || (missed > 0 && unreadable)) {
+      return leave(sender);
+    }
+    Pieces.Place place = Pieces.placeOf(opened.contents());
+    if (!continues(sender, mark, place)) {
+      return passOrphan(sender, mark, missed);
+    }
+    Outcome outcome =
+        place == null || place.isLast()
+            ? complete(origin, opened, record, listed ? 0 : missed)
+            : keepPiece(sender, mark, record, listed);
+    if (outcome == Outcome.TAKEN && listed) {
+      reportMissing(sender, missed);
+    }
+    return outcome;
+  }
+
+  private Mark last(NodeId sender) {
+    return marks.last(sender).orLater(aside.last(sender));
+  }
+
+  /** Gives up a large event that has been broken off. False for a later piece of such a one. */
+  private boolean continues(NodeId sender, Mark mark, Pieces.@Nullable Place place) {
+    int index = place == null ? 0 : place.index();
+    AsideFiles.Extent begun = aside.files.extent(SetAside.piecesOf(sender));
+    if (begun == null) {
+      return index == 0;
+    } else if (index == begun.entries()
+        && mark.follows(begun.last())
+        && begun.bytes() < 2L * Pieces.MAX_BYTES) {
+      return true;
+    }
+    aside.files.remove(SetAside.piecesOf(sender));
+    if (doorkeeper.peer(sender) != null) {
+      marks = marks.with(sender, begun.last());
+      incidents.miss(
+          1,
+          "Only a piece came of a large event of "
+              + doorkeeper.describe(sender)
+              + ". That node stopped while sending it, or Kafka lost the rest.");
+    }
+    return index == 0;
+  }
+
+  private Outcome passOrphan(NodeId sender, Mark mark, long missed) {
+    if (doorkeeper.peer(sender) != null) {
+      reportMissing(sender, missed);
+      marks = marks.with(sender, mark);
+    }
+    return Outcome.TAKEN;
+  }
+
+  private Outcome keepPiece(NodeId sender, Mark mark, byte[] record, boolean listed)
+      throws IOException {
+    if (!listed && !aside.hasRoom(sender)) {
+      return leaveForRoom(sender, Obstacle.STRANGER);
+    }
+    aside.files.add(SetAside.piecesOf(sender), new AsideEntry(List.of(record), null, 0), mark);
+    return Outcome.TAKEN;
+  }
+
+  /** For a whole record, or the last piece. */
+  private Outcome complete(Origin origin, Doorkeeper.Opened opened, byte[] record, long missed)
+      throws IOException {
+    NodeId sender = opened.sender();
+    Obstacle bar = doorkeeper.barTo(sender);
+    if (bar == null && barred.contains(sender) && !retry(sender)) {
+      return storageFailed ? leave(sender) : Outcome.POSTPONED;
+    }
+    boolean room = aside.hasRoom(sender);
+    if (bar != null && !room) {
+      return leaveForRoom(sender, bar);
+    }
+    String pieces = SetAside.piecesOf(sender);
+    boolean whole = aside.files.extent(pieces) == null;
+    List<byte[]> records = whole ? new ArrayList<>() : aside.files.records(pieces);
+    records.add(record);
+    Unpacker.Rest rest =
+        bar != null
+            ? new Unpacker.Rest(null, bar)
+            : deliver(
+                "at offset " + origin.offset,
+                sender,
+                () -> whole ? opened.contents() : contentsOf(records),
+                null,
+                room);
+    if (rest == null) {
+      marks = marks.with(sender, opened.mark());
+    } else if (!room && rest.owed() == null) {
+      return leaveForRoom(sender, rest.obstacle());
+    } else {
+      AsideEntry entry = new AsideEntry(records, rest.owed(), missed);
+      aside.files.add(SetAside.nameOf(sender), entry, opened.mark());
+      if (bar != null || rest.obstacle().equals(Obstacle.FULL_HEAP)) {
+        barred.add(sender);
+      }
+      tell(sender, rest.obstacle());
+    }
+    if (!whole) {
+      aside.files.remove(pieces);
+    }
+    return Outcome.TAKEN;
+  }
+
+  private Unpacker.@Nullable Rest deliver(
+      String where,
+      NodeId sender,
+      Supplier<byte[]> contents,
+      @Nullable Map<Integer, BitSet> owed,
+      boolean inPart) {
+    try {
+      return unpacker.deliver(requireNonNull(doorkeeper.peer(sender)), contents, owed, inPart);
+    } catch (IllegalArgumentException e) {
+      // The peer did seal it, so something that it sent is gone.
+      incidents.lose(
+          1,
+          "The record of "
+              + doorkeeper.describe(sender)
+              + " "
+              + where
+              + " was dropped: "
+              + e.getMessage()
+              + ". Check that node's release.");
+      return null;
+    }
+  }
+
+  private byte[] contentsOf(List<byte[]> records) {
+    return Pieces.join(records, record -> doorkeeper.open(record).contents());
+  }
+
+  private Outcome keepNewer(byte[] record) throws IOException {
+    UUID digest = UUID.nameUUIDFromBytes(record);
+    if (!newer.contains(digest)) {
+      if (!aside.hasRoomForNewer()) {
+        tell("full", "Records of some node stay in Kafka", Obstacle.NEWER);
+        return Outcome.LEFT;
+      }
+      aside.files.add(SetAside.NEWER, new AsideEntry(List.of(record), null, 0), Mark.NONE);
+      newer.add(digest);
+    }
+    tellNewer();
+    return Outcome.TAKEN;
+  }
+
+  /** At the start, since a later release may have come. */
+  void retryNewer() {
+    if (aside.files.extent(SetAside.NEWER) != null) {
+      Origin origin = new Origin(-1, true, () -> true);
+      sift(
+          SetAside.NEWER,
+          entry -> {
+            byte[] record = entry.records().get(0);
+            if (Header.isNewer(record)) {
+              newer.add(UUID.nameUUIDFromBytes(record));
+              tellNewer();
+              return entry;
+            }
+            return take(origin, record) == Outcome.TAKEN ? null : entry;
+          });
+    }
+  }
+
+  /** Tries again all that is set aside. */
+  void retryAll() {
+    aside.senders().forEach(this::retry);
+  }
+
+  /** Whether some sender's records wait for a cause that has gone, such as an expired address. */
+  boolean isBarLifted() {
+    return !barred.isEmpty()
+        && !storageFailed
+        && barred.stream().anyMatch(sender -> doorkeeper.barTo(sender) == null);
+  }
+
+  /** False if some were not even tried. */
+  private boolean retry(NodeId sender) {
+    String name = SetAside.nameOf(sender);
+    Obstacle bar = doorkeeper.barTo(sender);
+    if (bar != null) {
+      tell(sender, bar);
+      return false;
+    }
+    boolean[] stopped = {false};
+    if (aside.files.extent(name) != null) {
+      sift(
+          name,
+          entry -> {
+            stopped[0] = stopped[0] || !awaitRoom.getAsBoolean();
+            return stopped[0] ? entry : retry(sender, entry);
+          });
+    }
+    if (stopped[0] || storageFailed) {
+      return false;
+    } else if (aside.files.extent(name) == null) {
+      told.remove(name);
+    }
+    barred.remove(sender);
+    return true;
+  }
+
+  /** It is judged as of now, but for its mark, which was checked when it came. */
+  private @Nullable AsideEntry retry(NodeId sender, AsideEntry entry) {
+    reportMissing(sender, entry.missed());
+    List<byte[]> records = entry.records();
+    Unpacker.Rest rest =
+        deliver("that was set aside", sender, () -> contentsOf(records), entry.owed(), true);
+    if (rest != null) {
+      tell(sender, rest.obstacle());
+      return new AsideEntry(records, rest.owed(), 0);
+    }
+    Header last = Header.of(records.get(records.size() - 1));
+    marks = marks.with(sender, new Mark(last.epoch(), last.sequence()));
+    return null;
+  }
+
+  private void sift(String name, AsideFiles.Sieve sieve) {
+    try {
+      if (!storageFailed) {
+        aside.files.sift(name, sieve);
+      }
+    } catch (IOException | OutOfMemoryError e) {
+      storageFailed = true;
+      reportStorage(e);
+    }
+  }
+
+  /** Hears that some record was left in Kafka unread. It may be the one that a gap lacks. */
+  void noteUnreadable(boolean passing) {
+    unreadable = true;
+    readableLater |= passing;
+  }
+
+  /**
+   * Whether reading again what was left in Kafka could help a peer. If so, the caller must do it.
+   */
+  boolean beginRereading() {
+    boolean helps = !storageFailed && (readableLater || left.stream().anyMatch(this::isFree));
+    if (helps) {
+      left.clear();
+      strangersLeft = false;
+      unreadable = false;
+      readableLater = false;
+    }
+    return helps;
+  }
+
+  private boolean isFree(NodeId sender) {
+    return aside.hasRoom(sender) && doorkeeper.barTo(sender) == null;
+  }
+
+  private Outcome leaveForRoom(NodeId sender, Obstacle obstacle) {
+    incidents.report(
+        Incident.Kind.SET_ASIDE,
+        "There is no room to set aside more of "
+            + doorkeeper.describe(sender)
+            + ", so its records stay in Kafka for as long as that keeps them: "
+            + obstacle.why()
+            + ".");
+    return leave(sender);
+  }
+
+  private Outcome leave(NodeId sender) {
+    if (doorkeeper.peer(sender) == null) {
+      strangersLeft = true;
+    } else {
+      left.add(sender);
+    }
+    return Outcome.LEFT;
+  }
+
+  private void dropOld(Origin origin, NodeId sender, Mark mark, Mark last) {
+    String record = "The record at offset " + origin.offset + " was dropped: ";
+    String who = doorkeeper.describe(sender);
+    if (mark.epoch() != last.epoch()
+        && !marks.covers(sender, mark)
+        && mark.isAfter(aside.last(sender))) {
+      incidents.lose(
+          1,
+          record
+              + "it is new here, and from before the start of "
+              + who
+              + " at "
+              + Instant.ofEpochMilli(last.epoch())
+              + ". If this goes on, that node has lost its state: restart it after that time, or"
+              + " give it a new key.");
+    } else if (!origin.again) {
+      incidents.report(
+          Incident.Kind.REPLAYED, record + "it or a later one of " + who + " came before.");
+    }
+  }
+
+  private void drop(Origin origin, IllegalArgumentException why) {
+    incidents.report(
+        why instanceof Doorkeeper.WorthlessException known ? known.kind : Incident.Kind.MALFORMED,
+        "The record at offset " + origin.offset + " was dropped: " + why.getMessage() + ".");
+  }
+
+  private void reportMissing(NodeId sender, long records) {
+    if (records > 0) {
+      incidents.miss(
+          records,
+          records
+              + " records of "
+              + doorkeeper.describe(sender)
+              + " never came. Kafka has lost, altered or withheld them, or its retention ran out.");
+    }
+  }
+
+  private void reportStorage(Throwable failure) {
+    incidents.report(
+        Incident.Kind.STORAGE,
+        "Records cannot be kept in "
+            + aside.files.folder()
+            + ": "
+            + failure
+            + ". They stay where they are. Check the folder, the disk and the heap, and restart.");
+  }
+
+  private void tellNewer() {
+    tell(SetAside.NEWER, "Records of some node are set aside", Obstacle.NEWER);
+  }
+
+  private void tell(NodeId sender, Obstacle obstacle) {
+    String what = "Records of " + doorkeeper.describe(sender) + " are set aside";
+    tell(SetAside.nameOf(sender), what, obstacle);
+  }
+
+  /** Once, until the cause changes. */
+  private void tell(String name, String what, Obstacle obstacle) {
+    if (!obstacle.equals(told.put(name, obstacle))) {
+      incidents.report(obstacle.kind(), what + ": " + obstacle.why() + ".");
+    }
+  }
+}

@@ -1,0 +1,116 @@
+package io.defcon.node.internal.importing;
+
+import io.defcon.node.internal.kafka.Transport;
+import io.defcon.node.internal.state.Position;
+import org.jspecify.annotations.Nullable;
+
+/** Reads one topic, and knows where a restart must begin in it. For the importer's thread. */
+final class TopicFeed implements Transport.Taker {
+  /** What records are given to. */
+  interface Sink {
+    Intake.Outcome take(TopicFeed feed, long offset, boolean again, byte[] record);
+
+    void noteUnreadable(boolean passing);
+  }
+
+  final Transport.Reader reader;
+  private final Sink sink;
+  private Position.Cursor next;
+
+  /** Before the first record that was left in the topic. */
+  private Position.@Nullable Cursor pinned;
+
+  private long left;
+  private boolean resuming;
+  private boolean madeAnew;
+
+  TopicFeed(Transport.Reader reader, Position.Cursor saved, Sink sink) {
+    this.reader = reader;
+    this.next = saved;
+    this.sink = sink;
+  }
+
+  Position.Cursor cursor() {
+    return pinned == null
+        ? next
+        : new Position.Cursor(next.topic(), pinned.offset(), pinned.fingerprint(), next.seen());
+  }
+
+  /** How many records have been left in the topic, or are still to be read again. */
+  long left() {
+    return pinned != null || next.offset() >= next.seen() ? left : 1;
+  }
+
+  /** Goes to the cursor, so that what was left is read again. */
+  void resume() {
+    next = cursor();
+    pinned = null;
+    left = 0;
+    resuming = true;
+    reader.resume(next.offset());
+  }
+
+  void poll() {
+    reader.poll(this);
+    restartIfMadeAnew();
+  }
+
+  /** Reads all that the topic has now. False if it could not. */
+  boolean drain() {
+    boolean drained = reader.drain(this);
+    restartIfMadeAnew();
+    return drained;
+  }
+
+  private void restartIfMadeAnew() {
+    if (madeAnew) {
+      madeAnew = false;
+      next = Position.Cursor.start(next.topic());
+      resume();
+    }
+  }
+
+  @Override
+  public boolean take(long offset, byte[] record) {
+    boolean known = resuming && offset == next.offset() - 1;
+    resuming = false;
+    if (known) {
+      // A topic that was made anew may have grown past the offset. The marks drop any repeats.
+      madeAnew = Position.fingerprintOf(record) != next.fingerprint();
+      return !madeAnew;
+    } else if (offset < next.offset()) {
+      // The reader found the topic shorter than it was.
+      next = Position.Cursor.start(next.topic());
+      pinned = null;
+      left = 0;
+    }
+    Intake.Outcome outcome = sink.take(this, offset, offset < next.seen(), record);
+    if (outcome == Intake.Outcome.POSTPONED) {
+      return false;
+    } else if (outcome == Intake.Outcome.LEFT) {
+      pin();
+    }
+    long seen = Math.max(next.seen(), offset + 1);
+    next = new Position.Cursor(next.topic(), offset + 1, Position.fingerprintOf(record), seen);
+    return true;
+  }
+
+  @Override
+  public void leave(boolean passing) {
+    sink.noteUnreadable(passing);
+    pin();
+  }
+
+  /** Else each run would report the same gap until a record came. */
+  @Override
+  public void startOver() {
+    if (pinned == null && next.offset() >= next.seen()) {
+      next = Position.Cursor.start(next.topic());
+    }
+  }
+
+  private void pin() {
+    pinned = pinned == null ? next : pinned;
+    left++;
+  }
+}

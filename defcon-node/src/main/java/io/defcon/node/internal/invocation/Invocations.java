@@ -1,0 +1,193 @@
+package io.defcon.node.internal.invocation;
+
+import io.defcon.Label;
+import io.defcon.Tag;
+import io.defcon.host.Defcon;
+import io.defcon.host.UnitHandle;
+import io.defcon.internal.childjvm.TransferAccess;
+import io.defcon.internal.transfer.DeployTerms;
+import io.defcon.node.internal.seal.Keys;
+import io.defcon.node.internal.context.Common;
+import io.defcon.node.internal.exporting.Exporter;
+import io.defcon.node.internal.record.Item;
+import io.defcon.node.internal.rules.Clearance;
+import io.defcon.node.internal.rules.ImportRules;
+import io.defcon.node.internal.trust.Peer;
+import io.defcon.remote.node.Incident;
+import io.defcon.remote.trust.TagName;
+import java.nio.ByteBuffer;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.regex.Pattern;
+
+/** Guarded invocation: asks peers to deploy units, and deploys those that its host permits. */
+public final class Invocations {
+  /** Of a peer, or of a deployment that a peer asks for. */
+  public static final Pattern NAME =
+      Pattern.compile("[\\p{L}\\p{N}_][\\p{L}\\p{M}\\p{N}_.-]{0,99}");
+
+  private record Asked(Peer peer, long id) {}
+
+  /** A peer's unit, the tags that it has power over, and the trust that its request came with. */
+  private record Guest(Peer peer, UnitHandle unit, List<TagName> powers, long trustedUntil) {}
+
+  private final Common common;
+  private final Defcon defcon;
+  private final Exporter exporter;
+  private final List<Permit> permits;
+  private final Map<Asked, CompletableFuture<Void>> unanswered = new ConcurrentHashMap<>();
+
+  private final Queue<Guest> guests = new ConcurrentLinkedQueue<>();
+
+  /** Units that have ended count too, or a unit could signal by stopping. */
+  private final Map<Permit, Integer> used = new HashMap<>();
+
+  public Invocations(Common common, Defcon defcon, Exporter exporter, List<Permit> permits) {
+    this.common = common;
+    this.defcon = defcon;
+    this.exporter = exporter;
+    this.permits = List.copyOf(permits);
+  }
+
+  /** Any thread. */
+  public CompletableFuture<Void> ask(Peer peer, String name, String sha256, DeployTerms terms) {
+    if (!NAME.matcher(name).matches()) {
+      throw new IllegalArgumentException("Name the unit with letters, digits, '_', '.' and '-'.");
+    } else if (!sha256.matches("\\p{XDigit}{64}")) {
+      throw new IllegalArgumentException("Give the jar's SHA-256 as 64 hexadecimal digits.");
+    }
+    // The config is as secret as the input, and privileges would be in that node's hands.
+    Label shown =
+        Label.secret(terms.grants().stream().map(Map.Entry::getKey).toArray(Tag[]::new))
+            .join(terms.input());
+    if (!new Clearance(common, peer).covers(shown, common.clock().millis())) {
+      throw new IllegalArgumentException(
+          peer + " is not trusted with all that the unit reads and is granted. Delegate it first.");
+    }
+    Asked asked = new Asked(peer, ByteBuffer.wrap(Keys.random(Long.BYTES)).getLong());
+    CompletableFuture<Void> answer = new CompletableFuture<>();
+    unanswered.put(asked, answer);
+    String hash = sha256.toLowerCase(Locale.ROOT);
+    boolean open =
+        exporter.post(
+            peer,
+            link -> {
+              if (!link.isReachable()) {
+                settle(asked, "The address of " + peer + " has expired. Get a new one.");
+              } else if (!link.add(batch -> batch.request(asked.id, name, hash, terms))) {
+                settle(asked, "The config is too large, or has a type that is not shared.");
+              }
+            });
+    if (!open) {
+      close();
+    }
+    return answer;
+  }
+
+  /** The importer's thread. */
+  public void answered(Peer sender, Item.Answer answer) {
+    String refusal = TransferAccess.oneLine(TransferAccess.clip(answer.refusal()));
+    settle(
+        new Asked(sender, answer.id()), refusal.isEmpty() ? "" : sender + " refused: " + refusal);
+  }
+
+  /** Any thread. Nothing would end the peers' units later, so they end now. */
+  public void close() {
+    unanswered.keySet().forEach(asked -> settle(asked, "The node closed before the answer came."));
+    for (Guest guest = guests.poll(); guest != null; guest = guests.poll()) {
+      guest.unit.undeploy();
+    }
+  }
+
+  /** Any thread. Undeploys each unit whose peer is no longer trusted with what it was given. */
+  public void evict(long now) {
+    for (Guest guest : List.copyOf(guests)) {
+      boolean trusted =
+          now < guest.trustedUntil
+              || guest.powers.stream()
+                  .allMatch(tag -> common.trust().trusts(guest.peer.id, tag, now));
+      if ((!trusted || guest.peer.hasExpired(now)) && guests.remove(guest)) {
+        guest.unit.undeploy();
+        common
+            .incidents()
+            .report(
+                Incident.Kind.EXPIRED,
+                "'"
+                    + guest.unit.name()
+                    + "' was undeployed, since the address of "
+                    + guest.peer
+                    + " or its trust in a tag of that unit's has ended. Renew it, and invoke again.");
+      }
+    }
+  }
+
+  /** On a pool's thread, so that what the host has chained to it cannot hold the node up. */
+  private void settle(Asked asked, String failure) {
+    CompletableFuture<Void> answer = unanswered.remove(asked);
+    if (answer != null) {
+      answer
+          .defaultExecutor()
+          .execute(
+              () -> {
+                if (failure.isEmpty()) {
+                  answer.complete(null);
+                } else {
+                  answer.completeExceptionally(new IllegalStateException(failure));
+                }
+              });
+    }
+  }
+
+  /** The importer's thread, so the sender's later events find the unit. */
+  public void serve(Peer sender, Item.Request request, ImportRules rules) {
+    String refusal = deploy(sender, request, rules);
+    if (!refusal.isEmpty()) {
+      common
+          .incidents()
+          .report(Incident.Kind.REFUSED, "A unit that " + sender + " asked for: " + refusal);
+    }
+    exporter.post(sender, link -> link.add(batch -> batch.answer(request.id(), refusal)));
+  }
+
+  /** Gives why not. The answer says nothing of what the unit then does. */
+  private String deploy(Peer sender, Item.Request request, ImportRules rules) {
+    Permit permit =
+        permits.stream()
+            .filter(one -> one.peer().equals(sender.name) && one.sha256().equals(request.sha256()))
+            .findFirst()
+            .orElse(null);
+    DeployTerms terms = request.terms();
+    if (permit == null) {
+      return "No jar with that SHA-256 is permitted to the node that asks.";
+    } else if (used.getOrDefault(permit, 0) >= permit.times()) {
+      return "The jar is permitted " + permit.times() + " times, and those are used up.";
+    } else if (terms == null || !NAME.matcher(request.name()).matches()) {
+      return "The name or a value of the config cannot be used. Share the same types on both nodes, and keep within VALUE_MIB.";
+    } else if (!permit.jar().unitNames().contains(terms.className())) {
+      return "The jar has no unit of that class, only " + permit.jar().unitNames() + ".";
+    }
+    Optional<TagName> overreach = rules.overreach(terms);
+    if (overreach.isPresent()) {
+      return "The node that asks is not trusted with " + overreach.get() + ".";
+    }
+    List<TagName> powers = ImportRules.powers(terms).map(common.tags()::nameOf).toList();
+    try {
+      UnitHandle unit =
+          defcon.deploy(
+              sender.name + ":" + request.name(),
+              terms.applyTo(permit.jar().unitClass(terms.className())));
+      guests.add(new Guest(sender, unit, powers, rules.trustedUntil(powers)));
+    } catch (IllegalArgumentException | IllegalStateException e) {
+      return "It cannot be deployed: " + e.getMessage();
+    }
+    used.merge(permit, 1, Integer::sum);
+    return "";
+  }
+}

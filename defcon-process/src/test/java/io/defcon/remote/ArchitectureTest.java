@@ -1,0 +1,28 @@
+package io.defcon.remote;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import org.junit.jupiter.api.Test;
+
+class ArchitectureTest {
+  private static final JavaClasses PROCESS = new ClassFileImporter().importPath("target/classes");
+
+  @Test
+  void packagesHaveNoCycles() {
+    slices().matching("io.defcon.(**)").should().beFreeOfCycles().check(PROCESS);
+  }
+
+  @Test
+  void theChildKnowsNothingOfTheParentOrTheHostsApi() {
+    noClasses()
+        .that()
+        .resideInAnyPackage("..child", "..wire")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("..parent", "io.defcon.host")
+        .check(PROCESS);
+  }
+}

@@ -1,5 +1,0 @@
-/** The runtime's side of a child JVM. It trusts nothing that the child sends. */
-@NullMarked
-package io.defcon.remote.internal.parent;
-
-import org.jspecify.annotations.NullMarked;
