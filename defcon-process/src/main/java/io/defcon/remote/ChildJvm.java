@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import io.defcon.UnitSpec;
 import io.defcon.internal.childjvm.TransferAccess;
-import io.defcon.process.internal.parent.ChildSite;
-import io.defcon.process.internal.parent.Settings;
+import io.defcon.process.internal.parent.ChildSupervisor;
+import io.defcon.process.internal.parent.ChildSettings;
 import java.time.Duration;
 import java.util.Optional;
 
@@ -19,12 +19,12 @@ import java.util.Optional;
  * {@link io.defcon.FailurePolicy} restarts gets a new process. Thread-safe.
  */
 public final class ChildJvm {
-  private final Settings settings;
-  private final ChildSite site;
+  private final ChildSettings settings;
+  private final ChildSupervisor site;
 
-  private ChildJvm(Settings settings) {
+  private ChildJvm(ChildSettings settings) {
     this.settings = settings;
-    this.site = new ChildSite(settings);
+    this.site = new ChildSupervisor(settings);
   }
 
   /** Begins to describe one. The name is for failure messages and threads. */
@@ -95,7 +95,7 @@ public final class ChildJvm {
 
     /** Starts nothing yet. */
     public ChildJvm build() {
-      return new ChildJvm(new Settings(name, heapMib, patience));
+      return new ChildJvm(new ChildSettings(name, heapMib, patience));
     }
   }
 }

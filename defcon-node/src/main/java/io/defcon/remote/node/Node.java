@@ -9,15 +9,15 @@ import io.defcon.UnitSpec;
 import io.defcon.host.Defcon;
 import io.defcon.internal.transfer.DeployTerms;
 import io.defcon.internal.transfer.EventTransfer;
-import io.defcon.node.internal.context.Common;
-import io.defcon.node.internal.context.Loop;
-import io.defcon.node.internal.exporting.Delegator;
+import io.defcon.node.internal.context.NodeContext;
+import io.defcon.node.internal.context.NodeThread;
+import io.defcon.node.internal.exporting.TrustIssuer;
 import io.defcon.node.internal.exporting.Exporter;
 import io.defcon.node.internal.importing.Importer;
 import io.defcon.node.internal.invocation.Invocations;
 import io.defcon.node.internal.kafka.Transport;
-import io.defcon.node.internal.state.Checkpoints;
-import io.defcon.node.internal.state.Position;
+import io.defcon.node.internal.state.Checkpointer;
+import io.defcon.node.internal.state.ReadPosition;
 import io.defcon.node.internal.state.StateFolder;
 import io.defcon.node.internal.trust.Peer;
 import io.defcon.node.internal.trust.TrustStore;
@@ -56,17 +56,17 @@ public final class Node implements AutoCloseable {
   /** How often closing follows what events set off, in a runtime that is never idle. */
   private static final int MAX_SETTLINGS = 128;
 
-  private final Common common;
+  private final NodeContext context;
   private final Defcon defcon;
   private final Exporter exporter;
   private final Importer importer;
   private final Invocations invocations;
-  private final Delegator delegator;
-  private final Checkpoints checkpoints;
+  private final TrustIssuer issuer;
+  private final Checkpointer checkpointer;
   private final Predicate<Duration> writeOut;
   private final Subscription gate;
   private final Subscription watch;
-  private final Loop expiries = new Loop("expiry", this::expire);
+  private final NodeThread expiries = new NodeThread("expiry", this::expire);
 
   /** The losses that a flush has answered for. */
   private final AtomicLong flushedLosses = new AtomicLong();
@@ -75,53 +75,61 @@ public final class Node implements AutoCloseable {
   private boolean closed;
 
   /** Closes what it has opened, if it fails. */
-  Node(NodeBuilder settings, Common common, Defcon defcon, StateFolder folder, Transport kafka) {
-    this.common = common;
+  Node(
+      NodeBuilder settings,
+      NodeContext context,
+      Defcon defcon,
+      StateFolder folder,
+      Transport kafka) {
+    this.context = context;
     this.defcon = defcon;
     Predicate<Duration> written = settings.written;
     this.writeOut = written;
     Deque<Runnable> undo = new ArrayDeque<>();
     try {
-      Transport.Writer writer = kafka.writer(common.incidents(), common.peers().size());
+      Transport.Writer writer = kafka.writer(context.incidents(), context.peers().size());
       undo.push(writer::close);
       List<Transport.Reader> readers = new ArrayList<>();
-      for (Position.Cursor cursor : folder.position.cursors()) {
-        Transport.Reader reader = kafka.reader(cursor.topic(), common.incidents());
+      for (ReadPosition.Cursor cursor : folder.position.cursors()) {
+        Transport.Reader reader = kafka.reader(cursor.topic(), context.incidents());
         undo.push(reader::close);
         readers.add(reader);
       }
-      exporter = new Exporter(common, writer, folder.epoch, settings.lifetime, settings.buffer);
-      delegator = new Delegator(common, settings.key, exporter);
-      invocations = new Invocations(common, defcon, exporter, settings.permits);
-      importer = new Importer(settings.importing(), common, readers, folder, invocations);
-      checkpoints =
-          new Checkpoints(
-              common, folder, importer::position, time -> awaitAnswers(time) && written.test(time));
-      gate = common.border().openTrustGate(TRUST_GATE, delegator);
+      exporter = new Exporter(context, writer, folder.epoch, settings.lifetime, settings.buffer);
+      issuer = new TrustIssuer(context, settings.key, exporter);
+      invocations = new Invocations(context, defcon, exporter, settings.permits);
+      importer = new Importer(settings.importing(), context, readers, folder, invocations);
+      checkpointer =
+          new Checkpointer(
+              context,
+              folder,
+              importer::position,
+              time -> awaitAnswers(time) && written.test(time));
+      gate = context.border().openTrustGate(TRUST_GATE, issuer);
     } catch (RuntimeException e) {
       undo.forEach(Runnable::run);
       throw e;
     }
-    settings.delegations.forEach(delegator::add);
+    settings.delegations.forEach(issuer::add);
     watch =
-        common
+        context
             .border()
             .watch(
-                common.peers().stream().flatMap(peer -> peer.exports.stream()).distinct().toList(),
+                context.peers().stream().flatMap(peer -> peer.exports.stream()).distinct().toList(),
                 exporter::offer);
     exporter.start();
-    checkpoints.start();
-    expiries.start(common.incidents());
+    checkpointer.start();
+    expiries.start(context.incidents());
   }
 
   /** On a thread of its own, since the others can be held up by Kafka or by a peer. */
   private void expire() throws InterruptedException {
     Thread.sleep(EXPIRY_PERIOD.toMillis());
-    long now = common.clock().millis();
+    long now = context.clock().millis();
     invocations.evict(now);
-    for (TrustStore.Held expired : common.trust().purge(now)) {
+    for (TrustStore.Held expired : context.trust().purge(now)) {
       if (expired.source().equals(TrustStore.HOST)) {
-        common
+        context
             .incidents()
             .report(Incident.Kind.EXPIRED, "This no longer holds: " + expired.delegation() + ".");
       }
@@ -156,8 +164,8 @@ public final class Node implements AutoCloseable {
    *     tag itself
    */
   public Delegation trust(String peer, Tag tag, Duration validity) {
-    Delegation delegation = delegator.issue(common.peer(peer), tag, validity);
-    delegator.add(delegation);
+    Delegation delegation = issuer.issue(context.peer(peer), tag, validity);
+    issuer.add(delegation);
     return delegation;
   }
 
@@ -170,12 +178,12 @@ public final class Node implements AutoCloseable {
   public void add(Delegation delegation) {
     TagName tag = delegation.tag();
     if (tag.kind() == TagName.Kind.CLASS
-        && tag.creator().equals(common.self())
-        && !common.tags().hasClass(tag.name())) {
+        && tag.creator().equals(context.self())
+        && !context.tags().hasClass(tag.name())) {
       throw new IllegalArgumentException(
           "This node began without " + tag + ". Give the builder a delegation for it.");
     }
-    delegator.add(delegation);
+    issuer.add(delegation);
   }
 
   /**
@@ -185,7 +193,7 @@ public final class Node implements AutoCloseable {
    */
   public void renew(Address address) {
     Peer renewed =
-        common.peers().stream()
+        context.peers().stream()
             .filter(peer -> peer.id.equals(address.node()))
             .findFirst()
             .orElseThrow(
@@ -193,7 +201,7 @@ public final class Node implements AutoCloseable {
                     new IllegalArgumentException(
                         address.node() + " is no peer. Give new peers to the builder."));
     renewed.address = address;
-    delegator.announceAgain(renewed);
+    issuer.announceAgain(renewed);
   }
 
   /**
@@ -212,7 +220,7 @@ public final class Node implements AutoCloseable {
    *     granted
    */
   public CompletableFuture<Void> invoke(String peer, String name, String sha256, UnitSpec spec) {
-    return invocations.ask(common.peer(peer), name, sha256, DeployTerms.of(spec));
+    return invocations.ask(context.peer(peer), name, sha256, DeployTerms.of(spec));
   }
 
   /**
@@ -224,19 +232,19 @@ public final class Node implements AutoCloseable {
    * @throws IllegalStateException on a runtime thread
    */
   public boolean flush(Duration timeout) {
-    common.border().checkOutside("flush");
+    context.border().checkOutside("flush");
     long known = flushedLosses.get();
     if (!awaitAnswers(timeout)) {
       return false;
     }
-    long losses = common.incidents().unsent();
+    long losses = context.incidents().unsent();
     flushedLosses.accumulateAndGet(losses, Math::max);
     return losses == known;
   }
 
   private boolean awaitAnswers(Duration timeout) {
     long start = System.nanoTime();
-    return common.border().settle(timeout)
+    return context.border().settle(timeout)
         && exporter.flush(timeout.minusNanos(System.nanoTime() - start));
   }
 
@@ -255,7 +263,7 @@ public final class Node implements AutoCloseable {
    * peers counts for each, and a record that could not be read counts as one event.
    */
   public long lost() {
-    return common.incidents().lost();
+    return context.incidents().lost();
   }
 
   /**
@@ -269,7 +277,7 @@ public final class Node implements AutoCloseable {
 
   /** How many incidents of a kind there have been, told to the listener or not. */
   public long count(Incident.Kind kind) {
-    return common.incidents().count(kind);
+    return context.incidents().count(kind);
   }
 
   /**
@@ -281,7 +289,7 @@ public final class Node implements AutoCloseable {
    */
   @Override
   public void close() {
-    common.border().checkOutside("Closing a node");
+    context.border().checkOutside("Closing a node");
     synchronized (this) {
       if (closed) {
         return;
@@ -290,18 +298,18 @@ public final class Node implements AutoCloseable {
     }
     boolean interrupted = Thread.interrupted(); // An earlier interrupt must not cost events.
     importer.close();
-    checkpoints.stop();
+    checkpointer.stop();
     expiries.stop(Thread::interrupt);
-    Position reached = importer.position();
-    Duration patience = common.border().drainTime();
-    boolean settled = common.border().hurrying(() -> settle(patience));
+    ReadPosition reached = importer.position();
+    Duration patience = context.border().drainTime();
+    boolean settled = context.border().hurrying(() -> settle(patience));
     watch.cancel();
     gate.cancel();
     boolean flushed = exporter.drain(patience);
     interrupted |= Thread.interrupted();
     exporter.close();
     invocations.close();
-    checkpoints.close(reached, () -> settled && flushed && writeOut.test(patience));
+    checkpointer.close(reached, () -> settled && flushed && writeOut.test(patience));
     if (interrupted) {
       Thread.currentThread().interrupt();
     }
@@ -309,14 +317,14 @@ public final class Node implements AutoCloseable {
 
   /** Waits for the runtime to handle what it has. False, with a report, if it does not. */
   private boolean settle(Duration patience) {
-    EventTransfer border = common.border();
+    EventTransfer border = context.border();
     if (!border.settle(patience) && (!border.drain() || border.isClosing())) {
       reportUnhandled(defcon.counters().backlog());
       return false;
     }
     long start = System.nanoTime();
     for (int i = 0; i < MAX_SETTLINGS && !defcon.awaitIdle(Duration.ZERO); i++) {
-      if (!common.border().settle(patience.minusNanos(System.nanoTime() - start))) {
+      if (!context.border().settle(patience.minusNanos(System.nanoTime() - start))) {
         break;
       }
     }
@@ -324,8 +332,8 @@ public final class Node implements AutoCloseable {
   }
 
   private void reportUnhandled(long backlog) {
-    if (backlog > 0 && common.peers().stream().anyMatch(peer -> !peer.exports.isEmpty())) {
-      common
+    if (backlog > 0 && context.peers().stream().anyMatch(peer -> !peer.exports.isEmpty())) {
+      context
           .incidents()
           .loseUnsent(
               backlog,
@@ -344,6 +352,6 @@ public final class Node implements AutoCloseable {
 
   @Override
   public String toString() {
-    return "Node[" + common.self() + "]";
+    return "Node[" + context.self() + "]";
   }
 }

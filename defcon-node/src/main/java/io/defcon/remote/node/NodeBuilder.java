@@ -7,18 +7,18 @@ import io.defcon.Tag;
 import io.defcon.host.Defcon;
 import io.defcon.internal.transfer.EventTransfer;
 import io.defcon.isolation.Sandbox;
-import io.defcon.node.internal.context.Common;
-import io.defcon.node.internal.context.Incidents;
-import io.defcon.node.internal.history.Crossings;
+import io.defcon.node.internal.context.IncidentReporter;
+import io.defcon.node.internal.context.NodeContext;
+import io.defcon.node.internal.history.CrossedEventCache;
 import io.defcon.node.internal.importing.Importer;
 import io.defcon.node.internal.invocation.Invocations;
-import io.defcon.node.internal.invocation.Permit;
-import io.defcon.node.internal.kafka.Kafka;
+import io.defcon.node.internal.invocation.JarPermit;
+import io.defcon.node.internal.kafka.KafkaTransport;
 import io.defcon.node.internal.kafka.Transport;
-import io.defcon.node.internal.seal.Keys;
+import io.defcon.node.internal.seal.NodeKeyPairs;
 import io.defcon.node.internal.state.StateFolder;
+import io.defcon.node.internal.trust.GlobalTagNames;
 import io.defcon.node.internal.trust.Peer;
-import io.defcon.node.internal.trust.TagTable;
 import io.defcon.node.internal.trust.TrustStore;
 import io.defcon.remote.trust.Address;
 import io.defcon.remote.trust.Delegation;
@@ -49,7 +49,7 @@ public final class NodeBuilder {
 
   final NodeKey key;
   final List<Delegation> delegations = new ArrayList<>();
-  final List<Permit> permits = new ArrayList<>();
+  final List<JarPermit> permits = new ArrayList<>();
   Duration lifetime = Duration.ofDays(7);
   int buffer = 4_096;
   Predicate<Duration> written = timeout -> true;
@@ -67,7 +67,7 @@ public final class NodeBuilder {
   private BooleanSupplier behind = () -> false;
   private int remembered = 16_384;
   private Clock clock = Clock.systemUTC();
-  private Consumer<Incident> listener = Incidents::log;
+  private Consumer<Incident> listener = IncidentReporter::log;
 
   NodeBuilder(NodeKey key, Address own, Path folder) {
     require(own.node().equals(key.id()), "The address is not this key's. Give the node's own.");
@@ -83,7 +83,7 @@ public final class NodeBuilder {
    * and the serialisers, and uses no transactions and no compression.
    */
   public NodeBuilder kafka(String setting, Object value) {
-    Kafka.check(setting, requireNonNull(value, "value"));
+    KafkaTransport.check(setting, requireNonNull(value, "value"));
     kafka.put(setting, value);
     return this;
   }
@@ -161,7 +161,7 @@ public final class NodeBuilder {
   public NodeBuilder permit(String peer, Sandbox sandbox, Path jar, int times) throws IOException {
     checkPeer(peer);
     require(times > 0, "Permit a jar once or more, not " + times + " times.");
-    permits.add(Permit.load(peer, sandbox, jar, times));
+    permits.add(JarPermit.load(peer, sandbox, jar, times));
     return this;
   }
 
@@ -270,7 +270,7 @@ public final class NodeBuilder {
    * @throws IOException if the folder is in use, is another key's, or cannot be read or written
    */
   public Node build(Defcon defcon) throws IOException {
-    return build(defcon, new Kafka(kafka));
+    return build(defcon, new KafkaTransport(kafka));
   }
 
   Node build(Defcon defcon, Transport transport) throws IOException {
@@ -284,24 +284,24 @@ public final class NodeBuilder {
     peers.forEach(
         (name, address) ->
             all.add(new Peer(all.size(), name, address, requireNonNull(exports.get(name)))));
-    Common common =
-        new Common(
+    NodeContext context =
+        new NodeContext(
             key.id(),
-            new Keys(key.toBytes()),
+            new NodeKeyPairs(key.toBytes()),
             List.copyOf(all),
             Map.copyOf(shared),
             EventTransfer.of(defcon),
-            new TagTable(defcon, key.id(), named, classes, remembered),
+            new GlobalTagNames(defcon, key.id(), named, classes, remembered),
             new TrustStore(),
-            new Crossings(remembered, all.size()),
+            new CrossedEventCache(remembered, all.size()),
             clock,
-            new Incidents(listener));
+            new IncidentReporter(listener));
     List<String> topics = new ArrayList<>(formerTopics);
     topics.add(own.topic());
-    StateFolder state = StateFolder.open(folder, common, topics);
+    StateFolder state = StateFolder.open(folder, context, topics);
     try {
-      state.delegations.forEach(held -> common.trust().add(held.delegation(), held.source()));
-      return new Node(this, common, defcon, state, transport);
+      state.delegations.forEach(held -> context.trust().add(held.delegation(), held.source()));
+      return new Node(this, context, defcon, state, transport);
     } catch (RuntimeException e) {
       state.close();
       throw e;

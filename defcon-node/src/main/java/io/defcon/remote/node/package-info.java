@@ -1,10 +1,10 @@
 /**
  * Joins runtimes over Kafka, with labels that hold between them.
  *
- * <p>Going out, an event passes {@code Outbox}, {@code Exporter}, {@code ExportRules}, {@code
- * BatchWriter}, {@code Sealer} and {@code KafkaWriter}. Coming in, it passes {@code KafkaReader},
- * {@code Doorkeeper}, {@code BatchReader}, {@code ImportRules} and {@code Arrivals}. Whether data
- * may flow is decided by the two sets of rules alone, from what {@code TrustStore} holds.
+ * <p>The work is done under {@code io.defcon.node.internal}. Going out, an event passes the
+ * packages {@code exporting}, {@code rules}, {@code record}, {@code seal} and {@code kafka}. Coming
+ * in, it passes {@code kafka}, {@code importing}, {@code seal}, {@code record} and {@code rules}.
+ * Whether data may flow is decided in {@code rules} alone, from what {@code trust} holds.
  */
 @NullMarked
 package io.defcon.remote.node;

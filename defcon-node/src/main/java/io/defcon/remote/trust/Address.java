@@ -1,9 +1,9 @@
 package io.defcon.remote.trust;
 
-import io.defcon.formats.bytes.In;
-import io.defcon.formats.bytes.Out;
-import io.defcon.node.internal.encoding.Expiry;
-import io.defcon.node.internal.seal.Keys;
+import io.defcon.formats.bytes.ByteReader;
+import io.defcon.formats.bytes.ByteWriter;
+import io.defcon.node.internal.encoding.ExpiryField;
+import io.defcon.node.internal.seal.NodeKeyPairs;
 import java.time.Instant;
 import java.util.Arrays;
 
@@ -17,20 +17,24 @@ public final class Address implements Credential {
 
   private Address(byte[] bytes) {
     this.bytes = bytes;
-    In in = new In(bytes);
-    node = NodeId.of(in.raw(Keys.KEY_BYTES));
-    receivingKey = in.raw(Keys.KEY_BYTES);
+    ByteReader in = new ByteReader(bytes);
+    node = NodeId.of(in.raw(NodeKeyPairs.KEY_BYTES));
+    receivingKey = in.raw(NodeKeyPairs.KEY_BYTES);
     topic = in.text();
-    expiry = Expiry.read(in);
+    expiry = ExpiryField.read(in);
     byte[] signed = Arrays.copyOf(bytes, in.position());
-    if (!Keys.verify(node.toBytes(), Keys.Purpose.ADDRESS, signed, in.raw(Keys.SIGNATURE_BYTES))) {
+    if (!NodeKeyPairs.verify(
+        node.toBytes(),
+        NodeKeyPairs.Purpose.ADDRESS,
+        signed,
+        in.raw(NodeKeyPairs.SIGNATURE_BYTES))) {
       throw new IllegalArgumentException("the address is not signed by its node");
     }
     in.end();
     if (!topic.matches("(?!\\.\\.?$|__)[\\w.-]{1,249}")) {
       throw new IllegalArgumentException(
           "a topic's name is 1 to 249 of a-z, A-Z, 0-9, '.', '_' and '-', and does not begin with '__'");
-    } else if (!Keys.canWrapFor(receivingKey)) {
+    } else if (!NodeKeyPairs.canWrapFor(receivingKey)) {
       throw new IllegalArgumentException("the address has a key that nothing can be encrypted for");
     }
   }
@@ -44,10 +48,10 @@ public final class Address implements Credential {
     return new Address(bytes.clone());
   }
 
-  static Address issue(Keys keys, String topic, Instant expiry) {
-    Out out = new Out().raw(keys.signingKey()).raw(keys.receivingKey()).text(topic);
-    Expiry.write(out, expiry);
-    return new Address(out.raw(keys.sign(Keys.Purpose.ADDRESS, out.toArray())).toArray());
+  static Address issue(NodeKeyPairs keys, String topic, Instant expiry) {
+    ByteWriter out = new ByteWriter().raw(keys.signingKey()).raw(keys.receivingKey()).text(topic);
+    ExpiryField.write(out, expiry);
+    return new Address(out.raw(keys.sign(NodeKeyPairs.Purpose.ADDRESS, out.toArray())).toArray());
   }
 
   /** Whose it is. */

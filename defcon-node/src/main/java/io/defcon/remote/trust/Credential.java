@@ -2,7 +2,7 @@ package io.defcon.remote.trust;
 
 import io.defcon.formats.files.BadFileException;
 import io.defcon.formats.files.PrivateFiles;
-import io.defcon.node.internal.encoding.Armour;
+import io.defcon.node.internal.encoding.Base64File;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Locale;
@@ -17,14 +17,14 @@ public sealed interface Credential permits NodeKey, Address, Delegation {
    *     key that other users can read
    */
   static <T extends Credential> T read(Path file, Class<T> type) throws IOException {
-    Armour armour = Armour.read(file, 64 << 10, 1);
+    Base64File stored = Base64File.read(file, 64 << 10, 1);
     Credential found;
     try {
       found =
-          switch (armour.kind()) {
-            case "key" -> NodeKey.of(armour.bytes());
-            case "address" -> Address.of(armour.bytes());
-            case "delegation" -> Delegation.of(armour.bytes());
+          switch (stored.kind()) {
+            case "key" -> NodeKey.of(stored.bytes());
+            case "address" -> Address.of(stored.bytes());
+            case "delegation" -> Delegation.of(stored.bytes());
             default ->
                 throw new BadFileException(file, "this is no key or certificate; check the path");
           };
@@ -33,7 +33,7 @@ public sealed interface Credential permits NodeKey, Address, Delegation {
     }
     if (!type.isInstance(found)) {
       throw new BadFileException(
-          file, "this is a node's " + armour.kind() + "; give its " + kind(type) + " file instead");
+          file, "this is a node's " + stored.kind() + "; give its " + kind(type) + " file instead");
     } else if (found instanceof NodeKey) {
       PrivateFiles.checkPrivate(file);
     }
@@ -49,7 +49,7 @@ public sealed interface Credential permits NodeKey, Address, Delegation {
    * @throws java.nio.file.FileAlreadyExistsException if this is a key, which replaces no file
    */
   default void write(Path file) throws IOException {
-    byte[] text = new Armour(kind(getClass()), 1, toBytes()).toText();
+    byte[] text = new Base64File(kind(getClass()), 1, toBytes()).toText();
     if (this instanceof NodeKey) {
       PrivateFiles.create(file, text);
     } else {

@@ -1,9 +1,9 @@
 package io.defcon.remote.trust;
 
-import io.defcon.formats.bytes.In;
-import io.defcon.formats.bytes.Out;
-import io.defcon.node.internal.encoding.Expiry;
-import io.defcon.node.internal.seal.Keys;
+import io.defcon.formats.bytes.ByteReader;
+import io.defcon.formats.bytes.ByteWriter;
+import io.defcon.node.internal.encoding.ExpiryField;
+import io.defcon.node.internal.seal.NodeKeyPairs;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
@@ -29,19 +29,19 @@ public final class Delegation implements Credential {
   private final NodeId subject;
   private final Instant expiry;
 
-  private Delegation(@Nullable Delegation parent, byte[] chain, In in) {
+  private Delegation(@Nullable Delegation parent, byte[] chain, ByteReader in) {
     this.parent = parent;
     links = parent == null ? 1 : parent.links + 1;
     tag =
         new TagName(
-            NodeId.of(in.raw(Keys.KEY_BYTES)),
+            NodeId.of(in.raw(NodeKeyPairs.KEY_BYTES)),
             in.among(KINDS),
             in.text(),
             new UUID(in.fixed(), in.fixed()));
-    subject = NodeId.of(in.raw(Keys.KEY_BYTES));
-    expiry = Expiry.read(in);
+    subject = NodeId.of(in.raw(NodeKeyPairs.KEY_BYTES));
+    expiry = ExpiryField.read(in);
     byte[] signed = Arrays.copyOf(chain, in.position());
-    byte[] signature = in.raw(Keys.SIGNATURE_BYTES);
+    byte[] signature = in.raw(NodeKeyPairs.SIGNATURE_BYTES);
     bytes = Arrays.copyOf(chain, in.position());
     if (links > MAX_LINKS) {
       throw new IllegalArgumentException("a chain of delegations has at most 8 links");
@@ -49,7 +49,8 @@ public final class Delegation implements Credential {
       throw new IllegalArgumentException("the delegation is for a tag that its parent is not for");
     } else if (parent != null && expiry.isAfter(parent.expiry)) {
       throw new IllegalArgumentException("the delegation would outlast its parent");
-    } else if (!Keys.verify(issuer().toBytes(), Keys.Purpose.DELEGATION, signed, signature)) {
+    } else if (!NodeKeyPairs.verify(
+        issuer().toBytes(), NodeKeyPairs.Purpose.DELEGATION, signed, signature)) {
       throw new IllegalArgumentException(
           "the delegation is not signed by "
               + (parent == null ? "the tag's creator" : "the node that its parent trusts"));
@@ -63,7 +64,7 @@ public final class Delegation implements Credential {
    */
   public static Delegation of(byte[] bytes) {
     byte[] chain = bytes.clone();
-    In in = new In(chain);
+    ByteReader in = new ByteReader(chain);
     Delegation last = new Delegation(null, chain, in);
     while (in.hasMore()) {
       last = new Delegation(last, chain, in);
@@ -72,12 +73,12 @@ public final class Delegation implements Credential {
   }
 
   static Delegation issue(
-      Keys keys, @Nullable Delegation parent, TagName tag, NodeId to, Instant expiry) {
-    Out out = new Out().raw(parent == null ? new byte[0] : parent.bytes);
+      NodeKeyPairs keys, @Nullable Delegation parent, TagName tag, NodeId to, Instant expiry) {
+    ByteWriter out = new ByteWriter().raw(parent == null ? new byte[0] : parent.bytes);
     out.raw(tag.creator().toBytes()).count(KINDS.indexOf(tag.kind())).text(tag.name());
     out.fixed(tag.serial().getMostSignificantBits()).fixed(tag.serial().getLeastSignificantBits());
-    Expiry.write(out.raw(to.toBytes()), expiry);
-    return of(out.raw(keys.sign(Keys.Purpose.DELEGATION, out.toArray())).toArray());
+    ExpiryField.write(out.raw(to.toBytes()), expiry);
+    return of(out.raw(keys.sign(NodeKeyPairs.Purpose.DELEGATION, out.toArray())).toArray());
   }
 
   /** The tag or class. */

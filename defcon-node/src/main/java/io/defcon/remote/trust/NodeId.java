@@ -1,6 +1,6 @@
 package io.defcon.remote.trust;
 
-import io.defcon.node.internal.seal.Keys;
+import io.defcon.node.internal.seal.NodeKeyPairs;
 import java.util.Arrays;
 import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +18,7 @@ public final class NodeId {
 
   /** The node with this key, of 32 bytes. */
   public static NodeId of(byte[] key) {
-    if (key.length != Keys.KEY_BYTES) {
+    if (key.length != NodeKeyPairs.KEY_BYTES) {
       throw new IllegalArgumentException("A node's key has 32 bytes, and not " + key.length + ".");
     }
     return new NodeId(key.clone());

@@ -1,6 +1,6 @@
 package io.defcon.remote.trust;
 
-import io.defcon.node.internal.seal.Keys;
+import io.defcon.node.internal.seal.NodeKeyPairs;
 import java.time.Instant;
 
 /**
@@ -9,18 +9,18 @@ import java.time.Instant;
  */
 public final class NodeKey implements Credential {
   private final byte[] secret;
-  private final Keys keys;
+  private final NodeKeyPairs keys;
   private final NodeId id;
 
   private NodeKey(byte[] secret) {
     this.secret = secret;
-    this.keys = new Keys(secret);
+    this.keys = new NodeKeyPairs(secret);
     this.id = NodeId.of(keys.signingKey());
   }
 
   /** A new node. */
   public static NodeKey generate() {
-    return new NodeKey(Keys.random(2 * Keys.KEY_BYTES));
+    return new NodeKey(NodeKeyPairs.random(2 * NodeKeyPairs.KEY_BYTES));
   }
 
   /** The key that gave these bytes. */

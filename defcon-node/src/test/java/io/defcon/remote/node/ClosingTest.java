@@ -17,7 +17,7 @@ import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Test;
 
 /** What a node has accepted is exported, or counted. */
-class ClosingTest extends Sites {
+class ClosingTest extends NodeTestBase {
   @Test
   void aFlushIsFalseOnceForWhatWasLostBeforeIt() throws Exception {
     join(a, b);
@@ -34,17 +34,17 @@ class ClosingTest extends Sites {
   @Test
   void closingGoesOnPastTheDrainTimeWhileKafkaTakesRecords() throws Exception {
     startA(Duration.ofSeconds(1));
-    post.setDown(true);
-    post.onSend = () -> LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(40));
+    transport.setDown(true);
+    transport.onSend = () -> LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(40));
     String text = "x".repeat(90_000);
     for (int n = 0; n < 50; n++) {
       a.publish(e -> e.addPart("text", text));
     }
-    post.setDown(false);
+    transport.setDown(false);
 
     a.node.close();
 
-    assertThat(post.total()).isEqualTo(50);
+    assertThat(transport.total()).isEqualTo(50);
     assertThat(a.node.lost()).isZero();
   }
 
@@ -52,7 +52,7 @@ class ClosingTest extends Sites {
   void closingCountsJustTheEventsThatAPeerWasOwed() throws Exception {
     startA(Duration.ofMillis(100));
     Tag red = a.defcon.createTag("red");
-    post.setDown(true);
+    transport.setDown(true);
     for (int n = 0; n < 1_000; n++) {
       a.publish(e -> e.addPart("n", 1));
       a.publish(e -> e.addSecretPart("stays at home", 1, red));
@@ -102,6 +102,6 @@ class ClosingTest extends Sites {
   private void startA(Duration drainTime) throws Exception {
     a.reset(runtime -> runtime.limits(Limits.defaults().with(Limit.DRAIN_TIME, drainTime)));
     introduce(a, b);
-    a.start(post);
+    a.start(transport);
   }
 }

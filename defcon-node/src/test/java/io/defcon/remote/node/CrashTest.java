@@ -9,7 +9,7 @@ import io.defcon.Tag;
 import io.defcon.broker.LocalBroker;
 import io.defcon.host.Defcon;
 import io.defcon.host.Port;
-import io.defcon.node.internal.kafka.Kafka;
+import io.defcon.node.internal.kafka.KafkaTransport;
 import io.defcon.remote.trust.Address;
 import io.defcon.remote.trust.Credential;
 import io.defcon.remote.trust.NodeKey;
@@ -34,12 +34,12 @@ import org.junit.jupiter.api.Timeout;
 
 /** A node and the broker are processes, and each is killed while events stream through both. */
 @org.junit.jupiter.api.Tag("slow")
-class CrashTest extends Sites {
+class CrashTest extends NodeTestBase {
   private final List<Process> processes = new ArrayList<>();
 
   @AfterEach
   void endProcesses() throws Exception {
-    sites.forEach(Site::close);
+    hosts.forEach(NodeHost::close);
     for (Process process : processes) {
       process.destroyForcibly().waitFor();
     }
@@ -71,7 +71,7 @@ class CrashTest extends Sites {
         });
     Process broker = spawn(Broker.class, port);
     Process echo = spawn(Echo.class, port);
-    a.start(new Kafka(Map.of("bootstrap.servers", "127.0.0.1:" + port)));
+    a.start(new KafkaTransport(Map.of("bootstrap.servers", "127.0.0.1:" + port)));
     AtomicBoolean going = new AtomicBoolean(true);
     CompletableFuture<Long> sent =
         CompletableFuture.supplyAsync(

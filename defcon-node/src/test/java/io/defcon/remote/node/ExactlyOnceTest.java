@@ -20,7 +20,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** A receiver is restarted with random faults, and at last with none. */
 @org.junit.jupiter.api.Tag("slow")
-class ExactlyOnceTest extends Sites {
+class ExactlyOnceTest extends NodeTestBase {
   private final List<Long> seen = new CopyOnWriteArrayList<>();
   private final List<Address> formers = new ArrayList<>();
 
@@ -35,18 +35,18 @@ class ExactlyOnceTest extends Sites {
     long sent = 0;
     for (int step = 0; step < 80; step++) {
       int choice = random.nextInt(20);
-      List<byte[]> records = post.records(b.address.topic());
+      List<byte[]> records = transport.records(b.address.topic());
       if (choice < 3) {
         restartB(random.nextInt(3) > 0, random.nextBoolean(), random.nextBoolean());
       } else if (choice == 3 && !records.isEmpty()) {
-        post.append(b.address.topic(), records.get(random.nextInt(records.size())));
+        transport.append(b.address.topic(), records.get(random.nextInt(records.size())));
       } else if (choice == 4) {
-        b.address = b.key.address("topic-" + step, Site.FAR);
+        b.address = b.key.address("topic-" + step, NodeHost.FAR);
         a.node.renew(b.address);
       } else {
         long n = ++sent;
         boolean typed = random.nextInt(4) == 0;
-        String text = "x".repeat(random.nextInt(3 * Post.MAX_RECORD_BYTES));
+        String text = "x".repeat(random.nextInt(3 * MemoryTransport.MAX_RECORD_BYTES));
         Object value = typed ? new Quote("BAC", 1, Quote.Side.BUY, text) : text;
         a.publish(e -> e.addPart("n", n).addPart("value", value));
         plain.addAll(typed ? List.of() : List.of(n));

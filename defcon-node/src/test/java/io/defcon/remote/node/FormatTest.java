@@ -37,7 +37,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
 
 /** Files and records as each version wrote them. They are never to be made again. */
-class FormatTest extends Sites {
+class FormatTest extends NodeTestBase {
   static final List<Object> VALUES =
       List.of(
           true,
@@ -76,7 +76,7 @@ class FormatTest extends Sites {
     stored("position");
     stored("delegations");
     for (String record : Files.readAllLines(stored("records"))) {
-      post.append(own.topic(), Base64.getDecoder().decode(record));
+      transport.append(own.topic(), Base64.getDecoder().decode(record));
     }
     Tag red = b.defcon.createTag("red");
     b.builder =
@@ -114,10 +114,10 @@ class FormatTest extends Sites {
     Files.move(
         stored("position-2", "records.aside"), folder.resolve("aside/" + sender.node() + ".0"));
     for (String record : Files.readAllLines(stored("position-2", "old.records"))) {
-      post.append("old", Base64.getDecoder().decode(record));
+      transport.append("old", Base64.getDecoder().decode(record));
     }
     b.builder =
-        Node.builder(key, key.address("new", Site.FAR), folder)
+        Node.builder(key, key.address("new", NodeHost.FAR), folder)
             .clock(clock)
             .listener(b.incidents::add)
             .peer("a", sender)

@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** A bad record is dropped and reported, and the next one arrives. */
-class HostileBrokerTest extends Sites {
+class HostileBrokerTest extends NodeTestBase {
   private List<String> seen;
 
   @Test
@@ -82,15 +82,15 @@ class HostileBrokerTest extends Sites {
 
   @Test
   void aRecordForAnotherNodeIsDroppedEvenWithItsHeaderRewritten() throws Exception {
-    Site c = site("c");
+    NodeHost c = host("c");
     introduce(c, a);
     List<String> stolen = c.tap();
     byte[] record = sealed(1).get(0);
     byte[] readdressed = record.clone();
     System.arraycopy(c.key.id().toBytes(), 0, readdressed, 5 + 32, 32);
-    post.append(c.address.topic(), record);
-    post.append(c.address.topic(), readdressed);
-    post.append(a.address.topic(), record);
+    transport.append(c.address.topic(), record);
+    transport.append(c.address.topic(), readdressed);
+    transport.append(a.address.topic(), record);
     settle();
     assertThat(stolen).isEmpty();
     assertThat(c.takeIncidents()).containsExactly(MISADDRESSED, ALTERED);
@@ -99,12 +99,12 @@ class HostileBrokerTest extends Sites {
 
   @Test
   void aStrangerIsNotHeardUnderItsOwnNameOrAPeers() throws Exception {
-    Site stranger = site("stranger");
+    NodeHost stranger = host("stranger");
     introduce(stranger, b);
     sealed(0);
     stranger.publish(e -> e.addPart("n", 9));
     settle();
-    byte[] renamed = post.records(b.address.topic()).get(0).clone();
+    byte[] renamed = transport.records(b.address.topic()).get(0).clone();
     System.arraycopy(a.key.id().toBytes(), 0, renamed, 5, 32);
     deliver(renamed);
     assertThat(seen).isEmpty();
@@ -120,7 +120,7 @@ class HostileBrokerTest extends Sites {
     deliver(records.get(0));
     b.publish(e -> e.addPart("m", 1));
     settle();
-    b.node.renew(a.key.address(a.address.topic(), Site.FAR));
+    b.node.renew(a.key.address(a.address.topic(), NodeHost.FAR));
     deliver(records.get(1));
     b.publish(e -> e.addPart("m", 2));
     settle();
@@ -135,20 +135,20 @@ class HostileBrokerTest extends Sites {
     seen = b.watch(Label.PUBLIC, "n >= 0");
     start();
     List<byte[]> records = new ArrayList<>();
-    post.divert(records);
+    transport.divert(records);
     for (int n = 0; n < count; n++) {
       int number = n;
       a.publish(e -> e.addPart("n", number));
       settle();
     }
-    post.divert(null);
+    transport.divert(null);
     assertThat(records).hasSize(count);
     return records;
   }
 
   private void deliver(byte[]... records) {
     for (byte[] record : records) {
-      post.append(b.address.topic(), record);
+      transport.append(b.address.topic(), record);
     }
     settle();
   }

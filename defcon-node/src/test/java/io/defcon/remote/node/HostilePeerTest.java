@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Test;
 
 /** A peer can seal whatever it likes. */
 @Tag("slow")
-class HostilePeerTest extends Sites {
+class HostilePeerTest extends NodeTestBase {
   @Test
   void contentsWithBytesChangedAreRefusedOrBelievedNoFurtherThanTheSenderIs() {
     byte[] seed = RecordFuzzer.seed();

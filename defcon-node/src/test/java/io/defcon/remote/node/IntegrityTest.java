@@ -19,10 +19,10 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
 
 /** What a node believes. The sender's host holds every privilege over its copy of any tag. */
-class IntegrityTest extends Sites {
+class IntegrityTest extends NodeTestBase {
   @Test
   void anEndorsementCountsOnlyFromANodeThatIsTrustedWithItsTag() throws Exception {
-    Site rogue = site("rogue");
+    NodeHost rogue = host("rogue");
     TagName exchange = a.nameOf("exchange");
     join(a, b);
     join(a, rogue);
@@ -69,14 +69,14 @@ class IntegrityTest extends Sites {
 
   @Test
   void aChainIsCheckedWithoutAskingTheCreator() throws Exception {
-    Site creator = new Site("offline", folder, clock);
-    Site middle = new Site("middle", folder, clock);
+    NodeHost creator = new NodeHost("offline", folder, clock);
+    NodeHost middle = new NodeHost("middle", folder, clock);
     creator.close();
     middle.close();
     TagName exchange = creator.nameOf("exchange");
-    Delegation first = creator.key.delegate(exchange, middle.key.id(), Site.FAR);
+    Delegation first = creator.key.delegate(exchange, middle.key.id(), NodeHost.FAR);
     join(a, b);
-    b.builder.delegation(middle.key.delegate(first, exchange, b.key.id(), Site.FAR));
+    b.builder.delegation(middle.key.delegate(first, exchange, b.key.id(), NodeHost.FAR));
     Tag there = b.tag(exchange);
     List<String> believed = a.watch(Label.endorsed(a.tag(exchange)), "n > 0");
     start();
@@ -87,10 +87,10 @@ class IntegrityTest extends Sites {
 
   @Test
   void aProofThatCameWithAnEventChangesNothingElse() throws Exception {
-    Site creator = site("creator");
+    NodeHost creator = host("creator");
     TagName red = creator.nameOf("red");
     join(a, b);
-    b.builder.delegation(creator.key.delegate(red, b.key.id(), Site.FAR));
+    b.builder.delegation(creator.key.delegate(red, b.key.id(), NodeHost.FAR));
     Tag there = b.tag(red);
     Tag here = a.tag(red);
     start();
@@ -98,7 +98,7 @@ class IntegrityTest extends Sites {
     settle();
     a.publish(e -> e.addSecretPart("n", 2, here));
     settle();
-    assertThat(post.records(b.address.topic())).isEmpty();
+    assertThat(transport.records(b.address.topic())).isEmpty();
   }
 
   @Test
@@ -142,7 +142,7 @@ class IntegrityTest extends Sites {
   @Test
   void aHostCannotPassOnTrustThatItLacks() throws Exception {
     join(a, b);
-    Tag foreign = a.tag(site("c").nameOf("red"));
+    Tag foreign = a.tag(host("c").nameOf("red"));
     start();
     assertThatThrownBy(() -> a.node.trust("b", foreign, Duration.ofHours(1)))
         .isInstanceOf(IllegalArgumentException.class)

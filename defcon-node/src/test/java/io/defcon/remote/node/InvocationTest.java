@@ -30,7 +30,7 @@ import org.junit.jupiter.api.Test;
 
 /** Node a asks b to deploy a unit. */
 @org.junit.jupiter.api.Tag("slow")
-class InvocationTest extends Sites {
+class InvocationTest extends NodeTestBase {
   private static final Sandbox SANDBOX = Sandbox.create();
   private static final UnitSpec ECHO = UnitSpec.offered(Echo.class.getName());
 
@@ -83,7 +83,7 @@ class InvocationTest extends Sites {
 
   @Test
   void aPermitIsForOnePeer() throws Exception {
-    Site c = site("c");
+    NodeHost c = host("c");
     join(b, c);
     start();
     assertRefused(c.node.invoke("b", "x", sha256, ECHO), "No jar with that SHA-256");
@@ -113,12 +113,12 @@ class InvocationTest extends Sites {
             () -> a.node.invoke("b", "x", sha256, ECHO.input(Label.secret(red)).config("k", 1)))
         .hasMessageContaining("Delegate it first");
     settle();
-    assertThat(post.total()).isZero();
+    assertThat(transport.total()).isZero();
   }
 
   @Test
   void anInvocationThatIsNeverAnsweredFailsWhenTheNodeCloses() throws Exception {
-    a.start(post);
+    a.start(transport);
     CompletableFuture<Void> answer = a.node.invoke("b", "x", sha256, ECHO);
     a.node.close();
     assertThatThrownBy(() -> answer.get(60, TimeUnit.SECONDS))
@@ -149,7 +149,7 @@ class InvocationTest extends Sites {
     Tag red = b.defcon.createTag("red");
     start();
     UUID id = UUID.randomUUID();
-    Site.Scripted.SCRIPTS.put(
+    NodeHost.Scripted.SCRIPTS.put(
         id,
         c ->
             c.call(
@@ -157,10 +157,11 @@ class InvocationTest extends Sites {
                 Map.of("tag", red, "node", "a", "for", Duration.ofDays(1)),
                 Boolean.class));
     b.defcon.deployTrusted(
-        "a:x", UnitSpec.of(Site.Scripted.class).config("id", id).grant(red, Privilege.values()));
+        "a:x",
+        UnitSpec.of(NodeHost.Scripted.class).config("id", id).grant(red, Privilege.values()));
     settle();
     assertThat(b.thrown.remove(0)).hasMessageContaining("gives no trust");
-    assertThat(post.total()).isZero();
+    assertThat(transport.total()).isZero();
   }
 
   private void assertRefused(CompletableFuture<Void> answer, String reason) {

@@ -9,7 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import hosts.Quote;
 import io.defcon.Label;
 import io.defcon.broker.LocalBroker;
-import io.defcon.node.internal.kafka.Kafka;
+import io.defcon.node.internal.kafka.KafkaTransport;
 import io.defcon.remote.trust.Address;
 import io.defcon.remote.trust.TagName;
 import java.nio.file.Path;
@@ -28,7 +28,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Each cause of setting a record aside, and its cure, with a real broker. */
 @org.junit.jupiter.api.Tag("slow")
-class KafkaSetAsideTest extends Sites {
+class KafkaSetAsideTest extends NodeTestBase {
   @TempDir static Path logs;
   private static LocalBroker broker;
   private static Map<String, Object> settings;
@@ -88,11 +88,11 @@ class KafkaSetAsideTest extends Sites {
     a.publish(there, e -> e.addPart("n", 1));
     assertThat(a.node.flush(PATIENCE)).isTrue();
     now = now.plusSeconds(60);
-    b.start(new Kafka(settings));
+    b.start(new KafkaTransport(settings));
     awaitAside(1);
     assertThat(seen).isEmpty();
 
-    b.node.add(b.key.delegate(exchange, a.key.id(), Site.FAR));
+    b.node.add(b.key.delegate(exchange, a.key.id(), NodeHost.FAR));
 
     awaitSeen("{n=1}");
     assertThat(b.takeIncidents()).containsExactly(UNTRUSTED);
@@ -161,7 +161,7 @@ class KafkaSetAsideTest extends Sites {
 
   private void startA() throws Exception {
     introduce(a, b);
-    a.start(new Kafka(settings));
+    a.start(new KafkaTransport(settings));
   }
 
   private void send(int n) {
@@ -174,7 +174,7 @@ class KafkaSetAsideTest extends Sites {
     introduce(b, a);
     change.apply(b.builder);
     seen = b.watch(Label.PUBLIC, "n > 0");
-    b.start(new Kafka(settings));
+    b.start(new KafkaTransport(settings));
   }
 
   private void awaitAside(long records) {

@@ -19,7 +19,7 @@ import io.defcon.Limits;
 import io.defcon.Privilege;
 import io.defcon.Tag;
 import io.defcon.broker.LocalBroker;
-import io.defcon.node.internal.kafka.Kafka;
+import io.defcon.node.internal.kafka.KafkaTransport;
 import io.defcon.remote.trust.TagName;
 import java.io.RandomAccessFile;
 import java.nio.charset.Charset;
@@ -54,7 +54,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Against a real broker. A last event shows that those before it have been dealt with. */
 @org.junit.jupiter.api.Tag("slow")
-class KafkaTest extends Sites {
+class KafkaTest extends NodeTestBase {
   // Among the attributes of a batch.
   private static final int LZ4 = 3;
   private static final int LOG_APPEND_TIME = 8;
@@ -182,7 +182,7 @@ class KafkaTest extends Sites {
   void aBatchThatKafkaCannotDecompressBlocksNothing() throws Exception {
     join(a, b);
     List<String> seen = b.watch(Label.PUBLIC, "n > 0");
-    a.start(new Kafka(settings));
+    a.start(new KafkaTransport(settings));
     send(1);
     try (KafkaProducer<byte[], byte[]> producer = producer("gzip")) {
       producer.send(new ProducerRecord<>(b.address.topic(), new byte[9_999])).get();
@@ -255,7 +255,7 @@ class KafkaTest extends Sites {
     admin.deleteTopics(List.of(b.address.topic())).all().get();
     await(() -> !Files.exists(segment(b)));
     introduce(a, b);
-    a.start(new Kafka(settings));
+    a.start(new KafkaTransport(settings));
     List.of(3, 4, 5).forEach(this::send);
     assertThat(restartB(3)).containsExactly("{n=3}", "{n=4}", "{n=5}");
   }
@@ -263,16 +263,16 @@ class KafkaTest extends Sites {
   @Test
   void aBarredTopicHoldsUpNoOtherPeerAndGetsItsEventsLater() throws Exception {
     // Kafka refuses a name that differs from another only in '.' and '_'.
-    Site c = site("c");
-    c.address = c.key.address("barred.topic", Site.FAR);
+    NodeHost c = host("c");
+    c.address = c.key.address("barred.topic", NodeHost.FAR);
     c.reset(identity());
     admin.createTopics(List.of(new NewTopic("barred_topic", 1, (short) 1))).all().get();
     join(a, c);
     join(a, b);
     List<String> atB = b.watch(Label.PUBLIC, "n > 0");
     List<String> atC = c.watch(Label.PUBLIC, "n > 0");
-    a.start(new Kafka(settings));
-    b.start(new Kafka(settings));
+    a.start(new KafkaTransport(settings));
+    b.start(new KafkaTransport(settings));
     for (int n : new int[] {1, 2}) {
       a.publish(e -> e.addPart("n", n));
       await(() -> atB.size() == n);
@@ -326,7 +326,7 @@ class KafkaTest extends Sites {
     introduce(a, b);
     NewTopic compacted = new NewTopic(b.address.topic(), 1, (short) 1);
     admin.createTopics(List.of(compacted.configs(Map.of("cleanup.policy", "compact")))).all().get();
-    a.start(new Kafka(settings));
+    a.start(new KafkaTransport(settings));
     for (int n = 0; n < 100; n++) {
       a.publish(e -> e.addPart("n", 1));
     }
@@ -344,7 +344,7 @@ class KafkaTest extends Sites {
     connect();
     b.close();
     send(1);
-    b.address = b.key.address(b.address.topic() + "-new", Site.FAR);
+    b.address = b.key.address(b.address.topic() + "-new", NodeHost.FAR);
     List<String> seen = restartB(1);
 
     send(2);
@@ -359,10 +359,10 @@ class KafkaTest extends Sites {
   @Test
   void aBatchWhoseCodecIsMissingStaysInKafkaWithWhatFollowsItFromItsSender() throws Exception {
     join(a, b);
-    Site c = site("c");
+    NodeHost c = host("c");
     introduce(c, b);
-    a.start(new Kafka(settings));
-    c.start(new Kafka(settings));
+    a.start(new KafkaTransport(settings));
+    c.start(new KafkaTransport(settings));
     send(1);
     send(2);
     c.publish(e -> e.addPart("n", 3));
@@ -429,9 +429,9 @@ class KafkaTest extends Sites {
   }
 
   private void connect() throws Exception {
-    for (Site site : sites) {
-      if (site.node == null) {
-        site.start(new Kafka(settings));
+    for (NodeHost host : hosts) {
+      if (host.node == null) {
+        host.start(new KafkaTransport(settings));
       }
     }
   }
@@ -454,12 +454,12 @@ class KafkaTest extends Sites {
     admin.deleteRecords(Map.of(partition(b), RecordsToDelete.beforeOffset(-1))).all().get();
   }
 
-  private static TopicPartition partition(Site site) {
-    return new TopicPartition(site.address.topic(), 0);
+  private static TopicPartition partition(NodeHost host) {
+    return new TopicPartition(host.address.topic(), 0);
   }
 
-  private static Path segment(Site site) {
-    return logs.resolve("logs/" + partition(site) + "/" + "0".repeat(20) + ".log");
+  private static Path segment(NodeHost host) {
+    return logs.resolve("logs/" + partition(host) + "/" + "0".repeat(20) + ".log");
   }
 
   private static KafkaProducer<byte[], byte[]> producer(String compression) {
@@ -469,11 +469,11 @@ class KafkaTest extends Sites {
         new ByteArraySerializer());
   }
 
-  private static List<byte[]> records(Site site) {
+  private static List<byte[]> records(NodeHost host) {
     List<byte[]> records = new ArrayList<>();
     try (KafkaConsumer<byte[], byte[]> consumer =
         new KafkaConsumer<>(settings, new ByteArrayDeserializer(), new ByteArrayDeserializer())) {
-      consumer.assign(List.of(partition(site)));
+      consumer.assign(List.of(partition(host)));
       consumer.seekToBeginning(consumer.assignment());
       consumer.poll(PATIENCE).forEach(record -> records.add(record.value()));
     }

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.defcon.Label;
 import io.defcon.broker.LocalBroker;
-import io.defcon.node.internal.kafka.Kafka;
+import io.defcon.node.internal.kafka.KafkaTransport;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -26,7 +26,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Against a cluster of two brokers, each of whose defaults is wrong for a node. */
 @org.junit.jupiter.api.Tag("slow")
-class KafkaTopicsTest extends Sites {
+class KafkaTopicsTest extends NodeTestBase {
   @TempDir static Path logs;
   private static LocalBroker first;
   private static LocalBroker second;
@@ -130,8 +130,8 @@ class KafkaTopicsTest extends Sites {
     List<String> seen = b.watch(Label.PUBLIC, "text IS NOT NULL");
     Map<String, Object> compressing = new HashMap<>(settings);
     compressing.put("compression.type", "snappy");
-    a.start(new Kafka(compressing));
-    b.start(new Kafka(settings));
+    a.start(new KafkaTransport(compressing));
+    b.start(new KafkaTransport(settings));
     return seen;
   }
 

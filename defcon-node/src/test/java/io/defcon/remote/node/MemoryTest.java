@@ -23,7 +23,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** What a node keeps in the heap. */
 @org.junit.jupiter.api.Tag("slow")
-class MemoryTest extends Sites {
+class MemoryTest extends NodeTestBase {
   private final CountDownLatch go = new CountDownLatch(1);
   private final AtomicInteger handled = new AtomicInteger();
   private final EventHandler stalled =
@@ -39,7 +39,7 @@ class MemoryTest extends Sites {
 
   private void leaveInKafka(int events, int characters) throws Exception {
     join(a, b);
-    a.start(post);
+    a.start(transport);
     String text = "x".repeat(characters);
     try (Port port = a.defcon.openPort("in", Label.PUBLIC)) {
       for (int i = 0; i < events; i++) {
@@ -59,7 +59,7 @@ class MemoryTest extends Sites {
         .openPort("slow", Label.PUBLIC)
         .subscribe(Filter.any(), inline ? options.inline() : options, stalled);
 
-    b.start(post);
+    b.start(transport);
     await(() -> b.node.imported() > 0);
     assertThat(b.node.flush(Duration.ofSeconds(1))).isFalse();
 
@@ -75,7 +75,7 @@ class MemoryTest extends Sites {
         SubscriptionOptions.defaults().mailbox(50_000, SubscriptionOptions.Overflow.DROP_OLDEST);
     b.defcon.openPort("slow", Label.PUBLIC).subscribe(Filter.any(), dropping, stalled);
 
-    b.start(post);
+    b.start(transport);
 
     await(() -> b.node.imported() == 40_000);
     assertThat(handled).hasValue(0);

@@ -7,25 +7,25 @@ import io.defcon.Label;
 import io.defcon.Privilege;
 import io.defcon.SubscriptionOptions;
 import io.defcon.Tag;
-import io.defcon.formats.bytes.In;
-import io.defcon.formats.bytes.Out;
+import io.defcon.formats.bytes.ByteReader;
+import io.defcon.formats.bytes.ByteWriter;
 import io.defcon.host.Defcon;
 import io.defcon.internal.transfer.EventTransfer;
 import io.defcon.internal.transfer.RawParts;
-import io.defcon.node.internal.seal.Keys;
-import io.defcon.node.internal.context.Common;
-import io.defcon.node.internal.context.Incidents;
-import io.defcon.node.internal.history.Crossing;
-import io.defcon.node.internal.history.Crossings;
-import io.defcon.node.internal.history.Step;
-import io.defcon.node.internal.importing.Arrivals;
-import io.defcon.node.internal.importing.Split;
-import io.defcon.node.internal.record.BatchReader;
-import io.defcon.node.internal.record.BatchWriter;
-import io.defcon.node.internal.record.Item;
+import io.defcon.node.internal.seal.NodeKeyPairs;
+import io.defcon.node.internal.context.NodeContext;
+import io.defcon.node.internal.context.IncidentReporter;
+import io.defcon.node.internal.history.CrossedEvent;
+import io.defcon.node.internal.history.CrossedEventCache;
+import io.defcon.node.internal.history.EventStep;
+import io.defcon.node.internal.importing.EventMerger;
+import io.defcon.node.internal.importing.PartialDelivery;
+import io.defcon.node.internal.record.RecordReader;
+import io.defcon.node.internal.record.RecordWriter;
+import io.defcon.node.internal.record.RecordItem;
 import io.defcon.node.internal.rules.ImportRules;
+import io.defcon.node.internal.trust.GlobalTagNames;
 import io.defcon.node.internal.trust.Peer;
-import io.defcon.node.internal.trust.TagTable;
 import io.defcon.node.internal.trust.TrustStore;
 import io.defcon.remote.trust.Delegation;
 import io.defcon.remote.trust.NodeKey;
@@ -50,8 +50,8 @@ public final class RecordFuzzer {
   private static final NodeKey ROGUE = key(2);
   private static final Defcon DEFCON = Defcon.builder().build();
   private static final Tag RED = DEFCON.createTag("red");
-  private static final Common HERE = common(DEFCON, RED, SELF, ROGUE);
-  private static final Arrivals ARRIVALS = new Arrivals(HERE);
+  private static final NodeContext HERE = context(DEFCON, RED, SELF, ROGUE);
+  private static final EventMerger ARRIVALS = new EventMerger(HERE);
   private static final AtomicInteger FORGED = new AtomicInteger();
 
   static {
@@ -73,25 +73,25 @@ public final class RecordFuzzer {
 
   public static void fuzzerTestOneInput(byte[] contents) {
     Peer peer = HERE.peers().get(0);
-    BatchReader batch;
-    List<Item> items;
+    RecordReader batch;
+    List<RecordItem> items;
     try {
-      batch = new BatchReader(HERE, peer, new In(contents), Delegation::of);
+      batch = new RecordReader(HERE, peer, new ByteReader(contents), Delegation::of);
       items = batch.items();
     } catch (IllegalArgumentException e) {
       return;
     }
     ImportRules rules = new ImportRules(HERE, peer, batch.proofs, 0);
-    for (Item item : items) {
-      if (item instanceof Item.State state) {
-        Split split = Split.of(state, new BitSet(), rules, 1 << 20);
-        Item.State now = split == null ? state : split.now();
+    for (RecordItem item : items) {
+      if (item instanceof RecordItem.State state) {
+        PartialDelivery split = PartialDelivery.of(state, new BitSet(), rules, 1 << 20);
+        RecordItem.State now = split == null ? state : split.now();
         if (now != null) {
           ARRIVALS.admit(peer, now, rules);
         }
       }
     }
-    assertThat(DEFCON.awaitIdle(Sites.PATIENCE)).isTrue();
+    assertThat(DEFCON.awaitIdle(NodeTestBase.PATIENCE)).isTrue();
     assertThat(FORGED).hasValue(0);
   }
 
@@ -99,21 +99,22 @@ public final class RecordFuzzer {
   static byte[] seed() {
     try (Defcon defcon = Defcon.builder().build()) {
       Tag red = defcon.createTag("red");
-      Common there = common(defcon, red, ROGUE, SELF);
+      NodeContext there = context(defcon, red, ROGUE, SELF);
       Peer peer = there.peers().get(0);
       var parts =
           List.of(
               RawParts.of("n", Label.endorsed(red), 1L, List.of(Map.entry(red, Privilege.ADD))),
               RawParts.of(
                   "m", Label.secret(red), Map.of("k", List.of(red, BigDecimal.TEN)), List.of()));
-      Crossing crossing = Crossing.outward(peer, there.border().entrance("x").create(parts), 7);
-      Step published = crossing.number(0, false, List.of(), parts);
+      CrossedEvent crossing =
+          CrossedEvent.outward(peer, there.border().entrance("x").create(parts), 7);
+      EventStep published = crossing.number(0, false, List.of(), parts);
       crossing.append(published);
-      BatchWriter writer = new BatchWriter(there, peer);
+      RecordWriter writer = new RecordWriter(there, peer);
       writer.state(crossing, List.of(), published);
       writer.state(crossing, List.of(published), crossing.number(0, true, List.of(0), parts));
       writer.answer(1, "no");
-      Out out = new Out();
+      ByteWriter out = new ByteWriter();
       writer.finish(0, out);
       return Arrays.copyOfRange(out.toArray(), Long.BYTES, out.size());
     }
@@ -125,17 +126,18 @@ public final class RecordFuzzer {
     return NodeKey.of(secret);
   }
 
-  private static Common common(Defcon defcon, Tag red, NodeKey self, NodeKey other) {
-    return new Common(
+  private static NodeContext context(Defcon defcon, Tag red, NodeKey self, NodeKey other) {
+    return new NodeContext(
         self.id(),
-        new Keys(self.toBytes()),
-        List.of(new Peer(0, "other", other.address("topic", Site.FAR), List.of())),
+        new NodeKeyPairs(self.toBytes()),
+        List.of(new Peer(0, "other", other.address("topic", NodeHost.FAR), List.of())),
         Map.of(),
         EventTransfer.of(defcon),
-        new TagTable(defcon, self.id(), Map.of(red, TagName.of(SELF.id(), "red")), Set.of(), 64),
+        new GlobalTagNames(
+            defcon, self.id(), Map.of(red, TagName.of(SELF.id(), "red")), Set.of(), 64),
         new TrustStore(),
-        new Crossings(64, 1),
+        new CrossedEventCache(64, 1),
         Clock.systemUTC(),
-        new Incidents(incident -> {}));
+        new IncidentReporter(incident -> {}));
   }
 }

@@ -14,17 +14,17 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
 
 /** A released state goes to those receivers, on any node, that no earlier state matched. */
-class ReleaseTest extends Sites {
+class ReleaseTest extends NodeTestBase {
   @Test
   void aReleaseOfAnImportedEventThatWasForgottenIsReported() throws Exception {
-    Site c = site("c");
+    NodeHost c = host("c");
     join(a, b);
     join(a, c);
     b.builder.remember(1);
     c.unit(u -> u.subscribe(Filter.eq("trade", 1), e -> e.addPart("y", true)));
     List<String> seen = b.watch(Label.PUBLIC, "y");
-    a.start(post);
-    b.start(post);
+    a.start(transport);
+    b.start(transport);
     a.publish(e -> e.addPart("trade", 1));
     a.publish(e -> e.addPart("trade", 2));
     settle();
@@ -44,7 +44,7 @@ class ReleaseTest extends Sites {
     List<Label> labels = new CopyOnWriteArrayList<>();
     a.unit(
         u -> u.subscribe(Filter.exists("y"), e -> labels.add(e.readPart("trade").get(0).label())));
-    a.start(post);
+    a.start(transport);
     a.publish(endorsed, e -> e.addPart("trade", 1));
     a.publish(e -> e.addPart("trade", 2));
     settle();
@@ -67,7 +67,7 @@ class ReleaseTest extends Sites {
     settle();
     assertThat(early).containsExactly("{trade=1}");
     assertThat(late).containsExactly("{name=acme, stayed=home, trade=1}");
-    assertThat(post.records(b.address.topic())).as("its own part is not sent back").hasSize(1);
+    assertThat(transport.records(b.address.topic())).as("its own part is not sent back").hasSize(1);
   }
 
   @Test
@@ -85,15 +85,15 @@ class ReleaseTest extends Sites {
 
   @Test
   void theStatesOfTwoPeersMeetAtHomeAndReachEachOtherOnce() throws Exception {
-    Site c = site("c");
+    NodeHost c = host("c");
     join(a, b);
     join(a, c);
     join(b, c);
     adds(b, "trade = 1", "buyer", "b");
     adds(c, "trade = 1", "seller", "c");
     List<List<String>> seen =
-        sites.stream()
-            .map(site -> site.watch(Label.PUBLIC, "buyer IS NOT NULL AND seller IS NOT NULL"))
+        hosts.stream()
+            .map(host -> host.watch(Label.PUBLIC, "buyer IS NOT NULL AND seller IS NOT NULL"))
             .toList();
     start();
     a.publish(e -> e.addPart("trade", 1));
@@ -104,15 +104,15 @@ class ReleaseTest extends Sites {
   @Test
   void twoNodesThatReplaceOnePartLeaveBothVersions() throws Exception {
     join(a, b);
-    for (Site site : sites) {
-      site.unit(
+    for (NodeHost host : hosts) {
+      host.unit(
           c ->
               c.subscribe(
                   Filter.eq("price", 1),
                   e ->
                       e.delPart(Label.PUBLIC, "price")
-                          .addPart("price", site.name)
-                          .addPart(site.name, true)));
+                          .addPart("price", host.name)
+                          .addPart(host.name, true)));
     }
     List<String> home = a.watch(Label.PUBLIC, "a AND b");
     List<String> abroad = b.watch(Label.PUBLIC, "a AND b");
@@ -203,7 +203,7 @@ class ReleaseTest extends Sites {
     adds(b, "trade = 1", "name", "acme");
     List<String> early = a.watch(Label.PUBLIC, "trade = 1");
     List<String> late = a.watch(Label.PUBLIC, "name IS NOT NULL");
-    a.start(post);
+    a.start(transport);
     a.publish(e -> e.addPart("trade", 1));
     a.publish(e -> e.addPart("trade", 2));
     settle();
@@ -226,7 +226,7 @@ class ReleaseTest extends Sites {
                 Filter.exists("price"),
                 e -> e.delPart(Label.PUBLIC, "price").addPart("tampered", true)));
     List<String> seen = a.watch(Label.secret(here), "tampered");
-    a.start(post);
+    a.start(transport);
     a.publish(e -> e.addSecretPart("price", 13, here));
     settle();
     now = now.plusSeconds(60);
@@ -236,7 +236,7 @@ class ReleaseTest extends Sites {
     assertThat(a.takeIncidents()).containsExactlyInAnyOrder(UNTRUSTED, Incident.Kind.EXPIRED);
   }
 
-  private static void adds(Site site, String selector, String part, Object value) {
-    site.unit(c -> c.subscribe(Filter.parse(selector), e -> e.addPart(part, value)));
+  private static void adds(NodeHost host, String selector, String part, Object value) {
+    host.unit(c -> c.subscribe(Filter.parse(selector), e -> e.addPart(part, value)));
   }
 }

@@ -22,7 +22,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** What a node keeps, and what it does while Kafka or its own host is behind. */
-class RestartTest extends Sites {
+class RestartTest extends NodeTestBase {
   @Test
   void aSenderWhoseEpochHasGoneBackIsNamedWithTheCure() throws Exception {
     join(a, b);
@@ -139,14 +139,14 @@ class RestartTest extends Sites {
     a.builder.buffer(100);
     List<String> seen = b.watch(Label.PUBLIC, "n >= 0");
     start();
-    post.setDown(true);
+    transport.setDown(true);
     Port port = a.defcon.openPort("feed", Label.PUBLIC);
     int accepted = 0;
     while (port.tryPublish(port.createEvent().addPart("n", accepted))) {
       assertThat(a.defcon.awaitIdle(PATIENCE)).isTrue();
       assertThat(++accepted).as("the ports are held in the end").isLessThan(20_000);
     }
-    post.setDown(false);
+    transport.setDown(false);
     port.publish(port.createEvent().addPart("n", accepted));
     settle();
     assertThat(seen)
@@ -156,11 +156,12 @@ class RestartTest extends Sites {
   @Test
   void aFolderServesOneNodeAtATimeAndOneKey() throws Exception {
     start();
-    Site other = new Site("a", folder, clock);
-    sites.add(other);
-    assertThatThrownBy(() -> other.start(post)).hasMessageContaining("stop it first");
+    NodeHost other = new NodeHost("a", folder, clock);
+    hosts.add(other);
+    assertThatThrownBy(() -> other.start(transport)).hasMessageContaining("stop it first");
     a.close();
-    assertThatThrownBy(() -> other.start(post)).hasMessageContaining("each key its own folder");
+    assertThatThrownBy(() -> other.start(transport))
+        .hasMessageContaining("each key its own folder");
   }
 
   @Test
@@ -170,7 +171,7 @@ class RestartTest extends Sites {
     Path file = a.folder.resolve("position");
     String cut = Files.readString(file).substring(0, 40);
     Files.writeString(file, cut);
-    assertThatThrownBy(() -> a.start(post)).hasMessageContaining("damaged or cut short");
+    assertThatThrownBy(() -> a.start(transport)).hasMessageContaining("damaged or cut short");
     assertThat(file).hasContent(cut);
   }
 

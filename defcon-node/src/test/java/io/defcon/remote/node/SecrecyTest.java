@@ -25,7 +25,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
 
 /** What leaves a node. */
-class SecrecyTest extends Sites {
+class SecrecyTest extends NodeTestBase {
   @Test
   void aSecretPartReachesATrustedNodeAndKeepsItsLabel() throws Exception {
     TagName red = a.nameOf("red");
@@ -65,7 +65,7 @@ class SecrecyTest extends Sites {
     settle();
     a.publish(e -> e.addSecretPart("who", "acme", red));
     settle();
-    List<byte[]> records = post.records(b.address.topic());
+    List<byte[]> records = transport.records(b.address.topic());
     assertThat(records).hasSize(2);
     assertThat(records.get(1)).hasSameSizeAs(records.get(0));
   }
@@ -80,7 +80,7 @@ class SecrecyTest extends Sites {
     a.publish(e -> e.addPart("type", "tick"));
     settle();
     assertThat(seen).containsExactly("{type=tick}");
-    assertThat(post.records(a.address.topic())).as("nor is anything acknowledged").isEmpty();
+    assertThat(transport.records(a.address.topic())).as("nor is anything acknowledged").isEmpty();
   }
 
   @Test
@@ -167,7 +167,7 @@ class SecrecyTest extends Sites {
 
   @Test
   void aThirdNodesSecretGoesOnOnlyWithACertificateForTheRecipient() throws Exception {
-    Site c = site("c");
+    NodeHost c = host("c");
     TagName red = a.nameOf("red");
     join(a, b);
     join(b, c);
@@ -177,7 +177,7 @@ class SecrecyTest extends Sites {
     start();
     b.publish(e -> e.addSecretPart("n", 1, there));
     settle();
-    b.node.add(b.key.delegate(toB, red, c.key.id(), Site.FAR));
+    b.node.add(b.key.delegate(toB, red, c.key.id(), NodeHost.FAR));
     b.publish(e -> e.addSecretPart("n", 2, there));
     settle();
     assertThat(host).containsExactly("[n=2]");
@@ -185,7 +185,7 @@ class SecrecyTest extends Sites {
 
   @Test
   void aPeersEventsAreNotPassedOn() throws Exception {
-    Site c = site("c");
+    NodeHost c = host("c");
     join(a, b);
     join(b, c);
     join(a, c);
@@ -194,7 +194,7 @@ class SecrecyTest extends Sites {
     a.publish(e -> e.addPart("n", 1));
     settle();
     assertThat(seen).hasSize(1);
-    assertThat(post.total()).isEqualTo(2);
+    assertThat(transport.total()).isEqualTo(2);
   }
 
   @Test
@@ -240,7 +240,7 @@ class SecrecyTest extends Sites {
     a.publish(e -> e.addSecretPart("n", 1, red));
     settle();
     assertThat(refusals).hasSize(3).containsOnly("PrivilegeException");
-    assertThat(post.total()).isZero();
+    assertThat(transport.total()).isZero();
   }
 
   @Test
@@ -308,14 +308,14 @@ class SecrecyTest extends Sites {
         .subscribe(Filter.any(), e -> parts.addAll(e.readPart("n")));
     start();
     for (int round = 0; round < 2; round++) {
-      post.setDown(true);
+      transport.setDown(true);
       for (int n = 0; n < 50; n++) {
         a.publish(endorsed, e -> e.addPart("n", 1));
       }
-      post.setDown(false);
+      transport.setDown(false);
       settle();
     }
-    assertThat(post.total()).isBetween(2, 99);
+    assertThat(transport.total()).isBetween(2, 99);
     assertThat(parts).hasSize(100).allMatch(part -> part.name() == parts.get(0).name());
     Set<Label> objects = Collections.newSetFromMap(new IdentityHashMap<>());
     parts.forEach(part -> objects.add(part.label()));

@@ -18,9 +18,9 @@ import io.defcon.Label;
 import io.defcon.Limit;
 import io.defcon.Limits;
 import io.defcon.Tag;
-import io.defcon.formats.bytes.Out;
-import io.defcon.node.internal.seal.Keys;
-import io.defcon.node.internal.seal.Sealer;
+import io.defcon.formats.bytes.ByteWriter;
+import io.defcon.node.internal.seal.NodeKeyPairs;
+import io.defcon.node.internal.seal.RecordSealer;
 import io.defcon.remote.trust.Address;
 import io.defcon.remote.trust.NodeKey;
 import io.defcon.remote.trust.TagName;
@@ -43,7 +43,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** A sound record that cannot be delivered yet is kept, and comes once, when its cause is cured. */
 @org.junit.jupiter.api.Tag("slow")
-class SetAsideTest extends Sites {
+class SetAsideTest extends NodeTestBase {
   private static final Quote QUOTE = new Quote("BAC", 1, Quote.Side.BUY, "x");
   private List<String> seen;
 
@@ -55,7 +55,7 @@ class SetAsideTest extends Sites {
     assertThat(seen).isEmpty();
     b.close();
     assertThat(b.takeIncidents()).containsExactly(EXPIRED);
-    post.wipe(b.address.topic());
+    transport.wipe(b.address.topic());
 
     a.address = fresh;
     send(3);
@@ -78,7 +78,7 @@ class SetAsideTest extends Sites {
     Path file = asideFile();
     assertThat(Files.readString(file, ISO_8859_1))
         .startsWith("defcon-aside 1\n")
-        .contains(new String(post.records(b.address.topic()).get(0), ISO_8859_1))
+        .contains(new String(transport.records(b.address.topic()).get(0), ISO_8859_1))
         .doesNotContain("sunshine");
     assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
         .isEqualTo("rw-------");
@@ -89,14 +89,14 @@ class SetAsideTest extends Sites {
   void aReplayOfWhatIsSetAsideTakesNoRoomAndIsNeverDelivered() throws Exception {
     Address fresh = expireAddress();
     send(1);
-    byte[] record = post.records(b.address.topic()).get(0);
-    post.append(b.address.topic(), record);
+    byte[] record = transport.records(b.address.topic()).get(0);
+    transport.append(b.address.topic(), record);
     settle();
     awaitAside(1);
 
     b.node.renew(fresh);
     awaitAside(0);
-    post.append(b.address.topic(), record);
+    transport.append(b.address.topic(), record);
     settle();
 
     assertThat(seen).containsExactly("{n=1}");
@@ -119,14 +119,15 @@ class SetAsideTest extends Sites {
 
   @Test
   void strangersWhoFillTheirShareCostNeitherAPeerNorALaterStrangerAnything() throws Exception {
-    Site late = site("late");
+    NodeHost late = host("late");
     introduce(late, b);
     b.builder.setAsideMib(1);
     Address fresh = expireAddress();
     for (int i = 0; i < 15; i++) {
-      Sealer junk = new Sealer(new Keys(NodeKey.generate().toBytes()), b.key.id().toBytes(), 1);
-      byte[] contents = new Out().fixed(1).raw(new byte[90_000]).toArray();
-      post.append(
+      RecordSealer junk =
+          new RecordSealer(new NodeKeyPairs(NodeKey.generate().toBytes()), b.key.id().toBytes(), 1);
+      byte[] contents = new ByteWriter().fixed(1).raw(new byte[90_000]).toArray();
+      transport.append(
           b.address.topic(), junk.seal(ByteBuffer.wrap(contents), b.address.receivingKey()));
     }
     send(1);
@@ -147,7 +148,7 @@ class SetAsideTest extends Sites {
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
   void pastItsShareAPeersRecordsStayInKafkaWhileOtherPeersGoOn(boolean restart) throws Exception {
-    Site c = site("c");
+    NodeHost c = host("c");
     join(c, b);
     b.builder.setAsideMib(1);
     Address fresh = expireAddress();
@@ -159,7 +160,7 @@ class SetAsideTest extends Sites {
     settle();
     awaitAside(16);
     assertThat(seen).containsExactly("{n=99}");
-    assertThat(Files.size(asideFile())).isLessThan((1 << 20) + Post.MAX_RECORD_BYTES);
+    assertThat(Files.size(asideFile())).isLessThan((1 << 20) + MemoryTransport.MAX_RECORD_BYTES);
 
     seen.clear();
     if (restart) {
@@ -181,7 +182,7 @@ class SetAsideTest extends Sites {
   void aRecordPastItsLifetimeHoldsUpNoOtherAndComesWithGrace() throws Exception {
     join(a, b);
     a.builder.lifetime(Duration.ofMinutes(1));
-    a.start(post);
+    a.start(transport);
     send(1);
     now = now.plusSeconds(120);
     send(2);
@@ -198,7 +199,7 @@ class SetAsideTest extends Sites {
   @Test
   void aRecordComesByItselfOnceAFastClockIsSetRight() throws Exception {
     join(a, b);
-    a.start(post);
+    a.start(transport);
     send(1);
     now = now.plus(Duration.ofDays(8));
     restartB(builder -> builder);
@@ -218,7 +219,7 @@ class SetAsideTest extends Sites {
     Label there = Label.endorsed(a.tag(exchange));
     List<String> believed = b.watch(Label.endorsed(b.tag(exchange)), "n > 0");
     seen = b.watch(Label.PUBLIC, "n > 0");
-    a.start(post);
+    a.start(transport);
     a.publish(there, e -> e.addPart("n", 1));
     send(2);
     now = now.plusSeconds(60);
@@ -226,7 +227,7 @@ class SetAsideTest extends Sites {
     awaitAside(1);
     assertThat(believed).isEmpty();
 
-    b.node.add(b.key.delegate(exchange, a.key.id(), Site.FAR));
+    b.node.add(b.key.delegate(exchange, a.key.id(), NodeHost.FAR));
     awaitAside(0);
     settle();
 
@@ -241,7 +242,7 @@ class SetAsideTest extends Sites {
   void anEventWithAnUnknownTypeWaitsWholeAndItsNeighboursAreNotRepeated() throws Exception {
     join(a, b);
     a.builder.share(Quote.class, Quote.Side.class);
-    a.start(post);
+    a.start(transport);
     a.unit(
         c -> {
           c.publish(c.createEvent().addPart("n", 1));
@@ -265,7 +266,7 @@ class SetAsideTest extends Sites {
     join(a, b);
     a.builder.share(Quote.class, Quote.Side.class);
     Tag there = a.tag(red);
-    a.start(post);
+    a.start(transport);
     a.publish(e -> e.addPart("n", 1).addSecretPart("quote", QUOTE, there));
     settle();
     restartB(builder -> builder);
@@ -288,7 +289,7 @@ class SetAsideTest extends Sites {
   @Test
   void anEventOverThisRuntimesSizeLimitWaitsUntilThatIsRaised() throws Exception {
     join(a, b);
-    a.start(post);
+    a.start(transport);
     Object doubled = List.of("x".repeat(1_000));
     for (int level = 0; level < 10; level++) {
       FreezableList<Object> twice = new FreezableList<>();
@@ -320,7 +321,7 @@ class SetAsideTest extends Sites {
   @ValueSource(ints = {1, 2})
   void aRecordThatMeetsAFullHeapComesWithoutARestartAndInItsTurn(int failing) throws Exception {
     join(a, b);
-    a.start(post);
+    a.start(transport);
     send(1, 2);
     AtomicInteger reads = new AtomicInteger();
     onClockRead =
@@ -343,7 +344,7 @@ class SetAsideTest extends Sites {
   void aRecordThatMeetsAMissingClassComesOnceThatIsThere() throws Exception {
     join(a, b);
     a.builder.share(Fragile.class);
-    a.start(post);
+    a.start(transport);
     a.publish(e -> e.addPart("n", 1).addPart("value", new Fragile(1)));
     settle();
     Fragile.NEXT_FAILURE.set(new NoClassDefFoundError());
@@ -359,10 +360,10 @@ class SetAsideTest extends Sites {
     join(a, b);
     start();
     byte[] later = {'D', 'F', 'C', 'N', 2, 42};
-    post.append(b.address.topic(), later);
+    transport.append(b.address.topic(), later);
     settle();
 
-    post.append(b.address.topic(), later);
+    transport.append(b.address.topic(), later);
     restartB(builder -> builder);
     send(1);
 

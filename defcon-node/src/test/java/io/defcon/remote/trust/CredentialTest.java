@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.defcon.node.internal.seal.Keys;
+import io.defcon.node.internal.seal.NodeKeyPairs;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -50,7 +50,8 @@ class CredentialTest {
     assertThat(middle.delegate(first, red, last.id(), later).expiry()).isEqualTo(END);
     assertThatIllegalArgumentException()
         .isThrownBy(
-            () -> Delegation.issue(new Keys(middle.toBytes()), first, red, last.id(), later))
+            () ->
+                Delegation.issue(new NodeKeyPairs(middle.toBytes()), first, red, last.id(), later))
         .withMessageContaining("outlast its parent");
   }
 

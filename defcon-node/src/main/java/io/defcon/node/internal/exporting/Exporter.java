@@ -1,10 +1,10 @@
 package io.defcon.node.internal.exporting;
 
 import io.defcon.internal.transfer.SharedEvent;
-import io.defcon.node.internal.context.Common;
-import io.defcon.node.internal.context.Incidents;
-import io.defcon.node.internal.context.Loop;
-import io.defcon.node.internal.history.Crossing;
+import io.defcon.node.internal.context.NodeContext;
+import io.defcon.node.internal.context.IncidentReporter;
+import io.defcon.node.internal.context.NodeThread;
+import io.defcon.node.internal.history.CrossedEvent;
 import io.defcon.node.internal.kafka.Transport;
 import io.defcon.node.internal.trust.Peer;
 import java.time.Duration;
@@ -32,57 +32,57 @@ public final class Exporter {
 
   private static final long COUNTING_SECONDS = 10;
 
-  private final Incidents incidents;
+  private final IncidentReporter incidents;
   private final Transport.Writer writer;
-  private final Outbox outbox;
-  private final List<Link> links;
+  private final ExportQueue queue;
+  private final List<PeerSender> senders;
   private final AtomicLong exported = new AtomicLong();
-  private final Loop loop = new Loop("export", this::turn);
+  private final NodeThread thread = new NodeThread("export", this::turn);
   private long lastFlush = System.nanoTime();
   private int jobsSinceFlush;
   private boolean busy;
 
   public Exporter(
-      Common common, Transport.Writer writer, long epoch, Duration lifetime, int buffer) {
-    this.incidents = common.incidents();
+      NodeContext node, Transport.Writer writer, long epoch, Duration lifetime, int buffer) {
+    this.incidents = node.incidents();
     this.writer = writer;
-    this.outbox = new Outbox(common.border(), buffer);
-    this.links =
-        common.peers().stream()
-            .map(peer -> new Link(common, peer, writer, epoch, lifetime))
+    this.queue = new ExportQueue(node.border(), buffer);
+    this.senders =
+        node.peers().stream()
+            .map(peer -> new PeerSender(node, peer, writer, epoch, lifetime))
             .toList();
   }
 
   public void start() {
-    loop.start(incidents);
+    thread.start(incidents);
   }
 
   /** A worker. Takes a state that a peer may be owed. */
   public void offer(SharedEvent event, int revision) {
-    Crossing crossing = revision == 0 ? Crossing.of(event) : null;
-    if (crossing == null || !crossing.imported) {
-      outbox.offer(event, revision, () -> export(event, revision));
+    CrossedEvent crossed = revision == 0 ? CrossedEvent.of(event) : null;
+    if (crossed == null || !crossed.imported) {
+      queue.offer(event, revision, () -> export(event, revision));
     }
   }
 
   /** Any thread. Queues a job that a unit has caused. */
   void offer(Runnable job) {
-    if (!outbox.offer(job) && !loop.isStopping()) {
+    if (!queue.offer(job) && !thread.isStopping()) {
       incidents.loseUnsent(
           1,
-          Outbox.MAX_REQUESTS
+          ExportQueue.MAX_REQUESTS
               + " jobs are waiting for Kafka, so a unit's delegation was not sent. Bring Kafka back.");
     }
   }
 
   /** Any thread. Queues a job of the host's for one peer. False if the node is closed. */
-  public boolean post(Peer peer, Consumer<Link> job) {
-    return outbox.post(() -> job.accept(link(peer)));
+  public boolean post(Peer peer, Consumer<PeerSender> job) {
+    return queue.post(() -> job.accept(sender(peer)));
   }
 
   /** For a job. */
-  Link link(Peer peer) {
-    return links.get(peer.index);
+  PeerSender sender(Peer peer) {
+    return senders.get(peer.index);
   }
 
   /** The states that have gone into records, once for each peer. */
@@ -94,9 +94,9 @@ public final class Exporter {
   public boolean flush(Duration timeout) {
     CompletableFuture<CompletableFuture<Void>> sent = new CompletableFuture<>();
     boolean open =
-        outbox.post(
+        queue.post(
             () -> {
-              flushLinks();
+              flushSenders();
               sent.complete(writer.answered());
             });
     try {
@@ -134,17 +134,17 @@ public final class Exporter {
     writer.close();
     // What still waits is judged as ever, so that the count is of what the peers were owed.
     CompletableFuture<Void> counted = new CompletableFuture<>();
-    outbox.post(
+    queue.post(
         () -> {
           try {
-            flushLinks();
+            flushSenders();
           } finally {
             counted.complete(null);
           }
         });
     counted.completeOnTimeout(null, COUNTING_SECONDS, TimeUnit.SECONDS).join();
-    loop.stop(Thread::interrupt);
-    long events = outbox.close() + writer.unanswered();
+    thread.stop(Thread::interrupt);
+    long events = queue.close() + writer.unanswered();
     if (events > 0) {
       incidents.loseUnsent(
           events,
@@ -155,8 +155,8 @@ public final class Exporter {
   }
 
   private void turn() throws InterruptedException {
-    List<Runnable> jobs = outbox.take();
-    jobs.forEach(loop::guard);
+    List<Runnable> jobs = queue.take();
+    jobs.forEach(thread::guard);
     jobsSinceFlush += jobs.size();
     if ((busy || !jobs.isEmpty()) && System.nanoTime() - lastFlush < MAX_WAIT_NANOS) {
       if (jobs.isEmpty()) {
@@ -164,20 +164,20 @@ public final class Exporter {
       }
       return;
     }
-    boolean sent = flushLinks();
+    boolean sent = flushSenders();
     writer.check();
     if (jobs.isEmpty() && sent) {
       LockSupport.parkNanos(PAUSE_NANOS);
     } else if (jobs.isEmpty()) {
-      outbox.await(IDLE);
+      queue.await(IDLE);
       lastFlush = System.nanoTime();
     }
   }
 
-  private boolean flushLinks() {
+  private boolean flushSenders() {
     boolean sent = false;
-    for (Link link : links) {
-      sent |= link.flush();
+    for (PeerSender sender : senders) {
+      sent |= sender.flush();
     }
     lastFlush = System.nanoTime();
     busy = jobsSinceFlush >= BUSY_JOBS;
@@ -187,10 +187,10 @@ public final class Exporter {
 
   /** The states of an event meet where it was published, so none goes round in circles. */
   private void export(SharedEvent event, int revision) {
-    Crossing crossing = Crossing.of(event);
-    for (Link link : links) {
-      boolean owed = crossing == null || !crossing.imported || crossing.peer.equals(link.peer);
-      if (owed && !link.peer.exports.isEmpty() && link.export(event, revision)) {
+    CrossedEvent crossed = CrossedEvent.of(event);
+    for (PeerSender sender : senders) {
+      boolean owed = crossed == null || !crossed.imported || crossed.peer.equals(sender.peer);
+      if (owed && !sender.peer.exports.isEmpty() && sender.export(event, revision)) {
         exported.incrementAndGet();
       }
     }

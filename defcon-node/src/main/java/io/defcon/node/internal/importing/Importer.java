@@ -1,10 +1,10 @@
 package io.defcon.node.internal.importing;
 
-import io.defcon.node.internal.context.Common;
-import io.defcon.node.internal.context.Loop;
+import io.defcon.node.internal.context.NodeContext;
+import io.defcon.node.internal.context.NodeThread;
 import io.defcon.node.internal.invocation.Invocations;
 import io.defcon.node.internal.kafka.Transport;
-import io.defcon.node.internal.state.Position;
+import io.defcon.node.internal.state.ReadPosition;
 import io.defcon.node.internal.state.StateFolder;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -34,17 +34,17 @@ public final class Importer implements TopicFeed.Sink {
    */
   public record Settings(BooleanSupplier behind, Duration grace, long asideBytes) {}
 
-  private final Common common;
+  private final NodeContext node;
   private final BooleanSupplier behind;
-  private final Loop loop = new Loop("import", this::turn);
-  private final Unpacker unpacker;
-  private final SetAside aside;
-  private final Intake intake;
+  private final NodeThread thread = new NodeThread("import", this::turn);
+  private final RecordDeliverer deliverer;
+  private final SetAsideQuota aside;
+  private final RecordIntake intake;
 
   /** Oldest first. Peers may still write to the former ones. */
   private final List<TopicFeed> feeds = new ArrayList<>();
 
-  private volatile Position position;
+  private volatile ReadPosition position;
   private volatile long setAside;
   private boolean begun;
   private long formerReadAt = System.nanoTime() - FORMER_PERIOD_NANOS;
@@ -56,17 +56,17 @@ public final class Importer implements TopicFeed.Sink {
   /** Takes a reader for each of the position's cursors. */
   public Importer(
       Settings settings,
-      Common common,
+      NodeContext node,
       List<Transport.Reader> readers,
       StateFolder folder,
       Invocations invocations) {
-    this.common = common;
+    this.node = node;
     this.behind = settings.behind;
     this.position = folder.position;
-    this.unpacker = new Unpacker(common, invocations, loop, settings.grace);
-    this.aside = new SetAside(folder.aside, common.peers(), settings.asideBytes);
-    this.intake = new Intake(common, unpacker, aside, position.marks(), this::awaitRoom);
-    for (Position.Cursor cursor : position.cursors()) {
+    this.deliverer = new RecordDeliverer(node, invocations, thread, settings.grace);
+    this.aside = new SetAsideQuota(folder.aside, node.peers(), settings.asideBytes);
+    this.intake = new RecordIntake(node, deliverer, aside, position.delivered(), this::awaitRoom);
+    for (ReadPosition.Cursor cursor : position.cursors()) {
       feeds.add(new TopicFeed(readers.get(feeds.size()), cursor, this));
     }
     publish();
@@ -74,17 +74,17 @@ public final class Importer implements TopicFeed.Sink {
 
   public void start() {
     feeds.forEach(TopicFeed::resume);
-    loop.start(common.incidents());
+    thread.start(node.incidents());
   }
 
   /** Any thread. All before it has been given to the runtime, or set aside. */
-  public Position position() {
+  public ReadPosition position() {
     return position;
   }
 
   /** Any thread. The states that have been given to the runtime. */
   public long imported() {
-    return unpacker.arrivals.imported();
+    return deliverer.merger.imported();
   }
 
   /** Any thread. The records that are kept for later, here or in Kafka. */
@@ -93,12 +93,12 @@ public final class Importer implements TopicFeed.Sink {
   }
 
   public void close() {
-    loop.stop(thread -> feeds.forEach(feed -> feed.reader.wake()));
+    thread.stop(any -> feeds.forEach(feed -> feed.reader.wake()));
     feeds.forEach(feed -> feed.reader.close());
   }
 
   private void turn() {
-    if (common.border().isClosing()) {
+    if (node.border().isClosing()) {
       LockSupport.parkNanos(PATIENCE.toNanos());
       return;
     }
@@ -115,7 +115,7 @@ public final class Importer implements TopicFeed.Sink {
 
   private void retry() {
     long start = System.nanoTime();
-    long trust = common.trust().additions();
+    long trust = node.trust().additions();
     if (!begun) {
       begun = true;
       intake.retryNewer();
@@ -138,13 +138,13 @@ public final class Importer implements TopicFeed.Sink {
   }
 
   private void publish() {
-    List<Position.Cursor> cursors = new ArrayList<>(feeds.size());
+    List<ReadPosition.Cursor> cursors = new ArrayList<>(feeds.size());
     long left = 0;
     for (TopicFeed feed : feeds) {
       cursors.add(feed.cursor());
       left += feed.left();
     }
-    position = new Position(cursors, intake.marks(), aside.files.index());
+    position = new ReadPosition(cursors, intake.delivered(), aside.files.index());
     setAside = aside.count() + left;
   }
 
@@ -154,10 +154,10 @@ public final class Importer implements TopicFeed.Sink {
   }
 
   @Override
-  public Intake.Outcome take(TopicFeed feed, long offset, boolean again, byte[] record) {
+  public RecordIntake.Outcome take(TopicFeed feed, long offset, boolean again, byte[] record) {
     return awaitRoom()
-        ? intake.take(new Intake.Origin(offset, again, () -> readBefore(feed)), record)
-        : Intake.Outcome.POSTPONED;
+        ? intake.take(new RecordIntake.Origin(offset, again, () -> readBefore(feed)), record)
+        : RecordIntake.Outcome.POSTPONED;
   }
 
   @Override
@@ -167,11 +167,11 @@ public final class Importer implements TopicFeed.Sink {
 
   /** Waits as a port does, so a busy node leaves its input in Kafka. False if it is closing. */
   private boolean awaitRoom() {
-    while (!common.border().awaitRoom(() -> !behind.getAsBoolean(), PATIENCE)) {
-      if (loop.isStopping() || common.border().isClosing()) {
+    while (!node.border().awaitRoom(() -> !behind.getAsBoolean(), PATIENCE)) {
+      if (thread.isStopping() || node.border().isClosing()) {
         return false;
       }
     }
-    return !loop.isStopping();
+    return !thread.isStopping();
   }
 }

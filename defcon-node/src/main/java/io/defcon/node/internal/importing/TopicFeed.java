@@ -1,39 +1,39 @@
 package io.defcon.node.internal.importing;
 
 import io.defcon.node.internal.kafka.Transport;
-import io.defcon.node.internal.state.Position;
+import io.defcon.node.internal.state.ReadPosition;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one topic, and knows where a restart must begin in it. For the importer's thread. */
 final class TopicFeed implements Transport.Taker {
   /** What records are given to. */
   interface Sink {
-    Intake.Outcome take(TopicFeed feed, long offset, boolean again, byte[] record);
+    RecordIntake.Outcome take(TopicFeed feed, long offset, boolean again, byte[] record);
 
     void noteUnreadable(boolean passing);
   }
 
   final Transport.Reader reader;
   private final Sink sink;
-  private Position.Cursor next;
+  private ReadPosition.Cursor next;
 
   /** Before the first record that was left in the topic. */
-  private Position.@Nullable Cursor pinned;
+  private ReadPosition.@Nullable Cursor pinned;
 
   private long left;
   private boolean resuming;
   private boolean madeAnew;
 
-  TopicFeed(Transport.Reader reader, Position.Cursor saved, Sink sink) {
+  TopicFeed(Transport.Reader reader, ReadPosition.Cursor saved, Sink sink) {
     this.reader = reader;
     this.next = saved;
     this.sink = sink;
   }
 
-  Position.Cursor cursor() {
+  ReadPosition.Cursor cursor() {
     return pinned == null
         ? next
-        : new Position.Cursor(next.topic(), pinned.offset(), pinned.fingerprint(), next.seen());
+        : new ReadPosition.Cursor(next.topic(), pinned.offset(), pinned.fingerprint(), next.seen());
   }
 
   /** How many records have been left in the topic, or are still to be read again. */
@@ -65,7 +65,7 @@ final class TopicFeed implements Transport.Taker {
   private void restartIfMadeAnew() {
     if (madeAnew) {
       madeAnew = false;
-      next = Position.Cursor.start(next.topic());
+      next = ReadPosition.Cursor.start(next.topic());
       resume();
     }
   }
@@ -75,23 +75,24 @@ final class TopicFeed implements Transport.Taker {
     boolean known = resuming && offset == next.offset() - 1;
     resuming = false;
     if (known) {
-      // A topic that was made anew may have grown past the offset. The marks drop any repeats.
-      madeAnew = Position.fingerprintOf(record) != next.fingerprint();
+      // A topic that was made anew may have grown past the offset. Repeats are known by their ids.
+      madeAnew = ReadPosition.fingerprintOf(record) != next.fingerprint();
       return !madeAnew;
     } else if (offset < next.offset()) {
       // The reader found the topic shorter than it was.
-      next = Position.Cursor.start(next.topic());
+      next = ReadPosition.Cursor.start(next.topic());
       pinned = null;
       left = 0;
     }
-    Intake.Outcome outcome = sink.take(this, offset, offset < next.seen(), record);
-    if (outcome == Intake.Outcome.POSTPONED) {
+    RecordIntake.Outcome outcome = sink.take(this, offset, offset < next.seen(), record);
+    if (outcome == RecordIntake.Outcome.POSTPONED) {
       return false;
-    } else if (outcome == Intake.Outcome.LEFT) {
+    } else if (outcome == RecordIntake.Outcome.LEFT) {
       pin();
     }
     long seen = Math.max(next.seen(), offset + 1);
-    next = new Position.Cursor(next.topic(), offset + 1, Position.fingerprintOf(record), seen);
+    next =
+        new ReadPosition.Cursor(next.topic(), offset + 1, ReadPosition.fingerprintOf(record), seen);
     return true;
   }
 
@@ -105,7 +106,7 @@ final class TopicFeed implements Transport.Taker {
   @Override
   public void startOver() {
     if (pinned == null && next.offset() >= next.seen()) {
-      next = Position.Cursor.start(next.topic());
+      next = ReadPosition.Cursor.start(next.topic());
     }
   }
 

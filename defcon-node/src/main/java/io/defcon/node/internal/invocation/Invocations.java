@@ -6,12 +6,12 @@ import io.defcon.host.Defcon;
 import io.defcon.host.UnitHandle;
 import io.defcon.internal.childjvm.TransferAccess;
 import io.defcon.internal.transfer.DeployTerms;
-import io.defcon.node.internal.seal.Keys;
-import io.defcon.node.internal.context.Common;
+import io.defcon.node.internal.seal.NodeKeyPairs;
+import io.defcon.node.internal.context.NodeContext;
 import io.defcon.node.internal.exporting.Exporter;
-import io.defcon.node.internal.record.Item;
-import io.defcon.node.internal.rules.Clearance;
+import io.defcon.node.internal.record.RecordItem;
 import io.defcon.node.internal.rules.ImportRules;
+import io.defcon.node.internal.rules.PeerClearance;
 import io.defcon.node.internal.trust.Peer;
 import io.defcon.remote.node.Incident;
 import io.defcon.remote.trust.TagName;
@@ -36,21 +36,21 @@ public final class Invocations {
   private record Asked(Peer peer, long id) {}
 
   /** A peer's unit, the tags that it has power over, and the trust that its request came with. */
-  private record Guest(Peer peer, UnitHandle unit, List<TagName> powers, long trustedUntil) {}
+  private record InvokedUnit(Peer peer, UnitHandle unit, List<TagName> powers, long trustedUntil) {}
 
-  private final Common common;
+  private final NodeContext node;
   private final Defcon defcon;
   private final Exporter exporter;
-  private final List<Permit> permits;
+  private final List<JarPermit> permits;
   private final Map<Asked, CompletableFuture<Void>> unanswered = new ConcurrentHashMap<>();
 
-  private final Queue<Guest> guests = new ConcurrentLinkedQueue<>();
+  private final Queue<InvokedUnit> invokedUnits = new ConcurrentLinkedQueue<>();
 
   /** Units that have ended count too, or a unit could signal by stopping. */
-  private final Map<Permit, Integer> used = new HashMap<>();
+  private final Map<JarPermit, Integer> used = new HashMap<>();
 
-  public Invocations(Common common, Defcon defcon, Exporter exporter, List<Permit> permits) {
-    this.common = common;
+  public Invocations(NodeContext node, Defcon defcon, Exporter exporter, List<JarPermit> permits) {
+    this.node = node;
     this.defcon = defcon;
     this.exporter = exporter;
     this.permits = List.copyOf(permits);
@@ -67,21 +67,21 @@ public final class Invocations {
     Label shown =
         Label.secret(terms.grants().stream().map(Map.Entry::getKey).toArray(Tag[]::new))
             .join(terms.input());
-    if (!new Clearance(common, peer).covers(shown, common.clock().millis())) {
+    if (!new PeerClearance(node, peer).covers(shown, node.clock().millis())) {
       throw new IllegalArgumentException(
           peer + " is not trusted with all that the unit reads and is granted. Delegate it first.");
     }
-    Asked asked = new Asked(peer, ByteBuffer.wrap(Keys.random(Long.BYTES)).getLong());
+    Asked asked = new Asked(peer, ByteBuffer.wrap(NodeKeyPairs.random(Long.BYTES)).getLong());
     CompletableFuture<Void> answer = new CompletableFuture<>();
     unanswered.put(asked, answer);
     String hash = sha256.toLowerCase(Locale.ROOT);
     boolean open =
         exporter.post(
             peer,
-            link -> {
-              if (!link.isReachable()) {
+            to -> {
+              if (!to.isReachable()) {
                 settle(asked, "The address of " + peer + " has expired. Get a new one.");
-              } else if (!link.add(batch -> batch.request(asked.id, name, hash, terms))) {
+              } else if (!to.add(batch -> batch.request(asked.id, name, hash, terms))) {
                 settle(asked, "The config is too large, or has a type that is not shared.");
               }
             });
@@ -92,7 +92,7 @@ public final class Invocations {
   }
 
   /** The importer's thread. */
-  public void answered(Peer sender, Item.Answer answer) {
+  public void answered(Peer sender, RecordItem.Answer answer) {
     String refusal = TransferAccess.oneLine(TransferAccess.clip(answer.refusal()));
     settle(
         new Asked(sender, answer.id()), refusal.isEmpty() ? "" : sender + " refused: " + refusal);
@@ -101,28 +101,29 @@ public final class Invocations {
   /** Any thread. Nothing would end the peers' units later, so they end now. */
   public void close() {
     unanswered.keySet().forEach(asked -> settle(asked, "The node closed before the answer came."));
-    for (Guest guest = guests.poll(); guest != null; guest = guests.poll()) {
-      guest.unit.undeploy();
+    for (InvokedUnit invoked = invokedUnits.poll();
+        invoked != null;
+        invoked = invokedUnits.poll()) {
+      invoked.unit.undeploy();
     }
   }
 
   /** Any thread. Undeploys each unit whose peer is no longer trusted with what it was given. */
   public void evict(long now) {
-    for (Guest guest : List.copyOf(guests)) {
+    for (InvokedUnit invoked : List.copyOf(invokedUnits)) {
       boolean trusted =
-          now < guest.trustedUntil
-              || guest.powers.stream()
-                  .allMatch(tag -> common.trust().trusts(guest.peer.id, tag, now));
-      if ((!trusted || guest.peer.hasExpired(now)) && guests.remove(guest)) {
-        guest.unit.undeploy();
-        common
-            .incidents()
+          now < invoked.trustedUntil
+              || invoked.powers.stream()
+                  .allMatch(tag -> node.trust().trusts(invoked.peer.id, tag, now));
+      if ((!trusted || invoked.peer.hasExpired(now)) && invokedUnits.remove(invoked)) {
+        invoked.unit.undeploy();
+        node.incidents()
             .report(
                 Incident.Kind.EXPIRED,
                 "'"
-                    + guest.unit.name()
+                    + invoked.unit.name()
                     + "' was undeployed, since the address of "
-                    + guest.peer
+                    + invoked.peer
                     + " or its trust in a tag of that unit's has ended. Renew it, and invoke again.");
       }
     }
@@ -146,19 +147,18 @@ public final class Invocations {
   }
 
   /** The importer's thread, so the sender's later events find the unit. */
-  public void serve(Peer sender, Item.Request request, ImportRules rules) {
+  public void serve(Peer sender, RecordItem.Request request, ImportRules rules) {
     String refusal = deploy(sender, request, rules);
     if (!refusal.isEmpty()) {
-      common
-          .incidents()
+      node.incidents()
           .report(Incident.Kind.REFUSED, "A unit that " + sender + " asked for: " + refusal);
     }
-    exporter.post(sender, link -> link.add(batch -> batch.answer(request.id(), refusal)));
+    exporter.post(sender, to -> to.add(batch -> batch.answer(request.id(), refusal)));
   }
 
   /** Gives why not. The answer says nothing of what the unit then does. */
-  private String deploy(Peer sender, Item.Request request, ImportRules rules) {
-    Permit permit =
+  private String deploy(Peer sender, RecordItem.Request request, ImportRules rules) {
+    JarPermit permit =
         permits.stream()
             .filter(one -> one.peer().equals(sender.name) && one.sha256().equals(request.sha256()))
             .findFirst()
@@ -177,13 +177,13 @@ public final class Invocations {
     if (overreach.isPresent()) {
       return "The node that asks is not trusted with " + overreach.get() + ".";
     }
-    List<TagName> powers = ImportRules.powers(terms).map(common.tags()::nameOf).toList();
+    List<TagName> powers = ImportRules.powers(terms).map(node.tags()::nameOf).toList();
     try {
       UnitHandle unit =
           defcon.deploy(
               sender.name + ":" + request.name(),
               terms.applyTo(permit.jar().unitClass(terms.className())));
-      guests.add(new Guest(sender, unit, powers, rules.trustedUntil(powers)));
+      invokedUnits.add(new InvokedUnit(sender, unit, powers, rules.trustedUntil(powers)));
     } catch (IllegalArgumentException | IllegalStateException e) {
       return "It cannot be deployed: " + e.getMessage();
     }

@@ -3,7 +3,7 @@ package io.defcon.node.internal.kafka;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import io.defcon.node.internal.context.Incidents;
+import io.defcon.node.internal.context.IncidentReporter;
 import io.defcon.remote.node.Incident;
 import java.time.Duration;
 import java.util.List;
@@ -43,9 +43,9 @@ public final class KafkaReader implements Transport.Reader {
           + " the codec's jar (lz4-java, snappy-java or zstd-jni) on its class path.";
 
   private final Consumer<byte[], byte[]> consumer;
-  private final Topics topics;
+  private final KafkaTopics topics;
   private final TopicPartition partition;
-  private final Incidents incidents;
+  private final IncidentReporter incidents;
   private long lastHeard = System.nanoTime() - PROBE_NANOS;
   private long resumedAt = -1;
   private int failures;
@@ -53,7 +53,11 @@ public final class KafkaReader implements Transport.Reader {
   private boolean outageTold;
   private volatile boolean woken;
 
-  KafkaReader(Consumer<byte[], byte[]> consumer, Topics topics, String topic, Incidents incidents) {
+  KafkaReader(
+      Consumer<byte[], byte[]> consumer,
+      KafkaTopics topics,
+      String topic,
+      IncidentReporter incidents) {
     this.consumer = consumer;
     this.topics = topics;
     this.partition = new TopicPartition(topic, 0);
@@ -169,7 +173,7 @@ public final class KafkaReader implements Transport.Reader {
       if (!found) {
         try {
           topics.prepare(partition.topic(), PATIENCE);
-        } catch (Topics.BarredException | KafkaException e) {
+        } catch (KafkaTopics.BarredException | KafkaException e) {
           // Reading needs less than writing, and the consumer reports what it lacks.
         }
       }
@@ -217,7 +221,7 @@ public final class KafkaReader implements Transport.Reader {
                 + ", so it stays in the topic. "
                 + (codec ? CODEC_CURE : "Give the JVM more heap."));
       } else {
-        incidents.lose(1, what + ", so it was dropped: " + Incidents.reason(failure) + ".");
+        incidents.lose(1, what + ", so it was dropped: " + IncidentReporter.reason(failure) + ".");
       }
       failures = 0;
       offset++;
@@ -248,7 +252,7 @@ public final class KafkaReader implements Transport.Reader {
           "The topic "
               + partition.topic()
               + " cannot be read: "
-              + Incidents.reason(failure)
+              + IncidentReporter.reason(failure)
               + ". The node keeps trying. Check the broker and the settings.");
     }
   }

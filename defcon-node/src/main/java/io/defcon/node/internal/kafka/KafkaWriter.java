@@ -1,6 +1,6 @@
 package io.defcon.node.internal.kafka;
 
-import io.defcon.node.internal.context.Incidents;
+import io.defcon.node.internal.context.IncidentReporter;
 import io.defcon.node.internal.trust.Peer;
 import io.defcon.remote.node.Incident;
 import java.time.Duration;
@@ -52,9 +52,9 @@ public final class KafkaWriter implements Transport.Writer {
   }
 
   private final Producer<byte[], byte[]> producer;
-  private final Topics topics;
+  private final KafkaTopics topics;
   private final int maxRecordBytes;
-  private final Incidents incidents;
+  private final IncidentReporter incidents;
   private final int peers;
   private final Map<Peer, Route> routes = new ConcurrentHashMap<>();
   private final AtomicLong acknowledged = new AtomicLong();
@@ -64,9 +64,9 @@ public final class KafkaWriter implements Transport.Writer {
 
   KafkaWriter(
       Producer<byte[], byte[]> producer,
-      Topics topics,
+      KafkaTopics topics,
       int maxRecordBytes,
-      Incidents incidents,
+      IncidentReporter incidents,
       int peers) {
     this.producer = producer;
     this.topics = topics;
@@ -139,7 +139,7 @@ public final class KafkaWriter implements Transport.Writer {
       if (refusal instanceof TopicAuthorizationException
           || refusal instanceof InvalidTopicException
           || refusal instanceof RecordTooLargeException) {
-        bar(route, Incidents.reason(refusal));
+        bar(route, IncidentReporter.reason(refusal));
       } else {
         route.checked = false;
         pause("Kafka takes no record for the topic " + route.topic, refusal);
@@ -151,7 +151,7 @@ public final class KafkaWriter implements Transport.Writer {
   private boolean isOpen(Route route) {
     Throwable refusal = route.queue.takeRefusal();
     if (refusal != null) {
-      bar(route, Incidents.reason(refusal));
+      bar(route, IncidentReporter.reason(refusal));
     }
     String topic = route.peer.address.topic();
     if (!topic.equals(route.topic)) {
@@ -168,7 +168,7 @@ public final class KafkaWriter implements Transport.Writer {
       try {
         route.recordBytes = topics.prepare(topic, PATIENCE);
         route.checked = true;
-      } catch (Topics.BarredException e) {
+      } catch (KafkaTopics.BarredException e) {
         bar(route, String.valueOf(e.getMessage()));
       } catch (KafkaException e) {
         pause("Kafka does not answer for the topic " + topic, e);
@@ -250,7 +250,7 @@ public final class KafkaWriter implements Transport.Writer {
   }
 
   private void pause(String what, Exception why) {
-    tellOutage(what + ": " + Incidents.reason(why));
+    tellOutage(what + ": " + IncidentReporter.reason(why));
     LockSupport.parkNanos(closed ? 0 : PAUSE_NANOS);
   }
 

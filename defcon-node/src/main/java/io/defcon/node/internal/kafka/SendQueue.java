@@ -1,6 +1,6 @@
 package io.defcon.node.internal.kafka;
 
-import io.defcon.node.internal.context.Incidents;
+import io.defcon.node.internal.context.IncidentReporter;
 import io.defcon.node.internal.trust.Peer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -34,7 +34,7 @@ final class SendQueue {
   }
 
   private final Peer peer;
-  private final Incidents incidents;
+  private final IncidentReporter incidents;
   private final Deque<Pending> waiting = new ArrayDeque<>();
   private final Deque<Pending> sent = new ArrayDeque<>();
   private CompletableFuture<Void> last = CompletableFuture.completedFuture(null);
@@ -47,7 +47,7 @@ final class SendQueue {
   /** Why the waiting records came back, until someone has asked. */
   private @Nullable Throwable returned;
 
-  SendQueue(Peer peer, Incidents incidents) {
+  SendQueue(Peer peer, IncidentReporter incidents) {
     this.peer = peer;
     this.incidents = incidents;
   }
@@ -91,7 +91,7 @@ final class SendQueue {
                 + " events for "
                 + peer
                 + ", and took a later one: "
-                + Incidents.reason(done.refusal)
+                + IncidentReporter.reason(done.refusal)
                 + ". Check the topic's settings, and this node's right to write to it.");
       }
       done.settled.complete(null);

@@ -1,6 +1,6 @@
 package io.defcon.node.internal.kafka;
 
-import io.defcon.node.internal.context.Incidents;
+import io.defcon.node.internal.context.IncidentReporter;
 import io.defcon.node.internal.trust.Peer;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -75,7 +75,7 @@ public interface Transport {
     void close();
   }
 
-  Writer writer(Incidents incidents, int peers);
+  Writer writer(IncidentReporter incidents, int peers);
 
-  Reader reader(String topic, Incidents incidents);
+  Reader reader(String topic, IncidentReporter incidents);
 }

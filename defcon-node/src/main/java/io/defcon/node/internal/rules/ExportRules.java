@@ -4,7 +4,7 @@ import io.defcon.Filter;
 import io.defcon.Label;
 import io.defcon.Part;
 import io.defcon.internal.transfer.SharedEvent;
-import io.defcon.node.internal.history.Step;
+import io.defcon.node.internal.history.EventStep;
 import io.defcon.node.internal.trust.Peer;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -25,11 +25,11 @@ final class ExportRules {
   /** The numbers of the parts that the peer is to delete, and the parts that it is to add. */
   public record Change(List<Integer> deleted, List<? extends Part> added) {}
 
-  private final Clearance clearance;
+  private final PeerClearance clearance;
   private final Peer peer;
   private final long now;
 
-  public ExportRules(Clearance clearance, Peer peer, long now) {
+  public ExportRules(PeerClearance clearance, Peer peer, long now) {
     this.clearance = clearance;
     this.peer = peer;
     this.now = now;
@@ -46,7 +46,7 @@ final class ExportRules {
   }
 
   /** For a later state, given what the two nodes have told each other of the event so far. */
-  public Change released(SharedEvent event, int revision, List<Step> past) {
+  public Change released(SharedEvent event, int revision, List<EventStep> past) {
     List<? extends Part> before = event.state(revision - 1);
     List<? extends Part> after = event.state(revision);
     Set<Part> gone = identities(without(before, after));
@@ -54,7 +54,7 @@ final class ExportRules {
     changed.addAll(gone);
 
     List<Integer> deleted = new ArrayList<>();
-    Step.live(past)
+    EventStep.live(past)
         .forEach(
             (number, part) -> {
               Label label = part.label();
@@ -78,7 +78,7 @@ final class ExportRules {
   }
 
   /** Earlier steps, to be told again: without the parts that the peer may no longer have. */
-  public List<Step> retold(List<Step> past) {
+  public List<EventStep> retold(List<EventStep> past) {
     return past.isEmpty()
         ? past
         : past.stream().map(step -> step.keeping(part -> isCleared(part.label()))).toList();

@@ -6,10 +6,10 @@ import io.defcon.Privilege;
 import io.defcon.Tag;
 import io.defcon.internal.transfer.DeployTerms;
 import io.defcon.internal.transfer.RawParts;
-import io.defcon.node.internal.context.Common;
-import io.defcon.node.internal.context.Incidents;
+import io.defcon.node.internal.context.NodeContext;
+import io.defcon.node.internal.context.IncidentReporter;
+import io.defcon.node.internal.trust.GlobalTagNames;
 import io.defcon.node.internal.trust.Peer;
-import io.defcon.node.internal.trust.TagTable;
 import io.defcon.node.internal.trust.TrustStore;
 import io.defcon.remote.node.Incident;
 import io.defcon.remote.trust.Delegation;
@@ -28,9 +28,9 @@ import org.jspecify.annotations.Nullable;
  * may. All that takes a privilege here takes trust there.
  */
 public final class ImportRules {
-  private final TagTable tags;
+  private final GlobalTagNames tags;
   private final TrustStore trust;
-  private final @Nullable Incidents incidents;
+  private final @Nullable IncidentReporter incidents;
   private final Peer sender;
   private final long now;
 
@@ -44,14 +44,14 @@ public final class ImportRules {
   private Label lastClaimed = Label.PUBLIC;
   private Label lastBelieved = Label.PUBLIC;
 
-  public ImportRules(Common common, Peer sender, List<Delegation> proofs, long now) {
-    this(common.tags(), common.trust(), common.incidents(), sender, proofs, now);
+  public ImportRules(NodeContext node, Peer sender, List<Delegation> proofs, long now) {
+    this(node.tags(), node.trust(), node.incidents(), sender, proofs, now);
   }
 
   private ImportRules(
-      TagTable tags,
+      GlobalTagNames tags,
       TrustStore trust,
-      @Nullable Incidents incidents,
+      @Nullable IncidentReporter incidents,
       Peer sender,
       List<Delegation> proofs,
       long now) {

@@ -1,12 +1,12 @@
 package io.defcon.node.internal.state;
 
-import io.defcon.formats.bytes.In;
-import io.defcon.formats.bytes.Out;
+import io.defcon.formats.bytes.ByteReader;
+import io.defcon.formats.bytes.ByteWriter;
 import io.defcon.formats.files.BadFileException;
 import io.defcon.formats.files.PrivateFiles;
-import io.defcon.node.internal.context.Common;
-import io.defcon.node.internal.encoding.Armour;
-import io.defcon.node.internal.seal.Keys;
+import io.defcon.node.internal.context.NodeContext;
+import io.defcon.node.internal.encoding.Base64File;
+import io.defcon.node.internal.seal.NodeKeyPairs;
 import io.defcon.node.internal.trust.TrustStore;
 import io.defcon.remote.trust.Delegation;
 import io.defcon.remote.trust.NodeId;
@@ -33,36 +33,37 @@ public final class StateFolder implements AutoCloseable {
   /** Closing a second channel to a locked file would give up the first one's lock. */
   private static final Set<Path> IN_USE = ConcurrentHashMap.newKeySet();
 
-  private record Saved(long epoch, Position position) {}
+  private record Saved(long epoch, ReadPosition position) {}
 
   /** Greater than any that this node has sent under, even if the clock has gone back. */
   public final long epoch;
 
-  public final Position position;
-  public final AsideFiles aside;
+  public final ReadPosition position;
+  public final SetAsideFiles aside;
   public final List<TrustStore.Held> delegations;
   private final Path folder;
   private final NodeId self;
   private final FileChannel lock;
 
-  private StateFolder(Path folder, FileChannel lock, Common common, List<String> topics)
+  private StateFolder(Path folder, FileChannel lock, NodeContext node, List<String> topics)
       throws IOException {
     this.folder = folder;
     this.lock = lock;
-    this.self = common.self();
+    this.self = node.self();
     Saved saved =
-        read(POSITION, POSITION_VERSION, new Saved(0, Position.START), StateFolder::saved);
-    epoch = Math.max(saved.epoch + 1, common.clock().millis());
+        read(POSITION, POSITION_VERSION, new Saved(0, ReadPosition.START), StateFolder::saved);
+    epoch = Math.max(saved.epoch + 1, node.clock().millis());
     delegations =
         read(DELEGATIONS, DELEGATIONS_VERSION, List.of(), (in, any) -> in.list(() -> held(in)));
-    aside = new AsideFiles(folder.resolve("aside"), saved.position.aside(), common.incidents());
-    Position last = saved.position.reading(topics);
-    position = new Position(last.cursors(), last.marks(), aside.index());
+    aside = new SetAsideFiles(folder.resolve("aside"), saved.position.aside(), node.incidents());
+    ReadPosition last = saved.position.reading(topics);
+    position = new ReadPosition(last.cursors(), last.delivered(), aside.index());
     save(position, position);
   }
 
   /** Takes the topics that the node is known to have had, with the present one last. */
-  public static StateFolder open(Path path, Common common, List<String> topics) throws IOException {
+  public static StateFolder open(Path path, NodeContext node, List<String> topics)
+      throws IOException {
     PrivateFiles.createFolder(path);
     Path folder = path.toRealPath();
     if (!IN_USE.add(folder)) {
@@ -76,7 +77,7 @@ public final class StateFolder implements AutoCloseable {
       if (lock.tryLock() == null) {
         throw inUse(path);
       }
-      return new StateFolder(folder, lock, common, topics);
+      return new StateFolder(folder, lock, node, topics);
     } catch (IOException | RuntimeException e) {
       if (lock != null) {
         lock.close();
@@ -91,20 +92,20 @@ public final class StateFolder implements AutoCloseable {
   }
 
   /** Puts a position in the place of the last that was saved. */
-  void save(Position reached, Position last) throws IOException {
-    Out out = new Out().fixed(epoch).count(reached.cursors().size());
-    for (Position.Cursor cursor : reached.cursors()) {
+  void save(ReadPosition reached, ReadPosition last) throws IOException {
+    ByteWriter out = new ByteWriter().fixed(epoch).count(reached.cursors().size());
+    for (ReadPosition.Cursor cursor : reached.cursors()) {
       out.text(cursor.topic()).fixed(cursor.offset()).fixed(cursor.fingerprint());
       out.fixed(cursor.seen());
     }
-    out.count(reached.marks().bySender().size());
-    for (Map.Entry<NodeId, List<Mark>> sender : reached.marks().bySender().entrySet()) {
+    out.count(reached.delivered().bySender().size());
+    for (Map.Entry<NodeId, List<RecordId>> sender : reached.delivered().bySender().entrySet()) {
       out.raw(sender.getKey().toBytes()).count(sender.getValue().size());
-      sender.getValue().forEach(mark -> mark.writeTo(out));
+      sender.getValue().forEach(id -> id.writeTo(out));
     }
     out.fixed(reached.aside().next()).count(reached.aside().extents().size());
-    for (Map.Entry<String, AsideFiles.Extent> file : reached.aside().extents().entrySet()) {
-      AsideFiles.Extent extent = file.getValue();
+    for (Map.Entry<String, SetAsideFiles.Extent> file : reached.aside().extents().entrySet()) {
+      SetAsideFiles.Extent extent = file.getValue();
       out.text(file.getKey()).fixed(extent.number()).fixed(extent.bytes()).count(extent.entries());
       extent.last().writeTo(out);
     }
@@ -116,60 +117,61 @@ public final class StateFolder implements AutoCloseable {
   }
 
   void save(List<TrustStore.Held> learned) throws IOException {
-    Out out = new Out().count(learned.size());
+    ByteWriter out = new ByteWriter().count(learned.size());
     learned.forEach(held -> out.block(held.delegation().toBytes()).text(held.source()));
     write(DELEGATIONS, DELEGATIONS_VERSION, out);
   }
 
-  /** Version 1 has one topic, one mark for each sender, and nothing set aside. */
-  private static Saved saved(In in, int version) {
+  /** Version 1 has one topic, one record's id for each sender, and nothing set aside. */
+  private static Saved saved(ByteReader in, int version) {
     long last = in.fixed();
-    List<Position.Cursor> cursors =
+    List<ReadPosition.Cursor> cursors =
         version == 1
-            ? List.of(new Position.Cursor(in.text(), in.fixed(), in.fixed(), -1))
-            : in.list(() -> new Position.Cursor(in.text(), in.fixed(), in.fixed(), in.fixed()));
-    Map<NodeId, List<Mark>> marks = new HashMap<>();
+            ? List.of(new ReadPosition.Cursor(in.text(), in.fixed(), in.fixed(), -1))
+            : in.list(() -> new ReadPosition.Cursor(in.text(), in.fixed(), in.fixed(), in.fixed()));
+    Map<NodeId, List<RecordId>> delivered = new HashMap<>();
     for (int left = in.count(); left > 0; left--) {
-      marks.put(
-          NodeId.of(in.raw(Keys.KEY_BYTES)),
-          version == 1 ? List.of(Mark.read(in)) : in.list(() -> Mark.read(in)));
+      delivered.put(
+          NodeId.of(in.raw(NodeKeyPairs.KEY_BYTES)),
+          version == 1 ? List.of(RecordId.read(in)) : in.list(() -> RecordId.read(in)));
     }
-    AsideFiles.Index index = version == 1 ? AsideFiles.Index.EMPTY : index(in);
-    return new Saved(last, new Position(cursors, new Marks(marks), index));
+    SetAsideFiles.Index index = version == 1 ? SetAsideFiles.Index.EMPTY : index(in);
+    return new Saved(last, new ReadPosition(cursors, new DeliveredIds(delivered), index));
   }
 
-  private static AsideFiles.Index index(In in) {
+  private static SetAsideFiles.Index index(ByteReader in) {
     long next = in.fixed();
-    Map<String, AsideFiles.Extent> extents = new HashMap<>();
+    Map<String, SetAsideFiles.Extent> extents = new HashMap<>();
     for (int left = in.count(); left > 0; left--) {
       extents.put(
-          in.text(), new AsideFiles.Extent(in.fixed(), in.fixed(), in.count(), Mark.read(in)));
+          in.text(),
+          new SetAsideFiles.Extent(in.fixed(), in.fixed(), in.count(), RecordId.read(in)));
     }
-    return new AsideFiles.Index(extents, next);
+    return new SetAsideFiles.Index(extents, next);
   }
 
-  private static TrustStore.Held held(In in) {
+  private static TrustStore.Held held(ByteReader in) {
     return new TrustStore.Held(Delegation.of(in.block()), in.text());
   }
 
-  private void write(String kind, int version, Out body) throws IOException {
-    byte[] bytes = new Out().raw(self.toBytes()).raw(body.view()).toArray();
-    PrivateFiles.replace(folder.resolve(kind), new Armour(kind, version, bytes).toText());
+  private void write(String kind, int version, ByteWriter body) throws IOException {
+    byte[] bytes = new ByteWriter().raw(self.toBytes()).raw(body.view()).toArray();
+    PrivateFiles.replace(folder.resolve(kind), new Base64File(kind, version, bytes).toText());
   }
 
-  private <T> T read(String kind, int latest, T absent, BiFunction<In, Integer, T> parser)
+  private <T> T read(String kind, int latest, T absent, BiFunction<ByteReader, Integer, T> parser)
       throws IOException {
     Path file = folder.resolve(kind);
     if (Files.notExists(file)) {
       return absent;
     }
-    Armour armour = Armour.read(file, MAX_BYTES, latest);
+    Base64File stored = Base64File.read(file, MAX_BYTES, latest);
     try {
-      In in = new In(armour.bytes());
-      if (!armour.kind().equals(kind) || !NodeId.of(in.raw(Keys.KEY_BYTES)).equals(self)) {
+      ByteReader in = new ByteReader(stored.bytes());
+      if (!stored.kind().equals(kind) || !NodeId.of(in.raw(NodeKeyPairs.KEY_BYTES)).equals(self)) {
         throw new BadFileException(file, "this is not this node's; give each key its own folder");
       }
-      T value = parser.apply(in, armour.version());
+      T value = parser.apply(in, stored.version());
       in.end();
       return value;
     } catch (IllegalArgumentException e) {

@@ -2,7 +2,7 @@ package io.defcon.node.internal.kafka;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.defcon.node.internal.context.Incidents;
+import io.defcon.node.internal.context.IncidentReporter;
 import io.defcon.node.internal.trust.Peer;
 import io.defcon.remote.trust.NodeKey;
 import java.time.Instant;
@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Test;
 /** The orders in which Kafka's producer may answer. */
 class SendQueueTest {
   private static final Exception REFUSAL = new IllegalStateException("no");
-  private final Incidents incidents = new Incidents(incident -> {});
+  private final IncidentReporter incidents = new IncidentReporter(incident -> {});
   private final SendQueue queue =
       new SendQueue(
           new Peer(0, "b", NodeKey.generate().address("b", Instant.MAX), List.of()), incidents);

@@ -2,7 +2,7 @@ package io.defcon.process.internal.child;
 
 import io.defcon.internal.childjvm.inside.ChildJvmUnit;
 import io.defcon.isolation.internal.load.JarImage;
-import io.defcon.process.internal.wire.Channel;
+import io.defcon.process.internal.wire.MessageChannel;
 import io.defcon.process.internal.wire.SocketPipe;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -26,17 +26,18 @@ public final class ChildMain {
 
   /** Takes the size of the heap in MiB. */
   public static void main(String[] arguments) throws IOException {
-    ChildJvmUnit.newThread("lifeline", ChildMain::outliveNobody).start();
+    ChildJvmUnit.newThread("lifeline", ChildMain::endWithParent).start();
     // Ctrl-C reaches the whole process group, and the parent needs its units in order to drain.
     Runtime.getRuntime().addShutdownHook(new Thread(new Semaphore(0)::acquireUninterruptibly));
     try (ServerSocketChannel server = ServerSocketChannel.open(StandardProtocolFamily.UNIX)) {
       JarImage.prepare(RemotePullContext.class);
-      Channel.Bounds bounds = Channel.Bounds.toChild(Integer.parseInt(arguments[0]));
-      House house = new House();
+      MessageChannel.Bounds bounds = MessageChannel.Bounds.toChild(Integer.parseInt(arguments[0]));
+      ChildRegistry registry = new ChildRegistry();
       server.bind(UnixDomainSocketAddress.of(SOCKET), BACKLOG);
       while (true) {
-        Channel line = new Channel(new SocketPipe(server.accept(), 0, nanos -> {}), bounds);
-        ChildJvmUnit.newThread("session", new Session(house, line)).start();
+        MessageChannel channel =
+            new MessageChannel(new SocketPipe(server.accept(), 0, nanos -> {}), bounds);
+        ChildJvmUnit.newThread("session", new ConnectionServer(registry, channel)).start();
       }
     } catch (IOException | RuntimeException | Error e) {
       e.printStackTrace();
@@ -45,7 +46,7 @@ public final class ChildMain {
   }
 
   /** The pipe closes however the parent ends. */
-  private static void outliveNobody() {
+  private static void endWithParent() {
     try {
       System.in.transferTo(OutputStream.nullOutputStream());
       Files.deleteIfExists(Path.of(SOCKET));

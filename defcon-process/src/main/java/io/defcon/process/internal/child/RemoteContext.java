@@ -19,8 +19,8 @@ import io.defcon.UnitContext;
 import io.defcon.UnitSpec;
 import io.defcon.internal.childjvm.FlatForms;
 import io.defcon.internal.childjvm.TransferAccess;
-import io.defcon.process.internal.wire.Call;
-import io.defcon.process.internal.wire.Message;
+import io.defcon.process.internal.wire.UnitCall;
+import io.defcon.process.internal.wire.WireMessage;
 import io.defcon.process.internal.wire.WireException;
 import java.time.Duration;
 import java.time.Instant;
@@ -36,8 +36,8 @@ import org.jspecify.annotations.Nullable;
  * parent checks every call.
  */
 class RemoteContext implements UnitContext {
-  final Resident resident;
-  final Uplink uplink;
+  final ChildUnit unit;
+  final CallSender calls;
   final int maxParts;
   final long maxBytes;
   private final int maxPublishes;
@@ -55,16 +55,16 @@ class RemoteContext implements UnitContext {
   /** Changes when the unit may see other parts than before. */
   long epoch;
 
-  RemoteContext(Resident resident, Limits limits) {
-    this.resident = resident;
-    this.uplink = resident.uplink;
+  RemoteContext(ChildUnit unit, Limits limits) {
+    this.unit = unit;
+    this.calls = unit.calls;
     this.maxParts = limits.count(Limit.PARTS_PER_EVENT);
     this.maxBytes = (long) limits.count(Limit.VALUE_MIB) << 20;
     this.maxPublishes = limits.count(Limit.PUBLISHES_PER_CALLBACK);
     this.maxTimers = limits.count(Limit.TIMERS);
   }
 
-  final void configure(Message start) throws WireException {
+  final void configure(WireMessage start) throws WireException {
     labelRoom = start.take(Integer.class);
     while (start.hasNext()) {
       config.put(start.take(String.class), start.take(Object.class));
@@ -89,7 +89,7 @@ class RemoteContext implements UnitContext {
   public <T> T config(String key, Class<T> type) {
     Object value = config.get(key);
     if (value == null) {
-      value = uplink.ask(Object.class, Call.CONFIG, key);
+      value = calls.ask(Object.class, UnitCall.CONFIG, key);
       config.put(key, value);
     }
     return TransferAccess.convert(value, type, key);
@@ -97,58 +97,58 @@ class RemoteContext implements UnitContext {
 
   @Override
   public Tag createTag(String name) {
-    BatchRun batch = uplink.batch;
+    BatchRun batch = calls.batch;
     int place = batch == null ? -1 : batch.takeTagId();
     if (batch == null || place < 0) {
-      return uplink.ask(Tag.class, Call.CREATE_TAG, name);
+      return calls.ask(Tag.class, UnitCall.CREATE_TAG, name);
     }
     long number = nextNumber();
-    uplink.call(true, Call.CREATE_TAG_WITH_ID, number, name, place);
-    return resident.claims.tag(number, batch.tagId(place));
+    calls.call(true, UnitCall.CREATE_TAG_WITH_ID, number, name, place);
+    return unit.references.tag(number, batch.tagId(place));
   }
 
   @Override
   public Label inputLabel() {
-    return uplink.ask(Label.class, Call.INPUT_LABEL);
+    return calls.ask(Label.class, UnitCall.INPUT_LABEL);
   }
 
   @Override
   public Label outputLabel() {
-    return uplink.ask(Label.class, Call.OUTPUT_LABEL);
+    return calls.ask(Label.class, UnitCall.OUTPUT_LABEL);
   }
 
   @Override
   public boolean holds(Tag tag, Privilege privilege) {
-    return uplink.ask(Boolean.class, Call.HOLDS, tag, privilege);
+    return calls.ask(Boolean.class, UnitCall.HOLDS, tag, privilege);
   }
 
   @Override
   public void dropPrivilege(Tag tag, Privilege privilege) {
     hasDropped = true;
-    uplink.call(true, Call.DROP_PRIVILEGE, tag, privilege);
+    calls.call(true, UnitCall.DROP_PRIVILEGE, tag, privilege);
   }
 
   @Override
   public void changeOutLabel(LabelChange change, Tag tag) {
-    labelRoom = uplink.ask(Integer.class, Call.CHANGE_OUT, change, tag);
+    labelRoom = calls.ask(Integer.class, UnitCall.CHANGE_OUT, change, tag);
   }
 
   @Override
   public void changeInOutLabel(LabelChange change, Tag tag) {
     epoch++;
-    labelRoom = uplink.ask(Integer.class, Call.CHANGE_IN_OUT, change, tag);
+    labelRoom = calls.ask(Integer.class, UnitCall.CHANGE_IN_OUT, change, tag);
   }
 
   @Override
   public void changeInLabel(LabelChange change, Tag tag) {
     epoch++;
-    labelRoom = uplink.ask(Integer.class, Call.CHANGE_IN, change, tag);
+    labelRoom = calls.ask(Integer.class, UnitCall.CHANGE_IN, change, tag);
   }
 
   @Override
   public Event createEvent() {
     RemoteEvent draft = RemoteEvent.draft(this);
-    uplink.call(true, Call.CREATE_EVENT, draft.number);
+    calls.call(true, UnitCall.CREATE_EVENT, draft.number);
     return draft;
   }
 
@@ -157,14 +157,14 @@ class RemoteContext implements UnitContext {
     RemoteEvent original = RemoteEvent.ownedBy(this, event);
     RemoteEvent draft = RemoteEvent.draft(this);
     draft.isSizeKnown = false;
-    uplink.call(fits(label), Call.CLONE_EVENT, original.number, draft.number, label);
+    calls.call(fits(label), UnitCall.CLONE_EVENT, original.number, draft.number, label);
     return draft;
   }
 
   @Override
   public void publish(Event event) {
     RemoteEvent draft = RemoteEvent.ownedBy(this, event);
-    uplink.call(draft.isOpenDraft && published < maxPublishes, Call.PUBLISH, draft.number);
+    calls.call(draft.isOpenDraft && published < maxPublishes, UnitCall.PUBLISH, draft.number);
     draft.isOpenDraft = false;
     published++;
   }
@@ -172,7 +172,7 @@ class RemoteContext implements UnitContext {
   @Override
   public void release(Event event) {
     RemoteEvent received = RemoteEvent.ownedBy(this, event);
-    uplink.call(received.number > 0, Call.RELEASE, received.number);
+    calls.call(received.number > 0, UnitCall.RELEASE, received.number);
   }
 
   @Override
@@ -200,7 +200,7 @@ class RemoteContext implements UnitContext {
       SubscriptionOptions options,
       @Nullable EventHandler handler,
       @Nullable UnitSpec spec) {
-    resident.guest.check();
+    unit.guest.check();
     Listening subscription = new Listening(nextNumber(), handler);
     List<@Nullable Object> arguments = new ArrayList<>(List.of(subscription.number));
     FlatForms.write(filter, arguments);
@@ -208,12 +208,13 @@ class RemoteContext implements UnitContext {
     if (spec == null) {
       arguments.add(handler != null);
       if (handler != null) {
-        arguments.add(resident.guest.onlyReads(handler));
+        arguments.add(unit.guest.onlyReads(handler));
       }
     } else {
       FlatForms.write(spec, arguments);
     }
-    uplink.ask(spec == null ? Call.SUBSCRIBE : Call.SUBSCRIBE_MANAGED, arguments, none -> none);
+    calls.ask(
+        spec == null ? UnitCall.SUBSCRIBE : UnitCall.SUBSCRIBE_MANAGED, arguments, none -> none);
     subscriptions.put(subscription.number, subscription);
     return subscription;
   }
@@ -230,20 +231,20 @@ class RemoteContext implements UnitContext {
   public void instantiateUnit(UnitSpec spec) {
     List<@Nullable Object> arguments = new ArrayList<>();
     FlatForms.write(spec, arguments);
-    uplink.ask(Call.INSTANTIATE, arguments, none -> none);
+    calls.ask(UnitCall.INSTANTIATE, arguments, none -> none);
   }
 
   @Override
   public Instant now() {
-    return resident.now();
+    return unit.now();
   }
 
   @Override
   public Scheduled schedule(Duration delay, Task task) {
     requireNonNull(task, "task");
     long number = nextNumber();
-    uplink.call(timers.size() < maxTimers, Call.SCHEDULE, number, delay);
-    uplink.flush(); // The delay counts from when the parent hears.
+    calls.call(timers.size() < maxTimers, UnitCall.SCHEDULE, number, delay);
+    calls.flush(); // The delay counts from when the parent hears.
     timers.put(number, task);
     return () -> cancel(timers, number);
   }
@@ -254,21 +255,21 @@ class RemoteContext implements UnitContext {
 
   private void cancel(Map<Long, ?> among, long number) {
     if (among.containsKey(number)) {
-      uplink.call(true, Call.CANCEL, number);
+      calls.call(true, UnitCall.CANCEL, number);
       among.remove(number);
     }
   }
 
   @Override
   public void handOver(Object value) {
-    uplink.call(false, Call.HAND_OVER, TransferAccess.freeze(value));
+    calls.call(false, UnitCall.HAND_OVER, TransferAccess.freeze(value));
   }
 
   @Override
   public <T> Optional<T> handedOver(Class<T> type) {
-    return uplink
+    return calls
         .ask(
-            Call.HANDED_OVER,
+            UnitCall.HANDED_OVER,
             List.of(),
             results -> Optional.ofNullable(results.maybe(Object.class)))
         .map(found -> TransferAccess.convert(found, type, "what was handed over"));
@@ -278,18 +279,18 @@ class RemoteContext implements UnitContext {
   public <T> T call(String gate, Object request, Class<T> replyType) {
     requireNonNull(gate, "gate");
     return TransferAccess.convert(
-        uplink.ask(Object.class, Call.GATE, gate, TransferAccess.freeze(request)), replyType, gate);
+        calls.ask(Object.class, UnitCall.GATE, gate, TransferAccess.freeze(request)), replyType, gate);
   }
 
   @Override
   public void log(String message) {
-    resident.guest.check();
-    uplink.report(Call.LOG, String.valueOf(message));
+    unit.guest.check();
+    calls.report(UnitCall.LOG, String.valueOf(message));
   }
 
   @Override
   public void stop() {
-    uplink.call(true, Call.STOP);
+    calls.call(true, UnitCall.STOP);
   }
 
   @Override

@@ -8,8 +8,8 @@ import io.defcon.Part;
 import io.defcon.Privilege;
 import io.defcon.Tag;
 import io.defcon.internal.childjvm.TransferAccess;
-import io.defcon.process.internal.wire.Call;
-import io.defcon.process.internal.wire.Message;
+import io.defcon.process.internal.wire.UnitCall;
+import io.defcon.process.internal.wire.WireMessage;
 import io.defcon.process.internal.wire.WireException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -71,7 +71,7 @@ final class RemoteEvent implements Event {
     return claimed(owner, owner.nextNumber());
   }
 
-  static RemoteEvent received(RemoteContext owner, Message from) throws WireException {
+  static RemoteEvent received(RemoteContext owner, WireMessage from) throws WireException {
     RemoteEvent event = claimed(owner, from.take(Long.class));
     int names = from.take(Integer.class);
     event.granting = from.take(Long.class);
@@ -85,8 +85,8 @@ final class RemoteEvent implements Event {
 
   private static RemoteEvent claimed(RemoteContext owner, long number) {
     RemoteEvent event = new RemoteEvent(owner, number);
-    if (number != Call.LENT) {
-      owner.resident.claims.add(number, event);
+    if (number != UnitCall.LENT) {
+      owner.unit.references.add(number, event);
     }
     return event;
   }
@@ -101,7 +101,7 @@ final class RemoteEvent implements Event {
 
   @Override
   public Event addPart(String name, Object data) {
-    return add(Call.ADD_PART, true, name, TransferAccess.freeze(data));
+    return add(UnitCall.ADD_PART, true, name, TransferAccess.freeze(data));
   }
 
   @Override
@@ -122,7 +122,7 @@ final class RemoteEvent implements Event {
   @Override
   public Event addPart(Label label, String name, Object data) {
     Object value = TransferAccess.freeze(data);
-    return add(Call.ADD_PART, owner.fits(label), name, value, label);
+    return add(UnitCall.ADD_PART, owner.fits(label), name, value, label);
   }
 
   @Override
@@ -143,17 +143,18 @@ final class RemoteEvent implements Event {
   @Override
   public Event addSecretPart(String name, Object data, Tag... tags) {
     Object value = TransferAccess.freeze(data);
-    return add(Call.ADD_SECRET_PART, tags.length <= owner.labelRoom, name, value, (Object[]) tags);
+    return add(
+        UnitCall.ADD_SECRET_PART, tags.length <= owner.labelRoom, name, value, (Object[]) tags);
   }
 
-  private Event add(Call call, boolean labelFits, String name, Object value, Object... more) {
+  private Event add(UnitCall call, boolean labelFits, String name, Object value, Object... more) {
     Object[] arguments =
         Arrays.copyOf(new Object[] {number, requireNonNull(name, "name"), value}, 3 + more.length);
     System.arraycopy(more, 0, arguments, 3, more.length);
     view = null;
     long total = bytes + name.length() + TransferAccess.bytes(value);
     boolean fits = labelFits && added < owner.maxParts && isSizeKnown && total <= owner.maxBytes;
-    owner.uplink.call(fits && isOpenDraft, call, arguments);
+    owner.calls.call(fits && isOpenDraft, call, arguments);
     added++;
     bytes = total;
     namesAdded = namesAdded == null ? new ArrayList<>() : namesAdded;
@@ -169,7 +170,7 @@ final class RemoteEvent implements Event {
     long source = ownedBy(owner, from).number;
     view = null;
     isSizeKnown = false;
-    added += owner.uplink.ask(Integer.class, Call.ADD_VISIBLE_PARTS, number, source);
+    added += owner.calls.ask(Integer.class, UnitCall.ADD_VISIBLE_PARTS, number, source);
     return this;
   }
 
@@ -177,7 +178,7 @@ final class RemoteEvent implements Event {
   public Event delPart(Label label, String name) {
     view = null;
     namesAdded = null;
-    owner.uplink.call(false, Call.DEL_PART, number, label, requireNonNull(name, "name"));
+    owner.calls.call(false, UnitCall.DEL_PART, number, label, requireNonNull(name, "name"));
     return this;
   }
 
@@ -185,14 +186,14 @@ final class RemoteEvent implements Event {
   public Event attachPrivilegeToPart(String name, Tag tag, Privilege... privileges) {
     boolean certain =
         isOpenDraft && namesAdded != null && namesAdded.contains(name) && owner.owns(tag);
-    owner.uplink.call(certain, Call.ATTACH_PRIVILEGES, number, name, tag, List.of(privileges));
+    owner.calls.call(certain, UnitCall.ATTACH_PRIVILEGES, number, name, tag, List.of(privileges));
     return this;
   }
 
   @Override
   public List<Part> readPart(String name) {
-    return owner.uplink.ask(
-        Call.READ_PART,
+    return owner.calls.ask(
+        UnitCall.READ_PART,
         List.of(number, name),
         results -> {
           List<Part> versions = new ArrayList<>(1);
@@ -208,8 +209,8 @@ final class RemoteEvent implements Event {
   public List<String> partNames() {
     @Nullable Object[] pairs = currentView();
     if (pairs == null) {
-      return owner.uplink.ask(
-          Call.PART_NAMES,
+      return owner.calls.ask(
+          UnitCall.PART_NAMES,
           List.of(number),
           results -> results.takeAll(String.class).stream().toList());
     }
@@ -222,7 +223,7 @@ final class RemoteEvent implements Event {
   public boolean has(String name) {
     @Nullable Object[] pairs = currentView();
     return pairs == null
-        ? owner.uplink.ask(Boolean.class, Call.HAS, number, name)
+        ? owner.calls.ask(Boolean.class, UnitCall.HAS, number, name)
         : find(pairs, name) >= 0;
   }
 
@@ -232,10 +233,12 @@ final class RemoteEvent implements Event {
     int place = pairs == null ? -1 : find(pairs, name);
     Object value = pairs == null || place < 0 ? null : pairs[place + 1];
     if (value != null && place / 2 < Long.SIZE && ((granting >>> (place / 2)) & 1) != 0) {
-      owner.uplink.call(true, Call.GET, number, name);
+      owner.calls.call(true, UnitCall.GET, number, name);
     }
     return TransferAccess.convert(
-        value != null ? value : owner.uplink.ask(Object.class, Call.GET, number, name), type, name);
+        value != null ? value : owner.calls.ask(Object.class, UnitCall.GET, number, name),
+        type,
+        name);
   }
 
   @Override
@@ -283,8 +286,8 @@ final class RemoteEvent implements Event {
   /** Printed here, so that it is under the unit's limits. */
   @Override
   public String toString() {
-    return owner.uplink.ask(
-        Call.VISIBLE_PARTS,
+    return owner.calls.ask(
+        UnitCall.VISIBLE_PARTS,
         List.of(number),
         results -> {
           StringJoiner text = new StringJoiner(", ", "Event{", "}");

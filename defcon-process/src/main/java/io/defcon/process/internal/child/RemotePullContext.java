@@ -6,13 +6,13 @@ import io.defcon.Limits;
 import io.defcon.PullContext;
 import io.defcon.Subscription;
 import io.defcon.SubscriptionOptions;
-import io.defcon.process.internal.wire.Call;
+import io.defcon.process.internal.wire.UnitCall;
 import java.util.List;
 
 /** The context of a pull unit, whose mailbox is in the parent. */
 final class RemotePullContext extends RemoteContext implements PullContext {
-  RemotePullContext(Resident resident, Limits limits) {
-    super(resident, limits);
+  RemotePullContext(ChildUnit unit, Limits limits) {
+    super(unit, limits);
   }
 
   @Override
@@ -27,25 +27,25 @@ final class RemotePullContext extends RemoteContext implements PullContext {
 
   @Override
   public Delivery getEvent() {
-    if (!resident.inRun) {
+    if (!unit.inRun) {
       return await(); // The parent refuses, and the limits do not start afresh.
     }
-    resident.guest.check();
-    resident.guest.pause();
+    unit.guest.check();
+    unit.guest.pause();
     try {
       return await();
     } finally {
       published = 0;
-      resident.guest.resume();
+      unit.guest.resume();
     }
   }
 
   private Delivery await() {
-    return uplink.ask(
-        Call.GET_EVENT,
+    return calls.ask(
+        UnitCall.GET_EVENT,
         List.of(),
         results -> {
-          resident.clocks.set(results);
+          unit.clocks.set(results);
           Subscription subscription = subscription(results.take(Long.class));
           return new Delivery(RemoteEvent.received(this, results), subscription);
         });

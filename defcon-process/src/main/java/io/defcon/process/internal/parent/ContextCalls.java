@@ -14,8 +14,8 @@ import io.defcon.Tag;
 import io.defcon.UnitContext;
 import io.defcon.internal.childjvm.FlatForms;
 import io.defcon.internal.childjvm.StandInSupport;
-import io.defcon.process.internal.wire.Call;
-import io.defcon.process.internal.wire.Message;
+import io.defcon.process.internal.wire.UnitCall;
+import io.defcon.process.internal.wire.WireMessage;
 import io.defcon.process.internal.wire.WireException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -28,34 +28,35 @@ import org.jspecify.annotations.Nullable;
  * Makes a child's calls on a unit's context, through the public API and so under all its checks.
  */
 final class ContextCalls {
-  private final Proxy proxy;
+  private final UnitProxy proxy;
   private final UnitContext context;
   private final ClassLoader jar;
-  private final Holdings holdings;
+  private final ParentReferences references;
   private final StandInSupport anchor;
 
   /** The child's numbers for a pull unit's subscriptions. */
   private final IdentityHashMap<Subscription, Long> pulled = new IdentityHashMap<>(2);
 
-  ContextCalls(Proxy proxy, UnitContext context, ClassLoader jar) {
+  ContextCalls(UnitProxy proxy, UnitContext context, ClassLoader jar) {
     this.proxy = proxy;
     this.context = context;
     this.jar = jar;
-    this.holdings = proxy.holdings;
+    this.references = proxy.references;
     this.anchor = proxy.anchor;
   }
 
   /** Gives the results. */
-  List<@Nullable Object> make(Call call, Message in) throws WireException, InterruptedException {
+  List<@Nullable Object> make(UnitCall call, WireMessage in)
+      throws WireException, InterruptedException {
     List<@Nullable Object> out = new ArrayList<>(0);
     switch (call) {
       case CONFIG -> out.add(context.config(in.take(String.class), Object.class));
       case CREATE_TAG -> {
         proxy.countTag();
-        out.add(holdings.created(context.createTag(in.take(String.class)), in.weight()));
+        out.add(references.created(context.createTag(in.take(String.class)), in.weight()));
       }
       case CREATE_TAG_WITH_ID ->
-          holdings.madeTag(
+          references.madeTag(
               in.take(Long.class),
               anchor.createTag(in.take(String.class), proxy.tagId(in.take(Integer.class))),
               in.weight());
@@ -97,27 +98,27 @@ final class ContextCalls {
         - output.integrity().size();
   }
 
-  private int change(BiConsumer<LabelChange, Tag> how, Message in) throws WireException {
+  private int change(BiConsumer<LabelChange, Tag> how, WireMessage in) throws WireException {
     how.accept(in.take(LabelChange.class), in.take(Tag.class));
     return labelRoom();
   }
 
-  private void subscribe(Call call, Message in) throws WireException {
+  private void subscribe(UnitCall call, WireMessage in) throws WireException {
     long number = in.take(Long.class);
     Filter filter = FlatForms.filter(in);
     SubscriptionOptions options = FlatForms.options(in);
     Subscription subscription;
-    if (call == Call.SUBSCRIBE_MANAGED) {
+    if (call == UnitCall.SUBSCRIBE_MANAGED) {
       subscription = context.subscribeManaged(filter, options, FlatForms.spec(in, jar));
     } else if (in.take(Boolean.class)) {
       subscription =
           context.subscribe(
-              filter, options, new Proxy.Handler(proxy, number, in.take(Boolean.class)));
+              filter, options, new UnitProxy.Handler(proxy, number, in.take(Boolean.class)));
     } else {
       subscription = pulling(in).subscribe(filter, options);
       pulled.put(subscription, number);
     }
-    holdings.made(number, subscription, in.weight());
+    references.made(number, subscription, in.weight());
   }
 
   private void schedule(long number, Duration delay) throws WireException {
@@ -125,14 +126,14 @@ final class ContextCalls {
         context.schedule(
             delay,
             () -> {
-              holdings.remove(number);
+              references.remove(number);
               proxy.fire(number);
             });
-    holdings.made(number, timer, 0);
+    references.made(number, timer, 0);
   }
 
   private void cancel(long number) {
-    Object cancelled = holdings.remove(number);
+    Object cancelled = references.remove(number);
     if (cancelled instanceof Subscription subscription) {
       pulled.remove(subscription);
       subscription.cancel();
@@ -141,16 +142,16 @@ final class ContextCalls {
     }
   }
 
-  private void getEvent(Message in, List<@Nullable Object> out)
+  private void getEvent(WireMessage in, List<@Nullable Object> out)
       throws WireException, InterruptedException {
-    holdings.settled();
+    references.settled();
     Delivery delivery = pulling(in).getEvent();
     addClocks(out);
     out.add(pulled.get(delivery.subscription()));
-    Views.write(delivery.event(), false, holdings, out);
+    EventViewWriter.write(delivery.event(), false, references, out);
   }
 
-  private PullContext pulling(Message in) throws WireException {
+  private PullContext pulling(WireMessage in) throws WireException {
     if (context instanceof PullContext pull) {
       return pull;
     }

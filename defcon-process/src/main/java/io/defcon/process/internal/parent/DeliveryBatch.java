@@ -3,10 +3,10 @@ package io.defcon.process.internal.parent;
 import io.defcon.Event;
 import io.defcon.internal.childjvm.StandInBatch;
 import io.defcon.internal.childjvm.TransferAccess;
-import io.defcon.process.internal.wire.Call;
-import io.defcon.process.internal.wire.Kind;
-import io.defcon.process.internal.wire.Message;
-import io.defcon.process.internal.wire.References;
+import io.defcon.process.internal.wire.UnitCall;
+import io.defcon.process.internal.wire.MessageKind;
+import io.defcon.process.internal.wire.WireMessage;
+import io.defcon.process.internal.wire.ValueReferences;
 import io.defcon.process.internal.wire.WireException;
 import java.io.IOException;
 import java.util.ArrayDeque;
@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Deliveries that a child has been sent ahead of their turn. Their calls come back in order on one
- * line, and each unit's proxy serves its own when the worker gets to it. Used on that worker.
+ * connection, and each unit's proxy serves its own when the worker gets to it. Used on that worker.
  */
 final class DeliveryBatch implements StandInBatch {
   private static final int MAX_DELIVERIES = 1_024;
@@ -32,13 +32,13 @@ final class DeliveryBatch implements StandInBatch {
     ANSWER
   }
 
-  private record Entry(Proxy proxy, long subscription, long number, Event preview) {}
+  private record Entry(UnitProxy proxy, long subscription, long number, Event preview) {}
 
-  private final Link link;
+  private final ChildHandle child;
   private final Thread worker = Thread.currentThread();
   private final Queue<Entry> waiting = new ArrayDeque<>();
-  private final List<Proxy> members = new ArrayList<>();
-  private volatile @Nullable Line line;
+  private final List<UnitProxy> members = new ArrayList<>();
+  private volatile @Nullable ChildConnection connection;
   private volatile Owed owed = Owed.NOTHING;
   private long weight;
 
@@ -54,30 +54,30 @@ final class DeliveryBatch implements StandInBatch {
   private int nextTagId;
   private int tagsMade;
 
-  DeliveryBatch(Link link) {
-    this.link = link;
+  DeliveryBatch(ChildHandle child) {
+    this.child = child;
   }
 
   @Override
   public boolean add(StandInBatch.Handler handler, Event preview) {
-    if (!(handler instanceof Proxy.Handler own)
-        || !own.proxy().canJoin(link)
+    if (!(handler instanceof UnitProxy.Handler own)
+        || !own.proxy().canJoin(child)
         || waiting.size() == MAX_DELIVERIES
         || weight > MAX_WEIGHT) {
       return false;
     }
-    Proxy proxy = own.proxy();
+    UnitProxy proxy = own.proxy();
     try {
-      Line open = line != null ? line : begin(proxy);
+      ChildConnection open = connection != null ? connection : begin(proxy);
       if (proxy.join(this)) {
         members.add(proxy);
         allowedNanos = Math.max(allowedNanos, proxy.allowedNanos);
       }
       List<@Nullable Object> values = new ArrayList<>();
       values.add(own.subscription());
-      long number = Views.write(preview, own.onlyReads(), proxy.holdings, values);
+      long number = EventViewWriter.write(preview, own.onlyReads(), proxy.references, values);
       waiting.add(new Entry(proxy, own.subscription(), number, preview));
-      weight += open.channel.send(Kind.QUEUED, proxy.number(), values, proxy.holdings);
+      weight += open.channel.send(MessageKind.QUEUED, proxy.number(), values, proxy.references);
       return true;
     } catch (IOException e) {
       fail(e);
@@ -85,22 +85,22 @@ final class DeliveryBatch implements StandInBatch {
     }
   }
 
-  private Line begin(Proxy first) throws IOException {
-    link.keepUp();
-    Line open = link.borrow();
-    line = open;
+  private ChildConnection begin(UnitProxy first) throws IOException {
+    child.sweepIfDue();
+    ChildConnection open = child.borrow();
+    connection = open;
     open.allow(first.allowedNanos, () -> false);
     tagIds = Stream.generate(TransferAccess::drawTagId).limit(open.tagIdsWanted).toList();
-    open.channel.send(Kind.BATCH, 0, tagIds, References.NONE);
+    open.channel.send(MessageKind.BATCH, 0, tagIds, ValueReferences.NONE);
     return open;
   }
 
   @Override
   public void send() {
-    Line open = line;
+    ChildConnection open = connection;
     try {
       if (open != null) {
-        open.channel.send(Kind.GO, 0, List.of(), References.NONE);
+        open.channel.send(MessageKind.GO, 0, List.of(), ValueReferences.NONE);
         open.channel.flush();
       }
     } catch (IOException e) {
@@ -110,16 +110,17 @@ final class DeliveryBatch implements StandInBatch {
 
   @Override
   public boolean isOpen() {
-    return line != null;
+    return connection != null;
   }
 
   /**
-   * The worker has come to a delivery. Gives the line that its calls are on, or null if the child
-   * is not to run it as part of this batch.
+   * The worker has come to a delivery. Gives the connection that its calls are on, or null if the
+   * child is not to run it as part of this batch.
    */
-  @Nullable Line take(Proxy proxy, long subscription, Event event) throws IOException {
+  @Nullable ChildConnection take(UnitProxy proxy, long subscription, Event event)
+      throws IOException {
     passEnded();
-    Line open = line;
+    ChildConnection open = connection;
     if (open == null) {
       return null;
     }
@@ -129,8 +130,8 @@ final class DeliveryBatch implements StandInBatch {
         || !TransferAccess.showSame(next.preview, event)) {
       throw outOfStep();
     }
-    if (next.number != Call.LENT) {
-      proxy.holdings.replace(next.number, event);
+    if (next.number != UnitCall.LENT) {
+      proxy.references.replace(next.number, event);
     }
     open.allow(allowedNanos, () -> false);
     owed = Owed.CALLS;
@@ -152,15 +153,15 @@ final class DeliveryBatch implements StandInBatch {
   }
 
   /** Takes the message that ends a callback, which says whether the child goes on. */
-  void ended(Message end) {
+  void ended(WireMessage end) {
     owed = Owed.NOTHING;
-    if (end.kind() != Kind.DONE || end.number() == 0 || waiting.isEmpty()) {
-      Line open = close();
+    if (end.kind() != MessageKind.DONE || end.number() == 0 || waiting.isEmpty()) {
+      ChildConnection open = close();
       if (open != null) {
         // Tags come in bursts, so the stock shrinks slowly.
         open.tagIdsWanted =
             Math.min(MAX_TAG_IDS, Math.max(2 * tagsMade, open.tagIdsWanted * 15 / 16));
-        link.giveBack(open);
+        child.giveBack(open);
       }
     }
   }
@@ -202,20 +203,20 @@ final class DeliveryBatch implements StandInBatch {
     if (Thread.currentThread() != worker) {
       takeOver();
     }
-    for (Line open = line; open != null; open = line) {
+    for (ChildConnection open = connection; open != null; open = connection) {
       if (owed == Owed.NOTHING && !waiting.element().proxy.hasEnded()) {
         return;
       } else if (owed == Owed.NOTHING) {
         waiting.remove();
         open.allow(allowedNanos, () -> false);
       } else if (owed == Owed.ANSWER) {
-        open.channel.send(Kind.UNWIND, 0, List.of(), References.NONE);
+        open.channel.send(MessageKind.UNWIND, 0, List.of(), ValueReferences.NONE);
       }
       owed = Owed.CALLS;
-      Message message = open.channel.skip();
-      if (message.kind() == Kind.ASK) {
+      WireMessage message = open.channel.skip();
+      if (message.kind() == MessageKind.ASK) {
         asked();
-      } else if (message.kind() != Kind.TELL) {
+      } else if (message.kind() != MessageKind.TELL) {
         ended(message);
       }
     }
@@ -235,23 +236,23 @@ final class DeliveryBatch implements StandInBatch {
   /** Ends the child, since the two sides no longer agree. */
   private void fail(IOException problem) {
     abandon();
-    RuntimeException unused = link.failure(problem);
+    RuntimeException unused = child.failure(problem);
   }
 
   /** Hangs up, so that the child runs no more of it. */
   void abandon() {
-    Line open = close();
+    ChildConnection open = close();
     if (open != null) {
       open.channel.close();
     }
   }
 
-  private synchronized @Nullable Line close() {
-    Line open = line;
-    line = null;
-    waiting.forEach(entry -> entry.proxy.holdings.remove(entry.number));
+  private synchronized @Nullable ChildConnection close() {
+    ChildConnection open = connection;
+    connection = null;
+    waiting.forEach(entry -> entry.proxy.references.remove(entry.number));
     waiting.clear();
-    members.forEach(Proxy::leaveBatch);
+    members.forEach(UnitProxy::leaveBatch);
     members.clear();
     return open;
   }

@@ -6,8 +6,8 @@ import io.defcon.Privilege;
 import io.defcon.Tag;
 import io.defcon.UnitContext;
 import io.defcon.internal.childjvm.TransferAccess;
-import io.defcon.process.internal.wire.Call;
-import io.defcon.process.internal.wire.Message;
+import io.defcon.process.internal.wire.UnitCall;
+import io.defcon.process.internal.wire.WireMessage;
 import io.defcon.process.internal.wire.WireException;
 import java.util.Collections;
 import java.util.List;
@@ -18,36 +18,40 @@ final class EventCalls {
   private EventCalls() {}
 
   static void make(
-      Call call, Message in, UnitContext context, Proxy proxy, List<@Nullable Object> out)
+      UnitCall call,
+      WireMessage in,
+      UnitContext context,
+      UnitProxy proxy,
+      List<@Nullable Object> out)
       throws WireException {
-    Holdings holdings = proxy.holdings;
+    ParentReferences references = proxy.references;
     long number = in.take(Long.class);
-    if (call == Call.CREATE_EVENT) {
-      holdings.made(number, context.createEvent(), 0);
+    if (call == UnitCall.CREATE_EVENT) {
+      references.made(number, context.createEvent(), 0);
       return;
-    } else if (number == Call.LENT && proxy.lent != null) {
+    } else if (number == UnitCall.LENT && proxy.lent != null) {
       read(call, in, proxy.lent, out);
       return;
     }
-    Event event = holdings.get(number, Event.class);
+    Event event = references.get(number, Event.class);
     switch (call) {
       case CLONE_EVENT -> {
         long copy = in.take(Long.class);
-        holdings.made(copy, context.cloneEvent(event, in.take(Label.class)), in.weight());
-        holdings.copied(number, copy);
+        references.made(copy, context.cloneEvent(event, in.take(Label.class)), in.weight());
+        references.copied(number, copy);
       }
       case PUBLISH -> context.publish(event);
       case RELEASE -> context.release(event);
       case ADD_PART, ADD_SECRET_PART -> {
         add(call, event, in);
-        holdings.grown(number, in.weight(), in.weight());
+        references.grown(number, in.weight(), in.weight());
       }
       case ADD_VISIBLE_PARTS -> {
         long source = in.take(Long.class);
-        Event from = holdings.get(source, Event.class);
+        Event from = references.get(source, Event.class);
         out.add(TransferAccess.visibleParts(from).size());
         event.addVisibleParts(from);
-        holdings.copied(source, number);
+        references.copied(source, number);
       }
       case DEL_PART -> event.delPart(in.take(Label.class), in.take(String.class));
       case ATTACH_PRIVILEGES -> {
@@ -56,13 +60,13 @@ final class EventCalls {
         List<?> privileges = in.take(List.class);
         event.attachPrivilegeToPart(
             name, tag, privileges.stream().map(Privilege.class::cast).toArray(Privilege[]::new));
-        holdings.grown(number, in.weight(), in.weight());
+        references.grown(number, in.weight(), in.weight());
       }
       default -> read(call, in, event, out);
     }
   }
 
-  private static void read(Call call, Message in, Event event, List<@Nullable Object> out)
+  private static void read(UnitCall call, WireMessage in, Event event, List<@Nullable Object> out)
       throws WireException {
     switch (call) {
       case READ_PART ->
@@ -79,10 +83,10 @@ final class EventCalls {
     }
   }
 
-  private static void add(Call call, Event event, Message in) throws WireException {
+  private static void add(UnitCall call, Event event, WireMessage in) throws WireException {
     String name = in.take(String.class);
     Object value = in.take(Object.class);
-    if (call == Call.ADD_SECRET_PART) {
+    if (call == UnitCall.ADD_SECRET_PART) {
       event.addSecretPart(name, value, in.takeAll(Tag.class).toArray(new Tag[0]));
     } else if (in.hasNext()) {
       event.addPart(in.take(Label.class), name, value);

@@ -9,7 +9,7 @@ import java.nio.channels.SocketChannel;
 import java.util.concurrent.TimeUnit;
 
 /** A socket that an interrupt does not close, and that can be waited on for a limited time. */
-public final class SocketPipe implements Pipe {
+public final class SocketPipe implements BytePipe {
   /** The JDK copies through a native buffer of the size asked for, and keeps it. */
   private static final int MAX_TRANSFER = 64 << 10;
 

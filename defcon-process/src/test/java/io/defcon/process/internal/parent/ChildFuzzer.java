@@ -23,9 +23,9 @@ import io.defcon.internal.childjvm.FlatForms;
 import io.defcon.internal.childjvm.StandIn;
 import io.defcon.internal.childjvm.StandInSupport;
 import io.defcon.internal.childjvm.TransferAccess;
-import io.defcon.process.internal.wire.Call;
-import io.defcon.process.internal.wire.Kind;
-import io.defcon.process.internal.wire.Tape;
+import io.defcon.process.internal.wire.UnitCall;
+import io.defcon.process.internal.wire.MessageKind;
+import io.defcon.process.internal.wire.MemoryPipe;
 import io.defcon.remote.Level;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -43,7 +43,7 @@ import java.util.stream.Stream;
  * Plays a child that has escaped its sandbox and sends what it likes. It learns no secret, forges
  * no endorsement, and harms no other unit.
  */
-public final class ChildFuzzer implements ExternalJvm, Link {
+public final class ChildFuzzer implements ExternalJvm, ChildHandle {
   private static final String SECRET = "the hidden plan";
   private static final Duration PATIENCE = Duration.ofMinutes(1);
   private static final List<Object> ARGUMENTS =
@@ -63,12 +63,12 @@ public final class ChildFuzzer implements ExternalJvm, Link {
               "secret",
               "cases.Flows$Clerk",
               "java.lang.Error",
-              Tape.tag(1),
-              Tape.tag(2),
-              Tape.tag(3),
+              MemoryPipe.tag(1),
+              MemoryPipe.tag(2),
+              MemoryPipe.tag(3),
               Label.PUBLIC,
-              Label.secret(Tape.tag(1)),
-              Label.endorsed(Tape.tag(2)),
+              Label.secret(MemoryPipe.tag(1)),
+              Label.endorsed(MemoryPipe.tag(2)),
               Privilege.ADD,
               Privilege.REMOVE,
               LabelChange.ADD_SECRECY,
@@ -87,41 +87,41 @@ public final class ChildFuzzer implements ExternalJvm, Link {
    */
   private static final List<List<Object>> CALLS =
       List.of(
-          List.of(Call.CREATE_EVENT, -1L),
-          List.of(Call.CLONE_EVENT, 3L, -1L, Label.PUBLIC),
-          List.of(Call.PUBLISH, -1L),
-          List.of(Call.ADD_PART, -1L, "open", 1, Label.endorsed(Tape.tag(2))),
-          List.of(Call.ADD_PART, 3L, "open", 1, Label.endorsed(Tape.tag(2))),
-          List.of(Call.ADD_VISIBLE_PARTS, -1L, 3L),
-          List.of(Call.READ_PART, 3L, "secret"),
-          List.of(Call.GET, -1L, "secret"),
-          List.of(Call.VISIBLE_PARTS, 3L),
-          List.of(Call.CHANGE_IN_OUT, LabelChange.ADD_SECRECY, Tape.tag(1)),
-          List.of(Call.CHANGE_OUT, LabelChange.ADD_INTEGRITY, Tape.tag(2)),
+          List.of(UnitCall.CREATE_EVENT, -1L),
+          List.of(UnitCall.CLONE_EVENT, 3L, -1L, Label.PUBLIC),
+          List.of(UnitCall.PUBLISH, -1L),
+          List.of(UnitCall.ADD_PART, -1L, "open", 1, Label.endorsed(MemoryPipe.tag(2))),
+          List.of(UnitCall.ADD_PART, 3L, "open", 1, Label.endorsed(MemoryPipe.tag(2))),
+          List.of(UnitCall.ADD_VISIBLE_PARTS, -1L, 3L),
+          List.of(UnitCall.READ_PART, 3L, "secret"),
+          List.of(UnitCall.GET, -1L, "secret"),
+          List.of(UnitCall.VISIBLE_PARTS, 3L),
+          List.of(UnitCall.CHANGE_IN_OUT, LabelChange.ADD_SECRECY, MemoryPipe.tag(1)),
+          List.of(UnitCall.CHANGE_OUT, LabelChange.ADD_INTEGRITY, MemoryPipe.tag(2)),
           List.of(
-              Call.ATTACH_PRIVILEGES,
+              UnitCall.ATTACH_PRIVILEGES,
               -1L,
               "open",
-              Tape.tag(1),
+              MemoryPipe.tag(1),
               TransferAccess.freeze(List.of(Privilege.ADD))),
-          List.of(Call.SCHEDULE, -3L, Duration.ZERO),
-          subscription(Call.SUBSCRIBE_MANAGED, -2L),
+          List.of(UnitCall.SCHEDULE, -3L, Duration.ZERO),
+          subscription(UnitCall.SUBSCRIBE_MANAGED, -2L),
           spawning());
 
-  private final Tape tape;
-  private final Line line;
-  private final Ledger ledger = new Ledger(32 << 20);
+  private final MemoryPipe pipe;
+  private final ChildConnection connection;
+  private final MemoryAccount memory = new MemoryAccount(32 << 20);
 
   private ChildFuzzer(byte[] stream) throws IOException {
-    tape = new Tape(stream);
-    line = new Line(patience -> tape, 32);
+    pipe = new MemoryPipe(stream);
+    connection = new ChildConnection(patience -> pipe, 32);
   }
 
-  private static List<Object> subscription(Call call, long number) {
+  private static List<Object> subscription(UnitCall call, long number) {
     List<Object> values = new ArrayList<>(List.of(call, number));
     FlatForms.write(Filter.parse("open IS NOT NULL OR secret LIKE 'the%'"), values);
     FlatForms.write(SubscriptionOptions.defaults(), values);
-    if (call == Call.SUBSCRIBE) {
+    if (call == UnitCall.SUBSCRIBE) {
       Collections.addAll(values, true, false);
     } else {
       FlatForms.write(UnitSpec.of(Flows.Clerk.class), values);
@@ -130,38 +130,41 @@ public final class ChildFuzzer implements ExternalJvm, Link {
   }
 
   private static List<Object> spawning() {
-    List<Object> values = new ArrayList<>(List.of(Call.INSTANTIATE));
-    FlatForms.write(UnitSpec.of(Flows.Clerk.class).input(Label.secret(Tape.tag(1))), values);
+    List<Object> values = new ArrayList<>(List.of(UnitCall.INSTANTIATE));
+    FlatForms.write(UnitSpec.of(Flows.Clerk.class).input(Label.secret(MemoryPipe.tag(1))), values);
     return values;
   }
 
-  private static byte[] message(Kind kind, List<Object> call) throws IOException {
-    return Tape.encode(kind, ((Call) call.get(0)).number(), call.subList(1, call.size()));
+  private static byte[] message(MessageKind kind, List<Object> call) throws IOException {
+    return MemoryPipe.encode(kind, ((UnitCall) call.get(0)).number(), call.subList(1, call.size()));
   }
 
   /** A sound start, and then a message for each four bytes of the input. */
   private static byte[] stream(byte[] input) throws IOException {
     ByteArrayOutputStream out = new ByteArrayOutputStream();
     out.write(HexFormat.of().parseHex("4446435700000002"));
-    out.write(message(Kind.ASK, List.of(Call.CONFIG, "tags")));
-    out.write(message(Kind.ASK, subscription(Call.SUBSCRIBE, -9L)));
-    out.write(Tape.encode(Kind.DONE, 0, List.of()));
+    out.write(message(MessageKind.ASK, List.of(UnitCall.CONFIG, "tags")));
+    out.write(message(MessageKind.ASK, subscription(UnitCall.SUBSCRIBE, -9L)));
+    out.write(MemoryPipe.encode(MessageKind.DONE, 0, List.of()));
     for (int i = 0; i + 3 < input.length; i += 4) {
       int how = input[i] & 31;
       int place = input[i + 2] & 255;
       Object argument = ARGUMENTS.get((input[i + 3] & 255) % ARGUMENTS.size());
       List<Object> call = new ArrayList<>(CALLS.get((input[i + 1] & 255) % CALLS.size()));
       switch (how) {
-        case 0 -> call.set(0, Call.values()[place % Call.values().length]);
+        case 0 -> call.set(0, UnitCall.values()[place % UnitCall.values().length]);
         case 1, 2, 3 -> call.set(1 + place % (call.size() - 1), argument);
         default -> {}
       }
       out.write(
           switch (how) {
             case 4 ->
-                Tape.encode(Kind.values()[place % Kind.values().length], 0, List.of(argument));
-            case 5 -> Tape.encode(Kind.DONE, 0, List.of());
-            default -> message(how == 6 ? Kind.TELL : Kind.ASK, call);
+                MemoryPipe.encode(
+                    MessageKind.values()[place % MessageKind.values().length],
+                    0,
+                    List.of(argument));
+            case 5 -> MemoryPipe.encode(MessageKind.DONE, 0, List.of());
+            default -> message(how == 6 ? MessageKind.TELL : MessageKind.ASK, call);
           });
     }
     return out.toByteArray();
@@ -219,23 +222,23 @@ public final class ChildFuzzer implements ExternalJvm, Link {
                     .isTrue();
               });
     }
-    assertThat(new String(child.tape.written(), StandardCharsets.ISO_8859_1))
+    assertThat(new String(child.pipe.written(), StandardCharsets.ISO_8859_1))
         .as("what the child was sent; the host heard %s", heard)
         .contains("open")
         .doesNotContain(SECRET);
     assertThat(heard).noneMatch(report -> report.contains("A call from the child JVM failed"));
-    assertThat(child.ledger.bulk()).as("what is still kept for it").isZero();
+    assertThat(child.memory.bulk()).as("what is still kept for it").isZero();
     return events.size() - 1;
   }
 
   @Override
   public StandIn standIn(Class<?> type, StandInSupport anchor) {
-    return new Proxy(this, new Proxy.Address(1, 1, type), anchor, ledger, PATIENCE);
+    return new UnitProxy(this, new UnitProxy.UnitId(1, 1, type), anchor, memory, PATIENCE);
   }
 
   @Override
-  public Line borrow() {
-    return line;
+  public ChildConnection borrow() {
+    return connection;
   }
 
   @Override
@@ -258,10 +261,10 @@ public final class ChildFuzzer implements ExternalJvm, Link {
   public void leave(Object tenant) {}
 
   @Override
-  public void giveBack(Line lent) {}
+  public void giveBack(ChildConnection borrowed) {}
 
   @Override
-  public void keepUp() {}
+  public void sweepIfDue() {}
 
   @Override
   public void forget(long unit) {}

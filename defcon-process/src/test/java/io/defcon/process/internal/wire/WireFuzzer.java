@@ -11,20 +11,20 @@ public final class WireFuzzer {
   private WireFuzzer() {}
 
   public static void fuzzerTestOneInput(byte[] input) throws IOException {
-    Message message;
+    WireMessage message;
     try {
-      message = Tape.decode(Tape.framed(input));
+      message = MemoryPipe.decode(MemoryPipe.framed(input));
     } catch (WireException e) {
       return;
     }
-    List<Object> values = Tape.values(message);
-    assertThat(
-            values.stream()
-                .allMatch(value -> value == null || TransferAccess.freeze(value) == value))
+    List<Object> values = MemoryPipe.values(message);
+    assertThat(values.stream().allMatch(value -> value == null || TransferAccess.freeze(value) == value))
         .isTrue();
     // Bytes are compared, since a value with shared structure can be endless to compare.
-    byte[] once = Tape.encode(message.kind(), message.number(), values);
-    assertThat(Tape.encode(message.kind(), message.number(), Tape.values(Tape.decode(once))))
+    byte[] once = MemoryPipe.encode(message.kind(), message.number(), values);
+    assertThat(
+            MemoryPipe.encode(
+                message.kind(), message.number(), MemoryPipe.values(MemoryPipe.decode(once))))
         .isEqualTo(once);
   }
 }

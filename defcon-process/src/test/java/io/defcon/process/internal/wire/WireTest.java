@@ -78,18 +78,19 @@ class WireTest {
               List.of(1, List.of()),
               Set.of("a"),
               Map.of("k", 1L),
-              Tape.tag(1),
-              Label.secret(Tape.tag(1), Tape.tag(2)).plusIntegrity(Tape.tag(3)),
+              MemoryPipe.tag(1),
+              Label.secret(MemoryPipe.tag(1), MemoryPipe.tag(2)).plusIntegrity(MemoryPipe.tag(3)),
               Privilege.ADD,
               RoundingMode.UP,
-              new Quote("BAC", 1, Quote.Side.BUY, Tape.tag(1)),
+              new Quote("BAC", 1, Quote.Side.BUY, MemoryPipe.tag(1)),
               new hosts.Unshared("foreign"))
           .map(TransferAccess::freeze)
           .toList();
 
   @Test
   void everyKindOfValueArrivesEqualAndOfItsClass() throws IOException {
-    List<Object> arrived = Tape.values(Tape.decode(Tape.encode(Kind.ASK, 0, VALUES)));
+    List<Object> arrived =
+        MemoryPipe.values(MemoryPipe.decode(MemoryPipe.encode(MessageKind.ASK, 0, VALUES)));
     assertThat(arrived).isEqualTo(VALUES);
     assertThat(arrived)
         .<Object>map(Object::getClass)
@@ -101,20 +102,22 @@ class WireTest {
   void aChangeOfTheFormatNeedsANewVersion() throws Exception {
     assertThat(
             HexFormat.of()
-                .formatHex(Tape.encode(Kind.TELL, Call.ADD_PART.number(), List.of(-1L, "n", 300))))
+                .formatHex(
+                    MemoryPipe.encode(
+                        MessageKind.TELL, UnitCall.ADD_PART.number(), List.of(-1L, "n", 300))))
         .isEqualTo("0000000a" + "0f36" + "0301" + "06026e" + "04d804");
     String all =
-        HexFormat.of().formatHex(Tape.encode(Kind.ASK, 0, VALUES))
-            + Channel.KINDS
-            + List.of(Call.values())
-            + Form.ALL;
-    assertThat(List.of(Channel.VERSION, all.hashCode())).containsExactly(2, -219717444);
+        HexFormat.of().formatHex(MemoryPipe.encode(MessageKind.ASK, 0, VALUES))
+            + MessageChannel.KINDS
+            + List.of(UnitCall.values())
+            + ValueForm.ALL;
+    assertThat(List.of(MessageChannel.VERSION, all.hashCode())).containsExactly(2, -219717444);
   }
 
   @ParameterizedTest
   @CsvSource({"4446435700000001,version 1", "aced000574000161,does not speak"})
   void anotherFormatOrVersionIsRefused(String greeting, String reason) {
-    assertThatThrownBy(Tape.channel(new Tape(HexFormat.of().parseHex(greeting)))::greet)
+    assertThatThrownBy(MemoryPipe.channel(new MemoryPipe(HexFormat.of().parseHex(greeting)))::greet)
         .isInstanceOf(WireException.class)
         .hasMessageContaining(reason);
   }
@@ -129,13 +132,14 @@ class WireTest {
 
   @Test
   void sharedStructureIsSentOnceAndNeverHashed() throws IOException {
-    byte[] small = Tape.encode(Kind.ASK, 0, List.of(doubled(60)));
+    byte[] small = MemoryPipe.encode(MessageKind.ASK, 0, List.of(doubled(60)));
     assertThat(small.length).isLessThan(400);
-    assertThat(Tape.decode(small).take(List.class).size()).isEqualTo(2);
+    assertThat(MemoryPipe.decode(small).take(List.class).size()).isEqualTo(2);
 
-    byte[] asKey = Tape.encode(Kind.ASK, 0, List.of(TransferAccess.freeze(List.of(doubled(60)))));
-    asKey[6] = Form.SET.code();
-    assertThatThrownBy(() -> Tape.decode(asKey)).hasMessageContaining("too long to hash");
+    byte[] asKey =
+        MemoryPipe.encode(MessageKind.ASK, 0, List.of(TransferAccess.freeze(List.of(doubled(60)))));
+    asKey[6] = ValueForm.SET.code();
+    assertThatThrownBy(() -> MemoryPipe.decode(asKey)).hasMessageContaining("too long to hash");
   }
 
   static Stream<Arguments> excesses() {
@@ -143,16 +147,17 @@ class WireTest {
     return Stream.of(
         Arguments.of(hex.parseHex("7fffffff"), "too large"),
         Arguments.of(hex.parseHex("ffffffff"), "too large"),
-        Arguments.of(Tape.framed(hex.parseHex("0e00" + "06feffffff0f")), "longer than its message"),
-        Arguments.of(Tape.framed(hex.parseHex("0e00" + "0b02".repeat(10_000))), "too deep"),
-        Arguments.of(Tape.framed(hex.parseHex("0e00" + "01".repeat(100_000))), "too large"),
-        Arguments.of(Tape.framed(hex.parseHex("0e" + "ff".repeat(11))), "too long"));
+        Arguments.of(
+            MemoryPipe.framed(hex.parseHex("0e00" + "06feffffff0f")), "longer than its message"),
+        Arguments.of(MemoryPipe.framed(hex.parseHex("0e00" + "0b02".repeat(10_000))), "too deep"),
+        Arguments.of(MemoryPipe.framed(hex.parseHex("0e00" + "01".repeat(100_000))), "too large"),
+        Arguments.of(MemoryPipe.framed(hex.parseHex("0e" + "ff".repeat(11))), "too long"));
   }
 
   @ParameterizedTest(name = "{index} {1}")
   @MethodSource("excesses")
   void whatIsPastABoundIsRefused(byte[] bytes, String reason) {
-    assertThatThrownBy(() -> Tape.decode(bytes))
+    assertThatThrownBy(() -> MemoryPipe.decode(bytes))
         .isInstanceOf(WireException.class)
         .hasMessageContaining(reason);
   }
@@ -161,25 +166,26 @@ class WireTest {
   void aRecordIsBuiltOnlyIfItIsSharedAndItsConstructorAgrees() throws IOException {
     String valid =
         new String(
-            Tape.encode(Kind.ASK, 0, List.of(new Quote("A", 1, Quote.Side.BUY, ""))),
+            MemoryPipe.encode(MessageKind.ASK, 0, List.of(new Quote("A", 1, Quote.Side.BUY, ""))),
             StandardCharsets.ISO_8859_1);
     for (String changed :
         List.of(valid.replace("\3\2", "\3\1"), valid.replaceFirst("Quote", "Other"))) {
-      assertThatThrownBy(() -> Tape.decode(changed.getBytes(StandardCharsets.ISO_8859_1)))
+      assertThatThrownBy(() -> MemoryPipe.decode(changed.getBytes(StandardCharsets.ISO_8859_1)))
           .isInstanceOf(WireException.class);
     }
   }
 
   @Test
   void aMessageTooLargeToSendLeavesNothingBehind() throws IOException {
-    Tape tape = new Tape(new byte[0]);
-    Channel channel = Tape.channel(tape);
-    assertThatThrownBy(() -> channel.send(Kind.ASK, 0, List.of(1, "x".repeat(5 << 20)), tape))
+    MemoryPipe pipe = new MemoryPipe(new byte[0]);
+    MessageChannel channel = MemoryPipe.channel(pipe);
+    assertThatThrownBy(
+            () -> channel.send(MessageKind.ASK, 0, List.of(1, "x".repeat(5 << 20)), pipe))
         .isInstanceOf(LimitExceededException.class)
         .hasMessageContaining("4 MiB");
-    channel.send(Kind.DONE, 0, List.of(), tape);
+    channel.send(MessageKind.DONE, 0, List.of(), pipe);
     channel.flush();
-    assertThat(tape.written()).isEqualTo(Tape.encode(Kind.DONE, 0, List.of()));
+    assertThat(pipe.written()).isEqualTo(MemoryPipe.encode(MessageKind.DONE, 0, List.of()));
   }
 
   @Test
@@ -187,8 +193,8 @@ class WireTest {
     Random random = new Random(1);
     for (int round = 0; round < 20_000; round++) {
       byte[] whole =
-          Tape.encode(
-              Kind.ASK,
+          MemoryPipe.encode(
+              MessageKind.ASK,
               0,
               List.of(
                   VALUES.get(random.nextInt(VALUES.size())),
