@@ -22,10 +22,6 @@
       <artifactId>defcon-isolation</artifactId>
     </dependency>
     <dependency>
-      <groupId>io.defcon</groupId>
-      <artifactId>defcon-process</artifactId>
-    </dependency>
-    <dependency>
       <groupId>org.apache.kafka</groupId>
       <artifactId>kafka-clients</artifactId>
     </dependency>

@@ -32,7 +32,7 @@ check() {
   fuzz defcon-analysis io.defcon.analysis.RuleFuzzer 4096 $seconds
   fuzz trading-demo io.defcon.demo.files.TickFuzzer 4096 $seconds
   fuzz defcon-isolation io.defcon.isolation.fuzz.JarFuzzer 32 $seconds
-  fuzz defcon-process io.defcon.process.internal.wire.WireFuzzer 1024 $seconds
+  fuzz defcon-formats io.defcon.formats.bytes.ValueFuzzer 1024 $seconds
   fuzz defcon-process io.defcon.process.internal.parent.ChildFuzzer 256 $seconds
   fuzz defcon-node io.defcon.remote.node.RecordFuzzer 1024 $seconds
   fuzz defcon-gateway io.defcon.gateway.BodyFuzzer 1024 $seconds

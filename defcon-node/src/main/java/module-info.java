@@ -4,7 +4,6 @@ module io.defcon.node {
   requires transitive io.defcon.isolation;
   requires com.google.crypto.tink;
   requires io.defcon.formats;
-  requires io.defcon.process;
   requires kafka.clients;
   requires static org.jspecify;
 

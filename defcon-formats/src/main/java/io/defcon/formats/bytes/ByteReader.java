@@ -1,5 +1,6 @@
 package io.defcon.formats.bytes;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.ByteBuffer;
@@ -12,23 +13,55 @@ import java.util.function.Supplier;
 public final class ByteReader {
   private final byte[] bytes;
   private int position;
+  private int limit;
 
-  /** Starts at the first. */
+  /** Reads them all, from the first. */
   public ByteReader(byte[] bytes) {
     this.bytes = bytes;
+    this.limit = bytes.length;
+  }
+
+  /** From now on it reads only the bytes between two places. */
+  public ByteReader between(int start, int end) {
+    position = start;
+    limit = end;
+    return this;
   }
 
   /** A number from 0. */
   public int count() {
-    long count = 0;
-    for (int shift = 0; shift < Integer.SIZE; shift += 7) {
+    long count = varint(Integer.SIZE);
+    if (count > Integer.MAX_VALUE) {
+      throw tooLarge();
+    }
+    return (int) count;
+  }
+
+  /** A number that may be negative. */
+  public long number() {
+    long bits = varint(Long.SIZE);
+    return (bits >>> 1) ^ -(bits & 1);
+  }
+
+  private long varint(int maxBits) {
+    long bits = 0;
+    for (int shift = 0; shift < maxBits; shift += 7) {
       byte next = bytes[take(1)];
-      count |= (next & 0x7FL) << shift;
-      if (next >= 0 && count <= Integer.MAX_VALUE) {
-        return (int) count;
+      bits |= (next & 0x7FL) << shift;
+      if (next >= 0) {
+        return bits;
       }
     }
-    throw new IllegalArgumentException("a number is too large");
+    throw tooLarge();
+  }
+
+  private static IllegalArgumentException tooLarge() {
+    return new IllegalArgumentException("a number is too large");
+  }
+
+  /** One byte, from 0 to 255. */
+  public int octet() {
+    return bytes[take(1)] & 0xFF;
   }
 
   /** The member of a list at the place that a count gives. */
@@ -71,12 +104,12 @@ public final class ByteReader {
   }
 
   /** Passes over a block, and gives where its bytes begin. */
-  public int skipBlock() {
+  int skipBlock() {
     return take(count());
   }
 
   /** All that it was given. */
-  public byte[] array() {
+  byte[] array() {
     return bytes;
   }
 
@@ -85,14 +118,24 @@ public final class ByteReader {
     return new String(block(), UTF_8);
   }
 
-  /** How many bytes have been read. */
+  /** That many characters of a byte each. */
+  String latin1(int length) {
+    return new String(bytes, take(length), length, ISO_8859_1);
+  }
+
+  /** How many bytes are left. */
+  public int remaining() {
+    return limit - position;
+  }
+
+  /** The place of the next byte. */
   public int position() {
     return position;
   }
 
   /** Whether any are left. */
   public boolean hasMore() {
-    return position < bytes.length;
+    return position < limit;
   }
 
   /** Throws if any are left. */
@@ -110,7 +153,7 @@ public final class ByteReader {
   }
 
   private void check(int length) {
-    if (bytes.length - position < length) {
+    if (remaining() < length) {
       throw new IllegalArgumentException("it is cut short");
     }
   }

@@ -5,19 +5,50 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 
-/** Writes the fields that {@link ByteReader} reads. */
+/** Writes the fields that {@link ByteReader} reads. For one thread. */
 public final class ByteWriter {
-  private byte[] bytes = new byte[256];
+  static final int MAX_NUMBER_BYTES = 10;
+
+  private final int usualBytes;
+  private byte[] bytes;
   private int size;
 
-  /** A number from 0, seven bits to a byte, lowest first. */
+  /** For a few bytes. It grows as needed. */
+  public ByteWriter() {
+    this(256);
+  }
+
+  /** Starts with room for that many. */
+  public ByteWriter(int usualBytes) {
+    this.usualBytes = usualBytes;
+    this.bytes = new byte[usualBytes];
+  }
+
+  /** A number from 0. */
   public ByteWriter count(int count) {
-    room(5);
-    int left = count;
+    return varint(Integer.toUnsignedLong(count));
+  }
+
+  /** Any number, in few bytes if it is near 0 on either side. */
+  public ByteWriter number(long number) {
+    return varint((number << 1) ^ (number >> 63));
+  }
+
+  /** Seven bits to a byte, lowest first. */
+  private ByteWriter varint(long bits) {
+    room(MAX_NUMBER_BYTES);
+    long left = bits;
     for (; left >>> 7 != 0; left >>>= 7) {
       bytes[size++] = (byte) (left | 0x80);
     }
     bytes[size++] = (byte) left;
+    return this;
+  }
+
+  /** The lowest eight bits. */
+  public ByteWriter octet(int value) {
+    room(1);
+    bytes[size++] = (byte) value;
     return this;
   }
 
@@ -32,7 +63,10 @@ public final class ByteWriter {
 
   /** Bytes whose number the reader knows. */
   public ByteWriter raw(byte[] more) {
-    return raw(ByteBuffer.wrap(more));
+    room(more.length);
+    System.arraycopy(more, 0, bytes, size, more.length);
+    size += more.length;
+    return this;
   }
 
   /** The same for those that remain in a buffer. */
@@ -55,7 +89,7 @@ public final class ByteWriter {
   }
 
   /** A byte for each character. False, with nothing written, if one needs more. */
-  public boolean latin1(String text) {
+  boolean latin1(String text) {
     room(text.length());
     int all = 0;
     for (int i = 0; i < text.length(); i++) {
@@ -76,6 +110,12 @@ public final class ByteWriter {
     size = kept;
   }
 
+  /** Takes back all, and lets go of a buffer that has grown. */
+  public void reset() {
+    bytes = bytes.length > usualBytes ? new byte[usualBytes] : bytes;
+    size = 0;
+  }
+
   /** Good until the next write. */
   public ByteBuffer view() {
     return ByteBuffer.wrap(bytes, 0, size);
@@ -88,7 +128,7 @@ public final class ByteWriter {
 
   private void room(int more) {
     if (bytes.length - size < more) {
-      bytes = Arrays.copyOf(bytes, Math.max(size + more, 2 * size));
+      bytes = Arrays.copyOf(bytes, size + Math.max(more + usualBytes, size));
     }
   }
 }

@@ -142,9 +142,9 @@ class IntegrityTest extends NodeTestBase {
   @Test
   void aHostCannotPassOnTrustThatItLacks() throws Exception {
     join(a, b);
-    Tag foreign = a.tag(host("c").nameOf("red"));
+    Tag unshared = a.tag(host("c").nameOf("red"));
     start();
-    assertThatThrownBy(() -> a.node.trust("b", foreign, Duration.ofHours(1)))
+    assertThatThrownBy(() -> a.node.trust("b", unshared, Duration.ofHours(1)))
         .isInstanceOf(IllegalArgumentException.class)
         .hasMessageContaining("Get a delegation first");
   }

@@ -10,7 +10,7 @@ import io.defcon.internal.childjvm.TransferAccess;
 import io.defcon.internal.transfer.DeployTerms;
 import io.defcon.formats.bytes.ByteReader;
 import io.defcon.node.internal.seal.NodeKeyPairs;
-import io.defcon.process.internal.wire.ValueBlocks;
+import io.defcon.formats.bytes.ValueBlocks;
 import io.defcon.node.internal.context.NodeContext;
 import io.defcon.node.internal.history.CrossedEvent;
 import io.defcon.node.internal.trust.Peer;
@@ -60,9 +60,7 @@ public final class RecordReader {
     this.in = in;
     proofs = in.list(() -> verified.apply(in.block()));
     tags = in.list(() -> node.tags().tagOf(tagName()));
-    values =
-        new ValueBlocks.Reader(
-            in.array(), new RecordReferences(node.shared(), tag -> 0, this::tag));
+    values = new ValueBlocks.Reader(in, new RecordReferences(node.shared(), tag -> 0, this::tag));
     labels = in.list(() -> Label.secret(tagArray()).plusIntegrity(tagArray()));
     names = in.list(this::name);
     privilege = () -> Map.entry(tag(in.count()), in.among(RecordItem.PRIVILEGES));
@@ -157,9 +155,9 @@ public final class RecordReader {
 
   /** Null for what an honest sender may have and this node lacks, such as a type or a time zone. */
   private @Nullable Object value() {
-    int start = in.skipBlock();
+
     try {
-      return values.read(start, in.position());
+      return values.read();
     } catch (IOException | LinkageError e) {
       return null;
     }

@@ -1,8 +1,8 @@
 package io.defcon.node.internal.record;
 
 import io.defcon.Tag;
-import io.defcon.process.internal.wire.ValueReferences;
-import io.defcon.process.internal.wire.WireException;
+import io.defcon.formats.bytes.ValueReferences;
+import io.defcon.formats.bytes.WireException;
 import java.util.Map;
 import java.util.function.IntFunction;
 import java.util.function.ToIntFunction;
@@ -36,7 +36,7 @@ record RecordReferences(
   }
 
   @Override
-  public Object foreign(long number, String type) throws WireException {
+  public Object unshared(long number, String type) throws WireException {
     throw new WireException("a value is not of a shared type");
   }
 }

@@ -8,7 +8,7 @@ import io.defcon.Tag;
 import io.defcon.internal.transfer.DeployTerms;
 import io.defcon.internal.transfer.RawParts;
 import io.defcon.formats.bytes.ByteWriter;
-import io.defcon.process.internal.wire.ValueBlocks;
+import io.defcon.formats.bytes.ValueBlocks;
 import io.defcon.node.internal.context.NodeContext;
 import io.defcon.node.internal.history.CrossedEvent;
 import io.defcon.node.internal.history.EventStep;

@@ -47,7 +47,7 @@ public record RecordHeader(
     if (record.length < OVERHEAD || !Arrays.equals(in.raw(MAGIC.length), MAGIC)) {
       throw new IllegalArgumentException("it is not a record of DEFCON's");
     }
-    int version = in.raw(1)[0] & 0xFF;
+    int version = in.octet();
     if (version != VERSION) {
       throw new IllegalArgumentException(
           "it is of version " + version + ", and this release reads " + VERSION);

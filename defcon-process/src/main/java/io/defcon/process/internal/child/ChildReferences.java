@@ -2,7 +2,7 @@ package io.defcon.process.internal.child;
 
 import io.defcon.Tag;
 import io.defcon.internal.childjvm.TransferAccess;
-import io.defcon.process.internal.wire.ValueReferences;
+import io.defcon.formats.bytes.ValueReferences;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -58,7 +58,7 @@ final class ChildReferences implements ValueReferences {
   }
 
   @Override
-  public Object foreign(long number, String type) {
+  public Object unshared(long number, String type) {
     return arrived(number, () -> new UnsharedValue(number, type));
   }
 

@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import io.defcon.Limit;
 import io.defcon.Limits;
+import io.defcon.formats.bytes.ValueReferences;
+import io.defcon.formats.bytes.WireException;
 import io.defcon.isolation.internal.load.JarImage;
 import io.defcon.process.internal.wire.MessageChannel;
 import io.defcon.process.internal.wire.MessageKind;
-import io.defcon.process.internal.wire.ValueReferences;
-import io.defcon.process.internal.wire.WireException;
 import io.defcon.process.internal.wire.WireMessage;
 import java.io.IOException;
 import java.time.Duration;

@@ -1,11 +1,11 @@
 package io.defcon.process.internal.child;
 
 import io.defcon.FreezableBytes;
+import io.defcon.formats.bytes.ValueReferences;
+import io.defcon.formats.bytes.WireException;
 import io.defcon.process.internal.wire.ExceptionCodec;
 import io.defcon.process.internal.wire.MessageChannel;
 import io.defcon.process.internal.wire.MessageKind;
-import io.defcon.process.internal.wire.ValueReferences;
-import io.defcon.process.internal.wire.WireException;
 import io.defcon.process.internal.wire.WireMessage;
 import java.io.IOException;
 import java.util.ArrayList;

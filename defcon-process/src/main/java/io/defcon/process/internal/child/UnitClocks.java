@@ -1,6 +1,6 @@
 package io.defcon.process.internal.child;
 
-import io.defcon.process.internal.wire.WireException;
+import io.defcon.formats.bytes.WireException;
 import io.defcon.process.internal.wire.WireMessage;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;

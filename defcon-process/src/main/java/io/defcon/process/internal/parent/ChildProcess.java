@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.defcon.LimitExceededException;
 import io.defcon.internal.childjvm.TransferAccess;
+import io.defcon.formats.bytes.WireException;
 import io.defcon.process.internal.child.ChildMain;
 import io.defcon.process.internal.wire.ExitStatus;
-import io.defcon.process.internal.wire.WireException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;

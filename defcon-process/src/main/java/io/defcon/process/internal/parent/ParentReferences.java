@@ -3,9 +3,9 @@ package io.defcon.process.internal.parent;
 import io.defcon.Event;
 import io.defcon.Tag;
 import io.defcon.internal.childjvm.RetainedSize;
+import io.defcon.formats.bytes.ValueReferences;
+import io.defcon.formats.bytes.WireException;
 import io.defcon.process.internal.wire.UnitCall;
-import io.defcon.process.internal.wire.ValueReferences;
-import io.defcon.process.internal.wire.WireException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -58,7 +58,7 @@ final class ParentReferences implements ValueReferences {
   private final Map<String, Class<?>> shared;
   private final Map<Long, Entry> entries = new HashMap<>(4);
 
-  /** The tags and foreign values among them, each of which has one number. */
+  /** The tags and unshared values among them, each of which has one number. */
   private final IdentityHashMap<Object, Entry> values = new IdentityHashMap<>(2);
 
   /**
@@ -119,7 +119,7 @@ final class ParentReferences implements ValueReferences {
   }
 
   @Override
-  public synchronized Object foreign(long number, String type) throws WireException {
+  public synchronized Object unshared(long number, String type) throws WireException {
     Object value = get(number, Object.class);
     if (!values.containsKey(value)) {
       throw new WireException("it passes as a value what is none");

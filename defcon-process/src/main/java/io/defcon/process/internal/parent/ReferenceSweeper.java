@@ -1,9 +1,9 @@
 package io.defcon.process.internal.parent;
 
+import io.defcon.formats.bytes.ValueReferences;
+import io.defcon.formats.bytes.WireException;
 import io.defcon.process.internal.wire.MessageChannel;
 import io.defcon.process.internal.wire.MessageKind;
-import io.defcon.process.internal.wire.ValueReferences;
-import io.defcon.process.internal.wire.WireException;
 import io.defcon.process.internal.wire.WireMessage;
 import java.io.IOException;
 import java.time.Duration;

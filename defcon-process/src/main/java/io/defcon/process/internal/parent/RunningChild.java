@@ -2,9 +2,9 @@ package io.defcon.process.internal.parent;
 
 import io.defcon.internal.childjvm.StandInSupport;
 import io.defcon.internal.childjvm.StandIn;
+import io.defcon.formats.bytes.ValueReferences;
 import io.defcon.process.internal.wire.MessageChannel;
 import io.defcon.process.internal.wire.MessageKind;
-import io.defcon.process.internal.wire.ValueReferences;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -3,11 +3,11 @@ package io.defcon.process.internal.parent;
 import static java.util.Objects.requireNonNull;
 
 import io.defcon.internal.childjvm.TransferAccess;
+import io.defcon.formats.bytes.ValueReferences;
 import io.defcon.isolation.internal.load.JarImage;
 import io.defcon.process.internal.wire.ExceptionCodec;
 import io.defcon.process.internal.wire.MessageChannel;
 import io.defcon.process.internal.wire.MessageKind;
-import io.defcon.process.internal.wire.ValueReferences;
 import io.defcon.process.internal.wire.WireMessage;
 import java.io.IOException;
 import java.util.LinkedHashMap;

@@ -1,5 +1,6 @@
 package io.defcon.process.internal.wire;
 
+import io.defcon.formats.bytes.WireException;
 import io.defcon.host.UnitException;
 import io.defcon.internal.childjvm.TransferAccess;
 import java.util.Arrays;

@@ -1,20 +1,28 @@
 package io.defcon.process.internal.wire;
 
 import io.defcon.LimitExceededException;
+import io.defcon.formats.bytes.ByteReader;
+import io.defcon.formats.bytes.ByteWriter;
+import io.defcon.formats.bytes.ValueDecoder;
+import io.defcon.formats.bytes.ValueEncoder;
+import io.defcon.formats.bytes.ValueReferences;
+import io.defcon.formats.bytes.WireException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Messages over a pipe. For one thread at a time. */
 public final class MessageChannel {
   /** Of the format. */
   public static final int VERSION = 2;
 
-  static final List<MessageKind> KINDS = List.of(MessageKind.values());
+  private static final List<MessageKind> KINDS = List.of(MessageKind.values());
 
   private static final int MAGIC = 0x44464357; // DFCW
   private static final int USUAL_BYTES = 16 << 10;
   private static final int MAX_WAITING = 8 << 10;
+  private static final byte[] NO_LENGTH = new byte[Integer.BYTES];
 
   /**
    * What one message may cost its reader.
@@ -40,7 +48,7 @@ public final class MessageChannel {
     ValueReferences of(MessageKind kind, long number) throws WireException;
   }
 
-  /** Asked before each key of a message is hashed, since keys that collide take quadratic time. */
+  /** A {@link ValueDecoder.KeyCheck} that is told the kind of the message. */
   public interface Interest {
     /** Throws to give the message up. The next can still be read. */
     void check(MessageKind kind) throws IOException;
@@ -48,6 +56,7 @@ public final class MessageChannel {
 
   private final BytePipe pipe;
   private final Bounds bounds;
+  private final ByteWriter out = new ByteWriter(USUAL_BYTES);
   private final ValueEncoder encoder;
 
   /** Its remaining bytes have been read from the pipe, and not yet decoded. */
@@ -57,7 +66,7 @@ public final class MessageChannel {
   public MessageChannel(BytePipe pipe, Bounds bounds) {
     this.pipe = pipe;
     this.bounds = bounds;
-    this.encoder = new ValueEncoder(bounds.weight);
+    this.encoder = new ValueEncoder(out, bounds.weight, "this child JVM");
   }
 
   /** Both sides begin with this. */
@@ -81,8 +90,18 @@ public final class MessageChannel {
    */
   public long send(MessageKind kind, long number, List<?> values, ValueReferences references)
       throws IOException {
-    long weight = encoder.write(kind, number, values, references);
-    if (encoder.waiting() > MAX_WAITING) {
+    int start = out.size();
+    int kept = start;
+    long weight;
+    try {
+      out.raw(NO_LENGTH).octet(KINDS.indexOf(kind)).number(number);
+      weight = encoder.write(start, values, references);
+      out.view().putInt(start, out.size() - start - Integer.BYTES);
+      kept = out.size();
+    } finally {
+      out.truncate(kept);
+    }
+    if (out.size() > MAX_WAITING) {
       flush();
     }
     return weight;
@@ -90,8 +109,9 @@ public final class MessageChannel {
 
   /** Writes what is queued. */
   public void flush() throws IOException {
-    if (encoder.waiting() > 0) {
-      encoder.flush(pipe);
+    if (out.size() > 0) {
+      pipe.write(out.view());
+      out.reset();
     }
   }
 
@@ -102,15 +122,33 @@ public final class MessageChannel {
 
   /** The same, for a reader that may run out of time. */
   public WireMessage receive(Addressee addressee, Interest interest) throws IOException {
-    return new ValueDecoder(frame(), bounds, interest).message(addressee);
+    ByteReader frame = frame();
+    int bytes = frame.remaining();
+    try {
+      MessageKind kind = KINDS.get(frame.octet());
+      long number = frame.number();
+      ValueDecoder decoder =
+          new ValueDecoder(
+              frame, addressee.of(kind, number), bounds.weight, () -> interest.check(kind));
+      List<@Nullable Object> values = decoder.readAll(bytes, bounds.hashing);
+      return new WireMessage(kind, number, decoder.weight(), values);
+    } catch (RuntimeException e) {
+      throw WireException.malformed(e);
+    }
   }
 
   /** Flushes, waits for a message, and leaves its values out. */
   public WireMessage skip() throws IOException {
-    return new ValueDecoder(frame(), bounds, kind -> {}).head();
+    ByteReader frame = frame();
+    int bytes = frame.remaining();
+    try {
+      return new WireMessage(KINDS.get(frame.octet()), frame.number(), bytes, List.of());
+    } catch (RuntimeException e) {
+      throw WireException.malformed(e);
+    }
   }
 
-  private ByteBuffer frame() throws IOException {
+  private ByteReader frame() throws IOException {
     flush();
     fill(Integer.BYTES);
     int length = in.getInt();
@@ -118,7 +156,7 @@ public final class MessageChannel {
       throw new WireException("a message is too large");
     }
     fill(length);
-    ByteBuffer frame = in.slice(in.position(), length);
+    ByteReader frame = new ByteReader(in.array()).between(in.position(), in.position() + length);
     in.position(in.position() + length);
     if (in.capacity() > USUAL_BYTES && in.remaining() <= USUAL_BYTES) {
       in = ByteBuffer.allocate(USUAL_BYTES).put(in).flip();

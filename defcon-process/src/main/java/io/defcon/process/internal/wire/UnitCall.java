@@ -1,5 +1,6 @@
 package io.defcon.process.internal.wire;
 
+import io.defcon.formats.bytes.WireException;
 import java.util.List;
 
 /** What a unit in a child asks of the parent. The order is part of the wire format. */

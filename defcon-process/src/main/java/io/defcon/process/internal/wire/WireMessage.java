@@ -1,5 +1,6 @@
 package io.defcon.process.internal.wire;
 
+import io.defcon.formats.bytes.WireException;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;

@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.defcon.Label;
 import io.defcon.Tag;
+import io.defcon.formats.bytes.WireException;
 import io.defcon.host.Defcon;
 import io.defcon.host.Simulation;
 import io.defcon.process.internal.wire.MemoryPipe;
-import io.defcon.process.internal.wire.WireException;
 import java.time.Instant;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -48,7 +48,7 @@ class ParentReferencesTest {
       references.running();
       references.dropped(-1, 1);
       references.made(-1, simulation.openPort("port", Label.PUBLIC).createEvent(), 100);
-      assertThatThrownBy(() -> references.foreign(-1, "")).isInstanceOf(WireException.class);
+      assertThatThrownBy(() -> references.unshared(-1, "")).isInstanceOf(WireException.class);
       references.settled();
     }
     assertThat(memory.bulk()).isZero();

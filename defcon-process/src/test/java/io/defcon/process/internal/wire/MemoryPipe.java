@@ -3,11 +3,11 @@ package io.defcon.process.internal.wire;
 import hosts.Quote;
 import io.defcon.Tag;
 import io.defcon.internal.childjvm.TransferAccess;
+import io.defcon.formats.bytes.ValueReferences;
 import java.io.ByteArrayOutputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.LongStream;
@@ -31,21 +31,6 @@ public final class MemoryPipe implements BytePipe, ValueReferences {
     channel.send(kind, number, values, pipe);
     channel.flush();
     return pipe.written();
-  }
-
-  static WireMessage decode(byte[] bytes) throws IOException {
-    MemoryPipe pipe = new MemoryPipe(bytes);
-    return channel(pipe).receive((kind, number) -> pipe);
-  }
-
-  static List<Object> values(WireMessage message) {
-    List<Object> values = new ArrayList<>();
-    message.forEachRemaining(values::add);
-    return values;
-  }
-
-  public static byte[] framed(byte[] body) {
-    return ByteBuffer.allocate(4 + body.length).putInt(body.length).put(body).array();
   }
 
   public byte[] written() {
@@ -97,7 +82,7 @@ public final class MemoryPipe implements BytePipe, ValueReferences {
   }
 
   @Override
-  public Object foreign(long number, String type) {
+  public Object unshared(long number, String type) {
     return new hosts.Unshared("foreign");
   }
 }

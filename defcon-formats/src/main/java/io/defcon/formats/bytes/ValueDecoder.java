@@ -1,6 +1,5 @@
-package io.defcon.process.internal.wire;
+package io.defcon.formats.bytes;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
 
 import io.defcon.Freezable;
@@ -13,13 +12,12 @@ import io.defcon.Tag;
 import io.defcon.internal.childjvm.TransferAccess;
 import java.io.IOException;
 import java.math.BigInteger;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Reads one message, trusting nothing in it. All that it gives is frozen. */
-final class ValueDecoder implements CompoundScalar.Source {
+/** Reads the values of one message, trusting nothing in it. All that it gives is frozen. */
+public final class ValueDecoder {
   /** The 64 levels of a value, and those of a scalar at the bottom. */
   private static final int MAX_DEPTH = 70;
 
@@ -28,12 +26,17 @@ final class ValueDecoder implements CompoundScalar.Source {
 
   private record Earlier(Object value, long unfolded) {}
 
-  private final ByteBuffer in;
-  private final MessageChannel.Bounds bounds;
+  /** Asked before each key is hashed, since keys that collide take quadratic time. */
+  public interface KeyCheck {
+    /** Throws to give the message up. */
+    void check() throws IOException;
+  }
+
+  private final ByteReader in;
+  private final ValueReferences references;
+  private final long maxWeight;
+  private final KeyCheck keyCheck;
   private final List<Earlier> earlier = new ArrayList<>(0);
-  private final MessageChannel.Interest interest;
-  private MessageKind kind = MessageKind.DONE;
-  private ValueReferences references = ValueReferences.NONE;
   private long weight;
   private int depth;
 
@@ -43,83 +46,80 @@ final class ValueDecoder implements CompoundScalar.Source {
   private long hashed;
   private long maxHashed;
 
-  ValueDecoder(ByteBuffer in, MessageChannel.Bounds bounds, MessageChannel.Interest interest) {
-    this.interest = interest;
+  /** Takes the most that a message may weigh: its bytes, and a fixed amount for each value. */
+  public ValueDecoder(
+      ByteReader in, ValueReferences references, long maxWeight, KeyCheck keyCheck) {
     this.in = in;
-    this.bounds = bounds;
-    this.maxHashed = bounds.hashing();
-    this.weight = in.remaining();
+    this.references = references;
+    this.maxWeight = maxWeight;
+    this.keyCheck = keyCheck;
   }
 
-  WireMessage message(MessageChannel.Addressee addressee) throws IOException {
+  /**
+   * All that are left of a message.
+   *
+   * @param bytes the length of the whole message
+   * @param hashing how many values may be visited to hash its keys
+   */
+  public List<@Nullable Object> readAll(int bytes, long hashing) throws IOException {
+    begin(bytes, hashing);
     try {
-      kind = MessageChannel.KINDS.get(in.get());
-      long number = number();
-      references = addressee.of(kind, number);
       List<@Nullable Object> values = new ArrayList<>();
-      while (in.hasRemaining()) {
+      while (in.hasMore()) {
         values.add(value());
       }
-      return new WireMessage(kind, number, weight, values);
-    } catch (RuntimeException | ReflectiveOperationException e) {
-      throw malformed(e);
-    }
-  }
-
-  /** A message without its values. */
-  WireMessage head() throws IOException {
-    try {
-      return new WireMessage(MessageChannel.KINDS.get(in.get()), number(), weight, List.of());
+      return values;
     } catch (RuntimeException e) {
-      throw malformed(e);
+      throw WireException.malformed(e);
     }
   }
 
-  /** One value with no message round it, and nothing after it. */
-  Object alone(ValueReferences of, long hashing) throws IOException {
-    references = of;
+  /** One value with nothing after it. */
+  Object alone(long hashing) throws IOException {
+    begin(in.remaining(), hashing);
+    try {
+      Object value = take(Object.class);
+      in.end();
+      return value;
+    } catch (RuntimeException e) {
+      throw WireException.malformed(e);
+    }
+  }
+
+  /** Of the last message. */
+  public long weight() {
+    return weight;
+  }
+
+  private void begin(int bytes, long hashing) {
     maxHashed = hashing;
-    weight = in.remaining();
+    weight = bytes;
     depth = 0;
     unfolded = 0;
     hashed = 0;
     earlier.clear();
-    try {
-      Object value = take(Object.class);
-      if (in.hasRemaining()) {
-        throw new WireException("a value is too long");
-      }
-      return value;
-    } catch (RuntimeException e) {
-      throw malformed(e);
-    }
   }
 
-  private static WireException malformed(Exception why) {
-    return new WireException("a message is malformed (" + why.getClass().getName() + ")");
+  <V> V take(Class<V> type) throws IOException {
+    return type.cast(requireNonNull(value()));
   }
 
-  @Override
-  public <V> V take(Class<V> type) throws IOException {
-    try {
-      return type.cast(requireNonNull(value()));
-    } catch (ReflectiveOperationException e) {
-      throw malformed(e);
-    }
+  int whole() throws IOException {
+    return take(Integer.class);
   }
 
-  private @Nullable Object value() throws IOException, ReflectiveOperationException {
+  private @Nullable Object value() throws IOException {
     weight += ValueForm.WEIGHT;
-    if (weight > bounds.weight() || ++depth > MAX_DEPTH) {
+    if (weight > maxWeight || ++depth > MAX_DEPTH) {
       throw new WireException("a message is too large or too deep");
     }
     long before = unfolded++;
-    ValueForm form = ValueForm.ALL.get(in.get());
+    ValueForm form = ValueForm.ALL.get(in.octet());
     Object value = read(form);
     depth--;
     boolean repeatable =
         switch (form) {
-          case BYTES, BIG_INTEGER, LIST, SET, MAP, LABEL, RECORD, FOREIGN -> true;
+          case BYTES, BIG_INTEGER, LIST, SET, MAP, LABEL, RECORD, UNSHARED -> true;
           case LATIN_1, UTF_16 -> ((String) requireNonNull(value)).length() >= ValueForm.LONG_TEXT;
           default -> false;
         };
@@ -129,28 +129,28 @@ final class ValueDecoder implements CompoundScalar.Source {
     return value;
   }
 
-  private @Nullable Object read(ValueForm form) throws IOException, ReflectiveOperationException {
+  private @Nullable Object read(ValueForm form) throws IOException {
     return switch (form) {
       case ABSENT -> null;
       case FALSE -> false;
       case TRUE -> true;
-      case LONG -> number();
-      case INTEGER -> Math.toIntExact(number());
-      case DOUBLE -> in.getDouble();
+      case LONG -> in.number();
+      case INTEGER -> Math.toIntExact(in.number());
+      case DOUBLE -> Double.longBitsToDouble(in.fixed());
       case LATIN_1 -> narrowText();
       case UTF_16 -> wideText();
       case BYTES -> frozen(new FreezableBytes(bytes()));
       case BIG_INTEGER -> new BigInteger(bytes());
-      case COMPOUND -> CompoundScalar.ALL.get(Math.toIntExact(number())).maker().make(this);
+      case COMPOUND -> CompoundScalar.ALL.get(Math.toIntExact(in.number())).maker().make(this);
       case LIST -> list();
       case SET -> set();
       case MAP -> map();
-      case TAG -> references.tag(number(), references.sharesIds() ? in.getLong() : 0);
+      case TAG -> references.tag(in.number(), references.sharesIds() ? in.fixed() : 0);
       case LABEL -> Label.secret(tags()).plusIntegrity(tags());
       case ENUM -> KnownTypes.constant(take(String.class), take(String.class), references);
       case RECORD -> record(KnownTypes.record(take(String.class), references));
-      case FOREIGN -> references.foreign(number(), take(String.class));
-      case EARLIER -> repeat(earlier.get(Math.toIntExact(number())));
+      case UNSHARED -> references.unshared(in.number(), take(String.class));
+      case EARLIER -> repeat(earlier.get(Math.toIntExact(in.number())));
     };
   }
 
@@ -190,17 +190,21 @@ final class ValueDecoder implements CompoundScalar.Source {
     if (hashed > maxHashed) {
       throw new WireException("the keys in a message would take too long to hash");
     }
-    interest.check(kind);
+    keyCheck.check();
     return key;
   }
 
   /** From its canonical constructor, so that the host's checks hold for it. */
-  private Object record(Class<?> type) throws IOException, ReflectiveOperationException {
+  private Object record(Class<?> type) throws IOException {
     List<Object> components = new ArrayList<>();
     for (int left = KnownTypes.components(type).size(); left > 0; left--) {
       components.add(take(Object.class));
     }
-    return TransferAccess.freeze(TransferAccess.newRecord(type, components));
+    try {
+      return TransferAccess.freeze(TransferAccess.newRecord(type, components));
+    } catch (ReflectiveOperationException e) {
+      throw WireException.malformed(e);
+    }
   }
 
   private Tag[] tags() throws IOException {
@@ -218,45 +222,30 @@ final class ValueDecoder implements CompoundScalar.Source {
 
   private String narrowText() throws IOException {
     int length = count(1);
-    String text = new String(in.array(), in.arrayOffset() + in.position(), length, ISO_8859_1);
-    in.position(in.position() + length);
     unfolded += length / Long.BYTES;
-    return text;
+    return in.latin1(length);
   }
 
   private String wideText() throws IOException {
     char[] text = new char[count(Character.BYTES)];
     for (int i = 0; i < text.length; i++) {
-      text[i] = in.getChar();
+      text[i] = (char) ((in.octet() << Byte.SIZE) | in.octet());
     }
     unfolded += text.length / Long.BYTES;
     return new String(text);
   }
 
   private byte[] bytes() throws IOException {
-    byte[] bytes = new byte[count(1)];
-    in.get(bytes);
+    byte[] bytes = in.raw(count(1));
     unfolded += bytes.length / Long.BYTES;
     return bytes;
   }
 
   private int count(int leastBytesEach) throws IOException {
-    long count = number();
+    long count = in.number();
     if (count < 0 || count > in.remaining() / leastBytesEach) {
       throw new WireException("a value is longer than its message");
     }
     return (int) count;
-  }
-
-  private long number() throws IOException {
-    long bits = 0;
-    for (int shift = 0; shift < Long.SIZE; shift += 7) {
-      byte next = in.get();
-      bits |= (next & 0x7FL) << shift;
-      if (next >= 0) {
-        return (bits >>> 1) ^ -(bits & 1);
-      }
-    }
-    throw new WireException("a number is too long");
   }
 }

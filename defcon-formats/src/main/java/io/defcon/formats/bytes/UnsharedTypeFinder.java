@@ -1,4 +1,4 @@
-package io.defcon.process.internal.wire;
+package io.defcon.formats.bytes;
 
 import io.defcon.internal.childjvm.TransferAccess;
 import java.lang.reflect.RecordComponent;
@@ -9,8 +9,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the host's types that a child does not have. It gets a token for each, which a shared
- * record's constructor would refuse, so such a record must be a token itself.
+ * Finds the host's types that the other side does not have. It gets a token for each, which a
+ * shared record's constructor would refuse, so such a record must be a token itself.
  */
 final class UnsharedTypeFinder {
   private static final ClassValue<RecordComponent[]> TYPED_COMPONENTS =

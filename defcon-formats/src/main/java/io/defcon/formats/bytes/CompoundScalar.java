@@ -1,4 +1,4 @@
-package io.defcon.process.internal.wire;
+package io.defcon.formats.bytes;
 
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -27,17 +27,8 @@ import java.util.stream.IntStream;
 /** A scalar that travels as a fixed run of simpler ones. */
 record CompoundScalar<T>(Class<T> type, Function<T, List<?>> split, Maker<T> maker) {
 
-  /** Gives the next of the simpler values. */
-  interface Source {
-    <V> V take(Class<V> type) throws IOException;
-
-    default int whole() throws IOException {
-      return take(Integer.class);
-    }
-  }
-
   interface Maker<T> {
-    T make(Source in) throws IOException;
+    T make(ValueDecoder in) throws IOException;
   }
 
   /** The order is part of the wire format. */

@@ -1,4 +1,4 @@
-package io.defcon.process.internal.wire;
+package io.defcon.formats.bytes;
 
 import java.io.IOException;
 
@@ -9,5 +9,10 @@ public final class WireException extends IOException {
   /** Takes a clause that holds none of the other side's text. */
   public WireException(String what) {
     super(what);
+  }
+
+  /** For bytes that made their reader throw. It names only the class, which holds none of them. */
+  public static WireException malformed(Exception why) {
+    return new WireException("a message is malformed (" + why.getClass().getName() + ")");
   }
 }

@@ -1,14 +1,14 @@
-package io.defcon.process.internal.wire;
+package io.defcon.formats.bytes;
 
 import io.defcon.Tag;
 import java.util.Map;
 
 /**
- * One unit's numbers for what cannot be copied: tags, and the host's types that its jar does not
- * share. The parent gives out the numbers, so a child can name only what that unit was sent.
+ * Numbers for what cannot be copied: tags, and the host's types that the other side does not share.
+ * A message can name only what has been given a number.
  */
 public interface ValueReferences {
-  /** For messages that belong to no unit. */
+  /** For messages that hold neither. */
   ValueReferences NONE =
       new ValueReferences() {
         @Override
@@ -27,7 +27,7 @@ public interface ValueReferences {
         }
 
         @Override
-        public Object foreign(long number, String type) throws WireException {
+        public Object unshared(long number, String type) throws WireException {
           throw new WireException("a reference came out of turn");
         }
       };
@@ -35,7 +35,7 @@ public interface ValueReferences {
   /** The host's records and enums that both sides have, by binary name. */
   Map<String, Class<?>> shared();
 
-  /** Whether this is the parent's side, which can number any value. */
+  /** Whether this side has the originals, and so can number any value. */
   default boolean hasOriginals() {
     return false;
   }
@@ -55,5 +55,5 @@ public interface ValueReferences {
   Tag tag(long number, long shownId) throws WireException;
 
   /** Likewise. */
-  Object foreign(long number, String type) throws WireException;
+  Object unshared(long number, String type) throws WireException;
 }

@@ -1,4 +1,4 @@
-package io.defcon.process.internal.wire;
+package io.defcon.formats.bytes;
 
 import java.util.List;
 
@@ -22,7 +22,7 @@ enum ValueForm {
   LABEL,
   ENUM,
   RECORD,
-  FOREIGN,
+  UNSHARED,
   EARLIER;
 
   /** What each value adds to the weight of its message, besides its bytes. */

@@ -1,6 +1,4 @@
-package io.defcon.process.internal.wire;
-
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
+package io.defcon.formats.bytes;
 
 import io.defcon.FreezableBytes;
 import io.defcon.Label;
@@ -18,50 +16,59 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Writes messages into a buffer, each whole or not at all. */
-final class ValueEncoder {
-  private static final int USUAL_BYTES = 16 << 10;
-
+/** Writes frozen values, for {@link ValueDecoder} to read. For one thread. */
+public final class ValueEncoder {
+  private final ByteWriter out;
   private final long maxWeight;
-  private ByteBuffer out = ByteBuffer.allocate(USUAL_BYTES);
+  private final String other;
 
   // Of the message that is being written.
   private ValueReferences references = ValueReferences.NONE;
   private @Nullable Map<Object, Integer> earlier;
-  private @Nullable UnsharedTypeFinder strangers;
+  private @Nullable UnsharedTypeFinder finder;
   private final List<Long> numbered = new ArrayList<>();
   private int start;
   private long values;
 
-  ValueEncoder(long maxWeight) {
+  /**
+   * Appends to {@code out}.
+   *
+   * @param maxWeight the most that a message may weigh: its bytes, and a fixed amount for each
+   *     value
+   * @param other what sets that limit, as a failure is to name it
+   */
+  public ValueEncoder(ByteWriter out, long maxWeight, String other) {
+    this.out = out;
     this.maxWeight = maxWeight;
+    this.other = other;
   }
 
-  /** Takes frozen values. Throws {@link LimitExceededException} if they weigh too much. */
-  long write(MessageKind kind, long number, List<?> contents, ValueReferences of) {
+  /**
+   * Appends the values of a message that began at that place, and gives its weight. If this throws,
+   * the caller must take the message back.
+   *
+   * @throws LimitExceededException if it weighs too much
+   */
+  public long write(int messageStart, List<?> contents, ValueReferences of) {
     references = of;
-    start = out.position();
+    start = messageStart;
     values = 0;
     boolean whole = false;
     try {
-      room(Integer.BYTES + 1).putInt(0).put((byte) MessageChannel.KINDS.indexOf(kind));
-      number(number);
       contents.forEach(this::value);
-      out.putInt(start, out.position() - start - Integer.BYTES);
       whole = true;
-      return out.position() - start + values * ValueForm.WEIGHT;
+      return weight();
     } finally {
       if (!whole) {
-        out.position(start);
         numbered.forEach(of::unsent);
       }
       forget();
     }
   }
 
-  /** One value with no message round it. The result is good until the next call. */
+  /** Puts one value in place of all that was written. The result is good until the next call. */
   ByteBuffer alone(Object value, ValueReferences of) {
-    out = out.capacity() > USUAL_BYTES ? ByteBuffer.allocate(USUAL_BYTES) : out.clear();
+    out.reset();
     references = of;
     values = 0;
     try {
@@ -70,7 +77,7 @@ final class ValueEncoder {
       } else {
         value(value);
       }
-      return out.flip();
+      return out.view();
     } finally {
       forget();
     }
@@ -79,17 +86,8 @@ final class ValueEncoder {
   private void forget() {
     numbered.clear();
     earlier = null;
-    strangers = null;
+    finder = null;
     references = ValueReferences.NONE;
-  }
-
-  int waiting() {
-    return out.position();
-  }
-
-  void flush(BytePipe pipe) throws IOException {
-    pipe.write(out.flip());
-    out = out.capacity() > USUAL_BYTES ? ByteBuffer.allocate(USUAL_BYTES) : out.clear();
   }
 
   private void value(@Nullable Object value) {
@@ -103,13 +101,13 @@ final class ValueEncoder {
     } else if (value instanceof Integer whole) {
       form(ValueForm.INTEGER).number(whole);
     } else if (value instanceof Double real) {
-      form(ValueForm.DOUBLE).room(Double.BYTES).putDouble(real);
+      form(ValueForm.DOUBLE).room(Double.BYTES).fixed(Double.doubleToRawLongBits(real));
     } else if (value instanceof String text && text.length() < ValueForm.LONG_TEXT) {
       text(text);
     } else if (value instanceof Tag tag) {
       form(ValueForm.TAG).reference(tag);
       if (references.sharesIds()) {
-        room(Long.BYTES).putLong(TransferAccess.shownId(tag));
+        room(Long.BYTES).fixed(TransferAccess.shownId(tag));
       }
     } else if (value instanceof Enum<?> constant
         && KnownTypes.isKnown(constant.getDeclaringClass(), references)) {
@@ -163,7 +161,7 @@ final class ValueEncoder {
       KnownTypes.components(value.getClass())
           .forEach(name -> value(TransferAccess.component(holder, name)));
     } else {
-      form(ValueForm.FOREIGN).reference(value).value(value.getClass().getName());
+      form(ValueForm.UNSHARED).reference(value).value(value.getClass().getName());
     }
   }
 
@@ -171,8 +169,8 @@ final class ValueEncoder {
     if (!references.hasOriginals()) {
       return KnownTypes.isKnown(value.getClass(), references);
     }
-    strangers = strangers == null ? new UnsharedTypeFinder(references) : strangers;
-    return !strangers.areIn(value);
+    finder = finder == null ? new UnsharedTypeFinder(references) : finder;
+    return !finder.areIn(value);
   }
 
   private void all(Collection<?> members) {
@@ -183,25 +181,21 @@ final class ValueEncoder {
   /** Not UTF-8, which has no room for half a surrogate pair. */
   private void text(String text) {
     int length = text.length();
-    room(length);
-    int all = 0;
-    for (int i = 0; i < length; i++) {
-      all |= text.charAt(i);
-    }
-    if (all <= 0xFF) {
-      form(ValueForm.LATIN_1).bytes(text.getBytes(ISO_8859_1));
-      return;
-    }
-    form(ValueForm.UTF_16).number(length);
-    room(2L * length);
-    for (int i = 0; i < length; i++) {
-      out.putChar(text.charAt(i));
+    int before = room(length).size();
+    form(ValueForm.LATIN_1).number(length);
+    if (!room(length).latin1(text)) {
+      out.truncate(before);
+      form(ValueForm.UTF_16).number(length);
+      room(2L * length);
+      for (int i = 0; i < length; i++) {
+        out.octet(text.charAt(i) >> Byte.SIZE).octet(text.charAt(i));
+      }
     }
   }
 
   private void bytes(byte[] bytes) {
     number(bytes.length);
-    room(bytes.length).put(bytes);
+    room(bytes.length).raw(bytes);
   }
 
   private ValueEncoder reference(Object value) {
@@ -212,33 +206,29 @@ final class ValueEncoder {
   }
 
   private ValueEncoder form(ValueForm form) {
-    room(1).put(form.code());
+    room(1).octet(form.code());
     return this;
   }
 
   private void number(long number) {
-    long bits = (number << 1) ^ (number >> 63);
-    room(10);
-    for (; bits >>> 7 != 0; bits >>>= 7) {
-      out.put((byte) (bits | 0x80));
-    }
-    out.put((byte) bits);
+    room(ByteWriter.MAX_NUMBER_BYTES).number(number);
   }
 
-  private ByteBuffer room(long bytes) {
-    if (out.position() - start + bytes + values * ValueForm.WEIGHT > maxWeight) {
+  private long weight() {
+    return out.size() - start + values * ValueForm.WEIGHT;
+  }
+
+  /** Throws if that many more bytes would weigh too much. */
+  private ByteWriter room(long bytes) {
+    if (weight() + bytes > maxWeight) {
       throw new LimitExceededException(
-          "The value is too large to pass to or from this child JVM, whose limit is "
+          "The value is too large to pass to or from "
+              + other
+              + ", whose limit is "
               + (maxWeight >> 20)
               + " MiB, with "
               + ValueForm.WEIGHT
               + " bytes counted for each element. Send it in pieces.");
-    }
-    if (out.remaining() < bytes) {
-      out =
-          ByteBuffer.allocate(
-                  (int) (out.position() + Math.max(bytes + USUAL_BYTES, out.position())))
-              .put(out.flip());
     }
     return out;
   }

@@ -1,12 +1,14 @@
-package io.defcon.process.internal.wire;
+package io.defcon.formats.bytes;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import io.defcon.formats.bytes.ByteWriter;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 
-/** Single values, as nodes send them to each other. Each class is for one thread. */
+/**
+ * Single values with their lengths, so that one which cannot be read costs no other. Each class is
+ * for one thread.
+ */
 public final class ValueBlocks {
   private static final long MAX_WEIGHT = 64 << 20;
 
@@ -20,7 +22,8 @@ public final class ValueBlocks {
 
   /** Writes them. */
   public static final class Writer {
-    private final ValueEncoder encoder = new ValueEncoder(MAX_WEIGHT);
+    private final ValueEncoder encoder =
+        new ValueEncoder(new ByteWriter(16 << 10), MAX_WEIGHT, "a block");
 
     /**
      * Appends a frozen value as a block. False if that would take more than {@code room} bytes.
@@ -49,32 +52,37 @@ public final class ValueBlocks {
     }
   }
 
-  /** Reads those of one record, trusting nothing in it. */
+  /** Reads them, trusting nothing. */
   public static final class Reader {
-    private final byte[] contents;
-    private final ByteBuffer bytes;
+    private final ByteReader in;
+    private final ByteReader block;
     private final ValueDecoder decoder;
-    private final ValueReferences references;
 
-    /** Takes all the record's contents. */
-    public Reader(byte[] contents, ValueReferences references) {
-      this.contents = contents;
-      this.bytes = ByteBuffer.wrap(contents);
-      this.decoder = new ValueDecoder(bytes, new MessageChannel.Bounds(MAX_WEIGHT, 0), kind -> {});
-      this.references = references;
+    /** For the blocks that are among the fields of {@code in}. */
+    public Reader(ByteReader in, ValueReferences references) {
+      this.in = in;
+      this.block = new ByteReader(in.array());
+      this.decoder = new ValueDecoder(block, references, MAX_WEIGHT, () -> {});
     }
 
-    /** The frozen value that is between two places. */
-    public Object read(int start, int end) throws IOException {
+    /**
+     * The frozen value in the next block, which is passed even if that cannot be made.
+     *
+     * @throws IllegalArgumentException if the block is cut short
+     */
+    public Object read() throws IOException {
+      int start = in.skipBlock();
+      int end = in.position();
       int length = end - start - 2;
+      byte[] bytes = in.array();
       if (length >= 0
           && length < SHORT_TEXT
-          && contents[start] == ValueForm.LATIN_1.code()
-          && contents[start + 1] == 2 * length) {
-        return new String(contents, start + 2, length, ISO_8859_1);
+          && bytes[start] == ValueForm.LATIN_1.code()
+          && bytes[start + 1] == 2 * length) {
+        return new String(bytes, start + 2, length, ISO_8859_1);
       }
-      bytes.limit(end).position(start);
-      return decoder.alone(references, HASHING_PER_BYTE * (end - start));
+      block.between(start, end);
+      return decoder.alone(HASHING_PER_BYTE * (end - start));
     }
   }
 }

@@ -1,4 +1,4 @@
-package io.defcon.process.internal.wire;
+package io.defcon.formats.bytes;
 
 import io.defcon.Unit;
 import java.lang.reflect.RecordComponent;

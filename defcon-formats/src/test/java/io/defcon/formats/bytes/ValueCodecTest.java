@@ -1,11 +1,13 @@
-package io.defcon.process.internal.wire;
+package io.defcon.formats.bytes;
 
+import static io.defcon.formats.bytes.FixedReferences.TAGS;
+import static io.defcon.formats.bytes.FixedReferences.decode;
+import static io.defcon.formats.bytes.FixedReferences.encode;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import hosts.Quote;
 import io.defcon.Label;
-import io.defcon.LimitExceededException;
 import io.defcon.Privilege;
 import io.defcon.internal.childjvm.TransferAccess;
 import java.io.IOException;
@@ -37,10 +39,9 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
-class WireTest {
+class ValueCodecTest {
   private static final List<Object> VALUES =
       Stream.of(
               true,
@@ -78,48 +79,28 @@ class WireTest {
               List.of(1, List.of()),
               Set.of("a"),
               Map.of("k", 1L),
-              MemoryPipe.tag(1),
-              Label.secret(MemoryPipe.tag(1), MemoryPipe.tag(2)).plusIntegrity(MemoryPipe.tag(3)),
+              TAGS.get(1),
+              Label.secret(TAGS.get(1), TAGS.get(2)).plusIntegrity(TAGS.get(3)),
               Privilege.ADD,
               RoundingMode.UP,
-              new Quote("BAC", 1, Quote.Side.BUY, MemoryPipe.tag(1)),
+              new Quote("BAC", 1, Quote.Side.BUY, TAGS.get(1)),
               new hosts.Unshared("foreign"))
           .map(TransferAccess::freeze)
           .toList();
 
   @Test
   void everyKindOfValueArrivesEqualAndOfItsClass() throws IOException {
-    List<Object> arrived =
-        MemoryPipe.values(MemoryPipe.decode(MemoryPipe.encode(MessageKind.ASK, 0, VALUES)));
+    List<Object> arrived = decode(encode(VALUES));
     assertThat(arrived).isEqualTo(VALUES);
     assertThat(arrived)
         .<Object>map(Object::getClass)
         .isEqualTo(VALUES.stream().map(Object::getClass).toList());
   }
 
-  /** If this fails, the format has changed and needs a new version. */
+  /** Nodes' records hold these bytes and outlive a release, so they must never change. */
   @Test
-  void aChangeOfTheFormatNeedsANewVersion() throws Exception {
-    assertThat(
-            HexFormat.of()
-                .formatHex(
-                    MemoryPipe.encode(
-                        MessageKind.TELL, UnitCall.ADD_PART.number(), List.of(-1L, "n", 300))))
-        .isEqualTo("0000000a" + "0f36" + "0301" + "06026e" + "04d804");
-    String all =
-        HexFormat.of().formatHex(MemoryPipe.encode(MessageKind.ASK, 0, VALUES))
-            + MessageChannel.KINDS
-            + List.of(UnitCall.values())
-            + ValueForm.ALL;
-    assertThat(List.of(MessageChannel.VERSION, all.hashCode())).containsExactly(2, -219717444);
-  }
-
-  @ParameterizedTest
-  @CsvSource({"4446435700000001,version 1", "aced000574000161,does not speak"})
-  void anotherFormatOrVersionIsRefused(String greeting, String reason) {
-    assertThatThrownBy(MemoryPipe.channel(new MemoryPipe(HexFormat.of().parseHex(greeting)))::greet)
-        .isInstanceOf(WireException.class)
-        .hasMessageContaining(reason);
+  void theBytesAreAsReleased() {
+    assertThat(Arrays.hashCode(encode(VALUES))).isEqualTo(967505262);
   }
 
   private static Object doubled(int levels) {
@@ -132,32 +113,27 @@ class WireTest {
 
   @Test
   void sharedStructureIsSentOnceAndNeverHashed() throws IOException {
-    byte[] small = MemoryPipe.encode(MessageKind.ASK, 0, List.of(doubled(60)));
+    byte[] small = encode(List.of(doubled(60)));
     assertThat(small.length).isLessThan(400);
-    assertThat(MemoryPipe.decode(small).take(List.class).size()).isEqualTo(2);
+    assertThat(((List<?>) decode(small).get(0)).size()).isEqualTo(2);
 
-    byte[] asKey =
-        MemoryPipe.encode(MessageKind.ASK, 0, List.of(TransferAccess.freeze(List.of(doubled(60)))));
-    asKey[6] = ValueForm.SET.code();
-    assertThatThrownBy(() -> MemoryPipe.decode(asKey)).hasMessageContaining("too long to hash");
+    byte[] asKey = encode(List.of(TransferAccess.freeze(List.of(doubled(60)))));
+    asKey[0] = ValueForm.SET.code();
+    assertThatThrownBy(() -> decode(asKey)).hasMessageContaining("too long to hash");
   }
 
   static Stream<Arguments> excesses() {
-    HexFormat hex = HexFormat.of();
     return Stream.of(
-        Arguments.of(hex.parseHex("7fffffff"), "too large"),
-        Arguments.of(hex.parseHex("ffffffff"), "too large"),
-        Arguments.of(
-            MemoryPipe.framed(hex.parseHex("0e00" + "06feffffff0f")), "longer than its message"),
-        Arguments.of(MemoryPipe.framed(hex.parseHex("0e00" + "0b02".repeat(10_000))), "too deep"),
-        Arguments.of(MemoryPipe.framed(hex.parseHex("0e00" + "01".repeat(100_000))), "too large"),
-        Arguments.of(MemoryPipe.framed(hex.parseHex("0e" + "ff".repeat(11))), "too long"));
+        Arguments.of("06feffffff0f", "longer than its message"),
+        Arguments.of("0b02".repeat(10_000), "too deep"),
+        Arguments.of("01".repeat(100_000), "too large"),
+        Arguments.of("03" + "ff".repeat(10) + "00", "malformed"));
   }
 
   @ParameterizedTest(name = "{index} {1}")
   @MethodSource("excesses")
-  void whatIsPastABoundIsRefused(byte[] bytes, String reason) {
-    assertThatThrownBy(() -> MemoryPipe.decode(bytes))
+  void whatIsPastABoundIsRefused(String hex, String reason) {
+    assertThatThrownBy(() -> decode(HexFormat.of().parseHex(hex)))
         .isInstanceOf(WireException.class)
         .hasMessageContaining(reason);
   }
@@ -166,42 +142,49 @@ class WireTest {
   void aRecordIsBuiltOnlyIfItIsSharedAndItsConstructorAgrees() throws IOException {
     String valid =
         new String(
-            MemoryPipe.encode(MessageKind.ASK, 0, List.of(new Quote("A", 1, Quote.Side.BUY, ""))),
-            StandardCharsets.ISO_8859_1);
+            encode(List.of(new Quote("A", 1, Quote.Side.BUY, ""))), StandardCharsets.ISO_8859_1);
     for (String changed :
         List.of(valid.replace("\3\2", "\3\1"), valid.replaceFirst("Quote", "Other"))) {
-      assertThatThrownBy(() -> MemoryPipe.decode(changed.getBytes(StandardCharsets.ISO_8859_1)))
+      assertThatThrownBy(() -> decode(changed.getBytes(StandardCharsets.ISO_8859_1)))
           .isInstanceOf(WireException.class);
     }
   }
 
   @Test
-  void aMessageTooLargeToSendLeavesNothingBehind() throws IOException {
-    MemoryPipe pipe = new MemoryPipe(new byte[0]);
-    MessageChannel channel = MemoryPipe.channel(pipe);
-    assertThatThrownBy(
-            () -> channel.send(MessageKind.ASK, 0, List.of(1, "x".repeat(5 << 20)), pipe))
-        .isInstanceOf(LimitExceededException.class)
-        .hasMessageContaining("4 MiB");
-    channel.send(MessageKind.DONE, 0, List.of(), pipe);
-    channel.flush();
-    assertThat(pipe.written()).isEqualTo(MemoryPipe.encode(MessageKind.DONE, 0, List.of()));
+  void aBlockHoldsTheSameBytesAsAMessage() throws IOException {
+    ValueBlocks.Writer writer = new ValueBlocks.Writer();
+    for (Object value : VALUES) {
+      ByteWriter out = new ByteWriter();
+      assertThat(writer.write(value, new FixedReferences(), out, 1_000)).isTrue();
+      assertThat(out.toArray()).isEqualTo(new ByteWriter().block(encode(List.of(value))).toArray());
+      assertThat(
+              new ValueBlocks.Reader(new ByteReader(out.toArray()), new FixedReferences()).read())
+          .isEqualTo(value);
+    }
+  }
+
+  @Test
+  void aBlockThatCannotBeReadCostsNoOther() throws IOException {
+    byte[] cutShort = Arrays.copyOf(encode(List.of(1.5)), 4);
+    ByteWriter out = new ByteWriter().block(cutShort).block(encode(List.of("the next")));
+    ValueBlocks.Reader reader =
+        new ValueBlocks.Reader(new ByteReader(out.toArray()), ValueReferences.NONE);
+    assertThatThrownBy(reader::read).isInstanceOf(WireException.class);
+    assertThat(reader.read()).isEqualTo("the next");
   }
 
   @Test
   void damagedMessagesAreRefusedOrSound() throws IOException {
     Random random = new Random(1);
     for (int round = 0; round < 20_000; round++) {
-      byte[] whole =
-          MemoryPipe.encode(
-              MessageKind.ASK,
-              0,
+      byte[] body =
+          encode(
               List.of(
                   VALUES.get(random.nextInt(VALUES.size())),
                   VALUES.get(random.nextInt(VALUES.size()))));
-      byte[] body = Arrays.copyOfRange(whole, 4, whole.length);
+
       body[random.nextInt(body.length)] = (byte) random.nextInt(random.nextBoolean() ? 256 : 24);
-      WireFuzzer.fuzzerTestOneInput(body);
+      ValueFuzzer.fuzzerTestOneInput(body);
     }
   }
 }

@@ -1,0 +1,4 @@
+package hosts;
+
+/** A type that the other side does not have. */
+public record Unshared(String text) {}
