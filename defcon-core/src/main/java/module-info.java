@@ -12,6 +12,7 @@ module io.defcon {
       io.defcon.isolation;
   exports io.defcon.internal.transfer to
       io.defcon.node,
+      io.defcon.process,
       io.defcon.gateway;
   exports io.defcon.internal.childjvm.inside to
       io.defcon.process;

@@ -66,7 +66,7 @@ public final class Node implements AutoCloseable {
   private final Predicate<Duration> writeOut;
   private final Subscription gate;
   private final Subscription watch;
-  private final NodeThread expiries = new NodeThread("expiry", this::expire);
+  private final NodeThread expiries;
 
   /** The losses that a flush has answered for. */
   private final AtomicLong flushedLosses = new AtomicLong();
@@ -119,7 +119,8 @@ public final class Node implements AutoCloseable {
                 exporter::offer);
     exporter.start();
     checkpointer.start();
-    expiries.start(context.incidents());
+    expiries = new NodeThread("expiry", context.incidents(), this::expire);
+    expiries.start();
   }
 
   /** On a thread of its own, since the others can be held up by Kafka or by a peer. */

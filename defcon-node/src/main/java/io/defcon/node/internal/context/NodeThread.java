@@ -1,9 +1,6 @@
 package io.defcon.node.internal.context;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /** A daemon thread that repeats one turn until it is stopped. A turn that throws is reported. */
 public final class NodeThread {
@@ -15,10 +12,11 @@ public final class NodeThread {
   }
 
   private final Thread thread;
-  private volatile @Nullable IncidentReporter incidents;
+  private final IncidentReporter incidents;
   private volatile boolean stopping;
 
-  public NodeThread(String name, Turn turn) {
+  public NodeThread(String name, IncidentReporter incidents, Turn turn) {
+    this.incidents = incidents;
     thread =
         new Thread(
             () -> {
@@ -30,8 +28,7 @@ public final class NodeThread {
     thread.setDaemon(true);
   }
 
-  public void start(IncidentReporter reports) {
-    incidents = reports;
+  public void start() {
     thread.start();
   }
 
@@ -54,7 +51,7 @@ public final class NodeThread {
       boolean woken =
           stopping && (e instanceof InterruptedException || Thread.currentThread().isInterrupted());
       if (!woken) {
-        requireNonNull(incidents).loseUnsent(1, thread.getName() + " failed, and goes on: " + e);
+        incidents.loseUnsent(1, thread.getName() + " failed, and goes on: " + e);
       }
     }
   }

@@ -37,7 +37,7 @@ public final class Exporter {
   private final ExportQueue queue;
   private final List<PeerSender> senders;
   private final AtomicLong exported = new AtomicLong();
-  private final NodeThread thread = new NodeThread("export", this::turn);
+  private final NodeThread thread;
   private long lastFlush = System.nanoTime();
   private int jobsSinceFlush;
   private boolean busy;
@@ -45,6 +45,7 @@ public final class Exporter {
   public Exporter(
       NodeContext node, Transport.Writer writer, long epoch, Duration lifetime, int buffer) {
     this.incidents = node.incidents();
+    this.thread = new NodeThread("export", node.incidents(), this::turn);
     this.writer = writer;
     this.queue = new ExportQueue(node.border(), buffer);
     this.senders =
@@ -54,7 +55,7 @@ public final class Exporter {
   }
 
   public void start() {
-    thread.start(incidents);
+    thread.start();
   }
 
   /** A worker. Takes a state that a peer may be owed. */

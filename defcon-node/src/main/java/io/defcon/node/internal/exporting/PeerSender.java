@@ -15,7 +15,6 @@ import io.defcon.node.internal.record.RecordWriter;
 import io.defcon.node.internal.rules.ExportRules;
 import io.defcon.node.internal.rules.PeerClearance;
 import io.defcon.node.internal.trust.Peer;
-import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -45,7 +44,7 @@ public final class PeerSender {
   private int events;
 
   /** From a random start, so that an id from before a restart is not taken for a new one. */
-  private long nextId = ByteBuffer.wrap(NodeKeyPairs.random(Long.BYTES)).getLong();
+  private long nextId = NodeKeyPairs.randomLong();
 
   /** The same for released parts. Every such number takes five bytes. */
   private final int releaseBase = (1 << 28) + 2 * (int) ((nextId >>> 20) & ((1 << 29) - 1));

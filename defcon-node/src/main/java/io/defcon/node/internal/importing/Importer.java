@@ -36,7 +36,7 @@ public final class Importer implements TopicFeed.Sink {
 
   private final NodeContext node;
   private final BooleanSupplier behind;
-  private final NodeThread thread = new NodeThread("import", this::turn);
+  private final NodeThread thread;
   private final RecordDeliverer deliverer;
   private final SetAsideQuota aside;
   private final RecordIntake intake;
@@ -61,6 +61,7 @@ public final class Importer implements TopicFeed.Sink {
       StateFolder folder,
       Invocations invocations) {
     this.node = node;
+    this.thread = new NodeThread("import", node.incidents(), this::turn);
     this.behind = settings.behind;
     this.position = folder.position;
     this.deliverer = new RecordDeliverer(node, invocations, thread, settings.grace);
@@ -74,7 +75,7 @@ public final class Importer implements TopicFeed.Sink {
 
   public void start() {
     feeds.forEach(TopicFeed::resume);
-    thread.start(node.incidents());
+    thread.start();
   }
 
   /** Any thread. All before it has been given to the runtime, or set aside. */
@@ -118,17 +119,17 @@ public final class Importer implements TopicFeed.Sink {
     long trust = node.trust().additions();
     if (!begun) {
       begun = true;
-      intake.retryNewer();
+      intake.takeNewerAgain();
     } else if (setAside == 0) {
       triedAt = start;
       waitNanos = FIRST_WAIT_NANOS;
       return;
-    } else if (!intake.isBarLifted()
+    } else if (!intake.retrier.isBarLifted()
         && start - triedAt < (trust == triedTrust ? Math.max(waitNanos, restNanos) : restNanos)) {
       return;
     }
     triedTrust = trust;
-    intake.retryAll();
+    intake.retrier.retryAll();
     if (intake.beginRereading()) {
       feeds.forEach(TopicFeed::resume);
     }
@@ -144,7 +145,7 @@ public final class Importer implements TopicFeed.Sink {
       cursors.add(feed.cursor());
       left += feed.left();
     }
-    position = new ReadPosition(cursors, intake.delivered(), aside.files.index());
+    position = new ReadPosition(cursors, intake.replays.delivered(), aside.files.index());
     setAside = aside.count() + left;
   }
 

@@ -1,6 +1,7 @@
 package io.defcon.node.internal.importing;
 
 import io.defcon.node.internal.context.NodeContext;
+import io.defcon.node.internal.record.RecordPieces;
 import io.defcon.node.internal.seal.RecordHeader;
 import io.defcon.node.internal.seal.RecordOpener;
 import io.defcon.node.internal.state.RecordId;
@@ -9,6 +10,7 @@ import io.defcon.remote.node.Incident;
 import io.defcon.remote.trust.NodeId;
 import java.security.GeneralSecurityException;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -19,11 +21,11 @@ public final class RecordAuthenticator {
   record Opened(NodeId sender, RecordId id, byte[] contents) {}
 
   /** A record is of no use, and never will be. */
-  static final class WorthlessException extends IllegalArgumentException {
+  static final class RejectedException extends IllegalArgumentException {
     private static final long serialVersionUID = 1L;
     final Incident.Kind kind;
 
-    WorthlessException(Incident.Kind kind, String why) {
+    RejectedException(Incident.Kind kind, String why) {
       super(why);
       this.kind = kind;
     }
@@ -59,11 +61,18 @@ public final class RecordAuthenticator {
     return String.valueOf(peers.containsKey(sender) ? peers.get(sender) : sender);
   }
 
-  /** Throws {@link IllegalArgumentException} if the record is malformed or worthless. */
+  /** Of one whole record, or of all the pieces in order. */
+  byte[] contentsOf(List<byte[]> records) {
+    return RecordPieces.join(records, record -> open(record).contents());
+  }
+
+  /**
+   * Throws {@link IllegalArgumentException} if the record is malformed, forged or another node's.
+   */
   Opened open(byte[] record) {
     RecordHeader header = RecordHeader.of(record);
     if (!NodeId.of(header.recipient()).equals(node.self())) {
-      throw new WorthlessException(
+      throw new RejectedException(
           Incident.Kind.MISADDRESSED, "it is for another node. Give each its topic");
     }
     NodeId sender = NodeId.of(header.sender());
@@ -77,7 +86,7 @@ public final class RecordAuthenticator {
       RecordId id = new RecordId(header.epoch(), header.sequence());
       return new Opened(sender, id, opener.open(record, header));
     } catch (GeneralSecurityException e) {
-      throw new WorthlessException(
+      throw new RejectedException(
           Incident.Kind.ALTERED, describe(sender) + " did not seal it like that");
     }
   }

@@ -63,13 +63,17 @@ final class RecordDeliverer {
   /**
    * Nothing is acted on until all has been read.
    *
+   * @param where how a report is to name the record
    * @param owed what an earlier try left
    * @param inPart whether some may be delivered although not all can
-   * @return null if nothing is left
-   * @throws IllegalArgumentException if the contents are malformed
+   * @return null if nothing is left, or the contents are malformed
    */
   @Nullable Rest deliver(
-      Peer sender, Supplier<byte[]> contents, @Nullable Map<Integer, BitSet> owed, boolean inPart) {
+      Peer sender,
+      String where,
+      Supplier<byte[]> contents,
+      @Nullable Map<Integer, BitSet> owed,
+      boolean inPart) {
     List<RecordItem> items;
     ImportRules rules;
     Map<Integer, PartialDelivery> partials = new HashMap<>();
@@ -98,6 +102,11 @@ final class RecordDeliverer {
       }
     } catch (OutOfMemoryError e) {
       return new Rest(owed, SetAsideCause.FULL_HEAP);
+    } catch (IllegalArgumentException e) {
+      // The peer did seal it, so something that it sent is gone.
+      String what = "The record of " + sender + " " + where + " was dropped: " + e.getMessage();
+      node.incidents().lose(1, what + ". Check that node's release.");
+      return null;
     }
     return actOnAll(sender, items, partials, owed, rules);
   }

@@ -13,23 +13,16 @@ import io.defcon.node.internal.state.SetAsideFiles;
 import io.defcon.remote.node.Incident;
 import io.defcon.remote.trust.NodeId;
 import java.io.IOException;
-import java.time.Instant;
 import java.util.ArrayList;
-import java.util.BitSet;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
-import java.util.UUID;
 import java.util.function.BooleanSupplier;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Decides what becomes of each record: it is delivered, set aside, left in Kafka for want of room
- * here, or dropped as forged or repeated. A record's id is noted only when it has been delivered.
- * For the importer's thread.
+ * here, or dropped as forged or repeated. For the importer's thread.
  */
 final class RecordIntake {
   enum Outcome {
@@ -49,58 +42,45 @@ final class RecordIntake {
    */
   record Origin(long offset, boolean again, BooleanSupplier readEarlier) {}
 
+  final ReplayGuard replays;
+  final SetAsideRetrier retrier;
   private final IncidentReporter incidents;
   private final RecordAuthenticator authenticator;
   private final RecordDeliverer deliverer;
   private final SetAsideQuota aside;
 
-  /** Waits until the runtime has room. False if the node is closing. */
-  private final BooleanSupplier awaitRoom;
-
-  /** Those whose records were set aside for a cause that holds for the next record too. */
-  private final Set<NodeId> barred = new HashSet<>();
-
   /** The peers with a record left in Kafka, which their later ones must not overtake. */
   private final Set<NodeId> left = new HashSet<>();
 
-  /** What the host last heard of each. */
-  private final Map<String, SetAsideCause> told = new HashMap<>();
-
-  /** Digests, since these records have no ids that can be read. */
-  private final Set<UUID> newer = new HashSet<>();
-
-  private DeliveredIds delivered;
   private boolean strangersLeft;
   private boolean unreadable;
   private boolean readableLater;
-
-  /** After this, trying again would repeat events. */
-  private boolean storageFailed;
 
   RecordIntake(
       NodeContext node,
       RecordDeliverer deliverer,
       SetAsideQuota aside,
-      DeliveredIds delivered,
+      DeliveredIds saved,
       BooleanSupplier awaitRoom) {
     this.incidents = node.incidents();
     this.authenticator = new RecordAuthenticator(node);
     this.deliverer = deliverer;
     this.aside = aside;
-    this.delivered = delivered;
-    this.awaitRoom = awaitRoom;
-    barred.addAll(aside.senders());
+    this.replays = new ReplayGuard(incidents, authenticator, aside, saved);
+    this.retrier =
+        new SetAsideRetrier(incidents, authenticator, replays, deliverer, aside, awaitRoom);
   }
 
-  DeliveredIds delivered() {
-    return delivered;
+  /** At the start, since a later release may have come. */
+  void takeNewerAgain() {
+    retrier.retryNewer(record -> take(new Origin(-1, true, () -> true), record) == Outcome.TAKEN);
   }
 
   Outcome take(Origin origin, byte[] record) {
     NodeId sender = null;
     try {
       if (RecordHeader.isNewer(record)) {
-        return keepNewer(record);
+        return retrier.addNewer(record) ? Outcome.TAKEN : Outcome.LEFT;
       }
       RecordAuthenticator.Opened opened = authenticator.open(record);
       sender = opened.sender();
@@ -111,7 +91,7 @@ final class RecordIntake {
       }
       return Outcome.TAKEN;
     } catch (IOException e) {
-      reportStorage(e);
+      retrier.reportStorage(e);
     } catch (OutOfMemoryError e) {
       if (sender == null) {
         noteUnreadable(true);
@@ -127,14 +107,12 @@ final class RecordIntake {
       throws IOException {
     NodeId sender = opened.sender();
     RecordId id = opened.id();
-    if (!id.follows(last(sender)) && !origin.readEarlier.getAsBoolean()) {
+    if (!id.follows(replays.last(sender)) && !origin.readEarlier.getAsBoolean()) {
       return Outcome.POSTPONED;
     }
-    RecordId last = last(sender);
-    long missed = id.gapAfter(last);
+    long missed = id.gapAfter(replays.last(sender));
     boolean listed = authenticator.peer(sender) != null;
-    if (!id.isAfter(last)) {
-      dropOld(origin, sender, id, last);
+    if (!replays.isNew(sender, id, origin.offset, origin.again)) {
       return Outcome.TAKEN;
     } else if ((listed ? left.contains(sender) : strangersLeft) || (missed > 0 && unreadable)) {
       return leave(sender);
@@ -148,13 +126,9 @@ final class RecordIntake {
             ? complete(origin, opened, record, listed ? 0 : missed)
             : keepPiece(sender, id, record, listed);
     if (outcome == Outcome.TAKEN && listed) {
-      reportMissing(sender, missed);
+      replays.reportMissing(sender, missed);
     }
     return outcome;
-  }
-
-  private RecordId last(NodeId sender) {
-    return delivered.last(sender).orLater(aside.last(sender));
   }
 
   /** Gives up a large event that has been broken off. False for a later piece of such a one. */
@@ -170,7 +144,7 @@ final class RecordIntake {
     }
     aside.files.remove(SetAsideQuota.piecesOf(sender));
     if (authenticator.peer(sender) != null) {
-      delivered = delivered.with(sender, begun.last());
+      replays.noteDelivered(sender, begun.last());
       incidents.miss(
           1,
           "Only a piece came of a large event of "
@@ -182,8 +156,8 @@ final class RecordIntake {
 
   private Outcome passOrphan(NodeId sender, RecordId id, long missed) {
     if (authenticator.peer(sender) != null) {
-      reportMissing(sender, missed);
-      delivered = delivered.with(sender, id);
+      replays.reportMissing(sender, missed);
+      replays.noteDelivered(sender, id);
     }
     return Outcome.TAKEN;
   }
@@ -204,8 +178,8 @@ final class RecordIntake {
       throws IOException {
     NodeId sender = opened.sender();
     SetAsideCause bar = authenticator.barTo(sender);
-    if (bar == null && barred.contains(sender) && !retry(sender)) {
-      return storageFailed ? leave(sender) : Outcome.POSTPONED;
+    if (bar == null && !retrier.catchUp(sender)) {
+      return retrier.hasStorageFailed() ? leave(sender) : Outcome.POSTPONED;
     }
     boolean room = aside.hasRoom(sender);
     if (bar != null && !room) {
@@ -218,152 +192,24 @@ final class RecordIntake {
     RecordDeliverer.Rest rest =
         bar != null
             ? new RecordDeliverer.Rest(null, bar)
-            : deliver(
+            : deliverer.deliver(
+                requireNonNull(authenticator.peer(sender)),
                 "at offset " + origin.offset,
-                sender,
-                () -> whole ? opened.contents() : contentsOf(records),
+                () -> whole ? opened.contents() : authenticator.contentsOf(records),
                 null,
                 room);
     if (rest == null) {
-      delivered = delivered.with(sender, opened.id());
+      replays.noteDelivered(sender, opened.id());
     } else if (!room && rest.owed() == null) {
       return leaveForRoom(sender, rest.cause());
     } else {
-      SetAsideEntry entry = new SetAsideEntry(records, rest.owed(), missed);
-      aside.files.add(SetAsideQuota.nameOf(sender), entry, opened.id());
-      if (bar != null || rest.cause().equals(SetAsideCause.FULL_HEAP)) {
-        barred.add(sender);
-      }
-      tell(sender, rest.cause());
+      retrier.add(
+          sender, opened.id(), new SetAsideEntry(records, rest.owed(), missed), rest.cause());
     }
     if (!whole) {
       aside.files.remove(pieces);
     }
     return Outcome.TAKEN;
-  }
-
-  private RecordDeliverer.@Nullable Rest deliver(
-      String where,
-      NodeId sender,
-      Supplier<byte[]> contents,
-      @Nullable Map<Integer, BitSet> owed,
-      boolean inPart) {
-    try {
-      return deliverer.deliver(requireNonNull(authenticator.peer(sender)), contents, owed, inPart);
-    } catch (IllegalArgumentException e) {
-      // The peer did seal it, so something that it sent is gone.
-      incidents.lose(
-          1,
-          "The record of "
-              + authenticator.describe(sender)
-              + " "
-              + where
-              + " was dropped: "
-              + e.getMessage()
-              + ". Check that node's release.");
-      return null;
-    }
-  }
-
-  private byte[] contentsOf(List<byte[]> records) {
-    return RecordPieces.join(records, record -> authenticator.open(record).contents());
-  }
-
-  private Outcome keepNewer(byte[] record) throws IOException {
-    UUID digest = UUID.nameUUIDFromBytes(record);
-    if (!newer.contains(digest)) {
-      if (!aside.hasRoomForNewer()) {
-        tell("full", "Records of some node stay in Kafka", SetAsideCause.NEWER);
-        return Outcome.LEFT;
-      }
-      aside.files.add(
-          SetAsideQuota.NEWER, new SetAsideEntry(List.of(record), null, 0), RecordId.NONE);
-      newer.add(digest);
-    }
-    tellNewer();
-    return Outcome.TAKEN;
-  }
-
-  /** At the start, since a later release may have come. */
-  void retryNewer() {
-    if (aside.files.extent(SetAsideQuota.NEWER) != null) {
-      Origin origin = new Origin(-1, true, () -> true);
-      sift(
-          SetAsideQuota.NEWER,
-          entry -> {
-            byte[] record = entry.records().get(0);
-            if (RecordHeader.isNewer(record)) {
-              newer.add(UUID.nameUUIDFromBytes(record));
-              tellNewer();
-              return entry;
-            }
-            return take(origin, record) == Outcome.TAKEN ? null : entry;
-          });
-    }
-  }
-
-  /** Tries again all that is set aside. */
-  void retryAll() {
-    aside.senders().forEach(this::retry);
-  }
-
-  /** Whether some sender's records wait for a cause that has gone, such as an expired address. */
-  boolean isBarLifted() {
-    return !barred.isEmpty()
-        && !storageFailed
-        && barred.stream().anyMatch(sender -> authenticator.barTo(sender) == null);
-  }
-
-  /** False if some were not even tried. */
-  private boolean retry(NodeId sender) {
-    String name = SetAsideQuota.nameOf(sender);
-    SetAsideCause bar = authenticator.barTo(sender);
-    if (bar != null) {
-      tell(sender, bar);
-      return false;
-    }
-    boolean[] stopped = {false};
-    if (aside.files.extent(name) != null) {
-      sift(
-          name,
-          entry -> {
-            stopped[0] = stopped[0] || !awaitRoom.getAsBoolean();
-            return stopped[0] ? entry : retry(sender, entry);
-          });
-    }
-    if (stopped[0] || storageFailed) {
-      return false;
-    } else if (aside.files.extent(name) == null) {
-      told.remove(name);
-    }
-    barred.remove(sender);
-    return true;
-  }
-
-  /** It is judged as of now, but for its id, which was checked when it came. */
-  private @Nullable SetAsideEntry retry(NodeId sender, SetAsideEntry entry) {
-    reportMissing(sender, entry.missed());
-    List<byte[]> records = entry.records();
-    RecordDeliverer.Rest rest =
-        deliver("that was set aside", sender, () -> contentsOf(records), entry.owed(), true);
-    if (rest != null) {
-      tell(sender, rest.cause());
-      return new SetAsideEntry(records, rest.owed(), 0);
-    }
-    RecordHeader last = RecordHeader.of(records.get(records.size() - 1));
-    delivered = delivered.with(sender, new RecordId(last.epoch(), last.sequence()));
-    return null;
-  }
-
-  private void sift(String name, SetAsideFiles.Sieve sieve) {
-    try {
-      if (!storageFailed) {
-        aside.files.sift(name, sieve);
-      }
-    } catch (IOException | OutOfMemoryError e) {
-      storageFailed = true;
-      reportStorage(e);
-    }
   }
 
   /** Hears that some record was left in Kafka unread. It may be the one that a gap lacks. */
@@ -376,7 +222,8 @@ final class RecordIntake {
    * Whether reading again what was left in Kafka could help a peer. If so, the caller must do it.
    */
   boolean beginRereading() {
-    boolean helps = !storageFailed && (readableLater || left.stream().anyMatch(this::isFree));
+    boolean helps =
+        !retrier.hasStorageFailed() && (readableLater || left.stream().anyMatch(this::isFree));
     if (helps) {
       left.clear();
       strangersLeft = false;
@@ -410,69 +257,11 @@ final class RecordIntake {
     return Outcome.LEFT;
   }
 
-  private void dropOld(Origin origin, NodeId sender, RecordId id, RecordId last) {
-    String record = "The record at offset " + origin.offset + " was dropped: ";
-    String who = authenticator.describe(sender);
-    if (id.epoch() != last.epoch()
-        && !delivered.covers(sender, id)
-        && id.isAfter(aside.last(sender))) {
-      incidents.lose(
-          1,
-          record
-              + "it is new here, and from before the start of "
-              + who
-              + " at "
-              + Instant.ofEpochMilli(last.epoch())
-              + ". If this goes on, that node has lost its state: restart it after that time, or"
-              + " give it a new key.");
-    } else if (!origin.again) {
-      incidents.report(
-          Incident.Kind.REPLAYED, record + "it or a later one of " + who + " came before.");
-    }
-  }
-
   private void drop(Origin origin, IllegalArgumentException why) {
     incidents.report(
-        why instanceof RecordAuthenticator.WorthlessException known
+        why instanceof RecordAuthenticator.RejectedException known
             ? known.kind
             : Incident.Kind.MALFORMED,
         "The record at offset " + origin.offset + " was dropped: " + why.getMessage() + ".");
-  }
-
-  private void reportMissing(NodeId sender, long records) {
-    if (records > 0) {
-      incidents.miss(
-          records,
-          records
-              + " records of "
-              + authenticator.describe(sender)
-              + " never came. Kafka has lost, altered or withheld them, or its retention ran out.");
-    }
-  }
-
-  private void reportStorage(Throwable failure) {
-    incidents.report(
-        Incident.Kind.STORAGE,
-        "Records cannot be kept in "
-            + aside.files.folder()
-            + ": "
-            + failure
-            + ". They stay where they are. Check the folder, the disk and the heap, and restart.");
-  }
-
-  private void tellNewer() {
-    tell(SetAsideQuota.NEWER, "Records of some node are set aside", SetAsideCause.NEWER);
-  }
-
-  private void tell(NodeId sender, SetAsideCause cause) {
-    String what = "Records of " + authenticator.describe(sender) + " are set aside";
-    tell(SetAsideQuota.nameOf(sender), what, cause);
-  }
-
-  /** Once, until the cause changes. */
-  private void tell(String name, String what, SetAsideCause cause) {
-    if (!cause.equals(told.put(name, cause))) {
-      incidents.report(cause.kind(), what + ": " + cause.why() + ".");
-    }
   }
 }

@@ -38,6 +38,11 @@ record SetAsideCause(Incident.Kind kind, String why) {
           Incident.Kind.SET_ASIDE,
           "an event is over this runtime's limit VALUE_MIB. Raise that, and restart");
 
+  /** Whether it holds for the sender's next record too. */
+  boolean barsSender() {
+    return equals(STRANGER) || equals(EXPIRED_ADDRESS) || equals(FULL_HEAP);
+  }
+
   static SetAsideCause lapsed(TagName tag) {
     return new SetAsideCause(
         Incident.Kind.UNTRUSTED,

@@ -15,7 +15,6 @@ import io.defcon.node.internal.rules.PeerClearance;
 import io.defcon.node.internal.trust.Peer;
 import io.defcon.remote.node.Incident;
 import io.defcon.remote.trust.TagName;
-import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -71,7 +70,7 @@ public final class Invocations {
       throw new IllegalArgumentException(
           peer + " is not trusted with all that the unit reads and is granted. Delegate it first.");
     }
-    Asked asked = new Asked(peer, ByteBuffer.wrap(NodeKeyPairs.random(Long.BYTES)).getLong());
+    Asked asked = new Asked(peer, NodeKeyPairs.randomLong());
     CompletableFuture<Void> answer = new CompletableFuture<>();
     unanswered.put(asked, answer);
     String hash = sha256.toLowerCase(Locale.ROOT);

@@ -6,7 +6,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.DigestOutputStream;
+import java.security.DigestInputStream;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
@@ -20,9 +20,8 @@ public record JarPermit(String peer, String sha256, UnitJar jar, int times) {
     Path copy = folder.resolve(String.valueOf(file.getFileName()));
     try {
       MessageDigest digest = MessageDigest.getInstance("SHA-256");
-      try (InputStream in = Files.newInputStream(file);
-          DigestOutputStream out = new DigestOutputStream(Files.newOutputStream(copy), digest)) {
-        in.transferTo(out);
+      try (InputStream in = new DigestInputStream(Files.newInputStream(file), digest)) {
+        Files.copy(in, copy);
       }
       return new JarPermit(
           peer, HexFormat.of().formatHex(digest.digest()), sandbox.load(copy), times);

@@ -28,9 +28,9 @@ import org.jspecify.annotations.Nullable;
  * may. All that takes a privilege here takes trust there.
  */
 public final class ImportRules {
+  private final NodeContext node;
   private final GlobalTagNames tags;
   private final TrustStore trust;
-  private final @Nullable IncidentReporter incidents;
   private final Peer sender;
   private final long now;
 
@@ -41,23 +41,14 @@ public final class ImportRules {
 
   private final Map<Tag, Boolean> trusted = new HashMap<>();
   private final IdentityHashMap<Label, Label> believed = new IdentityHashMap<>();
+  private boolean reports = true;
   private Label lastClaimed = Label.PUBLIC;
   private Label lastBelieved = Label.PUBLIC;
 
   public ImportRules(NodeContext node, Peer sender, List<Delegation> proofs, long now) {
-    this(node.tags(), node.trust(), node.incidents(), sender, proofs, now);
-  }
-
-  private ImportRules(
-      GlobalTagNames tags,
-      TrustStore trust,
-      @Nullable IncidentReporter incidents,
-      Peer sender,
-      List<Delegation> proofs,
-      long now) {
-    this.tags = tags;
-    this.trust = trust;
-    this.incidents = incidents;
+    this.node = node;
+    this.tags = node.tags();
+    this.trust = node.trust();
     this.sender = sender;
     this.proofs = proofs;
     this.now = now;
@@ -70,7 +61,9 @@ public final class ImportRules {
 
   /** The same rules, which leave things out without telling the host. */
   public ImportRules unreported() {
-    return new ImportRules(tags, trust, null, sender, proofs, now);
+    ImportRules quiet = new ImportRules(node, sender, proofs, now);
+    quiet.reports = false;
+    return quiet;
   }
 
   /**
@@ -155,17 +148,18 @@ public final class ImportRules {
   private boolean may(String action, Tag tag) {
     if (isTrusted(tag)) {
       return true;
-    } else if (incidents == null) {
+    } else if (!reports) {
       return false;
     }
-    incidents.report(
-        Incident.Kind.UNTRUSTED,
-        sender
-            + " may not "
-            + action
-            + " "
-            + tags.nameOf(tag)
-            + ", so that was left out. If it should, give it a delegation.");
+    node.incidents()
+        .report(
+            Incident.Kind.UNTRUSTED,
+            sender
+                + " may not "
+                + action
+                + " "
+                + tags.nameOf(tag)
+                + ", so that was left out. If it should, give it a delegation.");
     return false;
   }
 

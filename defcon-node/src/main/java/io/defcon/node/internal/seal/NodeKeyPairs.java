@@ -84,6 +84,11 @@ public final class NodeKeyPairs {
     return bytes;
   }
 
+  /** Likewise. */
+  public static long randomLong() {
+    return RANDOM.nextLong();
+  }
+
   /** The public key that signatures are checked with. */
   public byte[] signingKey() {
     return signingKey.clone();

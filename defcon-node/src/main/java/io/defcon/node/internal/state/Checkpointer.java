@@ -21,7 +21,7 @@ public final class Checkpointer {
   private final StateFolder folder;
   private final Supplier<ReadPosition> reached;
   private final Predicate<Duration> flush;
-  private final NodeThread thread = new NodeThread("checkpoint", this::turn);
+  private final NodeThread thread;
   private ReadPosition saved;
   private long savedChanges;
 
@@ -31,6 +31,7 @@ public final class Checkpointer {
       Supplier<ReadPosition> reached,
       Predicate<Duration> flush) {
     this.node = node;
+    this.thread = new NodeThread("checkpoint", node.incidents(), this::turn);
     this.folder = folder;
     this.reached = reached;
     this.flush = flush;
@@ -39,7 +40,7 @@ public final class Checkpointer {
   }
 
   public void start() {
-    thread.start(node.incidents());
+    thread.start();
   }
 
   public void stop() {

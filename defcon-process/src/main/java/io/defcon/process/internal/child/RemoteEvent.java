@@ -9,6 +9,7 @@ import io.defcon.Privilege;
 import io.defcon.Tag;
 import io.defcon.internal.childjvm.TransferAccess;
 import io.defcon.formats.bytes.WireException;
+import io.defcon.internal.transfer.RawParts;
 import io.defcon.process.internal.wire.UnitCall;
 import io.defcon.process.internal.wire.WireMessage;
 import java.util.ArrayList;
@@ -199,7 +200,8 @@ final class RemoteEvent implements Event {
           List<Part> versions = new ArrayList<>(1);
           while (results.hasNext()) {
             versions.add(
-                new RemotePart(name, results.take(Label.class), results.take(Object.class)));
+                RawParts.of(
+                    name, results.take(Label.class), results.take(Object.class), List.of()));
           }
           return Collections.unmodifiableList(versions);
         });
