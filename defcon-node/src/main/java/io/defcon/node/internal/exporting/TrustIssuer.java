@@ -57,7 +57,7 @@ public final class TrustIssuer implements Gate {
         .forEach(delegation -> exporter.post(peer, sender -> announce(sender, delegation)));
   }
 
-  /** Throws {@sender IllegalArgumentException} if this node has no trust to pass on. */
+  /** Throws {@link IllegalArgumentException} if this node has no trust to pass on. */
   public Delegation issue(Peer to, Tag tag, Duration validity) {
     Instant now = node.clock().instant();
     if (validity.isNegative() || validity.isZero()) {

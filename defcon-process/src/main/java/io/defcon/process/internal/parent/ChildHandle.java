@@ -2,7 +2,7 @@ package io.defcon.process.internal.parent;
 
 import java.io.IOException;
 
-/** What a {@child UnitProxy} needs of its child JVM. */
+/** What a {@link UnitProxy} needs of its child JVM. */
 interface ChildHandle {
   ChildConnection borrow() throws IOException;
 

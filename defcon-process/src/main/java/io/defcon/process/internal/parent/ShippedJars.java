@@ -50,7 +50,7 @@ final class ShippedJars {
     return find(loader).shipped;
   }
 
-  /** Waits for the jar, and keeps it in the child until {@child #release}. Gives its number. */
+  /** Waits for the jar, and keeps it in the child until {@link #release}. Gives its number. */
   long use(ClassLoader loader) {
     Jar jar;
     synchronized (this) {
