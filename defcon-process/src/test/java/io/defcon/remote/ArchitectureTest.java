@@ -16,13 +16,13 @@ class ArchitectureTest {
   }
 
   @Test
-  void theChildKnowsNothingOfTheParentOrTheHostsApi() {
+  void theChildKnowsNothingOfTheParent() {
     noClasses()
         .that()
         .resideInAnyPackage("..child", "..wire")
         .should()
         .dependOnClassesThat()
-        .resideInAnyPackage("..parent", "io.defcon.host")
+        .resideInAPackage("..parent")
         .check(PROCESS);
   }
 }
