@@ -5,6 +5,7 @@ module io.defcon.node {
   requires com.google.crypto.tink;
   requires io.defcon.formats;
   requires kafka.clients;
+  requires org.slf4j; // Kafka's client needs it, and has no descriptor to say so.
   requires static org.jspecify;
 
   exports io.defcon.remote.node;
