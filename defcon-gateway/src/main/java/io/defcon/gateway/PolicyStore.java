@@ -3,18 +3,16 @@ package io.defcon.gateway;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import io.defcon.formats.files.BadFileException;
+import io.defcon.formats.files.PrivateFiles;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.DirectoryStream;
-import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
-import java.nio.file.attribute.FileAttribute;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -35,16 +33,14 @@ final class PolicyStore implements AutoCloseable {
   private static final Set<Path> OPEN = ConcurrentHashMap.newKeySet();
 
   private final Path folder;
-  private final boolean isPosix;
   private final FileChannel lock;
 
   PolicyStore(Path state) throws IOException {
-    isPosix = state.getFileSystem().supportedFileAttributeViews().contains("posix");
     if (Files.exists(state) && !Files.isDirectory(state)) {
-      throw bad(state, "it is not a folder; give the gateway a folder for its state");
-    } else if (!Files.exists(state)) {
-      Files.createDirectories(state, permitting("rwx------"));
+      throw new BadFileException(
+          state, "it is not a folder; give the gateway a folder for its state");
     }
+    PrivateFiles.createFolder(state);
     folder = state.toRealPath();
     if (!OPEN.add(folder)) {
       throw inUse();
@@ -57,20 +53,10 @@ final class PolicyStore implements AutoCloseable {
     }
   }
 
-  private FileAttribute<?>[] permitting(String permissions) {
-    return isPosix
-        ? new FileAttribute<?>[] {
-          PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString(permissions))
-        }
-        : new FileAttribute<?>[0];
-  }
-
   private FileChannel locked() throws IOException {
     FileChannel channel =
-        FileChannel.open(
-            folder.resolve("gateway.lock"),
-            Set.of(StandardOpenOption.CREATE, StandardOpenOption.WRITE),
-            permitting("rw-------"));
+        PrivateFiles.open(
+            folder.resolve("gateway.lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
     try {
       if (channel.tryLock() == null) {
         throw inUse();
@@ -83,7 +69,8 @@ final class PolicyStore implements AutoCloseable {
   }
 
   private IOException inUse() {
-    return bad(folder, "another gateway keeps its state here; give each a folder of its own");
+    return new BadFileException(
+        folder, "another gateway keeps its state here; give each a folder of its own");
   }
 
   /** A hash, since file systems differ over case and over what a name may hold. */
@@ -111,7 +98,7 @@ final class PolicyStore implements AutoCloseable {
     publishers.keySet().forEach(client -> stray.remove(file(client)));
     for (Path file : stray) {
       if (!bare.isEmpty()) {
-        throw bad(
+        throw new BadFileException(
             file,
             "no publisher owns these policies, and '"
                 + bare.get(0)
@@ -145,7 +132,7 @@ final class PolicyStore implements AutoCloseable {
       if (document instanceof Map<?, ?> map
           && map.get("version") instanceof Long v
           && v > VERSION) {
-        throw bad(
+        throw new BadFileException(
             file, "it is of version " + v + ", and this release reads 1; use a later release");
       }
       Members stored = new Members(document, "the file", "version", "client", "policies");
@@ -157,7 +144,7 @@ final class PolicyStore implements AutoCloseable {
           stored.get("policies", Map.class, "an object"),
           one -> PolicySet.Installed.stored(one, caps));
     } catch (Problem problem) {
-      throw bad(
+      throw new BadFileException(
           file,
           "the policies of '"
               + client
@@ -167,28 +154,11 @@ final class PolicyStore implements AutoCloseable {
 
   /** Once it returns, a restart finds these. If it throws, a restart finds these or the old. */
   void write(String client, PolicySet policies) throws IOException {
-    Path temporary = Files.createTempFile(folder, ".policies", ".tmp"); // For the owner alone.
-    try {
-      Files.write(
-          temporary,
-          JsonWriter.write(
-              JsonWriter.object(
-                  "version", VERSION, "client", client, "policies", policies.sources())),
-          StandardOpenOption.WRITE,
-          StandardOpenOption.SYNC);
-      Files.move(temporary, file(client), StandardCopyOption.ATOMIC_MOVE);
-    } finally {
-      Files.deleteIfExists(temporary);
-    }
-    if (isPosix) {
-      try (FileChannel entries = FileChannel.open(folder)) {
-        entries.force(true);
-      }
-    }
-  }
-
-  private static IOException bad(Path file, String reason) {
-    return new FileSystemException(file.toString(), null, reason);
+    PrivateFiles.replace(
+        file(client),
+        JsonWriter.write(
+            JsonWriter.object(
+                "version", VERSION, "client", client, "policies", policies.sources())));
   }
 
   @Override

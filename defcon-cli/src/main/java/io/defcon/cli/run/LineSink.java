@@ -2,17 +2,16 @@ package io.defcon.cli.run;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.defcon.formats.files.PrivateFiles;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.channels.Channels;
 import java.nio.file.Files;
+import java.nio.file.OpenOption;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.nio.file.attribute.FileAttribute;
-import java.nio.file.attribute.PosixFilePermissions;
-import java.util.Set;
 import java.util.function.LongConsumer;
 
 /**
@@ -46,16 +45,10 @@ final class LineSink {
         unfinished = in.read() != '\n';
       }
     }
-    FileAttribute<?>[] mode =
-        secret && file.getFileSystem().supportedFileAttributeViews().contains("posix")
-            ? new FileAttribute<?>[] {
-              PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------"))
-            }
-            : new FileAttribute<?>[0];
+    OpenOption[] adding = {StandardOpenOption.CREATE, StandardOpenOption.APPEND};
     OutputStream out =
         Channels.newOutputStream(
-            Files.newByteChannel(
-                file, Set.of(StandardOpenOption.CREATE, StandardOpenOption.APPEND), mode));
+            secret ? PrivateFiles.open(file, adding) : Files.newByteChannel(file, adding));
     if (unfinished) {
       out.write('\n');
     }

@@ -8,28 +8,31 @@ import static java.util.Objects.requireNonNull;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
+import java.nio.file.OpenOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Collections;
 import java.util.Set;
 
-/** Files that only their owner can read, and of which a crash leaves the old or the new. */
+/**
+ * Files that only their owner can read. Of one written whole, a crash leaves the old or the new.
+ */
 public final class PrivateFiles {
   private PrivateFiles() {}
 
   /** Makes the folder, if it is not there. */
   public static void createFolder(Path folder) throws IOException {
-    if (Files.isDirectory(folder)) {
-      return;
-    } else if (isPosix(folder)) {
-      Files.createDirectories(
-          folder,
-          PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
-    } else {
-      Files.createDirectories(folder);
+    if (!Files.isDirectory(folder)) {
+      Files.createDirectories(folder, permitting(folder, "rwx------"));
     }
+  }
+
+  /** Opens a file that is written in place. One that is there already keeps its mode. */
+  public static FileChannel open(Path file, OpenOption... options) throws IOException {
+    return FileChannel.open(file, Set.of(options), permitting(file, "rw-------"));
   }
 
   /** Writes a file, in place of any other. */
@@ -69,6 +72,14 @@ public final class PrivateFiles {
             Files.getPosixFilePermissions(file), Set.of(GROUP_WRITE, OTHERS_READ, OTHERS_WRITE))) {
       throw new BadFileException(file, "other users can read or change this key; chmod it to 600");
     }
+  }
+
+  private static FileAttribute<?>[] permitting(Path path, String permissions) {
+    return isPosix(path)
+        ? new FileAttribute<?>[] {
+          PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString(permissions))
+        }
+        : new FileAttribute<?>[0];
   }
 
   private static boolean isPosix(Path path) {

@@ -1,5 +1,6 @@
 package io.defcon.gateway.tls;
 
+import io.defcon.formats.files.BadFileException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -49,7 +50,7 @@ public final class Certified {
     try {
       return of(Pem.key(key), chain);
     } catch (IllegalArgumentException e) {
-      throw Pem.bad(key, String.valueOf(e.getMessage()));
+      throw new BadFileException(key, String.valueOf(e.getMessage()));
     }
   }
 

@@ -1,25 +1,20 @@
 package io.defcon.gateway.tls;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.file.attribute.PosixFilePermission.GROUP_WRITE;
-import static java.nio.file.attribute.PosixFilePermission.OTHERS_READ;
-import static java.nio.file.attribute.PosixFilePermission.OTHERS_WRITE;
 
+import io.defcon.formats.files.BadFileException;
+import io.defcon.formats.files.PrivateFiles;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.StringReader;
-import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.security.PrivateKey;
 import java.security.cert.CertificateException;
 import java.security.cert.X509Certificate;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
-import java.util.Set;
 import org.bouncycastle.asn1.pkcs.PrivateKeyInfo;
 import org.bouncycastle.cert.X509CertificateHolder;
 import org.bouncycastle.cert.jcajce.JcaX509CertificateConverter;
@@ -50,7 +45,8 @@ final class Pem {
       }
     }
     if (found.isEmpty()) {
-      throw bad(file, "it holds no certificate; give a PEM file with a BEGIN CERTIFICATE line");
+      throw new BadFileException(
+          file, "it holds no certificate; give a PEM file with a BEGIN CERTIFICATE line");
     }
     return found;
   }
@@ -58,13 +54,13 @@ final class Pem {
   static PrivateKey key(Path file) throws IOException {
     for (Object block : blocks(file)) {
       if (block instanceof PKCS8EncryptedPrivateKeyInfo || block instanceof PEMEncryptedKeyPair) {
-        throw bad(
+        throw new BadFileException(
             file,
             "the key has a password; take it off with 'openssl pkey -in THIS.key -out PLAIN.key'");
       }
       Object bare = block instanceof PEMKeyPair pair ? pair.getPrivateKeyInfo() : block;
       if (bare instanceof PrivateKeyInfo key) {
-        checkPrivate(file);
+        PrivateFiles.checkPrivate(file);
         try {
           return new JcaPEMKeyConverter().getPrivateKey(key);
         } catch (PEMException e) {
@@ -72,28 +68,21 @@ final class Pem {
         }
       }
     }
-    throw bad(file, "it holds no key; give a PEM file with a BEGIN PRIVATE KEY line");
-  }
-
-  /** Its group may read it, since that is how containers are given secrets. */
-  private static void checkPrivate(Path file) throws IOException {
-    if (isPosix(file)
-        && !Collections.disjoint(
-            Files.getPosixFilePermissions(file), Set.of(GROUP_WRITE, OTHERS_READ, OTHERS_WRITE))) {
-      throw bad(file, "other users can read or change this key; chmod it to 600");
-    }
+    throw new BadFileException(
+        file, "it holds no key; give a PEM file with a BEGIN PRIVATE KEY line");
   }
 
   private static List<Object> blocks(Path file) throws IOException {
     if (Files.isDirectory(file)) {
-      throw bad(file, "it is a folder; give a PEM file");
+      throw new BadFileException(file, "it is a folder; give a PEM file");
     }
     byte[] bytes;
     try (InputStream in = Files.newInputStream(file)) {
       bytes = in.readNBytes(MAX_BYTES + 1);
     }
     if (bytes.length > MAX_BYTES) {
-      throw bad(file, "it is over 1 MiB; give a PEM file with only what is needed");
+      throw new BadFileException(
+          file, "it is over 1 MiB; give a PEM file with only what is needed");
     }
     // A byte order mark or a lost line end before a block would hide that block.
     String text = new String(bytes, ISO_8859_1).replace("-----BEGIN ", "\n-----BEGIN ");
@@ -109,12 +98,8 @@ final class Pem {
   }
 
   static void write(Path file, PrivateKey key) throws IOException {
-    if (isPosix(file)) {
-      Files.createFile(
-          file, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
-    } else {
-      Files.createFile(file);
-    }
+    // Of two that make the same file, one must fail, which a rename would not ensure.
+    PrivateFiles.open(file, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE).close();
     try (JcaPEMWriter out = new JcaPEMWriter(Files.newBufferedWriter(file))) {
       out.writeObject(new JcaPKCS8Generator(key, null));
     }
@@ -129,15 +114,8 @@ final class Pem {
     }
   }
 
-  private static boolean isPosix(Path file) {
-    return file.getFileSystem().supportedFileAttributeViews().contains("posix");
-  }
-
-  private static FileSystemException damaged(Path file) {
-    return bad(file, "it is cut short, damaged or of an unknown kind; copy the PEM file again");
-  }
-
-  static FileSystemException bad(Path file, String reason) {
-    return new FileSystemException(file.toString(), null, reason);
+  private static BadFileException damaged(Path file) {
+    return new BadFileException(
+        file, "it is cut short, damaged or of an unknown kind; copy the PEM file again");
   }
 }
