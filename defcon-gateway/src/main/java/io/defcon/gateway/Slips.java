@@ -1,9 +1,9 @@
 package io.defcon.gateway;
 
+import io.defcon.internal.transfer.EventTransfer;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 
 /**
@@ -15,15 +15,6 @@ final class Slips {
   private static final Pattern OTHER_SYNTAX =
       Pattern.compile(
           "^(/|\\$[.\\[])|\\*|\\[[-\\d\\s:,]*+]|\\[['\"?]|(^|\\.)(\"[^\"]*+\"|'[^']*+'|)(\\.|$)|,\\s|^\\s|\\s$");
-
-  private static final String STEP = "(?:(?:\"[^\"]*+\")++|\\p{javaJavaIdentifierPart}++)";
-  private static final Pattern TOKEN =
-      Pattern.compile(
-          "(?:'[^']*+')++|[\\d.]++[eE][+-]\\d++\\w?|\\.?"
-              + STEP
-              + "(?:\\."
-              + STEP
-              + "?)*+|<[>=]|>=|\\S");
 
   // These read a selector's shape, which has one letter for each token: see shapeOf.
   private static final Pattern JOINED_BY_HYPHEN = Pattern.compile("[n0]_[nqk0]|0/0/0");
@@ -57,7 +48,12 @@ final class Slips {
   /** The same for a selector that parses. */
   static void checkSelector(String selector) {
     StringBuilder shape = new StringBuilder();
-    TOKEN.matcher(selector).results().forEach(token -> shape.append(shapeOf(token, selector)));
+    List<String> tokens = EventTransfer.tokensOf(selector);
+    for (int i = 0; i < tokens.size(); i++) {
+      boolean isUnspaced =
+          i > 0 && i + 1 < tokens.size() && isJoined(tokens.get(i)) && isJoined(tokens.get(i + 1));
+      shape.append(shapeOf(tokens.get(i).strip(), isUnspaced));
+    }
     if (MISQUOTED.matcher(shape).find()) {
       throw new IllegalArgumentException(
           "the selector compares two fields, as id = \"truck-7\" does, or no field; put only text in 'single quotes', and a second field in (parentheses)");
@@ -74,8 +70,7 @@ final class Slips {
    * Text is t, a number 0, a name n, or q if it begins with a quote, and any comparison = or {@code
    * <}. A hyphen without spaces is _.
    */
-  private static char shapeOf(MatchResult token, String selector) {
-    String text = token.group();
+  private static char shapeOf(String text, boolean isUnspaced) {
     char first = text.charAt(0);
     if (first == '\'') {
       return 't';
@@ -91,8 +86,8 @@ final class Slips {
     return switch (text.toUpperCase(Locale.ROOT)) {
       case "=", "<>" -> '=';
       case "<", "<=", ">", ">=" -> '<';
-      case "-" -> isUnspaced(token, selector) ? '_' : '-';
-      case "/" -> isUnspaced(token, selector) ? '/' : '*';
+      case "-" -> isUnspaced ? '_' : '-';
+      case "/" -> isUnspaced ? '/' : '*';
       case "BETWEEN" -> 'B';
       case "AND" -> 'A';
       case "NOT" -> '!';
@@ -102,10 +97,7 @@ final class Slips {
     };
   }
 
-  /** In a selector that parses, something follows every sign. */
-  private static boolean isUnspaced(MatchResult sign, String selector) {
-    return sign.start() > 0
-        && !Character.isWhitespace(selector.charAt(sign.start() - 1))
-        && !Character.isWhitespace(selector.charAt(sign.end()));
+  private static boolean isJoined(String token) {
+    return !Character.isWhitespace(token.charAt(0));
   }
 }

@@ -12,7 +12,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Cuts a selector into tokens, one at a time. */
-final class SelectorLexer {
+public final class SelectorLexer {
   enum Kind {
     PATH,
     LITERAL,
@@ -40,6 +40,16 @@ final class SelectorLexer {
 
   SelectorLexer(String text) {
     this.text = text;
+  }
+
+  /** Each token as it is written, with the white space before it. */
+  public static List<String> split(String selector) {
+    SelectorLexer lexer = new SelectorLexer(selector);
+    List<String> tokens = new ArrayList<>();
+    for (int from = 0; lexer.next().kind() != Kind.END; from = lexer.position) {
+      tokens.add(selector.substring(from, lexer.position));
+    }
+    return tokens;
   }
 
   Token next() {

@@ -22,6 +22,7 @@ import io.defcon.internal.message.Envelope;
 import io.defcon.internal.message.SenderRole;
 import io.defcon.internal.port.PortGroup;
 import io.defcon.internal.queue.MemberList;
+import io.defcon.internal.filter.SelectorLexer;
 import io.defcon.internal.unit.Gates;
 import java.time.Duration;
 import java.util.Collection;
@@ -133,6 +134,11 @@ public final class EventTransfer {
     Set<String> paths = new LinkedHashSet<>();
     API.condition(filter).forEachPath(path -> paths.add(path.whole()));
     return paths;
+  }
+
+  /** Each token of a selector as it is written, with the white space before it. */
+  public static List<String> tokensOf(String selector) {
+    return SelectorLexer.split(selector);
   }
 
   /** Says that a port reads something that can wait, so no receiver is cut off for being slower. */
