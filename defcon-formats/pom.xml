@@ -17,6 +17,11 @@
       <groupId>io.defcon</groupId>
       <artifactId>defcon-core</artifactId>
     </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-core</artifactId>
+      <optional>true</optional>
+    </dependency>
   </dependencies>
 
   <build>

@@ -2,6 +2,7 @@
 @SuppressWarnings("module") // The modules that it names are compiled after it.
 module io.defcon.formats {
   requires io.defcon;
+  requires static com.fasterxml.jackson.core;
   requires static org.jspecify;
 
   exports io.defcon.formats.bytes to
@@ -10,4 +11,6 @@ module io.defcon.formats {
   exports io.defcon.formats.files to
       io.defcon.gateway,
       io.defcon.node;
+  exports io.defcon.formats.json to
+      io.defcon.gateway;
 }

@@ -2,7 +2,7 @@
 @SuppressWarnings("requires-automatic") // Neither Micrometer nor Bucket4j is a module yet.
 module io.defcon.gateway {
   requires transitive io.defcon;
-  requires com.fasterxml.jackson.core;
+  requires com.fasterxml.jackson.core; // For io.defcon.formats, to which it is optional.
   requires io.defcon.formats;
   requires io.defcon.micrometer;
   requires io.github.bucket4j.core;

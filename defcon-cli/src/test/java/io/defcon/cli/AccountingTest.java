@@ -7,7 +7,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.defcon.cli.file.DeploymentFile;
 import io.defcon.cli.run.Run;
 import io.defcon.cli.text.Console;
-import io.defcon.cli.text.Json;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -72,14 +71,14 @@ class AccountingTest extends CommandRuns {
     Run.Outcome outcome = run(file, stop, random, log);
 
     JsonNode totals =
-        Json.MAPPER.readTree(
+        JSON.readTree(
             log.toString().lines().filter(line -> line.contains("totals")).findAny().orElseThrow());
     long lost = totals.get("lost").asLong();
     long delivered = 0;
     for (int lane = 0; lane < lanes; lane++) {
       List<Long> numbers = new ArrayList<>();
       for (String line : lines(lane)) {
-        numbers.add(Json.MAPPER.readTree(line).get("n").asLong());
+        numbers.add(JSON.readTree(line).get("n").asLong());
       }
       assertThat(numbers).isSorted().doesNotHaveDuplicates();
       delivered += numbers.size();

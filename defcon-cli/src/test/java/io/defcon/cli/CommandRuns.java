@@ -3,8 +3,11 @@ package io.defcon.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.core.StreamReadFeature;
+import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
-import io.defcon.cli.text.Json;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.json.JsonMapper;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -20,12 +23,18 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Runs the command as a user would, in a folder of its own. */
 abstract class CommandRuns {
+  static final ObjectMapper JSON =
+      JsonMapper.builder()
+          .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+          .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+          .build();
+
   @TempDir Path folder;
   private final List<Process> launched = new ArrayList<>();
 
   record Outcome(int exitCode, String out, String err) {
     JsonNode json() throws IOException {
-      return Json.MAPPER.readTree(out);
+      return JSON.readTree(out);
     }
   }
 

@@ -3,7 +3,6 @@ package io.defcon.cli;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.defcon.cli.text.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -101,7 +100,7 @@ class RunTest extends CommandRuns {
     defcon("run", deployment(PIPE.replace("[a]", "[c]")));
 
     assertThat(defcon("run", deployment(ONE_UNIT)).out()).isEqualTo(first).contains("tag:");
-    assertThat(Json.MAPPER.readTree(state.toFile()).get("tags")).hasSize(3);
+    assertThat(JSON.readTree(state.toFile()).get("tags")).hasSize(3);
     Files.delete(state);
     assertThat(defcon("run", deployment(ONE_UNIT)).out()).isNotEqualTo(first);
   }

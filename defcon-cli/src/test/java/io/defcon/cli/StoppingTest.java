@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.defcon.cli.text.Json;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -75,7 +74,7 @@ class StoppingTest extends CommandRuns {
 
   private JsonNode totals() throws IOException {
     List<String> messages = Files.readAllLines(log());
-    return Json.MAPPER.readTree(messages.get(messages.size() - 1));
+    return JSON.readTree(messages.get(messages.size() - 1));
   }
 
   private long published() throws IOException {

@@ -41,7 +41,7 @@ final class Interest {
   }
 
   JsonWriter.Raw describe() {
-    return new JsonWriter.Raw("{\"id\":\"" + id + "\",\"seq\":" + matches.seq() + ",", source);
+    return () -> "{\"id\":\"" + id + "\",\"seq\":" + matches.seq() + "," + source.substring(1);
   }
 
   /** Call it once. */

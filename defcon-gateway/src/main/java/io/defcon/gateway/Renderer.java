@@ -1,6 +1,7 @@
 package io.defcon.gateway;
 
 import io.defcon.Part;
+import io.defcon.formats.json.JsonValueWriter;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -86,17 +87,15 @@ final class Renderer {
   }
 
   private byte[] write(List<Part> parts) throws IOException {
-    JsonWriter writer = new JsonWriter(maxBytes);
-    writer.out.writeStartObject();
-    writer.out.writeFieldName("event");
+    JsonValueWriter writer = new JsonValueWriter(JsonWriter.DIALECT, maxBytes);
+    writer.beginObject().key("event");
     Map<String, List<Object>> rivals = Map.of();
     if (haveDistinctHashes(parts)) {
-      writer.out.writeStartObject();
+      writer.beginObject();
       for (Part part : parts) {
-        writer.out.writeFieldName(part.name());
-        writer.value(part.data());
+        writer.key(part.name()).value(part.data());
       }
-      writer.out.writeEndObject();
+      writer.endObject();
     } else {
       Map<String, List<Object>> versions = new LinkedHashMap<>(2 * parts.size());
       for (Part part : parts) {
@@ -105,11 +104,9 @@ final class Renderer {
       rivals = merge(writer, versions);
     }
     if (!rivals.isEmpty()) {
-      writer.out.writeFieldName("versions");
-      writer.value(rivals);
+      writer.key("versions").value(rivals);
     }
-    writer.out.writeEndObject();
-    return writer.finish();
+    return writer.endObject().finish();
   }
 
   /** If so, no part has a second version, which is the usual case. */
@@ -130,14 +127,14 @@ final class Renderer {
    * others it writes the oldest, and it returns the members where it had to choose.
    */
   private static Map<String, List<Object>> merge(
-      JsonWriter writer, Map<String, List<Object>> members) throws IOException {
+      JsonValueWriter writer, Map<String, List<Object>> members) throws IOException {
     Map<String, List<Object>> rivals = new LinkedHashMap<>();
-    writer.out.writeStartObject();
+    writer.beginObject();
     for (Map.Entry<String, List<Object>> member : members.entrySet()) {
-      writer.out.writeFieldName(member.getKey());
+      writer.key(member.getKey());
       List<Object> versions = member.getValue();
       boolean agree = versions.size() == 1;
-      if (agree || !versions.stream().allMatch(JsonWriter::isObject)) {
+      if (agree || !versions.stream().allMatch(JsonValueWriter::isObject)) {
         writer.value(versions.get(0));
       } else {
         Map<String, List<Object>> inner = new LinkedHashMap<>();
@@ -153,7 +150,7 @@ final class Renderer {
         rivals.put(member.getKey(), versions);
       }
     }
-    writer.out.writeEndObject();
+    writer.endObject();
     return rivals;
   }
 }

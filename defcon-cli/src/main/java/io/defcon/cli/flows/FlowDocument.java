@@ -7,9 +7,8 @@ import io.defcon.cli.text.Console;
 import io.defcon.cli.text.Json;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Collectors;
 
-/** The flows as one JSON object. */
+/** The flows as one JSON object, put together from pieces since it can be larger than the heap. */
 public final class FlowDocument {
   private final Listing out;
   private final boolean brief;
@@ -61,7 +60,9 @@ public final class FlowDocument {
     for (Learner learner : learners) {
       if (!learner.isDirect()) {
         out.add(last == null ? "" : ",");
-        routes = learner.routes().equals(last) ? routes : spell(learner.routes());
+        if (!learner.routes().equals(last)) {
+          routes = (":" + Json.write(learner.routes())).getBytes(UTF_8);
+        }
         last = learner.routes();
         everyone.write(List.of(learner.party()));
         out.add(routes, 0, routes.length);
@@ -73,14 +74,6 @@ public final class FlowDocument {
       receivers.writeAllBut(learners.stream().map(Learner::party).toList());
       out.add("]");
     }
-  }
-
-  private static byte[] spell(List<Set<String>> routes) {
-    return routes.stream()
-        .map(
-            route -> route.stream().map(Listing::quoted).collect(Collectors.joining(",", "[", "]")))
-        .collect(Collectors.joining(",", ":[", "]"))
-        .getBytes(UTF_8);
   }
 
   private void names(String opening, List<Party> parties) {

@@ -2,7 +2,6 @@ package io.defcon.cli.flows;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.databind.node.TextNode;
 import io.defcon.cli.text.Json;
 import io.defcon.cli.text.Place;
 import java.io.BufferedOutputStream;
@@ -26,7 +25,7 @@ public final class Listing {
     for (int i = 0; i < text.length(); i++) {
       char c = text.charAt(i);
       if (c < ' ' || c > '~' || c == '"' || c == '\\') {
-        return Json.write(TextNode.valueOf(text));
+        return Json.write(text);
       }
     }
     return '"' + text + '"';

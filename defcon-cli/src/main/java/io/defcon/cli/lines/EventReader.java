@@ -1,25 +1,23 @@
 package io.defcon.cli.lines;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.JsonNode;
 import io.defcon.Event;
 import io.defcon.LimitExceededException;
 import io.defcon.Tag;
 import io.defcon.cli.text.Json;
 import io.defcon.cli.text.Place;
 import io.defcon.cli.text.Words;
+import io.defcon.formats.json.BadJsonException;
+import io.defcon.formats.json.JsonValueReader.Nulls;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
 /** Makes an event of a JSON object, with a part for each key. */
 public final class EventReader {
   static final String TAG = "$tag";
   static final String VERSIONS = "$versions";
-
-  /** Arithmetic on 1e999999999 would cost a unit its life. */
-  private static final int MAX_SCALE = 1_000;
 
   /**
    * Each suggestion goes through all the tags, so a stream of bad lines must not ask for one each.
@@ -37,65 +35,61 @@ public final class EventReader {
   /** Adds the line's parts to an empty event, or throws a {@link Mistake}. */
   public Event read(String line, Place place, Event event) {
     try {
-      JsonNode object = Json.MAPPER.readTree(line);
-      if (!object.isObject()) {
+      if (!(Json.read(line) instanceof Map<?, ?> object)) {
         throw place.mistake(
             "the line is not a JSON object; write one event to a line, as {\"type\": \"tick\"}");
       }
-      for (Map.Entry<String, JsonNode> part : object.properties()) {
-        JsonNode versions =
-            part.getValue().size() == 1 ? part.getValue().path(VERSIONS) : part.getValue().path(-1);
-        for (JsonNode version : versions.isArray() ? versions : List.of(part.getValue())) {
-          if (!version.isNull()) {
-            event.addPart(key(part.getKey()), value(version));
-          }
-        }
-      }
+      object.forEach((name, written) -> addVersions(event, key(name), written));
       return event;
-    } catch (JsonProcessingException e) {
-      int column = e.getLocation() == null ? 0 : e.getLocation().getColumnNr();
-      String cause =
-          e.getOriginalMessage()
-              .replaceFirst(
-                  "(?s)( \\(start marker| \\(for |, from `|: enable `| \\(bound as).*", "");
-      throw new Place(place.file(), place.line(), column)
+    } catch (BadJsonException e) {
+      if (e.fault == BadJsonException.Fault.EXPONENT) {
+        throw place.mistake(e.getMessage() + "; send it as text");
+      }
+      throw new Place(place.file(), place.line(), e.column)
           .mistake(
               "the line is not JSON that can be read: "
-                  + cause
+                  + e.getMessage()
                   + "; write one whole object to a line");
     } catch (IllegalArgumentException | LimitExceededException e) {
       throw place.mistake(String.valueOf(e.getMessage()));
     }
   }
 
-  private Object value(JsonNode node) {
-    if (node.isArray()) {
-      return node.valueStream().map(this::value).toList();
-    } else if (node.isObject()) {
-      return node.size() == 1 && node.has(TAG) ? tag(node.path(TAG).asText()) : map(node);
-    } else if (node.isIntegralNumber()) {
-      return node.canConvertToLong() ? (Object) node.longValue() : node.bigIntegerValue();
-    } else if (node.isNumber()) {
-      if (Math.abs((long) node.decimalValue().scale()) > MAX_SCALE) {
-        throw new IllegalArgumentException(
-            "a number's exponent is beyond " + MAX_SCALE + "; send it as text");
+  private void addVersions(Event event, String name, Object written) {
+    for (Object version :
+        only(VERSIONS, written) instanceof List<?> versions ? versions : List.of(written)) {
+      if (version != Nulls.KEPT) {
+        event.addPart(name, value(version));
       }
-      return node.decimalValue();
-    } else if (node.isNull()) {
-      throw new IllegalArgumentException("an array holds null, which is no value; leave it out");
     }
-    return node.isBoolean() ? (Object) node.booleanValue() : node.textValue();
   }
 
-  private Map<String, Object> map(JsonNode object) {
-    Map<String, Object> map = new LinkedHashMap<>();
-    for (Map.Entry<String, JsonNode> entry : object.properties()) {
-      if (!entry.getValue().isNull()
-          && map.put(key(entry.getKey()), value(entry.getValue())) != null) {
-        throw new IllegalArgumentException(
-            "two keys both mean " + Words.quote(key(entry.getKey())) + "; keep one");
-      }
+  /** The member of an object that has this key and no other. */
+  private static @Nullable Object only(String key, Object written) {
+    return written instanceof Map<?, ?> object && object.size() == 1 ? object.get(key) : null;
+  }
+
+  private Object value(Object written) {
+    if (written instanceof List<?> array) {
+      return array.stream().map(this::value).toList();
+    } else if (written instanceof Map<?, ?> object) {
+      Object name = only(TAG, object);
+      return name == null ? map(object) : tag(name == Nulls.KEPT ? "null" : name.toString());
+    } else if (written == Nulls.KEPT) {
+      throw new IllegalArgumentException("an array holds null, which is no value; leave it out");
     }
+    return written;
+  }
+
+  private Map<String, Object> map(Map<?, ?> object) {
+    Map<String, Object> map = new LinkedHashMap<>();
+    object.forEach(
+        (key, member) -> {
+          if (member != Nulls.KEPT && map.put(key(key), value(member)) != null) {
+            throw new IllegalArgumentException(
+                "two keys both mean " + Words.quote(key(key)) + "; keep one");
+          }
+        });
     return map;
   }
 
@@ -111,7 +105,8 @@ public final class EventReader {
     return tag;
   }
 
-  private static String key(String written) {
+  private static String key(Object key) {
+    String written = (String) key;
     return written.startsWith("$$") ? written.substring(1) : written;
   }
 }

@@ -1,20 +1,18 @@
 package io.defcon.cli.run;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.defcon.cli.text.Encodings;
 import io.defcon.cli.text.Json;
 import io.defcon.cli.text.Place;
 import io.defcon.cli.text.Words;
+import io.defcon.formats.files.PrivateFiles;
+import io.defcon.formats.json.BadJsonException;
+import io.defcon.formats.json.JsonValueWriter;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -29,6 +27,9 @@ final class StateFile {
   private static final int MAX_MEBIBYTES = 64;
   private static final String CURE =
       "; restore it from a backup, or delete it to give every tag a new identity";
+
+  private static final JsonValueWriter.Dialect FORMAT =
+      new JsonValueWriter.Dialect(null, 0, key -> key, (uuid, out) -> out.value(uuid.toString()));
 
   private StateFile() {}
 
@@ -58,10 +59,9 @@ final class StateFile {
       lock.lock();
       Map<String, UUID> all = read(file);
       tags.forEach(tag -> all.computeIfAbsent(tag, name -> UUID.randomUUID()));
-      ObjectNode document = Json.MAPPER.createObjectNode().put("version", VERSION);
-      ObjectNode listed = document.putObject("tags");
-      all.forEach((name, identity) -> listed.put(name, identity.toString()));
-      replace(file, (document.toPrettyString() + "\n").getBytes(UTF_8));
+      JsonValueWriter json = new JsonValueWriter(FORMAT, Integer.MAX_VALUE).indented();
+      json.beginObject().key("version").value(VERSION).key("tags").value(all).endObject();
+      PrivateFiles.replace(file, (new String(json.finish(), UTF_8) + "\n").getBytes(UTF_8));
       return all;
     }
   }
@@ -72,56 +72,40 @@ final class StateFile {
       return tags;
     }
     Place place = Place.of(file);
-    JsonNode document;
+    Map<?, ?> document;
     try {
-      document = Json.MAPPER.readTree(Encodings.read(file, MAX_MEBIBYTES));
-    } catch (JsonProcessingException e) {
+      Object written = Json.read(Encodings.read(file, MAX_MEBIBYTES));
+      document = written instanceof Map<?, ?> object ? object : Map.of();
+    } catch (BadJsonException e) {
       throw place.mistake("the state file is not JSON" + CURE);
     }
-    JsonNode version = document.path("version");
-    if (version.isInt() && version.intValue() > VERSION) {
+    long version = document.get("version") instanceof Long number ? number : 0;
+    if (version > VERSION) {
       throw place.mistake(
           "the state file is of version "
               + version
               + ", and this release reads "
               + VERSION
               + "; use a later release");
-    } else if (!version.isInt()
-        || version.intValue() != VERSION
-        || !document.path("tags").isObject()
+    }
+    if (version != VERSION
+        || !(document.get("tags") instanceof Map<?, ?> listed)
         || document.size() != 2) {
       throw place.mistake("a state file has 'version' and 'tags' and nothing else" + CURE);
     }
     Set<UUID> seen = new HashSet<>();
-    for (Map.Entry<String, JsonNode> tag : document.path("tags").properties()) {
-      String identity = tag.getValue().asText();
+    for (Map.Entry<?, ?> tag : listed.entrySet()) {
+      String name = tag.getKey().toString();
+      String identity = tag.getValue().toString();
       if (!identity.matches("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}")) {
-        throw place.mistake(
-            "the identity of " + Words.quote(tag.getKey()) + " is not a UUID" + CURE);
+        throw place.mistake("the identity of " + Words.quote(name) + " is not a UUID" + CURE);
       } else if (!seen.add(UUID.fromString(identity))) {
         throw place.mistake(
-            Words.quote(tag.getKey())
+            Words.quote(name)
                 + " has another tag's identity, so neither would keep a secret from the other; remove its line");
       }
-      tags.put(tag.getKey(), UUID.fromString(identity));
+      tags.put(name, UUID.fromString(identity));
     }
     return tags;
-  }
-
-  /** A crash leaves the old file or the new one. Only the owner can read a temporary file. */
-  private static void replace(Path file, byte[] contents) throws IOException {
-    Path folder = requireNonNull(file.toAbsolutePath().getParent());
-    Path temporary = Files.createTempFile(folder, ".defcon-state", ".tmp");
-    try {
-      Files.write(temporary, contents, StandardOpenOption.WRITE, StandardOpenOption.SYNC);
-      Files.move(temporary, file, StandardCopyOption.ATOMIC_MOVE);
-    } finally {
-      Files.deleteIfExists(temporary);
-    }
-    if (folder.getFileSystem().supportedFileAttributeViews().contains("posix")) {
-      try (FileChannel entries = FileChannel.open(folder)) {
-        entries.force(true);
-      }
-    }
   }
 }

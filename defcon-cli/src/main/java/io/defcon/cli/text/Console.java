@@ -1,5 +1,6 @@
 package io.defcon.cli.text;
 
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.PrintWriter;
 import java.util.List;
@@ -24,7 +25,7 @@ public final class Console {
 
   /** An object that has only its version so far. */
   public static ObjectNode document() {
-    return Json.MAPPER.createObjectNode().put("version", VERSION);
+    return JsonNodeFactory.instance.objectNode().put("version", VERSION);
   }
 
   /** Prints a command's result in one of its two forms. */

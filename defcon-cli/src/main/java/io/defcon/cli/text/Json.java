@@ -1,72 +1,57 @@
 package io.defcon.cli.text;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonFactoryBuilder;
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.SerializableString;
-import com.fasterxml.jackson.core.StreamReadConstraints;
-import com.fasterxml.jackson.core.StreamReadFeature;
-import com.fasterxml.jackson.core.io.CharacterEscapes;
-import com.fasterxml.jackson.core.io.SerializedString;
-import com.fasterxml.jackson.databind.DeserializationFeature;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
-import com.fasterxml.jackson.databind.json.JsonMapper;
-import java.io.UncheckedIOException;
-import java.util.HexFormat;
-import org.jspecify.annotations.Nullable;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
-/** The one JSON dialect: strict, with exact numbers, and safe to show on a terminal. */
+import com.fasterxml.jackson.databind.JsonNode;
+import io.defcon.formats.json.BadJsonException;
+import io.defcon.formats.json.JsonValueReader;
+import io.defcon.formats.json.JsonValueReader.Nulls;
+import io.defcon.formats.json.JsonValueWriter;
+import java.io.IOException;
+import java.nio.CharBuffer;
+import java.util.Map;
+
+/** The JSON that the command reads, and its results and messages, which are safe on a terminal. */
 public final class Json {
   private static final int MAX_DEPTH = 64;
-
-  public static final ObjectMapper MAPPER =
-      JsonMapper.builder(
-              new JsonFactoryBuilder()
-                  .characterEscapes(new Escapes())
-                  .disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES)
-                  .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
-                  .streamReadConstraints(
-                      StreamReadConstraints.builder().maxNestingDepth(MAX_DEPTH).build())
-                  .build())
-          .enable(
-              DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS,
-              DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
-          .disable(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES)
-          .build();
+  private static final JsonValueReader.Dialect INPUT =
+      new JsonValueReader.Dialect(Nulls.KEPT, 50_000, 1_000);
+  private static final JsonValueWriter.Dialect OUTPUT =
+      new JsonValueWriter.Dialect(Words::isControl, Integer.MAX_VALUE, key -> key, Json::writeNode);
 
   private Json() {}
 
-  /** As one line. */
-  public static String write(JsonNode node) {
-    try {
-      return MAPPER.writeValueAsString(node);
-    } catch (JsonProcessingException e) {
-      throw new UncheckedIOException(e);
+  /** One value. {@link Nulls#KEPT} stands for each null, and for an empty text. */
+  public static Object read(String text) throws BadJsonException {
+    try (JsonValueReader json =
+        new JsonValueReader(
+            INPUT, CharBuffer.wrap(text.toCharArray()), MAX_DEPTH, Long.MAX_VALUE)) {
+      Object value = json.next() ? json.value() : Nulls.KEPT;
+      json.checkEnd();
+      return value;
     }
   }
 
-  /** JSON asks only that the first 32 characters be escaped. A lone surrogate has no UTF-8 form. */
-  private static final class Escapes extends CharacterEscapes {
-    private static final long serialVersionUID = 1L;
+  /** A value or a {@link JsonNode}, as one line. */
+  public static String write(Object document) {
+    return new String(OUTPUT.write(document), UTF_8);
+  }
 
-    private final int[] ascii = standardAsciiEscapesForJSON();
-
-    Escapes() {
-      ascii[0x7f] = ESCAPE_STANDARD;
-    }
-
-    @Override
-    public int[] getEscapeCodesForAscii() {
-      return ascii;
-    }
-
-    @Override
-    public @Nullable SerializableString getEscapeSequence(int c) {
-      return Words.isControl(c) || Character.isSurrogate((char) c)
-          ? new SerializedString("\\u" + HexFormat.of().toHexDigits((char) c))
-          : null;
+  private static void writeNode(Object value, JsonValueWriter out) throws IOException {
+    JsonNode node = (JsonNode) value;
+    switch (node.getNodeType()) {
+      case OBJECT -> {
+        out.beginObject();
+        for (Map.Entry<String, JsonNode> member : node.properties()) {
+          out.key(member.getKey()).value(member.getValue());
+        }
+        out.endObject();
+      }
+      case ARRAY -> out.value(node.valueStream().toList());
+      case STRING -> out.value(node.textValue());
+      case NUMBER -> out.value(node.numberValue());
+      case BOOLEAN, NULL -> out.raw(node.asText());
+      default -> throw new IllegalArgumentException("A document holds " + node.getNodeType());
     }
   }
 }
