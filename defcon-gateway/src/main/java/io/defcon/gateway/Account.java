@@ -21,53 +21,64 @@ import org.jspecify.annotations.Nullable;
 final class Account {
   private static final int MAX_UNMATCHED = 100;
 
-  final String name;
+  private final String name;
   final boolean isAnonymous;
   final Allowance allowance;
-  private final Group rights;
-  private final Client client;
+  private final GroupRights rights;
+  private final ClientSettings client;
   private final Caps caps;
   private final SortedMap<String, Tag> verifiable = new TreeMap<>();
   private final @Nullable Publisher publisher;
   private final @Nullable Subscriber subscriber;
 
-  /** The rights are those of all its groups and their audiences. */
-  Account(String name, Client client, Group rights, Map<String, Tag> audiences, Services services)
+  Account(
+      ClientSettings client,
+      Map<String, Tag> audiences,
+      Services services,
+      PolicyStore store,
+      Outboxes outboxes)
       throws IOException {
-    this.name = name;
+    this.name = client.name();
     this.isAnonymous = name.equals(Directory.ANONYMOUS);
-    this.rights = rights;
+    this.rights = client.rights();
     this.client = client;
     this.caps = services.caps();
     this.allowance = new Allowance(caps);
-    for (Tag tag : rights.verified) {
+    for (Tag tag : rights.verified()) {
       if (verifiable.put(services.defcon().nameOf(tag), tag) != null) {
         throw new IllegalArgumentException(
             "two tags that '" + name + "' may verify have the same name; rename one");
       }
     }
     this.subscriber =
-        rights.subscribes
-            ? new Subscriber(name, Label.of(rights.read, Set.of()), verifiable, services)
+        rights.subscribes()
+            ? new Subscriber(
+                name, Label.of(rights.read(), Set.of()), verifiable, services, outboxes)
             : null;
-    this.publisher = rights.audiences.isEmpty() ? null : newPublisher(audiences, services);
+    this.publisher = rights.audiences().isEmpty() ? null : newPublisher(audiences, services, store);
   }
 
-  private Publisher newPublisher(Map<String, Tag> tags, Services services) throws IOException {
+  private Publisher newPublisher(Map<String, Tag> tags, Services services, PolicyStore store)
+      throws IOException {
     PolicySet policies =
-        new PolicySet(client.policies, isAnonymous ? new TreeMap<>() : services.store().read(name));
-    Label endorsed = Label.of(Set.of(), rights.endorsed);
+        new PolicySet(client.policies(), isAnonymous ? new TreeMap<>() : store.read(name));
+    Label endorsed = Label.of(Set.of(), rights.endorsed());
     Map<String, Label> labels = new HashMap<>();
-    for (String audience : rights.audiences) {
+    for (String audience : rights.audiences()) {
       labels.put(
           audience,
-          audience.equals(Policy.PUBLIC)
+          audience.equals(PolicyRule.PUBLIC)
               ? endorsed
               : endorsed.plusSecrecy(requireNonNull(tags.get(audience))));
     }
     Port port = services.defcon().openPort("gateway/" + name, endorsed);
     return new Publisher(
-        name, services, port, new Labeller(port, labels, client.defaultAudience), policies);
+        name,
+        services,
+        store,
+        port,
+        new Labeller(port, labels, client.defaultAudience()),
+        policies);
   }
 
   Publisher publisher() {
@@ -85,7 +96,7 @@ final class Account {
   }
 
   void checkOperator() {
-    if (!rights.operates) {
+    if (!rights.operates()) {
       throw forbidden("read the health or the metrics");
     }
   }
@@ -109,25 +120,25 @@ final class Account {
 
   /** What the client may know of itself. */
   Map<String, Object> describe() {
-    Map<String, Object> limits = new LinkedHashMap<>();
-    EnumSet.complementOf(EnumSet.of(GatewayLimit.TOTAL_BACKLOG_BYTES, GatewayLimit.CONNECTIONS))
-        .forEach(limit -> limits.put(limit.spelling(), caps.of(limit)));
+    Map<String, Object> own = new LinkedHashMap<>();
+    EnumSet.complementOf(EnumSet.of(LimitKey.TOTAL_BACKLOG_BYTES, LimitKey.CONNECTIONS))
+        .forEach(limit -> own.put(limit.spelling(), caps.of(limit)));
     Map<String, Object> json =
         JsonWriter.object(
             "client",
             name,
             "groups",
-            client.groups,
+            client.groups(),
             "subscribe",
-            rights.subscribes,
+            rights.subscribes(),
             "operator",
-            rights.operates,
+            rights.operates(),
             "verify",
             verifiable.keySet(),
             "publishTo",
-            new TreeSet<>(rights.audiences));
-    if (client.defaultAudience != null) {
-      json.put("defaultAudience", client.defaultAudience);
+            new TreeSet<>(rights.audiences()));
+    if (client.defaultAudience() != null) {
+      json.put("defaultAudience", client.defaultAudience());
     }
     if (publisher != null) {
       json.put(
@@ -138,7 +149,7 @@ final class Account {
               .map(PolicyUsage.Unmatched::describe)
               .toList());
     }
-    json.put("limits", limits);
+    json.put("limits", own);
     return json;
   }
 

@@ -21,8 +21,8 @@ final class Allowance {
 
   Allowance(Caps caps) {
     this.caps = caps;
-    this.requests = bucket(caps.of(GatewayLimit.REQUESTS_PER_SECOND));
-    this.events = bucket(caps.of(GatewayLimit.EVENTS_PER_SECOND));
+    this.requests = bucket(caps.of(LimitKey.REQUESTS_PER_SECOND));
+    this.events = bucket(caps.of(LimitKey.EVENTS_PER_SECOND));
   }
 
   private static Bucket bucket(int perSecond) {
@@ -36,7 +36,7 @@ final class Allowance {
     if (!requests.tryConsume(1)) {
       throw caps.past(
           429,
-          GatewayLimit.REQUESTS_PER_SECOND,
+          LimitKey.REQUESTS_PER_SECOND,
           "You have sent over %,d requests in a second.",
           "Wait, and send events in batches.");
     }
@@ -44,14 +44,14 @@ final class Allowance {
 
   void spendEvents(int count) {
     caps.checkSize(
-        GatewayLimit.EVENTS_PER_SECOND,
+        LimitKey.EVENTS_PER_SECOND,
         count,
         "The batch has over the %,d events that you may send in a second.",
         "Split it.");
     if (count > 0 && !events.tryConsume(count)) {
       throw caps.past(
           429,
-          GatewayLimit.EVENTS_PER_SECOND,
+          LimitKey.EVENTS_PER_SECOND,
           "You have sent over %,d events in a second.",
           "Wait, and send the batch again.");
     }
@@ -60,21 +60,21 @@ final class Allowance {
   /** Counts bytes of a body that holds this many already. A body that is alone always fits. */
   void hold(int more, int held) {
     long total = inFlight.addAndGet(more);
-    if (total > caps.of(GatewayLimit.BYTES_IN_FLIGHT) && total > (long) held + more) {
+    if (total > caps.of(LimitKey.BYTES_IN_FLIGHT) && total > (long) held + more) {
       inFlight.addAndGet(-more);
       throw caps.past(
           429,
-          GatewayLimit.BYTES_IN_FLIGHT,
+          LimitKey.BYTES_IN_FLIGHT,
           "You have over %,d bytes of requests under way.",
           "Send fewer at once.");
     }
   }
 
   void checkUnread() {
-    if (unread.get() > caps.of(GatewayLimit.BYTES_IN_FLIGHT)) {
+    if (unread.get() > caps.of(LimitKey.BYTES_IN_FLIGHT)) {
       throw caps.past(
           429,
-          GatewayLimit.BYTES_IN_FLIGHT,
+          LimitKey.BYTES_IN_FLIGHT,
           "Over %,d bytes of answers wait for you.",
           "Read them, or close their connections.");
     }

@@ -54,7 +54,7 @@ final class Body implements Runnable {
   }
 
   private void checkSize(long length) {
-    caps.checkSize(GatewayLimit.BODY_BYTES, length, "The body is over %,d bytes.", "Split it.");
+    caps.checkSize(LimitKey.BODY_BYTES, length, "The body is over %,d bytes.", "Split it.");
   }
 
   @Override

@@ -16,14 +16,14 @@ public final class Client {
   final List<String> groups;
   final List<X500Principal> subjects;
   final List<String> tokens;
-  final List<Policy> policies;
+  final List<PolicyRule> policies;
   final @Nullable String defaultAudience;
 
   private Client(
       List<String> groups,
       List<X500Principal> subjects,
       List<String> tokens,
-      List<Policy> policies,
+      List<PolicyRule> policies,
       @Nullable String defaultAudience) {
     this.groups = groups;
     this.subjects = subjects;
@@ -65,7 +65,7 @@ public final class Client {
 
   /** A policy that holds beside those that it installs, and that it cannot remove. */
   public Client policy(Policy policy) {
-    return new Client(groups, subjects, tokens, plus(policies, policy), defaultAudience);
+    return new Client(groups, subjects, tokens, plus(policies, policy.rule), defaultAudience);
   }
 
   /** Where an event goes that no policy for whole events matches. Without it, that is refused. */

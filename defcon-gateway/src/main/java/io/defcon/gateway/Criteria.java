@@ -38,7 +38,7 @@ record Criteria(Filter filter, Map.@Nullable Entry<String, Object> pin, long wei
 
   private static Criteria selector(String selector, Caps caps) {
     caps.checkSize(
-        GatewayLimit.SELECTOR_CHARACTERS,
+        LimitKey.SELECTOR_CHARACTERS,
         selector.length(),
         "The selector is over %,d characters.",
         "Split it into several.");
@@ -58,12 +58,12 @@ record Criteria(Filter filter, Map.@Nullable Entry<String, Object> pin, long wei
       Members constraint = new Members(written, "a constraint", "key", "op", "val");
       count += constraint.all.get("val") instanceof List<?> values ? values.size() : 1;
       caps.checkSize(
-          GatewayLimit.CONSTRAINTS, count, "There are over %,d constraints.", "Split them up.");
+          LimitKey.CONSTRAINTS, count, "There are over %,d constraints.", "Split them up.");
       String key = constraint.text("key");
       if (key.isEmpty() || key.length() > MAX_KEY) {
         throw new Problem(400, "A constraint's 'key' is a name or path of 1 to 1,024 characters.");
       }
-      dots += Policy.steps(key) - 1;
+      dots += steps(key) - 1;
       Filter one = constraint(key, constraint);
       all = all == null ? one : all.and(one);
       if (pin == null && constraint.text("op").equals("eq") && !key.contains(".")) {
@@ -113,6 +113,10 @@ record Criteria(Filter filter, Map.@Nullable Entry<String, Object> pin, long wei
           "A 'val' is text, a number, true or false. Reach into an object or array with a 'key' such as stops.0.city, or use the op 'in'.");
     }
     return value;
+  }
+
+  static long steps(String path) {
+    return 1 + path.chars().filter(letter -> letter == '.').count();
   }
 
   /** The same object for values that a filter takes as equal, such as 7 and 7.0. */

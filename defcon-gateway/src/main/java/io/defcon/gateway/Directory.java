@@ -27,12 +27,12 @@ final class Directory {
   private @Nullable Account anonymous;
 
   /** A client, and when its proof runs out. */
-  record Caller(Account account, Instant until) {}
+  record Identity(Account account, Instant until) {}
 
-  void add(Client client, Account account) {
+  void add(Account account, List<X500Principal> subjects, List<String> tokenHashes) {
     accounts.add(account);
-    client.subjects.forEach(subject -> bySubject.put(subject, account));
-    client.tokens.forEach(token -> byToken.put(token, account));
+    subjects.forEach(subject -> bySubject.put(subject, account));
+    tokenHashes.forEach(token -> byToken.put(token, account));
     anonymous = account.isAnonymous ? account : anonymous;
   }
 
@@ -40,7 +40,7 @@ final class Directory {
    * Every proof that is shown must hold, and name one client. A bad one is never taken as
    * anonymous. TLS has checked the chain, but a connection or a resumed session can outlast it.
    */
-  Caller identify(List<X509Certificate> chain, List<String> authorization, Instant now) {
+  Identity identify(List<X509Certificate> chain, List<String> authorization, Instant now) {
     Account account = null;
     Instant until = Instant.MAX;
     if (!chain.isEmpty()) {
@@ -69,7 +69,7 @@ final class Directory {
     if (account == null) {
       throw new Problem(401, "Send a client certificate, or 'Authorization: Bearer TOKEN'.");
     }
-    return new Caller(account, until);
+    return new Identity(account, until);
   }
 
   private Account holderOf(String header) {

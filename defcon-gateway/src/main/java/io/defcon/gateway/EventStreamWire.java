@@ -17,12 +17,16 @@ import org.eclipse.jetty.util.Callback;
 
 /** A stream as server-sent events. JSON on one line cannot end a field, whatever it holds. */
 final class EventStreamWire implements Wire {
+  private final Outbox outbox;
+  private final Callback sent;
   private final Response response;
   private final Callback exchange;
   private final AtomicBoolean over = new AtomicBoolean();
   private final EndPoint connection;
 
-  EventStreamWire(Response response, Callback exchange) {
+  EventStreamWire(Outbox outbox, Response response, Callback exchange) {
+    this.outbox = outbox;
+    this.sent = Callback.from(outbox::sent, failure -> outbox.abort());
     this.response = response;
     this.exchange = exchange;
     this.connection = response.getRequest().getConnectionMetaData().getConnection().getEndPoint();
@@ -30,7 +34,7 @@ final class EventStreamWire implements Wire {
   }
 
   @Override
-  public void send(List<Message> messages, StreamIds ids, Callback done) {
+  public void send(List<Message> messages, StreamIds ids) {
     List<ByteBuffer> writes = new ArrayList<>(1);
     ByteArrayOutputStream small = new ByteArrayOutputStream(0);
     for (Message message : messages) {
@@ -47,20 +51,18 @@ final class EventStreamWire implements Wire {
       }
     }
     writes.add(ByteBuffer.wrap(small.toByteArray()));
-    write(writes.iterator(), done);
+    write(writes.iterator());
   }
 
-  private void write(Iterator<ByteBuffer> writes, Callback done) {
+  private void write(Iterator<ByteBuffer> writes) {
     ByteBuffer next = writes.next();
     response.write(
-        false,
-        next,
-        writes.hasNext() ? Callback.from(() -> write(writes, done), done::failed) : done);
+        false, next, writes.hasNext() ? Callback.from(() -> write(writes), sent::failed) : sent);
   }
 
   @Override
-  public void heartbeat(Callback done) {
-    response.write(false, US_ASCII.encode(":\n\n"), done);
+  public void heartbeat() {
+    response.write(false, US_ASCII.encode(":\n\n"), sent);
   }
 
   @Override
@@ -69,7 +71,7 @@ final class EventStreamWire implements Wire {
   }
 
   @Override
-  public void end(Ending ending, Message last, Callback done) {
+  public void end(Ending ending, Message last) {
     response.write(
         true,
         last.between("data: ", null, "\n\n").get(0),
@@ -78,9 +80,9 @@ final class EventStreamWire implements Wire {
               if (!over.getAndSet(true)) {
                 exchange.succeeded();
               }
-              done.succeeded();
+              outbox.abort();
             },
-            done::failed));
+            sent::failed));
   }
 
   @Override

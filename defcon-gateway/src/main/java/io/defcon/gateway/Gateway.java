@@ -6,6 +6,10 @@ import java.net.InetSocketAddress;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
 
 /**
  * Lets clients outside the JVM publish and subscribe, with JSON over HTTPS and WebSocket. It serves
@@ -13,19 +17,34 @@ import java.time.Duration;
  * before its runtime.
  */
 public final class Gateway implements AutoCloseable {
+  private static final long SWEEP_SECONDS = 15;
+
   final Services services;
+  final Outboxes outboxes;
   final WebServer server;
-  final Sweeper sweeper;
+  private final PolicyStore store;
   private final Directory directory;
   private final InetSocketAddress address;
+  private final ScheduledExecutorService timer =
+      Executors.newSingleThreadScheduledExecutor(Outboxes::daemon);
   private boolean closed;
 
-  Gateway(Services services, Directory directory, WebServer server, InetSocketAddress address) {
+  @SuppressWarnings("FutureReturnValueIgnored") // It ends with the timer.
+  Gateway(
+      Services services,
+      PolicyStore store,
+      Outboxes outboxes,
+      Directory directory,
+      WebServer server,
+      InetSocketAddress address) {
     this.services = services;
+    this.store = store;
+    this.outboxes = outboxes;
     this.directory = directory;
     this.server = server;
     this.address = address;
-    this.sweeper = new Sweeper(services.outboxes(), directory);
+    timer.scheduleWithFixedDelay(
+        () -> sweep(Instant.now()), SWEEP_SECONDS, SWEEP_SECONDS, TimeUnit.SECONDS);
   }
 
   /**
@@ -61,17 +80,16 @@ public final class Gateway implements AutoCloseable {
     // An interrupt from before the call must not cost events, so it is put aside until the end.
     boolean interrupted = Thread.interrupted();
     Duration patience = services.border().drainTime();
-    PolicyStore store = services.store();
     try (store) {
       boolean isWhole = false;
       try {
-        services.outboxes().beginClosing();
+        outboxes.beginClosing();
         server.router.shut(patience);
         directory.forEach(Account::stopPublishing);
         isWhole = services.border().hurrying(this::drain);
       } finally {
-        sweeper.stop();
-        services.outboxes().close(patience, isWhole);
+        timer.shutdown();
+        outboxes.close(patience, isWhole);
         directory.forEach(Account::close);
         interrupted |= Thread.interrupted(); // The server could not stop its threads.
         server.stop();
@@ -83,6 +101,12 @@ public final class Gateway implements AutoCloseable {
         Thread.currentThread().interrupt();
       }
     }
+  }
+
+  /** Looks at all that depends on time: streams, subscriptions and policies. */
+  void sweep(Instant now) {
+    outboxes.sweep(now);
+    directory.forEach(account -> account.sweep(now));
   }
 
   private boolean drain() {

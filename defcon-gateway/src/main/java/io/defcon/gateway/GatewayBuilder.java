@@ -44,7 +44,7 @@ public final class GatewayBuilder {
   private final Map<String, Tag> audiences = new HashMap<>();
   private final Map<String, Client> clients = new LinkedHashMap<>();
   private final Map<Object, String> proofs = new HashMap<>();
-  private final Map<GatewayLimit, Integer> limits = new EnumMap<>(GatewayLimit.class);
+  private final Map<LimitKey, Integer> changedLimits = new EnumMap<>(LimitKey.class);
   private InetSocketAddress address =
       new InetSocketAddress(InetAddress.getLoopbackAddress(), USUAL_PORT);
   private Consumer<String> listener =
@@ -112,7 +112,7 @@ public final class GatewayBuilder {
     if (!client.subjects.isEmpty() || !client.tokens.isEmpty()) {
       throw new IllegalArgumentException(
           "an anonymous client has no certificate or token; remove it");
-    } else if (rights(client).operates) {
+    } else if (rights(client).operates()) {
       throw new IllegalArgumentException(
           "an anonymous client cannot be an operator; take it out of that group");
     }
@@ -120,7 +120,7 @@ public final class GatewayBuilder {
   }
 
   private GatewayBuilder add(String name, Client client) {
-    Set<String> permitted = rights(client).audiences;
+    Set<String> permitted = rights(client).audiences();
     for (String audience : permitted) {
       if (!audience.equals(Policy.PUBLIC) && !audiences.containsKey(audience)) {
         throw new IllegalArgumentException(
@@ -158,11 +158,12 @@ public final class GatewayBuilder {
 
   /** Changes a limit. */
   public GatewayBuilder limit(GatewayLimit limit, int value) {
-    if (value < 1 || value > limit.most) {
+    LimitKey key = LimitKey.valueOf(limit.name());
+    if (value < 1 || value > key.most) {
       throw new IllegalArgumentException(
-          limit.spelling() + " is from 1 to " + limit.most + ", not " + value);
+          key.spelling() + " is from 1 to " + key.most + ", not " + value);
     }
-    limits.put(limit, value);
+    changedLimits.put(key, value);
     return this;
   }
 
@@ -203,26 +204,38 @@ public final class GatewayBuilder {
       throw new IllegalArgumentException(
           "the gateway's certificate expired at " + expiry + "; give it a new one");
     }
-    Caps caps = new Caps(limits);
-    Meters meters = new Meters(defcon);
-    PolicyStore store = new PolicyStore(state);
-    EventTransfer border = EventTransfer.of(defcon);
-    int subscribers = (int) clients.values().stream().filter(one -> rights(one).subscribes).count();
-    Outboxes outboxes = new Outboxes(border, caps, subscribers, meters, listener);
-    Renderer renderer = new Renderer(caps, listener);
     Services services =
-        new Services(defcon, border, caps, store, meters, renderer, outboxes, behind, listener);
+        new Services(
+            defcon,
+            EventTransfer.of(defcon),
+            new Caps(changedLimits),
+            new Meters(defcon),
+            behind,
+            listener);
+    PolicyStore store = new PolicyStore(state);
+    int subscribers =
+        (int) clients.values().stream().filter(one -> rights(one).subscribes()).count();
+    Outboxes outboxes = new Outboxes(services, subscribers);
     Directory directory = new Directory();
     try {
       store.reconcile(publishers(), listener);
       for (Map.Entry<String, Client> entry : clients.entrySet()) {
         Client client = entry.getValue();
+        ClientSettings settings =
+            new ClientSettings(
+                entry.getKey(),
+                client.groups,
+                rights(client),
+                client.policies,
+                client.defaultAudience);
         directory.add(
-            client, new Account(entry.getKey(), client, rights(client), audiences, services));
+            new Account(settings, audiences, services, store, outboxes),
+            client.subjects,
+            client.tokens);
       }
       WebServer web = new WebServer(address, server, authorities, directory, services);
-      return new Gateway(
-          services, directory, web, new InetSocketAddress(address.getAddress(), web.start()));
+      InetSocketAddress bound = new InetSocketAddress(address.getAddress(), web.start());
+      return new Gateway(services, store, outboxes, directory, web, bound);
     } catch (IOException | RuntimeException e) {
       outboxes.close(Duration.ZERO, true);
       directory.forEach(Account::close);
@@ -236,7 +249,7 @@ public final class GatewayBuilder {
     Map<String, Boolean> publishers = new LinkedHashMap<>();
     clients.forEach(
         (name, client) -> {
-          if (!name.equals(Directory.ANONYMOUS) && !rights(client).audiences.isEmpty()) {
+          if (!name.equals(Directory.ANONYMOUS) && !rights(client).audiences().isEmpty()) {
             publishers.put(
                 name,
                 client.defaultAudience != null
@@ -246,8 +259,10 @@ public final class GatewayBuilder {
     return publishers;
   }
 
-  private Group rights(Client client) {
-    return client.groups.stream().map(this::known).reduce(Group.create(), Group::plus);
+  private GroupRights rights(Client client) {
+    return client.groups.stream()
+        .map(name -> known(name).rights)
+        .reduce(GroupRights.NONE, GroupRights::plus);
   }
 
   private Group known(String name) {

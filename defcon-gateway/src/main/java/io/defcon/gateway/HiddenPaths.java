@@ -35,7 +35,7 @@ final class HiddenPaths {
   Label labelAt(String path, boolean isArray, Label outer) {
     Label own = outer.join(hidden.getOrDefault(path, outer));
     int dot = path.indexOf('.');
-    for (int steps = 1; dot >= 0 && steps <= Policy.MAX_STEPS; steps++) {
+    for (int steps = 1; dot >= 0 && steps <= PolicyRule.MAX_STEPS; steps++) {
       own = own.join(hidden.getOrDefault(path.substring(0, dot), own));
       dot = path.indexOf('.', dot + 1);
     }

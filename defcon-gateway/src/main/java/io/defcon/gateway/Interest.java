@@ -20,24 +20,24 @@ final class Interest {
 
   private final Port port;
   private final MatchLog log;
-  private final Services services;
+  private final Outboxes outboxes;
 
-  Interest(Subscriber.Wish wish, boolean isListed, Port port, MatchLog log, Services services) {
+  Interest(Subscriber.Wish wish, boolean isListed, Port port, MatchLog log, Outboxes outboxes) {
     this.matches = new MatchLog.Source(isListed);
     this.id = matches.id;
     this.weight = wish.weight();
     this.source = wish.source();
     this.port = port;
     this.log = log;
-    this.services = services;
-    services.meters().subscriptions.increment();
+    this.outboxes = outboxes;
+    outboxes.meters.subscriptions.increment();
   }
 
   void begin(Filter filter, SubscriptionOptions options) {
     port.subscribe(
         filter,
         options.inline(),
-        event -> log.add(matches, services.renderer().render(port.parts(event))));
+        event -> log.add(matches, outboxes.renderer.render(port.parts(event))));
   }
 
   JsonWriter.Raw describe() {
@@ -48,6 +48,6 @@ final class Interest {
   void close() {
     port.close();
     log.end(matches);
-    services.meters().subscriptions.decrement();
+    outboxes.meters.subscriptions.decrement();
   }
 }

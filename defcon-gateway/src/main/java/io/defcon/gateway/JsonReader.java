@@ -46,10 +46,10 @@ final class JsonReader {
     }
     this.caps = caps;
     this.isEvent = isEvent;
-    int values = caps.of(GatewayLimit.BODY_VALUES);
+    int values = caps.of(LimitKey.BODY_VALUES);
     this.json =
         isEvent
-            ? new JsonValueReader(EVENTS, text, caps.of(GatewayLimit.NESTING), values)
+            ? new JsonValueReader(EVENTS, text, caps.of(LimitKey.NESTING), values)
             : new JsonValueReader(REQUESTS, text, REQUEST_NESTING, values - 1); // It is one itself.
   }
 
@@ -93,8 +93,7 @@ final class JsonReader {
   }
 
   private Map<String, Object> event(int index) {
-    caps.checkSize(
-        GatewayLimit.BATCH_EVENTS, index + 1, "The batch has over %,d events.", "Split it.");
+    caps.checkSize(LimitKey.BATCH_EVENTS, index + 1, "The batch has over %,d events.", "Split it.");
     try {
       if (!json.isAtObject()) {
         throw new Problem(400, "An event is not a JSON object. Write it as {\"id\": \"truck-7\"}.");
@@ -103,9 +102,9 @@ final class JsonReader {
       @SuppressWarnings("unchecked") // The keys of an object are text.
       Map<String, Object> event = (Map<String, Object>) json.value();
       int length = json.offset() + 1 - start;
-      if (3L * length > caps.of(GatewayLimit.EVENT_BYTES)) {
+      if (3L * length > caps.of(LimitKey.EVENT_BYTES)) {
         caps.checkSize(
-            GatewayLimit.EVENT_BYTES,
+            LimitKey.EVENT_BYTES,
             UTF_8.encode(text.slice(start, length)).remaining(),
             "An event is over %,d bytes.",
             "Split it.");
@@ -141,11 +140,11 @@ final class JsonReader {
               "A key is over 1,024 characters, or a number over 1,000 digits. Send it as a text value.");
       case TOO_DEEP ->
           isEvent
-              ? caps.past(413, GatewayLimit.NESTING, "An event has over %,d levels.", "Flatten it.")
+              ? caps.past(413, LimitKey.NESTING, "An event has over %,d levels.", "Flatten it.")
               : new Problem(
                   413, "The body is nested deeper than any request is. See /openapi.json.");
       case TOO_MANY_VALUES ->
-          caps.past(413, GatewayLimit.BODY_VALUES, "The body has over %,d values.", "Split it.");
+          caps.past(413, LimitKey.BODY_VALUES, "The body has over %,d values.", "Split it.");
       case REPEATED_KEY -> new Problem(400, value + " is given twice. Keep one.");
       case NULL ->
           new Problem(400, value + " is null, which is no value. Leave it out, or give it one.");

@@ -53,10 +53,10 @@ final class Labeller {
     fields.forEach(plain::addPart);
     NearMisses spelling = new NearMisses(policies, fields);
     spelling.checkConditions(port, plain, fields);
-    List<Policy> matching = new ArrayList<>();
+    List<PolicyRule> matching = new ArrayList<>();
     Label whole = null;
     HiddenPaths hidden = new HiddenPaths();
-    for (Policy policy : policies.candidates(fields)) {
+    for (PolicyRule policy : policies.candidates(fields)) {
       if (port.matches(plain, policy.filter)) {
         matching.add(policy);
         Label label = labelOf(policy, policies);
@@ -88,7 +88,7 @@ final class Labeller {
     return event;
   }
 
-  private Label labelOf(Policy policy, PolicySet policies) {
+  private Label labelOf(PolicyRule policy, PolicySet policies) {
     try {
       return labelOf(policy.audience);
     } catch (Problem problem) {

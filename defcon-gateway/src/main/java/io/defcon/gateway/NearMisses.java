@@ -50,9 +50,9 @@ final class NearMisses {
     Event respelt = port.createEvent();
     fields.forEach(respelt::addPart);
     near.forEach(one -> respell(respelt, one));
-    Set<Policy> judged = new HashSet<>();
+    Set<PolicyRule> judged = new HashSet<>();
     for (Sighting one : near) {
-      for (Policy policy : policies.testing(one.named())) {
+      for (PolicyRule policy : policies.testing(one.named())) {
         // One that tests both spellings knows of the difference.
         if ((one.isExact() || !policy.keys.contains(one.actual()))
             && judged.add(policy)
@@ -85,7 +85,7 @@ final class NearMisses {
   }
 
   /** Takes the policies that match, the paths that they hide, and the label of the rest. */
-  void checkFields(List<Policy> matching, HiddenPaths hidden, Label whole) {
+  void checkFields(List<PolicyRule> matching, HiddenPaths hidden, Label whole) {
     for (Sighting one : sightings) {
       Label wanted = hidden.labelFor(one.named());
       if (wanted == null || one.isExact()) {
@@ -125,7 +125,7 @@ final class NearMisses {
         + ", so that policy would miss it.";
   }
 
-  private Problem refusal(Policy policy, String detail) {
+  private Problem refusal(PolicyRule policy, String detail) {
     String name = policies.nameOf(policy);
     return name == null
         ? new Problem(400, detail + " The policy is one that the gateway's operator has set.")

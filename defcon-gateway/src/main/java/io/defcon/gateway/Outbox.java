@@ -11,7 +11,6 @@ import java.util.Collection;
 import java.util.Deque;
 import java.util.List;
 import java.util.function.Consumer;
-import org.eclipse.jetty.util.Callback;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,7 +32,6 @@ final class Outbox {
   private final Outboxes all;
   private final Instant until;
   private final Consumer<Outbox> detach;
-  private final Callback sent = Callback.from(this::sent, failure -> abort());
   private final Runnable pump = this::pump;
 
   // Guarded by this.
@@ -248,7 +246,8 @@ final class Outbox {
     all.run(pump);
   }
 
-  private void sent() {
+  /** Notes that the last batch or heartbeat is written. */
+  void sent() {
     synchronized (this) {
       if (wasBusyAtSweep && !writing.isEmpty()) {
         // A write that had to wait shows a reader, though the ping may lie far ahead of it.
@@ -281,11 +280,11 @@ final class Outbox {
     try {
       if (!batch.isEmpty()) {
         all.meters.sent.add(batch.size());
-        to.send(batch, ids, sent);
+        to.send(batch, ids);
       } else if (last != null) {
-        to.end(last, last.message(unsent()), Callback.from(this::abort));
+        to.end(last, last.message(unsent()));
       } else {
-        to.heartbeat(sent);
+        to.heartbeat();
       }
     } catch (RuntimeException e) {
       abort();

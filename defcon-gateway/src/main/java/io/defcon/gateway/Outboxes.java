@@ -45,6 +45,7 @@ final class Outboxes {
 
   final ByteBacklog kept;
   final Meters meters;
+  final Renderer renderer;
   private final EventTransfer border;
   private final Consumer<String> notices;
   private final Map<String, OfClient> byClient = new ConcurrentHashMap<>();
@@ -58,19 +59,21 @@ final class Outboxes {
   private volatile boolean ending;
 
   /** Takes how many clients may subscribe. */
-  Outboxes(EventTransfer border, Caps caps, int clients, Meters meters, Consumer<String> notices) {
-    long total = caps.of(GatewayLimit.TOTAL_BACKLOG_BYTES);
-    this.maxBytesEach = caps.of(GatewayLimit.BACKLOG_BYTES);
+  Outboxes(Services services, int clients) {
+    Caps caps = services.caps();
+    this.border = services.border();
+    this.meters = services.meters();
+    this.notices = services.notices();
+    this.renderer = new Renderer(caps, notices);
+    long total = caps.of(LimitKey.TOTAL_BACKLOG_BYTES);
+    this.maxBytesEach = caps.of(LimitKey.BACKLOG_BYTES);
     // What is sent again must leave a stream room. The rounding hides how many clients there are.
     this.keptBytesEach =
         Math.min(
-            Math.min(caps.of(GatewayLimit.RESUME_BYTES), maxBytesEach / 2),
+            Math.min(caps.of(LimitKey.RESUME_BYTES), maxBytesEach / 2),
             Long.highestOneBit(total / 4 / Math.max(1, clients)));
     this.waiting = border.byteBacklog(total);
     this.kept = border.byteBacklog(total);
-    this.border = border;
-    this.meters = meters;
-    this.notices = notices;
     meters.gauge("streams", () -> all().count());
     meters.gauge("backlog.bytes", waiting::bytes);
     meters.gauge("resume.bytes", kept::bytes);
@@ -109,7 +112,7 @@ final class Outboxes {
   /** Queues a message, and cuts off whoever is too far behind. */
   void offer(Outbox outbox, Message message) {
     if (!outbox.offer(message)) {
-      cutOff(outbox, GatewayLimit.BACKLOG_BYTES);
+      cutOff(outbox, LimitKey.BACKLOG_BYTES);
     }
     if (waiting.isFull() && excessOf(outbox.client) > 0) {
       makeRoom();
@@ -130,7 +133,7 @@ final class Outboxes {
       if (slowest == null) {
         return;
       } else if (!slowest.isCutOff()) {
-        cutOff(slowest, GatewayLimit.TOTAL_BACKLOG_BYTES);
+        cutOff(slowest, LimitKey.TOTAL_BACKLOG_BYTES);
       } else if (waiting.isFull()) { // Its queue may have gone just now.
         slowest.abort(); // Only that frees what is half written.
       }
@@ -151,7 +154,7 @@ final class Outboxes {
     return largest;
   }
 
-  private void cutOff(Outbox outbox, GatewayLimit limit) {
+  private void cutOff(Outbox outbox, LimitKey limit) {
     meters.cutOff.increment();
     outbox.end(Ending.TOO_SLOW);
     String notice =

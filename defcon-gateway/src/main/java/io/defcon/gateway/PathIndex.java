@@ -129,7 +129,7 @@ final class PathIndex {
       String folded = above;
       int start = 0;
       for (int dots = 0; true; dots++) {
-        int dot = dots < Policy.MAX_STEPS ? spelt.indexOf('.', start) : -1;
+        int dot = dots < PolicyRule.MAX_STEPS ? spelt.indexOf('.', start) : -1;
         folded = folded.concat(fold(spelt.substring(start, dot < 0 ? spelt.length() : dot)));
         Map.Entry<String, List<String>> next = byFolded.ceilingEntry(folded);
         if (next == null || !next.getKey().startsWith(folded)) {

@@ -28,19 +28,19 @@ final class PolicySet {
   final int bytes;
 
   /** The host's, and then the installed ones. */
-  final List<Policy> all;
+  final List<PolicyRule> all;
 
   /** Every path that one of them tests or hides. */
   final PathIndex paths;
 
-  private final Map<Policy, String> names = new HashMap<>();
-  private final Map<String, List<Policy>> byKey = new HashMap<>();
-  private final List<Policy> fixed;
-  private final List<Policy> unpinned;
-  private final Map<String, Map<Object, List<Policy>>> pinned = new HashMap<>();
+  private final Map<PolicyRule, String> names = new HashMap<>();
+  private final Map<String, List<PolicyRule>> byKey = new HashMap<>();
+  private final List<PolicyRule> fixed;
+  private final List<PolicyRule> unpinned;
+  private final Map<String, Map<Object, List<PolicyRule>>> pinned = new HashMap<>();
 
   /** A policy, with the JSON that it came from. */
-  record Installed(Policy policy, Criteria criteria, Map<?, ?> source) {
+  record Installed(PolicyRule policy, Criteria criteria, Map<?, ?> source) {
     /** One that a client sends. */
     static Installed of(Object written, Caps caps) {
       Installed installed = stored(written, caps);
@@ -57,7 +57,7 @@ final class PolicySet {
       return installed;
     }
 
-    /** One that was accepted once, and must open whatever a later release takes for a slip. */
+    /** One that was accepted once, and must open whatever a later release takes for a mistake. */
     static Installed stored(Object written, Caps caps) {
       Members members =
           new Members(
@@ -68,7 +68,7 @@ final class PolicySet {
               "selector",
               "fields");
       Criteria criteria = Criteria.of(members, caps);
-      Policy policy = Policy.of(criteria.filter(), members.text("audience"));
+      PolicyRule policy = new PolicyRule(members.text("audience"), criteria.filter());
       try {
         return new Installed(
             members.has("fields") ? policy.withFields(members.texts("fields")) : policy,
@@ -98,11 +98,14 @@ final class PolicySet {
       }
       String audience = audiences.get(0);
       return JsonWriter.object(
-          "audience", audience.equals("*") ? Policy.PUBLIC : audience, "constraints", constraints);
+          "audience",
+          audience.equals("*") ? PolicyRule.PUBLIC : audience,
+          "constraints",
+          constraints);
     }
   }
 
-  PolicySet(List<Policy> fixed, SortedMap<String, Installed> installed) {
+  PolicySet(List<PolicyRule> fixed, SortedMap<String, Installed> installed) {
     this.fixed = fixed;
     this.installed = installed;
     this.unpinned = new ArrayList<>(fixed);
@@ -121,7 +124,7 @@ final class PolicySet {
     this.all =
         Stream.concat(fixed.stream(), installed.values().stream().map(Installed::policy)).toList();
     Set<String> named = new HashSet<>();
-    for (Policy policy : all) {
+    for (PolicyRule policy : all) {
       policy.keys.forEach(key -> byKey.computeIfAbsent(key, any -> new ArrayList<>(1)).add(policy));
       named.addAll(policy.keys);
       named.addAll(policy.fields);
@@ -162,12 +165,12 @@ final class PolicySet {
   }
 
   /** Null for one of the host's. */
-  @Nullable String nameOf(Policy policy) {
+  @Nullable String nameOf(PolicyRule policy) {
     return names.get(policy);
   }
 
   /** Those whose filter reads this path. */
-  List<Policy> testing(String path) {
+  List<PolicyRule> testing(String path) {
     return byKey.getOrDefault(path, List.of());
   }
 
@@ -178,8 +181,8 @@ final class PolicySet {
   }
 
   /** Every policy that could match an event, and few others. A miss would leak. */
-  List<Policy> candidates(Map<String, Object> event) {
-    List<Policy> found = new ArrayList<>(unpinned);
+  List<PolicyRule> candidates(Map<String, Object> event) {
+    List<PolicyRule> found = new ArrayList<>(unpinned);
     pinned.forEach(
         (key, byValue) -> {
           Object value = event.get(key);

@@ -28,7 +28,7 @@ final class PolicyUsage {
    *
    * @param name null for a policy of the host's
    */
-  record Unmatched(Policy policy, @Nullable String name, @Nullable String path) {
+  record Unmatched(PolicyRule policy, @Nullable String name, @Nullable String path) {
     /** For an installed policy. */
     Map<String, Object> describe() {
       String policy = requireNonNull(name);
@@ -60,7 +60,7 @@ final class PolicyUsage {
     final Set<String> unseenFields = ConcurrentHashMap.newKeySet(0);
     volatile boolean matched;
 
-    OfPolicy(Policy policy, long since) {
+    OfPolicy(PolicyRule policy, long since) {
       this.since = since;
       unseenFields.addAll(policy.fields);
     }
@@ -69,7 +69,7 @@ final class PolicyUsage {
   private final String client;
   private final Consumer<String> notices;
   private final AtomicLong events = new AtomicLong();
-  private final Map<Policy, OfPolicy> byPolicy = new ConcurrentHashMap<>();
+  private final Map<PolicyRule, OfPolicy> byPolicy = new ConcurrentHashMap<>();
 
   /** The named paths that some event has had. */
   private final Set<String> seen = ConcurrentHashMap.newKeySet();
@@ -98,13 +98,13 @@ final class PolicyUsage {
   }
 
   /** Takes the policies that an event matched, and the named paths that it had. */
-  void note(List<Policy> matching, Set<String> present) {
+  void note(List<PolicyRule> matching, Set<String> present) {
     for (String path : present) {
       if (!seen.contains(path)) {
         seen.add(path);
       }
     }
-    for (Policy policy : matching) {
+    for (PolicyRule policy : matching) {
       OfPolicy usage = byPolicy.get(policy);
       if (usage != null && !(usage.matched && usage.unseenFields.isEmpty())) {
         present.forEach(usage.unseenFields::remove);
@@ -116,11 +116,11 @@ final class PolicyUsage {
     }
   }
 
-  /** Of the policies that have judged an event. Paths come first, as the likelier slips. */
+  /** Of the policies that have judged an event. Paths come first, as the likelier mistakes. */
   synchronized List<Unmatched> unmatched() {
     List<Unmatched> paths = new ArrayList<>();
     List<Unmatched> idle = new ArrayList<>();
-    for (Policy policy : policies.all) {
+    for (PolicyRule policy : policies.all) {
       OfPolicy usage = byPolicy.get(policy);
       if (usage == null || usage.since == events.get()) {
         continue;

@@ -23,6 +23,7 @@ final class Publisher {
 
   private final String name;
   private final Services services;
+  private final PolicyStore store;
   private final Port port;
   private final Labeller labeller;
   private final PolicyUsage usage;
@@ -33,9 +34,16 @@ final class Publisher {
 
   private volatile long gaveUpAt;
 
-  Publisher(String name, Services services, Port port, Labeller labeller, PolicySet policies) {
+  Publisher(
+      String name,
+      Services services,
+      PolicyStore store,
+      Port port,
+      Labeller labeller,
+      PolicySet policies) {
     this.name = name;
     this.services = services;
+    this.store = store;
     this.port = port;
     this.labeller = labeller;
     this.usage = new PolicyUsage(name, policies, services.notices());
@@ -112,19 +120,19 @@ final class Publisher {
     edit.accept(installed);
     Caps caps = services.caps();
     // What is over a limit that was lowered since can still be cut down.
-    if (installed.size() > Math.max(caps.of(GatewayLimit.POLICIES), before.installed.size())) {
-      throw caps.past(429, GatewayLimit.POLICIES, "You may have %,d policies.", "Delete some.");
+    if (installed.size() > Math.max(caps.of(LimitKey.POLICIES), before.installed.size())) {
+      throw caps.past(429, LimitKey.POLICIES, "You may have %,d policies.", "Delete some.");
     }
     PolicySet after = before.with(installed);
     if (after.bytes > before.bytes) {
       caps.checkSize(
-          GatewayLimit.BODY_BYTES,
+          LimitKey.BODY_BYTES,
           after.bytes,
           "Your policies would be over %,d bytes.",
           "Delete some.");
     }
     try {
-      services.store().write(name, after);
+      store.write(name, after);
     } catch (IOException e) {
       services.notices().accept("the policies of '" + name + "' could not be stored: " + e);
       throw new Problem(

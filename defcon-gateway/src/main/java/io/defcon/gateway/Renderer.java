@@ -34,10 +34,9 @@ final class Renderer {
   Renderer(Caps caps, Consumer<String> notices) {
     this.maxBytes =
         Math.max(
-            2 * caps.of(GatewayLimit.EVENT_BYTES) + 64,
+            2 * caps.of(LimitKey.EVENT_BYTES) + 64,
             Math.min(
-                caps.of(GatewayLimit.BACKLOG_BYTES) / 2,
-                caps.of(GatewayLimit.TOTAL_BACKLOG_BYTES) / 4));
+                caps.of(LimitKey.BACKLOG_BYTES) / 2, caps.of(LimitKey.TOTAL_BACKLOG_BYTES) / 4));
     this.notices = notices;
   }
 

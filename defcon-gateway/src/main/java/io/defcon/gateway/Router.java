@@ -46,7 +46,8 @@ final class Router extends Handler.Abstract {
     Requests requests = new Requests(services.caps(), turns);
     Streams streams = new Streams(services.meters(), sockets);
     byte[] openApi;
-    try (InputStream in = requireNonNull(Router.class.getResourceAsStream("openapi.json"))) {
+    try (InputStream in =
+        requireNonNull(Router.class.getResourceAsStream("/io/defcon/gateway/openapi.json"))) {
       openApi = in.readAllBytes();
     }
     route("POST", "/v1/events", requests::publish);
@@ -99,7 +100,7 @@ final class Router extends Handler.Abstract {
                 instanceof EndPoint.SslSessionData tls
             ? tls.peerCertificates()
             : null;
-    Directory.Caller caller =
+    Directory.Identity caller =
         directory.identify(
             chain == null ? List.of() : Arrays.asList(chain),
             request.getHeaders().getValuesList(HttpHeader.AUTHORIZATION),

@@ -15,9 +15,6 @@ record Services(
     Defcon defcon,
     EventTransfer border,
     Caps caps,
-    PolicyStore store,
     Meters meters,
-    Renderer renderer,
-    Outboxes outboxes,
     BooleanSupplier isBehind,
     Consumer<String> notices) {}

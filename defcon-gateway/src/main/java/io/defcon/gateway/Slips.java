@@ -8,7 +8,7 @@ import java.util.regex.Pattern;
 
 /**
  * Refuses what is valid in a policy but hardly what its author meant. A subscriber notices such a
- * slip, since nothing arrives. A policy with one hides nothing, and nobody notices.
+ * mistake, since nothing arrives. A policy with one hides nothing, and nobody notices.
  */
 final class Slips {
   /** JSONPath, JSON Pointer, wildcards, quotes, empty steps, and a list written as one text. */

@@ -16,11 +16,13 @@ import org.jspecify.annotations.Nullable;
 /** A stream as a WebSocket, with one text message for each of the stream's. */
 final class SocketWire implements Wire, FrameHandler {
   private final Outbox outbox;
+  private final Callback sent;
   private volatile @Nullable CoreSession session;
   private volatile boolean closed;
 
   SocketWire(Outbox outbox) {
     this.outbox = outbox;
+    this.sent = Callback.from(outbox::sent, failure -> outbox.abort());
   }
 
   @Override
@@ -66,10 +68,10 @@ final class SocketWire implements Wire, FrameHandler {
   }
 
   @Override
-  public void send(List<Message> messages, StreamIds ids, Callback done) {
+  public void send(List<Message> messages, StreamIds ids) {
     for (int i = 0; i < messages.size(); i++) {
       boolean last = i == messages.size() - 1;
-      send(messages.get(i), ids.of(messages.get(i)), last ? done : Callback.NOOP, last);
+      send(messages.get(i), ids.of(messages.get(i)), last ? sent : Callback.NOOP, last);
     }
   }
 
@@ -84,8 +86,8 @@ final class SocketWire implements Wire, FrameHandler {
   }
 
   @Override
-  public void heartbeat(Callback done) {
-    requireNonNull(session).sendFrame(new Frame(OpCode.PING), done, false);
+  public void heartbeat() {
+    requireNonNull(session).sendFrame(new Frame(OpCode.PING), sent, false);
   }
 
   @Override
@@ -94,12 +96,12 @@ final class SocketWire implements Wire, FrameHandler {
   }
 
   @Override
-  public void end(Ending ending, Message last, Callback done) {
+  public void end(Ending ending, Message last) {
     CoreSession open = requireNonNull(session);
     send(last, null, Callback.NOOP, false);
     // The outbox hears through onClosed. Until the client has answered, dropping the connection
     // could lose it the last messages.
-    open.close(ending.code, ending.reason(), Callback.from(() -> {}, done::failed));
+    open.close(ending.code, ending.reason(), Callback.from(() -> {}, sent::failed));
   }
 
   @Override

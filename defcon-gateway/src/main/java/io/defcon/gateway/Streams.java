@@ -83,7 +83,7 @@ final class Streams {
     if (!exchange.request.getHeaders().contains(HttpHeader.UPGRADE, "websocket")) {
       meters.answered(200);
       exchange.request.addFailureListener(failure -> outbox.abort());
-      outbox.start(new EventStreamWire(exchange.response, exchange.callback));
+      outbox.start(new EventStreamWire(outbox, exchange.response, exchange.callback));
     } else if (upgrade(exchange, outbox)) {
       meters.answered(101);
     } else {

@@ -33,6 +33,7 @@ final class Subscriber {
   private final Label label;
   private final Map<String, Tag> verifiable;
   private final Services services;
+  private final Outboxes outboxes;
   private final Caps caps;
   private final MatchLog log;
   private final Set<Outbox> streams;
@@ -58,16 +59,18 @@ final class Subscriber {
   /** A checked request for a subscription, with its JSON and about how many bytes it will take. */
   record Wish(String source, Filter filter, SubscriptionOptions options, long weight) {}
 
-  Subscriber(String name, Label label, Map<String, Tag> verifiable, Services services) {
+  Subscriber(
+      String name, Label label, Map<String, Tag> verifiable, Services services, Outboxes outboxes) {
     this.name = name;
     this.label = label;
     this.verifiable = verifiable;
     this.services = services;
+    this.outboxes = outboxes;
     this.caps = services.caps();
-    this.log = new MatchLog(services.outboxes());
-    this.streams = services.outboxes().of(name).streams();
+    this.log = new MatchLog(outboxes);
+    this.streams = outboxes.of(name).streams();
     this.account = openPort();
-    services.outboxes().of(name).backlog().chargeTo(account);
+    outboxes.of(name).backlog().chargeTo(account);
   }
 
   private Port openPort() {
@@ -99,7 +102,7 @@ final class Subscriber {
     }
     Criteria criteria = Criteria.of(request, caps);
     byte[] json = JsonWriter.write(request.all);
-    long most = Math.max(MAX_BYTES, 64L * caps.of(GatewayLimit.CONSTRAINTS));
+    long most = Math.max(MAX_BYTES, 64L * caps.of(LimitKey.CONSTRAINTS));
     if (!request.has("selector") && json.length > most) {
       throw new Problem(413, "The subscription is over " + most + " bytes. Split it into several.");
     }
@@ -121,33 +124,32 @@ final class Subscriber {
     while (!lingering.isEmpty()
         && (hasMostSubscriptions()
             || lacksBytesFor(wish)
-            || (!isListed && passing.size() >= caps.of(GatewayLimit.STREAMS)))) {
+            || (!isListed && passing.size() >= caps.of(LimitKey.STREAMS)))) {
       endOldestLingering();
     }
     if (hasMostSubscriptions()) {
-      throw crowded(
-          GatewayLimit.SUBSCRIPTIONS, "You have %,d subscriptions.", "Delete or close some.");
+      throw crowded(LimitKey.SUBSCRIPTIONS, "You have %,d subscriptions.", "Delete or close some.");
     } else if (lacksBytesFor(wish)) {
       throw crowded(
-          GatewayLimit.SUBSCRIPTION_BYTES,
+          LimitKey.SUBSCRIPTION_BYTES,
           "Your subscriptions would take over %,d bytes of memory.",
           "Delete or shorten some.");
     }
     try {
       Port port = openPort();
       EventTransfer.whenCutOff(port, this::cutOff);
-      return new Interest(wish, isListed, port, log, services);
+      return new Interest(wish, isListed, port, log, outboxes);
     } catch (IllegalStateException e) {
       throw shuttingDown();
     }
   }
 
   private boolean hasMostSubscriptions() {
-    return interests.size() + passing.size() >= caps.of(GatewayLimit.SUBSCRIPTIONS);
+    return interests.size() + passing.size() >= caps.of(LimitKey.SUBSCRIPTIONS);
   }
 
   private boolean lacksBytesFor(Wish wish) {
-    return weight + wish.weight > caps.of(GatewayLimit.SUBSCRIPTION_BYTES);
+    return weight + wish.weight > caps.of(LimitKey.SUBSCRIPTION_BYTES);
   }
 
   private void endOldestLingering() {
@@ -203,7 +205,7 @@ final class Subscriber {
     List<MatchLog.Source> listed = interests.values().stream().map(one -> one.matches).toList();
     checkReaders(listed.stream().mapToInt(one -> log.readersOf(one).size()).max().orElse(0));
     checkStreams();
-    Outbox outbox = services.outboxes().open(name, log.idsOfAll(), until, this::detach);
+    Outbox outbox = outboxes.open(name, log.idsOfAll(), until, this::detach);
     log.attachToAll(outbox, listed, lastId);
     return outbox;
   }
@@ -239,30 +241,30 @@ final class Subscriber {
   }
 
   private Outbox open(Interest interest, StreamIds ids, String lastId, Instant until) {
-    Outbox outbox = services.outboxes().open(name, ids, until, this::detach);
+    Outbox outbox = outboxes.open(name, ids, until, this::detach);
     single.put(outbox, interest);
     log.attach(outbox, interest.matches, lastId);
     return outbox;
   }
 
   private void checkStreams() {
-    if (streams.size() >= caps.of(GatewayLimit.STREAMS)) {
-      throw crowded(GatewayLimit.STREAMS, "You have %,d streams open.", CLOSE_SOME);
+    if (streams.size() >= caps.of(LimitKey.STREAMS)) {
+      throw crowded(LimitKey.STREAMS, "You have %,d streams open.", CLOSE_SOME);
     }
   }
 
   /** Takes how many streams carry a subscription and no other. */
   private void checkReaders(int own) {
-    if (own + log.readersOfAll() >= caps.of(GatewayLimit.STREAMS_PER_SUBSCRIPTION)) {
+    if (own + log.readersOfAll() >= caps.of(LimitKey.STREAMS_PER_SUBSCRIPTION)) {
       throw crowded(
-          GatewayLimit.STREAMS_PER_SUBSCRIPTION,
+          LimitKey.STREAMS_PER_SUBSCRIPTION,
           "A subscription is at its limit of %,d streams.",
           CLOSE_SOME);
     }
   }
 
   /** Only a write shows that a client has left an event stream, so this frees the dead ones. */
-  private Problem crowded(GatewayLimit limit, String what, String cure) {
+  private Problem crowded(LimitKey limit, String what, String cure) {
     long now = System.nanoTime();
     if (now - probedAt >= PROBE_NANOS) {
       probedAt = now;

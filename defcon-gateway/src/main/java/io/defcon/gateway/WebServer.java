@@ -64,8 +64,7 @@ final class WebServer {
     connector.setAcceptQueueSize(ACCEPT_QUEUE);
     connector.addBean(new Handshakes(services));
     server.addConnector(connector);
-    server.addBean(
-        new NetworkConnectionLimit(services.caps().of(GatewayLimit.CONNECTIONS), server));
+    server.addBean(new NetworkConnectionLimit(services.caps().of(LimitKey.CONNECTIONS), server));
 
     WebSocketComponents sockets =
         new WebSocketComponents(null, null, server.getByteBufferPool(), null, null, threads);

@@ -1,19 +1,22 @@
 package io.defcon.gateway;
 
 import java.util.List;
-import org.eclipse.jetty.util.Callback;
 
-/** A stream's connection. No call blocks, and each waits for the callback of the one before. */
+/**
+ * A stream's connection. No call blocks. It tells its {@link Outbox} that a batch or a heartbeat is
+ * {@code sent}, and gets nothing before that. Once it has ended or failed, it calls {@code abort}
+ * there.
+ */
 interface Wire {
-  void send(List<Message> messages, StreamIds ids, Callback done);
+  void send(List<Message> messages, StreamIds ids);
 
   /** Sends something that the client ignores, which keeps the connection and finds it if dead. */
-  void heartbeat(Callback done);
+  void heartbeat();
 
   /** Whether a client that is alive answers a heartbeat. */
   boolean isAnswered();
 
-  void end(Ending ending, Message last, Callback done);
+  void end(Ending ending, Message last);
 
   /** Drops the connection, at any time. */
   void abort();

@@ -33,7 +33,8 @@ public final class BodyFuzzer {
   private static final Labeller LABELLER =
       new Labeller(IN, Map.of("public", Label.PUBLIC, "secret", SECRET), "public");
   private static final PolicySet POLICIES =
-      new PolicySet(List.of(Policy.of(Filter.any(), "secret").onlyFields(HIDDEN)), new TreeMap<>());
+      new PolicySet(
+          List.of(new PolicyRule("secret", Filter.any()).withFields(HIDDEN)), new TreeMap<>());
   private static final Filter LEAK =
       HIDDEN.stream().map(Filter::exists).reduce(Filter::or).orElseThrow();
   private static final Renderer RENDERER = new Renderer(CAPS, notice -> {});

@@ -92,7 +92,7 @@ class CandidatesTest {
     try (Defcon defcon = Defcon.builder().build()) {
       Port port = defcon.openPort("in", Label.PUBLIC);
       PolicySet policies =
-          new PolicySet(List.of(Policy.of(Filter.eq("a", 7.0), "x")), new TreeMap<>());
+          new PolicySet(List.of(new PolicyRule("x", Filter.eq("a", 7.0))), new TreeMap<>());
       for (int round = 0; round < 40; round++) {
         SortedMap<String, PolicySet.Installed> installed = new TreeMap<>(policies.installed);
         for (int change = 0; change < 100; change++) {
@@ -106,7 +106,7 @@ class CandidatesTest {
           Map<String, Object> fields = JsonReader.events(json(text), false, CAPS).get(0);
           Event event = port.createEvent();
           fields.forEach(event::addPart);
-          List<Policy> candidates = policies.candidates(fields);
+          List<PolicyRule> candidates = policies.candidates(fields);
 
           assertThat(candidates.stream().filter(one -> port.matches(event, one.filter)).toList())
               .as(text)

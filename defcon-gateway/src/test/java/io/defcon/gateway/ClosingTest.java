@@ -20,7 +20,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
-import org.eclipse.jetty.util.Callback;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -105,13 +104,13 @@ class ClosingTest extends Fleet {
   @Test
   void aStreamThatIsSlowIsSentAllForAsLongAsItTakesSome() throws IOException {
     start();
-    Outboxes all = gateway.services.outboxes();
+    Outboxes all = gateway.outboxes;
     Outbox outbox = all.open("a", StreamIds.SEQ, Instant.MAX, any -> {});
     Payload batch = Payload.of("match", JsonWriter.object("pad", "x".repeat(70_000)));
     for (int seq = 1; seq <= 100; seq++) {
       all.offer(outbox, Message.at(seq, batch));
     }
-    SlowWire wire = new SlowWire();
+    SlowWire wire = new SlowWire(outbox);
 
     outbox.start(wire);
     gateway.close();
@@ -124,18 +123,23 @@ class ClosingTest extends Fleet {
   private static final class SlowWire implements Wire {
     final AtomicLong sent = new AtomicLong();
     final CompletableFuture<Ending> ended = new CompletableFuture<>();
+    private final Outbox outbox;
 
-    @Override
-    public void send(List<Message> messages, StreamIds ids, Callback done) {
-      sent.addAndGet(messages.size());
-      CompletableFuture.delayedExecutor(
-              PATIENCE.toMillis() / 75, TimeUnit.MILLISECONDS, Runnable::run)
-          .execute(done::succeeded);
+    SlowWire(Outbox outbox) {
+      this.outbox = outbox;
     }
 
     @Override
-    public void heartbeat(Callback done) {
-      done.succeeded();
+    public void send(List<Message> messages, StreamIds ids) {
+      sent.addAndGet(messages.size());
+      CompletableFuture.delayedExecutor(
+              PATIENCE.toMillis() / 75, TimeUnit.MILLISECONDS, Runnable::run)
+          .execute(outbox::sent);
+    }
+
+    @Override
+    public void heartbeat() {
+      outbox.sent();
     }
 
     @Override
@@ -144,9 +148,9 @@ class ClosingTest extends Fleet {
     }
 
     @Override
-    public void end(Ending ending, Message last, Callback done) {
+    public void end(Ending ending, Message last) {
       ended.complete(ending);
-      done.succeeded();
+      outbox.abort();
     }
 
     @Override
@@ -166,7 +170,7 @@ class ClosingTest extends Fleet {
     }
     await(() -> defcon.portUsage().get("gateway/b").backlogBytes() == 0);
     assertThat(defcon.counters().backlogBytes()).isGreaterThan(8 << 20);
-    Outbox outbox = gateway.services.outboxes().of("a").streams().iterator().next();
+    Outbox outbox = gateway.outboxes.of("a").streams().iterator().next();
 
     CompletableFuture<Void> closed =
         CompletableFuture.runAsync(gateway::close, work -> new Thread(work).start());

@@ -145,7 +145,7 @@ class FairnessTest extends Fleet {
   @Test
   void atTheTotalLimitTheClientWithMostLosesAStreamThoughAnothersIsLonger() throws IOException {
     start(builder().limit(GatewayLimit.TOTAL_BACKLOG_BYTES, 100_000));
-    Outboxes all = gateway.services.outboxes();
+    Outboxes all = gateway.outboxes;
     List<Outbox> stalled =
         Stream.generate(() -> all.open("a", StreamIds.SEQ, Instant.MAX, any -> {}))
             .limit(9)
@@ -166,7 +166,7 @@ class FairnessTest extends Fleet {
         builder()
             .limit(GatewayLimit.TOTAL_BACKLOG_BYTES, 100_000)
             .limit(GatewayLimit.BACKLOG_BYTES, 100_000));
-    Outboxes all = gateway.services.outboxes();
+    Outboxes all = gateway.outboxes;
     Outbox stalled = all.open("a", StreamIds.SEQ, Instant.MAX, any -> {});
     List<Outbox> brisk =
         Stream.generate(() -> all.open("b", StreamIds.SEQ, Instant.MAX, any -> {}))
@@ -205,7 +205,7 @@ class FairnessTest extends Fleet {
       }
     }
 
-    await(() -> gateway.services.outboxes().of("a").streams().isEmpty());
+    await(() -> gateway.outboxes.of("a").streams().isEmpty());
   }
 
   private static Message padded(int bytes) {

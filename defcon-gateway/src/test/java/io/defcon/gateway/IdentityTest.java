@@ -107,7 +107,7 @@ class IdentityTest extends Fleet {
     Feed ofToken = nobody.with("Authorization", "Bearer " + TOKEN_OF_B.secret()).watch("TRUE");
     Instant later = Instant.now().plus(DAY).plusSeconds(1);
 
-    gateway.services.outboxes().sweep(later);
+    gateway.outboxes.sweep(later);
 
     assertThat(ofCertificate.next().get("reason").asText()).isEqualTo("expired");
     ofToken.heartbeat.join();
@@ -119,7 +119,7 @@ class IdentityTest extends Fleet {
   @Test
   void nothingIsSentOnACertificateThatHasJustExpired() throws IOException {
     start();
-    Outboxes all = gateway.services.outboxes();
+    Outboxes all = gateway.outboxes;
     Outbox expired = all.open("b", StreamIds.SEQ, Instant.now().minusSeconds(1), any -> {});
     all.offer(expired, Message.at(0, Payload.of("match", JsonWriter.object("n", 1))));
     CompletableFuture<String> first = new CompletableFuture<>();

@@ -233,7 +233,10 @@ class LimitsTest extends Fleet {
     assertThat(notices)
         .singleElement()
         .asString()
-        .matches("a stream of 'a' was cut off at " + limit.spelling() + ", with [1-9].* unsent");
+        .matches(
+            "a stream of 'a' was cut off at "
+                + LimitKey.valueOf(limit.name()).spelling()
+                + ", with [1-9].* unsent");
     assertThat(operator.get("/metrics").body()).contains("defcon_gateway_cut_off_streams_total 1");
     await(() -> operator.get("/metrics").body().contains("defcon_gateway_backlog_bytes 0"));
   }
@@ -247,8 +250,8 @@ class LimitsTest extends Fleet {
       publish("{`pad`: `" + "x".repeat(200_000) + "`}");
     }
 
-    gateway.services.outboxes().sweep(Instant.now());
-    gateway.services.outboxes().sweep(Instant.now().plusSeconds(61));
+    gateway.outboxes.sweep(Instant.now());
+    gateway.outboxes.sweep(Instant.now().plusSeconds(61));
 
     assertThat(operator.get("/metrics").body()).contains("defcon_gateway_streams 0");
     stalled.drop();

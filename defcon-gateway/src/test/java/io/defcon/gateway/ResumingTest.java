@@ -67,8 +67,8 @@ class ResumingTest extends Fleet {
   private void awaitNoStreams() {
     await(
         () -> {
-          gateway.sweeper.sweep(Instant.now());
-          return gateway.services.outboxes().of("a").streams().isEmpty();
+          gateway.sweep(Instant.now());
+          return gateway.outboxes.of("a").streams().isEmpty();
         });
   }
 
@@ -122,7 +122,7 @@ class ResumingTest extends Fleet {
     assertThat(again.get("subscriptions")).map(JsonNode::asInt).containsExactly(lost);
     assertThat(numbers(feed, 100 - lost))
         .isEqualTo(IntStream.rangeClosed(lost + 1, 100).boxed().toList());
-    assertThat(gateway.services.outboxes().kept.bytes()).isBetween(1_000L, 2_000L);
+    assertThat(gateway.outboxes.kept.bytes()).isBetween(1_000L, 2_000L);
     Feed afterGap = resume(a, Feed.Kind.SOCKET, path, gap);
     afterGap.next();
     assertThat(numbers(afterGap, 1)).containsExactly(lost + 1);
@@ -256,7 +256,7 @@ class ResumingTest extends Fleet {
 
     await(
         () -> {
-          gateway.sweeper.sweep(Instant.now().plusSeconds(61));
+          gateway.sweep(Instant.now().plusSeconds(61));
           return gateway.services.meters().subscriptions.sum() == 0;
         });
   }
@@ -267,7 +267,7 @@ class ResumingTest extends Fleet {
     Feed dead = new Feed(a, Feed.Kind.SOCKET, OWN, true);
     Feed alive = b.watch("TRUE");
     Feed mute = both.watch(Feed.Kind.EVENT_STREAM, "TRUE");
-    Outboxes all = gateway.services.outboxes();
+    Outboxes all = gateway.outboxes;
     List<Outbox> ofB = new ArrayList<>(all.of("b").streams());
     Instant[] now = {Instant.now()};
 

@@ -41,7 +41,7 @@ class SlipsTest extends Fleet {
         "day = 29/12/2026",
         "`cargo.kind` = 'tea'"
       })
-  void aSelectorWithASlipIsRefused(String selector) {
+  void aSelectorWithALikelyMistakeIsRefused(String selector) {
     assertThatIllegalArgumentException()
         .isThrownBy(() -> Policy.ofSelector(selector.replace('`', '"'), "for-a"))
         .withMessageContaining("selector");
@@ -67,7 +67,7 @@ class SlipsTest extends Fleet {
   void oneWithoutIsTakenAsWritten(String written) {
     String selector = written.replace('`', '"');
 
-    assertThat(Policy.ofSelector(selector, "for-a").filter)
+    assertThat(Policy.ofSelector(selector, "for-a").rule.filter)
         .hasToString(Filter.parse(selector).toString());
   }
 
@@ -84,11 +84,11 @@ class SlipsTest extends Fleet {
   @Test
   void aPathInAnotherSyntaxIsRefusedAsAFieldAndAsAKey() throws IOException {
     start();
-    String slips =
+    String mistaken =
         "stops[0].at|stops[-1]|stops[0:2].at|a['b']|cargo.*|*|price_*|/cargo|$.cargo|\\`a b\\`|'cargo'"
             + "|.cargo|cargo.|a..b|cargo, value| cargo";
 
-    for (String path : slips.split("\\|")) {
+    for (String path : mistaken.split("\\|")) {
       forms(path).forEach(body -> fleet.put("/v1/policies/p", body).problem(400, "plain keys"));
     }
     fleet

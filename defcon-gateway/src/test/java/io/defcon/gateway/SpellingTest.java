@@ -186,12 +186,12 @@ class SpellingTest extends Fleet {
     startOpen(builder());
     install("p", "for-customs", "n = 1 OR trukc = 7", "cargo", "pirce\\u0007x", "stops.city");
     install("idle", "for-a", "n = 9");
-    gateway.sweeper.sweep(Instant.now());
+    gateway.sweep(Instant.now());
     assertThat(notices).isEmpty();
 
     publish("[{`n`: 1, `cargo`: 1, `price`: 1}, {`n`: 1, `stops`: [{`city`: 1}]}]");
-    gateway.sweeper.sweep(Instant.now());
-    gateway.sweeper.sweep(Instant.now());
+    gateway.sweep(Instant.now());
+    gateway.sweep(Instant.now());
 
     assertThat(fleet.get("/v1/me").json().get("unmatched").toString().replace('"', '`'))
         .isEqualTo(

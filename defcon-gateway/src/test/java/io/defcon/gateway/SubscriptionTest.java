@@ -148,7 +148,7 @@ class SubscriptionTest extends Fleet {
   void aStreamThatIsDroppedLeavesNothingBehind(Feed.Kind kind) throws IOException {
     start(builder().limit(GatewayLimit.STREAMS, 1));
     Feed feed = a.watch(kind, "TRUE");
-    gateway.services.outboxes().sweep(Instant.now());
+    gateway.outboxes.sweep(Instant.now());
     feed.heartbeat.join();
     a.get("/v1/events").problem(429, "1 streams");
 
@@ -156,7 +156,7 @@ class SubscriptionTest extends Fleet {
 
     await(
         () -> {
-          gateway.sweeper.sweep(Instant.now().plusSeconds(61));
+          gateway.sweep(Instant.now().plusSeconds(61));
           return operator.get("/metrics").body().contains("defcon_gateway_subscriptions 0");
         });
     a.watch(kind, "TRUE");
