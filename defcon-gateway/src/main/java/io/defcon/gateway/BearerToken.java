@@ -1,5 +1,7 @@
 package io.defcon.gateway;
 
+import io.defcon.gateway.internal.common.Sha256;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.security.SecureRandom;

@@ -1,5 +1,7 @@
 package io.defcon.gateway;
 
+import io.defcon.gateway.internal.policy.PolicyRule;
+
 import static java.util.Objects.requireNonNull;
 
 import java.util.List;

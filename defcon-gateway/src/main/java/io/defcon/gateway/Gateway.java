@@ -1,5 +1,12 @@
 package io.defcon.gateway;
 
+import io.defcon.gateway.internal.auth.ClientAccount;
+import io.defcon.gateway.internal.auth.ClientAuthenticator;
+import io.defcon.gateway.internal.stream.OpenStreams;
+import io.defcon.gateway.internal.policy.PolicyStore;
+import io.defcon.gateway.internal.common.GatewayContext;
+import io.defcon.gateway.internal.http.WebServer;
+
 import io.defcon.gateway.tls.Certified;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -19,22 +26,22 @@ import java.util.concurrent.TimeUnit;
 public final class Gateway implements AutoCloseable {
   private static final long SWEEP_SECONDS = 15;
 
-  final Services services;
-  final Outboxes outboxes;
+  final GatewayContext services;
+  final OpenStreams outboxes;
   final WebServer server;
   private final PolicyStore store;
-  private final Directory directory;
+  private final ClientAuthenticator directory;
   private final InetSocketAddress address;
   private final ScheduledExecutorService timer =
-      Executors.newSingleThreadScheduledExecutor(Outboxes::daemon);
+      Executors.newSingleThreadScheduledExecutor(OpenStreams::daemon);
   private boolean closed;
 
   @SuppressWarnings("FutureReturnValueIgnored") // It ends with the timer.
   Gateway(
-      Services services,
+      GatewayContext services,
       PolicyStore store,
-      Outboxes outboxes,
-      Directory directory,
+      OpenStreams outboxes,
+      ClientAuthenticator directory,
       WebServer server,
       InetSocketAddress address) {
     this.services = services;
@@ -85,12 +92,12 @@ public final class Gateway implements AutoCloseable {
       try {
         outboxes.beginClosing();
         server.router.shut(patience);
-        directory.forEach(Account::stopPublishing);
+        directory.forEach(ClientAccount::stopPublishing);
         isWhole = services.border().hurrying(this::drain);
       } finally {
         timer.shutdown();
         outboxes.close(patience, isWhole);
-        directory.forEach(Account::close);
+        directory.forEach(ClientAccount::close);
         interrupted |= Thread.interrupted(); // The server could not stop its threads.
         server.stop();
       }

@@ -1,5 +1,17 @@
 package io.defcon.gateway;
 
+import io.defcon.gateway.internal.auth.ClientAccount;
+import io.defcon.gateway.internal.common.LimitValues;
+import io.defcon.gateway.internal.auth.ClientSettings;
+import io.defcon.gateway.internal.auth.ClientAuthenticator;
+import io.defcon.gateway.internal.auth.GroupRights;
+import io.defcon.gateway.internal.common.LimitKey;
+import io.defcon.gateway.internal.common.GatewayMeters;
+import io.defcon.gateway.internal.stream.OpenStreams;
+import io.defcon.gateway.internal.policy.PolicyStore;
+import io.defcon.gateway.internal.common.GatewayContext;
+import io.defcon.gateway.internal.http.WebServer;
+
 import static java.util.Objects.requireNonNull;
 
 import io.defcon.Tag;
@@ -97,7 +109,7 @@ public final class GatewayBuilder {
 
   /** Adds a client. Its name is for reports, and for its policies in the state folder. */
   public GatewayBuilder client(String name, Client client) {
-    if (name.equals(Directory.ANONYMOUS)) {
+    if (name.equals(ClientAuthenticator.ANONYMOUS)) {
       throw new IllegalArgumentException(
           "'anonymous' is whoever shows no proof; choose another name");
     } else if (client.subjects.isEmpty() && client.tokens.isEmpty()) {
@@ -116,7 +128,7 @@ public final class GatewayBuilder {
       throw new IllegalArgumentException(
           "an anonymous client cannot be an operator; take it out of that group");
     }
-    return add(Directory.ANONYMOUS, client);
+    return add(ClientAuthenticator.ANONYMOUS, client);
   }
 
   private GatewayBuilder add(String name, Client client) {
@@ -204,19 +216,19 @@ public final class GatewayBuilder {
       throw new IllegalArgumentException(
           "the gateway's certificate expired at " + expiry + "; give it a new one");
     }
-    Services services =
-        new Services(
+    GatewayContext services =
+        new GatewayContext(
             defcon,
             EventTransfer.of(defcon),
-            new Caps(changedLimits),
-            new Meters(defcon),
+            new LimitValues(changedLimits),
+            new GatewayMeters(defcon),
             behind,
             listener);
     PolicyStore store = new PolicyStore(state);
     int subscribers =
         (int) clients.values().stream().filter(one -> rights(one).subscribes()).count();
-    Outboxes outboxes = new Outboxes(services, subscribers);
-    Directory directory = new Directory();
+    OpenStreams outboxes = new OpenStreams(services, subscribers);
+    ClientAuthenticator directory = new ClientAuthenticator();
     try {
       store.reconcile(publishers(), listener);
       for (Map.Entry<String, Client> entry : clients.entrySet()) {
@@ -229,7 +241,7 @@ public final class GatewayBuilder {
                 client.policies,
                 client.defaultAudience);
         directory.add(
-            new Account(settings, audiences, services, store, outboxes),
+            new ClientAccount(settings, audiences, services, store, outboxes),
             client.subjects,
             client.tokens);
       }
@@ -238,7 +250,7 @@ public final class GatewayBuilder {
       return new Gateway(services, store, outboxes, directory, web, bound);
     } catch (IOException | RuntimeException e) {
       outboxes.close(Duration.ZERO, true);
-      directory.forEach(Account::close);
+      directory.forEach(ClientAccount::close);
       store.close();
       throw e;
     }
@@ -249,7 +261,7 @@ public final class GatewayBuilder {
     Map<String, Boolean> publishers = new LinkedHashMap<>();
     clients.forEach(
         (name, client) -> {
-          if (!name.equals(Directory.ANONYMOUS) && !rights(client).audiences().isEmpty()) {
+          if (!name.equals(ClientAuthenticator.ANONYMOUS) && !rights(client).audiences().isEmpty()) {
             publishers.put(
                 name,
                 client.defaultAudience != null

@@ -1,5 +1,7 @@
 package io.defcon.gateway;
 
+import io.defcon.gateway.internal.auth.GroupRights;
+
 import io.defcon.Tag;
 import java.util.List;
 import java.util.Set;

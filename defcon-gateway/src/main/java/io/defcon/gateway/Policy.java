@@ -1,5 +1,8 @@
 package io.defcon.gateway;
 
+import io.defcon.gateway.internal.policy.PolicyRule;
+import io.defcon.gateway.internal.policy.PolicyMistakes;
+
 import io.defcon.Filter;
 import io.defcon.internal.transfer.EventTransfer;
 import java.util.List;
@@ -34,14 +37,14 @@ public final class Policy {
       throw new IllegalArgumentException("the selector is empty; for every event, write TRUE");
     }
     Filter filter = Filter.parse(selector);
-    Slips.checkSelector(selector);
+    PolicyMistakes.checkSelector(selector);
     return of(filter, audience);
   }
 
   /** A copy that covers only these fields, each a name or a path such as {@code cargo.value}. */
   public Policy onlyFields(List<String> paths) {
     PolicyRule narrowed = rule.withFields(paths);
-    narrowed.fields.forEach(Slips::checkPath);
+    narrowed.fields.forEach(PolicyMistakes::checkPath);
     return new Policy(narrowed);
   }
 }

@@ -1,5 +1,16 @@
 package io.defcon.gateway;
 
+import io.defcon.gateway.internal.common.LimitValues;
+import io.defcon.gateway.internal.json.BodyParser;
+import io.defcon.gateway.internal.json.GatewayJson;
+import io.defcon.gateway.internal.policy.EventLabeller;
+import io.defcon.gateway.internal.stream.StreamMessage;
+import io.defcon.gateway.internal.policy.PolicyRule;
+import io.defcon.gateway.internal.policy.PolicySet;
+import io.defcon.gateway.internal.policy.PolicyUsage;
+import io.defcon.gateway.internal.common.HttpProblem;
+import io.defcon.gateway.internal.stream.MatchRenderer;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -25,19 +36,19 @@ import java.util.concurrent.atomic.AtomicInteger;
 public final class BodyFuzzer {
   static final AtomicInteger ROUND_TRIPS = new AtomicInteger();
 
-  private static final Caps CAPS = new Caps(Map.of());
+  private static final LimitValues CAPS = new LimitValues(Map.of());
   private static final Defcon DEFCON = Defcon.builder().build();
   private static final Label SECRET = Label.secret(DEFCON.createTag("secret"));
   private static final Port IN = DEFCON.openPort("in", Label.PUBLIC);
   private static final List<String> HIDDEN = List.of("h", "a.h", "a.a.h");
-  private static final Labeller LABELLER =
-      new Labeller(IN, Map.of("public", Label.PUBLIC, "secret", SECRET), "public");
+  private static final EventLabeller LABELLER =
+      new EventLabeller(IN, Map.of("public", Label.PUBLIC, "secret", SECRET), "public");
   private static final PolicySet POLICIES =
       new PolicySet(
           List.of(new PolicyRule("secret", Filter.any()).withFields(HIDDEN)), new TreeMap<>());
   private static final Filter LEAK =
       HIDDEN.stream().map(Filter::exists).reduce(Filter::or).orElseThrow();
-  private static final Renderer RENDERER = new Renderer(CAPS, notice -> {});
+  private static final MatchRenderer RENDERER = new MatchRenderer(CAPS, notice -> {});
   private static final PolicyUsage USAGE = new PolicyUsage("in", POLICIES, notice -> {});
   private static final BlockingQueue<List<Part>> OUT = new LinkedBlockingQueue<>();
 
@@ -53,17 +64,17 @@ public final class BodyFuzzer {
 
   public static void fuzzerTestOneInput(byte[] body) throws InterruptedException {
     try {
-      Object policy = JsonReader.request(ByteBuffer.wrap(body), CAPS);
+      Object policy = BodyParser.request(ByteBuffer.wrap(body), CAPS);
       PolicySet set =
           POLICIES.with(new TreeMap<>(Map.of("p", PolicySet.Installed.of(policy, CAPS))));
       checkStored(set);
-    } catch (Problem refused) {
+    } catch (HttpProblem refused) {
       assertThat(refused.status).isBetween(400, 499);
     }
     List<Map<String, Object>> events;
     try {
-      events = JsonReader.events(ByteBuffer.wrap(body), false, CAPS);
-    } catch (Problem refused) {
+      events = BodyParser.events(ByteBuffer.wrap(body), false, CAPS);
+    } catch (HttpProblem refused) {
       assertThat(refused.status).isBetween(400, 499);
       return;
     }
@@ -71,18 +82,18 @@ public final class BodyFuzzer {
       Event event;
       try {
         event = LABELLER.label(fields, POLICIES, USAGE);
-      } catch (Problem refused) {
+      } catch (HttpProblem refused) {
         assertThat(refused).hasMessageContaining("Spell the two alike");
         continue;
       }
       assertThat(IN.matches(event, LEAK)).isFalse();
       IN.publish(event);
       StringBuilder message = new StringBuilder();
-      for (ByteBuffer piece : Message.at(0, RENDERER.render(OUT.take())).between("", null, "")) {
+      for (ByteBuffer piece : StreamMessage.at(0, RENDERER.render(OUT.take())).between("", null, "")) {
         message.append(UTF_8.decode(piece));
       }
       assertThat(Peer.parse(message.toString()).get("event"))
-          .isEqualTo(Peer.parse(new String(JsonWriter.write(fields), UTF_8)));
+          .isEqualTo(Peer.parse(new String(GatewayJson.write(fields), UTF_8)));
       ROUND_TRIPS.incrementAndGet();
     }
   }
@@ -91,16 +102,16 @@ public final class BodyFuzzer {
   private static void checkStored(PolicySet set) {
     try {
       Object stored =
-          JsonReader.request(
-              ByteBuffer.wrap(JsonWriter.write(Map.of("policies", set.sources()))), Caps.widest());
+          BodyParser.request(
+              ByteBuffer.wrap(GatewayJson.write(Map.of("policies", set.sources()))), LimitValues.widest());
       assertThat(
               set.with(
                       PolicySet.parse(
                           (Map<?, ?>) ((Map<?, ?>) stored).get("policies"),
-                          one -> PolicySet.Installed.stored(one, Caps.widest())))
+                          one -> PolicySet.Installed.stored(one, LimitValues.widest())))
                   .etag)
           .isEqualTo(set.etag);
-    } catch (Problem problem) {
+    } catch (HttpProblem problem) {
       throw new AssertionError(problem);
     }
   }

@@ -1,5 +1,9 @@
 package io.defcon.gateway;
 
+import io.defcon.gateway.internal.common.LimitValues;
+import io.defcon.gateway.internal.json.BodyParser;
+import io.defcon.gateway.internal.json.GatewayJson;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -32,9 +36,9 @@ class BodyFuzzerTest {
             "9".repeat(990) + "e999",
             "0.000" + "9".repeat(995),
             "9".repeat(1_000))) {
-      Object read = JsonReader.request(UTF_8.encode(number), new Caps(Map.of()));
+      Object read = BodyParser.request(UTF_8.encode(number), new LimitValues(Map.of()));
 
-      assertThat(JsonReader.request(ByteBuffer.wrap(JsonWriter.write(read)), Caps.widest()))
+      assertThat(BodyParser.request(ByteBuffer.wrap(GatewayJson.write(read)), LimitValues.widest()))
           .isEqualTo(read);
     }
   }

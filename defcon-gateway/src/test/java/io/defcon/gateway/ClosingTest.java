@@ -1,5 +1,14 @@
 package io.defcon.gateway;
 
+import io.defcon.gateway.internal.stream.CloseReason;
+import io.defcon.gateway.internal.json.GatewayJson;
+import io.defcon.gateway.internal.stream.StreamMessage;
+import io.defcon.gateway.internal.stream.StreamQueue;
+import io.defcon.gateway.internal.stream.OpenStreams;
+import io.defcon.gateway.internal.stream.SharedPayload;
+import io.defcon.gateway.internal.stream.StreamIds;
+import io.defcon.gateway.internal.stream.StreamConnection;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -104,11 +113,11 @@ class ClosingTest extends Fleet {
   @Test
   void aStreamThatIsSlowIsSentAllForAsLongAsItTakesSome() throws IOException {
     start();
-    Outboxes all = gateway.outboxes;
-    Outbox outbox = all.open("a", StreamIds.SEQ, Instant.MAX, any -> {});
-    Payload batch = Payload.of("match", JsonWriter.object("pad", "x".repeat(70_000)));
+    OpenStreams all = gateway.outboxes;
+    StreamQueue outbox = all.open("a", StreamIds.SEQ, Instant.MAX, any -> {});
+    SharedPayload batch = SharedPayload.of("match", GatewayJson.object("pad", "x".repeat(70_000)));
     for (int seq = 1; seq <= 100; seq++) {
-      all.offer(outbox, Message.at(seq, batch));
+      all.offer(outbox, StreamMessage.at(seq, batch));
     }
     SlowWire wire = new SlowWire(outbox);
 
@@ -116,21 +125,21 @@ class ClosingTest extends Fleet {
     gateway.close();
 
     assertThat(wire.sent).hasValue(100);
-    assertThat(wire.ended).isCompletedWithValue(Ending.SHUTDOWN);
+    assertThat(wire.ended).isCompletedWithValue(CloseReason.SHUTDOWN);
     assertThat(undelivered).hasValue(0);
   }
 
-  private static final class SlowWire implements Wire {
+  private static final class SlowWire implements StreamConnection {
     final AtomicLong sent = new AtomicLong();
-    final CompletableFuture<Ending> ended = new CompletableFuture<>();
-    private final Outbox outbox;
+    final CompletableFuture<CloseReason> ended = new CompletableFuture<>();
+    private final StreamQueue outbox;
 
-    SlowWire(Outbox outbox) {
+    SlowWire(StreamQueue outbox) {
       this.outbox = outbox;
     }
 
     @Override
-    public void send(List<Message> messages, StreamIds ids) {
+    public void send(List<StreamMessage> messages, StreamIds ids) {
       sent.addAndGet(messages.size());
       CompletableFuture.delayedExecutor(
               PATIENCE.toMillis() / 75, TimeUnit.MILLISECONDS, Runnable::run)
@@ -148,7 +157,7 @@ class ClosingTest extends Fleet {
     }
 
     @Override
-    public void end(Ending ending, Message last) {
+    public void end(CloseReason ending, StreamMessage last) {
       ended.complete(ending);
       outbox.abort();
     }
@@ -170,7 +179,7 @@ class ClosingTest extends Fleet {
     }
     await(() -> defcon.portUsage().get("gateway/b").backlogBytes() == 0);
     assertThat(defcon.counters().backlogBytes()).isGreaterThan(8 << 20);
-    Outbox outbox = gateway.outboxes.of("a").streams().iterator().next();
+    StreamQueue outbox = gateway.outboxes.of("a").streams().iterator().next();
 
     CompletableFuture<Void> closed =
         CompletableFuture.runAsync(gateway::close, work -> new Thread(work).start());

@@ -1,5 +1,13 @@
 package io.defcon.gateway;
 
+import io.defcon.gateway.internal.json.GatewayJson;
+import io.defcon.gateway.internal.stream.StreamMessage;
+import io.defcon.gateway.internal.stream.StreamQueue;
+import io.defcon.gateway.internal.stream.OpenStreams;
+import io.defcon.gateway.internal.stream.SharedPayload;
+import io.defcon.gateway.internal.stream.StreamIds;
+import io.defcon.gateway.internal.common.Polling;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -145,19 +153,19 @@ class FairnessTest extends Fleet {
   @Test
   void atTheTotalLimitTheClientWithMostLosesAStreamThoughAnothersIsLonger() throws IOException {
     start(builder().limit(GatewayLimit.TOTAL_BACKLOG_BYTES, 100_000));
-    Outboxes all = gateway.outboxes;
-    List<Outbox> stalled =
+    OpenStreams all = gateway.outboxes;
+    List<StreamQueue> stalled =
         Stream.generate(() -> all.open("a", StreamIds.SEQ, Instant.MAX, any -> {}))
             .limit(9)
             .toList();
-    Outbox brisk = all.open("b", StreamIds.SEQ, Instant.MAX, any -> {});
+    StreamQueue brisk = all.open("b", StreamIds.SEQ, Instant.MAX, any -> {});
 
     stalled.forEach(outbox -> all.offer(outbox, padded(10_000)));
     all.offer(brisk, padded(11_000));
 
     assertThat(brisk.isCutOff()).isFalse();
-    assertThat(stalled).filteredOn(Outbox::isCutOff).hasSize(1);
-    Stream.concat(stalled.stream(), Stream.of(brisk)).forEach(Outbox::abort);
+    assertThat(stalled).filteredOn(StreamQueue::isCutOff).hasSize(1);
+    Stream.concat(stalled.stream(), Stream.of(brisk)).forEach(StreamQueue::abort);
   }
 
   @Test
@@ -166,23 +174,23 @@ class FairnessTest extends Fleet {
         builder()
             .limit(GatewayLimit.TOTAL_BACKLOG_BYTES, 100_000)
             .limit(GatewayLimit.BACKLOG_BYTES, 100_000));
-    Outboxes all = gateway.outboxes;
-    Outbox stalled = all.open("a", StreamIds.SEQ, Instant.MAX, any -> {});
-    List<Outbox> brisk =
+    OpenStreams all = gateway.outboxes;
+    StreamQueue stalled = all.open("a", StreamIds.SEQ, Instant.MAX, any -> {});
+    List<StreamQueue> brisk =
         Stream.generate(() -> all.open("b", StreamIds.SEQ, Instant.MAX, any -> {}))
             .limit(9)
             .toList();
     all.offer(stalled, padded(75_000));
 
-    for (Message shared : List.of(padded(10_000), padded(10_000))) {
+    for (StreamMessage shared : List.of(padded(10_000), padded(10_000))) {
       for (int subscription = 0; subscription < 12; subscription++) {
         brisk.forEach(outbox -> all.offer(outbox, shared));
       }
     }
 
-    assertThat(brisk).noneMatch(Outbox::isCutOff);
+    assertThat(brisk).noneMatch(StreamQueue::isCutOff);
     assertThat(stalled.isCutOff()).isTrue();
-    Stream.concat(brisk.stream(), Stream.of(stalled)).forEach(Outbox::abort);
+    Stream.concat(brisk.stream(), Stream.of(stalled)).forEach(StreamQueue::abort);
     assertThat(all.of("b").backlog().bytes()).isZero();
   }
 
@@ -208,8 +216,8 @@ class FairnessTest extends Fleet {
     await(() -> gateway.outboxes.of("a").streams().isEmpty());
   }
 
-  private static Message padded(int bytes) {
-    return Message.at(0, Payload.of("match", JsonWriter.object("pad", "x".repeat(bytes))));
+  private static StreamMessage padded(int bytes) {
+    return StreamMessage.at(0, SharedPayload.of("match", GatewayJson.object("pad", "x".repeat(bytes))));
   }
 
   @ParameterizedTest
@@ -241,7 +249,7 @@ class FairnessTest extends Fleet {
       slow.socket.sendPong(UTF_8.encode("here")).join();
       while (slow.isEmpty()) {
         slow.socket.request(1);
-        Waiting.until(() -> !slow.isEmpty(), Duration.ofMillis(1));
+        Polling.until(() -> !slow.isEmpty(), Duration.ofMillis(1));
       }
       message = slow.next();
     } while (!message.has("reason"));

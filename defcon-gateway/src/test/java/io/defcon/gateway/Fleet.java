@@ -1,5 +1,7 @@
 package io.defcon.gateway;
 
+import io.defcon.gateway.internal.common.Polling;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.defcon.Tag;
@@ -133,7 +135,7 @@ abstract class Fleet {
 
   static void await(BooleanSupplier condition) {
     boolean[] held = {false};
-    Waiting.until(() -> held[0] = condition.getAsBoolean(), Duration.ofSeconds(30));
+    Polling.until(() -> held[0] = condition.getAsBoolean(), Duration.ofSeconds(30));
     assertThat(held[0]).isTrue();
   }
 

@@ -1,5 +1,14 @@
 package io.defcon.gateway;
 
+import io.defcon.gateway.internal.auth.ClientAuthenticator;
+import io.defcon.gateway.internal.json.GatewayJson;
+import io.defcon.gateway.internal.stream.StreamMessage;
+import io.defcon.gateway.internal.stream.StreamQueue;
+import io.defcon.gateway.internal.stream.OpenStreams;
+import io.defcon.gateway.internal.stream.SharedPayload;
+import io.defcon.gateway.internal.stream.StreamIds;
+import io.defcon.gateway.internal.stream.StreamConnection;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -112,23 +121,23 @@ class IdentityTest extends Fleet {
     assertThat(ofCertificate.next().get("reason").asText()).isEqualTo("expired");
     ofToken.heartbeat.join();
     assertThatThrownBy(
-            () -> new Directory().identify(CA.client("b", DAY).chain(), List.of(), later))
+            () -> new ClientAuthenticator().identify(CA.client("b", DAY).chain(), List.of(), later))
         .hasMessageContaining("expired");
   }
 
   @Test
   void nothingIsSentOnACertificateThatHasJustExpired() throws IOException {
     start();
-    Outboxes all = gateway.outboxes;
-    Outbox expired = all.open("b", StreamIds.SEQ, Instant.now().minusSeconds(1), any -> {});
-    all.offer(expired, Message.at(0, Payload.of("match", JsonWriter.object("n", 1))));
+    OpenStreams all = gateway.outboxes;
+    StreamQueue expired = all.open("b", StreamIds.SEQ, Instant.now().minusSeconds(1), any -> {});
+    all.offer(expired, StreamMessage.at(0, SharedPayload.of("match", GatewayJson.object("n", 1))));
     CompletableFuture<String> first = new CompletableFuture<>();
 
     expired.start(
-        (Wire)
+        (StreamConnection)
             Proxy.newProxyInstance(
-                Wire.class.getClassLoader(),
-                new Class<?>[] {Wire.class},
+                StreamConnection.class.getClassLoader(),
+                new Class<?>[] {StreamConnection.class},
                 (wire, method, given) -> first.complete(method.getName())));
 
     assertThat(first.join()).isEqualTo("end");

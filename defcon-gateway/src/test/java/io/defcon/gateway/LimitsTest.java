@@ -1,5 +1,7 @@
 package io.defcon.gateway;
 
+import io.defcon.gateway.internal.common.LimitKey;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,5 +1,7 @@
 package io.defcon.gateway;
 
+import io.defcon.gateway.internal.stream.CloseReason;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -38,7 +40,7 @@ class OpenApiTest extends Fleet {
     assertThat(described).isEqualTo(served);
     assertThat(Contract.DOCUMENT.at("/components/schemas/Closed/properties/reason/enum"))
         .map(JsonNode::asText)
-        .isEqualTo(Stream.of(Ending.values()).map(Ending::reason).toList());
+        .isEqualTo(Stream.of(CloseReason.values()).map(CloseReason::reason).toList());
   }
 
   @Test

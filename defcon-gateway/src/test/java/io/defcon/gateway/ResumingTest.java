@@ -1,5 +1,8 @@
 package io.defcon.gateway;
 
+import io.defcon.gateway.internal.stream.StreamQueue;
+import io.defcon.gateway.internal.stream.OpenStreams;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -267,8 +270,8 @@ class ResumingTest extends Fleet {
     Feed dead = new Feed(a, Feed.Kind.SOCKET, OWN, true);
     Feed alive = b.watch("TRUE");
     Feed mute = both.watch(Feed.Kind.EVENT_STREAM, "TRUE");
-    Outboxes all = gateway.outboxes;
-    List<Outbox> ofB = new ArrayList<>(all.of("b").streams());
+    OpenStreams all = gateway.outboxes;
+    List<StreamQueue> ofB = new ArrayList<>(all.of("b").streams());
     Instant[] now = {Instant.now()};
 
     await(
