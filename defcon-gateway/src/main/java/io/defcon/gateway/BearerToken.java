@@ -1,9 +1,8 @@
 package io.defcon.gateway;
 
-import io.defcon.gateway.internal.common.Sha256;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.defcon.gateway.internal.common.Sha256;
 import java.security.SecureRandom;
 import java.util.HexFormat;
 

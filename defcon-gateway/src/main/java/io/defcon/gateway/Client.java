@@ -1,9 +1,8 @@
 package io.defcon.gateway;
 
-import io.defcon.gateway.internal.policy.PolicyRule;
-
 import static java.util.Objects.requireNonNull;
 
+import io.defcon.gateway.internal.policy.PolicyRule;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;

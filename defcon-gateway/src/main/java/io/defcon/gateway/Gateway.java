@@ -2,11 +2,10 @@ package io.defcon.gateway;
 
 import io.defcon.gateway.internal.auth.ClientAccount;
 import io.defcon.gateway.internal.auth.ClientAuthenticator;
-import io.defcon.gateway.internal.stream.OpenStreams;
-import io.defcon.gateway.internal.policy.PolicyStore;
 import io.defcon.gateway.internal.common.GatewayContext;
 import io.defcon.gateway.internal.http.WebServer;
-
+import io.defcon.gateway.internal.policy.PolicyStore;
+import io.defcon.gateway.internal.stream.OpenStreams;
 import io.defcon.gateway.tls.Certified;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -26,11 +25,11 @@ import java.util.concurrent.TimeUnit;
 public final class Gateway implements AutoCloseable {
   private static final long SWEEP_SECONDS = 15;
 
-  final GatewayContext services;
-  final OpenStreams outboxes;
+  final GatewayContext context;
+  final OpenStreams openStreams;
   final WebServer server;
   private final PolicyStore store;
-  private final ClientAuthenticator directory;
+  private final ClientAuthenticator authenticator;
   private final InetSocketAddress address;
   private final ScheduledExecutorService timer =
       Executors.newSingleThreadScheduledExecutor(OpenStreams::daemon);
@@ -38,16 +37,16 @@ public final class Gateway implements AutoCloseable {
 
   @SuppressWarnings("FutureReturnValueIgnored") // It ends with the timer.
   Gateway(
-      GatewayContext services,
+      GatewayContext context,
       PolicyStore store,
-      OpenStreams outboxes,
-      ClientAuthenticator directory,
+      OpenStreams openStreams,
+      ClientAuthenticator authenticator,
       WebServer server,
       InetSocketAddress address) {
-    this.services = services;
+    this.context = context;
     this.store = store;
-    this.outboxes = outboxes;
-    this.directory = directory;
+    this.openStreams = openStreams;
+    this.authenticator = authenticator;
     this.server = server;
     this.address = address;
     timer.scheduleWithFixedDelay(
@@ -86,23 +85,23 @@ public final class Gateway implements AutoCloseable {
     closed = true;
     // An interrupt from before the call must not cost events, so it is put aside until the end.
     boolean interrupted = Thread.interrupted();
-    Duration patience = services.border().drainTime();
+    Duration patience = context.border().drainTime();
     try (store) {
       boolean isWhole = false;
       try {
-        outboxes.beginClosing();
+        openStreams.beginClosing();
         server.router.shut(patience);
-        directory.forEach(ClientAccount::stopPublishing);
-        isWhole = services.border().hurrying(this::drain);
+        authenticator.forEach(ClientAccount::stopPublishing);
+        isWhole = context.border().hurrying(this::drain);
       } finally {
         timer.shutdown();
-        outboxes.close(patience, isWhole);
-        directory.forEach(ClientAccount::close);
+        openStreams.close(patience, isWhole);
+        authenticator.forEach(ClientAccount::close);
         interrupted |= Thread.interrupted(); // The server could not stop its threads.
         server.stop();
       }
     } catch (IOException e) {
-      services.notices().accept("closing failed: " + e.getMessage());
+      context.notices().accept("closing failed: " + e.getMessage());
     } finally {
       if (interrupted) {
         Thread.currentThread().interrupt();
@@ -112,19 +111,19 @@ public final class Gateway implements AutoCloseable {
 
   /** Looks at all that depends on time: streams, subscriptions and policies. */
   void sweep(Instant now) {
-    outboxes.sweep(now);
-    directory.forEach(account -> account.sweep(now));
+    openStreams.sweep(now);
+    authenticator.forEach(account -> account.sweep(now));
   }
 
   private boolean drain() {
-    if (services.border().drain()) {
+    if (context.border().drain()) {
       return true;
     }
-    services
+    context
         .notices()
         .accept(
             "the runtime had not finished when the gateway closed, with "
-                + services.defcon().counters().backlog()
+                + context.defcon().counters().backlog()
                 + " events waiting, so its streams may miss some; look for a unit that is stuck or in a loop, or raise drain-time");
     return false;
   }

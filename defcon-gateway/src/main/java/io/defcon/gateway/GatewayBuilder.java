@@ -1,20 +1,19 @@
 package io.defcon.gateway;
 
-import io.defcon.gateway.internal.auth.ClientAccount;
-import io.defcon.gateway.internal.common.LimitValues;
-import io.defcon.gateway.internal.auth.ClientSettings;
-import io.defcon.gateway.internal.auth.ClientAuthenticator;
-import io.defcon.gateway.internal.auth.GroupRights;
-import io.defcon.gateway.internal.common.LimitKey;
-import io.defcon.gateway.internal.common.GatewayMeters;
-import io.defcon.gateway.internal.stream.OpenStreams;
-import io.defcon.gateway.internal.policy.PolicyStore;
-import io.defcon.gateway.internal.common.GatewayContext;
-import io.defcon.gateway.internal.http.WebServer;
-
 import static java.util.Objects.requireNonNull;
 
 import io.defcon.Tag;
+import io.defcon.gateway.internal.auth.ClientAccount;
+import io.defcon.gateway.internal.auth.ClientAuthenticator;
+import io.defcon.gateway.internal.auth.ClientSettings;
+import io.defcon.gateway.internal.auth.GroupRights;
+import io.defcon.gateway.internal.common.GatewayContext;
+import io.defcon.gateway.internal.common.GatewayMeters;
+import io.defcon.gateway.internal.common.LimitKey;
+import io.defcon.gateway.internal.common.LimitValues;
+import io.defcon.gateway.internal.http.WebServer;
+import io.defcon.gateway.internal.policy.PolicyStore;
+import io.defcon.gateway.internal.stream.OpenStreams;
 import io.defcon.gateway.tls.Certified;
 import io.defcon.host.Defcon;
 import io.defcon.host.Simulation;
@@ -216,7 +215,7 @@ public final class GatewayBuilder {
       throw new IllegalArgumentException(
           "the gateway's certificate expired at " + expiry + "; give it a new one");
     }
-    GatewayContext services =
+    GatewayContext context =
         new GatewayContext(
             defcon,
             EventTransfer.of(defcon),
@@ -227,8 +226,8 @@ public final class GatewayBuilder {
     PolicyStore store = new PolicyStore(state);
     int subscribers =
         (int) clients.values().stream().filter(one -> rights(one).subscribes()).count();
-    OpenStreams outboxes = new OpenStreams(services, subscribers);
-    ClientAuthenticator directory = new ClientAuthenticator();
+    OpenStreams openStreams = new OpenStreams(context, subscribers);
+    ClientAuthenticator authenticator = new ClientAuthenticator();
     try {
       store.reconcile(publishers(), listener);
       for (Map.Entry<String, Client> entry : clients.entrySet()) {
@@ -240,17 +239,17 @@ public final class GatewayBuilder {
                 rights(client),
                 client.policies,
                 client.defaultAudience);
-        directory.add(
-            new ClientAccount(settings, audiences, services, store, outboxes),
+        authenticator.add(
+            new ClientAccount(settings, audiences, context, store, openStreams),
             client.subjects,
             client.tokens);
       }
-      WebServer web = new WebServer(address, server, authorities, directory, services);
+      WebServer web = new WebServer(address, server, authorities, authenticator, context);
       InetSocketAddress bound = new InetSocketAddress(address.getAddress(), web.start());
-      return new Gateway(services, store, outboxes, directory, web, bound);
+      return new Gateway(context, store, openStreams, authenticator, web, bound);
     } catch (IOException | RuntimeException e) {
-      outboxes.close(Duration.ZERO, true);
-      directory.forEach(ClientAccount::close);
+      openStreams.close(Duration.ZERO, true);
+      authenticator.forEach(ClientAccount::close);
       store.close();
       throw e;
     }
@@ -261,7 +260,8 @@ public final class GatewayBuilder {
     Map<String, Boolean> publishers = new LinkedHashMap<>();
     clients.forEach(
         (name, client) -> {
-          if (!name.equals(ClientAuthenticator.ANONYMOUS) && !rights(client).audiences().isEmpty()) {
+          if (!name.equals(ClientAuthenticator.ANONYMOUS)
+              && !rights(client).audiences().isEmpty()) {
             publishers.put(
                 name,
                 client.defaultAudience != null

@@ -1,8 +1,7 @@
 package io.defcon.gateway;
 
-import io.defcon.gateway.internal.auth.GroupRights;
-
 import io.defcon.Tag;
+import io.defcon.gateway.internal.auth.GroupRights;
 import java.util.List;
 import java.util.Set;
 

@@ -1,10 +1,9 @@
 package io.defcon.gateway;
 
-import io.defcon.gateway.internal.policy.PolicyRule;
-import io.defcon.gateway.internal.policy.PolicyMistakes;
-
 import io.defcon.Filter;
 import io.defcon.internal.transfer.EventTransfer;
+import io.defcon.gateway.internal.policy.PolicyMistakes;
+import io.defcon.gateway.internal.policy.PolicyRule;
 import java.util.List;
 
 /**

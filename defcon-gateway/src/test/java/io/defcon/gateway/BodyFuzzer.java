@@ -1,16 +1,5 @@
 package io.defcon.gateway;
 
-import io.defcon.gateway.internal.common.LimitValues;
-import io.defcon.gateway.internal.json.BodyParser;
-import io.defcon.gateway.internal.json.GatewayJson;
-import io.defcon.gateway.internal.policy.EventLabeller;
-import io.defcon.gateway.internal.stream.StreamMessage;
-import io.defcon.gateway.internal.policy.PolicyRule;
-import io.defcon.gateway.internal.policy.PolicySet;
-import io.defcon.gateway.internal.policy.PolicyUsage;
-import io.defcon.gateway.internal.common.HttpProblem;
-import io.defcon.gateway.internal.stream.MatchRenderer;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -19,6 +8,16 @@ import io.defcon.Filter;
 import io.defcon.Label;
 import io.defcon.Part;
 import io.defcon.SubscriptionOptions;
+import io.defcon.gateway.internal.common.HttpProblem;
+import io.defcon.gateway.internal.common.LimitValues;
+import io.defcon.gateway.internal.json.BodyParser;
+import io.defcon.gateway.internal.json.GatewayJson;
+import io.defcon.gateway.internal.policy.EventLabeller;
+import io.defcon.gateway.internal.policy.PolicyRule;
+import io.defcon.gateway.internal.policy.PolicySet;
+import io.defcon.gateway.internal.policy.PolicyUsage;
+import io.defcon.gateway.internal.stream.MatchRenderer;
+import io.defcon.gateway.internal.stream.StreamMessage;
 import io.defcon.host.Defcon;
 import io.defcon.host.Port;
 import java.nio.ByteBuffer;
@@ -36,7 +35,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 public final class BodyFuzzer {
   static final AtomicInteger ROUND_TRIPS = new AtomicInteger();
 
-  private static final LimitValues CAPS = new LimitValues(Map.of());
+  private static final LimitValues LIMITS = new LimitValues(Map.of());
   private static final Defcon DEFCON = Defcon.builder().build();
   private static final Label SECRET = Label.secret(DEFCON.createTag("secret"));
   private static final Port IN = DEFCON.openPort("in", Label.PUBLIC);
@@ -48,7 +47,7 @@ public final class BodyFuzzer {
           List.of(new PolicyRule("secret", Filter.any()).withFields(HIDDEN)), new TreeMap<>());
   private static final Filter LEAK =
       HIDDEN.stream().map(Filter::exists).reduce(Filter::or).orElseThrow();
-  private static final MatchRenderer RENDERER = new MatchRenderer(CAPS, notice -> {});
+  private static final MatchRenderer RENDERER = new MatchRenderer(LIMITS, notice -> {});
   private static final PolicyUsage USAGE = new PolicyUsage("in", POLICIES, notice -> {});
   private static final BlockingQueue<List<Part>> OUT = new LinkedBlockingQueue<>();
 
@@ -64,16 +63,16 @@ public final class BodyFuzzer {
 
   public static void fuzzerTestOneInput(byte[] body) throws InterruptedException {
     try {
-      Object policy = BodyParser.request(ByteBuffer.wrap(body), CAPS);
+      Object policy = BodyParser.request(ByteBuffer.wrap(body), LIMITS);
       PolicySet set =
-          POLICIES.with(new TreeMap<>(Map.of("p", PolicySet.Installed.of(policy, CAPS))));
+          POLICIES.with(new TreeMap<>(Map.of("p", PolicySet.Installed.of(policy, LIMITS))));
       checkStored(set);
     } catch (HttpProblem refused) {
       assertThat(refused.status).isBetween(400, 499);
     }
     List<Map<String, Object>> events;
     try {
-      events = BodyParser.events(ByteBuffer.wrap(body), false, CAPS);
+      events = BodyParser.events(ByteBuffer.wrap(body), false, LIMITS);
     } catch (HttpProblem refused) {
       assertThat(refused.status).isBetween(400, 499);
       return;
@@ -89,7 +88,8 @@ public final class BodyFuzzer {
       assertThat(IN.matches(event, LEAK)).isFalse();
       IN.publish(event);
       StringBuilder message = new StringBuilder();
-      for (ByteBuffer piece : StreamMessage.at(0, RENDERER.render(OUT.take())).between("", null, "")) {
+      for (ByteBuffer piece :
+          StreamMessage.at(0, RENDERER.render(OUT.take())).between("", null, "")) {
         message.append(UTF_8.decode(piece));
       }
       assertThat(Peer.parse(message.toString()).get("event"))
@@ -103,7 +103,8 @@ public final class BodyFuzzer {
     try {
       Object stored =
           BodyParser.request(
-              ByteBuffer.wrap(GatewayJson.write(Map.of("policies", set.sources()))), LimitValues.widest());
+              ByteBuffer.wrap(GatewayJson.write(Map.of("policies", set.sources()))),
+              LimitValues.widest());
       assertThat(
               set.with(
                       PolicySet.parse(

@@ -1,12 +1,11 @@
 package io.defcon.gateway;
 
-import io.defcon.gateway.internal.common.LimitValues;
-import io.defcon.gateway.internal.json.BodyParser;
-import io.defcon.gateway.internal.json.GatewayJson;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.defcon.gateway.internal.common.LimitValues;
+import io.defcon.gateway.internal.json.BodyParser;
+import io.defcon.gateway.internal.json.GatewayJson;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,14 +1,5 @@
 package io.defcon.gateway;
 
-import io.defcon.gateway.internal.stream.CloseReason;
-import io.defcon.gateway.internal.json.GatewayJson;
-import io.defcon.gateway.internal.stream.StreamMessage;
-import io.defcon.gateway.internal.stream.StreamQueue;
-import io.defcon.gateway.internal.stream.OpenStreams;
-import io.defcon.gateway.internal.stream.SharedPayload;
-import io.defcon.gateway.internal.stream.StreamIds;
-import io.defcon.gateway.internal.stream.StreamConnection;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -17,6 +8,14 @@ import io.defcon.Label;
 import io.defcon.Limit;
 import io.defcon.Limits;
 import io.defcon.SubscriptionOptions;
+import io.defcon.gateway.internal.json.GatewayJson;
+import io.defcon.gateway.internal.stream.CloseReason;
+import io.defcon.gateway.internal.stream.OpenStreams;
+import io.defcon.gateway.internal.stream.SharedPayload;
+import io.defcon.gateway.internal.stream.StreamConnection;
+import io.defcon.gateway.internal.stream.StreamIds;
+import io.defcon.gateway.internal.stream.StreamMessage;
+import io.defcon.gateway.internal.stream.StreamQueue;
 import io.defcon.host.Defcon;
 import io.defcon.host.Listener;
 import io.defcon.host.Port;
@@ -113,29 +112,29 @@ class ClosingTest extends Fleet {
   @Test
   void aStreamThatIsSlowIsSentAllForAsLongAsItTakesSome() throws IOException {
     start();
-    OpenStreams all = gateway.outboxes;
-    StreamQueue outbox = all.open("a", StreamIds.SEQ, Instant.MAX, any -> {});
+    OpenStreams all = gateway.openStreams;
+    StreamQueue queue = all.open("a", StreamIds.SEQ, Instant.MAX, any -> {});
     SharedPayload batch = SharedPayload.of("match", GatewayJson.object("pad", "x".repeat(70_000)));
     for (int seq = 1; seq <= 100; seq++) {
-      all.offer(outbox, StreamMessage.at(seq, batch));
+      all.offer(queue, StreamMessage.at(seq, batch));
     }
-    SlowWire wire = new SlowWire(outbox);
+    SlowConnection connection = new SlowConnection(queue);
 
-    outbox.start(wire);
+    queue.start(connection);
     gateway.close();
 
-    assertThat(wire.sent).hasValue(100);
-    assertThat(wire.ended).isCompletedWithValue(CloseReason.SHUTDOWN);
+    assertThat(connection.sent).hasValue(100);
+    assertThat(connection.ended).isCompletedWithValue(CloseReason.SHUTDOWN);
     assertThat(undelivered).hasValue(0);
   }
 
-  private static final class SlowWire implements StreamConnection {
+  private static final class SlowConnection implements StreamConnection {
     final AtomicLong sent = new AtomicLong();
     final CompletableFuture<CloseReason> ended = new CompletableFuture<>();
-    private final StreamQueue outbox;
+    private final StreamQueue queue;
 
-    SlowWire(StreamQueue outbox) {
-      this.outbox = outbox;
+    SlowConnection(StreamQueue queue) {
+      this.queue = queue;
     }
 
     @Override
@@ -143,12 +142,12 @@ class ClosingTest extends Fleet {
       sent.addAndGet(messages.size());
       CompletableFuture.delayedExecutor(
               PATIENCE.toMillis() / 75, TimeUnit.MILLISECONDS, Runnable::run)
-          .execute(outbox::sent);
+          .execute(queue::sent);
     }
 
     @Override
     public void heartbeat() {
-      outbox.sent();
+      queue.sent();
     }
 
     @Override
@@ -157,9 +156,9 @@ class ClosingTest extends Fleet {
     }
 
     @Override
-    public void end(CloseReason ending, StreamMessage last) {
-      ended.complete(ending);
-      outbox.abort();
+    public void end(CloseReason reason, StreamMessage last) {
+      ended.complete(reason);
+      queue.abort();
     }
 
     @Override
@@ -179,16 +178,16 @@ class ClosingTest extends Fleet {
     }
     await(() -> defcon.portUsage().get("gateway/b").backlogBytes() == 0);
     assertThat(defcon.counters().backlogBytes()).isGreaterThan(8 << 20);
-    StreamQueue outbox = gateway.outboxes.of("a").streams().iterator().next();
+    StreamQueue queue = gateway.openStreams.of("a").streams().iterator().next();
 
     CompletableFuture<Void> closed =
         CompletableFuture.runAsync(gateway::close, work -> new Thread(work).start());
-    await(() -> outbox.unsent() > 0);
+    await(() -> queue.unsent() > 0);
     stalled.resume();
     closed.join();
 
     List<String> got = stalled.restAsText();
-    long unsent = outbox.unsent();
+    long unsent = queue.unsent();
     // On a busy machine the client may not get as far as the last message in time.
     if (got.get(got.size() - 1).contains("shutdown")) {
       assertThat(got)

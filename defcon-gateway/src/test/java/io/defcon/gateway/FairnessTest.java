@@ -1,17 +1,16 @@
 package io.defcon.gateway;
 
-import io.defcon.gateway.internal.json.GatewayJson;
-import io.defcon.gateway.internal.stream.StreamMessage;
-import io.defcon.gateway.internal.stream.StreamQueue;
-import io.defcon.gateway.internal.stream.OpenStreams;
-import io.defcon.gateway.internal.stream.SharedPayload;
-import io.defcon.gateway.internal.stream.StreamIds;
-import io.defcon.gateway.internal.common.Polling;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.defcon.gateway.internal.common.Polling;
+import io.defcon.gateway.internal.json.GatewayJson;
+import io.defcon.gateway.internal.stream.OpenStreams;
+import io.defcon.gateway.internal.stream.SharedPayload;
+import io.defcon.gateway.internal.stream.StreamIds;
+import io.defcon.gateway.internal.stream.StreamMessage;
+import io.defcon.gateway.internal.stream.StreamQueue;
 import java.io.IOException;
 import java.net.Socket;
 import java.time.Duration;
@@ -153,14 +152,14 @@ class FairnessTest extends Fleet {
   @Test
   void atTheTotalLimitTheClientWithMostLosesAStreamThoughAnothersIsLonger() throws IOException {
     start(builder().limit(GatewayLimit.TOTAL_BACKLOG_BYTES, 100_000));
-    OpenStreams all = gateway.outboxes;
+    OpenStreams all = gateway.openStreams;
     List<StreamQueue> stalled =
         Stream.generate(() -> all.open("a", StreamIds.SEQ, Instant.MAX, any -> {}))
             .limit(9)
             .toList();
     StreamQueue brisk = all.open("b", StreamIds.SEQ, Instant.MAX, any -> {});
 
-    stalled.forEach(outbox -> all.offer(outbox, padded(10_000)));
+    stalled.forEach(queue -> all.offer(queue, padded(10_000)));
     all.offer(brisk, padded(11_000));
 
     assertThat(brisk.isCutOff()).isFalse();
@@ -174,7 +173,7 @@ class FairnessTest extends Fleet {
         builder()
             .limit(GatewayLimit.TOTAL_BACKLOG_BYTES, 100_000)
             .limit(GatewayLimit.BACKLOG_BYTES, 100_000));
-    OpenStreams all = gateway.outboxes;
+    OpenStreams all = gateway.openStreams;
     StreamQueue stalled = all.open("a", StreamIds.SEQ, Instant.MAX, any -> {});
     List<StreamQueue> brisk =
         Stream.generate(() -> all.open("b", StreamIds.SEQ, Instant.MAX, any -> {}))
@@ -184,7 +183,7 @@ class FairnessTest extends Fleet {
 
     for (StreamMessage shared : List.of(padded(10_000), padded(10_000))) {
       for (int subscription = 0; subscription < 12; subscription++) {
-        brisk.forEach(outbox -> all.offer(outbox, shared));
+        brisk.forEach(queue -> all.offer(queue, shared));
       }
     }
 
@@ -213,11 +212,12 @@ class FairnessTest extends Fleet {
       }
     }
 
-    await(() -> gateway.outboxes.of("a").streams().isEmpty());
+    await(() -> gateway.openStreams.of("a").streams().isEmpty());
   }
 
   private static StreamMessage padded(int bytes) {
-    return StreamMessage.at(0, SharedPayload.of("match", GatewayJson.object("pad", "x".repeat(bytes))));
+    return StreamMessage.at(
+        0, SharedPayload.of("match", GatewayJson.object("pad", "x".repeat(bytes))));
   }
 
   @ParameterizedTest

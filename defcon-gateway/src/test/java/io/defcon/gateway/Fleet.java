@@ -1,10 +1,9 @@
 package io.defcon.gateway;
 
-import io.defcon.gateway.internal.common.Polling;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.defcon.Tag;
+import io.defcon.gateway.internal.common.Polling;
 import io.defcon.gateway.tls.Certified;
 import io.defcon.gateway.tls.DevelopmentCa;
 import io.defcon.host.Defcon;

@@ -1,17 +1,16 @@
 package io.defcon.gateway;
 
-import io.defcon.gateway.internal.auth.ClientAuthenticator;
-import io.defcon.gateway.internal.json.GatewayJson;
-import io.defcon.gateway.internal.stream.StreamMessage;
-import io.defcon.gateway.internal.stream.StreamQueue;
-import io.defcon.gateway.internal.stream.OpenStreams;
-import io.defcon.gateway.internal.stream.SharedPayload;
-import io.defcon.gateway.internal.stream.StreamIds;
-import io.defcon.gateway.internal.stream.StreamConnection;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.defcon.gateway.internal.auth.ClientAuthenticator;
+import io.defcon.gateway.internal.json.GatewayJson;
+import io.defcon.gateway.internal.stream.OpenStreams;
+import io.defcon.gateway.internal.stream.SharedPayload;
+import io.defcon.gateway.internal.stream.StreamConnection;
+import io.defcon.gateway.internal.stream.StreamIds;
+import io.defcon.gateway.internal.stream.StreamMessage;
+import io.defcon.gateway.internal.stream.StreamQueue;
 import io.defcon.gateway.tls.Certified;
 import io.defcon.gateway.tls.DevelopmentCa;
 import java.io.IOException;
@@ -116,7 +115,7 @@ class IdentityTest extends Fleet {
     Feed ofToken = nobody.with("Authorization", "Bearer " + TOKEN_OF_B.secret()).watch("TRUE");
     Instant later = Instant.now().plus(DAY).plusSeconds(1);
 
-    gateway.outboxes.sweep(later);
+    gateway.openStreams.sweep(later);
 
     assertThat(ofCertificate.next().get("reason").asText()).isEqualTo("expired");
     ofToken.heartbeat.join();
@@ -128,7 +127,7 @@ class IdentityTest extends Fleet {
   @Test
   void nothingIsSentOnACertificateThatHasJustExpired() throws IOException {
     start();
-    OpenStreams all = gateway.outboxes;
+    OpenStreams all = gateway.openStreams;
     StreamQueue expired = all.open("b", StreamIds.SEQ, Instant.now().minusSeconds(1), any -> {});
     all.offer(expired, StreamMessage.at(0, SharedPayload.of("match", GatewayJson.object("n", 1))));
     CompletableFuture<String> first = new CompletableFuture<>();
@@ -138,7 +137,7 @@ class IdentityTest extends Fleet {
             Proxy.newProxyInstance(
                 StreamConnection.class.getClassLoader(),
                 new Class<?>[] {StreamConnection.class},
-                (wire, method, given) -> first.complete(method.getName())));
+                (connection, method, given) -> first.complete(method.getName())));
 
     assertThat(first.join()).isEqualTo("end");
     assertThat(expired.unsent()).isEqualTo(1);

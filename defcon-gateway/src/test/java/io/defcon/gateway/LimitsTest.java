@@ -1,7 +1,5 @@
 package io.defcon.gateway;
 
-import io.defcon.gateway.internal.common.LimitKey;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -10,6 +8,7 @@ import io.defcon.Filter;
 import io.defcon.Limit;
 import io.defcon.Limits;
 import io.defcon.SubscriptionOptions;
+import io.defcon.gateway.internal.common.LimitKey;
 import io.defcon.host.Defcon;
 import io.defcon.host.Listener;
 import io.defcon.host.UnitInfo;
@@ -252,8 +251,8 @@ class LimitsTest extends Fleet {
       publish("{`pad`: `" + "x".repeat(200_000) + "`}");
     }
 
-    gateway.outboxes.sweep(Instant.now());
-    gateway.outboxes.sweep(Instant.now().plusSeconds(61));
+    gateway.openStreams.sweep(Instant.now());
+    gateway.openStreams.sweep(Instant.now().plusSeconds(61));
 
     assertThat(operator.get("/metrics").body()).contains("defcon_gateway_streams 0");
     stalled.drop();

@@ -1,10 +1,9 @@
 package io.defcon.gateway;
 
-import io.defcon.gateway.internal.stream.CloseReason;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.defcon.gateway.internal.stream.CloseReason;
 import io.swagger.v3.parser.OpenAPIV3Parser;
 import io.swagger.v3.parser.core.models.SwaggerParseResult;
 import java.io.IOException;

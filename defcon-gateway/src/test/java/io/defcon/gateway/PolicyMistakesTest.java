@@ -1,11 +1,10 @@
 package io.defcon.gateway;
 
-import io.defcon.gateway.internal.policy.PolicyMistakes;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import io.defcon.Filter;
+import io.defcon.gateway.internal.policy.PolicyMistakes;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

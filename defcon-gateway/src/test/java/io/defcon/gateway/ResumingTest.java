@@ -1,11 +1,10 @@
 package io.defcon.gateway;
 
-import io.defcon.gateway.internal.stream.StreamQueue;
-import io.defcon.gateway.internal.stream.OpenStreams;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.defcon.gateway.internal.stream.OpenStreams;
+import io.defcon.gateway.internal.stream.StreamQueue;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -71,7 +70,7 @@ class ResumingTest extends Fleet {
     await(
         () -> {
           gateway.sweep(Instant.now());
-          return gateway.outboxes.of("a").streams().isEmpty();
+          return gateway.openStreams.of("a").streams().isEmpty();
         });
   }
 
@@ -125,7 +124,7 @@ class ResumingTest extends Fleet {
     assertThat(again.get("subscriptions")).map(JsonNode::asInt).containsExactly(lost);
     assertThat(numbers(feed, 100 - lost))
         .isEqualTo(IntStream.rangeClosed(lost + 1, 100).boxed().toList());
-    assertThat(gateway.outboxes.kept.bytes()).isBetween(1_000L, 2_000L);
+    assertThat(gateway.openStreams.kept.bytes()).isBetween(1_000L, 2_000L);
     Feed afterGap = resume(a, Feed.Kind.SOCKET, path, gap);
     afterGap.next();
     assertThat(numbers(afterGap, 1)).containsExactly(lost + 1);
@@ -260,7 +259,7 @@ class ResumingTest extends Fleet {
     await(
         () -> {
           gateway.sweep(Instant.now().plusSeconds(61));
-          return gateway.services.meters().subscriptions.sum() == 0;
+          return gateway.context.meters().subscriptions.sum() == 0;
         });
   }
 
@@ -270,7 +269,7 @@ class ResumingTest extends Fleet {
     Feed dead = new Feed(a, Feed.Kind.SOCKET, OWN, true);
     Feed alive = b.watch("TRUE");
     Feed mute = both.watch(Feed.Kind.EVENT_STREAM, "TRUE");
-    OpenStreams all = gateway.outboxes;
+    OpenStreams all = gateway.openStreams;
     List<StreamQueue> ofB = new ArrayList<>(all.of("b").streams());
     Instant[] now = {Instant.now()};
 

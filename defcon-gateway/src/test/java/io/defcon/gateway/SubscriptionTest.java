@@ -148,7 +148,7 @@ class SubscriptionTest extends Fleet {
   void aStreamThatIsDroppedLeavesNothingBehind(Feed.Kind kind) throws IOException {
     start(builder().limit(GatewayLimit.STREAMS, 1));
     Feed feed = a.watch(kind, "TRUE");
-    gateway.outboxes.sweep(Instant.now());
+    gateway.openStreams.sweep(Instant.now());
     feed.heartbeat.join();
     a.get("/v1/events").problem(429, "1 streams");
 

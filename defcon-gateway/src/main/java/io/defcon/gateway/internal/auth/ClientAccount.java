@@ -1,23 +1,22 @@
 package io.defcon.gateway.internal.auth;
 
-import io.defcon.gateway.internal.common.LimitValues;
-import io.defcon.gateway.internal.json.GatewayJson;
-import io.defcon.gateway.internal.policy.EventLabeller;
-import io.defcon.gateway.internal.common.LimitKey;
-import io.defcon.gateway.internal.stream.OpenStreams;
-import io.defcon.gateway.internal.policy.PolicyRule;
-import io.defcon.gateway.internal.policy.PolicySet;
-import io.defcon.gateway.internal.policy.PolicyStore;
-import io.defcon.gateway.internal.policy.PolicyUsage;
-import io.defcon.gateway.internal.common.HttpProblem;
-import io.defcon.gateway.internal.policy.ClientPublisher;
-import io.defcon.gateway.internal.common.GatewayContext;
-import io.defcon.gateway.internal.stream.ClientSubscriber;
-
 import static java.util.Objects.requireNonNull;
 
 import io.defcon.Label;
 import io.defcon.Tag;
+import io.defcon.gateway.internal.common.GatewayContext;
+import io.defcon.gateway.internal.common.HttpProblem;
+import io.defcon.gateway.internal.common.LimitKey;
+import io.defcon.gateway.internal.common.LimitValues;
+import io.defcon.gateway.internal.json.GatewayJson;
+import io.defcon.gateway.internal.policy.ClientPublisher;
+import io.defcon.gateway.internal.policy.EventLabeller;
+import io.defcon.gateway.internal.policy.PolicyRule;
+import io.defcon.gateway.internal.policy.PolicySet;
+import io.defcon.gateway.internal.policy.PolicyStore;
+import io.defcon.gateway.internal.policy.PolicyUsage;
+import io.defcon.gateway.internal.stream.ClientSubscriber;
+import io.defcon.gateway.internal.stream.OpenStreams;
 import io.defcon.host.Port;
 import java.io.IOException;
 import java.time.Instant;
@@ -37,10 +36,10 @@ public final class ClientAccount {
 
   private final String name;
   final boolean isAnonymous;
-  public final ClientQuota allowance;
+  public final ClientQuota quota;
   private final GroupRights rights;
   private final ClientSettings client;
-  private final LimitValues caps;
+  private final LimitValues limits;
   private final SortedMap<String, Tag> verifiable = new TreeMap<>();
   private final @Nullable ClientPublisher publisher;
   private final @Nullable ClientSubscriber subscriber;
@@ -48,18 +47,18 @@ public final class ClientAccount {
   public ClientAccount(
       ClientSettings client,
       Map<String, Tag> audiences,
-      GatewayContext services,
+      GatewayContext context,
       PolicyStore store,
-      OpenStreams outboxes)
+      OpenStreams openStreams)
       throws IOException {
     this.name = client.name();
     this.isAnonymous = name.equals(ClientAuthenticator.ANONYMOUS);
     this.rights = client.rights();
     this.client = client;
-    this.caps = services.caps();
-    this.allowance = new ClientQuota(caps);
+    this.limits = context.limits();
+    this.quota = new ClientQuota(limits);
     for (Tag tag : rights.verified()) {
-      if (verifiable.put(services.defcon().nameOf(tag), tag) != null) {
+      if (verifiable.put(context.defcon().nameOf(tag), tag) != null) {
         throw new IllegalArgumentException(
             "two tags that '" + name + "' may verify have the same name; rename one");
       }
@@ -67,13 +66,13 @@ public final class ClientAccount {
     this.subscriber =
         rights.subscribes()
             ? new ClientSubscriber(
-                name, Label.of(rights.read(), Set.of()), verifiable, services, outboxes)
+                name, Label.of(rights.read(), Set.of()), verifiable, context, openStreams)
             : null;
-    this.publisher = rights.audiences().isEmpty() ? null : newPublisher(audiences, services, store);
+    this.publisher = rights.audiences().isEmpty() ? null : newPublisher(audiences, context, store);
   }
 
-  private ClientPublisher newPublisher(Map<String, Tag> tags, GatewayContext services, PolicyStore store)
-      throws IOException {
+  private ClientPublisher newPublisher(
+      Map<String, Tag> tags, GatewayContext context, PolicyStore store) throws IOException {
     PolicySet policies =
         new PolicySet(client.policies(), isAnonymous ? new TreeMap<>() : store.read(name));
     Label endorsed = Label.of(Set.of(), rights.endorsed());
@@ -85,10 +84,10 @@ public final class ClientAccount {
               ? endorsed
               : endorsed.plusSecrecy(requireNonNull(tags.get(audience))));
     }
-    Port port = services.defcon().openPort("gateway/" + name, endorsed);
+    Port port = context.defcon().openPort("gateway/" + name, endorsed);
     return new ClientPublisher(
         name,
-        services,
+        context,
         store,
         port,
         new EventLabeller(port, labels, client.defaultAudience()),
@@ -136,7 +135,7 @@ public final class ClientAccount {
   public Map<String, Object> describe() {
     Map<String, Object> own = new LinkedHashMap<>();
     EnumSet.complementOf(EnumSet.of(LimitKey.TOTAL_BACKLOG_BYTES, LimitKey.CONNECTIONS))
-        .forEach(limit -> own.put(limit.spelling(), caps.of(limit)));
+        .forEach(limit -> own.put(limit.spelling(), limits.of(limit)));
     Map<String, Object> json =
         GatewayJson.object(
             "client",

@@ -1,8 +1,7 @@
 package io.defcon.gateway.internal.auth;
 
-import io.defcon.gateway.internal.common.LimitValues;
 import io.defcon.gateway.internal.common.LimitKey;
-
+import io.defcon.gateway.internal.common.LimitValues;
 import io.github.bucket4j.Bucket;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicLong;
@@ -17,15 +16,15 @@ public final class ClientQuota {
   /** The bytes of answers that are not written yet. */
   public final AtomicLong unread = new AtomicLong();
 
-  private final LimitValues caps;
+  private final LimitValues limits;
   private final Bucket requests;
   private final Bucket events;
   private final AtomicLong inFlight = new AtomicLong();
 
-  ClientQuota(LimitValues caps) {
-    this.caps = caps;
-    this.requests = bucket(caps.of(LimitKey.REQUESTS_PER_SECOND));
-    this.events = bucket(caps.of(LimitKey.EVENTS_PER_SECOND));
+  ClientQuota(LimitValues limits) {
+    this.limits = limits;
+    this.requests = bucket(limits.of(LimitKey.REQUESTS_PER_SECOND));
+    this.events = bucket(limits.of(LimitKey.EVENTS_PER_SECOND));
   }
 
   private static Bucket bucket(int perSecond) {
@@ -37,7 +36,7 @@ public final class ClientQuota {
 
   public void spendRequest() {
     if (!requests.tryConsume(1)) {
-      throw caps.past(
+      throw limits.past(
           429,
           LimitKey.REQUESTS_PER_SECOND,
           "You have sent over %,d requests in a second.",
@@ -46,13 +45,13 @@ public final class ClientQuota {
   }
 
   public void spendEvents(int count) {
-    caps.checkSize(
+    limits.checkSize(
         LimitKey.EVENTS_PER_SECOND,
         count,
         "The batch has over the %,d events that you may send in a second.",
         "Split it.");
     if (count > 0 && !events.tryConsume(count)) {
-      throw caps.past(
+      throw limits.past(
           429,
           LimitKey.EVENTS_PER_SECOND,
           "You have sent over %,d events in a second.",
@@ -63,9 +62,9 @@ public final class ClientQuota {
   /** Counts bytes of a body that holds this many already. A body that is alone always fits. */
   public void hold(int more, int held) {
     long total = inFlight.addAndGet(more);
-    if (total > caps.of(LimitKey.BYTES_IN_FLIGHT) && total > (long) held + more) {
+    if (total > limits.of(LimitKey.BYTES_IN_FLIGHT) && total > (long) held + more) {
       inFlight.addAndGet(-more);
-      throw caps.past(
+      throw limits.past(
           429,
           LimitKey.BYTES_IN_FLIGHT,
           "You have over %,d bytes of requests under way.",
@@ -74,8 +73,8 @@ public final class ClientQuota {
   }
 
   public void checkUnread() {
-    if (unread.get() > caps.of(LimitKey.BYTES_IN_FLIGHT)) {
-      throw caps.past(
+    if (unread.get() > limits.of(LimitKey.BYTES_IN_FLIGHT)) {
+      throw limits.past(
           429,
           LimitKey.BYTES_IN_FLIGHT,
           "Over %,d bytes of answers wait for you.",

@@ -1,7 +1,6 @@
 package io.defcon.gateway.internal.auth;
 
 import io.defcon.gateway.internal.policy.PolicyRule;
-
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -14,7 +14,7 @@ import java.util.function.Consumer;
 public record GatewayContext(
     Defcon defcon,
     EventTransfer border,
-    LimitValues caps,
+    LimitValues limits,
     GatewayMeters meters,
     BooleanSupplier isBehind,
     Consumer<String> notices) {}

@@ -1,7 +1,5 @@
 package io.defcon.gateway.internal.common;
 
-import io.defcon.gateway.GatewayLimit;
-
 import java.util.Locale;
 
 /** The default and the largest value of each {@code GatewayLimit}, which says what it caps. */

@@ -1,4 +1,6 @@
-/** What every part of the gateway uses: its limits and meters, and the refusal that a client gets. */
+/**
+ * What every part of the gateway uses: its limits and meters, and the refusal that a client gets.
+ */
 @NullMarked
 package io.defcon.gateway.internal.common;
 

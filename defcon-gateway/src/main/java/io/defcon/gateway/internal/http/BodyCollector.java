@@ -1,10 +1,9 @@
 package io.defcon.gateway.internal.http;
 
 import io.defcon.gateway.internal.auth.ClientQuota;
-import io.defcon.gateway.internal.common.LimitValues;
-import io.defcon.gateway.internal.common.LimitKey;
 import io.defcon.gateway.internal.common.HttpProblem;
-
+import io.defcon.gateway.internal.common.LimitKey;
+import io.defcon.gateway.internal.common.LimitValues;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.function.Consumer;
@@ -21,16 +20,17 @@ final class BodyCollector implements Runnable {
           Pattern.CASE_INSENSITIVE);
 
   private final WebExchange exchange;
-  private final ClientQuota allowance;
-  private final LimitValues caps;
+  private final ClientQuota quota;
+  private final LimitValues limits;
   private final Consumer<ByteBuffer> then;
   private byte[] bytes = {};
   private int size;
 
-  private BodyCollector(WebExchange exchange, ClientQuota allowance, LimitValues caps, Consumer<ByteBuffer> then) {
+  private BodyCollector(
+      WebExchange exchange, ClientQuota quota, LimitValues limits, Consumer<ByteBuffer> then) {
     this.exchange = exchange;
-    this.allowance = allowance;
-    this.caps = caps;
+    this.quota = quota;
+    this.limits = limits;
     this.then = then;
   }
 
@@ -52,14 +52,15 @@ final class BodyCollector implements Runnable {
   }
 
   /** Calls {@code then} with the whole body, now or on another thread. It releases the bytes. */
-  static void read(WebExchange exchange, ClientQuota allowance, LimitValues caps, Consumer<ByteBuffer> then) {
-    BodyCollector body = new BodyCollector(exchange, allowance, caps, then);
+  static void read(
+      WebExchange exchange, ClientQuota quota, LimitValues limits, Consumer<ByteBuffer> then) {
+    BodyCollector body = new BodyCollector(exchange, quota, limits, then);
     body.checkSize(exchange.request.getLength());
     body.run();
   }
 
   private void checkSize(long length) {
-    caps.checkSize(LimitKey.BODY_BYTES, length, "The body is over %,d bytes.", "Split it.");
+    limits.checkSize(LimitKey.BODY_BYTES, length, "The body is over %,d bytes.", "Split it.");
   }
 
   @Override
@@ -70,7 +71,7 @@ final class BodyCollector implements Runnable {
           try {
             whole = fill();
           } catch (RuntimeException | Error e) {
-            allowance.release(size);
+            quota.release(size);
             throw e;
           }
           if (whole) {
@@ -94,7 +95,7 @@ final class BodyCollector implements Runnable {
       try {
         int more = chunk.remaining();
         checkSize((long) size + more);
-        allowance.hold(more, size);
+        quota.hold(more, size);
         size += more;
         if (size > bytes.length) {
           bytes = Arrays.copyOf(bytes, Math.max(size, 2 * bytes.length));

@@ -1,7 +1,6 @@
 package io.defcon.gateway.internal.http;
 
 import io.defcon.gateway.internal.auth.ClientAccount;
-
 import java.time.Instant;
 
 /**

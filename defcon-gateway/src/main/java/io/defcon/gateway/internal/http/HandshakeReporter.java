@@ -1,7 +1,6 @@
 package io.defcon.gateway.internal.http;
 
 import io.defcon.gateway.internal.common.GatewayContext;
-
 import java.security.cert.CertPathBuilderException;
 import java.security.cert.CertificateException;
 import java.security.cert.CertificateExpiredException;
@@ -16,25 +15,25 @@ import org.jspecify.annotations.Nullable;
 final class HandshakeReporter implements SslHandshakeListener {
   private static final long QUIET_NANOS = TimeUnit.SECONDS.toNanos(10);
 
-  private final GatewayContext services;
+  private final GatewayContext context;
 
   /** Strangers can cause these, so each reason is told rarely. */
   private final Map<String, Long> toldAt = new ConcurrentHashMap<>();
 
-  HandshakeReporter(GatewayContext services) {
-    this.services = services;
+  HandshakeReporter(GatewayContext context) {
+    this.context = context;
   }
 
   @Override
   public void handshakeFailed(Event event, Throwable failure) {
-    services.meters().failedHandshakes.increment();
+    context.meters().failedHandshakes.increment();
     String reason = reason(failure);
     if (reason == null) {
       return;
     }
     long now = System.nanoTime();
     if (toldAt.merge(reason, now, (last, next) -> next - last > QUIET_NANOS ? next : last) == now) {
-      services.notices().accept("a client's certificate was refused: " + reason);
+      context.notices().accept("a client's certificate was refused: " + reason);
     }
   }
 

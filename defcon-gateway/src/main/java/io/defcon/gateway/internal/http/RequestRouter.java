@@ -1,14 +1,13 @@
 package io.defcon.gateway.internal.http;
 
-import io.defcon.gateway.internal.auth.ClientQuota;
-import io.defcon.gateway.internal.auth.ClientAuthenticator;
-import io.defcon.gateway.internal.common.HttpProblem;
-import io.defcon.gateway.internal.common.GatewayContext;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import io.defcon.gateway.internal.auth.ClientAuthenticator;
+import io.defcon.gateway.internal.auth.ClientQuota;
+import io.defcon.gateway.internal.common.GatewayContext;
+import io.defcon.gateway.internal.common.HttpProblem;
 import java.io.IOException;
 import java.io.InputStream;
 import java.security.cert.X509Certificate;
@@ -40,19 +39,22 @@ public final class RequestRouter extends Handler.Abstract {
   /** By path, with a star for an id or a name, and then by method. */
   public final Map<String, Map<String, Consumer<ClientCall>>> routes = new HashMap<>();
 
-  private final ClientAuthenticator directory;
-  private final GatewayContext services;
-  private final RequestScheduler turns;
+  private final ClientAuthenticator authenticator;
+  private final GatewayContext context;
+  private final RequestScheduler scheduler;
 
-  RequestRouter(ClientAuthenticator directory, GatewayContext services, WebSocketComponents sockets) throws IOException {
-    this.directory = directory;
-    this.services = services;
-    this.turns = new RequestScheduler(services.caps());
-    RestEndpoints requests = new RestEndpoints(services.caps(), turns);
-    StreamEndpoints streams = new StreamEndpoints(services.meters(), sockets);
+  RequestRouter(
+      ClientAuthenticator authenticator, GatewayContext context, WebSocketComponents sockets)
+      throws IOException {
+    this.authenticator = authenticator;
+    this.context = context;
+    this.scheduler = new RequestScheduler(context.limits());
+    RestEndpoints requests = new RestEndpoints(context.limits(), scheduler);
+    StreamEndpoints streams = new StreamEndpoints(context.meters(), sockets);
     byte[] openApi;
     try (InputStream in =
-        requireNonNull(RequestRouter.class.getResourceAsStream("/io/defcon/gateway/openapi.json"))) {
+        requireNonNull(
+            RequestRouter.class.getResourceAsStream("/io/defcon/gateway/openapi.json"))) {
       openApi = in.readAllBytes();
     }
     route("POST", "/v1/events", requests::publish);
@@ -92,7 +94,7 @@ public final class RequestRouter extends Handler.Abstract {
 
   @Override
   public boolean handle(Request request, Response response, Callback callback) {
-    WebExchange exchange = new WebExchange(request, response, callback, services);
+    WebExchange exchange = new WebExchange(request, response, callback, context);
     exchange.attempt(() -> dispatch(exchange));
     return true;
   }
@@ -105,16 +107,16 @@ public final class RequestRouter extends Handler.Abstract {
                 instanceof EndPoint.SslSessionData tls
             ? tls.peerCertificates()
             : null;
-    ClientAuthenticator.Identity caller =
-        directory.identify(
+    ClientAuthenticator.Identity identity =
+        authenticator.identify(
             chain == null ? List.of() : Arrays.asList(chain),
             request.getHeaders().getValuesList(HttpHeader.AUTHORIZATION),
             Instant.now());
-    ClientQuota allowance = caller.account().allowance;
-    allowance.spendRequest();
-    allowance.checkUnread();
-    exchange.chargeTo(allowance);
-    turns.checkOpen();
+    ClientQuota quota = identity.account().quota;
+    quota.spendRequest();
+    quota.checkUnread();
+    exchange.chargeTo(quota);
+    scheduler.checkOpen();
     if (requireNonNullElse(request.getHttpURI().getPath(), "").contains(";")) {
       // The server would cut the rest off, and so take two names for one.
       throw new HttpProblem(400, "A path has no semicolon. Leave it out.");
@@ -134,7 +136,8 @@ public final class RequestRouter extends Handler.Abstract {
       throw new HttpProblem(405, "This path takes " + allowed + ". Use one of those.");
     }
     action.accept(
-        new ClientCall(exchange, caller.account(), caller.until(), isItem ? item.group(2) : ""));
+        new ClientCall(
+            exchange, identity.account(), identity.until(), isItem ? item.group(2) : ""));
   }
 
   /** A browser shows its user's certificate to a WebSocket or an image, whichever page has it. */
@@ -147,7 +150,8 @@ public final class RequestRouter extends Handler.Abstract {
     } else if (origin != null
         && !withoutUsualPort(origin)
             .equalsIgnoreCase(withoutUsualPort("https://" + exchange.header(HttpHeader.HOST)))) {
-      throw new HttpProblem(403, "A page of another origin may not call the gateway. Send no Origin.");
+      throw new HttpProblem(
+          403, "A page of another origin may not call the gateway. Send no Origin.");
     }
   }
 
@@ -157,9 +161,9 @@ public final class RequestRouter extends Handler.Abstract {
 
   private void health(ClientCall call) {
     call.account().checkOperator();
-    if (services.border().isClosing()) {
+    if (context.border().isClosing()) {
       throw new HttpProblem(503, "The runtime is closed. Start it again.");
-    } else if (services.isBehind().getAsBoolean() || services.border().isFull()) {
+    } else if (context.isBehind().getAsBoolean() || context.border().isFull()) {
       throw new HttpProblem(
           503, "The runtime is full. Look for a slow unit or output, or an outage of Kafka.");
     }
@@ -172,7 +176,7 @@ public final class RequestRouter extends Handler.Abstract {
         .answer(
             200,
             "text/plain; version=0.0.4; charset=utf-8",
-            services.meters().scrape().getBytes(UTF_8));
+            context.meters().scrape().getBytes(UTF_8));
   }
 
   /** Answers for what the server refuses before a request gets here. */
@@ -186,13 +190,13 @@ public final class RequestRouter extends Handler.Abstract {
           default ->
               "The request is not HTTP/1.1 that the gateway takes. Check its path and headers.";
         };
-    new WebExchange(request, response, callback, services)
+    new WebExchange(request, response, callback, context)
         .refuse(new HttpProblem(status, detail), callback);
     return true;
   }
 
   /** Refuses new requests, and waits for those that are being carried out. */
   public void shut(Duration patience) {
-    turns.shut(patience);
+    scheduler.shut(patience);
   }
 }

@@ -1,11 +1,10 @@
 package io.defcon.gateway.internal.http;
 
 import io.defcon.gateway.internal.auth.ClientQuota;
-import io.defcon.gateway.internal.common.LimitValues;
 import io.defcon.gateway.internal.auth.ConcurrencyLimiter;
 import io.defcon.gateway.internal.common.HttpProblem;
+import io.defcon.gateway.internal.common.LimitValues;
 import io.defcon.gateway.internal.common.Polling;
-
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.concurrent.Executor;
@@ -19,7 +18,7 @@ import java.util.function.Consumer;
 final class RequestScheduler {
   private static final int LARGE_BODY_BYTES = 64 << 10;
 
-  private final LimitValues caps;
+  private final LimitValues limits;
   private final AtomicInteger active = new AtomicInteger();
 
   /** A body takes many times its size once it is parsed, so few large ones are at a time. */
@@ -28,8 +27,8 @@ final class RequestScheduler {
 
   private volatile boolean shut;
 
-  RequestScheduler(LimitValues caps) {
-    this.caps = caps;
+  RequestScheduler(LimitValues limits) {
+    this.limits = limits;
   }
 
   /** For work that grows with all that a client has stored. Each client does one at a time. */
@@ -39,21 +38,21 @@ final class RequestScheduler {
 
   /** Waits for the whole body first. A large one makes any work heavy. */
   void withBody(ClientCall call, boolean heavy, Consumer<ByteBuffer> work) {
-    ClientQuota allowance = call.account().allowance;
+    ClientQuota quota = call.account().quota;
     BodyCollector.read(
         call.exchange(),
-        allowance,
-        caps,
+        quota,
+        limits,
         body -> {
           int size = body.remaining();
           boolean large = size > LARGE_BODY_BYTES;
-          take(call, heavy || large, large, () -> work.accept(body), () -> allowance.release(size));
+          take(call, heavy || large, large, () -> work.accept(body), () -> quota.release(size));
         });
   }
 
   private void take(ClientCall call, boolean heavy, boolean large, Runnable work, Runnable after) {
-    ClientQuota allowance = call.account().allowance;
-    ConcurrencyLimiter own = heavy ? allowance.heavy : allowance.light;
+    ClientQuota quota = call.account().quota;
+    ConcurrencyLimiter own = heavy ? quota.heavy : quota.light;
     Executor threads = call.exchange().request.getComponents().getExecutor();
     Runnable job =
         () -> {
@@ -63,7 +62,7 @@ final class RequestScheduler {
                 .attempt(
                     () -> {
                       checkOpen();
-                      allowance.checkUnread();
+                      quota.checkUnread();
                       work.run();
                     });
           } catch (Error e) {

@@ -1,16 +1,15 @@
 package io.defcon.gateway.internal.http;
 
-import io.defcon.gateway.internal.common.LimitValues;
-import io.defcon.gateway.internal.stream.ClientSubscription;
-import io.defcon.gateway.internal.json.BodyParser;
-import io.defcon.gateway.internal.json.RequestObject;
-import io.defcon.gateway.internal.policy.PolicySet;
-import io.defcon.gateway.internal.common.HttpProblem;
-import io.defcon.gateway.internal.policy.ClientPublisher;
-import io.defcon.gateway.internal.stream.ClientSubscriber;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.defcon.gateway.internal.common.HttpProblem;
+import io.defcon.gateway.internal.common.LimitValues;
+import io.defcon.gateway.internal.json.BodyParser;
+import io.defcon.gateway.internal.json.RequestObject;
+import io.defcon.gateway.internal.policy.ClientPublisher;
+import io.defcon.gateway.internal.policy.PolicySet;
+import io.defcon.gateway.internal.stream.ClientSubscriber;
+import io.defcon.gateway.internal.stream.ClientSubscription;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
@@ -21,32 +20,33 @@ import org.jspecify.annotations.Nullable;
 
 /** The requests that are answered at once: events, subscriptions and policies. */
 final class RestEndpoints {
-  private final LimitValues caps;
-  private final RequestScheduler turns;
+  private final LimitValues limits;
+  private final RequestScheduler scheduler;
 
-  RestEndpoints(LimitValues caps, RequestScheduler turns) {
-    this.caps = caps;
-    this.turns = turns;
+  RestEndpoints(LimitValues limits, RequestScheduler scheduler) {
+    this.limits = limits;
+    this.scheduler = scheduler;
   }
 
   void publish(ClientCall call) {
     ClientPublisher publisher = call.account().publisher();
     boolean lines = BodyCollector.isLines(call.exchange());
-    turns.withBody(
+    scheduler.withBody(
         call,
         false,
         body -> {
-          List<Map<String, Object>> events = BodyParser.events(body, lines, caps);
-          call.account().allowance.spendEvents(events.size());
+          List<Map<String, Object>> events = BodyParser.events(body, lines, limits);
+          call.account().quota.spendEvents(events.size());
           publisher.publish(events, ifMatch(call));
           call.exchange()
-              .answer(202, WebExchange.JSON, ("{\"accepted\":" + events.size() + "}").getBytes(UTF_8));
+              .answer(
+                  202, WebExchange.JSON, ("{\"accepted\":" + events.size() + "}").getBytes(UTF_8));
         });
   }
 
   void listSubscriptions(ClientCall call) {
     ClientSubscriber subscriber = call.account().named().subscriber();
-    turns.heavy(
+    scheduler.heavy(
         call,
         () ->
             call.exchange()
@@ -83,7 +83,7 @@ final class RestEndpoints {
 
   void listPolicies(ClientCall call) {
     PolicySet policies = call.account().named().publisher().policies();
-    turns.heavy(
+    scheduler.heavy(
         call, () -> tagged(call, policies).answer(200, Map.of("policies", policies.sources())));
   }
 
@@ -95,8 +95,9 @@ final class RestEndpoints {
         json -> {
           SortedMap<String, PolicySet.Installed> wanted =
               PolicySet.parse(
-                  new RequestObject(json, "the body", "policies").get("policies", Map.class, "an object"),
-                  one -> PolicySet.Installed.of(one, caps));
+                  new RequestObject(json, "the body", "policies")
+                      .get("policies", Map.class, "an object"),
+                  one -> PolicySet.Installed.of(one, limits));
           wanted.forEach(publisher::checkAudience);
           PolicySet policies =
               publisher.change(
@@ -115,7 +116,7 @@ final class RestEndpoints {
     if (policy == null) {
       throw noSuchPolicy();
     }
-    turns.heavy(call, () -> tagged(call, policies).answer(200, policy.source()));
+    scheduler.heavy(call, () -> tagged(call, policies).answer(200, policy.source()));
   }
 
   void installPolicy(ClientCall call) {
@@ -125,7 +126,7 @@ final class RestEndpoints {
         call,
         true,
         json -> {
-          PolicySet.Installed policy = PolicySet.Installed.of(json, caps);
+          PolicySet.Installed policy = PolicySet.Installed.of(json, limits);
           publisher.checkAudience(name, policy);
           AtomicBoolean isNew = new AtomicBoolean();
           PolicySet policies =
@@ -137,7 +138,7 @@ final class RestEndpoints {
 
   void removePolicy(ClientCall call) {
     ClientPublisher publisher = call.account().named().publisher();
-    turns.heavy(
+    scheduler.heavy(
         call,
         () -> {
           PolicySet policies =
@@ -167,8 +168,9 @@ final class RestEndpoints {
 
   private void withJson(ClientCall call, boolean heavy, Consumer<Object> then) {
     if (BodyCollector.isLines(call.exchange())) {
-      throw new HttpProblem(415, "Only events come as lines. Send 'Content-Type: application/json'.");
+      throw new HttpProblem(
+          415, "Only events come as lines. Send 'Content-Type: application/json'.");
     }
-    turns.withBody(call, heavy, body -> then.accept(BodyParser.request(body, caps)));
+    scheduler.withBody(call, heavy, body -> then.accept(BodyParser.request(body, limits)));
   }
 }

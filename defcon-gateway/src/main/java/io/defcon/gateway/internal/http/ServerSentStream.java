@@ -1,13 +1,12 @@
 package io.defcon.gateway.internal.http;
 
-import io.defcon.gateway.internal.stream.CloseReason;
-import io.defcon.gateway.internal.stream.StreamMessage;
-import io.defcon.gateway.internal.stream.StreamQueue;
-import io.defcon.gateway.internal.stream.StreamIds;
-import io.defcon.gateway.internal.stream.StreamConnection;
-
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import io.defcon.gateway.internal.stream.CloseReason;
+import io.defcon.gateway.internal.stream.StreamConnection;
+import io.defcon.gateway.internal.stream.StreamIds;
+import io.defcon.gateway.internal.stream.StreamMessage;
+import io.defcon.gateway.internal.stream.StreamQueue;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -23,16 +22,16 @@ import org.eclipse.jetty.util.Callback;
 
 /** A stream as server-sent events. JSON on one line cannot end a field, whatever it holds. */
 final class ServerSentStream implements StreamConnection {
-  private final StreamQueue outbox;
+  private final StreamQueue queue;
   private final Callback sent;
   private final Response response;
   private final Callback exchange;
   private final AtomicBoolean over = new AtomicBoolean();
   private final EndPoint connection;
 
-  ServerSentStream(StreamQueue outbox, Response response, Callback exchange) {
-    this.outbox = outbox;
-    this.sent = Callback.from(outbox::sent, failure -> outbox.abort());
+  ServerSentStream(StreamQueue queue, Response response, Callback exchange) {
+    this.queue = queue;
+    this.sent = Callback.from(queue::sent, failure -> queue.abort());
     this.response = response;
     this.exchange = exchange;
     this.connection = response.getRequest().getConnectionMetaData().getConnection().getEndPoint();
@@ -77,7 +76,7 @@ final class ServerSentStream implements StreamConnection {
   }
 
   @Override
-  public void end(CloseReason ending, StreamMessage last) {
+  public void end(CloseReason reason, StreamMessage last) {
     response.write(
         true,
         last.between("data: ", null, "\n\n").get(0),
@@ -86,7 +85,7 @@ final class ServerSentStream implements StreamConnection {
               if (!over.getAndSet(true)) {
                 exchange.succeeded();
               }
-              outbox.abort();
+              queue.abort();
             },
             sent::failed));
   }

@@ -1,14 +1,13 @@
 package io.defcon.gateway.internal.http;
 
-import io.defcon.gateway.internal.json.GatewayJson;
-import io.defcon.gateway.internal.common.GatewayMeters;
-import io.defcon.gateway.internal.stream.StreamQueue;
-import io.defcon.gateway.internal.common.HttpProblem;
-import io.defcon.gateway.internal.stream.StreamIds;
-import io.defcon.gateway.internal.stream.ClientSubscriber;
-
 import static java.util.Objects.requireNonNullElse;
 
+import io.defcon.gateway.internal.common.GatewayMeters;
+import io.defcon.gateway.internal.common.HttpProblem;
+import io.defcon.gateway.internal.json.GatewayJson;
+import io.defcon.gateway.internal.stream.ClientSubscriber;
+import io.defcon.gateway.internal.stream.StreamIds;
+import io.defcon.gateway.internal.stream.StreamQueue;
 import java.util.List;
 import java.util.Map;
 import org.eclipse.jetty.http.HttpHeader;
@@ -44,18 +43,19 @@ final class StreamEndpoints {
     }
     String selector = only(query, "selector");
     if (selector == null) {
-      throw new HttpProblem(400, "These parameters refine a selector. Add selector=TRUE, or another.");
+      throw new HttpProblem(
+          400, "These parameters refine a selector. Add selector=TRUE, or another.");
     }
-    Map<String, Object> wish =
+    Map<String, Object> wanted =
         GatewayJson.object(
             "selector", selector, "endorsedBy", query.getOrDefault("endorsedBy", List.of()));
     String asPublished = only(query, "asPublished");
     if (asPublished != null) {
-      wish.put(
+      wanted.put(
           "asPublished",
           asPublished.matches("true|false") ? Boolean.valueOf(asPublished) : asPublished);
     }
-    open(call, subscriber.streamOwn(subscriber.parse(wish), lastId, call.until()));
+    open(call, subscriber.streamOwn(subscriber.parse(wanted), lastId, call.until()));
   }
 
   void one(ClientCall call) {
@@ -84,29 +84,29 @@ final class StreamEndpoints {
     return values == null ? null : values.get(0);
   }
 
-  /** The outbox fills already, so nothing is missed that was published after the answer came. */
-  private void open(ClientCall call, StreamQueue outbox) {
+  /** The queue fills already, so nothing is missed that was published after the answer came. */
+  private void open(ClientCall call, StreamQueue queue) {
     WebExchange exchange = call.exchange();
     if (!exchange.request.getHeaders().contains(HttpHeader.UPGRADE, "websocket")) {
       meters.answered(200);
-      exchange.request.addFailureListener(failure -> outbox.abort());
-      outbox.start(new ServerSentStream(outbox, exchange.response, exchange.callback));
-    } else if (upgrade(exchange, outbox)) {
+      exchange.request.addFailureListener(failure -> queue.abort());
+      queue.start(new ServerSentStream(queue, exchange.response, exchange.callback));
+    } else if (upgrade(exchange, queue)) {
       meters.answered(101);
     } else {
-      outbox.abort();
+      queue.abort();
       exchange.response.getHeaders().put(HttpHeader.SEC_WEBSOCKET_VERSION, "13");
       throw new HttpProblem(400, "The WebSocket handshake is faulty. Use a client for RFC 6455.");
     }
   }
 
-  private boolean upgrade(WebExchange exchange, StreamQueue outbox) {
+  private boolean upgrade(WebExchange exchange, StreamQueue queue) {
     // If the answer cannot be written, no socket opens and none is said to close.
     Request.addCompletionListener(
         exchange.request,
         failure -> {
           if (failure != null) {
-            outbox.abort();
+            queue.abort();
           }
         });
     try {
@@ -114,7 +114,7 @@ final class StreamEndpoints {
           (request, response, callback) -> {
             // Compressing one party's text with another's secrets would show them in the sizes.
             response.setExtensions(List.of());
-            return new WebSocketStream(outbox);
+            return new WebSocketStream(queue);
           },
           exchange.request,
           exchange.response,

@@ -1,12 +1,11 @@
 package io.defcon.gateway.internal.http;
 
-import io.defcon.gateway.internal.auth.ClientQuota;
-import io.defcon.gateway.internal.json.GatewayJson;
-import io.defcon.gateway.internal.common.HttpProblem;
-import io.defcon.gateway.internal.common.GatewayContext;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.defcon.gateway.internal.auth.ClientQuota;
+import io.defcon.gateway.internal.common.GatewayContext;
+import io.defcon.gateway.internal.common.HttpProblem;
+import io.defcon.gateway.internal.json.GatewayJson;
 import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.List;
@@ -34,21 +33,21 @@ final class WebExchange {
   final Request request;
   final Response response;
   final Callback callback;
-  private final GatewayContext services;
+  private final GatewayContext context;
   private @Nullable ClientQuota payer;
 
-  WebExchange(Request request, Response response, Callback callback, GatewayContext services) {
+  WebExchange(Request request, Response response, Callback callback, GatewayContext context) {
     this.request = request;
     this.response = response;
     this.callback = callback;
-    this.services = services;
+    this.context = context;
     response.getHeaders().put(HttpHeader.CACHE_CONTROL, "no-store");
     response.getHeaders().put("X-Content-Type-Options", "nosniff");
   }
 
   /** Counts a large answer against its client, until that has taken it. */
-  void chargeTo(ClientQuota allowance) {
-    payer = allowance;
+  void chargeTo(ClientQuota quota) {
+    payer = quota;
   }
 
   /** All the lines of a header as one, or null. */
@@ -92,7 +91,7 @@ final class WebExchange {
     } catch (RuntimeException | VirtualMachineError e) {
       // The message could hold a client's text.
       StackTraceElement[] trace = e.getStackTrace();
-      services
+      context
           .notices()
           .accept(
               "a request failed with "
@@ -117,7 +116,7 @@ final class WebExchange {
   }
 
   void answerNothing() {
-    services.meters().answered(204);
+    context.meters().answered(204);
     response.setStatus(204);
     callback.succeeded();
   }
@@ -152,7 +151,7 @@ final class WebExchange {
   }
 
   private void write(int status, String type, byte[] body, Callback then) {
-    services.meters().answered(status);
+    context.meters().answered(status);
     response.setStatus(status);
     response.getHeaders().put(HttpHeader.CONTENT_TYPE, type);
     response.write(true, ByteBuffer.wrap(body), then);

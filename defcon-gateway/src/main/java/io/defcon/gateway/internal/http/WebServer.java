@@ -1,11 +1,10 @@
 package io.defcon.gateway.internal.http;
 
-import io.defcon.gateway.internal.auth.ClientAuthenticator;
-import io.defcon.gateway.internal.common.LimitKey;
-import io.defcon.gateway.internal.common.GatewayContext;
-
 import static java.util.Objects.requireNonNullElse;
 
+import io.defcon.gateway.internal.auth.ClientAuthenticator;
+import io.defcon.gateway.internal.common.GatewayContext;
+import io.defcon.gateway.internal.common.LimitKey;
 import io.defcon.gateway.tls.Certified;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -39,8 +38,8 @@ public final class WebServer {
       InetSocketAddress address,
       Certified own,
       List<X509Certificate> authorities,
-      ClientAuthenticator directory,
-      GatewayContext services)
+      ClientAuthenticator authenticator,
+      GatewayContext context)
       throws IOException {
     QueuedThreadPool threads = new QueuedThreadPool();
     threads.setName("defcon-gateway");
@@ -66,14 +65,14 @@ public final class WebServer {
     connector.setPort(address.getPort());
     connector.setIdleTimeout(IDLE_TIME.toMillis());
     connector.setAcceptQueueSize(ACCEPT_QUEUE);
-    connector.addBean(new HandshakeReporter(services));
+    connector.addBean(new HandshakeReporter(context));
     server.addConnector(connector);
-    server.addBean(new NetworkConnectionLimit(services.caps().of(LimitKey.CONNECTIONS), server));
+    server.addBean(new NetworkConnectionLimit(context.limits().of(LimitKey.CONNECTIONS), server));
 
     WebSocketComponents sockets =
         new WebSocketComponents(null, null, server.getByteBufferPool(), null, null, threads);
     server.addBean(sockets);
-    router = new RequestRouter(directory, services, sockets);
+    router = new RequestRouter(authenticator, context, sockets);
     server.setHandler(router);
     server.setErrorHandler(router::refuse);
   }

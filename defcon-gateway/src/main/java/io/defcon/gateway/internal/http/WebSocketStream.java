@@ -1,13 +1,12 @@
 package io.defcon.gateway.internal.http;
 
-import io.defcon.gateway.internal.stream.CloseReason;
-import io.defcon.gateway.internal.stream.StreamMessage;
-import io.defcon.gateway.internal.stream.StreamQueue;
-import io.defcon.gateway.internal.stream.StreamIds;
-import io.defcon.gateway.internal.stream.StreamConnection;
-
 import static java.util.Objects.requireNonNull;
 
+import io.defcon.gateway.internal.stream.CloseReason;
+import io.defcon.gateway.internal.stream.StreamConnection;
+import io.defcon.gateway.internal.stream.StreamIds;
+import io.defcon.gateway.internal.stream.StreamMessage;
+import io.defcon.gateway.internal.stream.StreamQueue;
 import java.nio.ByteBuffer;
 import java.util.List;
 import org.eclipse.jetty.util.BufferUtil;
@@ -21,14 +20,14 @@ import org.jspecify.annotations.Nullable;
 
 /** A stream as a WebSocket, with one text message for each of the stream's. */
 final class WebSocketStream implements StreamConnection, FrameHandler {
-  private final StreamQueue outbox;
+  private final StreamQueue queue;
   private final Callback sent;
   private volatile @Nullable CoreSession session;
   private volatile boolean closed;
 
-  WebSocketStream(StreamQueue outbox) {
-    this.outbox = outbox;
-    this.sent = Callback.from(outbox::sent, failure -> outbox.abort());
+  WebSocketStream(StreamQueue queue) {
+    this.queue = queue;
+    this.sent = Callback.from(queue::sent, failure -> queue.abort());
   }
 
   @Override
@@ -36,13 +35,13 @@ final class WebSocketStream implements StreamConnection, FrameHandler {
     session = opened;
     callback.succeeded();
     opened.demand();
-    outbox.start(this);
+    queue.start(this);
   }
 
   @Override
   public void onFrame(Frame frame, Callback callback) {
     CoreSession open = requireNonNull(session);
-    outbox.heard();
+    queue.heard();
     if (frame.getOpCode() == OpCode.PING) {
       // The next frame is not read before this answer has left, so answers cannot pile up.
       Frame pong =
@@ -53,7 +52,7 @@ final class WebSocketStream implements StreamConnection, FrameHandler {
       open.sendFrame(pong, Callback.from(open::demand), false);
       return;
     } else if (frame.isDataFrame()) {
-      outbox.end(CloseReason.UNEXPECTED_MESSAGE);
+      queue.end(CloseReason.UNEXPECTED_MESSAGE);
     }
     callback.succeeded();
     if (frame.getOpCode() != OpCode.CLOSE) {
@@ -69,7 +68,7 @@ final class WebSocketStream implements StreamConnection, FrameHandler {
   @Override
   public void onClosed(CloseStatus status, Callback callback) {
     closed = true;
-    outbox.abort();
+    queue.abort();
     callback.succeeded();
   }
 
@@ -102,12 +101,12 @@ final class WebSocketStream implements StreamConnection, FrameHandler {
   }
 
   @Override
-  public void end(CloseReason ending, StreamMessage last) {
+  public void end(CloseReason reason, StreamMessage last) {
     CoreSession open = requireNonNull(session);
     send(last, null, Callback.NOOP, false);
-    // The outbox hears through onClosed. Until the client has answered, dropping the connection
+    // The queue hears through onClosed. Until the client has answered, dropping the connection
     // could lose it the last messages.
-    open.close(ending.code, ending.reason(), Callback.from(() -> {}, sent::failed));
+    open.close(reason.code, reason.reason(), Callback.from(() -> {}, sent::failed));
   }
 
   @Override

@@ -1,15 +1,14 @@
 package io.defcon.gateway.internal.json;
 
-import io.defcon.gateway.internal.common.LimitValues;
-import io.defcon.gateway.internal.common.LimitKey;
-import io.defcon.gateway.internal.common.HttpProblem;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.defcon.formats.json.BadJsonException;
 import io.defcon.formats.json.JsonValueReader;
 import io.defcon.formats.json.JsonValueReader.Dialect;
 import io.defcon.formats.json.JsonValueReader.Nulls;
+import io.defcon.gateway.internal.common.HttpProblem;
+import io.defcon.gateway.internal.common.LimitKey;
+import io.defcon.gateway.internal.common.LimitValues;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.CharacterCodingException;
@@ -18,8 +17,8 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Reads a body as a request or as events. It throws a {@link HttpProblem} at the first thing that is
- * wrong or past a limit. For one body, on one thread.
+ * Reads a body as a request or as events. It throws a {@link HttpProblem} at the first thing that
+ * is wrong or past a limit. For one body, on one thread.
  */
 public final class BodyParser {
   private static final int MAX_KEY = 1_024;
@@ -35,10 +34,10 @@ public final class BodyParser {
 
   private final CharBuffer text;
   private final JsonValueReader json;
-  private final LimitValues caps;
+  private final LimitValues limits;
   private final boolean isEvent;
 
-  private BodyParser(ByteBuffer body, LimitValues caps, boolean isEvent) {
+  private BodyParser(ByteBuffer body, LimitValues limits, boolean isEvent) {
     try {
       this.text = UTF_8.newDecoder().decode(body);
     } catch (CharacterCodingException e) {
@@ -48,18 +47,18 @@ public final class BodyParser {
     if (text.hasRemaining() && text.get(0) == '\uFEFF') {
       text.put(0, ' ');
     }
-    this.caps = caps;
+    this.limits = limits;
     this.isEvent = isEvent;
-    int values = caps.of(LimitKey.BODY_VALUES);
+    int values = limits.of(LimitKey.BODY_VALUES);
     this.json =
         isEvent
-            ? new JsonValueReader(EVENTS, text, caps.of(LimitKey.NESTING), values)
+            ? new JsonValueReader(EVENTS, text, limits.of(LimitKey.NESTING), values)
             : new JsonValueReader(REQUESTS, text, REQUEST_NESTING, values - 1); // It is one itself.
   }
 
   /** One value, in which nothing is null: a policy must not widen because a variable was unset. */
-  public static Object request(ByteBuffer body, LimitValues caps) {
-    BodyParser reader = new BodyParser(body, caps, false);
+  public static Object request(ByteBuffer body, LimitValues limits) {
+    BodyParser reader = new BodyParser(body, limits, false);
     try (JsonValueReader json = reader.json) {
       reader.begin();
       Object value = json.value();
@@ -71,8 +70,9 @@ public final class BodyParser {
   }
 
   /** An object or an array of them; or as {@code lines}, one object after another. */
-  public static List<Map<String, Object>> events(ByteBuffer body, boolean lines, LimitValues caps) {
-    BodyParser reader = new BodyParser(body, caps, true);
+  public static List<Map<String, Object>> events(
+      ByteBuffer body, boolean lines, LimitValues limits) {
+    BodyParser reader = new BodyParser(body, limits, true);
     try (JsonValueReader json = reader.json) {
       reader.begin();
       List<Map<String, Object>> events = new ArrayList<>(1);
@@ -97,17 +97,19 @@ public final class BodyParser {
   }
 
   private Map<String, Object> event(int index) {
-    caps.checkSize(LimitKey.BATCH_EVENTS, index + 1, "The batch has over %,d events.", "Split it.");
+    limits.checkSize(
+        LimitKey.BATCH_EVENTS, index + 1, "The batch has over %,d events.", "Split it.");
     try {
       if (!json.isAtObject()) {
-        throw new HttpProblem(400, "An event is not a JSON object. Write it as {\"id\": \"truck-7\"}.");
+        throw new HttpProblem(
+            400, "An event is not a JSON object. Write it as {\"id\": \"truck-7\"}.");
       }
       int start = json.offset();
       @SuppressWarnings("unchecked") // The keys of an object are text.
       Map<String, Object> event = (Map<String, Object>) json.value();
       int length = json.offset() + 1 - start;
-      if (3L * length > caps.of(LimitKey.EVENT_BYTES)) {
-        caps.checkSize(
+      if (3L * length > limits.of(LimitKey.EVENT_BYTES)) {
+        limits.checkSize(
             LimitKey.EVENT_BYTES,
             UTF_8.encode(text.slice(start, length)).remaining(),
             "An event is over %,d bytes.",
@@ -144,14 +146,15 @@ public final class BodyParser {
               "A key is over 1,024 characters, or a number over 1,000 digits. Send it as a text value.");
       case TOO_DEEP ->
           isEvent
-              ? caps.past(413, LimitKey.NESTING, "An event has over %,d levels.", "Flatten it.")
+              ? limits.past(413, LimitKey.NESTING, "An event has over %,d levels.", "Flatten it.")
               : new HttpProblem(
                   413, "The body is nested deeper than any request is. See /openapi.json.");
       case TOO_MANY_VALUES ->
-          caps.past(413, LimitKey.BODY_VALUES, "The body has over %,d values.", "Split it.");
+          limits.past(413, LimitKey.BODY_VALUES, "The body has over %,d values.", "Split it.");
       case REPEATED_KEY -> new HttpProblem(400, value + " is given twice. Keep one.");
       case NULL ->
-          new HttpProblem(400, value + " is null, which is no value. Leave it out, or give it one.");
+          new HttpProblem(
+              400, value + " is null, which is no value. Leave it out, or give it one.");
       case EXPONENT ->
           new HttpProblem(
               400,

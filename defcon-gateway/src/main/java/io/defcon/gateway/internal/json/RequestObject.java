@@ -1,7 +1,6 @@
 package io.defcon.gateway.internal.json;
 
 import io.defcon.gateway.internal.common.HttpProblem;
-
 import java.util.List;
 import java.util.Map;
 
@@ -63,7 +62,8 @@ public final class RequestObject {
   public List<String> texts(String key) {
     List<?> items = get(key, List.class, "an array of text");
     if (!items.stream().allMatch(String.class::isInstance)) {
-      throw new HttpProblem(400, "The '" + key + "' of " + what + " holds more than text. Give names.");
+      throw new HttpProblem(
+          400, "The '" + key + "' of " + what + " holds more than text. Give names.");
     }
     return items.stream().map(String.class::cast).toList();
   }

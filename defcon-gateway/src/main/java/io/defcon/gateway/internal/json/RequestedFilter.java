@@ -1,12 +1,11 @@
 package io.defcon.gateway.internal.json;
 
-import io.defcon.gateway.internal.common.LimitValues;
-import io.defcon.gateway.internal.common.LimitKey;
-import io.defcon.gateway.internal.common.HttpProblem;
-
 import static java.util.Objects.requireNonNull;
 
 import io.defcon.Filter;
+import io.defcon.gateway.internal.common.HttpProblem;
+import io.defcon.gateway.internal.common.LimitKey;
+import io.defcon.gateway.internal.common.LimitValues;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.List;
@@ -25,7 +24,7 @@ public record RequestedFilter(Filter filter, Map.@Nullable Entry<String, Object>
   private static final int SELECTOR_CHARACTER_BYTES = 32;
   private static final int MAX_KEY = 1_024;
 
-  public static RequestedFilter of(RequestObject request, LimitValues caps) {
+  public static RequestedFilter of(RequestObject request, LimitValues limits) {
     if (request.has("constraints") == request.has("selector")) {
       throw new HttpProblem(
           400,
@@ -33,15 +32,15 @@ public record RequestedFilter(Filter filter, Map.@Nullable Entry<String, Object>
     }
     try {
       return request.has("selector")
-          ? selector(request.text("selector"), caps)
-          : constraints(request.get("constraints", List.class, "an array"), caps);
+          ? selector(request.text("selector"), limits)
+          : constraints(request.get("constraints", List.class, "an array"), limits);
     } catch (IllegalArgumentException e) {
       throw HttpProblem.of(e);
     }
   }
 
-  private static RequestedFilter selector(String selector, LimitValues caps) {
-    caps.checkSize(
+  private static RequestedFilter selector(String selector, LimitValues limits) {
+    limits.checkSize(
         LimitKey.SELECTOR_CHARACTERS,
         selector.length(),
         "The selector is over %,d characters.",
@@ -53,7 +52,7 @@ public record RequestedFilter(Filter filter, Map.@Nullable Entry<String, Object>
         Filter.parse(selector), null, (long) SELECTOR_CHARACTER_BYTES * selector.length());
   }
 
-  private static RequestedFilter constraints(List<?> constraints, LimitValues caps) {
+  private static RequestedFilter constraints(List<?> constraints, LimitValues limits) {
     Filter all = null;
     Map.Entry<String, Object> pin = null;
     int count = 0;
@@ -61,11 +60,12 @@ public record RequestedFilter(Filter filter, Map.@Nullable Entry<String, Object>
     for (Object written : constraints) {
       RequestObject constraint = new RequestObject(written, "a constraint", "key", "op", "val");
       count += constraint.all.get("val") instanceof List<?> values ? values.size() : 1;
-      caps.checkSize(
+      limits.checkSize(
           LimitKey.CONSTRAINTS, count, "There are over %,d constraints.", "Split them up.");
       String key = constraint.text("key");
       if (key.isEmpty() || key.length() > MAX_KEY) {
-        throw new HttpProblem(400, "A constraint's 'key' is a name or path of 1 to 1,024 characters.");
+        throw new HttpProblem(
+            400, "A constraint's 'key' is a name or path of 1 to 1,024 characters.");
       }
       dots += steps(key) - 1;
       Filter one = constraint(key, constraint);

@@ -1,13 +1,12 @@
 package io.defcon.gateway.internal.policy;
 
-import io.defcon.gateway.internal.common.LimitValues;
-import io.defcon.gateway.internal.common.LimitKey;
-import io.defcon.gateway.internal.common.HttpProblem;
-import io.defcon.gateway.internal.common.GatewayContext;
-
 import io.defcon.Event;
 import io.defcon.Limit;
 import io.defcon.LimitExceededException;
+import io.defcon.gateway.internal.common.GatewayContext;
+import io.defcon.gateway.internal.common.HttpProblem;
+import io.defcon.gateway.internal.common.LimitKey;
+import io.defcon.gateway.internal.common.LimitValues;
 import io.defcon.host.Port;
 import java.io.IOException;
 import java.time.Duration;
@@ -27,7 +26,7 @@ public final class ClientPublisher {
   private static final Duration PAUSE = Duration.ofMillis(1);
 
   private final String name;
-  private final GatewayContext services;
+  private final GatewayContext context;
   private final PolicyStore store;
   private final Port port;
   private final EventLabeller labeller;
@@ -41,17 +40,17 @@ public final class ClientPublisher {
 
   public ClientPublisher(
       String name,
-      GatewayContext services,
+      GatewayContext context,
       PolicyStore store,
       Port port,
       EventLabeller labeller,
       PolicySet policies) {
     this.name = name;
-    this.services = services;
+    this.context = context;
     this.store = store;
     this.port = port;
     this.labeller = labeller;
-    this.usage = new PolicyUsage(name, policies, services.notices());
+    this.usage = new PolicyUsage(name, policies, context.notices());
     this.policies = policies;
   }
 
@@ -77,7 +76,7 @@ public final class ClientPublisher {
       long patience = PATIENCE.toNanos();
       while (accepted < events.size()) {
         // A pause comes between batches, so that it leaves none half done.
-        if ((accepted > 0 || !services.isBehind().getAsBoolean())
+        if ((accepted > 0 || !context.isBehind().getAsBoolean())
             && port.tryPublish(events.get(accepted))) {
           accepted++;
           if (gaveUp) {
@@ -96,7 +95,7 @@ public final class ClientPublisher {
     } catch (IllegalStateException e) {
       throw stopped("The runtime is shutting down.", accepted);
     } finally {
-      services.meters().published.add(accepted);
+      context.meters().published.add(accepted);
     }
   }
 
@@ -113,7 +112,8 @@ public final class ClientPublisher {
   }
 
   private static HttpProblem stopped(String why, int accepted) {
-    return new HttpProblem(503, why + " Later, send again all but the first " + accepted + " events.")
+    return new HttpProblem(
+            503, why + " Later, send again all but the first " + accepted + " events.")
         .with("accepted", accepted);
   }
 
@@ -123,14 +123,14 @@ public final class ClientPublisher {
     PolicySet before = checked(ifMatch);
     SortedMap<String, PolicySet.Installed> installed = new TreeMap<>(before.installed);
     edit.accept(installed);
-    LimitValues caps = services.caps();
+    LimitValues limits = context.limits();
     // What is over a limit that was lowered since can still be cut down.
-    if (installed.size() > Math.max(caps.of(LimitKey.POLICIES), before.installed.size())) {
-      throw caps.past(429, LimitKey.POLICIES, "You may have %,d policies.", "Delete some.");
+    if (installed.size() > Math.max(limits.of(LimitKey.POLICIES), before.installed.size())) {
+      throw limits.past(429, LimitKey.POLICIES, "You may have %,d policies.", "Delete some.");
     }
     PolicySet after = before.with(installed);
     if (after.bytes > before.bytes) {
-      caps.checkSize(
+      limits.checkSize(
           LimitKey.BODY_BYTES,
           after.bytes,
           "Your policies would be over %,d bytes.",
@@ -139,7 +139,7 @@ public final class ClientPublisher {
     try {
       store.write(name, after);
     } catch (IOException e) {
-      services.notices().accept("the policies of '" + name + "' could not be stored: " + e);
+      context.notices().accept("the policies of '" + name + "' could not be stored: " + e);
       throw new HttpProblem(
           503,
           "The change could not be stored, and is not in force, though a restart may find it. Send it again later.");

@@ -1,12 +1,11 @@
 package io.defcon.gateway.internal.policy;
 
-import io.defcon.gateway.internal.common.HttpProblem;
-
 import static java.util.Objects.requireNonNull;
 
 import io.defcon.Event;
 import io.defcon.Label;
 import io.defcon.Part;
+import io.defcon.gateway.internal.common.HttpProblem;
 import io.defcon.host.Port;
 import java.util.ArrayList;
 import java.util.List;

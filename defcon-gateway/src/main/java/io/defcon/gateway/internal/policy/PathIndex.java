@@ -1,7 +1,6 @@
 package io.defcon.gateway.internal.policy;
 
 import io.defcon.gateway.internal.common.HttpProblem;
-
 import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.Collection;

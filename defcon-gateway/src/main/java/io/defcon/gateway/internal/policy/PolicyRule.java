@@ -1,11 +1,10 @@
 package io.defcon.gateway.internal.policy;
 
-import io.defcon.gateway.internal.json.RequestedFilter;
-
 import static java.util.Objects.requireNonNull;
 
 import io.defcon.Filter;
 import io.defcon.internal.transfer.EventTransfer;
+import io.defcon.gateway.internal.json.RequestedFilter;
 import java.util.List;
 import java.util.Set;
 

@@ -1,12 +1,11 @@
 package io.defcon.gateway.internal.policy;
 
+import io.defcon.gateway.internal.common.HttpProblem;
 import io.defcon.gateway.internal.common.LimitValues;
-import io.defcon.gateway.internal.json.RequestedFilter;
+import io.defcon.gateway.internal.common.Sha256;
 import io.defcon.gateway.internal.json.GatewayJson;
 import io.defcon.gateway.internal.json.RequestObject;
-import io.defcon.gateway.internal.common.HttpProblem;
-import io.defcon.gateway.internal.common.Sha256;
-
+import io.defcon.gateway.internal.json.RequestedFilter;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -47,10 +46,10 @@ public final class PolicySet {
   private final Map<String, Map<Object, List<PolicyRule>>> pinned = new HashMap<>();
 
   /** A policy, with the JSON that it came from. */
-  public record Installed(PolicyRule policy, RequestedFilter criteria, Map<?, ?> source) {
+  public record Installed(PolicyRule policy, RequestedFilter requested, Map<?, ?> source) {
     /** One that a client sends. */
-    public static Installed of(Object written, LimitValues caps) {
-      Installed installed = stored(written, caps);
+    public static Installed of(Object written, LimitValues limits) {
+      Installed installed = stored(written, limits);
       try {
         installed.policy.fields.forEach(PolicyMistakes::checkPath);
         if (installed.source.get("selector") instanceof String selector) {
@@ -65,8 +64,8 @@ public final class PolicySet {
     }
 
     /** One that was accepted once, and must open whatever a later release takes for a mistake. */
-    public static Installed stored(Object written, LimitValues caps) {
-      RequestObject members =
+    public static Installed stored(Object written, LimitValues limits) {
+      RequestObject object =
           new RequestObject(
               written instanceof List<?> list ? withGroup(list) : written,
               "a policy",
@@ -74,13 +73,13 @@ public final class PolicySet {
               "constraints",
               "selector",
               "fields");
-      RequestedFilter criteria = RequestedFilter.of(members, caps);
-      PolicyRule policy = new PolicyRule(members.text("audience"), criteria.filter());
+      RequestedFilter requested = RequestedFilter.of(object, limits);
+      PolicyRule policy = new PolicyRule(object.text("audience"), requested.filter());
       try {
         return new Installed(
-            members.has("fields") ? policy.withFields(members.texts("fields")) : policy,
-            criteria,
-            members.all);
+            object.has("fields") ? policy.withFields(object.texts("fields")) : policy,
+            requested,
+            object.all);
       } catch (IllegalArgumentException e) {
         throw HttpProblem.of(e);
       }
@@ -117,7 +116,7 @@ public final class PolicySet {
     this.installed = installed;
     this.unpinned = new ArrayList<>(fixed);
     for (Installed one : installed.values()) {
-      Map.Entry<String, Object> pin = one.criteria.pin();
+      Map.Entry<String, Object> pin = one.requested.pin();
       if (pin == null) {
         unpinned.add(one.policy);
       } else {
@@ -143,7 +142,8 @@ public final class PolicySet {
   }
 
   /** Reads an object of policies by name. */
-  public static SortedMap<String, Installed> parse(Map<?, ?> written, Function<Object, Installed> reader) {
+  public static SortedMap<String, Installed> parse(
+      Map<?, ?> written, Function<Object, Installed> reader) {
     SortedMap<String, Installed> policies = new TreeMap<>();
     written.forEach(
         (key, policy) -> {

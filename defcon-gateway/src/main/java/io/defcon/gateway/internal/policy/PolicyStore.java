@@ -1,17 +1,16 @@
 package io.defcon.gateway.internal.policy;
 
-import io.defcon.gateway.internal.common.LimitValues;
-import io.defcon.gateway.internal.json.BodyParser;
-import io.defcon.gateway.internal.json.GatewayJson;
-import io.defcon.gateway.internal.json.RequestObject;
-import io.defcon.gateway.internal.common.HttpProblem;
-import io.defcon.gateway.internal.common.Sha256;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.defcon.formats.files.BadFileException;
 import io.defcon.formats.files.PrivateFiles;
+import io.defcon.gateway.internal.common.HttpProblem;
+import io.defcon.gateway.internal.common.LimitValues;
+import io.defcon.gateway.internal.common.Sha256;
+import io.defcon.gateway.internal.json.BodyParser;
+import io.defcon.gateway.internal.json.GatewayJson;
+import io.defcon.gateway.internal.json.RequestObject;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -92,7 +91,8 @@ public final class PolicyStore implements AutoCloseable {
    *
    * @param publishers for each, whether it has a fallback
    */
-  public void reconcile(Map<String, Boolean> publishers, Consumer<String> notices) throws IOException {
+  public void reconcile(Map<String, Boolean> publishers, Consumer<String> notices)
+      throws IOException {
     Set<Path> stray = new TreeSet<>();
     try (DirectoryStream<Path> files = Files.newDirectoryStream(folder, "policies-*.json")) {
       files.forEach(stray::add);
@@ -134,22 +134,23 @@ public final class PolicyStore implements AutoCloseable {
       return new TreeMap<>();
     }
     try {
-      LimitValues caps = LimitValues.widest();
-      Object document = BodyParser.request(ByteBuffer.wrap(Files.readAllBytes(file)), caps);
+      LimitValues limits = LimitValues.widest();
+      Object document = BodyParser.request(ByteBuffer.wrap(Files.readAllBytes(file)), limits);
       if (document instanceof Map<?, ?> map
           && map.get("version") instanceof Long v
           && v > VERSION) {
         throw new BadFileException(
             file, "it is of version " + v + ", and this release reads 1; use a later release");
       }
-      RequestObject stored = new RequestObject(document, "the file", "version", "client", "policies");
+      RequestObject stored =
+          new RequestObject(document, "the file", "version", "client", "policies");
       if (stored.get("version", Long.class, "1") != VERSION
           || !stored.text("client").equals(client)) {
         throw new HttpProblem(400, "It has another version or client.");
       }
       return PolicySet.parse(
           stored.get("policies", Map.class, "an object"),
-          one -> PolicySet.Installed.stored(one, caps));
+          one -> PolicySet.Installed.stored(one, limits));
     } catch (HttpProblem problem) {
       throw new BadFileException(
           file,

@@ -1,11 +1,10 @@
 package io.defcon.gateway.internal.policy;
 
-import io.defcon.gateway.internal.json.GatewayJson;
-import io.defcon.gateway.internal.common.HttpProblem;
-
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import io.defcon.gateway.internal.common.HttpProblem;
+import io.defcon.gateway.internal.json.GatewayJson;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

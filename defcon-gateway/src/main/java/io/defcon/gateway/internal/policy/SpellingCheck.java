@@ -1,11 +1,10 @@
 package io.defcon.gateway.internal.policy;
 
-import io.defcon.gateway.internal.common.HttpProblem;
-
 import io.defcon.Event;
 import io.defcon.Filter;
 import io.defcon.Label;
 import io.defcon.LimitExceededException;
+import io.defcon.gateway.internal.common.HttpProblem;
 import io.defcon.gateway.internal.policy.PathIndex.Sighting;
 import io.defcon.host.Port;
 import java.util.HashMap;

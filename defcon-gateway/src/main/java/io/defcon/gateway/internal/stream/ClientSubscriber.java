@@ -1,19 +1,18 @@
 package io.defcon.gateway.internal.stream;
 
-import io.defcon.gateway.internal.common.LimitValues;
-import io.defcon.gateway.internal.json.RequestedFilter;
-import io.defcon.gateway.internal.json.GatewayJson;
-import io.defcon.gateway.internal.common.LimitKey;
-import io.defcon.gateway.internal.json.RequestObject;
-import io.defcon.gateway.internal.common.HttpProblem;
-import io.defcon.gateway.internal.common.GatewayContext;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.defcon.Filter;
 import io.defcon.Label;
 import io.defcon.SubscriptionOptions;
 import io.defcon.Tag;
+import io.defcon.gateway.internal.common.GatewayContext;
+import io.defcon.gateway.internal.common.HttpProblem;
+import io.defcon.gateway.internal.common.LimitKey;
+import io.defcon.gateway.internal.common.LimitValues;
+import io.defcon.gateway.internal.json.GatewayJson;
+import io.defcon.gateway.internal.json.RequestObject;
+import io.defcon.gateway.internal.json.RequestedFilter;
 import io.defcon.host.Port;
 import io.defcon.internal.transfer.EventTransfer;
 import java.time.Duration;
@@ -40,17 +39,17 @@ public final class ClientSubscriber {
   private final String name;
   private final Label label;
   private final Map<String, Tag> verifiable;
-  private final GatewayContext services;
-  private final OpenStreams outboxes;
-  private final LimitValues caps;
+  private final GatewayContext context;
+  private final OpenStreams openStreams;
+  private final LimitValues limits;
   private final MatchLog log;
   private final Set<StreamQueue> streams;
 
   /** Keeps the client's account open while it has no subscription. */
-  private final Port account;
+  private final Port accountPort;
 
   // Guarded by this.
-  private final Map<String, ClientSubscription> interests = new LinkedHashMap<>();
+  private final Map<String, ClientSubscription> subscriptions = new LinkedHashMap<>();
 
   /** The streams that carry one subscription. */
   private final Map<StreamQueue, ClientSubscription> single = new HashMap<>();
@@ -65,28 +64,32 @@ public final class ClientSubscriber {
   private long probedAt = System.nanoTime() - PROBE_NANOS;
 
   /** A checked request for a subscription, with its JSON and about how many bytes it will take. */
-  record Wish(String source, Filter filter, SubscriptionOptions options, long weight) {}
+  record Wanted(String source, Filter filter, SubscriptionOptions options, long weight) {}
 
   public ClientSubscriber(
-      String name, Label label, Map<String, Tag> verifiable, GatewayContext services, OpenStreams outboxes) {
+      String name,
+      Label label,
+      Map<String, Tag> verifiable,
+      GatewayContext context,
+      OpenStreams openStreams) {
     this.name = name;
     this.label = label;
     this.verifiable = verifiable;
-    this.services = services;
-    this.outboxes = outboxes;
-    this.caps = services.caps();
-    this.log = new MatchLog(outboxes);
-    this.streams = outboxes.of(name).streams();
-    this.account = openPort();
-    outboxes.of(name).backlog().chargeTo(account);
+    this.context = context;
+    this.openStreams = openStreams;
+    this.limits = context.limits();
+    this.log = new MatchLog(openStreams);
+    this.streams = openStreams.of(name).streams();
+    this.accountPort = openPort();
+    openStreams.of(name).backlog().chargeTo(accountPort);
   }
 
   private Port openPort() {
-    return services.defcon().openPort("gateway/" + name, label);
+    return context.defcon().openPort("gateway/" + name, label);
   }
 
   /** Reads a subscription, or its bare list of constraints. */
-  public Wish parse(Object written) {
+  public Wanted parse(Object written) {
     RequestObject request =
         new RequestObject(
             written instanceof List ? Map.of("constraints", written) : written,
@@ -108,36 +111,37 @@ public final class ClientSubscriber {
     if (request.has("asPublished") && request.get("asPublished", Boolean.class, "true or false")) {
       options = options.asPublished();
     }
-    RequestedFilter criteria = RequestedFilter.of(request, caps);
+    RequestedFilter requested = RequestedFilter.of(request, limits);
     byte[] json = GatewayJson.write(request.all);
-    long most = Math.max(MAX_BYTES, 64L * caps.of(LimitKey.CONSTRAINTS));
+    long most = Math.max(MAX_BYTES, 64L * limits.of(LimitKey.CONSTRAINTS));
     if (!request.has("selector") && json.length > most) {
-      throw new HttpProblem(413, "The subscription is over " + most + " bytes. Split it into several.");
+      throw new HttpProblem(
+          413, "The subscription is over " + most + " bytes. Split it into several.");
     }
-    return new Wish(
+    return new Wanted(
         new String(json, UTF_8),
-        criteria.filter(),
+        requested.filter(),
         options,
-        PORT_BYTES + json.length + criteria.weight());
+        PORT_BYTES + json.length + requested.weight());
   }
 
-  public synchronized ClientSubscription create(Wish wish) {
-    ClientSubscription interest = newInterest(wish, true);
-    begin(interest, wish);
-    interests.put(interest.id, interest);
-    return interest;
+  public synchronized ClientSubscription create(Wanted wanted) {
+    ClientSubscription subscription = newSubscription(wanted, true);
+    begin(subscription, wanted);
+    subscriptions.put(subscription.id, subscription);
+    return subscription;
   }
 
-  private ClientSubscription newInterest(Wish wish, boolean isListed) {
+  private ClientSubscription newSubscription(Wanted wanted, boolean isListed) {
     while (!lingering.isEmpty()
         && (hasMostSubscriptions()
-            || lacksBytesFor(wish)
-            || (!isListed && passing.size() >= caps.of(LimitKey.STREAMS)))) {
+            || lacksBytesFor(wanted)
+            || (!isListed && passing.size() >= limits.of(LimitKey.STREAMS)))) {
       endOldestLingering();
     }
     if (hasMostSubscriptions()) {
       throw crowded(LimitKey.SUBSCRIPTIONS, "You have %,d subscriptions.", "Delete or close some.");
-    } else if (lacksBytesFor(wish)) {
+    } else if (lacksBytesFor(wanted)) {
       throw crowded(
           LimitKey.SUBSCRIPTION_BYTES,
           "Your subscriptions would take over %,d bytes of memory.",
@@ -146,18 +150,18 @@ public final class ClientSubscriber {
     try {
       Port port = openPort();
       EventTransfer.whenCutOff(port, this::cutOff);
-      return new ClientSubscription(wish, isListed, port, log, outboxes);
+      return new ClientSubscription(wanted, isListed, port, log, openStreams);
     } catch (IllegalStateException e) {
       throw shuttingDown();
     }
   }
 
   private boolean hasMostSubscriptions() {
-    return interests.size() + passing.size() >= caps.of(LimitKey.SUBSCRIPTIONS);
+    return subscriptions.size() + passing.size() >= limits.of(LimitKey.SUBSCRIPTIONS);
   }
 
-  private boolean lacksBytesFor(Wish wish) {
-    return weight + wish.weight > caps.of(LimitKey.SUBSCRIPTION_BYTES);
+  private boolean lacksBytesFor(Wanted wanted) {
+    return weight + wanted.weight > limits.of(LimitKey.SUBSCRIPTION_BYTES);
   }
 
   private void endOldestLingering() {
@@ -167,19 +171,19 @@ public final class ClientSubscriber {
     end(oldest);
   }
 
-  private void begin(ClientSubscription interest, Wish wish) {
-    weight += interest.weight;
+  private void begin(ClientSubscription subscription, Wanted wanted) {
+    weight += subscription.weight;
     try {
-      interest.begin(wish.filter, wish.options);
+      subscription.begin(wanted.filter, wanted.options);
     } catch (IllegalStateException e) {
-      end(interest);
+      end(subscription);
       throw shuttingDown();
     }
   }
 
-  private void end(ClientSubscription interest) {
-    weight -= interest.weight;
-    interest.close();
+  private void end(ClientSubscription subscription) {
+    weight -= subscription.weight;
+    subscription.close();
   }
 
   private static HttpProblem shuttingDown() {
@@ -187,48 +191,48 @@ public final class ClientSubscriber {
   }
 
   public synchronized List<ClientSubscription> list() {
-    return List.copyOf(interests.values());
+    return List.copyOf(subscriptions.values());
   }
 
   /** The same answer whether the id is another's or nobody's. */
   public synchronized ClientSubscription find(String id) {
-    ClientSubscription interest = interests.get(id);
-    if (interest == null) {
+    ClientSubscription subscription = subscriptions.get(id);
+    if (subscription == null) {
       throw new HttpProblem(
           404,
           "You have no such subscription. None outlives a restart of the gateway; create it again.");
     }
-    return interest;
+    return subscription;
   }
 
   public synchronized void delete(String id) {
-    ClientSubscription interest = find(id);
-    interests.remove(id);
-    end(interest);
-    log.readersOf(interest.matches).forEach(reader -> reader.end(CloseReason.DELETED));
+    ClientSubscription subscription = find(id);
+    subscriptions.remove(id);
+    end(subscription);
+    log.readersOf(subscription.matches).forEach(reader -> reader.end(CloseReason.DELETED));
   }
 
   /** A stream of all its subscriptions, later ones too. Without a last id, that is empty. */
   public synchronized StreamQueue streamAll(String lastId, Instant until) {
-    List<MatchLog.Source> listed = interests.values().stream().map(one -> one.matches).toList();
+    List<MatchLog.Source> listed = subscriptions.values().stream().map(one -> one.matches).toList();
     checkReaders(listed.stream().mapToInt(one -> log.readersOf(one).size()).max().orElse(0));
     checkStreams();
-    StreamQueue outbox = outboxes.open(name, log.idsOfAll(), until, this::detach);
-    log.attachToAll(outbox, listed, lastId);
-    return outbox;
+    StreamQueue queue = openStreams.open(name, log.idsOfAll(), until, this::detach);
+    log.attachToAll(queue, listed, lastId);
+    return queue;
   }
 
   public synchronized StreamQueue streamOne(String id, String lastId, Instant until) {
-    ClientSubscription interest = find(id);
-    checkReaders(log.readersOf(interest.matches).size());
+    ClientSubscription subscription = find(id);
+    checkReaders(log.readersOf(subscription.matches).size());
     checkStreams();
-    return open(interest, StreamIds.SEQ, lastId, until);
+    return open(subscription, StreamIds.SEQ, lastId, until);
   }
 
   /** A stream with a subscription of its own: the one of its last id, if that is still there. */
-  public synchronized StreamQueue streamOwn(Wish wish, String lastId, Instant until) {
+  public synchronized StreamQueue streamOwn(Wanted wanted, String lastId, Instant until) {
     ClientSubscription earlier = passing.get(StreamIds.subscriptionIn(lastId));
-    if (earlier != null && earlier.source.equals(wish.source)) {
+    if (earlier != null && earlier.source.equals(wanted.source)) {
       // The client may know before the gateway does that its connection is dead.
       log.readersOf(earlier.matches).forEach(StreamQueue::abort);
       checkStreams();
@@ -236,34 +240,35 @@ public final class ClientSubscriber {
       return open(earlier, StreamIds.forOwn(earlier.id), lastId, until);
     }
     checkStreams();
-    ClientSubscription interest = newInterest(wish, false);
-    StreamQueue outbox = open(interest, StreamIds.forOwn(interest.id), lastId, until);
+    ClientSubscription subscription = newSubscription(wanted, false);
+    StreamQueue queue = open(subscription, StreamIds.forOwn(subscription.id), lastId, until);
     try {
-      begin(interest, wish);
+      begin(subscription, wanted);
     } catch (RuntimeException e) {
-      outbox.abort();
+      queue.abort();
       throw e;
     }
-    passing.put(interest.id, interest);
-    return outbox;
+    passing.put(subscription.id, subscription);
+    return queue;
   }
 
-  private StreamQueue open(ClientSubscription interest, StreamIds ids, String lastId, Instant until) {
-    StreamQueue outbox = outboxes.open(name, ids, until, this::detach);
-    single.put(outbox, interest);
-    log.attach(outbox, interest.matches, lastId);
-    return outbox;
+  private StreamQueue open(
+      ClientSubscription subscription, StreamIds ids, String lastId, Instant until) {
+    StreamQueue queue = openStreams.open(name, ids, until, this::detach);
+    single.put(queue, subscription);
+    log.attach(queue, subscription.matches, lastId);
+    return queue;
   }
 
   private void checkStreams() {
-    if (streams.size() >= caps.of(LimitKey.STREAMS)) {
+    if (streams.size() >= limits.of(LimitKey.STREAMS)) {
       throw crowded(LimitKey.STREAMS, "You have %,d streams open.", CLOSE_SOME);
     }
   }
 
   /** Takes how many streams carry a subscription and no other. */
   private void checkReaders(int own) {
-    if (own + log.readersOfAll() >= caps.of(LimitKey.STREAMS_PER_SUBSCRIPTION)) {
+    if (own + log.readersOfAll() >= limits.of(LimitKey.STREAMS_PER_SUBSCRIPTION)) {
       throw crowded(
           LimitKey.STREAMS_PER_SUBSCRIPTION,
           "A subscription is at its limit of %,d streams.",
@@ -278,16 +283,16 @@ public final class ClientSubscriber {
       probedAt = now;
       streams.forEach(StreamQueue::heartbeat);
     }
-    return caps.past(429, limit, what, cure);
+    return limits.past(429, limit, what, cure);
   }
 
-  private synchronized void detach(StreamQueue outbox) {
-    ClientSubscription only = single.remove(outbox);
+  private synchronized void detach(StreamQueue queue) {
+    ClientSubscription only = single.remove(queue);
     if (only == null) {
-      log.detachFromAll(outbox);
+      log.detachFromAll(queue);
       return;
     }
-    log.detach(outbox, only.matches);
+    log.detach(queue, only.matches);
     if (passing.containsKey(only.id) && log.readersOf(only.matches).isEmpty()) {
       lingering.put(only, Instant.now());
     }
@@ -307,9 +312,9 @@ public final class ClientSubscriber {
   }
 
   private void endAll() {
-    interests.values().forEach(this::end);
+    subscriptions.values().forEach(this::end);
     passing.values().forEach(this::end);
-    interests.clear();
+    subscriptions.clear();
     passing.clear();
     lingering.clear();
     log.reset();
@@ -317,6 +322,6 @@ public final class ClientSubscriber {
 
   public synchronized void close() {
     endAll();
-    account.close();
+    accountPort.close();
   }
 }

@@ -1,9 +1,8 @@
 package io.defcon.gateway.internal.stream;
 
-import io.defcon.gateway.internal.json.GatewayJson;
-
 import io.defcon.Filter;
 import io.defcon.SubscriptionOptions;
+import io.defcon.gateway.internal.json.GatewayJson;
 import io.defcon.host.Port;
 
 /**
@@ -22,24 +21,29 @@ public final class ClientSubscription {
 
   private final Port port;
   private final MatchLog log;
-  private final OpenStreams outboxes;
+  private final OpenStreams openStreams;
 
-  ClientSubscription(ClientSubscriber.Wish wish, boolean isListed, Port port, MatchLog log, OpenStreams outboxes) {
+  ClientSubscription(
+      ClientSubscriber.Wanted wanted,
+      boolean isListed,
+      Port port,
+      MatchLog log,
+      OpenStreams openStreams) {
     this.matches = new MatchLog.Source(isListed);
     this.id = matches.id;
-    this.weight = wish.weight();
-    this.source = wish.source();
+    this.weight = wanted.weight();
+    this.source = wanted.source();
     this.port = port;
     this.log = log;
-    this.outboxes = outboxes;
-    outboxes.meters.subscriptions.increment();
+    this.openStreams = openStreams;
+    openStreams.meters.subscriptions.increment();
   }
 
   void begin(Filter filter, SubscriptionOptions options) {
     port.subscribe(
         filter,
         options.inline(),
-        event -> log.add(matches, outboxes.renderer.render(port.parts(event))));
+        event -> log.add(matches, openStreams.renderer.render(port.parts(event))));
   }
 
   public GatewayJson.Raw describe() {
@@ -50,6 +54,6 @@ public final class ClientSubscription {
   void close() {
     port.close();
     log.end(matches);
-    outboxes.meters.subscriptions.decrement();
+    openStreams.meters.subscriptions.decrement();
   }
 }

@@ -1,7 +1,6 @@
 package io.defcon.gateway.internal.stream;
 
 import io.defcon.gateway.internal.json.GatewayJson;
-
 import java.util.Locale;
 
 /**

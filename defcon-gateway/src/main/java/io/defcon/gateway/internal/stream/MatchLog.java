@@ -1,7 +1,6 @@
 package io.defcon.gateway.internal.stream;
 
 import io.defcon.gateway.internal.json.GatewayJson;
-
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -46,7 +45,7 @@ final class MatchLog {
     }
   }
 
-  private final OpenStreams outboxes;
+  private final OpenStreams openStreams;
 
   // Guarded by this.
   private Deque<StreamMessage> kept = new ArrayDeque<>(1);
@@ -59,8 +58,8 @@ final class MatchLog {
 
   private long forgotten;
 
-  MatchLog(OpenStreams outboxes) {
-    this.outboxes = outboxes;
+  MatchLog(OpenStreams openStreams) {
+    this.openStreams = openStreams;
   }
 
   /** On the client's worker. */
@@ -70,24 +69,25 @@ final class MatchLog {
     }
     source.seq = source.seq + 1;
     StreamMessage match =
-        new StreamMessage(source.id, source.seq, source.isListed ? ++position : StreamMessage.NOWHERE, payload);
+        new StreamMessage(
+            source.id, source.seq, source.isListed ? ++position : StreamMessage.NOWHERE, payload);
     kept.add(match);
     // In full, since whether two matches share a payload can depend on other clients.
     keptBytes += match.weight();
-    outboxes.kept.add(match.weight());
-    while (keptBytes > outboxes.keptBytesEach) {
+    openStreams.kept.add(match.weight());
+    while (keptBytes > openStreams.keptBytesEach) {
       forgetOldest();
     }
-    source.readers.forEach(reader -> outboxes.offer(reader, match));
+    source.readers.forEach(reader -> openStreams.offer(reader, match));
     if (source.isListed) {
-      readersOfAll.forEach(reader -> outboxes.offer(reader, match));
+      readersOfAll.forEach(reader -> openStreams.offer(reader, match));
     }
   }
 
   private void forgetOldest() {
     StreamMessage oldest = kept.remove();
     keptBytes -= oldest.weight();
-    outboxes.kept.remove(oldest.weight());
+    openStreams.kept.remove(oldest.weight());
     forgotten = Math.max(forgotten, oldest.position());
   }
 
@@ -160,7 +160,7 @@ final class MatchLog {
             SharedPayload.of(
                 "hello",
                 GatewayJson.object("version", STREAM_VERSION, "subscriptions", notCarried))));
-    again.forEach(message -> outboxes.offer(reader, message));
+    again.forEach(message -> openStreams.offer(reader, message));
   }
 
   private static StreamMessage unknownGap(long now) {

@@ -1,11 +1,10 @@
 package io.defcon.gateway.internal.stream;
 
-import io.defcon.gateway.internal.common.LimitValues;
-import io.defcon.gateway.internal.json.GatewayJson;
-import io.defcon.gateway.internal.common.LimitKey;
-
 import io.defcon.Part;
 import io.defcon.formats.json.JsonValueWriter;
+import io.defcon.gateway.internal.common.LimitKey;
+import io.defcon.gateway.internal.common.LimitValues;
+import io.defcon.gateway.internal.json.GatewayJson;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -35,12 +34,13 @@ public final class MatchRenderer {
    * Whatever a client may publish fits, though a number can grow a little as it is written. So does
    * a unit's event, unless it would take most of a backlog.
    */
-  public MatchRenderer(LimitValues caps, Consumer<String> notices) {
+  public MatchRenderer(LimitValues limits, Consumer<String> notices) {
     this.maxBytes =
         Math.max(
-            2 * caps.of(LimitKey.EVENT_BYTES) + 64,
+            2 * limits.of(LimitKey.EVENT_BYTES) + 64,
             Math.min(
-                caps.of(LimitKey.BACKLOG_BYTES) / 2, caps.of(LimitKey.TOTAL_BACKLOG_BYTES) / 4));
+                limits.of(LimitKey.BACKLOG_BYTES) / 2,
+                limits.of(LimitKey.TOTAL_BACKLOG_BYTES) / 4));
     this.notices = notices;
   }
 

@@ -1,14 +1,14 @@
 package io.defcon.gateway.internal.stream;
 
-import io.defcon.gateway.internal.common.LimitValues;
-import io.defcon.gateway.internal.json.GatewayJson;
-import io.defcon.gateway.internal.common.LimitKey;
-import io.defcon.gateway.internal.common.GatewayMeters;
 import io.defcon.gateway.internal.common.GatewayContext;
+import io.defcon.gateway.internal.common.GatewayMeters;
+import io.defcon.gateway.internal.common.LimitKey;
+import io.defcon.gateway.internal.common.LimitValues;
 import io.defcon.gateway.internal.common.Polling;
 
 import io.defcon.internal.transfer.ByteBacklog;
 import io.defcon.internal.transfer.EventTransfer;
+import io.defcon.gateway.internal.json.GatewayJson;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
@@ -40,7 +40,8 @@ public final class OpenStreams {
    * @param backlog what waits for them, which shows in the client's account
    * @param lost how many matches they have dropped since the gateway began to close
    */
-  public record OfClient(String name, Set<StreamQueue> streams, ByteBacklog backlog, AtomicLong lost) {}
+  public record OfClient(
+      String name, Set<StreamQueue> streams, ByteBacklog backlog, AtomicLong lost) {}
 
   final long maxBytesEach;
 
@@ -66,18 +67,18 @@ public final class OpenStreams {
   private volatile boolean ending;
 
   /** Takes how many clients may subscribe. */
-  public OpenStreams(GatewayContext services, int clients) {
-    LimitValues caps = services.caps();
-    this.border = services.border();
-    this.meters = services.meters();
-    this.notices = services.notices();
-    this.renderer = new MatchRenderer(caps, notices);
-    long total = caps.of(LimitKey.TOTAL_BACKLOG_BYTES);
-    this.maxBytesEach = caps.of(LimitKey.BACKLOG_BYTES);
+  public OpenStreams(GatewayContext context, int clients) {
+    LimitValues limits = context.limits();
+    this.border = context.border();
+    this.meters = context.meters();
+    this.notices = context.notices();
+    this.renderer = new MatchRenderer(limits, notices);
+    long total = limits.of(LimitKey.TOTAL_BACKLOG_BYTES);
+    this.maxBytesEach = limits.of(LimitKey.BACKLOG_BYTES);
     // What is sent again must leave a stream room. The rounding hides how many clients there are.
     this.keptBytesEach =
         Math.min(
-            Math.min(caps.of(LimitKey.RESUME_BYTES), maxBytesEach / 2),
+            Math.min(limits.of(LimitKey.RESUME_BYTES), maxBytesEach / 2),
             Long.highestOneBit(total / 4 / Math.max(1, clients)));
     this.waiting = border.byteBacklog(total);
     this.kept = border.byteBacklog(total);
@@ -107,21 +108,22 @@ public final class OpenStreams {
     return byClient.values().stream().flatMap(client -> client.streams.stream());
   }
 
-  public StreamQueue open(String client, StreamIds ids, Instant until, Consumer<StreamQueue> detach) {
-    StreamQueue outbox = new StreamQueue(this, of(client), ids, until, detach);
-    outbox.client.streams.add(outbox);
+  public StreamQueue open(
+      String client, StreamIds ids, Instant until, Consumer<StreamQueue> detach) {
+    StreamQueue queue = new StreamQueue(this, of(client), ids, until, detach);
+    queue.client.streams.add(queue);
     if (ending) {
-      outbox.end(CloseReason.SHUTDOWN);
+      queue.end(CloseReason.SHUTDOWN);
     }
-    return outbox;
+    return queue;
   }
 
   /** Queues a message, and cuts off whoever is too far behind. */
-  public void offer(StreamQueue outbox, StreamMessage message) {
-    if (!outbox.offer(message)) {
-      cutOff(outbox, LimitKey.BACKLOG_BYTES);
+  public void offer(StreamQueue queue, StreamMessage message) {
+    if (!queue.offer(message)) {
+      cutOff(queue, LimitKey.BACKLOG_BYTES);
     }
-    if (waiting.isFull() && excessOf(outbox.client) > 0) {
+    if (waiting.isFull() && excessOf(queue.client) > 0) {
       makeRoom();
     }
   }
@@ -161,16 +163,16 @@ public final class OpenStreams {
     return largest;
   }
 
-  private void cutOff(StreamQueue outbox, LimitKey limit) {
+  private void cutOff(StreamQueue queue, LimitKey limit) {
     meters.cutOff.increment();
-    outbox.end(CloseReason.TOO_SLOW);
+    queue.end(CloseReason.TOO_SLOW);
     String notice =
         "a stream of '"
-            + outbox.client.name
+            + queue.client.name
             + "' was cut off at "
             + limit.spelling()
             + ", with "
-            + outbox.unsent()
+            + queue.unsent()
             + " matches unsent";
     run(() -> notices.accept(notice));
   }
@@ -191,7 +193,7 @@ public final class OpenStreams {
   }
 
   public void sweep(Instant now) {
-    all().forEach(outbox -> outbox.sweep(now));
+    all().forEach(queue -> queue.sweep(now));
   }
 
   /** From now on no stream can be resumed, so what one drops is lost. */
@@ -213,11 +215,11 @@ public final class OpenStreams {
               GatewayJson.object(
                   "detail",
                   "The runtime had not finished when the gateway closed, so you may miss matches of events that it had accepted. Tell its operator."));
-      all().forEach(outbox -> offer(outbox, StreamMessage.at(StreamMessage.NOWHERE, gap)));
+      all().forEach(queue -> offer(queue, StreamMessage.at(StreamMessage.NOWHERE, gap)));
     }
-    all().forEach(outbox -> outbox.end(CloseReason.SHUTDOWN));
+    all().forEach(queue -> queue.end(CloseReason.SHUTDOWN));
     Polling.until(
-        () -> all().allMatch(outbox -> outbox.isCutOff() || outbox.bytes() == 0),
+        () -> all().allMatch(queue -> queue.isCutOff() || queue.bytes() == 0),
         meters.sent::sum,
         patience);
     all().forEach(StreamQueue::dropWaiting);

@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
  * @param seq how far a stream of one subscription has got with it
  * @param position the same for a stream of all a client's subscriptions
  */
-public record StreamMessage(@Nullable String subscription, long seq, long position, SharedPayload payload) {
+public record StreamMessage(
+    @Nullable String subscription, long seq, long position, SharedPayload payload) {
   /** For a place that it does not have. */
   static final long NOWHERE = -1;
 

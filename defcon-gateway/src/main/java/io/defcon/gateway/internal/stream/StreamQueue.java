@@ -38,8 +38,8 @@ public final class StreamQueue {
   private Deque<StreamMessage> queue = new ArrayDeque<>();
   private List<StreamMessage> writing = List.of();
   private @Nullable StreamMessage hello;
-  private @Nullable StreamConnection wire;
-  private @Nullable CloseReason ending;
+  private @Nullable StreamConnection connection;
+  private @Nullable CloseReason closeReason;
   private @Nullable Instant waitingSince;
   private @Nullable Instant pingedAt;
   private long unsent;
@@ -73,7 +73,7 @@ public final class StreamQueue {
   }
 
   public synchronized boolean isCutOff() {
-    return ending == CloseReason.TOO_SLOW;
+    return closeReason == CloseReason.TOO_SLOW;
   }
 
   /** How many matches it has dropped. */
@@ -89,7 +89,7 @@ public final class StreamQueue {
   public void start(StreamConnection opened) {
     boolean late;
     synchronized (this) {
-      wire = opened;
+      connection = opened;
       waitingSince = null;
       late = gone;
     }
@@ -104,14 +104,14 @@ public final class StreamQueue {
   boolean offer(StreamMessage message) {
     boolean idle;
     synchronized (this) {
-      if (ending != null || gone) {
+      if (closeReason != null || gone) {
         return true;
       }
       queue.add(message);
       hold(message);
       if (queue.size() > 1 && queued.isFull()) {
         dropWaiting();
-        ending = CloseReason.TOO_SLOW;
+        closeReason = CloseReason.TOO_SLOW;
         return false;
       }
       idle = !busy;
@@ -128,9 +128,9 @@ public final class StreamQueue {
     synchronized (this) {
       if (why == CloseReason.TOO_SLOW || why == CloseReason.EXPIRED) {
         dropWaiting();
-        ending = why;
-      } else if (ending == null) {
-        ending = why;
+        closeReason = why;
+      } else if (closeReason == null) {
+        closeReason = why;
       }
       first = !detached;
       detached = true;
@@ -148,7 +148,7 @@ public final class StreamQueue {
       if (gone) {
         return;
       }
-      lost = wire;
+      lost = connection;
       gone = true;
       dropWaiting();
       countUnsent(writing);
@@ -182,10 +182,10 @@ public final class StreamQueue {
     boolean overdue;
     boolean open;
     synchronized (this) {
-      open = ending == null;
-      if (waitingSince == null && (wire == null || !open)) {
+      open = closeReason == null;
+      if (waitingSince == null && (connection == null || !open)) {
         waitingSince = now;
-      } else if (!awaitsPong() && wire != null && wire.isAnswered()) {
+      } else if (!awaitsPong() && connection != null && connection.isAnswered()) {
         pingedAt = now;
       }
       wasBusyAtSweep = busy;
@@ -237,8 +237,8 @@ public final class StreamQueue {
 
   private void wake() {
     synchronized (this) {
-      boolean due = hello != null || !queue.isEmpty() || ending != null || beatDue;
-      if (busy || gone || wire == null || !due) {
+      boolean due = hello != null || !queue.isEmpty() || closeReason != null || beatDue;
+      if (busy || gone || connection == null || !due) {
         return;
       }
       busy = true;
@@ -271,8 +271,8 @@ public final class StreamQueue {
       if (gone) {
         return;
       }
-      to = requireNonNull(wire);
-      last = ending;
+      to = requireNonNull(connection);
+      last = closeReason;
       // Before what waits, or a stream that is never idle would never be asked for a sign of life.
       batch = beatDue && hello == null && last == null ? List.of() : takeBatch();
       beatDue &= !batch.isEmpty();

@@ -1,14 +1,13 @@
 package io.defcon.gateway.internal.policy;
 
-import io.defcon.gateway.internal.common.LimitValues;
-import io.defcon.gateway.internal.json.BodyParser;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.defcon.Event;
 import io.defcon.Filter;
 import io.defcon.Label;
+import io.defcon.gateway.internal.common.LimitValues;
+import io.defcon.gateway.internal.json.BodyParser;
 import io.defcon.host.Defcon;
 import io.defcon.host.Port;
 import java.nio.ByteBuffer;
@@ -26,7 +25,7 @@ import org.junit.jupiter.api.Test;
 
 /** {@link PolicySet#candidates} against the plain answer, which asks every policy's filter. */
 class CandidatesTest {
-  private static final LimitValues CAPS = new LimitValues(Map.of());
+  private static final LimitValues LIMITS = new LimitValues(Map.of());
   private static final List<String> KEYS = List.of("a", "A", "b", "a.b", "a.0", "0", "a b");
 
   /** Many are equal to a filter, though not to Java, and the other way round. */
@@ -101,12 +100,12 @@ class CandidatesTest {
         for (int change = 0; change < 100; change++) {
           installed.put(
               "p" + random.nextInt(200),
-              PolicySet.Installed.stored(BodyParser.request(json(policy()), CAPS), CAPS));
+              PolicySet.Installed.stored(BodyParser.request(json(policy()), LIMITS), LIMITS));
         }
         policies = policies.with(installed);
         for (int events = 0; events < 100; events++) {
           String text = event();
-          Map<String, Object> fields = BodyParser.events(json(text), false, CAPS).get(0);
+          Map<String, Object> fields = BodyParser.events(json(text), false, LIMITS).get(0);
           Event event = port.createEvent();
           fields.forEach(event::addPart);
           List<PolicyRule> candidates = policies.candidates(fields);
@@ -118,7 +117,7 @@ class CandidatesTest {
           passedOver += policies.all.size() - candidates.size();
           pinnedMatches +=
               installed.values().stream()
-                  .filter(one -> one.criteria().pin() != null)
+                  .filter(one -> one.requested().pin() != null)
                   .filter(one -> port.matches(event, one.policy().filter))
                   .count();
         }
