@@ -23,6 +23,7 @@ class PolicyMistakesTest extends Fleet {
       strings = {
         "id = `truck-7`",
         "id=truck-7",
+        "id =\u2003truck7",
         "n = 1 OR id <> trueish",
         "value > `50000`",
         "value >= `1.5`",

@@ -20,13 +20,16 @@ public final class EventWriter {
   /** A line's limit is in characters, each of which takes up to three bytes. */
   private static final int MAX_BYTES = 3 * LineReader.MAX_BYTES;
 
+  /** A number of this size nearly fills a line. */
+  private static final int MAX_NUMBER_BITS = 3 * LineReader.MAX_BYTES;
+
   private static final String TOO_LONG =
       "an event is over 1 MiB as JSON, and is left out; have its unit split it";
 
   private final Map<Tag, String> names = new HashMap<>();
   private final JsonValueWriter.Dialect dialect =
       new JsonValueWriter.Dialect(
-          Words::isControl, 3 * LineReader.MAX_BYTES, EventWriter::key, this::writeOther);
+          Words::isControl, MAX_NUMBER_BITS, EventWriter::key, this::writeOther);
 
   /**
    * These tags are written by name. A name that a unit gave could hold a secret, so others are not.

@@ -29,7 +29,8 @@ final class StateFile {
       "; restore it from a backup, or delete it to give every tag a new identity";
 
   private static final JsonValueWriter.Dialect FORMAT =
-      new JsonValueWriter.Dialect(null, 0, key -> key, (uuid, out) -> out.value(uuid.toString()));
+      new JsonValueWriter.Dialect(
+          null, Integer.MAX_VALUE, key -> key, (uuid, out) -> out.value(uuid.toString()));
 
   private StateFile() {}
 

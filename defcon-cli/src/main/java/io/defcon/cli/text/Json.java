@@ -14,8 +14,10 @@ import java.util.Map;
 /** The JSON that the command reads, and its results and messages, which are safe on a terminal. */
 public final class Json {
   private static final int MAX_DEPTH = 64;
+  private static final int MAX_KEY = 50_000;
+  private static final int MAX_NUMBER = 1_000;
   private static final JsonValueReader.Dialect INPUT =
-      new JsonValueReader.Dialect(Nulls.KEPT, 50_000, 1_000);
+      new JsonValueReader.Dialect(Nulls.KEPT, MAX_KEY, MAX_NUMBER);
   private static final JsonValueWriter.Dialect OUTPUT =
       new JsonValueWriter.Dialect(Words::isControl, Integer.MAX_VALUE, key -> key, Json::writeNode);
 
