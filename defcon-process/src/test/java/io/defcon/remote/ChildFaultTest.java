@@ -8,6 +8,7 @@ import cases.Callbacks;
 import cases.Flows;
 import cases.Hogs;
 import hosts.Unshared;
+import io.defcon.ChildJvmEndedException;
 import io.defcon.Event;
 import io.defcon.FailurePolicy;
 import io.defcon.FreezableList;
@@ -111,7 +112,10 @@ class ChildFaultTest extends HostTest {
     assertThat(takeThrown())
         .hasSize(4)
         .allSatisfy(
-            cause -> assertThat(cause).hasMessage("The child JVM 'small' ended with status 137."));
+            cause ->
+                assertThat(cause)
+                    .isInstanceOf(ChildJvmEndedException.class)
+                    .hasMessage("The child JVM 'small' ended with status 137."));
     defcon.close();
     assertThat(seen).containsExactly(Map.of("x", sent), Map.of("x", sent));
   }
@@ -205,6 +209,7 @@ class ChildFaultTest extends HostTest {
             unit ->
                 assertThat(unit.failure().orElseThrow())
                     .isInstanceOf(LimitExceededException.class)
+                    .hasCauseInstanceOf(ChildJvmEndedException.class)
                     .hasMessageContainingAll(reason, "32 MiB"));
     assertThat(takeThrown()).hasSize(2);
     assertThat(bystander.state()).isEqualTo(State.RUNNING);

@@ -2,6 +2,7 @@ package io.defcon.process.internal.parent;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.defcon.ChildJvmEndedException;
 import io.defcon.LimitExceededException;
 import io.defcon.internal.childjvm.TransferAccess;
 import io.defcon.formats.bytes.WireException;
@@ -78,10 +79,8 @@ final class ChildProcess {
       if (status == ExitStatus.OUT_OF_MEMORY) {
         endForMemory("ran out of memory");
       } else if (status == ExitStatus.STUCK) {
-        ending.complete(
-            new LimitExceededException(
-                settings.subject()
-                    + " was ended, because one of its units passed a limit inside a call that cannot be stopped."));
+        endAtLimit(
+            "was ended, because one of its units passed a limit inside a call that cannot be stopped.");
       } else {
         end("ended with status " + status + ".");
       }
@@ -118,7 +117,7 @@ final class ChildProcess {
   void end(String what) {
     String said = lastOutput.strip();
     ending.complete(
-        new IllegalStateException(
+        new ChildJvmEndedException(
             settings.subject()
                 + " "
                 + what
@@ -126,14 +125,17 @@ final class ChildProcess {
   }
 
   void endForMemory(String what) {
-    ending.complete(
-        new LimitExceededException(
-            settings.subject()
-                + " "
-                + what
-                + ". Its heap is "
-                + settings.heapMib()
-                + " MiB. Raise that, or have its units keep less."));
+    endAtLimit(
+        what
+            + ". Its heap is "
+            + settings.heapMib()
+            + " MiB. Raise that, or have its units keep less.");
+  }
+
+  private void endAtLimit(String what) {
+    RuntimeException limit = new LimitExceededException(settings.subject() + " " + what);
+    limit.initCause(new ChildJvmEndedException(settings.subject() + " has ended."));
+    ending.complete(limit);
   }
 
   /** Ends the process, since a connection to it has failed, and gives the best reason. */
