@@ -64,8 +64,12 @@ public enum Entrant {
   public Contestant start(Workload workload, Tape tape, boolean full) throws IOException {
     return switch (this) {
       case DEFCON -> new DefconContestant(workload, tape, Mode.ISOLATION, full);
-      case NO_SECURITY, LABELS_FREEZE, LABELS_CLONE, PROCESS, MANY_JARS, VARIED ->
-          new DefconContestant(workload, tape, Mode.valueOf(name()), full);
+      case NO_SECURITY -> new DefconContestant(workload, tape, Mode.NO_SECURITY, full);
+      case LABELS_FREEZE -> new DefconContestant(workload, tape, Mode.LABELS_FREEZE, full);
+      case LABELS_CLONE -> new DefconContestant(workload, tape, Mode.LABELS_CLONE, full);
+      case PROCESS -> new DefconContestant(workload, tape, Mode.PROCESS, full);
+      case MANY_JARS -> new DefconContestant(workload, tape, Mode.MANY_JARS, full);
+      case VARIED -> new DefconContestant(workload, tape, Mode.VARIED, full);
       case GUAVA -> new GuavaContestant(workload, tape);
       case PEKKO_1, PEKKO_2 -> new PekkoContestant(workload, tape, this == PEKKO_1 ? 1 : 2);
       case VERTX -> new VertxContestant(workload, tape);

@@ -112,9 +112,9 @@ final class Membership implements AutoCloseable {
     if (bare.equals("compression.type") && !value.value().equals("none")) {
       warn(value.place(), "it has no effect, since encrypted records do not shrink; leave it out");
     }
-    String nearest = Words.suggest(bare, known);
-    if (!known.contains(bare) && nearest.endsWith("?")) {
-      warn(value.place(), "Kafka has no setting " + Words.quote(bare) + "; " + nearest);
+    if (!known.contains(bare)) {
+      String problem = "Kafka has no setting " + Words.quote(bare) + "; ";
+      Words.didYouMean(bare, known).ifPresent(question -> warn(value.place(), problem + question));
     }
   }
 

@@ -2,6 +2,7 @@ package io.defcon.cli.run;
 
 import static java.util.Objects.requireNonNull;
 
+import io.defcon.ChildJvmEndedException;
 import io.defcon.Limit;
 import io.defcon.cli.plan.Plan;
 import io.defcon.cli.text.Console;
@@ -12,6 +13,7 @@ import io.defcon.host.UnitException;
 import io.defcon.host.UnitInfo;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -19,6 +21,7 @@ import java.util.stream.Stream;
 /** Prints what the runtime reports, and remembers whether any of it makes the run a failure. */
 final class Reports implements Listener {
   private static final int MAX_FRAMES = 5;
+  private static final int MAX_CAUSES = 5;
 
   private final Console console;
   private final Plan plan;
@@ -73,7 +76,11 @@ final class Reports implements Listener {
   /** The runtime's message names a JVM and a heap that the file may never mention. */
   private String keysFor(UnitInfo unit, Throwable cause) {
     Plan.Seat seat = plan.seats().get(unit.deployment());
-    if (seat == null || !String.valueOf(cause.getMessage()).contains("JVM '" + seat.jvm() + "'")) {
+    boolean jvmEnded =
+        Stream.iterate(cause, Objects::nonNull, Throwable::getCause)
+            .limit(MAX_CAUSES)
+            .anyMatch(ChildJvmEndedException.class::isInstance);
+    if (seat == null || !jvmEnded) {
       return "";
     }
     return "; it holds "

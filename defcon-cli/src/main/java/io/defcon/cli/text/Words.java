@@ -1,5 +1,6 @@
 package io.defcon.cli.text;
 
+import io.defcon.formats.files.BadFileException;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
@@ -49,15 +50,18 @@ public final class Words {
 
   /** The nearest of the known words as a question, or else a list of them. */
   public static String suggest(String wrong, Collection<String> known) {
+    return didYouMean(wrong, known)
+        .orElseGet(
+            () -> known.isEmpty() ? "there are none to choose from" : "choose from " + list(known));
+  }
+
+  /** The nearest of the known words as a question, if any is near. */
+  public static Optional<String> didYouMean(String wrong, Collection<String> known) {
     String typed = wrong.toLowerCase(Locale.ROOT);
-    Optional<String> nearest =
-        known.stream()
-            .filter(word -> isNear(typed, word.toLowerCase(Locale.ROOT)))
-            .min(Comparator.comparingInt(word -> distance(typed, word.toLowerCase(Locale.ROOT))));
-    if (nearest.isPresent()) {
-      return "did you mean " + quote(nearest.get()) + "?";
-    }
-    return known.isEmpty() ? "there are none to choose from" : "choose from " + list(known);
+    return known.stream()
+        .filter(word -> isNear(typed, word.toLowerCase(Locale.ROOT)))
+        .min(Comparator.comparingInt(word -> distance(typed, word.toLowerCase(Locale.ROOT))))
+        .map(word -> "did you mean " + quote(word) + "?");
   }
 
   /** The first few, between commas. */
@@ -100,9 +104,8 @@ public final class Words {
       return "there is no such file or folder; check the path";
     } else if (e instanceof AccessDeniedException) {
       return "permission is denied; check who may use it";
-    } else if (e instanceof FileSystemException named
-        && String.valueOf(named.getReason()).contains("; ")) {
-      return named.getReason(); // It names a cure of its own.
+    } else if (e instanceof BadFileException bad) {
+      return bad.getReason(); // It names a cure of its own.
     }
     return (e instanceof FileSystemException named && named.getReason() != null
             ? named.getReason()
