@@ -9,11 +9,11 @@ import io.defcon.cli.text.Place;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.PushbackInputStream;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.util.function.BooleanSupplier;
+import org.apache.commons.io.input.BOMInputStream;
 import org.jspecify.annotations.Nullable;
 
 /** Splits a stream into lines of bounded length. A bad line does not spoil the next. */
@@ -22,10 +22,11 @@ public final class LineReader {
   static final int MAX_BYTES = 1 << 20;
 
   private final String name;
-  private final PushbackInputStream in;
+  private final InputStream stream;
   private final ByteArrayOutputStream line = new ByteArrayOutputStream();
   private final byte[] buffer = new byte[1 << 16];
   private final BooleanSupplier stopping;
+  private BOMInputStream in;
   private Charset charset;
   private volatile boolean waitsInLine;
   private int position;
@@ -34,7 +35,7 @@ public final class LineReader {
   private boolean afterReturn;
   private boolean skipping;
 
-  /** Waits for the first byte. The name is for messages. */
+  /** Waits for the first bytes. The name is for messages. */
   public LineReader(String name, InputStream stream) throws IOException {
     this(name, stream, () -> false);
   }
@@ -45,13 +46,14 @@ public final class LineReader {
   public LineReader(String name, InputStream stream, BooleanSupplier stopping) throws IOException {
     this.name = name;
     this.stopping = stopping;
-    this.in = new PushbackInputStream(stream, 3);
-    this.charset = Encodings.detect(in);
+    this.stream = stream;
+    resume();
   }
 
   /** After the end of a named pipe, goes on with what another writer has sent, if one has. */
   public void resume() throws IOException {
-    charset = Encodings.detect(in);
+    in = Encodings.withoutMark(stream);
+    charset = Encodings.charsetOf(in);
     afterReturn = false;
     skipping = false;
   }

@@ -1,54 +1,40 @@
 package io.defcon.cli.text;
 
-import static java.nio.charset.StandardCharsets.UTF_16BE;
-import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
-import java.io.PushbackInputStream;
+import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HexFormat;
+import org.apache.commons.io.ByteOrderMark;
+import org.apache.commons.io.Charsets;
+import org.apache.commons.io.input.BOMInputStream;
 
 /** Text files are UTF-8, unless they begin with the mark of UTF-16, as Windows' tools write it. */
 public final class Encodings {
   private Encodings() {}
 
-  /** Takes any mark off the stream, which must be able to take three bytes back. */
-  public static Charset detect(PushbackInputStream in) throws IOException {
-    int first = in.read();
-    if (first != 0xEF && first != 0xFE && first != 0xFF) {
-      if (first >= 0) {
-        in.unread(first);
-      }
-      return UTF_8;
-    }
-    byte[] rest = in.readNBytes(first == 0xEF ? 2 : 1);
-    switch (HexFormat.of().toHexDigits((byte) first) + HexFormat.of().formatHex(rest)) {
-      case "feff" -> {
-        return UTF_16BE;
-      }
-      case "fffe" -> {
-        return UTF_16LE;
-      }
-      case "efbbbf" -> {
-        return UTF_8;
-      }
-      default -> {
-        in.unread(rest);
-        in.unread(first);
-        return UTF_8;
-      }
-    }
+  /** The stream without its mark. Asking for that waits for three bytes, or for the end. */
+  public static BOMInputStream withoutMark(InputStream in) throws IOException {
+    return BOMInputStream.builder()
+        .setInputStream(in)
+        .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
+        .get();
+  }
+
+  /** What the stream's mark says. */
+  public static Charset charsetOf(BOMInputStream in) throws IOException {
+    return Charsets.toCharset(in.getBOMCharsetName(), UTF_8);
   }
 
   /** A whole file of at most that many mebibytes. */
   public static String read(Path file, int maxMebibytes) {
-    try (PushbackInputStream in = new PushbackInputStream(Files.newInputStream(file), 3)) {
-      Charset charset = detect(in);
+    try (InputStream marked = Files.newInputStream(file)) {
+      BOMInputStream in = withoutMark(marked);
+      Charset charset = charsetOf(in);
       ByteBuffer bytes = ByteBuffer.wrap(in.readNBytes(maxMebibytes << 20));
       if (in.read() >= 0) {
         throw Place.of(file)

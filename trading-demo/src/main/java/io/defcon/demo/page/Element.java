@@ -1,6 +1,7 @@
 package io.defcon.demo.page;
 
 import io.defcon.demo.market.BadInputException;
+import org.apache.commons.text.StringEscapeUtils;
 
 /** HTML or SVG. Text and attribute values can go in only by way of the escaping here. */
 final class Element {
@@ -59,11 +60,7 @@ final class Element {
   }
 
   private static String escape(String text) {
-    return BadInputException.printable(text)
-        .replace("&", "&amp;")
-        .replace("<", "&lt;")
-        .replace(">", "&gt;")
-        .replace("\"", "&quot;");
+    return StringEscapeUtils.escapeHtml4(BadInputException.printable(text));
   }
 
   @Override
