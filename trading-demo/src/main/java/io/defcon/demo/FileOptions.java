@@ -1,5 +1,7 @@
 package io.defcon.demo;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.defcon.demo.files.Hints;
 import io.defcon.demo.files.TickFiles;
 import io.defcon.demo.market.BadInputException;
@@ -45,8 +47,9 @@ final class FileOptions {
   @Option(
       names = "--encoding",
       paramLabel = "NAME",
-      description = "The encoding, if it is neither Unicode nor Windows-1252.")
-  private @Nullable Charset encoding;
+      description =
+          "The encoding of files without a byte order mark, such as windows-1252 (default ${DEFAULT-VALUE}).")
+  private Charset encoding = UTF_8;
 
   /** Reads the files, and tells the user what was in them. */
   TickFiles read(List<Path> files, PrintWriter err) throws IOException {

@@ -1,5 +1,7 @@
 package io.defcon.demo.files;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.nio.charset.Charset;
 import java.time.ZoneId;
 import java.util.List;
@@ -19,9 +21,9 @@ public record Hints(
     List<String> columns,
     @Nullable DateOrder dateOrder,
     @Nullable Decimal decimal,
-    @Nullable Charset encoding) {
+    Charset encoding) {
   /** None at all. */
-  public static final Hints NONE = new Hints(null, List.of(), null, null, null);
+  public static final Hints NONE = new Hints(null, List.of(), null, null, UTF_8);
 
   /** The order of day, month and year. */
   public enum DateOrder {

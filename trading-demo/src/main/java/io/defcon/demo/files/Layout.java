@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.defcon.demo.market.BadInputException;
 import java.io.IOException;
-import java.io.Reader;
+import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -25,19 +25,14 @@ record Layout(
   private static final int SAMPLE_ROWS = 200;
   private static final int SAMPLE_CELLS = 65_536;
 
-  /** Opens the text anew. */
-  interface Text {
-    Reader open() throws IOException;
-  }
-
   /** Goes by the given names, or by the header if there are none. Throws {@link BadRow}. */
-  static Layout detect(Text text, List<String> names) throws IOException {
+  static Layout detect(Source source, Charset encoding, List<String> names) throws IOException {
     BadRow complaint = null;
     int widest = 0;
     for (char separator : SEPARATORS) {
       List<Row> rows = new ArrayList<>();
       try {
-        sample(text, separator, rows);
+        sample(source, encoding, separator, rows);
         if (complaint != null && rows.stream().noneMatch(Layout::isData) && separator == ' ') {
           break; // The spaces are those in its headings.
         }
@@ -64,22 +59,21 @@ record Layout(
     throw requireNonNull(complaint);
   }
 
-  private static void sample(Text text, char separator, List<Row> rows) throws IOException {
+  private static void sample(Source source, Charset encoding, char separator, List<Row> rows)
+      throws IOException {
     int[] cellsLeft = {SAMPLE_CELLS};
-    try (Reader reader = text.open()) {
-      Row.forEach(
-          reader,
-          separator,
-          row -> {
-            if (rows.isEmpty() && row.cells().stream().anyMatch(cell -> cell.indexOf(0) >= 0)) {
-              throw new BadInputException(
-                  "this is not text; save it as CSV, which may be in a gzip or zip file");
-            }
-            rows.add(row);
-            cellsLeft[0] -= row.cells().stream().mapToInt(cell -> 1 + cell.length() / 16).sum();
-            return rows.size() < SAMPLE_ROWS && cellsLeft[0] > 0;
-          });
-    }
+    Row.forEach(
+        source,
+        encoding,
+        separator,
+        row -> {
+          if (rows.isEmpty() && row.cells().stream().anyMatch(cell -> cell.indexOf(0) >= 0)) {
+            throw Row.notText();
+          }
+          rows.add(row);
+          cellsLeft[0] -= row.cells().stream().mapToInt(cell -> 1 + cell.length() / 16).sum();
+          return rows.size() < SAMPLE_ROWS && cellsLeft[0] > 0;
+        });
     if (rows.isEmpty()) {
       throw new BadRow(1, "the file is empty; leave it out");
     }

@@ -5,7 +5,9 @@ import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.CsvRecord;
 import de.siegmar.fastcsv.reader.CsvRecordHandler;
 import io.defcon.demo.market.BadInputException;
-import java.io.Reader;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.Charset;
 import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,13 +23,18 @@ record Row(long line, List<String> cells) {
   static final int MAX_CHARS = 262_144;
   static final int MAX_CELLS = 16_384;
 
+  /** What a decoder puts for bytes that are not of its encoding. */
+  private static final char UNDECODABLE = '\uFFFD';
+
   /**
-   * Gives each row to an action, until that returns false. Its complaints get the line in front.
+   * Gives each row to an action, until that returns false. Its complaints get the line in front. A
+   * byte order mark outranks the encoding.
    */
-  static void forEach(Reader text, char separator, Predicate<Row> action) {
+  static void forEach(Source source, Charset encoding, char separator, Predicate<Row> action)
+      throws IOException {
     long line = 0;
-    try {
-      for (CsvRecord record : reader(text, separator)) {
+    try (InputStream bytes = source.bytes().open()) {
+      for (CsvRecord record : reader(bytes, encoding, separator)) {
         line = record.getStartingLineNumber();
         Row row = of(line, record.getFields(), separator);
         if (!row.cells.isEmpty() && !action.test(row)) {
@@ -47,9 +54,10 @@ record Row(long line, List<String> cells) {
     }
   }
 
-  private static CsvReader<CsvRecord> reader(Reader text, char separator) {
+  private static CsvReader<CsvRecord> reader(InputStream bytes, Charset encoding, char separator) {
     boolean blank = separator == ' ' || separator == '\t';
     return CsvReader.builder()
+        .detectBomHeader(true)
         .fieldSeparator(separator)
         .allowExtraFields(true)
         .allowMissingFields(true)
@@ -62,7 +70,8 @@ record Row(long line, List<String> cells) {
                 .maxFieldSize(MAX_CHARS)
                 .maxRecordSize(MAX_CHARS)
                 .build(),
-            text);
+            bytes,
+            encoding);
   }
 
   private static Row of(long line, List<String> fields, char separator) {
@@ -82,12 +91,20 @@ record Row(long line, List<String> cells) {
   private static String clean(String field) {
     for (int i = 0; i < field.length(); i++) {
       if (field.charAt(i) > '~') {
+        if (field.indexOf(UNDECODABLE) >= 0) {
+          throw notText();
+        }
         return Normalizer.normalize(field, Normalizer.Form.NFKC)
             .replaceAll("[\\uFEFF\\u200B\\u200E\\u200F]", "")
             .strip();
       }
     }
     return field.strip();
+  }
+
+  static BadInputException notText() {
+    return new BadInputException(
+        "this is not text in the expected encoding; save it as CSV in UTF-8, or name its encoding, as in --encoding windows-1252");
   }
 
   /** Empty for a column that the row or the file does not have. */

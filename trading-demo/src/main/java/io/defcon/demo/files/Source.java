@@ -4,12 +4,7 @@ import io.defcon.demo.market.BadInputException;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.InputStreamReader;
 import java.io.OutputStream;
-import java.io.Reader;
-import java.nio.ByteBuffer;
-import java.nio.CharBuffer;
-import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,7 +17,6 @@ import java.util.zip.GZIPInputStream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipException;
 import java.util.zip.ZipFile;
-import org.jspecify.annotations.Nullable;
 
 /**
  * One table's bytes: a file, perhaps compressed, or an entry of a zip.
@@ -32,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * @param bytes opens it, any number of times
  */
 record Source(String label, String name, Opener bytes) {
-  private static final int SNIFFED_BYTES = 65_536;
+  private static final int BUFFER_BYTES = 65_536;
   private static final Pattern DEBRIS = Pattern.compile("(?s)(.*/)?(__MACOSX/|\\.).*|.*/");
 
   interface Opener {
@@ -75,7 +69,7 @@ record Source(String label, String name, Opener bytes) {
   private static InputStream gunzip(Opener packed) throws IOException {
     InputStream in = packed.open();
     try {
-      return new GZIPInputStream(in, SNIFFED_BYTES);
+      return new GZIPInputStream(in, BUFFER_BYTES);
     } catch (IOException e) {
       in.close();
       throw e;
@@ -121,37 +115,5 @@ record Source(String label, String name, Opener bytes) {
         return count;
       }
     };
-  }
-
-  /** Opens it as text. A byte order mark outranks the hint. */
-  Reader open(@Nullable Charset hint) throws IOException {
-    byte[] start;
-    try (InputStream in = bytes.open()) {
-      start = in.readNBytes(SNIFFED_BYTES);
-    }
-    String mark = HexFormat.of().formatHex(start, 0, Math.min(4, start.length));
-    Charset charset;
-    if (mark.equals("fffe0000") || mark.equals("0000feff")) {
-      charset = Charset.forName("UTF-32");
-    } else if (mark.startsWith("fffe") || mark.startsWith("feff")) {
-      charset = StandardCharsets.UTF_16;
-    } else if (mark.startsWith("efbbbf")) {
-      charset = StandardCharsets.UTF_8;
-    } else {
-      charset = hint != null ? hint : unmarked(mark, start);
-    }
-    return new InputStreamReader(bytes.open(), charset);
-  }
-
-  private static Charset unmarked(String mark, byte[] start) {
-    if (mark.matches("..00..00|00..00..")) {
-      return mark.startsWith("00") ? StandardCharsets.UTF_16BE : StandardCharsets.UTF_16LE;
-    }
-    boolean broken =
-        StandardCharsets.UTF_8
-            .newDecoder()
-            .decode(ByteBuffer.wrap(start), CharBuffer.allocate(start.length), false)
-            .isError();
-    return broken ? Charset.forName("windows-1252") : StandardCharsets.UTF_8;
   }
 }

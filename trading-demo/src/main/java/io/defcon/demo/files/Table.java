@@ -6,7 +6,6 @@ import io.defcon.demo.market.BadInputException;
 import io.defcon.demo.market.Moment;
 import io.defcon.demo.market.Tick;
 import java.io.IOException;
-import java.io.Reader;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.math.MathContext;
@@ -29,7 +28,7 @@ final class Table {
   private static final ZoneId LEAN_ZONE = ZoneId.of("America/New_York");
   private static final int LEAN_PRICE_DIGITS = 4;
 
-  private static final Pattern SYMBOL = Pattern.compile("[^\\p{C}\\p{Zl}\\p{Zp}\\x{FFFD}]{1,64}");
+  private static final Pattern SYMBOL = Pattern.compile("[^\\p{C}\\p{Zl}\\p{Zp}]{1,64}");
   private static final Pattern TOTAL =
       Pattern.compile("(?i)((grand |sub)?totals?|sum|average|mean|count)\\b.{0,40}");
   private static final BigDecimal LOWEST_PRICE = new BigDecimal("1e-12");
@@ -74,11 +73,15 @@ final class Table {
 
   /** Finds the layout from the given names, or else from the file. Throws {@link BadRow}. */
   static Table open(Source source, Hints hints, List<String> names) throws IOException {
-    Layout.Text text = () -> source.open(hints.encoding());
+
     Matcher name = LEAN.matcher(source.name());
     Matcher lean = name.matches() ? name : null;
     try {
-      return new Table(source, hints, Layout.detect(text, names), names.isEmpty() ? null : lean);
+      return new Table(
+          source,
+          hints,
+          Layout.detect(source, hints.encoding(), names),
+          names.isEmpty() ? null : lean);
     } catch (BadRow e) {
       if (lean == null || !names.isEmpty()) {
         throw e;
@@ -120,9 +123,10 @@ final class Table {
   }
 
   private void forEachRow(Predicate<Row> action) {
-    try (Reader text = source.open(hints.encoding())) {
+    try {
       Row.forEach(
-          text,
+          source,
+          hints.encoding(),
           layout.separator(),
           row -> row.line() < layout.firstLine() || row.isComment() || action.test(row));
     } catch (IOException e) {
@@ -244,12 +248,7 @@ final class Table {
   private String symbol(String cell) {
     if (cell.isEmpty() || !cell.equals(lastCell)) {
       if (!SYMBOL.matcher(cell).matches()) {
-        throw BadInputException.ofValue(
-            "symbol",
-            cell,
-            cell.contains("\ufffd")
-                ? "give the file's encoding with --encoding"
-                : "give 1 to 64 printable characters");
+        throw BadInputException.ofValue("symbol", cell, "give 1 to 64 printable characters");
       }
       lastCell = cell;
       lastSymbol = Tick.fold(cell);

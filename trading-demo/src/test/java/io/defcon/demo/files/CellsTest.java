@@ -1,5 +1,6 @@
 package io.defcon.demo.files;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -91,7 +92,7 @@ class CellsTest extends FilesTest {
             List.of(),
             Hints.DateOrder.MDY,
             Hints.Decimal.COMMA,
-            null);
+            UTF_8);
     assertThat(
             read(
                 hints,

@@ -1,5 +1,7 @@
 package io.defcon.demo.files;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.defcon.demo.market.Tick;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -39,6 +41,6 @@ abstract class FilesTest {
   }
 
   static Hints columns(String names) {
-    return new Hints(null, List.of(names.split(",")), null, null, null);
+    return new Hints(null, List.of(names.split(",")), null, null, UTF_8);
   }
 }

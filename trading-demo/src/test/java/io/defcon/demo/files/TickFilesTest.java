@@ -49,25 +49,27 @@ class TickFilesTest extends FilesTest {
   }
 
   @ParameterizedTest
-  @CsvSource({
-    "UTF-8,true",
-    "UTF-16LE,true",
-    "UTF-16BE,true",
-    "UTF-32LE,true",
-    "UTF-16LE,false",
-    "UTF-16BE,false",
-    "windows-1252,false"
-  })
-  void theEncodingIsFound(Charset charset, boolean marked) throws IOException {
-    assertThat(read(Hints.NONE, bytes(((marked ? "\ufeff" : "") + TEXT).getBytes(charset))))
-        .containsExactly(TICK);
+  @ValueSource(strings = {"UTF-8", "UTF-16LE", "UTF-16BE", "UTF-32LE", "UTF-32BE"})
+  void aByteOrderMarkOutranksTheNamedEncoding(Charset charset) throws IOException {
+    Hints western = new Hints(null, List.of(), null, null, Charset.forName("windows-1252"));
+    assertThat(read(western, bytes(("\ufeff" + TEXT).getBytes(charset)))).containsExactly(TICK);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"windows-1252,2", "IBM850,2", "UTF-16LE,1", "UTF-16BE,1"})
+  void anyOtherEncodingIsRefusedUntilItIsNamed(Charset charset, int line) throws IOException {
+    Path file = bytes(TEXT.getBytes(charset));
+    assertThatThrownBy(() -> read(Hints.NONE, file))
+        .hasMessageContainingAll(file + ":" + line + ":", "--encoding");
+    assertThat(read(new Hints(null, List.of(), null, null, charset), file)).containsExactly(TICK);
   }
 
   @Test
-  void anyOtherEncodingCanBeNamed() throws IOException {
-    Charset dos = Charset.forName("IBM850");
-    assertThat(read(new Hints(null, List.of(), null, null, dos), bytes(TEXT.getBytes(dos))))
-        .containsExactly(TICK);
+  void aByteOfAnotherEncodingIsRefusedFarIntoAFile() throws IOException {
+    String text = "date,symbol,price\n" + "2024-01-15,a,1\n".repeat(9_998) + "2024-01-15,a,\u00a31";
+    Path file = bytes(text.getBytes(StandardCharsets.ISO_8859_1));
+    assertThatThrownBy(() -> read(Hints.NONE, file))
+        .hasMessageContainingAll(":10000:", "--encoding");
   }
 
   @Test

@@ -1,5 +1,6 @@
 package io.defcon.demo.files;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.defcon.demo.market.BadInputException;
@@ -29,7 +30,7 @@ public final class TickFuzzer {
                 List.of("date", "time", "price"),
                 Hints.DateOrder.YMD,
                 null,
-                null)
+                UTF_8)
             : Hints.NONE;
     try (TickFiles ticks = TickFiles.read(List.of(file), hints)) {
       assertThat(StreamSupport.stream(ticks.spliterator(), false).toList())
