@@ -56,6 +56,7 @@ public final class Benchmarks implements Callable<Integer> {
   @Option(
       names = {"-h", "--help"},
       usageHelp = true,
+      scope = CommandLine.ScopeType.INHERIT,
       description = "Show this help.")
   private boolean help;
 
@@ -117,13 +118,7 @@ public final class Benchmarks implements Callable<Integer> {
       name = "soak",
       description = "Runs the full workload in a 256 MiB heap, and fails if anything grows.")
   int soak(
-      @Option(names = "--quick", description = "400,000 orders, and not 20 million.") boolean brief,
-      @SuppressWarnings("UnusedVariable")
-          @Option(
-              names = {"-h", "--help"},
-              usageHelp = true,
-              description = "Show this help.")
-          boolean usage)
+      @Option(names = "--quick", description = "400,000 orders, and not 20 million.") boolean brief)
       throws IOException, InterruptedException {
     return Soak.fork(brief || quick ? 400_000 : 20_000_000, options);
   }
@@ -132,13 +127,7 @@ public final class Benchmarks implements Callable<Integer> {
       name = "neighbours",
       description = "Runs 20 honest tenants beside each kind of bad one, in 2 minutes.")
   int neighbours(
-      @Option(names = "--quick", description = "Two kinds, and only loss counts.") boolean brief,
-      @SuppressWarnings("UnusedVariable")
-          @Option(
-              names = {"-h", "--help"},
-              usageHelp = true,
-              description = "Show this help.")
-          boolean usage)
+      @Option(names = "--quick", description = "Two kinds, and only loss counts.") boolean brief)
       throws IOException, InterruptedException {
     return Neighbours.fork(brief || quick, options);
   }
@@ -146,14 +135,7 @@ public final class Benchmarks implements Callable<Integer> {
   @Command(
       name = "export",
       description = "Measures export between two nodes beside plain Kafka clients, in 3 minutes.")
-  int export(
-      @Option(names = "--quick", description = "Only checks that it runs.") boolean brief,
-      @SuppressWarnings("UnusedVariable")
-          @Option(
-              names = {"-h", "--help"},
-              usageHelp = true,
-              description = "Show this help.")
-          boolean usage)
+  int export(@Option(names = "--quick", description = "Only checks that it runs.") boolean brief)
       throws IOException, InterruptedException {
     return Export.fork(brief || quick, options);
   }
@@ -161,14 +143,7 @@ public final class Benchmarks implements Callable<Integer> {
   @Command(
       name = "gateway",
       description = "Measures the gateway beside a bare Jetty handler, in 5 minutes.")
-  int gateway(
-      @Option(names = "--quick", description = "Only checks that it runs.") boolean brief,
-      @SuppressWarnings("UnusedVariable")
-          @Option(
-              names = {"-h", "--help"},
-              usageHelp = true,
-              description = "Show this help.")
-          boolean usage)
+  int gateway(@Option(names = "--quick", description = "Only checks that it runs.") boolean brief)
       throws IOException, InterruptedException {
     return WebTrial.fork(brief || quick, options);
   }

@@ -1,7 +1,5 @@
 package io.defcon.cli;
 
-import static java.util.Objects.requireNonNull;
-
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.defcon.cli.file.Arguments;
@@ -26,18 +24,16 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.ParentCommand;
 
 /** Makes what a gateway and its clients need for TLS. */
 @Command(
     name = "certs",
     description =
         "Makes a development CA, and certificates for a gateway and its clients. It keeps those that are there.")
-final class CertsCommand implements Runnable {
+final class CertsCommand extends Subcommand implements Runnable {
   private static final String AUTHORITY = "ca";
   private static final String SERVER = "server";
   private static final Duration AUTHORITY_LIFE = Duration.ofDays(3_650);
@@ -53,8 +49,6 @@ final class CertsCommand implements Runnable {
       paramLabel = "CLIENT",
       description = "A client's name. Its certificate's subject is CN=CLIENT.")
   private List<String> clients = new ArrayList<>();
-
-  @ParentCommand private @Nullable Main main;
 
   @Option(
       names = "--host",
@@ -118,7 +112,7 @@ final class CertsCommand implements Runnable {
     } catch (IOException e) {
       throw Place.of(folder).mistake(Words.trouble(e));
     }
-    requireNonNull(main).console().result(lines, document);
+    console().result(lines, document);
   }
 
   private Certified read(String name) throws IOException {

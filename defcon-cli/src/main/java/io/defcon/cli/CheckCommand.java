@@ -1,7 +1,5 @@
 package io.defcon.cli;
 
-import static java.util.Objects.requireNonNull;
-
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.defcon.cli.run.Jars;
@@ -19,11 +17,10 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.ParentCommand;
 
 /** Loads a jar as a host would, and runs none of it. */
 @Command(name = "check", description = "Says whether a jar would load, and if not, why.")
-final class CheckCommand implements Callable<Integer> {
+final class CheckCommand extends Subcommand implements Callable<Integer> {
   @Parameters(arity = "1..*", paramLabel = "JAR", description = "The unit jar, then its libraries.")
   private List<Path> files = new ArrayList<>();
 
@@ -32,8 +29,6 @@ final class CheckCommand implements Callable<Integer> {
       paramLabel = "FILE",
       description = "A verdict file for this JDK, in place of the one that ships.")
   private @Nullable Path verdicts;
-
-  @ParentCommand private @Nullable Main main;
 
   @Override
   public Integer call() {
@@ -76,7 +71,7 @@ final class CheckCommand implements Callable<Integer> {
       lines.add(
           jar + " is refused: " + problems.size() + (problems.size() == 1 ? " error" : " errors"));
     }
-    requireNonNull(main).console().result(lines, json);
-    return problems.isEmpty() ? 0 : Main.FAILED;
+    console().result(lines, json);
+    return problems.isEmpty() ? 0 : FAILED;
   }
 }

@@ -22,7 +22,6 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParentCommand;
 
 /** Signs a delegation. */
 @Command(
@@ -30,8 +29,7 @@ import picocli.CommandLine.ParentCommand;
     sortOptions = false,
     description =
         "Trusts a node with a tag: to read, endorse, grant and pass it on. Only time revokes this.")
-final class DelegateCommand implements Runnable {
-  @ParentCommand private @Nullable Main main;
+final class DelegateCommand extends Subcommand implements Runnable {
 
   @Option(names = "--key", required = true, paramLabel = "FILE", description = "The issuer's key.")
   private @Nullable Path keyFile;
@@ -90,16 +88,16 @@ final class DelegateCommand implements Runnable {
     } else if (tag != null) {
       delegation = key.delegate(TagName.of(key.id(), Arguments.name("--tag", tag)), to, expiry);
     } else {
-      try {
-        delegation = key.delegate(TagName.classOf(key.id(), requireNonNull(tagClass)), to, expiry);
-      } catch (IllegalArgumentException e) {
-        throw Place.of("--class").mistake(String.valueOf(e.getMessage()));
-      }
+      delegation =
+          Place.of("--class")
+              .checked(
+                  () ->
+                      key.delegate(
+                          TagName.classOf(key.id(), requireNonNull(tagClass)), to, expiry));
     }
     checkReplaceable(requireNonNull(out));
     Credentials.write(delegation, out);
-    requireNonNull(main)
-        .console()
+    console()
         .result(
             List.of(out + ": " + delegation),
             Credentials.describe(delegation, Console.document()).put("file", out.toString()));

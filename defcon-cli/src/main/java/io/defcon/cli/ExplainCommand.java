@@ -1,7 +1,5 @@
 package io.defcon.cli;
 
-import static java.util.Objects.requireNonNull;
-
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.defcon.cli.run.Jars;
@@ -16,13 +14,12 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.ParentCommand;
 
 /** Looks members of the JDK up in the verdicts that the sandbox enforces. */
 @Command(
     name = "explain",
     description = "Says whether units may use a member of the JDK, and if not, why.")
-final class ExplainCommand implements Runnable {
+final class ExplainCommand extends Subcommand implements Runnable {
   @Parameters(
       arity = "1..*",
       paramLabel = "CLASS#MEMBER",
@@ -34,8 +31,6 @@ final class ExplainCommand implements Runnable {
       paramLabel = "FILE",
       description = "A verdict file for this JDK, in place of the one that ships.")
   private @Nullable Path verdicts;
-
-  @ParentCommand private @Nullable Main main;
 
   @Override
   public void run() {
@@ -66,14 +61,10 @@ final class ExplainCommand implements Runnable {
                 member.put("remedy", remedy);
               });
     }
-    requireNonNull(main).console().result(lines, json);
+    console().result(lines, json);
   }
 
   private static List<MemberVerdict> explain(Sandbox sandbox, String member) {
-    try {
-      return sandbox.explain(member);
-    } catch (IllegalArgumentException e) {
-      throw Place.of("defcon").mistake(String.valueOf(e.getMessage()));
-    }
+    return Place.of("defcon").checked(() -> sandbox.explain(member));
   }
 }

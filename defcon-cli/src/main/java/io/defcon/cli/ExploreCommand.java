@@ -1,9 +1,6 @@
 package io.defcon.cli;
 
-import static java.util.Objects.requireNonNull;
-
 import io.defcon.cli.file.Deployment;
-import io.defcon.cli.file.DeploymentFile;
 import io.defcon.cli.plan.Candidates;
 import io.defcon.cli.plan.Exploration;
 import io.defcon.cli.plan.Measurement;
@@ -27,8 +24,6 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
-import picocli.CommandLine.ParentCommand;
 
 /** Weighs safety against speed, by measuring. */
 @Command(
@@ -36,15 +31,10 @@ import picocli.CommandLine.ParentCommand;
     sortOptions = false,
     description =
         "Replays a recorded input under several plans, and finds the safest within a budget and the fastest.")
-final class ExploreCommand implements Callable<Integer> {
+final class ExploreCommand extends DeploymentCommand implements Callable<Integer> {
   private static final int MAX_UNITS = 100;
   private static final int MAX_PLANS = 1_000;
   private static final double MAX_SECONDS = 3_600;
-
-  @Parameters(paramLabel = "FILE", description = "The deployment file.")
-  private @Nullable Path file;
-
-  @ParentCommand private @Nullable Main main;
 
   @Option(
       names = "--input",
@@ -84,11 +74,11 @@ final class ExploreCommand implements Callable<Integer> {
     require(seconds <= MAX_SECONDS, "--seconds must be from 0 to 3600");
     Exploration.Budget budget =
         new Exploration.Budget(throughput, latency == null ? Long.MAX_VALUE : nanos(latency));
-    Deployment deployment = DeploymentFile.read(requireNonNull(file));
+    Deployment deployment = readDeployment();
     require(
         !deployment.units().isEmpty() && deployment.units().size() <= MAX_UNITS,
         "explore takes a deployment of 1 to " + MAX_UNITS + " units; try it on a sample of them");
-    Console console = requireNonNull(main).console();
+    Console console = console();
     Planner planner = new Planner(deployment);
     Explorer explorer =
         new Explorer(
@@ -110,7 +100,7 @@ final class ExploreCommand implements Callable<Integer> {
     }
     Exploration exploration = new Exploration(measured, budget);
     exploration.print(deployment, candidates.complete(), console);
-    return exploration.hasAnswer() ? 0 : Main.FAILED;
+    return exploration.hasAnswer() ? 0 : FAILED;
   }
 
   private Map<String, Path> recordings() {

@@ -1,7 +1,5 @@
 package io.defcon.cli;
 
-import static java.util.Objects.requireNonNull;
-
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.defcon.cli.file.NodeEntry;
 import io.defcon.cli.text.Console;
@@ -24,21 +22,17 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Callable;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.ParentCommand;
 
 /** Shows keys and certificates. */
 @Command(
     name = "inspect",
     description =
         "Checks keys, addresses and delegations, and says what they hold. Of a jar it gives the SHA-256.")
-final class InspectCommand implements Callable<Integer> {
+final class InspectCommand extends Subcommand implements Callable<Integer> {
   @Parameters(arity = "1..*", paramLabel = "FILE", description = "No secret is printed.")
   private List<Path> files = new ArrayList<>();
-
-  @ParentCommand private @Nullable Main main;
 
   @Override
   public Integer call() throws NoSuchAlgorithmException {
@@ -57,9 +51,9 @@ final class InspectCommand implements Callable<Integer> {
         lines.add(file + ": " + (over ? "EXPIRED " : "") + json.path("kind").asText());
         describe(credential, lines);
       }
-      requireNonNull(main).console().result(lines, json);
+      console().result(lines, json);
     }
-    return expired ? Main.FAILED : 0;
+    return expired ? FAILED : 0;
   }
 
   private static void describe(Credential credential, List<String> lines) {

@@ -20,17 +20,14 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.ParentCommand;
 
 /** Makes a node. */
 @Command(
     name = "keygen",
     description = "Makes a node's secret NAME.key, and the NAME.address that its peers need.")
-final class KeygenCommand implements Runnable {
+final class KeygenCommand extends Subcommand implements Runnable {
   @Parameters(paramLabel = "NAME", description = "The files' path, without an ending.")
   private @Nullable Path name;
-
-  @ParentCommand private @Nullable Main main;
 
   @Option(
       names = "--topic",
@@ -61,29 +58,24 @@ final class KeygenCommand implements Runnable {
     }
     NodeKey key =
         renew ? NodeEntry.read(Place.of(keyFile), keyFile, NodeKey.class) : NodeKey.generate();
-    String chosen = "defcon-" + key.id().toString().substring(0, 16);
+
     Address old = null;
     if (Files.exists(addressFile)) {
       old = NodeEntry.read(Place.of(addressFile), addressFile, Address.class);
       if (!old.node().equals(key.id())) {
         throw Place.of(addressFile).mistake("it is another node's address; move it away");
       }
-      chosen = old.topic();
     }
-    Address address;
-    try {
-      address = key.address(topic == null ? chosen : topic, expiry);
-    } catch (IllegalArgumentException e) {
-      throw Place.of("--topic").mistake(String.valueOf(e.getMessage()));
-    }
+    String usual = old != null ? old.topic() : "defcon-" + key.id().toString().substring(0, 16);
+    Address address =
+        Place.of("--topic").checked(() -> key.address(topic == null ? usual : topic, expiry));
     if (!renew) {
       Credentials.write(key, keyFile);
     } else if (old != null && !old.topic().equals(address.topic())) {
       keepFormer(old, keyFile);
     }
     Credentials.write(address, addressFile);
-    requireNonNull(main)
-        .console()
+    console()
         .result(
             List.of(
                 keyFile + " is the node's secret. Give its peers " + addressFile + ":",

@@ -54,8 +54,7 @@ import picocli.CommandLine.ParameterException;
       "130:Ctrl-C ended a run, which has drained with nothing to report.",
       "143:The same for SIGTERM."
     })
-public final class Main {
-  static final int FAILED = 1;
+public final class Main implements Subcommand.Parent {
   private static final int BAD_INPUT = 2;
 
   @Option(
@@ -64,7 +63,7 @@ public final class Main {
       description = "Print results and messages as JSON, one object to a line.")
   private boolean json;
 
-  final Run.Streams streams;
+  private final Run.Streams streams;
   private final PrintWriter out;
   private final PrintWriter err;
 
@@ -87,7 +86,7 @@ public final class Main {
               arguments));
     } catch (OutOfMemoryError e) {
       System.err.write(full, 0, full.length);
-      Runtime.getRuntime().halt(FAILED);
+      Runtime.getRuntime().halt(Subcommand.FAILED);
     }
   }
 
@@ -135,11 +134,13 @@ public final class Main {
     console().result(List.of(jar), Console.document().put("classpath", jar));
   }
 
-  boolean isJson() {
-    return json;
+  @Override
+  public Run.Streams streams() {
+    return streams;
   }
 
-  Console console() {
+  @Override
+  public Console console() {
     return new Console(out, err, json);
   }
 

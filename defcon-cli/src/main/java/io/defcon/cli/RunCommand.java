@@ -1,30 +1,20 @@
 package io.defcon.cli;
 
-import static java.util.Objects.requireNonNull;
-
 import io.defcon.cli.file.Deployment;
-import io.defcon.cli.file.DeploymentFile;
+import io.defcon.cli.run.Ending;
 import io.defcon.cli.run.Run;
 import io.defcon.cli.text.Place;
 import io.defcon.cli.text.Words;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
-import picocli.CommandLine.ParentCommand;
 
 /** Runs a deployment file, and drains it when the process is told to end. */
 @Command(name = "run", description = "Runs a deployment until its inputs end, or until Ctrl-C.")
-final class RunCommand implements Callable<Integer> {
-  @Parameters(paramLabel = "FILE", description = "The deployment file.")
-  private @Nullable Path file;
-
-  @ParentCommand private @Nullable Main main;
+final class RunCommand extends DeploymentCommand implements Callable<Integer> {
 
   @Option(
       names = "--keep-running",
@@ -40,7 +30,7 @@ final class RunCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws InterruptedException {
-    Deployment deployment = DeploymentFile.read(requireNonNull(file));
+    Deployment deployment = readDeployment();
     List<String> names =
         Stream.concat(
                 deployment.units().stream().map(Deployment.UnitEntry::name),
@@ -56,11 +46,11 @@ final class RunCommand implements Callable<Integer> {
                     + Words.suggest(name, names));
       }
     }
-    Run run = new Run(deployment, requireNonNull(main).console(), main.streams);
+    Run run = new Run(deployment, console(), streams());
     try (Signals signals = new Signals(run::drain, run::cutShort)) {
       return switch (run.execute(keepRunning, explained)) {
-        case LOST -> Run.EXIT_LOST;
-        case FAILED -> Main.FAILED;
+        case LOST -> Ending.EXIT_LOST;
+        case FAILED -> FAILED;
         case DONE -> signals.exitCode();
       };
     }

@@ -1,27 +1,21 @@
 package io.defcon.cli;
 
-import static java.util.Objects.requireNonNull;
-
 import io.defcon.cli.text.Console;
 import io.defcon.gateway.BearerToken;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.ParentCommand;
 
 /** Makes a client's token. */
 @Command(
     name = "token",
     description =
         "Makes a bearer token for a gateway's client, and its hash for the deployment file.")
-final class TokenCommand implements Runnable {
-  @ParentCommand private @Nullable Main main;
+final class TokenCommand extends Subcommand implements Runnable {
 
   @Override
   public void run() {
     BearerToken token = BearerToken.generate();
-    requireNonNull(main)
-        .console()
+    console()
         .result(
             List.of(
                 "For the client alone, and kept nowhere else:",

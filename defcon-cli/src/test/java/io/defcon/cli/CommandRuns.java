@@ -28,9 +28,10 @@ abstract class CommandRuns {
           .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
           .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
           .build();
+  static final String QUICK_START = "-XX:TieredStopAtLevel=1";
 
   @TempDir Path folder;
-  private final List<Process> launched = new ArrayList<>();
+  final List<Process> launched = new ArrayList<>();
 
   record Outcome(int exitCode, String out, String err) {
     JsonNode json() throws IOException {
@@ -56,6 +57,10 @@ abstract class CommandRuns {
 
   /** The command in a JVM of its own, whose messages go to {@link #log}. */
   Process launch(String jvmOption, Object... arguments) throws IOException {
+    return launch(Redirect.appendTo(log().toFile()), jvmOption, arguments);
+  }
+
+  Process launch(Redirect messages, String jvmOption, Object... arguments) throws IOException {
     List<String> command =
         new ArrayList<>(
             List.of(
@@ -65,8 +70,7 @@ abstract class CommandRuns {
                 System.getProperty("java.class.path"),
                 Main.class.getName()));
     Stream.of(arguments).map(Object::toString).forEach(command::add);
-    Process process =
-        new ProcessBuilder(command).redirectError(Redirect.appendTo(log().toFile())).start();
+    Process process = new ProcessBuilder(command).redirectError(messages).start();
     launched.add(process);
     return process;
   }

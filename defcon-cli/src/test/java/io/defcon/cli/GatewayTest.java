@@ -18,7 +18,6 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLContext;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -35,32 +34,15 @@ class GatewayTest extends CommandRuns {
           + ", port: 0, audiences: {red: [readers]}, groups: {readers: {}, feeds: {publish-to: red}},"
           + " clients: {feed: {groups: feeds, certificate: CN=feed}}}";
 
-  private final List<Process> processes = new ArrayList<>();
-
   @BeforeEach
   void makeCertificates() {
     assertThat(defcon("certs", folder.resolve("certs"), "feed", "red", "blue").exitCode()).isZero();
   }
 
-  @AfterEach
-  void endProcesses() {
-    processes.forEach(Process::destroyForcibly);
-  }
-
   /** Gives where it listens. Only a signal ends such a run, so it has a process of its own. */
   private CompletableFuture<URI> serve(String name, String text) throws IOException {
     Path file = Files.writeString(folder.resolve(name + ".yaml"), "version: 1\n" + text);
-    Process process =
-        new ProcessBuilder(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-XX:TieredStopAtLevel=1",
-                "-cp",
-                System.getProperty("java.class.path"),
-                Main.class.getName(),
-                "run",
-                file.toString())
-            .start();
-    processes.add(process);
+    Process process = launch(ProcessBuilder.Redirect.PIPE, QUICK_START, "run", file);
     return CompletableFuture.supplyAsync(
         () -> {
           List<String> said = new ArrayList<>();
@@ -178,9 +160,9 @@ class GatewayTest extends CommandRuns {
       assertThat(blue.next())
           .as("b is not trusted with home")
           .endsWith("\"seq\":1,\"event\":{\"id\":9,\"cargo\":{\"kind\":[1]}}}");
-      processes.get(1).destroy();
+      launched.get(1).destroy();
       assertThat(blue.next()).contains("\"reason\":\"shutdown\"");
-      assertThat(processes.get(1).waitFor()).isEqualTo(143);
+      assertThat(launched.get(1).waitFor()).isEqualTo(143);
     }
   }
 

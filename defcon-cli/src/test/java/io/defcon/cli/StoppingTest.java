@@ -22,7 +22,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 @org.junit.jupiter.api.Tag("slow")
 @Timeout(120)
 class StoppingTest extends CommandRuns {
-  private static final String QUICK_START = "-XX:TieredStopAtLevel=1";
+
   private static final String LINE = "{\"n\":12345}\n";
   private static final String RELAY =
       """

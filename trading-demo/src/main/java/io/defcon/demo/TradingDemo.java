@@ -8,7 +8,6 @@ import io.defcon.demo.host.Extras;
 import io.defcon.demo.host.Isolation;
 import io.defcon.demo.host.RunFailedException;
 import io.defcon.demo.host.Settings;
-import io.defcon.demo.host.Spread;
 import io.defcon.demo.host.Summary;
 import io.defcon.demo.host.TradingDay;
 import io.defcon.demo.market.BadInputException;
@@ -265,13 +264,7 @@ public final class TradingDemo implements Callable<Integer> {
           settings,
           ticks,
           count,
-          new Extras(
-              isolation,
-              new Spread(nodes, kafka),
-              strategy,
-              report != null,
-              err::println,
-              progress));
+          new Extras(isolation, nodes, kafka, strategy, report != null, err::println, progress));
     }
   }
 

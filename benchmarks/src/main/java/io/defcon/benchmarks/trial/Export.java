@@ -26,14 +26,7 @@ public final class Export {
   /** Runs it in a new JVM, which prints the table. Gives its exit code. */
   public static int fork(boolean quick, List<String> options)
       throws IOException, InterruptedException {
-    return Jvm.command(
-            Stream.concat(Jvm.LARGE_HEAP.stream(), options.stream()).toList(),
-            Export.class,
-            quick ? 20_000 : 500_000,
-            quick ? 1 : 7)
-        .inheritIO()
-        .start()
-        .waitFor();
+    return Jvm.run(Jvm.LARGE_HEAP, options, Export.class, quick ? 20_000 : 500_000, quick ? 1 : 7);
   }
 
   /** Takes the orders in a round, and the rounds. */

@@ -13,10 +13,8 @@ import io.defcon.host.Defcon;
 import io.defcon.host.Listener;
 import io.defcon.host.Port;
 import io.defcon.host.UnitInfo;
-import io.defcon.isolation.Sandbox;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -103,13 +101,12 @@ public final class Neighbours {
   /** Prints the table, and returns 0 if every row holds. In the quick form only loss counts. */
   public static int fork(boolean quick, List<String> options)
       throws IOException, InterruptedException {
-    List<String> all = new ArrayList<>(List.of("-Xms512m", "-Xmx512m"));
-    all.addAll(options);
+
     System.out.println(
         "| Beside them | Lost | p90 ms | Bound ms | Limits that it reached | Holds |\n|---|--:|--:|--:|---|---|");
     int failed = 0;
     for (Kind kind : quick ? List.of(Kind.SLOW_HANDLER, Kind.LEAK) : List.of(Kind.values())) {
-      failed |= Jvm.command(all, Neighbours.class, kind, quick).inheritIO().start().waitFor();
+      failed |= Jvm.run(List.of("-Xms512m", "-Xmx512m"), options, Neighbours.class, kind, quick);
     }
     return failed == 0 ? 0 : 1;
   }
@@ -125,9 +122,7 @@ public final class Neighbours {
 
   /** The bad one comes first, so that it has each tick before the others. */
   private void deploy() throws IOException {
-    UnitSpec spec =
-        UnitSpec.of(
-            Sandbox.create().load(UnitsJar.path()).unitClass(NeighbourUnit.class.getName()));
+    UnitSpec spec = UnitsJar.sandboxed(NeighbourUnit.class);
     Label bad = Label.secret(defcon.createTag("bad"));
     defcon.deploy("bad", spec.config("kind", kind.unit).config("millis", kind.millis).input(bad));
     long pause = kind == Kind.STALLED_READER ? Long.MAX_VALUE : 10_000_000;

@@ -48,10 +48,8 @@ public final class Soak {
   /** Runs it in a new JVM, and returns that one's exit code. */
   public static int fork(long orders, List<String> options)
       throws IOException, InterruptedException {
-    List<String> all =
-        new ArrayList<>(List.of("-Xms256m", "-Xmx256m", "-XX:+ExitOnOutOfMemoryError"));
-    all.addAll(options);
-    return Jvm.command(all, Soak.class, orders).inheritIO().start().waitFor();
+    List<String> heap = List.of("-Xms256m", "-Xmx256m", "-XX:+ExitOnOutOfMemoryError");
+    return Jvm.run(heap, options, Soak.class, orders);
   }
 
   /** Takes the least number of orders. */

@@ -54,13 +54,7 @@ public final class WebTrial {
   /** Runs it in a new JVM, which prints the table. Gives its exit code. */
   public static int fork(boolean quick, List<String> options)
       throws IOException, InterruptedException {
-    return Jvm.command(
-            Stream.concat(Jvm.LARGE_HEAP.stream(), options.stream()).toList(),
-            WebTrial.class,
-            quick)
-        .inheritIO()
-        .start()
-        .waitFor();
+    return Jvm.run(Jvm.LARGE_HEAP, options, WebTrial.class, quick);
   }
 
   /** Takes whether to be quick. */

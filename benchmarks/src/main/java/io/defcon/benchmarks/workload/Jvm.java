@@ -36,6 +36,16 @@ public final class Jvm {
     return new ProcessBuilder(words).redirectError(ProcessBuilder.Redirect.INHERIT);
   }
 
+  /**
+   * Runs a main class with this JVM's output, and gives its exit code. The user's options outrank
+   * the heap's.
+   */
+  public static int run(List<String> heap, List<String> options, Class<?> main, Object... arguments)
+      throws IOException, InterruptedException {
+    List<String> all = Stream.concat(heap.stream(), options.stream()).toList();
+    return command(all, main, arguments).inheritIO().start().waitFor();
+  }
+
   /** What a full collection leaves. */
   public static double liveHeapMib() {
     System.gc();

@@ -67,18 +67,14 @@ public final class DeploymentFile {
             "node",
             "gateway");
     if (root.find("version").isEmpty()) {
-      throw document.place().mistake("the file has no 'version'; begin it with 'version: 1'");
+      throw document.mistake("the file has no 'version'; begin it with 'version: 1'");
     }
     this.values = new Values(file, root.get("tags"));
   }
 
   /** Throws a {@link Mistake} at the first thing that is wrong. */
   public static Deployment read(Path file) {
-    return of(file, Yaml.read(file));
-  }
-
-  static Deployment of(Path file, Node document) {
-    return new DeploymentFile(file, document).deployment();
+    return new DeploymentFile(file, Yaml.read(file)).deployment();
   }
 
   /** First, since a later version's keys are no misspellings. */
@@ -87,7 +83,6 @@ public final class DeploymentFile {
       if (entry.key().value().equals("version") && entry.value().count() != 1) {
         throw entry
             .value()
-            .place()
             .mistake("this release reads version 1; write that, or use a later release");
       }
     }
@@ -147,7 +142,7 @@ public final class DeploymentFile {
             .find("workers")
             .map(
                 node -> {
-                  Values.checked(node, () -> Defcon.builder().workers(node.count()));
+                  node.checked(() -> Defcon.builder().workers(node.count()));
                   return node.count();
                 })
             .orElse(1);
@@ -180,14 +175,13 @@ public final class DeploymentFile {
     if (!jars.containsKey(name) && name.toLowerCase(Locale.ROOT).endsWith(".jar")) {
       jars.put(name, jar(jar));
     } else if (!jars.containsKey(name)) {
-      throw jar.place()
-          .mistake(
-              "unknown jar "
-                  + Words.quote(name)
-                  + "; "
-                  + (jars.isEmpty()
-                      ? "list it under 'jars', or give a path that ends in .jar"
-                      : Words.suggest(name, jars.keySet())));
+      throw jar.mistake(
+          "unknown jar "
+              + Words.quote(name)
+              + "; "
+              + (jars.isEmpty()
+                  ? "list it under 'jars', or give a path that ends in .jar"
+                  : Words.suggest(name, jars.keySet())));
     }
     Optional<Node> type = section.find("class");
     return new Code(
@@ -233,13 +227,12 @@ public final class DeploymentFile {
   private static int worker(Node node, Needs needs, Settings settings) {
     int number = node.count();
     if (needs.least() == Needs.Isolation.PROCESS) {
-      throw node.place().mistake("a child JVM has a worker of its own; remove 'worker'");
+      throw node.mistake("a child JVM has a worker of its own; remove 'worker'");
     } else if (number >= settings.workers()) {
-      throw node.place()
-          .mistake(
-              "workers are counted from 0, and the last is "
-                  + (settings.workers() - 1)
-                  + "; name another, or raise 'workers' under 'runtime'");
+      throw node.mistake(
+          "workers are counted from 0, and the last is "
+              + (settings.workers() - 1)
+              + "; name another, or raise 'workers' under 'runtime'");
     }
     return number;
   }
@@ -254,8 +247,7 @@ public final class DeploymentFile {
                 !(policy instanceof Node.Scalar)
                     || policy.choice("failure policy", Policy.class) == Policy.RESTART)
         .isEmpty()) {
-      throw node.place()
-          .mistake("only a restart would use these snapshots; add 'on-failure: restart'");
+      throw node.mistake("only a restart would use these snapshots; add 'on-failure: restart'");
     }
     return period;
   }
@@ -276,15 +268,12 @@ public final class DeploymentFile {
             .filter(node -> !node.isEmpty())
             .orElseThrow(
                 () ->
-                    entry
-                        .key()
-                        .place()
-                        .mistake(
-                            "the "
-                                + kind
-                                + " "
-                                + Words.quote(Values.name(entry.key()))
-                                + " has no 'label'; give its secrecy and integrity, or write 'label: public'")));
+                    entry.mistake(
+                        "the "
+                            + kind
+                            + " "
+                            + Words.quote(Values.name(entry.key()))
+                            + " has no 'label'; give its secrecy and integrity, or write 'label: public'")));
   }
 
   private static FailurePolicy policy(Node node) {
@@ -299,8 +288,7 @@ public final class DeploymentFile {
         node.section("'on-failure'", "restart")
             .require("restart")
             .section("'restart'", "first", "longest");
-    return Values.checked(
-        node,
+    return node.checked(
         () ->
             FailurePolicy.restart(
                 waits.find("first").map(Values::time).orElse(FIRST_WAIT),
@@ -321,15 +309,12 @@ public final class DeploymentFile {
                 "as-published");
     if (port.find("write").isEmpty()) {
       if (port.find("read").isEmpty()) {
-        throw entry
-            .key()
-            .place()
-            .mistake("the port " + Words.quote(name) + " does nothing; give it 'read' or 'write'");
+        throw entry.mistake(
+            "the port " + Words.quote(name) + " does nothing; give it 'read' or 'write'");
       }
       Optional<Node> idle = port.find("filter").or(() -> port.find("as-published"));
       if (idle.isPresent()) {
         throw idle.get()
-            .place()
             .mistake(
                 "this chooses what a port writes, and this port only reads; add 'write', or remove it");
       }
@@ -372,12 +357,10 @@ public final class DeploymentFile {
     for (Node endorser : retain.setting("endorsed-by").items()) {
       String tag = values.tag(endorser);
       if (!endorsable.test(tag)) {
-        throw endorser
-            .place()
-            .mistake(
-                "nobody can endorse with "
-                    + Words.quote(tag)
-                    + ", so nothing would be retained; add it to the integrity of the publisher's output or label");
+        throw endorser.mistake(
+            "nobody can endorse with "
+                + Words.quote(tag)
+                + ", so nothing would be retained; add it to the integrity of the publisher's output or label");
       }
     }
     return new Retained(
@@ -390,14 +373,11 @@ public final class DeploymentFile {
     String name = Values.name(entry.key());
     Place earlier = parties.put(name, entry.key().place());
     if (earlier != null) {
-      throw entry
-          .key()
-          .place()
-          .mistake(
-              Words.quote(name)
-                  + " already names the unit, port, gate or peer on line "
-                  + earlier.line()
-                  + "; rename one");
+      throw entry.mistake(
+          Words.quote(name)
+              + " already names the unit, port, gate or peer on line "
+              + earlier.line()
+              + "; rename one");
     }
     return name;
   }

@@ -63,11 +63,8 @@ final class GatewaySection {
       String name = declare(entry, audienceNames);
       Audience audience = audience(entry);
       if (!audienceTags.add(audience.tag())) {
-        throw entry
-            .key()
-            .place()
-            .mistake(
-                "another audience has this tag, and each would read the other's events; give each its own");
+        throw entry.mistake(
+            "another audience has this tag, and each would read the other's events; give each its own");
       }
       audiences.put(name, audience);
     }
@@ -79,7 +76,7 @@ final class GatewaySection {
     }
     gateway.find("anonymous").ifPresent(node -> clients.add(anonymous(node)));
     if (clients.isEmpty()) {
-      throw whole.place().mistake("nobody could use the gateway; add 'clients'");
+      throw whole.mistake("nobody could use the gateway; add 'clients'");
     }
     return new GatewayEntry(
         whole.place(),
@@ -99,7 +96,7 @@ final class GatewaySection {
   /** An empty path would be the file's own folder, where the usual one's policies are not. */
   private Path state(Node node) {
     if (node.text("a path").isBlank()) {
-      throw node.place().mistake("'state' is empty; give the gateway a folder, or remove the key");
+      throw node.mistake("'state' is empty; give the gateway a folder, or remove the key");
     }
     return values.path(node);
   }
@@ -107,10 +104,7 @@ final class GatewaySection {
   private static String declare(Node.Entry entry, Set<String> taken) {
     String name = Values.name(entry.key());
     if (!taken.add(name)) {
-      throw entry
-          .key()
-          .place()
-          .mistake(Words.quote(name) + " has a meaning here already; choose another name");
+      throw entry.mistake(Words.quote(name) + " has a meaning here already; choose another name");
     }
     return name;
   }
@@ -118,17 +112,16 @@ final class GatewaySection {
   private static String known(Node node, String kind, Set<String> names) {
     String name = Values.name(node);
     if (!names.contains(name)) {
-      throw node.place()
-          .mistake("unknown " + kind + " " + Words.quote(name) + "; " + Words.suggest(name, names));
+      throw node.mistake(
+          "unknown " + kind + " " + Words.quote(name) + "; " + Words.suggest(name, names));
     }
     return name;
   }
 
   private List<String> groups(Node list) {
     if (list.isEmpty()) {
-      throw list.place()
-          .mistake(
-              "this list of groups has nothing in it; name some, or write [] if you mean none");
+      throw list.mistake(
+          "this list of groups has nothing in it; name some, or write [] if you mean none");
     }
     return list.items().stream().map(item -> known(item, "group", groupNames)).toList();
   }
@@ -168,7 +161,6 @@ final class GatewaySection {
     if (subscribe.isPresent() && !subscribe.get().truth()) {
       throw subscribe
           .get()
-          .place()
           .mistake(
               "a group can only add rights, and one that reads a tag may subscribe; leave this out");
     }
@@ -210,12 +202,11 @@ final class GatewaySection {
     for (Node subject : section.setting("certificate").items()) {
       Client before = client;
       client =
-          Values.checked(
-              subject, () -> before.certificate(subject.text("a subject, such as CN=acme")));
+          subject.checked(() -> before.certificate(subject.text("a subject, such as CN=acme")));
     }
     for (Node hash : section.setting("token-sha256").items()) {
       Client before = client;
-      client = Values.checked(hash, () -> before.token(hash.text("a hash from 'defcon token'")));
+      client = hash.checked(() -> before.token(hash.text("a hash from 'defcon token'")));
     }
     for (Node policy : section.setting("policies").items()) {
       client = client.policy(policy(policy, own));
@@ -237,16 +228,14 @@ final class GatewaySection {
             .map(
                 filter -> {
                   Values.filter(filter); // Its mistakes say where in the filter they are.
-                  return Values.checked(
-                      filter, () -> Policy.ofSelector(filter.text("a filter"), audience));
+                  return filter.checked(() -> Policy.ofSelector(filter.text("a filter"), audience));
                 })
             .orElse(Policy.of(Filter.any(), audience));
     return policy
         .find("fields")
         .map(
             list ->
-                Values.checked(
-                    list,
+                list.checked(
                     () ->
                         whole.onlyFields(
                             list.items().stream().map(item -> item.text("a field")).toList())))
@@ -257,11 +246,10 @@ final class GatewaySection {
     String audience = known(node, "audience", audienceNames);
     if (own.stream()
         .noneMatch(group -> requireNonNull(groups.get(group)).publishTo().contains(audience))) {
-      throw node.place()
-          .mistake(
-              "the client may not publish to "
-                  + Words.quote(audience)
-                  + "; add it to 'publish-to' of one of its groups");
+      throw node.mistake(
+          "the client may not publish to "
+              + Words.quote(audience)
+              + "; add it to 'publish-to' of one of its groups");
     }
     return audience;
   }
@@ -271,7 +259,7 @@ final class GatewaySection {
     for (Node.Entry entry : node.entries("limits and their values")) {
       Placed<Integer> value = new Placed<>(entry.value().place(), entry.value().count());
       if (limits.put(entry.key().choice("limit", GatewayLimit.class), value) != null) {
-        throw entry.key().place().mistake("this limit is set twice; keep one");
+        throw entry.mistake("this limit is set twice; keep one");
       }
     }
     return limits;

@@ -45,7 +45,6 @@ public record Needs(
     if (jvm.isPresent()
         && (least != Isolation.PROCESS || Values.name(jvm.get()).equalsIgnoreCase(HOST))) {
       throw jvm.get()
-          .place()
           .mistake(
               "'jvm' names a child JVM; remove it to let the unit run in the host's, or else give another name and 'isolation: process'");
     }
@@ -63,8 +62,7 @@ public record Needs(
   private static int heap(Node node, Isolation least) {
     int mib = node.count("a number of MiB", LEAST_HEAP_MIB, MOST_HEAP_MIB);
     if (least != Isolation.PROCESS) {
-      throw node.place()
-          .mistake("only a child JVM has a heap of its own; add 'isolation: process'");
+      throw node.mistake("only a child JVM has a heap of its own; add 'isolation: process'");
     }
     return mib;
   }

@@ -118,7 +118,7 @@ public final class NodeSection {
           .map(file -> certificate(keyNode, file, Address.class))
           .toList();
     } catch (IOException e) {
-      throw keyNode.place().mistake(folder + ": " + Words.trouble(e));
+      throw keyNode.mistake(folder + ": " + Words.trouble(e));
     }
   }
 
@@ -235,7 +235,7 @@ public final class NodeSection {
       }
       TagName global = TagName.of(creator(creator, byName), name);
       if (!taken.add(global)) {
-        throw entry.key().place().mistake("another tag here is this one already; keep one");
+        throw entry.mistake("another tag here is this one already; keep one");
       }
       taken.remove(tags.put(local, global));
     }
@@ -250,12 +250,11 @@ public final class NodeSection {
     } else if (written.endsWith(".address")) {
       return certificate(node, values.path(node), Address.class).value().node();
     }
-    throw node.place()
-        .mistake(
-            "unknown peer "
-                + Words.quote(written)
-                + "; "
-                + Words.suggest(written, peers.keySet())
-                + " (or give a file that ends in .address)");
+    throw node.mistake(
+        "unknown peer "
+            + Words.quote(written)
+            + "; "
+            + Words.suggest(written, peers.keySet())
+            + " (or give a file that ends in .address)");
   }
 }

@@ -24,7 +24,6 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -47,8 +46,7 @@ final class Values {
     this.folder = Objects.requireNonNullElse(file.getParent(), Path.of(""));
     for (Node tag : declared.items()) {
       if (!tags.add(name(tag))) {
-        throw tag.place()
-            .mistake("the tag " + Words.quote(name(tag)) + " is listed twice; keep one");
+        throw tag.mistake("the tag " + Words.quote(name(tag)) + " is listed twice; keep one");
       }
     }
   }
@@ -74,13 +72,12 @@ final class Values {
   String tag(Node node) {
     String name = name(node);
     if (!tags.contains(name)) {
-      throw node.place()
-          .mistake(
-              "unknown tag "
-                  + Words.quote(name)
-                  + "; "
-                  + (tags.isEmpty() ? "" : Words.suggest(name, tags) + " ")
-                  + "(each tag must be listed under 'tags')");
+      throw node.mistake(
+          "unknown tag "
+              + Words.quote(name)
+              + "; "
+              + (tags.isEmpty() ? "" : Words.suggest(name, tags) + " ")
+              + "(each tag must be listed under 'tags')");
     }
     return name;
   }
@@ -98,7 +95,7 @@ final class Values {
     }
     Section label = node.section("a label", "secrecy", "integrity");
     if (node.entries("a label").isEmpty()) {
-      throw node.place().mistake("this label has nothing in it; write public if you mean that");
+      throw node.mistake("this label has nothing in it; write public if you mean that");
     }
     return new Deployment.Names(tags(label.setting("secrecy")), tags(label.setting("integrity")));
   }
@@ -109,9 +106,8 @@ final class Values {
     Deployment.Names output = unit.find("output").map(this::label).orElse(PUBLIC);
     for (Node tag : unit.setting("declassify").items()) {
       if (!input.secrecy().contains(tag(tag)) || output.secrecy().contains(tag(tag))) {
-        throw tag.place()
-            .mistake(
-                "a tag to declassify must be in the secrecy of 'input', and not in that of 'output'");
+        throw tag.mistake(
+            "a tag to declassify must be in the secrecy of 'input', and not in that of 'output'");
       }
     }
     Map<String, Set<Privilege>> grants = new TreeMap<>();
@@ -119,10 +115,7 @@ final class Values {
         unit.setting("grants")
             .entries("tags and their privileges, such as 'acme: [add, remove]'")) {
       if (grant.value().isEmpty()) {
-        throw grant
-            .key()
-            .place()
-            .mistake("this grant has nothing in it; name privileges, or write []");
+        throw grant.mistake("this grant has nothing in it; name privileges, or write []");
       }
       Set<Privilege> held =
           grants.computeIfAbsent(tag(grant.key()), tag -> EnumSet.noneOf(Privilege.class));
@@ -162,7 +155,7 @@ final class Values {
   }
 
   static Filter filter(Node node) {
-    return checked(node, () -> Filter.parse(node.text("a filter")));
+    return node.checked(() -> Filter.parse(node.text("a filter")));
   }
 
   /** {@code check} refuses a limit that does not belong where these stand. */
@@ -172,27 +165,23 @@ final class Values {
     for (Node.Entry entry : node.entries("limits and their values")) {
       Limit limit = entry.key().choice("limit", Limit.class);
       if (!seen.add(limit)) {
-        throw entry.key().place().mistake("this limit is set twice; keep one");
+        throw entry.mistake("this limit is set twice; keep one");
       }
       Limits before = all;
       all =
-          checked(
-              entry.value(),
-              () -> {
-                Limits with =
-                    limit.name().endsWith("_TIME")
-                        ? before.with(limit, time(entry.value()))
-                        : before.with(limit, entry.value().count());
-                check.accept(with);
-                return with;
-              });
+          entry
+              .value()
+              .checked(
+                  () -> {
+                    Limits with =
+                        limit.name().endsWith("_TIME")
+                            ? before.with(limit, time(entry.value()))
+                            : before.with(limit, entry.value().count());
+                    check.accept(with);
+                    return with;
+                  });
     }
     return all;
-  }
-
-  /** Gives the library's refusal a place in the file. */
-  static <T> T checked(Node node, Supplier<T> make) {
-    return node.place().checked(make);
   }
 
   Map<String, Object> config(Node node) {
@@ -214,12 +203,11 @@ final class Values {
             new Deployment.TagName(tag(new Node.Scalar(scalar.place(), scalar.value(), false, "")));
         case "!duration" -> time(scalar);
         default ->
-            throw node.place()
-                .mistake(
-                    "unknown type "
-                        + Words.quote(scalar.tag())
-                        + "; "
-                        + Words.suggest(scalar.tag(), List.of("!tag", "!duration")));
+            throw node.mistake(
+                "unknown type "
+                    + Words.quote(scalar.tag())
+                    + "; "
+                    + Words.suggest(scalar.tag(), List.of("!tag", "!duration")));
       };
     }
   }

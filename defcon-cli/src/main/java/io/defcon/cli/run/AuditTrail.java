@@ -4,9 +4,9 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.defcon.Label;
 import io.defcon.cli.text.Console;
 import io.defcon.cli.text.Json;
+import io.defcon.cli.text.Words;
 import io.defcon.host.Auditor;
 import io.defcon.host.Defcon;
-import java.util.Locale;
 
 /** Writes the audit trail as JSON Lines. */
 final class AuditTrail {
@@ -17,7 +17,7 @@ final class AuditTrail {
         Console.document()
             .put("time", entry.time().toString())
             .put("unit", entry.unit().name())
-            .put("kind", entry.kind().name().toLowerCase(Locale.ROOT).replace('_', '-'));
+            .put("kind", Words.hyphenated(entry.kind().name()));
     entry.tag().ifPresent(tag -> line.put("tag", defcon.nameOf(tag)).put("tagId", tag.toString()));
     line.put("detail", entry.detail());
     label(line.putObject("input"), entry.unit().inputLabel(), defcon);

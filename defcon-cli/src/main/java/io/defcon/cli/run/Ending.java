@@ -3,29 +3,45 @@ package io.defcon.cli.run;
 import io.defcon.cli.text.Console;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 
-/** How far a run has got towards its end, and how long it may still wait. Thread-safe. */
-final class Ending {
+/**
+ * How far a run has got towards its end. Its guard halts the JVM if that takes too long.
+ * Thread-safe.
+ */
+public final class Ending {
+  /** The exit code of a run that has lost events. */
+  public static final int EXIT_LOST = 3;
+
+  private static final int EXIT_HEAP_FULL = 1;
   private static final long LOOK_NANOS = 500_000_000;
 
-  /** How long a run that has been cut short gets to count its losses. */
+  /**
+   * How long a run gets to count its losses once it is cut short, or has drained with a full heap.
+   */
   private static final long LAST_NANOS = 10_000_000_000L;
 
   private final Thread runner = Thread.currentThread();
   private final Console console;
   private final long drainNanos;
   private final CompletableFuture<Void> stopped = new CompletableFuture<>();
+  private final Semaphore alarm = new Semaphore(0);
   private volatile boolean demanded;
   private volatile boolean cutShort;
   private volatile long cutShortAt;
+  private volatile boolean heapFull;
+  private volatile long heapFullAt;
   private volatile boolean over;
 
-  /** On the run's own thread. */
+  /** On the run's own thread. The guard starts now, since a full heap has no room for a thread. */
   Ending(Console console, Duration drainTime) {
     this.console = console;
     this.drainNanos = TimeUnit.NANOSECONDS.convert(drainTime);
+    Thread guard = new Thread(this::guard, "defcon-shutdown");
+    guard.setDaemon(true);
+    guard.start();
   }
 
   /** The run is to take no more input. */
@@ -45,9 +61,16 @@ final class Ending {
   void demand() {
     demanded = true;
     stop();
-    Thread guard = new Thread(this::guard, "defcon-ending");
-    guard.setDaemon(true);
-    guard.start();
+    alarm.release();
+  }
+
+  /** The run has its drain time to end in. It allocates nothing. */
+  void heapFull() {
+    if (!heapFull) {
+      heapFullAt = System.nanoTime();
+      heapFull = true;
+      alarm.release();
+    }
   }
 
   /** It is to wait for nobody. */
@@ -70,15 +93,19 @@ final class Ending {
   /** The run has ended, on its own thread. */
   synchronized void over() {
     over = true;
+    alarm.release();
     Thread.interrupted();
   }
 
   /** Each step of closing gives up when it is interrupted. A message that nobody reads cannot. */
   private void guard() {
+    alarm.acquireUninterruptibly();
     while (!over) {
-      if (console.stalledNanos() > drainNanos
+      if ((demanded && console.stalledNanos() > drainNanos)
           || (cutShort && System.nanoTime() - cutShortAt > LAST_NANOS)) {
-        Runtime.getRuntime().halt(Run.EXIT_LOST);
+        Runtime.getRuntime().halt(EXIT_LOST);
+      } else if (heapFull && System.nanoTime() - heapFullAt - LAST_NANOS > drainNanos) {
+        Runtime.getRuntime().halt(EXIT_HEAP_FULL);
       }
       interruptIfCutShort();
       LockSupport.parkNanos(cutShort ? LOOK_NANOS : LOOK_NANOS / 10);

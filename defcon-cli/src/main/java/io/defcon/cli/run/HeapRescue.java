@@ -4,23 +4,21 @@ import io.defcon.cli.text.Console;
 import io.defcon.host.Defcon;
 import io.defcon.host.UnitHandle;
 import io.defcon.host.UnitInfo;
-import java.time.Duration;
 import java.util.concurrent.Semaphore;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Ends a run whose heap is full. It removes the likeliest deployment, so that the rest can drain,
- * and halts the JVM if that takes too long. Its thread and some memory are set aside beforehand.
+ * Ends a run whose heap is full. It removes the likeliest deployment, so that the rest can drain.
+ * Its thread and some memory are set aside beforehand.
  */
 final class HeapRescue {
   private static final int RESERVE_BYTES = 256 << 10;
-  private static final Duration GRACE = Duration.ofSeconds(10);
+
   private static final long RETRY_NANOS = 10_000_000;
 
   private final Console console;
-  private final long patienceNanos;
+  private final Ending ending;
   private final Semaphore called = new Semaphore(0);
 
   @SuppressWarnings({"unused", "UnusedVariable"}) // Letting go of it is its use.
@@ -28,15 +26,14 @@ final class HeapRescue {
 
   private volatile @Nullable UnitInfo likeliest;
   private volatile String evidence = "";
-  private volatile boolean ended;
 
-  HeapRescue(Console console, Duration drainTime) {
+  HeapRescue(Console console, Ending ending) {
     this.console = console;
-    this.patienceNanos = TimeUnit.NANOSECONDS.convert(drainTime.plus(GRACE));
+    this.ending = ending;
   }
 
-  void standBy(Defcon defcon, Runnable stop) {
-    Thread thread = new Thread(() -> rescue(defcon, stop), "defcon-rescue");
+  void standBy(Defcon defcon) {
+    Thread thread = new Thread(() -> rescue(defcon), "defcon-rescue");
     thread.setDaemon(true);
     thread.start();
   }
@@ -46,37 +43,29 @@ final class HeapRescue {
     evidence = why;
     likeliest = unit;
     reserve = null;
+    ending.heapFull();
     called.release();
   }
 
   /** The run has ended. */
   void standDown() {
-    ended = true;
+
     called.release();
   }
 
-  private void rescue(Defcon defcon, Runnable stop) {
+  private void rescue(Defcon defcon) {
     called.acquireUninterruptibly();
-    UnitInfo unit = likeliest;
-    long start = System.nanoTime();
-    boolean begun = unit == null;
-    while (!ended || !begun) {
-      if (System.nanoTime() - start > patienceNanos) {
-        Runtime.getRuntime().halt(1);
-      }
+    for (UnitInfo unit = likeliest; unit != null; LockSupport.parkNanos(RETRY_NANOS)) {
       try {
-        if (!begun && unit != null) {
-          begin(defcon, stop, unit);
-          begun = true;
-        }
+        begin(defcon, unit);
+        return;
       } catch (OutOfMemoryError e) {
         // There may be room next time.
       }
-      LockSupport.parkNanos(RETRY_NANOS);
     }
   }
 
-  private void begin(Defcon defcon, Runnable stop, UnitInfo unit) {
+  private void begin(Defcon defcon, UnitInfo unit) {
     console.message(
         "error",
         unit.deployment(),
@@ -86,6 +75,6 @@ final class HeapRescue {
     defcon.deployments().stream()
         .filter(handle -> handle.name().equals(unit.deployment()))
         .forEach(UnitHandle::undeploy);
-    stop.run();
+    ending.stop();
   }
 }

@@ -55,10 +55,7 @@ public final class Jars {
       } catch (Mistake e) {
         refused.put(key, jar.place().mistake(e.place() + ": " + e.getMessage()));
       } catch (UnitRejectedException e) {
-        e.problems().forEach(problem -> console.error(asMistake(problem)));
-        refused.put(
-            key,
-            jar.place().mistake(jar.files().get(0) + " cannot be loaded, for the reasons above"));
+        refused.put(key, refusal(jar, e, console));
       }
     }
     UnitJar jar = loaded.get(key);
@@ -66,6 +63,12 @@ public final class Jars {
       throw requireNonNull(refused.get(key));
     }
     return jar;
+  }
+
+  /** Prints each reason, and gives what to throw. */
+  static Mistake refusal(Deployment.Jar jar, UnitRejectedException rejection, Console console) {
+    rejection.problems().forEach(problem -> console.error(asMistake(problem)));
+    return jar.place().mistake(jar.files().get(0) + " cannot be loaded, for the reasons above");
   }
 
   /** Under the user's verdict file, or else the one that ships. */

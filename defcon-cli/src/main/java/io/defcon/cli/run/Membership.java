@@ -25,7 +25,6 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
@@ -129,8 +128,7 @@ final class Membership implements AutoCloseable {
       } catch (IOException e) {
         throw permit.jar().place().mistake(jar + ": " + Words.trouble(e));
       } catch (UnitRejectedException e) {
-        e.problems().forEach(problem -> console.error(Jars.asMistake(problem)));
-        throw permit.jar().place().mistake(jar + " cannot be loaded, for the reasons above");
+        throw Jars.refusal(permit.jar(), e, console);
       }
     }
   }
@@ -160,10 +158,7 @@ final class Membership implements AutoCloseable {
     if (incident.kind() == Incident.Kind.STORAGE) {
       reports.markFailed();
     }
-    console.message(
-        incident.kind().name().toLowerCase(Locale.ROOT).replace('_', '-'),
-        "node",
-        incident.message());
+    console.message(Words.hyphenated(incident.kind().name()), "node", incident.message());
   }
 
   /** Asks for the file's invocations, and begins to read. The units have been deployed. */

@@ -8,6 +8,7 @@ import io.defcon.LimitExceededException;
 import io.defcon.SubscriptionOptions;
 import io.defcon.cli.file.Deployment;
 import io.defcon.cli.lines.EventReader;
+import io.defcon.cli.text.Words;
 import io.defcon.host.Defcon;
 import io.defcon.host.Listener;
 import io.defcon.host.Port;
@@ -175,7 +176,7 @@ final class Rehearsal implements AutoCloseable {
 
     @Override
     public void onException(UnitInfo unit, Throwable exception) {
-      firstExceptions.computeIfAbsent(unit.deployment(), name -> Reports.describe(exception));
+      firstExceptions.computeIfAbsent(unit.deployment(), name -> Words.describe(exception));
       if (exception instanceof LimitExceededException) {
         onFailure(unit, exception); // It skips work, which would flatter the plan.
       }

@@ -9,18 +9,15 @@ import io.defcon.cli.text.Console;
 import io.defcon.cli.text.Mistake;
 import io.defcon.cli.text.Words;
 import io.defcon.host.Listener;
-import io.defcon.host.UnitException;
 import io.defcon.host.UnitInfo;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Prints what the runtime reports, and remembers whether any of it makes the run a failure. */
 final class Reports implements Listener {
-  private static final int MAX_FRAMES = 5;
+
   private static final int MAX_CAUSES = 5;
 
   private final Console console;
@@ -70,7 +67,7 @@ final class Reports implements Listener {
   @Override
   public void onFailure(UnitInfo unit, Throwable cause) {
     failed = true;
-    console.message("failed", unit.toString(), describe(cause) + keysFor(unit, cause));
+    console.message("failed", unit.toString(), Words.describe(cause) + keysFor(unit, cause));
   }
 
   /** The runtime's message names a JVM and a heap that the file may never mention. */
@@ -91,7 +88,7 @@ final class Reports implements Listener {
   @Override
   public void onException(UnitInfo unit, Throwable exception) {
     failed = true;
-    console.message("exception", unit.toString(), describe(exception));
+    console.message("exception", unit.toString(), Words.describe(exception));
   }
 
   @Override
@@ -104,10 +101,7 @@ final class Reports implements Listener {
 
     // These two are the ordinary course of things.
     if (limit != Limit.INSTANCE_IDLE_TIME && limit != Limit.SOFT_BACKLOG) {
-      console.message(
-          "limit",
-          unit.toString(),
-          limit.name().toLowerCase(Locale.ROOT).replace('_', '-') + ": " + effect);
+      console.message("limit", unit.toString(), Words.hyphenated(limit.name()) + ": " + effect);
     }
   }
 
@@ -135,28 +129,5 @@ final class Reports implements Listener {
   @Override
   public void onUndelivered(long events) {
     lost("defcon", events, "they were undelivered at the end");
-  }
-
-  /** With the frames that are the unit's own. */
-  static String describe(Throwable thrown) {
-    return String.valueOf(thrown instanceof UnitException ? thrown.getMessage() : thrown)
-            .replaceFirst("\\.$", "")
-        + Stream.of(thrown.getStackTrace())
-            .filter(
-                frame ->
-                    !frame.getClassName().matches("(java|jdk|sun|io\\.defcon|com\\.lmax)\\..*"))
-            .limit(MAX_FRAMES)
-            .map(
-                frame ->
-                    ", at "
-                        + frame.getClassName()
-                        + "."
-                        + frame.getMethodName()
-                        + "("
-                        + frame.getFileName()
-                        + ":"
-                        + frame.getLineNumber()
-                        + ")")
-            .collect(Collectors.joining());
   }
 }

@@ -46,9 +46,6 @@ import org.jspecify.annotations.Nullable;
 public final class Run {
   private static final Duration POLL = Duration.ofMillis(100);
 
-  /** The exit code of a run that has lost events. */
-  public static final int EXIT_LOST = 3;
-
   /** How a run went. */
   public enum Outcome {
     DONE,
@@ -88,9 +85,8 @@ public final class Run {
     this.console = console;
     this.streams = streams;
     this.plan = new Planner(deployment).plan();
-    Duration drainTime = deployment.settings().limits().time(Limit.DRAIN_TIME);
-    this.ending = new Ending(console, drainTime);
-    this.rescue = new HeapRescue(console, drainTime);
+    this.ending = new Ending(console, deployment.settings().limits().time(Limit.DRAIN_TIME));
+    this.rescue = new HeapRescue(console, ending);
     this.reports = new Reports(console, plan, rescue);
   }
 
@@ -133,7 +129,7 @@ public final class Run {
     Map<String, UUID> identities = StateFile.identities(deployment.state(), deployment.tags());
     try (Defcon defcon = build();
         Snapshots snapshots = new Snapshots()) {
-      rescue.standBy(defcon, ending::stop);
+      rescue.standBy(defcon);
       workersBehind = EventTransfer.of(defcon).keepBacklogsShort();
       Tags tags = stage.furnish(defcon, identities);
       EventWriter writer = new EventWriter(tags.byName);

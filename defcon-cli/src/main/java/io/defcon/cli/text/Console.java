@@ -23,6 +23,10 @@ public final class Console {
     this.json = json;
   }
 
+  public boolean isJson() {
+    return json;
+  }
+
   /** An object that has only its version so far. */
   public static ObjectNode document() {
     return JsonNodeFactory.instance.objectNode().put("version", VERSION);

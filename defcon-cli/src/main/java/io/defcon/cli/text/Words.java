@@ -1,6 +1,7 @@
 package io.defcon.cli.text;
 
 import io.defcon.formats.files.BadFileException;
+import io.defcon.host.UnitException;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
@@ -12,12 +13,14 @@ import java.util.HexFormat;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.commons.text.similarity.LevenshteinDistance;
 
 /** Pieces of messages. */
 public final class Words {
   private static final int MAX_QUOTED = 80;
   private static final int MAX_LISTED = 20;
+  private static final int MAX_FRAMES = 5;
 
   private Words() {}
 
@@ -64,6 +67,11 @@ public final class Words {
         .map(word -> "did you mean " + quote(word) + "?");
   }
 
+  /** A constant's name as users write it: DRAIN_TIME is drain-time. */
+  public static String hyphenated(String name) {
+    return name.toLowerCase(Locale.ROOT).replace('_', '-');
+  }
+
   /** The first few, between commas. */
   public static String list(Collection<String> words) {
     return words.stream().limit(MAX_LISTED).collect(Collectors.joining(", "))
@@ -102,5 +110,28 @@ public final class Words {
             ? named.getReason()
             : e.getMessage())
         + "; check the path and the disk";
+  }
+
+  /** An exception, with the frames that are the unit's own. */
+  public static String describe(Throwable thrown) {
+    return String.valueOf(thrown instanceof UnitException ? thrown.getMessage() : thrown)
+            .replaceFirst("\\.$", "")
+        + Stream.of(thrown.getStackTrace())
+            .filter(
+                frame ->
+                    !frame.getClassName().matches("(java|jdk|sun|io\\.defcon|com\\.lmax)\\..*"))
+            .limit(MAX_FRAMES)
+            .map(
+                frame ->
+                    ", at "
+                        + frame.getClassName()
+                        + "."
+                        + frame.getMethodName()
+                        + "("
+                        + frame.getFileName()
+                        + ":"
+                        + frame.getLineNumber()
+                        + ")")
+            .collect(Collectors.joining());
   }
 }

@@ -5,6 +5,7 @@ import io.defcon.cli.text.Place;
 import io.defcon.cli.text.Words;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Supplier;
 
 /** A YAML value. Each way to read one throws a {@link Mistake} if it is of another kind. */
 public sealed interface Node {
@@ -23,7 +24,22 @@ public sealed interface Node {
   record Mapping(Place place, List<Entry> pairs) implements Node {}
 
   /** One key with its value. */
-  record Entry(Scalar key, Node value) {}
+  record Entry(Scalar key, Node value) {
+    /** What to throw for a mistake at its key. */
+    public Mistake mistake(String message) {
+      return key.mistake(message);
+    }
+  }
+
+  /** What to throw for a mistake in it. */
+  default Mistake mistake(String message) {
+    return place().mistake(message);
+  }
+
+  /** Gives a library's refusal this value's place. */
+  default <T> T checked(Supplier<T> step) {
+    return place().checked(step);
+  }
 
   /** Whether nothing was written. */
   default boolean isEmpty() {
@@ -66,17 +82,16 @@ public sealed interface Node {
   default <E extends Enum<E>> E choice(String what, Class<E> type) {
     String written = text("a " + what);
     List<E> choices = List.of(type.getEnumConstants());
-    List<String> names = choices.stream().map(choice -> spelling(choice.name())).toList();
-    int index = names.indexOf(spelling(written));
+    List<String> names = choices.stream().map(choice -> Words.hyphenated(choice.name())).toList();
+    int index = names.indexOf(Words.hyphenated(written));
     if (index < 0) {
-      throw place()
-          .mistake(
-              "unknown "
-                  + what
-                  + " "
-                  + Words.quote(written)
-                  + "; "
-                  + Words.suggest(spelling(written), names));
+      throw mistake(
+          "unknown "
+              + what
+              + " "
+              + Words.quote(written)
+              + "; "
+              + Words.suggest(Words.hyphenated(written), names));
     }
     return choices.get(index);
   }
@@ -114,10 +129,6 @@ public sealed interface Node {
             : this instanceof Scalar scalar
                 ? Words.quote((scalar.tag() + " " + scalar.value()).strip())
                 : this instanceof Sequence ? "a list" : "keys and values";
-    return place().mistake("expected " + what + ", and found " + found);
-  }
-
-  private static String spelling(String name) {
-    return name.toLowerCase(Locale.ROOT).replace('_', '-');
+    return mistake("expected " + what + ", and found " + found);
   }
 }

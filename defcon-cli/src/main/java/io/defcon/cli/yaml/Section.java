@@ -18,25 +18,12 @@ public final class Section {
     this.what = what;
     for (Node.Entry entry : node.entries(what + ", with keys from " + String.join(", ", keys))) {
       String key = entry.key().value();
-      if (!keys.contains(key) && key.contains("=")) {
-        throw entry
-            .key()
-            .place()
-            .mistake(
-                "unknown key "
-                    + Words.quote(key)
-                    + "; write 'key: value', and put a value that has a comma in quotes");
-      } else if (!keys.contains(key)) {
-        throw entry
-            .key()
-            .place()
-            .mistake(
-                "unknown key "
-                    + Words.quote(key)
-                    + " in "
-                    + what
-                    + "; "
-                    + Words.suggest(key, keys));
+      if (!keys.contains(key)) {
+        String cure =
+            key.contains("=")
+                ? "; write 'key: value', and put a value that has a comma in quotes"
+                : " in " + what + "; " + Words.suggest(key, keys);
+        throw entry.mistake("unknown key " + Words.quote(key) + cure);
       }
       values.put(key, entry.value());
     }
@@ -61,7 +48,6 @@ public final class Section {
     if (written.isPresent() && written.get().isEmpty()) {
       throw written
           .get()
-          .place()
           .mistake(
               "'"
                   + key

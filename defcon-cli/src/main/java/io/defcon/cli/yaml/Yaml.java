@@ -51,12 +51,9 @@ public final class Yaml {
   }
 
   /** The one document in a file. */
-  public static Node read(Path file) {
-    return parse(file.toString(), Encodings.read(file, MAX_MEBIBYTES));
-  }
-
-  /** The one document in a text. */
-  public static Node parse(String file, String text) {
+  public static Node read(Path path) {
+    String file = path.toString();
+    String text = Encodings.read(path, MAX_MEBIBYTES);
     try {
       return new Yaml(file, text).document();
     } catch (MarkedYamlEngineException e) {
@@ -85,8 +82,7 @@ public final class Yaml {
       if (events.next() instanceof NodeEvent first) {
         Node next = build(first, 0).node;
         if (root != null && !next.isEmpty()) {
-          throw next.place()
-              .mistake("a second document begins here; join the two, and remove the ---");
+          throw next.mistake("a second document begins here; join the two, and remove the ---");
         }
         root = root == null ? next : root;
       }
@@ -153,12 +149,11 @@ public final class Yaml {
       Node.Entry earlier =
           entries.put(name, new Node.Entry((Node.Scalar) key, children.get(i + 1)));
       if (earlier != null) {
-        throw key.place()
-            .mistake(
-                Words.quote(name)
-                    + " is already on line "
-                    + earlier.key().place().line()
-                    + "; keep one of them");
+        throw key.mistake(
+            Words.quote(name)
+                + " is already on line "
+                + earlier.key().place().line()
+                + "; keep one of them");
       }
     }
     return new Node.Mapping(place, List.copyOf(entries.values()));

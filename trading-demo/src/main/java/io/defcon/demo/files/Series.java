@@ -4,7 +4,6 @@ import io.defcon.demo.market.BadInputException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,10 +39,6 @@ record Series(@Nullable String symbol, int price, int bid, int ask, int size) {
 
   Series unnamed() {
     return new Series(null, price, bid, ask, size);
-  }
-
-  IntStream priceColumns() {
-    return IntStream.of(price, bid, ask).filter(column -> column >= 0);
   }
 
   private static @Nullable Series of(

@@ -76,7 +76,7 @@ final class Chronicler implements Tap {
     String party = Observed.party(event);
     boolean descendant = !party.equals(event.publisher());
     return switch (party) {
-      case Feed.PORT -> Role.FEED;
+      case Parties.FEED -> Role.FEED;
       case Parties.EXCHANGE -> Role.EXCHANGE;
       case Parties.BROKER -> descendant ? Role.CLERKS : Role.BROKER;
       case Parties.REGULATOR -> descendant ? Role.INSPECTORS : Role.REGULATOR;

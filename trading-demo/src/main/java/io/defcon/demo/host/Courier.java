@@ -30,7 +30,7 @@ record Courier(Port books) implements Tap {
     if (party.startsWith(Parties.TRADER_PREFIX)) {
       switch (Observed.get(event, TYPE, String.class)) {
         case SIGNAL -> report(SIGNAL, party, event, DIRECTION, NUMBER);
-        case ORDER -> report(Errands.PLACED, party, event, REF);
+        case ORDER -> report(Ledger.PLACED, party, event, REF);
         default -> report(STATEMENT, party, event, POSITIONS, CASH, WARNINGS);
       }
     }

@@ -19,8 +19,6 @@ final class Errands {
   /** The platform's node is the first. */
   static final String HUB = name(1);
 
-  static final String NODE_PREFIX = "node-";
-
   /** Each other node's tag for what its host is told. */
   static final String HOST_TAG = "host";
 
@@ -35,9 +33,6 @@ final class Errands {
 
   static final String SYNCED = "synced";
 
-  /** To the hub's ledger: a trader has placed an order, after the signals reported so far. */
-  static final String PLACED = "placed";
-
   static final String BOOKS = "books";
   static final String ROGUE = "rogue";
 
@@ -46,7 +41,7 @@ final class Errands {
   private Errands() {}
 
   static String name(int node) {
-    return NODE_PREFIX + node;
+    return Parties.NODE_PREFIX + node;
   }
 
   static Path addressFile(Path folder, String node) {

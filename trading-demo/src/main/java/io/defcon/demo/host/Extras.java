@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
  * What a run has beyond the platform's own parties.
  *
  * @param isolation the level of the parties; the user's unit is never less than woven
- * @param spread the nodes
+ * @param nodes the processes, counting this one
+ * @param kafka a broker's host and port, or null to start one
  * @param strategy the user's unit, if any
  * @param chronicle whether to record the run for a report
  * @param log takes the units' log lines, from any thread
@@ -17,7 +18,8 @@ import org.jspecify.annotations.Nullable;
  */
 public record Extras(
     Isolation isolation,
-    Spread spread,
+    int nodes,
+    @Nullable String kafka,
     @Nullable Class<? extends Unit> strategy,
     boolean chronicle,
     Consumer<String> log,

@@ -24,7 +24,6 @@ import java.util.function.BooleanSupplier;
 
 /** Sends ticks into a runtime, at the pace that its kind of clock calls for. */
 final class Feed {
-  static final String PORT = "feed";
 
   private static final Duration PATIENCE = Duration.ofMinutes(2);
   private static final Duration POLL = Duration.ofMillis(20);
@@ -44,7 +43,7 @@ final class Feed {
   Feed(Defcon defcon, Platform platform, int ticksPerSecond, SendTimes sendTimes) {
     this.defcon = defcon;
     this.platform = platform;
-    this.port = defcon.openPort(PORT, Label.endorsed(platform.exchange()));
+    this.port = defcon.openPort(Parties.FEED, Label.endorsed(platform.exchange()));
     this.ticksPerSecond = ticksPerSecond;
     this.sendTimes = sendTimes;
   }

@@ -84,11 +84,11 @@ final class Hub implements AutoCloseable {
     this.trouble = trouble;
     NodeKey key = NodeKey.generate();
     Address own = Errands.announce(key, premises.folder, Errands.HUB);
-    String kafka = premises.open(extras.spread(), extras.isolation(), settings.workers());
+    String kafka = premises.open(extras, settings.workers());
     NodeBuilder builder =
         Errands.node(key, own, premises.folder.resolve(Errands.HUB), kafka, trouble);
     List<String> topics = new ArrayList<>(List.of(own.topic()));
-    for (int number = 2; number <= extras.spread().nodes(); number++) {
+    for (int number = 2; number <= extras.nodes(); number++) {
       String name = Errands.name(number);
       Address address = Credential.read(Errands.addressFile(premises.folder, name), Address.class);
       Tag host = defcon.createTag(name);

@@ -43,21 +43,13 @@ import org.jspecify.annotations.Nullable;
  * check the parties against each other. Written on one worker; read it while the runtime is idle.
  */
 final class Ledger implements Tap {
+  /** From another node: a trader has placed an order, after the signals reported so far. */
+  static final String PLACED = "placed";
+
   static final Filter EVENTS =
       Filter.in(
-          TYPE,
-          SIGNAL,
-          ORDER,
-          CANCEL,
-          TRADE,
-          FILL,
-          CLOSED,
-          EXPIRED,
-          AUDIT,
-          WARNING,
-          STATEMENT,
-          TICK,
-          Errands.PLACED);
+          TYPE, SIGNAL, ORDER, CANCEL, TRADE, FILL, CLOSED, EXPIRED, AUDIT, WARNING, STATEMENT,
+          TICK, PLACED);
 
   /** Hears of each fill, with the trader that it was for. */
   interface Fills {
@@ -147,7 +139,7 @@ final class Ledger implements Tap {
   @Override
   public void onEvent(Observation event) {
     String party = Observed.party(event);
-    boolean remote = party.startsWith(Errands.NODE_PREFIX);
+    boolean remote = party.startsWith(Parties.NODE_PREFIX);
     if (remote) {
       party =
           Observed.find(event, FORGED) != null
@@ -161,7 +153,7 @@ final class Ledger implements Tap {
       case TICK -> republished += party.equals(Parties.EXCHANGE) ? 0 : 1;
       case SIGNAL -> onSignal(party, event);
       case ORDER -> onOrder(party, event, remote);
-      case Errands.PLACED -> trace(unreported.remove(Observed.get(event, REF, Tag.class)));
+      case PLACED -> trace(unreported.remove(Observed.get(event, REF, Tag.class)));
       case CANCEL -> withOrder(event, REF, order -> order.cancelAsked = true);
       case TRADE -> onTrade(event);
       case FILL -> {

@@ -39,6 +39,8 @@ final class Parties {
   static final String REGULATOR = "regulator";
   static final String TRADER_PREFIX = "trader-";
   static final String FIRST_TRADER = TRADER_PREFIX + 1;
+  static final String NODE_PREFIX = "node-";
+  static final String FEED = "feed";
   static final String STRATEGY_UNIT = "strategy";
 
   /** It trades for the user's strategy. */

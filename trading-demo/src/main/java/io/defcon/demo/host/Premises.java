@@ -38,14 +38,14 @@ final class Premises implements AutoCloseable {
   }
 
   /** Starts the other nodes, each of which leaves its address in the folder. Gives Kafka's. */
-  synchronized String open(Spread spread, Isolation isolation, int workers) throws IOException {
-    String kafka = spread.kafka();
+  synchronized String open(Extras extras, int workers) throws IOException {
+    String kafka = extras.kafka();
     if (kafka != null) {
       connect(kafka);
     }
     // With few cores, the optimising compilers take more time from a run than they save.
-    boolean crowded = Runtime.getRuntime().availableProcessors() < 2 * spread.nodes();
-    for (int node = 2; node <= spread.nodes(); node++) {
+    boolean crowded = Runtime.getRuntime().availableProcessors() < 2 * extras.nodes();
+    for (int node = 2; node <= extras.nodes(); node++) {
       String name = Errands.name(node);
       branches.put(
           name,
@@ -57,7 +57,7 @@ final class Premises implements AutoCloseable {
                   Branch.class.getName(),
                   folder.toString(),
                   name,
-                  isolation.name(),
+                  extras.isolation().name(),
                   String.valueOf(workers))
               .redirectError(ProcessBuilder.Redirect.INHERIT)
               .start());

@@ -67,7 +67,7 @@ public final class TradingDay {
       Trouble trouble,
       @Nullable Hub hub) {
     this.hub = hub;
-    this.nodes = extras.spread().nodes();
+    this.nodes = extras.nodes();
     this.settings = settings;
     this.trouble = trouble;
     boolean simulated = settings.workers() == 0;
@@ -121,8 +121,7 @@ public final class TradingDay {
             settings.workers() == 0
                 ? builder.buildSimulation(ticks.iterator().next().time())
                 : builder.workers(settings.workers()).build();
-        Hub hub =
-            extras.spread().nodes() > 1 ? Hub.open(defcon, settings, extras, trouble) : null) {
+        Hub hub = extras.nodes() > 1 ? Hub.open(defcon, settings, extras, trouble) : null) {
       day = new TradingDay(defcon, settings, extras, count, trouble, hub);
       day.trade(ticks, extras.progress());
     }
