@@ -30,7 +30,7 @@ check() {
   fuzz defcon-core io.defcon.internal.filter.SelectorFuzzer 4096 $seconds
   fuzz defcon-isolation io.defcon.isolation.fuzz.VerdictFuzzer 4096 $seconds
   fuzz defcon-analysis io.defcon.analysis.RuleFuzzer 4096 $seconds
-  fuzz trading-demo io.defcon.demo.files.TickFuzzer 4096 $seconds
+  fuzz trading-demo io.defcon.demo.ticks.files.TickFuzzer 4096 $seconds
   fuzz defcon-isolation io.defcon.isolation.fuzz.JarFuzzer 32 $seconds
   fuzz defcon-formats io.defcon.formats.bytes.ValueFuzzer 1024 $seconds
   fuzz defcon-process io.defcon.process.internal.parent.ChildFuzzer 256 $seconds

@@ -1,14 +1,14 @@
 package io.defcon.benchmarks;
 
 import io.defcon.benchmarks.micro.MicroSuite;
-import io.defcon.benchmarks.report.Report;
 import io.defcon.benchmarks.report.Results;
-import io.defcon.benchmarks.trial.Export;
-import io.defcon.benchmarks.trial.Heat;
-import io.defcon.benchmarks.trial.Neighbours;
+import io.defcon.benchmarks.report.ResultsPage;
+import io.defcon.benchmarks.trial.ExportTrial;
+import io.defcon.benchmarks.trial.NeighboursTrial;
 import io.defcon.benchmarks.trial.Probe;
-import io.defcon.benchmarks.trial.Soak;
+import io.defcon.benchmarks.trial.SoakTrial;
 import io.defcon.benchmarks.trial.Trial;
+import io.defcon.benchmarks.trial.TrialGroup;
 import io.defcon.benchmarks.web.WebTrial;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -87,7 +87,7 @@ public final class Benchmarks implements Callable<Integer> {
     Results results = Results.begin(options);
     String page = "";
     for (Suite part : parts.isEmpty() ? EnumSet.allOf(Suite.class) : parts) {
-      for (Heat heat : part.heats(quick)) {
+      for (TrialGroup heat : part.heats(quick)) {
         Trial first = heat.trials().get(0);
         progress(
             first.entrant().title()
@@ -107,7 +107,7 @@ public final class Benchmarks implements Callable<Integer> {
       } else if (part == Suite.MICRO) {
         results.micro().addAll(MicroSuite.run(quick, options, this::progress));
       }
-      page = Report.write(results, folder);
+      page = ResultsPage.write(results, folder);
     }
     System.out.println(page);
     progress("The JSON, this page and the charts are in " + folder);
@@ -120,7 +120,7 @@ public final class Benchmarks implements Callable<Integer> {
   int soak(
       @Option(names = "--quick", description = "400,000 orders, and not 20 million.") boolean brief)
       throws IOException, InterruptedException {
-    return Soak.fork(brief || quick ? 400_000 : 20_000_000, options);
+    return SoakTrial.fork(brief || quick ? 400_000 : 20_000_000, options);
   }
 
   @Command(
@@ -129,7 +129,7 @@ public final class Benchmarks implements Callable<Integer> {
   int neighbours(
       @Option(names = "--quick", description = "Two kinds, and only loss counts.") boolean brief)
       throws IOException, InterruptedException {
-    return Neighbours.fork(brief || quick, options);
+    return NeighboursTrial.fork(brief || quick, options);
   }
 
   @Command(
@@ -137,7 +137,7 @@ public final class Benchmarks implements Callable<Integer> {
       description = "Measures export between two nodes beside plain Kafka clients, in 3 minutes.")
   int export(@Option(names = "--quick", description = "Only checks that it runs.") boolean brief)
       throws IOException, InterruptedException {
-    return Export.fork(brief || quick, options);
+    return ExportTrial.fork(brief || quick, options);
   }
 
   @Command(

@@ -1,8 +1,8 @@
 package io.defcon.benchmarks;
 
-import io.defcon.benchmarks.trial.Entrant;
-import io.defcon.benchmarks.trial.Heat;
+import io.defcon.benchmarks.trial.ContestantKind;
 import io.defcon.benchmarks.trial.Trial;
+import io.defcon.benchmarks.trial.TrialGroup;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.EnumSet;
@@ -28,27 +28,31 @@ enum Suite {
   /** With 20 traders, the repeats then time 2,100 trades between them. */
   private static final int MULTI_JVM_PACED_SECONDS = 7;
 
-  private static final List<Entrant> FILTERED =
-      List.of(Entrant.DEFCON, Entrant.TCP_FILTERED, Entrant.AERON_FILTERED);
+  private static final List<ContestantKind> FILTERED =
+      List.of(ContestantKind.DEFCON, ContestantKind.TCP_FILTERED, ContestantKind.AERON_FILTERED);
 
   /** Its heats, in the order to run them. */
-  List<Heat> heats(boolean quick) {
-    List<Heat> heats = new ArrayList<>();
+  List<TrialGroup> heats(boolean quick) {
+    List<TrialGroup> heats = new ArrayList<>();
     for (int repeat = 0; repeat < (quick ? 1 : REPEATS); repeat++) {
       heats.addAll(repeated(quick));
     }
     if (this == MODES && !quick) {
-      Set<Entrant> others =
-          EnumSet.of(Entrant.NO_SECURITY, Entrant.LABELS_CLONE, Entrant.DISRUPTOR);
+      Set<ContestantKind> others =
+          EnumSet.of(
+              ContestantKind.NO_SECURITY, ContestantKind.LABELS_CLONE, ContestantKind.DISRUPTOR);
       for (int traders : List.of(200, 2_000)) {
         heats.add(
             heat(
                 1,
                 trials(others, false, traders),
-                trials(EnumSet.range(Entrant.NO_SECURITY, Entrant.LABELS_CLONE), true, traders)));
+                trials(
+                    EnumSet.range(ContestantKind.NO_SECURITY, ContestantKind.LABELS_CLONE),
+                    true,
+                    traders)));
       }
     } else if (this == JVMS && !quick) {
-      Stream.of(Entrant.TCP_BROADCAST, Entrant.AERON_BROADCAST)
+      Stream.of(ContestantKind.TCP_BROADCAST, ContestantKind.AERON_BROADCAST)
           .forEach(entrant -> heats.add(alone(entrant, Trial.MULTI_JVM_TRADERS, 1)));
       List.of(2, 50)
           .forEach(traders -> FILTERED.forEach(entrant -> heats.add(alone(entrant, traders, 1))));
@@ -56,11 +60,12 @@ enum Suite {
     return heats;
   }
 
-  private List<Heat> repeated(boolean quick) {
+  private List<TrialGroup> repeated(boolean quick) {
     int seconds = quick ? 1 : 2;
-    Set<Entrant> common = EnumSet.of(Entrant.DEFCON, Entrant.VARIED, Entrant.LABELS_FREEZE);
-    common.addAll(Entrant.BUSES);
-    Set<Entrant> defcon = Set.of(Entrant.DEFCON);
+    Set<ContestantKind> common =
+        EnumSet.of(ContestantKind.DEFCON, ContestantKind.VARIED, ContestantKind.LABELS_FREEZE);
+    common.addAll(ContestantKind.BUSES);
+    Set<ContestantKind> defcon = Set.of(ContestantKind.DEFCON);
     return switch (this) {
       case HEADLINE ->
           List.of(
@@ -68,7 +73,7 @@ enum Suite {
               heat(
                   seconds,
                   trials(common, false, 2_000),
-                  trials(Set.of(Entrant.MANY_JARS), false, 2_000),
+                  trials(Set.of(ContestantKind.MANY_JARS), false, 2_000),
                   trials(defcon, true, 2_000),
                   trials(defcon, false, 20_000)));
       case JVMS ->
@@ -77,25 +82,27 @@ enum Suite {
                   entrant ->
                       alone(entrant, Trial.MULTI_JVM_TRADERS, quick ? 1 : MULTI_JVM_PACED_SECONDS))
               .toList();
-      case LEVELS -> List.of(heat(seconds, trials(Entrant.LEVELS, false, Trial.LEVEL_TRADERS)));
+      case LEVELS ->
+          List.of(heat(seconds, trials(ContestantKind.LEVELS, false, Trial.LEVEL_TRADERS)));
       default -> List.of();
     };
   }
 
-  private static Heat alone(Entrant entrant, int traders, int pacedSeconds) {
-    return new Heat(List.of(new Trial(entrant, false, traders)), 1, pacedSeconds);
+  private static TrialGroup alone(ContestantKind entrant, int traders, int pacedSeconds) {
+    return new TrialGroup(List.of(new Trial(entrant, false, traders)), 1, pacedSeconds);
   }
 
   @SafeVarargs
-  private static Heat heat(int seconds, List<Trial>... groups) {
+  private static TrialGroup heat(int seconds, List<Trial>... groups) {
     List<Trial> trials = new ArrayList<>();
     for (List<Trial> group : groups) {
       trials.addAll(group);
     }
-    return new Heat(trials, seconds, 1);
+    return new TrialGroup(trials, seconds, 1);
   }
 
-  private static List<Trial> trials(Collection<Entrant> entrants, boolean full, int traders) {
+  private static List<Trial> trials(
+      Collection<ContestantKind> entrants, boolean full, int traders) {
     return entrants.stream().map(entrant -> new Trial(entrant, full, traders)).toList();
   }
 }

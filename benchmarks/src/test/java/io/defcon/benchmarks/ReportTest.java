@@ -3,12 +3,12 @@ package io.defcon.benchmarks;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.defcon.benchmarks.report.Report;
 import io.defcon.benchmarks.report.Results;
-import io.defcon.benchmarks.trial.Entrant;
-import io.defcon.benchmarks.trial.Heat;
+import io.defcon.benchmarks.report.ResultsPage;
+import io.defcon.benchmarks.trial.ContestantKind;
 import io.defcon.benchmarks.trial.Metric;
 import io.defcon.benchmarks.trial.Trial;
+import io.defcon.benchmarks.trial.TrialGroup;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -19,8 +19,8 @@ import org.junit.jupiter.api.io.TempDir;
 class ReportTest {
   @TempDir Path folder;
 
-  private static Heat.Outcome outcome(Entrant entrant, double rate, double p70) {
-    return new Heat.Outcome(
+  private static TrialGroup.Outcome outcome(ContestantKind entrant, double rate, double p70) {
+    return new TrialGroup.Outcome(
         new Trial(entrant, false, 200),
         Map.of(Metric.TICKS_PER_SECOND, rate, Metric.P70_MICROS, p70),
         List.of(rate, 2 * rate, rate / 2));
@@ -34,27 +34,27 @@ class ReportTest {
           .heats()
           .add(
               List.of(
-                  outcome(Entrant.DEFCON, rate, 12),
-                  outcome(Entrant.LABELS_FREEZE, 250, 12),
-                  outcome(Entrant.GUAVA, 100, 4),
-                  outcome(Entrant.VERTX, 200, 16)));
+                  outcome(ContestantKind.DEFCON, rate, 12),
+                  outcome(ContestantKind.LABELS_FREEZE, 250, 12),
+                  outcome(ContestantKind.GUAVA, 100, 4),
+                  outcome(ContestantKind.VERTX, 200, 16)));
     }
     return results;
   }
 
   @Test
   void aTargetIsInconclusiveUnlessEveryRepeatAgrees() throws IOException {
-    assertThat(Report.write(runOf(280, 600, 900), folder))
+    assertThat(ResultsPage.write(runOf(280, 600, 900), folder))
         .contains("200 traders | ≥ 1.5× | 3.00× | 1.40 to 4.50 | inconclusive");
-    assertThat(Report.write(runOf(600), folder))
+    assertThat(ResultsPage.write(runOf(600), folder))
         .contains("200 traders | ≥ 1.5× | 3.00× |  | one run only");
   }
 
   @Test
   void aNegativeCostIsNoise() throws IOException {
-    assertThat(Report.write(runOf(500, 500), folder))
+    assertThat(ResultsPage.write(runOf(500, 500), folder))
         .contains("isolation, 200 traders | ≤ 10% | -50.0% | -50.0 to -50.0 | noise");
-    assertThat(Report.write(runOf(240, 240), folder))
+    assertThat(ResultsPage.write(runOf(240, 240), folder))
         .contains("isolation, 200 traders | ≤ 10% | 4.17% | 4.17 to 4.17 | met");
   }
 
@@ -62,7 +62,7 @@ class ReportTest {
   void targetsAreJudgedAgainstTheBestPeer() throws Exception {
     Results results = runOf(400, 600, 9_000);
 
-    assertThat(Report.write(results, folder))
+    assertThat(ResultsPage.write(results, folder))
         .contains(
             "fastest bus, 200 traders | ≥ 1.5× | 3.00× | 2.00 to 45.0 | met",
             "p70 over Guava's, 200 traders | ≤ 2× | 3.00× | 3.00 to 3.00 | **missed**",

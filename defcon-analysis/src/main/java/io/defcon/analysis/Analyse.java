@@ -3,9 +3,9 @@ package io.defcon.analysis;
 import io.defcon.analysis.graph.Analysis;
 import io.defcon.analysis.jdk.JavaBase;
 import io.defcon.analysis.report.ApiPage;
-import io.defcon.analysis.report.Explanation;
-import io.defcon.analysis.report.Funnel;
+import io.defcon.analysis.report.TargetCounts;
 import io.defcon.analysis.report.VerdictDiff;
+import io.defcon.analysis.report.VerdictExplanation;
 import io.defcon.analysis.report.VerdictWriter;
 import io.defcon.analysis.rules.Rules;
 import io.defcon.analysis.rules.Verb;
@@ -103,7 +103,7 @@ public final class Analyse {
     }
     Analysis analysis = Analysis.of(new JavaBase());
     Files.writeString(file, VerdictWriter.write(analysis));
-    out.print(new Funnel(analysis));
+    out.print(new TargetCounts(analysis));
     analysis.rules().unusedByAnalysis().forEach(out::println);
     if (!Verdicts.SHIPPED.contains(Runtime.version().feature())) {
       out.println(
@@ -174,14 +174,14 @@ public final class Analyse {
       throws IOException {
     JavaBase base = new JavaBase();
     List<Member> members =
-        queries.stream().flatMap(query -> Explanation.find(base, query).stream()).toList();
+        queries.stream().flatMap(query -> VerdictExplanation.find(base, query).stream()).toList();
     Analysis analysis = Analysis.of(base);
-    members.forEach(member -> Explanation.of(analysis, member).forEach(out::println));
+    members.forEach(member -> VerdictExplanation.of(analysis, member).forEach(out::println));
   }
 
   @Command(description = "Counts the targets that each step clears.")
   void funnel() throws IOException {
-    out.print(new Funnel(Analysis.of(new JavaBase())));
+    out.print(new TargetCounts(Analysis.of(new JavaBase())));
     out.flush();
   }
 

@@ -5,9 +5,9 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.defcon.analysis.graph.Analysis;
 import io.defcon.analysis.jdk.JavaBase;
-import io.defcon.analysis.report.Explanation;
-import io.defcon.analysis.report.Funnel;
+import io.defcon.analysis.report.TargetCounts;
 import io.defcon.analysis.report.VerdictDiff;
+import io.defcon.analysis.report.VerdictExplanation;
 import io.defcon.analysis.report.VerdictWriter;
 import io.defcon.isolation.internal.policy.Verdict;
 import io.defcon.isolation.internal.policy.Verdicts;
@@ -34,7 +34,7 @@ class AnalysisTest {
   }
 
   private static List<Verdict.Kind> kinds(String query) {
-    return Explanation.find(base, query).stream()
+    return VerdictExplanation.find(base, query).stream()
         .map(
             member ->
                 analysis.members().contains(member) ? analysis.kind(member) : Verdict.Kind.DENY)
@@ -42,7 +42,8 @@ class AnalysisTest {
   }
 
   private static String explain(String query) {
-    return String.join("\n", Explanation.of(analysis, Explanation.find(base, query).get(0)));
+    return String.join(
+        "\n", VerdictExplanation.of(analysis, VerdictExplanation.find(base, query).get(0)));
   }
 
   /** One new target under {@code String.format} would deny nearly all of these. */
@@ -112,7 +113,7 @@ class AnalysisTest {
         "java.time.Clock#tickSeconds"
       })
   void whatReachesATargetIsDeniedWithAPath(String query) {
-    assertThat(Explanation.find(base, query))
+    assertThat(VerdictExplanation.find(base, query))
         .allSatisfy(member -> assertThat(analysis.pathToTarget(member)).hasSizeGreaterThan(1));
   }
 
@@ -130,7 +131,7 @@ class AnalysisTest {
 
   @Test
   void atLeastFourFifthsOfTheCandidatesAreUsable() {
-    Funnel funnel = new Funnel(analysis);
+    TargetCounts funnel = new TargetCounts(analysis);
     assertThat(funnel.usable()).isGreaterThanOrEqualTo(0.8);
     assertThat(funnel.toString())
         .contains("all targets", "reachable", "heuristics", "reviewed", "intercepted");

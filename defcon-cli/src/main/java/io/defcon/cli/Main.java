@@ -3,10 +3,22 @@ package io.defcon.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.defcon.Unit;
-import io.defcon.cli.run.Run;
-import io.defcon.cli.text.Console;
-import io.defcon.cli.text.Mistake;
-import io.defcon.cli.text.Place;
+import io.defcon.cli.command.CheckCommand;
+import io.defcon.cli.command.ExplainCommand;
+import io.defcon.cli.command.ExploreCommand;
+import io.defcon.cli.command.FlowsCommand;
+import io.defcon.cli.command.PlanCommand;
+import io.defcon.cli.command.RunCommand;
+import io.defcon.cli.command.Subcommand;
+import io.defcon.cli.command.credentials.CertsCommand;
+import io.defcon.cli.command.credentials.DelegateCommand;
+import io.defcon.cli.command.credentials.InspectCommand;
+import io.defcon.cli.command.credentials.KeygenCommand;
+import io.defcon.cli.command.credentials.TokenCommand;
+import io.defcon.cli.run.DeploymentRun;
+import io.defcon.cli.text.CommandConsole;
+import io.defcon.cli.text.CommandException;
+import io.defcon.cli.text.Location;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
@@ -63,12 +75,12 @@ public final class Main implements Subcommand.Parent {
       description = "Print results and messages as JSON, one object to a line.")
   private boolean json;
 
-  private final Run.Streams streams;
+  private final DeploymentRun.Streams streams;
   private final PrintWriter out;
   private final PrintWriter err;
 
   private Main(InputStream in, OutputStream out, OutputStream err) {
-    this.streams = new Run.Streams(in, out);
+    this.streams = new DeploymentRun.Streams(in, out);
     this.out = new PrintWriter(out, true, UTF_8);
     this.err = new PrintWriter(err, true, UTF_8);
   }
@@ -100,7 +112,7 @@ public final class Main implements Subcommand.Parent {
         .setParameterExceptionHandler(main::misused)
         .setExecutionExceptionHandler(
             (problem, command, parsed) -> {
-              if (problem instanceof Mistake mistake) {
+              if (problem instanceof CommandException mistake) {
                 main.console().error(mistake);
                 return BAD_INPUT;
               }
@@ -117,7 +129,7 @@ public final class Main implements Subcommand.Parent {
             : List.of();
     console()
         .error(
-            Place.of("defcon")
+            Location.of("defcon")
                 .mistake(
                     problem.getMessage()
                         + (near.isEmpty() ? "" : "; did you mean " + String.join(" or ", near))
@@ -131,17 +143,17 @@ public final class Main implements Subcommand.Parent {
   void classPath() throws URISyntaxException {
     String jar =
         Path.of(Unit.class.getProtectionDomain().getCodeSource().getLocation().toURI()).toString();
-    console().result(List.of(jar), Console.document().put("classpath", jar));
+    console().result(List.of(jar), CommandConsole.document().put("classpath", jar));
   }
 
   @Override
-  public Run.Streams streams() {
+  public DeploymentRun.Streams streams() {
     return streams;
   }
 
   @Override
-  public Console console() {
-    return new Console(out, err, json);
+  public CommandConsole console() {
+    return new CommandConsole(out, err, json);
   }
 
   /** The build writes the version into a resource. */

@@ -1,4 +1,4 @@
-/** The commands. */
+/** The entry point of the {@code defcon} command. */
 @NullMarked
 package io.defcon.cli;
 

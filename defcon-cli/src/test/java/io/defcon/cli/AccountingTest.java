@@ -5,8 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.defcon.cli.file.DeploymentFile;
-import io.defcon.cli.run.Run;
-import io.defcon.cli.text.Console;
+import io.defcon.cli.run.DeploymentRun;
+import io.defcon.cli.text.CommandConsole;
+import io.defcon.cli.text.Json;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -68,7 +69,7 @@ class AccountingTest extends CommandRuns {
     Path file = deploy(lanes, random);
     StringWriter log = new StringWriter();
 
-    Run.Outcome outcome = run(file, stop, random, log);
+    DeploymentRun.Outcome outcome = run(file, stop, random, log);
 
     JsonNode totals =
         JSON.readTree(
@@ -86,7 +87,7 @@ class AccountingTest extends CommandRuns {
     assertThat(delivered + sum(totals, "exceptions") + lost)
         .as("%s%s", Files.readString(file), totals)
         .isEqualTo(sum(totals.get("inputs"), "published"));
-    assertThat(outcome == Run.Outcome.LOST).isEqualTo(lost > 0);
+    assertThat(outcome == DeploymentRun.Outcome.LOST).isEqualTo(lost > 0);
     if (stop != Stop.TWO_SIGNALS) {
       assertThat(lost).as(log.toString()).isZero();
     }
@@ -155,14 +156,14 @@ class AccountingTest extends CommandRuns {
     return jar;
   }
 
-  private Run.Outcome run(Path file, Stop stop, SplittableRandom random, StringWriter log)
+  private DeploymentRun.Outcome run(Path file, Stop stop, SplittableRandom random, StringWriter log)
       throws InterruptedException {
     PrintWriter messages = new PrintWriter(log);
-    Run run =
-        new Run(
+    DeploymentRun run =
+        new DeploymentRun(
             DeploymentFile.read(file),
-            new Console(messages, messages, true),
-            new Run.Streams(new ByteArrayInputStream(stdin.getBytes(UTF_8)), stdout));
+            new CommandConsole(messages, messages, true),
+            new DeploymentRun.Streams(new ByteArrayInputStream(stdin.getBytes(UTF_8)), stdout));
     long delay = random.nextLong(200_000_000);
     CompletableFuture<Void> signals =
         CompletableFuture.runAsync(
@@ -178,7 +179,7 @@ class AccountingTest extends CommandRuns {
                 run.cutShort();
               }
             });
-    Run.Outcome outcome = run.execute(stop != Stop.AT_THE_END, List.of());
+    DeploymentRun.Outcome outcome = run.execute(stop != Stop.AT_THE_END, List.of());
     signals.join();
     return outcome;
   }

@@ -2,9 +2,9 @@ package io.defcon.demo;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.defcon.demo.files.Hints;
-import io.defcon.demo.files.TickFiles;
-import io.defcon.demo.market.BadInputException;
+import io.defcon.demo.ticks.BadInputException;
+import io.defcon.demo.ticks.FileHints;
+import io.defcon.demo.ticks.files.TickFiles;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.charset.Charset;
@@ -36,13 +36,13 @@ final class FileOptions {
       names = "--date-order",
       paramLabel = "dmy|mdy|ymd",
       description = "How to read 01/02/03, if no date in the file shows it.")
-  private Hints.@Nullable DateOrder dateOrder;
+  private FileHints.@Nullable DateOrder dateOrder;
 
   @Option(
       names = "--decimal",
       paramLabel = "point|comma",
       description = "The decimal mark, if no number in the file shows it.")
-  private Hints.@Nullable Decimal decimal;
+  private FileHints.@Nullable Decimal decimal;
 
   @Option(
       names = "--encoding",
@@ -60,7 +60,7 @@ final class FileOptions {
     TickFiles ticks =
         TickFiles.read(
             files,
-            new Hints(zone == null ? null : zone(zone), names, dateOrder, decimal, encoding));
+            new FileHints(zone == null ? null : zone(zone), names, dateOrder, decimal, encoding));
     ticks.describe().forEach(err::println);
     return ticks;
   }

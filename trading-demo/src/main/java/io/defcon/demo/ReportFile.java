@@ -2,8 +2,8 @@ package io.defcon.demo;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.defcon.demo.host.RunFailedException;
-import io.defcon.demo.market.BadInputException;
+import io.defcon.demo.host.setup.RunFailedException;
+import io.defcon.demo.ticks.BadInputException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

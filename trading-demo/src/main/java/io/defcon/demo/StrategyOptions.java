@@ -1,8 +1,8 @@
 package io.defcon.demo;
 
 import io.defcon.Unit;
-import io.defcon.demo.host.StrategyJar;
-import io.defcon.demo.market.BadInputException;
+import io.defcon.demo.host.setup.StrategyJar;
+import io.defcon.demo.ticks.BadInputException;
 import io.defcon.isolation.UnitRejectedException;
 import java.io.PrintWriter;
 import java.nio.file.Path;

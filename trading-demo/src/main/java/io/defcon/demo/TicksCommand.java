@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import de.siegmar.fastcsv.writer.CsvWriter;
 import de.siegmar.fastcsv.writer.LineDelimiter;
-import io.defcon.demo.files.TickFiles;
-import io.defcon.demo.host.RunFailedException;
-import io.defcon.demo.market.Tick;
+import io.defcon.demo.host.setup.RunFailedException;
+import io.defcon.demo.ticks.Tick;
+import io.defcon.demo.ticks.files.TickFiles;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.math.BigDecimal;

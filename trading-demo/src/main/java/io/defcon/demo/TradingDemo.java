@@ -3,18 +3,18 @@ package io.defcon.demo;
 import static java.util.Objects.requireNonNull;
 
 import io.defcon.Unit;
-import io.defcon.demo.files.TickFiles;
-import io.defcon.demo.host.Extras;
-import io.defcon.demo.host.Isolation;
-import io.defcon.demo.host.RunFailedException;
-import io.defcon.demo.host.Settings;
-import io.defcon.demo.host.Summary;
 import io.defcon.demo.host.TradingDay;
-import io.defcon.demo.market.BadInputException;
+import io.defcon.demo.host.books.DaySummary;
+import io.defcon.demo.host.setup.HostOptions;
+import io.defcon.demo.host.setup.Isolation;
+import io.defcon.demo.host.setup.RunFailedException;
+import io.defcon.demo.host.setup.TradingSettings;
 import io.defcon.demo.market.Pair;
 import io.defcon.demo.market.SyntheticMarket;
-import io.defcon.demo.market.Tick;
-import io.defcon.demo.page.Page;
+import io.defcon.demo.page.ReportPage;
+import io.defcon.demo.ticks.BadInputException;
+import io.defcon.demo.ticks.Tick;
+import io.defcon.demo.ticks.files.TickFiles;
 import io.defcon.isolation.UnitRejectedException;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -38,7 +38,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
 @Command(
     name = "trading-demo",
     sortOptions = false,
-    subcommands = {TicksCommand.class, BrokerCommand.class},
+    subcommands = {TicksCommand.class, KafkaCommand.class},
     description = {
       "Runs rival pairs traders, a broker, a regulator and a rogue, in one JVM or on several nodes.",
       "Without --ticks it makes up a market and feeds it at 10,000 ticks a second.",
@@ -205,8 +205,8 @@ public final class TradingDemo implements Callable<Integer> {
             : new ReportFile(
                 report, Stream.concat(files.stream(), strategyOptions.jars().stream()).toList());
     TradingDay.Outcome outcome = run(strategyOptions.load(err), err);
-    Summary summary = outcome.summary();
-    Summary.Strategy yours = summary.strategy();
+    DaySummary summary = outcome.summary();
+    DaySummary.Strategy yours = summary.strategy();
     if (summary.signals() == 0) {
       err.println(
           "No monitor signalled. It needs more than --window ticks of its pair; try a smaller --window or --entry.");
@@ -215,9 +215,9 @@ public final class TradingDemo implements Callable<Integer> {
       err.println(
           "Your strategy placed no order. To trade, it publishes an event with the parts type = 'target', symbol and position.");
     }
-    command.getOut().println(json ? Report.json(summary) : Report.text(summary));
+    command.getOut().println(json ? SummaryPrinter.json(summary) : SummaryPrinter.text(summary));
     if (page != null) {
-      page.write(Page.of(summary, requireNonNull(outcome.chronicle())));
+      page.write(ReportPage.of(summary, requireNonNull(outcome.chronicle())));
       err.println("The report is in " + report);
     }
     return summary.passesChecks() ? 0 : 1;
@@ -249,8 +249,8 @@ public final class TradingDemo implements Callable<Integer> {
       Iterable<Tick> ticks,
       long count) {
     int threads = workers != null ? workers : files.isEmpty() || nodes > 1 ? 1 : 0;
-    Settings settings =
-        new Settings(
+    TradingSettings settings =
+        new TradingSettings(
             pairs,
             traders,
             window,
@@ -259,12 +259,13 @@ public final class TradingDemo implements Callable<Integer> {
             seed,
             threads,
             files.isEmpty() ? SYNTHETIC_TICKS_PER_SECOND : 0);
-    try (Progress progress = new Progress(err, count)) {
+    try (ProgressLine progress = new ProgressLine(err, count)) {
       return TradingDay.run(
           settings,
           ticks,
           count,
-          new Extras(isolation, nodes, kafka, strategy, report != null, err::println, progress));
+          new HostOptions(
+              isolation, nodes, kafka, strategy, report != null, err::println, progress));
     }
   }
 

@@ -6,7 +6,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.defcon.demo.market.Pair;
 import io.defcon.demo.market.SyntheticMarket;
-import io.defcon.demo.market.Tick;
+import io.defcon.demo.ticks.Tick;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;

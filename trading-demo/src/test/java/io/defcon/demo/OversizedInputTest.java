@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.defcon.Filter;
 import io.defcon.FreezableList;
-import io.defcon.demo.files.Hints;
-import io.defcon.demo.files.TickFiles;
+import io.defcon.demo.ticks.FileHints;
+import io.defcon.demo.ticks.files.TickFiles;
 import io.defcon.isolation.Sandbox;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
@@ -98,12 +98,12 @@ class OversizedInputTest {
         out.write("2024-01-15,S" + row + ",1\n");
       }
     }
-    refused("50000 symbols", () -> TickFiles.read(List.of(symbols), Hints.NONE));
+    refused("50000 symbols", () -> TickFiles.read(List.of(symbols), FileHints.NONE));
     for (String start :
         List.of("\"", ",".repeat(100_000), ("x".repeat(100_000) + ",").repeat(20))) {
       Path endless =
           padded(folder.resolve("row.csv"), "time,symbol,price\n2024-01-15,A,1\n" + start);
-      refused("262144 characters", () -> TickFiles.read(List.of(endless), Hints.NONE));
+      refused("262144 characters", () -> TickFiles.read(List.of(endless), FileHints.NONE));
     }
     Path many = folder.resolve("20131008_bac_Trade_Tick.csv");
     try (Writer out = Files.newBufferedWriter(many)) {
@@ -111,7 +111,7 @@ class OversizedInputTest {
         out.write(row + ",1,1\n");
       }
     }
-    try (TickFiles ticks = TickFiles.read(List.of(many), Hints.NONE)) {
+    try (TickFiles ticks = TickFiles.read(List.of(many), FileHints.NONE)) {
       assertThat(StreamSupport.stream(ticks.spliterator(), false).count())
           .as("ticks, which have no limit")
           .isEqualTo(1_000_000);

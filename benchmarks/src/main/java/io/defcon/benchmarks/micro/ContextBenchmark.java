@@ -7,7 +7,7 @@ import io.defcon.SubscriptionOptions;
 import io.defcon.benchmarks.runtime.UnitsJar;
 import io.defcon.benchmarks.units.RelayUnit;
 import io.defcon.benchmarks.units.SessionsUnit;
-import io.defcon.benchmarks.workload.Tape;
+import io.defcon.benchmarks.workload.TradeCounter;
 import io.defcon.host.Defcon;
 import io.defcon.host.Port;
 import java.io.IOException;
@@ -24,7 +24,7 @@ import org.openjdk.jmh.annotations.TearDown;
 public class ContextBenchmark {
   private static final int BATCH = 1_000;
 
-  private final Tape done = new Tape();
+  private final TradeCounter done = new TradeCounter();
   private Defcon defcon;
   private Port port;
 

@@ -8,7 +8,7 @@ import io.defcon.SubscriptionOptions;
 import io.defcon.UnitSpec;
 import io.defcon.benchmarks.runtime.UnitsJar;
 import io.defcon.benchmarks.units.ExerciseUnit;
-import io.defcon.benchmarks.workload.Tape;
+import io.defcon.benchmarks.workload.TradeCounter;
 import io.defcon.host.Defcon;
 import io.defcon.host.Port;
 import io.defcon.host.UnitHandle;
@@ -22,7 +22,7 @@ final class Exercise implements AutoCloseable {
   private final Defcon defcon =
       Defcon.builder().limits(Limits.defaults().with(Limit.CALLBACK_ALLOCATED_MIB, 4_096)).build();
   private final Port port = defcon.openPort("host", Label.PUBLIC);
-  private final Tape done = new Tape();
+  private final TradeCounter done = new TradeCounter();
 
   Exercise(String operation, int size, boolean sandboxed) throws IOException {
     port.subscribe(

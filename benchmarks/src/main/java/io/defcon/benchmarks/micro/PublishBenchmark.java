@@ -3,7 +3,7 @@ package io.defcon.benchmarks.micro;
 import io.defcon.Filter;
 import io.defcon.Label;
 import io.defcon.SubscriptionOptions;
-import io.defcon.benchmarks.workload.Tape;
+import io.defcon.benchmarks.workload.TradeCounter;
 import io.defcon.host.Defcon;
 import io.defcon.host.Port;
 import org.openjdk.jmh.annotations.Benchmark;
@@ -16,7 +16,7 @@ import org.openjdk.jmh.annotations.TearDown;
 @State(Scope.Benchmark)
 @SuppressWarnings("NullAway.Init") // JMH calls start.
 public class PublishBenchmark {
-  private final Tape tape = new Tape();
+  private final TradeCounter tape = new TradeCounter();
   private Defcon defcon;
   private Port port;
 

@@ -1,9 +1,9 @@
 package io.defcon.benchmarks.micro;
 
-import io.defcon.benchmarks.trial.Entrant;
+import io.defcon.benchmarks.trial.ContestantKind;
 import io.defcon.benchmarks.workload.Contestant;
-import io.defcon.benchmarks.workload.Tape;
-import io.defcon.benchmarks.workload.Workload;
+import io.defcon.benchmarks.workload.TradeCounter;
+import io.defcon.benchmarks.workload.TradingWorkload;
 import java.io.IOException;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Param;
@@ -25,13 +25,13 @@ public class TickToTradeBenchmark {
   private static final int TRADERS = 20;
 
   @Param({"DEFCON", "GUAVA", "TCP_FILTERED", "AERON_FILTERED"})
-  public Entrant entrant;
+  public ContestantKind entrant;
 
-  private final Workload workload = new Workload(TRADERS);
+  private final TradingWorkload workload = new TradingWorkload(TRADERS);
   private final int first = workload.traders.get(0).first();
   private final long couples =
       workload.traders.stream().filter(trader -> trader.first() == first).count() / 2;
-  private final Tape tape = new Tape();
+  private final TradeCounter tape = new TradeCounter();
   private Contestant contestant;
   private long trades;
 
@@ -39,14 +39,14 @@ public class TickToTradeBenchmark {
   @Setup
   public void start() throws IOException {
     contestant = entrant.start(workload, tape, false);
-    contestant.tick(first, Workload.price(first));
+    contestant.tick(first, TradingWorkload.price(first));
   }
 
   /** Two ticks, and the wait for the last trade. */
   @Benchmark
   public void tickToTrade() {
-    contestant.tick(first + 1, Workload.price(first + 1));
-    contestant.tick(first + 1, Workload.price(Workload.spikeOf(first)));
+    contestant.tick(first + 1, TradingWorkload.price(first + 1));
+    contestant.tick(first + 1, TradingWorkload.price(TradingWorkload.spikeOf(first)));
     trades += couples;
     tape.await(trades, Thread::yield);
   }
@@ -55,7 +55,7 @@ public class TickToTradeBenchmark {
   @TearDown
   public void stop() {
     try (Contestant closing = contestant) {
-      if (!closing.counts().equals(new Workload.Counts(2 * trades, 2 * trades, trades))) {
+      if (!closing.counts().equals(new TradingWorkload.Counts(2 * trades, 2 * trades, trades))) {
         throw new IllegalStateException(
             "The run is void: " + closing.counts() + " for " + trades + " trades.");
       }

@@ -19,7 +19,7 @@ import org.agrona.concurrent.UnsafeBuffer;
 
 /** Aeron IPC, over shared memory. Both ends poll, and yield when there is nothing to do. */
 @SuppressWarnings("ThreadPriorityCheck") // There are more JVMs than cores.
-final class AeronLink implements Link {
+final class AeronLink implements TraderLink {
   private static final String CHANNEL = "aeron:ipc?term-length=1m";
   private static final int ORDERS = 1;
   private static final int FIRST_TICKS = 2;

@@ -1,10 +1,10 @@
 package io.defcon.benchmarks.multijvm;
 
-import io.defcon.benchmarks.peers.Stages;
+import io.defcon.benchmarks.peers.TradingSteps;
 import io.defcon.benchmarks.workload.Contestant;
 import io.defcon.benchmarks.workload.Jvm;
-import io.defcon.benchmarks.workload.Tape;
-import io.defcon.benchmarks.workload.Workload;
+import io.defcon.benchmarks.workload.TradeCounter;
+import io.defcon.benchmarks.workload.TradingWorkload;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -23,18 +23,19 @@ public final class MultiJvmContestant implements Contestant {
   private static final List<String> LEAN =
       List.of("-Xmx16m", "-Xss256k", "-XX:+UseSerialGC", "-XX:-UsePerfData");
 
-  private final Workload workload;
-  private final Tape tape;
+  private final TradingWorkload workload;
+  private final TradeCounter tape;
   private final boolean filtered;
-  private final Link link;
+  private final TraderLink link;
   private final List<Process> processes = new ArrayList<>();
-  private final Stages.Broker broker = new Stages.Broker();
+  private final TradingSteps.Broker broker = new TradingSteps.Broker();
   private final int[] signals;
   private final Thread brokerThread = new Thread(this::runBroker, "broker");
   private volatile boolean closed;
 
   /** Starts the JVMs. Unless the feed {@code filters}, each gets every tick. */
-  public MultiJvmContestant(Workload workload, Tape tape, Transport transport, boolean filters)
+  public MultiJvmContestant(
+      TradingWorkload workload, TradeCounter tape, Transport transport, boolean filters)
       throws IOException {
     this.workload = workload;
     this.tape = tape;
@@ -65,14 +66,17 @@ public final class MultiJvmContestant implements Contestant {
   }
 
   private void runBroker() {
-    Link.Sink sink =
+    TraderLink.Sink sink =
         (place, signalsSoFar, price) -> {
-          Workload.Trader trader = workload.traders.get(place);
+          TradingWorkload.Trader trader = workload.traders.get(place);
           signals[place] = signalsSoFar;
-          Stages.Trade trade =
+          TradingSteps.Trade trade =
               broker.on(
-                  new Stages.Order(
-                      Workload.symbol(trader.first()), trader.buying(), price, trader.name()));
+                  new TradingSteps.Order(
+                      TradingWorkload.symbol(trader.first()),
+                      trader.buying(),
+                      price,
+                      trader.name()));
           if (trade != null) {
             tape.onTrade(trade.symbol());
           }
@@ -96,9 +100,10 @@ public final class MultiJvmContestant implements Contestant {
   }
 
   @Override
-  public Workload.Counts counts() {
+  public TradingWorkload.Counts counts() {
     long trades = tape.trades();
-    return new Workload.Counts(IntStream.of(signals).asLongStream().sum(), broker.orders(), trades);
+    return new TradingWorkload.Counts(
+        IntStream.of(signals).asLongStream().sum(), broker.orders(), trades);
   }
 
   @Override

@@ -22,7 +22,7 @@ import java.util.function.UnaryOperator;
  * Loopback TCP without Nagle's delay. Both ends sleep in the kernel until there is something to
  * read.
  */
-final class TcpLink implements Link {
+final class TcpLink implements TraderLink {
   private static final int BUFFER_BYTES = 4_096 * BYTES;
   private static final int PATIENCE_MILLIS = 120_000;
 

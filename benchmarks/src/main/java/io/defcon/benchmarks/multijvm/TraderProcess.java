@@ -1,7 +1,7 @@
 package io.defcon.benchmarks.multijvm;
 
-import io.defcon.benchmarks.peers.Stages;
-import io.defcon.benchmarks.workload.Workload;
+import io.defcon.benchmarks.peers.TradingSteps;
+import io.defcon.benchmarks.workload.TradingWorkload;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.function.UnaryOperator;
@@ -16,13 +16,14 @@ public final class TraderProcess {
     orphaned.setDaemon(true);
     orphaned.start();
     int place = Integer.parseInt(arguments[3]);
-    Workload.Trader self = new Workload(Integer.parseInt(arguments[2])).traders.get(place);
-    Stages.Monitor monitor = new Stages.Monitor(self);
-    Stages.Trader trader = new Stages.Trader(self);
-    UnaryOperator<Link.Sink> desk =
+    TradingWorkload.Trader self =
+        new TradingWorkload(Integer.parseInt(arguments[2])).traders.get(place);
+    TradingSteps.Monitor monitor = new TradingSteps.Monitor(self);
+    TradingSteps.Trader trader = new TradingSteps.Trader(self);
+    UnaryOperator<TraderLink.Sink> desk =
         orders ->
             (symbol, unused, price) -> {
-              Stages.Signal signal =
+              TradingSteps.Signal signal =
                   symbol / 2 == self.first() / 2 ? monitor.on(symbol, price) : null;
               if (signal != null) {
                 double limit = trader.on(signal).price();

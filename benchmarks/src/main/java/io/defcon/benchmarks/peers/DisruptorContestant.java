@@ -4,13 +4,13 @@ import com.lmax.disruptor.RingBuffer;
 import com.lmax.disruptor.YieldingWaitStrategy;
 import com.lmax.disruptor.dsl.Disruptor;
 import com.lmax.disruptor.dsl.ProducerType;
-import io.defcon.benchmarks.peers.Stages.Monitor;
-import io.defcon.benchmarks.peers.Stages.Signal;
-import io.defcon.benchmarks.peers.Stages.Trade;
-import io.defcon.benchmarks.peers.Stages.Trader;
+import io.defcon.benchmarks.peers.TradingSteps.Monitor;
+import io.defcon.benchmarks.peers.TradingSteps.Signal;
+import io.defcon.benchmarks.peers.TradingSteps.Trade;
+import io.defcon.benchmarks.peers.TradingSteps.Trader;
 import io.defcon.benchmarks.workload.Contestant;
-import io.defcon.benchmarks.workload.Tape;
-import io.defcon.benchmarks.workload.Workload;
+import io.defcon.benchmarks.workload.TradeCounter;
+import io.defcon.benchmarks.workload.TradingWorkload;
 import java.util.Arrays;
 
 /** The limit: plain calls, wired by hand, behind one Disruptor ring. */
@@ -32,14 +32,14 @@ public final class DisruptorContestant implements Contestant {
           ProducerType.SINGLE,
           new YieldingWaitStrategy());
   private final RingBuffer<Entry> ring = disruptor.getRingBuffer();
-  private final Desk[][] desks = new Desk[Workload.SYMBOLS / 2][];
-  private final Stages stages;
-  private final Tape tape;
+  private final Desk[][] desks = new Desk[TradingWorkload.SYMBOLS / 2][];
+  private final TradingSteps stages;
+  private final TradeCounter tape;
 
   /** Starts the consumer. */
-  public DisruptorContestant(Workload workload, Tape tape) {
+  public DisruptorContestant(TradingWorkload workload, TradeCounter tape) {
     this.tape = tape;
-    stages = new Stages(tape);
+    stages = new TradingSteps(tape);
     Arrays.setAll(
         desks,
         pair ->
@@ -70,7 +70,7 @@ public final class DisruptorContestant implements Contestant {
   }
 
   @Override
-  public Workload.Counts counts() {
+  public TradingWorkload.Counts counts() {
     return stages.counts();
   }
 

@@ -3,16 +3,16 @@ package io.defcon.benchmarks.peers;
 import com.google.common.eventbus.AllowConcurrentEvents;
 import com.google.common.eventbus.EventBus;
 import com.google.common.eventbus.Subscribe;
-import io.defcon.benchmarks.peers.Stages.Broker;
-import io.defcon.benchmarks.peers.Stages.Monitor;
-import io.defcon.benchmarks.peers.Stages.Order;
-import io.defcon.benchmarks.peers.Stages.Signal;
-import io.defcon.benchmarks.peers.Stages.Tick;
-import io.defcon.benchmarks.peers.Stages.Trade;
-import io.defcon.benchmarks.peers.Stages.Trader;
+import io.defcon.benchmarks.peers.TradingSteps.Broker;
+import io.defcon.benchmarks.peers.TradingSteps.Monitor;
+import io.defcon.benchmarks.peers.TradingSteps.Order;
+import io.defcon.benchmarks.peers.TradingSteps.Signal;
+import io.defcon.benchmarks.peers.TradingSteps.Tick;
+import io.defcon.benchmarks.peers.TradingSteps.Trade;
+import io.defcon.benchmarks.peers.TradingSteps.Trader;
 import io.defcon.benchmarks.workload.Contestant;
-import io.defcon.benchmarks.workload.Tape;
-import io.defcon.benchmarks.workload.Workload;
+import io.defcon.benchmarks.workload.TradeCounter;
+import io.defcon.benchmarks.workload.TradingWorkload;
 import java.util.Arrays;
 
 /**
@@ -20,16 +20,16 @@ import java.util.Arrays;
  * symbol and each trader so that nothing is filtered.
  */
 public final class GuavaContestant implements Contestant {
-  private final EventBus[] tickBuses = new EventBus[Workload.SYMBOLS];
-  private final Stages stages;
+  private final EventBus[] tickBuses = new EventBus[TradingWorkload.SYMBOLS];
+  private final TradingSteps stages;
 
   /** Wires it. */
-  public GuavaContestant(Workload workload, Tape tape) {
-    stages = new Stages(tape);
+  public GuavaContestant(TradingWorkload workload, TradeCounter tape) {
+    stages = new TradingSteps(tape);
     Arrays.setAll(tickBuses, i -> new EventBus());
     EventBus orders = new EventBus();
     EventBus trades = new EventBus();
-    for (Workload.Trader trader : workload.traders) {
+    for (TradingWorkload.Trader trader : workload.traders) {
       EventBus signals = new EventBus();
       signals.register(new OnSignal(stages.newTrader(trader), orders));
       OnTick monitor = new OnTick(new Monitor(trader), signals);
@@ -70,7 +70,7 @@ public final class GuavaContestant implements Contestant {
     }
   }
 
-  record OnTrade(Tape tape) {
+  record OnTrade(TradeCounter tape) {
     @Subscribe
     @AllowConcurrentEvents
     void on(Trade trade) {
@@ -84,7 +84,7 @@ public final class GuavaContestant implements Contestant {
   }
 
   @Override
-  public Workload.Counts counts() {
+  public TradingWorkload.Counts counts() {
     return stages.counts();
   }
 

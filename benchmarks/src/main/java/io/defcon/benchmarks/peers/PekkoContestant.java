@@ -1,14 +1,14 @@
 package io.defcon.benchmarks.peers;
 
 import com.typesafe.config.ConfigFactory;
-import io.defcon.benchmarks.peers.Stages.Monitor;
-import io.defcon.benchmarks.peers.Stages.Order;
-import io.defcon.benchmarks.peers.Stages.Signal;
-import io.defcon.benchmarks.peers.Stages.Tick;
-import io.defcon.benchmarks.peers.Stages.Trade;
+import io.defcon.benchmarks.peers.TradingSteps.Monitor;
+import io.defcon.benchmarks.peers.TradingSteps.Order;
+import io.defcon.benchmarks.peers.TradingSteps.Signal;
+import io.defcon.benchmarks.peers.TradingSteps.Tick;
+import io.defcon.benchmarks.peers.TradingSteps.Trade;
 import io.defcon.benchmarks.workload.Contestant;
-import io.defcon.benchmarks.workload.Tape;
-import io.defcon.benchmarks.workload.Workload;
+import io.defcon.benchmarks.workload.TradeCounter;
+import io.defcon.benchmarks.workload.TradingWorkload;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -34,12 +34,12 @@ public final class PekkoContestant implements Contestant {
 
   private final ActorSystem<Void> system;
   private final List<List<ActorRef<Tick>>> monitors =
-      Stream.<List<ActorRef<Tick>>>generate(ArrayList::new).limit(Workload.SYMBOLS).toList();
-  private final Stages stages;
+      Stream.<List<ActorRef<Tick>>>generate(ArrayList::new).limit(TradingWorkload.SYMBOLS).toList();
+  private final TradingSteps stages;
 
   /** Starts the actors on that many threads. */
-  public PekkoContestant(Workload workload, Tape tape, int threads) {
-    stages = new Stages(tape);
+  public PekkoContestant(TradingWorkload workload, TradeCounter tape, int threads) {
+    stages = new TradingSteps(tape);
     CompletableFuture<Boolean> wired = new CompletableFuture<>();
     system =
         ActorSystem.create(
@@ -56,8 +56,8 @@ public final class PekkoContestant implements Contestant {
 
   private void wire(
       org.apache.pekko.actor.typed.javadsl.ActorContext<Void> context,
-      Workload workload,
-      Tape tape) {
+      TradingWorkload workload,
+      TradeCounter tape) {
     ActorRef<Trade> trades =
         context.spawnAnonymous(
             Behaviors.<Trade>receiveMessage(
@@ -66,7 +66,7 @@ public final class PekkoContestant implements Contestant {
                   return Behaviors.same();
                 }));
     ActorRef<Order> orders = context.spawnAnonymous(stage(stages.broker::on, trades));
-    for (Workload.Trader trader : workload.traders) {
+    for (TradingWorkload.Trader trader : workload.traders) {
       ActorRef<Signal> signals =
           context.spawnAnonymous(stage(stages.newTrader(trader)::on, orders));
       Monitor monitor = new Monitor(trader);
@@ -98,7 +98,7 @@ public final class PekkoContestant implements Contestant {
   }
 
   @Override
-  public Workload.Counts counts() {
+  public TradingWorkload.Counts counts() {
     return stages.counts();
   }
 

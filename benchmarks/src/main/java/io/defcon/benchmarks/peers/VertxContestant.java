@@ -1,14 +1,14 @@
 package io.defcon.benchmarks.peers;
 
-import io.defcon.benchmarks.peers.Stages.Monitor;
-import io.defcon.benchmarks.peers.Stages.Order;
-import io.defcon.benchmarks.peers.Stages.Signal;
-import io.defcon.benchmarks.peers.Stages.Tick;
-import io.defcon.benchmarks.peers.Stages.Trade;
-import io.defcon.benchmarks.peers.Stages.Trader;
+import io.defcon.benchmarks.peers.TradingSteps.Monitor;
+import io.defcon.benchmarks.peers.TradingSteps.Order;
+import io.defcon.benchmarks.peers.TradingSteps.Signal;
+import io.defcon.benchmarks.peers.TradingSteps.Tick;
+import io.defcon.benchmarks.peers.TradingSteps.Trade;
+import io.defcon.benchmarks.peers.TradingSteps.Trader;
 import io.defcon.benchmarks.workload.Contestant;
-import io.defcon.benchmarks.workload.Tape;
-import io.defcon.benchmarks.workload.Workload;
+import io.defcon.benchmarks.workload.TradeCounter;
+import io.defcon.benchmarks.workload.TradingWorkload;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
 import io.vertx.core.buffer.Buffer;
@@ -29,29 +29,29 @@ public final class VertxContestant implements Contestant {
   private final io.vertx.core.eventbus.EventBus bus = vertx.eventBus();
   private final DeliveryOptions local =
       new DeliveryOptions().setLocalOnly(true).setCodecName("same");
-  private final boolean[] watched = new boolean[Workload.SYMBOLS];
-  private final Stages stages;
+  private final boolean[] watched = new boolean[TradingWorkload.SYMBOLS];
+  private final TradingSteps stages;
 
   /** Registers the consumers, on the event loop. */
-  public VertxContestant(Workload workload, Tape tape) {
-    stages = new Stages(tape);
+  public VertxContestant(TradingWorkload workload, TradeCounter tape) {
+    stages = new TradingSteps(tape);
     bus.registerCodec(new SameObject());
     CompletableFuture.runAsync(
             () -> wire(workload, tape), task -> vertx.runOnContext(unused -> task.run()))
         .join();
   }
 
-  private void wire(Workload workload, Tape tape) {
+  private void wire(TradingWorkload workload, TradeCounter tape) {
     consume("trades", (Trade trade) -> tape.onTrade(trade.symbol()));
     consume("orders", (Order order) -> send("trades", stages.broker.on(order)));
-    for (Workload.Trader self : workload.traders) {
+    for (TradingWorkload.Trader self : workload.traders) {
       Trader trader = stages.newTrader(self);
       Monitor monitor = new Monitor(self);
       consume(self.name(), (Signal signal) -> send("orders", trader.on(signal)));
       for (int symbol : List.of(self.first(), self.first() + 1)) {
         watched[symbol] = true;
         consume(
-            Workload.symbol(symbol),
+            TradingWorkload.symbol(symbol),
             (Tick tick) -> send(self.name(), monitor.on(tick.symbol(), tick.price())));
       }
     }
@@ -76,12 +76,12 @@ public final class VertxContestant implements Contestant {
   @Override
   public void tick(int symbol, double price) {
     if (watched[symbol]) {
-      bus.publish(Workload.symbol(symbol), new Tick(symbol, price), local);
+      bus.publish(TradingWorkload.symbol(symbol), new Tick(symbol, price), local);
     }
   }
 
   @Override
-  public Workload.Counts counts() {
+  public TradingWorkload.Counts counts() {
     return stages.counts();
   }
 

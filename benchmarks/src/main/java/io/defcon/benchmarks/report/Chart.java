@@ -66,7 +66,7 @@ final class Chart {
             RIGHT,
             LEFT - 8,
             y(value) + 4,
-            Report.number(value).replaceFirst("\\.0+$", ""));
+            ResultsPage.number(value).replaceFirst("\\.0+$", ""));
       }
     }
     sizes.forEach(

@@ -1,10 +1,10 @@
 package io.defcon.benchmarks.report;
 
 import io.defcon.benchmarks.micro.MicroSuite;
-import io.defcon.benchmarks.trial.Entrant;
-import io.defcon.benchmarks.trial.Heat;
+import io.defcon.benchmarks.trial.ContestantKind;
 import io.defcon.benchmarks.trial.Metric;
 import io.defcon.benchmarks.trial.Trial;
+import io.defcon.benchmarks.trial.TrialGroup;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -27,7 +27,7 @@ import java.util.stream.Stream;
 public record Results(
     int format,
     String machine,
-    List<List<Heat.Outcome>> heats,
+    List<List<TrialGroup.Outcome>> heats,
     List<Map<Metric, Double>> probes,
     List<MicroSuite.Score> micro) {
 
@@ -54,14 +54,14 @@ public record Results(
   }
 
   /** One figure, over the JVMs that ran a case. */
-  Spread spread(Entrant entrant, boolean full, int traders, Metric metric) {
-    return Spread.of(
+  RepeatedFigure spread(ContestantKind entrant, boolean full, int traders, Metric metric) {
+    return RepeatedFigure.of(
         heats.stream()
             .flatMap(heat -> among(heat, Set.of(entrant), full, traders))
             .mapToDouble(outcome -> outcome.get(metric)));
   }
 
-  double median(Entrant entrant, boolean full, int traders, Metric metric) {
+  double median(ContestantKind entrant, boolean full, int traders, Metric metric) {
     return spread(entrant, full, traders, metric).median();
   }
 
@@ -69,9 +69,13 @@ public record Results(
    * A case's rate over that of the fastest of some others, window by window, in each heat that had
    * both.
    */
-  Spread rateOver(
-      Entrant entrant, boolean full, int traders, Set<Entrant> others, int theirTraders) {
-    return Spread.of(
+  RepeatedFigure rateOver(
+      ContestantKind entrant,
+      boolean full,
+      int traders,
+      Set<ContestantKind> others,
+      int theirTraders) {
+    return RepeatedFigure.of(
         heats.stream()
             .flatMapToDouble(
                 heat ->
@@ -85,40 +89,41 @@ public record Results(
   }
 
   private static double ratio(List<Double> own, List<Double> other) {
-    return Spread.of(IntStream.range(0, own.size()).mapToDouble(i -> own.get(i) / other.get(i)))
+    return RepeatedFigure.of(
+            IntStream.range(0, own.size()).mapToDouble(i -> own.get(i) / other.get(i)))
         .median();
   }
 
   /** DEFCON's latency over the least of some others', in each heat that had both. */
-  Spread latencyOver(Set<Entrant> others, int traders, Metric metric) {
-    return Spread.of(
+  RepeatedFigure latencyOver(Set<ContestantKind> others, int traders, Metric metric) {
+    return RepeatedFigure.of(
         heats.stream()
             .mapToDouble(
                 heat ->
-                    least(heat, Set.of(Entrant.DEFCON), traders, metric)
+                    least(heat, Set.of(ContestantKind.DEFCON), traders, metric)
                         / least(heat, others, traders, metric)));
   }
 
   private static double least(
-      List<Heat.Outcome> heat, Set<Entrant> entrants, int traders, Metric metric) {
+      List<TrialGroup.Outcome> heat, Set<ContestantKind> entrants, int traders, Metric metric) {
     return among(heat, entrants, false, traders)
         .mapToDouble(outcome -> outcome.get(metric))
         .min()
         .orElse(Double.NaN);
   }
 
-  private static Stream<Heat.Outcome> among(
-      List<Heat.Outcome> heat, Set<Entrant> entrants, boolean full, int traders) {
+  private static Stream<TrialGroup.Outcome> among(
+      List<TrialGroup.Outcome> heat, Set<ContestantKind> entrants, boolean full, int traders) {
     return heat.stream()
         .filter(outcome -> entrants.contains(outcome.trial().entrant()))
         .filter(outcome -> outcome.trial().full() == full && outcome.trial().traders() == traders);
   }
 
   /** The numbers of traders that any of these ran with. */
-  List<Integer> sizes(Set<Entrant> entrants, boolean full) {
+  List<Integer> sizes(Set<ContestantKind> entrants, boolean full) {
     return heats.stream()
         .flatMap(List::stream)
-        .map(Heat.Outcome::trial)
+        .map(TrialGroup.Outcome::trial)
         .filter(trial -> entrants.contains(trial.entrant()) && trial.full() == full)
         .map(Trial::traders)
         .distinct()
@@ -126,13 +131,14 @@ public record Results(
         .toList();
   }
 
-  Spread probe(Metric metric) {
-    return Spread.of(probes.stream().mapToDouble(probe -> probe.getOrDefault(metric, Double.NaN)));
+  RepeatedFigure probe(Metric metric) {
+    return RepeatedFigure.of(
+        probes.stream().mapToDouble(probe -> probe.getOrDefault(metric, Double.NaN)));
   }
 
   /** Over a JMH case's iterations. */
-  Spread nanos(String benchmark, String parameters) {
-    return Spread.of(
+  RepeatedFigure nanos(String benchmark, String parameters) {
+    return RepeatedFigure.of(
         micro.stream()
             .filter(
                 score ->

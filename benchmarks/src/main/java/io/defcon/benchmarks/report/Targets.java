@@ -1,6 +1,6 @@
 package io.defcon.benchmarks.report;
 
-import io.defcon.benchmarks.trial.Entrant;
+import io.defcon.benchmarks.trial.ContestantKind;
 import io.defcon.benchmarks.trial.Metric;
 import io.defcon.benchmarks.trial.Trial;
 import java.math.BigDecimal;
@@ -17,8 +17,8 @@ import java.util.stream.Stream;
  * says so.
  */
 final class Targets {
-  private static final Set<Entrant> DEFCON = Set.of(Entrant.DEFCON);
-  private static final Set<Entrant> GUAVA = Set.of(Entrant.GUAVA);
+  private static final Set<ContestantKind> DEFCON = Set.of(ContestantKind.DEFCON);
+  private static final Set<ContestantKind> GUAVA = Set.of(ContestantKind.GUAVA);
 
   private final Results results;
   private final StringBuilder table =
@@ -44,49 +44,55 @@ final class Targets {
     atLeast(
         "Throughput over the fastest bus" + size,
         1.5,
-        overBuses(Entrant.DEFCON, false, traders),
+        overBuses(ContestantKind.DEFCON, false, traders),
         "×");
     atLeast(
-        "The same, from 20 jars" + size, 1.1, overBuses(Entrant.MANY_JARS, false, traders), "×");
+        "The same, from 20 jars" + size,
+        1.1,
+        overBuses(ContestantKind.MANY_JARS, false, traders),
+        "×");
     atMost(
         "p70 over Guava's" + size, 2, results.latencyOver(GUAVA, traders, Metric.P70_MICROS), "×");
     atMost(
         "p70 over the best of Pekko's and Vert.x's" + size,
         1,
         results.latencyOver(
-            EnumSet.range(Entrant.PEKKO_1, Entrant.VERTX), traders, Metric.P70_MICROS),
+            EnumSet.range(ContestantKind.PEKKO_1, ContestantKind.VERTX),
+            traders,
+            Metric.P70_MICROS),
         "×");
     cost(
         "Extra cost of the varied workload" + size,
         25,
-        results.rateOver(Entrant.VARIED, false, traders, DEFCON, traders));
+        results.rateOver(ContestantKind.VARIED, false, traders, DEFCON, traders));
     cost(
         "Extra cost of isolation" + size,
         10,
-        results.rateOver(Entrant.DEFCON, false, traders, Set.of(Entrant.LABELS_FREEZE), traders));
+        results.rateOver(
+            ContestantKind.DEFCON, false, traders, Set.of(ContestantKind.LABELS_FREEZE), traders));
     if (traders == 2_000) {
       atLeast(
           "Full workload's rate over the fastest bus's core" + size,
           0.28,
-          overBuses(Entrant.DEFCON, true, traders),
+          overBuses(ContestantKind.DEFCON, true, traders),
           "×");
     }
     atMost(
         "Full workload's heap growth" + size,
         2,
-        results.spread(Entrant.DEFCON, true, traders, Metric.HEAP_GROWTH_MIB),
+        results.spread(ContestantKind.DEFCON, true, traders, Metric.HEAP_GROWTH_MIB),
         " MiB");
   }
 
-  private Spread overBuses(Entrant entrant, boolean full, int traders) {
-    return results.rateOver(entrant, full, traders, Entrant.BUSES, traders);
+  private RepeatedFigure overBuses(ContestantKind entrant, boolean full, int traders) {
+    return results.rateOver(entrant, full, traders, ContestantKind.BUSES, traders);
   }
 
   private void addPlacement() {
     atLeast(
         "Ticks a second in a child JVM, 100 traders",
         255_000,
-        results.spread(Entrant.PROCESS, false, Trial.LEVEL_TRADERS, Metric.TICKS_PER_SECOND),
+        results.spread(ContestantKind.PROCESS, false, Trial.LEVEL_TRADERS, Metric.TICKS_PER_SECOND),
         "");
     atLeast("Two workers over one", 1.6, results.probe(Metric.TWO_WORKERS_OVER_ONE), "×");
     int few = Trial.MULTI_JVM_TRADERS;
@@ -109,11 +115,11 @@ final class Targets {
                     ""));
   }
 
-  private Optional<Spread> best(Metric metric, Comparator<Double> order) {
-    return Entrant.MULTI_JVM.stream()
+  private Optional<RepeatedFigure> best(Metric metric, Comparator<Double> order) {
+    return ContestantKind.MULTI_JVM.stream()
         .map(entrant -> results.spread(entrant, false, Trial.MULTI_JVM_TRADERS, metric))
         .filter(spread -> spread.repeats() > 0)
-        .min(Comparator.comparing(Spread::median, order));
+        .min(Comparator.comparing(RepeatedFigure::median, order));
   }
 
   private void addScale() {
@@ -121,7 +127,9 @@ final class Targets {
     atMost(
         "Cost of a delivery, 20,000 traders over 2,000",
         1.5,
-        results.rateOver(Entrant.DEFCON, false, 2_000, DEFCON, 20_000).map(ratio -> ratio / 10),
+        results
+            .rateOver(ContestantKind.DEFCON, false, 2_000, DEFCON, 20_000)
+            .map(ratio -> ratio / 10),
         "×");
     for (String filter : List.of("equality", "range")) {
       String match = "Match by " + filter + " among 1,000,000 subscriptions, ";
@@ -162,11 +170,11 @@ final class Targets {
         " s");
   }
 
-  private Spread own(int traders, Metric metric) {
-    return results.spread(Entrant.DEFCON, false, traders, metric);
+  private RepeatedFigure own(int traders, Metric metric) {
+    return results.spread(ContestantKind.DEFCON, false, traders, metric);
   }
 
-  private void atLeast(String what, double bound, Spread measured, String unit) {
+  private void atLeast(String what, double bound, RepeatedFigure measured, String unit) {
     add(
         what,
         target("≥", bound, unit),
@@ -175,7 +183,7 @@ final class Targets {
         verdict(measured, measured.low() >= bound, measured.high() < bound));
   }
 
-  private void atMost(String what, double bound, Spread measured, String unit) {
+  private void atMost(String what, double bound, RepeatedFigure measured, String unit) {
     add(
         what,
         target("≤", bound, unit),
@@ -185,8 +193,8 @@ final class Targets {
   }
 
   /** More work cannot take less time, so a negative cost shows only that the noise is larger. */
-  private void cost(String what, double bound, Spread rate) {
-    Spread percent = rate.map(ratio -> 100 * (1 / ratio - 1));
+  private void cost(String what, double bound, RepeatedFigure rate) {
+    RepeatedFigure percent = rate.map(ratio -> 100 * (1 / ratio - 1));
     if (percent.median() < 0) {
       add(what, target("≤", bound, "%"), percent, "%", "noise");
     } else {
@@ -194,7 +202,7 @@ final class Targets {
     }
   }
 
-  private static String verdict(Spread measured, boolean allMeet, boolean allMiss) {
+  private static String verdict(RepeatedFigure measured, boolean allMeet, boolean allMiss) {
     return measured.repeats() < 2
         ? "one run only"
         : allMeet ? "met" : allMiss ? "**missed**" : "inconclusive";
@@ -204,15 +212,17 @@ final class Targets {
     return relation + " " + BigDecimal.valueOf(bound).stripTrailingZeros().toPlainString() + unit;
   }
 
-  private void add(String what, String target, Spread measured, String unit, String verdict) {
+  private void add(
+      String what, String target, RepeatedFigure measured, String unit, String verdict) {
     if (measured.repeats() > 0) {
       String spread =
           measured.repeats() < 2
               ? ""
-              : Report.number(measured.low()) + " to " + Report.number(measured.high());
+              : ResultsPage.number(measured.low()) + " to " + ResultsPage.number(measured.high());
       table.append(
-          Report.row(
-              Stream.of(what, target, Report.number(measured.median()) + unit, spread, verdict)));
+          ResultsPage.row(
+              Stream.of(
+                  what, target, ResultsPage.number(measured.median()) + unit, spread, verdict)));
     }
   }
 }

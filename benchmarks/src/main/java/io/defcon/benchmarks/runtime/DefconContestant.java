@@ -16,8 +16,8 @@ import io.defcon.benchmarks.units.RegulatorUnit;
 import io.defcon.benchmarks.units.TraderUnit;
 import io.defcon.benchmarks.units.VariedTrader;
 import io.defcon.benchmarks.workload.Contestant;
-import io.defcon.benchmarks.workload.Tape;
-import io.defcon.benchmarks.workload.Workload;
+import io.defcon.benchmarks.workload.TradeCounter;
+import io.defcon.benchmarks.workload.TradingWorkload;
 import io.defcon.host.Defcon;
 import io.defcon.host.Listener;
 import io.defcon.host.Port;
@@ -43,10 +43,10 @@ public final class DefconContestant implements Contestant {
   private final Tag audit;
   private final List<UnitHandle> traders = new ArrayList<>();
   private final ChildJvm child = ChildJvm.builder("units").build();
-  private final Workload workload;
-  private final Mode mode;
+  private final TradingWorkload workload;
+  private final SecurityMode mode;
   private final boolean full;
-  private final Tape tape;
+  private final TradeCounter tape;
   private final UnitHandle broker;
   private final @Nullable UnitHandle regulator;
   private final Port feed;
@@ -65,7 +65,8 @@ public final class DefconContestant implements Contestant {
   }
 
   /** Deploys the core workload, or the {@code full} one. */
-  public DefconContestant(Workload workload, Tape tape, Mode mode, boolean full)
+  public DefconContestant(
+      TradingWorkload workload, TradeCounter tape, SecurityMode mode, boolean full)
       throws IOException {
     // A clerk counts on one worker's order, so a cold or crowded JVM must not move the broker
     // aside.
@@ -79,7 +80,7 @@ public final class DefconContestant implements Contestant {
     this.mode = mode;
     this.full = full;
     this.tape = tape;
-    boolean labelled = mode != Mode.NO_SECURITY;
+    boolean labelled = mode != SecurityMode.NO_SECURITY;
     try (UnitJar jar = load()) {
       UnitSpec brokers = spec(jar, BrokerUnit.class);
       broker =
@@ -119,7 +120,7 @@ public final class DefconContestant implements Contestant {
   private void deployTraders(@Nullable UnitJar first) throws IOException {
     List<@Nullable UnitJar> jars = new ArrayList<>();
     jars.add(first);
-    while (mode == Mode.MANY_JARS && jars.size() < JARS) {
+    while (mode == SecurityMode.MANY_JARS && jars.size() < JARS) {
       jars.add(load());
     }
     workload.traders.forEach(
@@ -127,14 +128,14 @@ public final class DefconContestant implements Contestant {
     jars.stream().skip(1).forEach(jar -> requireNonNull(jar).close());
   }
 
-  private UnitHandle deployTrader(@Nullable UnitJar jar, Workload.Trader trader) {
+  private UnitHandle deployTrader(@Nullable UnitJar jar, TradingWorkload.Trader trader) {
     return deploy(
         trader.name(),
-        spec(jar, mode == Mode.VARIED ? VariedTrader.class : TraderUnit.class)
+        spec(jar, mode == SecurityMode.VARIED ? VariedTrader.class : TraderUnit.class)
             .config("name", trader.name())
             .config("buying", trader.buying())
-            .config("first", Workload.symbol(trader.first()))
-            .config("second", Workload.symbol(trader.first() + 1)));
+            .config("first", TradingWorkload.symbol(trader.first()))
+            .config("second", TradingWorkload.symbol(trader.first() + 1)));
   }
 
   /** Between two cycles, replaces some traders with new ones from a new copy of their jar. */
@@ -157,8 +158,8 @@ public final class DefconContestant implements Contestant {
 
   private UnitSpec spec(@Nullable UnitJar jar, Class<? extends Unit> type) {
     return UnitSpec.of(jar == null ? type : jar.unitClass(type.getName()))
-        .config("labelled", mode != Mode.NO_SECURITY)
-        .config("cloning", mode == Mode.LABELS_CLONE)
+        .config("labelled", mode != SecurityMode.NO_SECURITY)
+        .config("cloning", mode == SecurityMode.LABELS_CLONE)
         .config("full", full)
         .config("exchange", exchange)
         .config("broker", pool)
@@ -175,21 +176,21 @@ public final class DefconContestant implements Contestant {
 
   @Override
   public void tick(int symbol, double price) {
-    if (mode == Mode.VARIED) {
+    if (mode == SecurityMode.VARIED) {
       feed.publish(wideTick(symbol, price));
       return;
     }
     feed.publish(
         feed.createEvent()
             .addPart("type", "tick")
-            .addPart("symbol", Workload.symbol(symbol))
+            .addPart("symbol", TradingWorkload.symbol(symbol))
             .addPart("price", price));
   }
 
   private Event wideTick(int symbol, double price) {
     return feed.createEvent()
         .addPart(names.type, "tick")
-        .addPart(names.symbol, Workload.symbol(symbol))
+        .addPart(names.symbol, TradingWorkload.symbol(symbol))
         .addPart(names.price, price)
         .addPart(names.size, 100)
         .addPart(names.bid, price - 0.01)
@@ -206,7 +207,7 @@ public final class DefconContestant implements Contestant {
    * A trader's family publishes signals and orders. Each order reaches the broker, or gets a clerk.
    */
   @Override
-  public Workload.Counts counts() {
+  public TradingWorkload.Counts counts() {
     awaitIdle();
     long orders = full ? broker.counters().descendantsStarted() : broker.counters().deliveries();
     long published =
@@ -215,7 +216,7 @@ public final class DefconContestant implements Contestant {
     if (regulator != null) {
       checkLaterSteps(regulator, orders);
     }
-    return new Workload.Counts(published - orders, orders, tape.trades());
+    return new TradingWorkload.Counts(published - orders, orders, tape.trades());
   }
 
   /** Each clerk gets its order and its trade, and each audit ends in a warning. */

@@ -47,7 +47,7 @@ public enum Probe {
 
   /** Runs it in a new JVM. */
   public Map<Metric, Double> fork(List<String> options) throws IOException, InterruptedException {
-    return Fork.run(
+    return TrialJvm.run(
         Stream.concat(Jvm.LARGE_HEAP.stream(), options.stream()).toList(), Probe.class, this);
   }
 
@@ -72,12 +72,12 @@ public enum Probe {
           || units.stream().anyMatch(unit -> unit.state() != UnitHandle.State.RUNNING)) {
         throw new IllegalStateException("The run is void: not every unit is running.");
       }
-      Fork.print(Metric.IDLE_UNITS_MIB, Jvm.liveHeapMib());
+      TrialJvm.print(Metric.IDLE_UNITS_MIB, Jvm.liveHeapMib());
       Thread.sleep(8_000); // The JIT compiles the code that deployed them for seconds afterwards.
       long start = System.nanoTime();
       Duration before = processorTime();
       Thread.sleep(5_000);
-      Fork.print(
+      TrialJvm.print(
           Metric.IDLE_CORE_PERCENT,
           100.0 * processorTime().minus(before).toNanos() / (System.nanoTime() - start));
     }
@@ -100,7 +100,7 @@ public enum Probe {
       ratios[round] = relayRate(type, 2, steps) / relayRate(type, 1, steps);
     }
     Arrays.sort(ratios);
-    Fork.print(Metric.TWO_WORKERS_OVER_ONE, ratios[ROUNDS / 2]);
+    TrialJvm.print(Metric.TWO_WORKERS_OVER_ONE, ratios[ROUNDS / 2]);
   }
 
   private static int stepsInAMicrosecond() {

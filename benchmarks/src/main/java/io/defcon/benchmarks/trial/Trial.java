@@ -1,10 +1,10 @@
 package io.defcon.benchmarks.trial;
 
 import io.defcon.benchmarks.workload.Contestant;
-import io.defcon.benchmarks.workload.Feed;
 import io.defcon.benchmarks.workload.Jvm;
-import io.defcon.benchmarks.workload.Tape;
-import io.defcon.benchmarks.workload.Workload;
+import io.defcon.benchmarks.workload.TickSender;
+import io.defcon.benchmarks.workload.TradeCounter;
+import io.defcon.benchmarks.workload.TradingWorkload;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -23,7 +23,7 @@ import org.HdrHistogram.Histogram;
  * @param full whether it is the full workload, and not the core one
  * @param traders how many
  */
-public record Trial(Entrant entrant, boolean full, int traders) {
+public record Trial(ContestantKind entrant, boolean full, int traders) {
   /** The rate at which latency is measured. */
   public static final int TICKS_PER_SECOND = 10_000;
 
@@ -37,9 +37,9 @@ public record Trial(Entrant entrant, boolean full, int traders) {
   static final int PACED_WINDOWS_PER_SECOND = 2;
   private static final Duration WINDOW = Duration.ofSeconds(1).dividedBy(WINDOWS_PER_SECOND);
   private static final int PACED_CYCLES =
-      TICKS_PER_SECOND / Workload.CYCLE / PACED_WINDOWS_PER_SECOND;
+      TICKS_PER_SECOND / TradingWorkload.CYCLE / PACED_WINDOWS_PER_SECOND;
 
-  /** What its {@link Heat} can have it do. */
+  /** What its {@link TrialGroup} can have it do. */
   enum Step {
     WARM_UP,
     FLAT_OUT,
@@ -53,7 +53,7 @@ public record Trial(Entrant entrant, boolean full, int traders) {
    */
   public static void main(String[] arguments) throws IOException {
     new Trial(
-            Entrant.valueOf(arguments[0]),
+            ContestantKind.valueOf(arguments[0]),
             Boolean.parseBoolean(arguments[1]),
             Integer.parseInt(arguments[2]))
         .serve(
@@ -62,9 +62,10 @@ public record Trial(Entrant entrant, boolean full, int traders) {
   }
 
   /** The few traders that are compared with several JVMs get a heap to match. */
-  Fork fork(List<String> options, int seconds) throws IOException {
-    List<String> heap = traders < Workload.SYMBOLS ? List.of("-Xms64m", "-Xmx64m") : Jvm.LARGE_HEAP;
-    return new Fork(
+  TrialJvm fork(List<String> options, int seconds) throws IOException {
+    List<String> heap =
+        traders < TradingWorkload.SYMBOLS ? List.of("-Xms64m", "-Xmx64m") : Jvm.LARGE_HEAP;
+    return new TrialJvm(
         Stream.concat(heap.stream(), options.stream()).toList(),
         Trial.class,
         entrant,
@@ -74,21 +75,21 @@ public record Trial(Entrant entrant, boolean full, int traders) {
   }
 
   private void serve(BufferedReader steps, int seconds) throws IOException {
-    Workload workload = new Workload(traders);
-    Tape tape = new Tape();
+    TradingWorkload workload = new TradingWorkload(traders);
+    TradeCounter tape = new TradeCounter();
     long start = System.nanoTime();
     try (Contestant contestant = entrant.start(workload, tape, full)) {
-      Fork.print(Metric.START_UP_MILLIS, (System.nanoTime() - start) / 1e6);
-      Feed feed = new Feed(workload, contestant, tape);
+      TrialJvm.print(Metric.START_UP_MILLIS, (System.nanoTime() - start) / 1e6);
+      TickSender feed = new TickSender(workload, contestant, tape);
       List<Double> rates = new ArrayList<>();
       Histogram latencies = new Histogram(3);
       double warmHeap = 0;
-      for (String step; (step = steps.readLine()) != null; Fork.printDone()) {
+      for (String step; (step = steps.readLine()) != null; TrialJvm.printDone()) {
         switch (Step.valueOf(step)) {
           case WARM_UP -> warmHeap = warmUp(feed, seconds);
           case FLAT_OUT -> {
             rates.add(feed.flatOut(WINDOW));
-            Fork.print(Metric.TICKS_PER_SECOND, rates.get(rates.size() - 1));
+            TrialJvm.print(Metric.TICKS_PER_SECOND, rates.get(rates.size() - 1));
           }
           case PACED -> latencies.add(feed.paced(TICKS_PER_SECOND, PACED_CYCLES));
           case SUM_UP -> sumUp(rates, latencies, warmHeap);
@@ -98,7 +99,7 @@ public record Trial(Entrant entrant, boolean full, int traders) {
   }
 
   /** Gives the live heap afterwards. */
-  private double warmUp(Feed feed, int seconds) {
+  private double warmUp(TickSender feed, int seconds) {
     Jvm.warmUp(
         () -> {
           feed.paced(
@@ -114,8 +115,8 @@ public record Trial(Entrant entrant, boolean full, int traders) {
 
   private static void sumUp(List<Double> rates, Histogram latencies, double warmHeap)
       throws IOException {
-    Fork.print(Metric.TICKS_PER_SECOND, rates.stream().sorted().toList().get(rates.size() / 2));
-    Fork.print(Metric.LATENCY_SAMPLES, Math.toIntExact(latencies.getTotalCount()));
+    TrialJvm.print(Metric.TICKS_PER_SECOND, rates.stream().sorted().toList().get(rates.size() / 2));
+    TrialJvm.print(Metric.LATENCY_SAMPLES, Math.toIntExact(latencies.getTotalCount()));
     Map.of(
             Metric.P50_MICROS,
             50.0,
@@ -126,10 +127,11 @@ public record Trial(Entrant entrant, boolean full, int traders) {
             Metric.P999_MICROS,
             99.9)
         .forEach(
-            (metric, percent) -> Fork.print(metric, latencies.getValueAtPercentile(percent) / 1e3));
-    Jvm.residentMib().ifPresent(mib -> Fork.print(Metric.RESIDENT_MIB, mib));
+            (metric, percent) ->
+                TrialJvm.print(metric, latencies.getValueAtPercentile(percent) / 1e3));
+    Jvm.residentMib().ifPresent(mib -> TrialJvm.print(Metric.RESIDENT_MIB, mib));
     double heap = Jvm.liveHeapMib();
-    Fork.print(Metric.LIVE_HEAP_MIB, heap);
-    Fork.print(Metric.HEAP_GROWTH_MIB, heap - warmHeap);
+    TrialJvm.print(Metric.LIVE_HEAP_MIB, heap);
+    TrialJvm.print(Metric.HEAP_GROWTH_MIB, heap - warmHeap);
   }
 }

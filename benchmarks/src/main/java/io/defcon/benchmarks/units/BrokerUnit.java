@@ -5,7 +5,7 @@ import io.defcon.Tag;
 import io.defcon.Unit;
 import io.defcon.UnitContext;
 import io.defcon.UnitSpec;
-import io.defcon.benchmarks.logic.Matcher;
+import io.defcon.benchmarks.logic.OrderMatcher;
 import java.util.List;
 
 /**
@@ -15,11 +15,11 @@ import java.util.List;
 public final class BrokerUnit implements Unit {
   @Override
   public void start(UnitContext context) {
-    Setting setting = Setting.of(context);
+    UnitBehaviour setting = UnitBehaviour.of(context);
     if (setting.full()) {
       hireClerks(context, setting);
     }
-    Matcher<Object> matcher = new Matcher<>();
+    OrderMatcher<Object> matcher = new OrderMatcher<>();
     setting.subscribe(
         context,
         Filter.eq("type", "order"),
@@ -42,7 +42,7 @@ public final class BrokerUnit implements Unit {
   }
 
   /** Without labels a managed subscription has one instance for all, so children stand in. */
-  private static void hireClerks(UnitContext context, Setting setting) {
+  private static void hireClerks(UnitContext context, UnitBehaviour setting) {
     UnitSpec clerk =
         setting.spec(ClerkUnit.class).config("regulator", context.config("regulator", Tag.class));
     Filter named = Filter.eq("type", "order").and(Filter.exists("name"));

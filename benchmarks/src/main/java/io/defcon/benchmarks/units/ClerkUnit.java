@@ -13,12 +13,12 @@ import java.util.List;
 @SuppressWarnings("NullAway.Init") // Set in start.
 public final class ClerkUnit implements ManagedUnit {
   private UnitContext context;
-  private Setting setting;
+  private UnitBehaviour setting;
 
   @Override
   public void start(UnitContext unitContext) {
     context = unitContext;
-    setting = Setting.of(context);
+    setting = UnitBehaviour.of(context);
     if (!setting.labelled()) {
       List<?> order = context.config("order", List.class);
       serve(order.get(0), (String) order.get(1), (Boolean) order.get(2));

@@ -11,7 +11,7 @@ import java.util.List;
 public final class MonitorUnit implements Unit {
   @Override
   public void start(UnitContext context) {
-    Setting setting = Setting.of(context);
+    UnitBehaviour setting = UnitBehaviour.of(context);
     Divergence divergence = new Divergence();
     // Without labels, only a name can say whom a signal is for.
     String trader = setting.labelled() ? null : context.config("name", String.class);

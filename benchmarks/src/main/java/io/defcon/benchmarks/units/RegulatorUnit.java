@@ -40,7 +40,7 @@ public final class RegulatorUnit implements Unit {
 
   @Override
   public void start(UnitContext context) {
-    Setting setting = Setting.of(context);
+    UnitBehaviour setting = UnitBehaviour.of(context);
     Label toBroker = setting.secretTo(context, "broker");
     context.subscribeManaged(Filter.exists("identity"), UnitSpec.of(Inspector.class));
     setting.subscribe(

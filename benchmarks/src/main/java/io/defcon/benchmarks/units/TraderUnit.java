@@ -26,7 +26,7 @@ public final class TraderUnit implements Unit {
   @Override
   public void start(UnitContext unitContext) {
     context = unitContext;
-    Setting setting = Setting.of(context);
+    UnitBehaviour setting = UnitBehaviour.of(context);
     name = context.config("name", String.class);
     symbol = context.config("first", String.class);
     buying = context.config("buying", Boolean.class);

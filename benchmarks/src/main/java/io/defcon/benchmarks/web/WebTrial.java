@@ -86,7 +86,9 @@ public final class WebTrial {
         Stream.generate(BearerToken::generate).limit(scenario.customers()).toList();
     byte[][] requests =
         IntStream.range(0, scenario.trucks())
-            .mapToObj(truck -> Line.request("POST /v1/events", "", scenario.publication(truck)))
+            .mapToObj(
+                truck ->
+                    HttpsConnection.request("POST /v1/events", "", scenario.publication(truck)))
             .toArray(byte[][]::new);
     double[] plain = new double[rounds];
     double[] secure = new double[rounds];
@@ -95,7 +97,7 @@ public final class WebTrial {
         Gateway gateway = open(defcon, tokens, Files.createTempDirectory(state, "state"))) {
       int port = gateway.uri().getPort();
       install(scenario, tokens, port);
-      try (Customers customers = new Customers(port, authorities.get(0), tokens)) {
+      try (WebSubscribers customers = new WebSubscribers(port, authorities.get(0), tokens)) {
         for (int i = -warmUpRounds; i < rounds; i++) {
           int place = Math.max(0, i);
           long before = customers.matches.get();
@@ -145,30 +147,31 @@ public final class WebTrial {
   private void install(Scenario scenario, List<BearerToken> tokens, int port) throws IOException {
     // The gateway does not ask for this authority's certificates, so none is shown.
     SSLContext nobody = DevelopmentCa.create(DAY).authority().context(authorities);
-    try (Line publisher = new Line(haulier, port);
-        Line customers = new Line(nobody, port)) {
-      publisher.call(Line.request("PUT /v1/policies", "", scenario.policies()));
+    try (HttpsConnection publisher = new HttpsConnection(haulier, port);
+        HttpsConnection customers = new HttpsConnection(nobody, port)) {
+      publisher.call(HttpsConnection.request("PUT /v1/policies", "", scenario.policies()));
       for (int i = 0; i < scenario.subscriptions(); i++) {
         int truck = i % scenario.trucks();
         String header =
             "Authorization: Bearer " + tokens.get(scenario.customerOf(truck)).secret() + "\r\n";
         customers.call(
-            Line.request("POST /v1/subscriptions", header, scenario.subscription(truck)));
+            HttpsConnection.request(
+                "POST /v1/subscriptions", header, scenario.subscription(truck)));
       }
     }
   }
 
   /** Requests a second, with the clock running until all that they cause has arrived. */
   private double rate(int port, byte[][] requests, LongConsumer awaitEffects) throws Exception {
-    List<Line> lines = new ArrayList<>();
+    List<HttpsConnection> lines = new ArrayList<>();
     try {
       for (int i = 0; i < CONNECTIONS; i++) {
-        lines.add(new Line(haulier, port));
+        lines.add(new HttpsConnection(haulier, port));
       }
       AtomicLong sent = new AtomicLong();
       long start = System.nanoTime();
       List<Callable<Boolean>> work = new ArrayList<>();
-      for (Line line : lines) {
+      for (HttpsConnection line : lines) {
         work.add(
             () -> {
               do {
@@ -183,7 +186,7 @@ public final class WebTrial {
       awaitEffects.accept(sent.get());
       return 1e9 * sent.get() / (System.nanoTime() - start);
     } finally {
-      for (Line line : lines) {
+      for (HttpsConnection line : lines) {
         line.close();
       }
     }

@@ -6,7 +6,7 @@ public interface Contestant extends AutoCloseable {
   void tick(int symbol, double price);
 
   /** The totals, once the last trade has reached the tape. */
-  Workload.Counts counts();
+  TradingWorkload.Counts counts();
 
   @Override
   void close();

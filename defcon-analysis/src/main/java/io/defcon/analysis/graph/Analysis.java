@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.defcon.analysis.jdk.Fact;
 import io.defcon.analysis.jdk.FactExtractor;
-import io.defcon.analysis.jdk.Heap;
+import io.defcon.analysis.jdk.HeapReader;
 import io.defcon.analysis.jdk.JavaBase;
 import io.defcon.analysis.rules.Rules;
 import io.defcon.analysis.rules.Verb;
@@ -39,13 +39,13 @@ public final class Analysis {
   private final JavaBase base;
   private final Rules rules;
   private final CallGraph graph;
-  private final SortedMap<Member, List<Node>> roots = new TreeMap<>(ORDER);
+  private final SortedMap<Member, List<CallNode>> roots = new TreeMap<>(ORDER);
   private final SortedSet<String> classes = new TreeSet<>();
-  private final Map<String, Node> subclasses = new HashMap<>();
-  private final Map<Node, Set<Node>> edges;
+  private final Map<String, CallNode> subclasses = new HashMap<>();
+  private final Map<CallNode, Set<CallNode>> edges;
 
   /** For each node that can reach a target, the next on a shortest way there. */
-  private final Map<Node, Node> towardTarget = new HashMap<>();
+  private final Map<CallNode, CallNode> towardTarget = new HashMap<>();
 
   /** Runs it with the project's rules. */
   public static Analysis of(JavaBase base) throws IOException {
@@ -59,7 +59,7 @@ public final class Analysis {
     this.base = base;
     this.rules = rules;
     this.graph = new CallGraph(base, facts, rules);
-    Heap.open();
+    HeapReader.open();
     base.pool().ownClasses().stream().filter(this::isApi).forEach(this::addCandidates);
     edges = graph.complete();
     searchBackward();
@@ -115,15 +115,15 @@ public final class Analysis {
   }
 
   private void searchBackward() {
-    Map<Node, List<Node>> callers = new HashMap<>();
+    Map<CallNode, List<CallNode>> callers = new HashMap<>();
     edges.forEach(
         (from, all) ->
             all.forEach(to -> callers.computeIfAbsent(to, key -> new ArrayList<>()).add(from)));
-    Deque<Node> open =
+    Deque<CallNode> open =
         new ArrayDeque<>(edges.keySet().stream().filter(node -> node.kind().isTarget()).toList());
     open.forEach(target -> towardTarget.put(target, target));
-    for (Node node = open.poll(); node != null; node = open.poll()) {
-      for (Node caller : callers.getOrDefault(node, List.of())) {
+    for (CallNode node = open.poll(); node != null; node = open.poll()) {
+      for (CallNode caller : callers.getOrDefault(node, List.of())) {
         if (towardTarget.putIfAbsent(caller, node) == null) {
           open.add(caller);
         }
@@ -160,7 +160,7 @@ public final class Analysis {
   }
 
   /** A shortest way from a candidate to a target that nothing clears, or none. */
-  public List<Node> pathToTarget(Member member) {
+  public List<CallNode> pathToTarget(Member member) {
     return requireNonNull(roots.get(member)).stream()
         .filter(towardTarget::containsKey)
         .map(this::pathFrom)
@@ -168,16 +168,16 @@ public final class Analysis {
         .orElse(List.of());
   }
 
-  private List<Node> pathFrom(Node start) {
-    List<Node> path = new ArrayList<>(List.of(start));
-    for (Node node = start; !node.kind().isTarget(); path.add(node)) {
+  private List<CallNode> pathFrom(CallNode start) {
+    List<CallNode> path = new ArrayList<>(List.of(start));
+    for (CallNode node = start; !node.kind().isTarget(); path.add(node)) {
       node = requireNonNull(towardTarget.get(node));
     }
     return path;
   }
 
   /** What is wrong with reaching a target, as a phrase. */
-  public String describe(Node target) {
+  public String describe(CallNode target) {
     return switch (target.kind()) {
       case NATIVE -> "it can reach the native method " + target;
       case STATIC_READ ->
@@ -195,13 +195,13 @@ public final class Analysis {
   /**
    * Each node that these candidates reach, in order of distance, with the one it was reached from.
    */
-  public Map<Node, Node> reachedFrom(Collection<Member> members) {
-    Map<Node, Node> reached = new LinkedHashMap<>();
+  public Map<CallNode, CallNode> reachedFrom(Collection<Member> members) {
+    Map<CallNode, CallNode> reached = new LinkedHashMap<>();
     members.forEach(
         member -> requireNonNull(roots.get(member)).forEach(root -> reached.put(root, root)));
-    Deque<Node> open = new ArrayDeque<>(reached.keySet());
-    for (Node node = open.poll(); node != null; node = open.poll()) {
-      for (Node next : requireNonNull(edges.get(node))) {
+    Deque<CallNode> open = new ArrayDeque<>(reached.keySet());
+    for (CallNode node = open.poll(); node != null; node = open.poll()) {
+      for (CallNode next : requireNonNull(edges.get(node))) {
         if (reached.putIfAbsent(next, node) == null) {
           open.add(next);
         }
@@ -211,7 +211,7 @@ public final class Analysis {
   }
 
   /** What was cleared in one node's code. */
-  public Set<Clearance> clearedIn(Node node) {
+  public Set<ClearedTarget> clearedIn(CallNode node) {
     return graph.clearedIn(node);
   }
 

@@ -2,11 +2,11 @@ package io.defcon.analysis.graph;
 
 import static java.util.Objects.requireNonNull;
 
-import io.defcon.analysis.graph.Node.Kind;
+import io.defcon.analysis.graph.CallNode.Kind;
 import io.defcon.analysis.jdk.Fact;
 import io.defcon.analysis.jdk.FactExtractor;
 import io.defcon.analysis.jdk.JavaBase;
-import io.defcon.analysis.jdk.Snapshot;
+import io.defcon.analysis.jdk.StaticObjects;
 import io.defcon.analysis.rules.Rule;
 import io.defcon.analysis.rules.Rules;
 import io.defcon.analysis.rules.Verb;
@@ -34,48 +34,48 @@ import org.objectweb.asm.tree.ClassNode;
  * Other virtual calls go to every type that reachable code instantiates (rapid type analysis).
  *
  * <p>An edge that a heuristic or a reviewed rule clears is left out, and noted as a {@link
- * Clearance}.
+ * ClearedTarget}.
  */
 final class CallGraph {
   private final JavaBase base;
   private final FactExtractor facts;
   private final Rules rules;
-  private final Dispatch dispatch;
-  private final Map<Node, Set<Node>> edges = new LinkedHashMap<>();
-  private final Deque<Node> unexpanded = new ArrayDeque<>();
+  private final CallResolver dispatch;
+  private final Map<CallNode, Set<CallNode>> edges = new LinkedHashMap<>();
+  private final Deque<CallNode> unexpanded = new ArrayDeque<>();
   private final Map<String, List<String>> instantiatedBelow = new HashMap<>();
-  private final Map<String, List<Node>> dispatchesOn = new HashMap<>();
-  private final Map<Fact, Snapshot> snapshots = new HashMap<>();
-  private final Map<Node, Set<Clearance>> cleared = new HashMap<>();
+  private final Map<String, List<CallNode>> dispatchesOn = new HashMap<>();
+  private final Map<Fact, StaticObjects> snapshots = new HashMap<>();
+  private final Map<CallNode, Set<ClearedTarget>> cleared = new HashMap<>();
   private final Map<Member, String> changes = new HashMap<>();
 
   CallGraph(JavaBase base, FactExtractor facts, Rules rules) {
     this.base = base;
     this.facts = facts;
     this.rules = rules;
-    this.dispatch = new Dispatch(base, rules);
+    this.dispatch = new CallResolver(base, rules);
   }
 
   /** What a unit can set going by using a member. */
-  List<Node> roots(Member member) {
-    List<Node> roots = new ArrayList<>();
+  List<CallNode> roots(Member member) {
+    List<CallNode> roots = new ArrayList<>();
     if (member.isField()) {
       if (base.is(member, Opcodes.ACC_STATIC)) {
         // No reviewed rule applies here: one vouches for the JDK's use of a field, not for a
         // unit's.
         roots.add(
-            new Node(
+            new CallNode(
                 isConstant(new Fact(Fact.Kind.READ, member)) ? Kind.CONSTANT : Kind.STATIC_READ,
                 member));
       }
     } else {
       if (!base.is(member, Opcodes.ACC_ABSTRACT)) {
-        roots.add(new Node(Kind.BODY, member));
+        roots.add(new CallNode(Kind.BODY, member));
       }
       if (member.name().equals("<init>")) {
         roots.add(object(member.owner()));
       } else if (!dispatch.isFixed(member.owner(), member) && !dispatch.isContract(member)) {
-        roots.add(new Node(Kind.DISPATCH, member));
+        roots.add(new CallNode(Kind.DISPATCH, member));
       }
     }
     roots.forEach(this::add);
@@ -83,13 +83,13 @@ final class CallGraph {
   }
 
   /** The node for a type that units extend or implement, or that the JDK allocates. */
-  Node object(String type) {
-    return add(new Node(Kind.OBJECT, Fact.type(type)));
+  CallNode object(String type) {
+    return add(new CallNode(Kind.OBJECT, Fact.type(type)));
   }
 
   /** Follows everything from the roots. The result is each node's successors. */
-  Map<Node, Set<Node>> complete() {
-    for (Node node = unexpanded.poll(); node != null; node = unexpanded.poll()) {
+  Map<CallNode, Set<CallNode>> complete() {
+    for (CallNode node = unexpanded.poll(); node != null; node = unexpanded.poll()) {
       switch (node.kind()) {
         case BODY -> expandBody(node);
         case DISPATCH -> expandDispatch(node);
@@ -102,7 +102,7 @@ final class CallGraph {
   }
 
   /** What was cleared in one node's code. */
-  Set<Clearance> clearedIn(Node node) {
+  Set<ClearedTarget> clearedIn(CallNode node) {
     return cleared.getOrDefault(node, Set.of());
   }
 
@@ -111,36 +111,36 @@ final class CallGraph {
     return changes.getOrDefault(field, "is reassigned");
   }
 
-  private Node add(Node node) {
+  private CallNode add(CallNode node) {
     if (edges.putIfAbsent(node, new LinkedHashSet<>()) == null) {
       unexpanded.add(node);
     }
     return node;
   }
 
-  private void link(Node from, Node to) {
+  private void link(CallNode from, CallNode to) {
     requireNonNull(edges.get(from)).add(add(to));
   }
 
   /** Links to a target, unless a rule with the verb clears it. Returns whether one did. */
-  private boolean clearOrLink(Node from, Kind kind, Member subject, Verb verb) {
+  private boolean clearOrLink(CallNode from, Kind kind, Member subject, Verb verb) {
     Rule rule = rules.find(verb, subject, from.member());
     if (rule == null) {
-      link(from, new Node(kind, subject));
+      link(from, new CallNode(kind, subject));
     } else {
-      clear(from, new Node(kind, subject), rule);
+      clear(from, new CallNode(kind, subject), rule);
     }
     return rule != null;
   }
 
-  private void clear(Node in, Node what, @Nullable Rule rule) {
-    cleared.computeIfAbsent(in, key -> new LinkedHashSet<>()).add(new Clearance(what, rule));
+  private void clear(CallNode in, CallNode what, @Nullable Rule rule) {
+    cleared.computeIfAbsent(in, key -> new LinkedHashSet<>()).add(new ClearedTarget(what, rule));
   }
 
-  private void expandBody(Node node) {
+  private void expandBody(CallNode node) {
     Member method = node.member();
     if (rules.say(Verb.DENY, method)) {
-      link(node, new Node(Kind.DENIED, method));
+      link(node, new CallNode(Kind.DENIED, method));
     } else if (isCut(node, method, null)) {
       return;
     } else if (base.is(method, Opcodes.ACC_NATIVE)) {
@@ -151,13 +151,13 @@ final class CallGraph {
   }
 
   /** Whether a rule says not to look into a method. What a trusted one returns is still charged. */
-  private boolean isCut(Node node, Member method, @Nullable Member caller) {
+  private boolean isCut(CallNode node, Member method, @Nullable Member caller) {
     Rule never = rules.find(Verb.NEVER, method, caller);
     Rule rule = never != null ? never : rules.find(Verb.TRUST, method, caller);
     if (rule == null) {
       return false;
     }
-    clear(node, new Node(Kind.BODY, method), rule);
+    clear(node, new CallNode(Kind.BODY, method), rule);
     Type result = Type.getReturnType(method.descriptor());
     result = result.getSort() == Type.ARRAY ? result.getElementType() : result;
     if (never == null && result.getSort() == Type.OBJECT) {
@@ -171,7 +171,7 @@ final class CallGraph {
     return true;
   }
 
-  private void follow(Node node, Fact fact) {
+  private void follow(CallNode node, Fact fact) {
     Member subject = fact.subject();
     boolean comesAlive = fact.kind() == Fact.Kind.ALLOCATE || fact.kind() == Fact.Kind.READ;
     if (comesAlive && rules.find(Verb.NEVER, subject, node.member()) != null) {
@@ -184,17 +184,17 @@ final class CallGraph {
           followRead(node, new Fact(fact.kind(), dispatch.resolve(subject).get(0)));
       case WRITE ->
           clearOrLink(node, Kind.STATIC_WRITE, dispatch.resolve(subject).get(0), Verb.CACHE);
-      case LOCK_THIS -> clear(node, new Node(Kind.LOCK, subject), null);
+      case LOCK_THIS -> clear(node, new CallNode(Kind.LOCK, subject), null);
       case LOCK_OTHER -> clearOrLink(node, Kind.LOCK, subject, Verb.LOCK);
-      case UNKNOWN -> link(node, new Node(Kind.UNKNOWN, subject));
+      case UNKNOWN -> link(node, new CallNode(Kind.UNKNOWN, subject));
       case LAMBDA -> {}
     }
   }
 
-  private void followCall(Node node, Member call, boolean virtual) {
+  private void followCall(CallNode node, Member call, boolean virtual) {
     List<Member> declared = dispatch.resolve(call);
     if (declared.isEmpty()) {
-      link(node, new Node(Kind.UNKNOWN, call));
+      link(node, new CallNode(Kind.UNKNOWN, call));
     }
     for (Member method : declared) {
       boolean fixed = !virtual || dispatch.isFixed(call.owner(), method);
@@ -204,17 +204,17 @@ final class CallGraph {
       if (base.is(method, Opcodes.ACC_NATIVE) && fixed && !rules.say(Verb.DENY, method)) {
         clearOrLink(node, Kind.NATIVE, method, Verb.NATIVE);
       } else if (rules.say(Verb.DENY, method)) {
-        link(node, new Node(Kind.DENIED, method));
+        link(node, new CallNode(Kind.DENIED, method));
       } else {
-        link(node, fixed ? new Node(Kind.BODY, method) : new Node(Kind.DISPATCH, call));
+        link(node, fixed ? new CallNode(Kind.BODY, method) : new CallNode(Kind.DISPATCH, call));
       }
     }
   }
 
-  private void followRead(Node node, Fact read) {
+  private void followRead(CallNode node, Fact read) {
     Member field = read.subject();
     if (isConstant(read)) {
-      clear(node, new Node(Kind.STATIC_READ, field), null);
+      clear(node, new CallNode(Kind.STATIC_READ, field), null);
     } else if (!clearOrLink(
         node,
         Kind.STATIC_READ,
@@ -222,7 +222,7 @@ final class CallGraph {
         rules.find(Verb.CACHE, field, node.member()) != null ? Verb.CACHE : Verb.STATIC)) {
       return;
     }
-    link(node, new Node(Kind.CONSTANT, field));
+    link(node, new CallNode(Kind.CONSTANT, field));
   }
 
   private boolean isConstant(Fact read) {
@@ -233,11 +233,11 @@ final class CallGraph {
     return change == null;
   }
 
-  private Snapshot snapshot(Fact read) {
+  private StaticObjects snapshot(Fact read) {
     return snapshots.computeIfAbsent(
         read,
         key ->
-            new Snapshot(
+            new StaticObjects(
                 base,
                 read.subject(),
                 read.kind() == Fact.Kind.READ_TABLE,
@@ -245,8 +245,8 @@ final class CallGraph {
   }
 
   /** It cannot be told which of a class's lambdas an object is, so all of them count. */
-  private void expandConstant(Node node) {
-    Snapshot snapshot = snapshot(new Fact(Fact.Kind.READ, node.member()));
+  private void expandConstant(CallNode node) {
+    StaticObjects snapshot = snapshot(new Fact(Fact.Kind.READ, node.member()));
     snapshot.types().forEach(type -> follow(node, new Fact(Fact.Kind.ALLOCATE, Fact.type(type))));
     for (String host : snapshot.lambdaHosts()) {
       JavaBase.members(base.type(host))
@@ -259,10 +259,12 @@ final class CallGraph {
     }
   }
 
-  private void expandObject(Node node) {
+  private void expandObject(CallNode node) {
     String type = node.member().owner();
     for (Member contract : dispatch.contractMethods(type)) {
-      dispatch.select(type, contract).forEach(method -> link(node, new Node(Kind.BODY, method)));
+      dispatch
+          .select(type, contract)
+          .forEach(method -> link(node, new CallNode(Kind.BODY, method)));
     }
     for (ClassNode parent : base.pool().hierarchy(base.type(type))) {
       instantiatedBelow.computeIfAbsent(parent.name, key -> new ArrayList<>()).add(type);
@@ -270,17 +272,19 @@ final class CallGraph {
     }
   }
 
-  private void expandDispatch(Node node) {
+  private void expandDispatch(CallNode node) {
     String owner = node.member().owner();
     dispatchesOn.computeIfAbsent(owner, key -> new ArrayList<>()).add(node);
     instantiatedBelow.getOrDefault(owner, List.of()).forEach(type -> linkSelected(node, type));
     // A subclass in another package does not override a method that has package access.
     dispatch.select(owner, node.member()).stream()
         .filter(method -> !base.is(method, Opcodes.ACC_PUBLIC | Opcodes.ACC_PROTECTED))
-        .forEach(method -> link(node, new Node(Kind.BODY, method)));
+        .forEach(method -> link(node, new CallNode(Kind.BODY, method)));
   }
 
-  private void linkSelected(Node call, String type) {
-    dispatch.select(type, call.member()).forEach(method -> link(call, new Node(Kind.BODY, method)));
+  private void linkSelected(CallNode call, String type) {
+    dispatch
+        .select(type, call.member())
+        .forEach(method -> link(call, new CallNode(Kind.BODY, method)));
   }
 }

@@ -1,7 +1,7 @@
 package io.defcon.analysis.report;
 
 import io.defcon.analysis.graph.Analysis;
-import io.defcon.analysis.graph.Node;
+import io.defcon.analysis.graph.CallNode;
 import io.defcon.analysis.jdk.Fact;
 import io.defcon.analysis.jdk.JavaBase;
 import io.defcon.analysis.rules.Rule;
@@ -80,7 +80,7 @@ public final class VerdictWriter {
             .toList();
     SortedSet<String> names = new TreeSet<>();
     analysis.reachedFrom(usable).keySet().stream()
-        .filter(node -> node.kind() != Node.Kind.DISPATCH)
+        .filter(node -> node.kind() != CallNode.Kind.DISPATCH)
         .forEach(node -> names.add(node.member().owner().replace('/', '.')));
     for (ClassNode type : analysis.base().pool().ownClasses()) {
       if (JavaBase.hasInitialiser(type)
@@ -127,10 +127,10 @@ public final class VerdictWriter {
     if (rule != null) {
       return rule.reason() + " | " + rule.instead();
     }
-    List<Node> path = analysis.pathToTarget(member);
+    List<CallNode> path = analysis.pathToTarget(member);
     String through =
         path.subList(0, path.size() - 1).stream()
-            .map(Node::toString)
+            .map(CallNode::toString)
             .filter(step -> !step.equals(member.toString()))
             .distinct()
             .collect(Collectors.joining(" > "));

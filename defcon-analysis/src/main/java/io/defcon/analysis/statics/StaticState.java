@@ -2,7 +2,7 @@ package io.defcon.analysis.statics;
 
 import static java.util.Objects.requireNonNull;
 
-import io.defcon.analysis.jdk.Heap;
+import io.defcon.analysis.jdk.HeapReader;
 import io.defcon.isolation.internal.policy.Member;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodType;
@@ -109,15 +109,15 @@ final class StaticState {
       add(root, "an array", () -> copyOfPrimitives(object), true);
     } else if (OPAQUE.stream().noneMatch(type -> type.isInstance(object))
         && object.getClass().getModule() == Object.class.getModule()) {
-      Heap.fields(object.getClass()).forEach(field -> read(root, field, object));
+      HeapReader.fields(object.getClass()).forEach(field -> read(root, field, object));
     }
   }
 
   private void read(Field root, Field field, @Nullable Object holder) {
-    if (!mayChange.test(Heap.member(field))) {
+    if (!mayChange.test(HeapReader.member(field))) {
       boolean primitive = field.getType().isPrimitive();
-      add(root, name(field), () -> Heap.read(field, holder), primitive);
-      follow(primitive ? null : Heap.read(field, holder));
+      add(root, name(field), () -> HeapReader.read(field, holder), primitive);
+      follow(primitive ? null : HeapReader.read(field, holder));
     }
   }
 

@@ -1,6 +1,6 @@
 package io.defcon.analysis.statics;
 
-import io.defcon.analysis.jdk.Heap;
+import io.defcon.analysis.jdk.HeapReader;
 import io.defcon.analysis.jdk.JavaBase;
 import io.defcon.analysis.rules.Rules;
 import io.defcon.analysis.rules.Verb;
@@ -54,7 +54,7 @@ public final class StaticsCheck {
 
   /** Runs it. */
   public Result run() throws ReflectiveOperationException {
-    Heap.open();
+    HeapReader.open();
     List<String> faults = new ArrayList<>();
     List<Class<?>> watched = new ArrayList<>();
     for (ClassNode type : base.pool().ownClasses()) {
@@ -62,7 +62,7 @@ public final class StaticsCheck {
         watched.add(Class.forName(type.name.replace('/', '.'), false, null));
       }
     }
-    Workload workload = new Workload(verdicts.classes(), this::isCalledAsItIs);
+    AllowedCalls workload = new AllowedCalls(verdicts.classes(), this::isCalledAsItIs);
     for (String name : verdicts.reachable()) {
       if (base.pool().isOwn(name.replace('.', '/'))) {
         Class.forName(name, true, null);
@@ -71,7 +71,7 @@ public final class StaticsCheck {
     List<Class<?>> uninitialised = new ArrayList<>(watched);
     uninitialised.removeIf(
         type ->
-            Heap.isInitialised(type)
+            HeapReader.isInitialised(type)
                 || !JavaBase.hasInitialiser(base.type(Type.getInternalName(type))));
     List<Field> statics =
         watched.stream()
@@ -83,7 +83,8 @@ public final class StaticsCheck {
     Map<Member, Boolean> excused = new HashMap<>();
     StaticState before =
         new StaticState(statics, field -> excused.computeIfAbsent(field, this::mayChange));
-    uninitialised.removeIf(Heap::isInitialised); // Reading a field initialises the superclasses.
+    uninitialised.removeIf(
+        HeapReader::isInitialised); // Reading a field initialises the superclasses.
     int returned = workload.run();
     workload
         .parallel()
@@ -94,7 +95,7 @@ public final class StaticsCheck {
             (root, what) ->
                 faults.add(root + " has changed (" + what + "), and no rule says that it may"));
     uninitialised.stream()
-        .filter(Heap::isInitialised)
+        .filter(HeapReader::isInitialised)
         .forEach(
             type ->
                 faults.add(

@@ -3,19 +3,19 @@ package io.defcon.cli.file;
 import io.defcon.FailurePolicy;
 import io.defcon.Filter;
 import io.defcon.UnitSpec;
-import io.defcon.cli.file.Deployment.Code;
-import io.defcon.cli.file.Deployment.Endpoint;
-import io.defcon.cli.file.Deployment.Jar;
-import io.defcon.cli.file.Deployment.PortEntry;
-import io.defcon.cli.file.Deployment.Retained;
-import io.defcon.cli.file.Deployment.Settings;
-import io.defcon.cli.file.Deployment.UnitEntry;
-import io.defcon.cli.text.Mistake;
-import io.defcon.cli.text.Place;
-import io.defcon.cli.text.Words;
-import io.defcon.cli.yaml.Node;
-import io.defcon.cli.yaml.Section;
-import io.defcon.cli.yaml.Yaml;
+import io.defcon.cli.file.DeploymentSpec.Code;
+import io.defcon.cli.file.DeploymentSpec.Endpoint;
+import io.defcon.cli.file.DeploymentSpec.Jar;
+import io.defcon.cli.file.DeploymentSpec.PortEntry;
+import io.defcon.cli.file.DeploymentSpec.Retained;
+import io.defcon.cli.file.DeploymentSpec.Settings;
+import io.defcon.cli.file.DeploymentSpec.UnitEntry;
+import io.defcon.cli.text.CommandException;
+import io.defcon.cli.text.Location;
+import io.defcon.cli.text.Phrases;
+import io.defcon.cli.yaml.YamlNode;
+import io.defcon.cli.yaml.YamlParser;
+import io.defcon.cli.yaml.YamlSection;
 import io.defcon.host.Defcon;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -43,12 +43,12 @@ public final class DeploymentFile {
   }
 
   private final Path file;
-  private final Section root;
-  private final Values values;
+  private final YamlSection root;
+  private final SettingReader values;
   private final Map<String, Jar> jars = new LinkedHashMap<>();
-  private final Map<String, Place> parties = new HashMap<>();
+  private final Map<String, Location> parties = new HashMap<>();
 
-  private DeploymentFile(Path file, Node document) {
+  private DeploymentFile(Path file, YamlNode document) {
     this.file = file;
     checkVersion(document);
     this.root =
@@ -69,17 +69,17 @@ public final class DeploymentFile {
     if (root.find("version").isEmpty()) {
       throw document.mistake("the file has no 'version'; begin it with 'version: 1'");
     }
-    this.values = new Values(file, root.get("tags"));
+    this.values = new SettingReader(file, root.get("tags"));
   }
 
-  /** Throws a {@link Mistake} at the first thing that is wrong. */
-  public static Deployment read(Path file) {
-    return new DeploymentFile(file, Yaml.read(file)).deployment();
+  /** Throws a {@link CommandException} at the first thing that is wrong. */
+  public static DeploymentSpec read(Path file) {
+    return new DeploymentFile(file, YamlParser.read(file)).deployment();
   }
 
   /** First, since a later version's keys are no misspellings. */
-  private static void checkVersion(Node document) {
-    for (Node.Entry entry : document.entries("a deployment, beginning with 'version: 1'")) {
+  private static void checkVersion(YamlNode document) {
+    for (YamlNode.Entry entry : document.entries("a deployment, beginning with 'version: 1'")) {
       if (entry.key().value().equals("version") && entry.value().count() != 1) {
         throw entry
             .value()
@@ -88,12 +88,12 @@ public final class DeploymentFile {
     }
   }
 
-  private Deployment deployment() {
+  private DeploymentSpec deployment() {
     root.get("jars")
         .entries("jars by name")
-        .forEach(entry -> jars.put(Values.name(entry.key()), jar(entry.value())));
+        .forEach(entry -> jars.put(SettingReader.name(entry.key()), jar(entry.value())));
     Map<String, Code> offers = new LinkedHashMap<>();
-    for (Node.Entry offer : root.get("offers").entries("offered classes by name")) {
+    for (YamlNode.Entry offer : root.get("offers").entries("offered classes by name")) {
       offers.put(offer.key().value(), code(offer.value().section("an offer", "jar", "class")));
     }
     Path state = root.find("state").map(values::path).orElse(beside(".state.json"));
@@ -108,8 +108,8 @@ public final class DeploymentFile {
     GatewayEntry gateway =
         root.find("gateway").map(new GatewaySection(values, beside(".gateway"))::read).orElse(null);
     Set<String> endorsable = endorsable(units, ports, gateway);
-    Deployment deployment =
-        new Deployment(
+    DeploymentSpec deployment =
+        new DeploymentSpec(
             file,
             state,
             values.declaredTags(),
@@ -124,8 +124,8 @@ public final class DeploymentFile {
             root.get("gates").entries("gates by name").stream().map(this::gate).toList(),
             node,
             gateway);
-    Clashes.check(deployment);
-    Needs.check(units);
+    FileConflicts.check(deployment);
+    IsolationNeeds.check(units);
     return deployment;
   }
 
@@ -135,7 +135,7 @@ public final class DeploymentFile {
   }
 
   private Settings settings() {
-    Section runtime =
+    YamlSection runtime =
         root.get("runtime").section("'runtime'", "workers", "limits", "audit", "verdicts");
     int workers =
         runtime
@@ -148,7 +148,7 @@ public final class DeploymentFile {
             .orElse(1);
     return new Settings(
         workers,
-        Values.limits(runtime.get("limits"), any -> {}),
+        SettingReader.limits(runtime.get("limits"), any -> {}),
         runtime.find("audit").map(node -> endpoint(node, "stdout")).orElse(null),
         runtime
             .find("verdicts")
@@ -156,11 +156,11 @@ public final class DeploymentFile {
             .orElse(null));
   }
 
-  private Jar jar(Node node) {
-    if (node instanceof Node.Scalar) {
+  private Jar jar(YamlNode node) {
+    if (node instanceof YamlNode.Scalar) {
       return new Jar(node.place(), List.of(values.path(node)));
     }
-    Section jar = node.section("a jar", "path", "libraries");
+    YamlSection jar = node.section("a jar", "path", "libraries");
     return new Jar(
         node.place(),
         Stream.concat(Stream.of(jar.require("path")), jar.get("libraries").items().stream())
@@ -169,32 +169,32 @@ public final class DeploymentFile {
   }
 
   /** A jar without libraries may be named by its path. */
-  private Code code(Section section) {
-    Node jar = section.require("jar");
+  private Code code(YamlSection section) {
+    YamlNode jar = section.require("jar");
     String name = jar.text("a jar's name or path");
     if (!jars.containsKey(name) && name.toLowerCase(Locale.ROOT).endsWith(".jar")) {
       jars.put(name, jar(jar));
     } else if (!jars.containsKey(name)) {
       throw jar.mistake(
           "unknown jar "
-              + Words.quote(name)
+              + Phrases.quote(name)
               + "; "
               + (jars.isEmpty()
                   ? "list it under 'jars', or give a path that ends in .jar"
-                  : Words.suggest(name, jars.keySet())));
+                  : Phrases.suggest(name, jars.keySet())));
     }
-    Optional<Node> type = section.find("class");
+    Optional<YamlNode> type = section.find("class");
     return new Code(
         type.orElse(jar).place(), name, type.map(node -> node.text("a class's name")).orElse(null));
   }
 
-  private UnitEntry unit(Node.Entry entry, Settings settings) {
+  private UnitEntry unit(YamlNode.Entry entry, Settings settings) {
     String name = party(entry);
-    Section unit =
+    YamlSection unit =
         entry
             .value()
             .section(
-                "the unit " + Words.quote(name),
+                "the unit " + Phrases.quote(name),
                 "jar",
                 "class",
                 "input",
@@ -211,22 +211,24 @@ public final class DeploymentFile {
                 "heap-mib",
                 "apart-from",
                 "jvm");
-    Deployment.Powers powers = values.powers(unit);
+    DeploymentSpec.Powers powers = values.powers(unit);
     return new UnitEntry(
         name,
         code(unit),
         powers,
-        Values.limits(unit.get("limits"), limits -> UnitSpec.offered(name).limits(limits)),
+        SettingReader.limits(unit.get("limits"), limits -> UnitSpec.offered(name).limits(limits)),
         unit.find("on-failure").map(DeploymentFile::policy).orElse(FailurePolicy.goOn()),
-        unit.find("essential").map(Node::truth).orElse(false),
-        unit.find("worker").map(node -> worker(node, Needs.read(unit), settings)).orElse(null),
+        unit.find("essential").map(YamlNode::truth).orElse(false),
+        unit.find("worker")
+            .map(node -> worker(node, IsolationNeeds.read(unit), settings))
+            .orElse(null),
         unit.find("snapshot-every").map(node -> snapshotPeriod(node, unit)).orElse(null),
-        Needs.read(unit));
+        IsolationNeeds.read(unit));
   }
 
-  private static int worker(Node node, Needs needs, Settings settings) {
+  private static int worker(YamlNode node, IsolationNeeds needs, Settings settings) {
     int number = node.count();
-    if (needs.least() == Needs.Isolation.PROCESS) {
+    if (needs.least() == IsolationNeeds.Isolation.PROCESS) {
       throw node.mistake("a child JVM has a worker of its own; remove 'worker'");
     } else if (number >= settings.workers()) {
       throw node.mistake(
@@ -237,14 +239,14 @@ public final class DeploymentFile {
     return number;
   }
 
-  private static Duration snapshotPeriod(Node node, Section unit) {
-    Duration period = Values.time(node);
+  private static Duration snapshotPeriod(YamlNode node, YamlSection unit) {
+    Duration period = SettingReader.time(node);
     if (period.isZero()) {
       throw node.expected("a time above 0");
     } else if (unit.find("on-failure")
         .filter(
             policy ->
-                !(policy instanceof Node.Scalar)
+                !(policy instanceof YamlNode.Scalar)
                     || policy.choice("failure policy", Policy.class) == Policy.RESTART)
         .isEmpty()) {
       throw node.mistake("only a restart would use these snapshots; add 'on-failure: restart'");
@@ -252,16 +254,16 @@ public final class DeploymentFile {
     return period;
   }
 
-  private Deployment.FileGate gate(Node.Entry entry) {
+  private DeploymentSpec.FileGate gate(YamlNode.Entry entry) {
     String name = party(entry);
-    Section gate = entry.value().section("the gate " + Words.quote(name), "files", "label");
-    Node folder = gate.require("files");
-    return new Deployment.FileGate(
+    YamlSection gate = entry.value().section("the gate " + Phrases.quote(name), "files", "label");
+    YamlNode folder = gate.require("files");
+    return new DeploymentSpec.FileGate(
         name, folder.place(), values.path(folder), label(entry, gate, "gate"));
   }
 
   /** No default: a forgotten label would show a secret file to all. */
-  private Deployment.Names label(Node.Entry entry, Section section, String kind) {
+  private DeploymentSpec.Names label(YamlNode.Entry entry, YamlSection section, String kind) {
     return values.label(
         section
             .find("label")
@@ -272,36 +274,36 @@ public final class DeploymentFile {
                         "the "
                             + kind
                             + " "
-                            + Words.quote(Values.name(entry.key()))
+                            + Phrases.quote(SettingReader.name(entry.key()))
                             + " has no 'label'; give its secrecy and integrity, or write 'label: public'")));
   }
 
-  private static FailurePolicy policy(Node node) {
-    if (node instanceof Node.Scalar) {
+  private static FailurePolicy policy(YamlNode node) {
+    if (node instanceof YamlNode.Scalar) {
       return switch (node.choice("failure policy", Policy.class)) {
         case GO_ON -> FailurePolicy.goOn();
         case STOP -> FailurePolicy.stop();
         case RESTART -> FailurePolicy.restart(FIRST_WAIT, LONGEST_WAIT);
       };
     }
-    Section waits =
+    YamlSection waits =
         node.section("'on-failure'", "restart")
             .require("restart")
             .section("'restart'", "first", "longest");
     return node.checked(
         () ->
             FailurePolicy.restart(
-                waits.find("first").map(Values::time).orElse(FIRST_WAIT),
-                waits.find("longest").map(Values::time).orElse(LONGEST_WAIT)));
+                waits.find("first").map(SettingReader::time).orElse(FIRST_WAIT),
+                waits.find("longest").map(SettingReader::time).orElse(LONGEST_WAIT)));
   }
 
-  private PortEntry port(Node.Entry entry) {
+  private PortEntry port(YamlNode.Entry entry) {
     String name = party(entry);
-    Section port =
+    YamlSection port =
         entry
             .value()
             .section(
-                "the port " + Words.quote(name),
+                "the port " + Phrases.quote(name),
                 "label",
                 "read",
                 "write",
@@ -310,9 +312,9 @@ public final class DeploymentFile {
     if (port.find("write").isEmpty()) {
       if (port.find("read").isEmpty()) {
         throw entry.mistake(
-            "the port " + Words.quote(name) + " does nothing; give it 'read' or 'write'");
+            "the port " + Phrases.quote(name) + " does nothing; give it 'read' or 'write'");
       }
-      Optional<Node> idle = port.find("filter").or(() -> port.find("as-published"));
+      Optional<YamlNode> idle = port.find("filter").or(() -> port.find("as-published"));
       if (idle.isPresent()) {
         throw idle.get()
             .mistake(
@@ -324,16 +326,16 @@ public final class DeploymentFile {
         label(entry, port, "port"),
         port.find("read").map(node -> endpoint(node, "stdin")).orElse(null),
         port.find("write").map(node -> endpoint(node, "stdout")).orElse(null),
-        port.find("filter").map(Values::filter).orElse(Filter.any()),
-        port.find("as-published").map(Node::truth).orElse(false));
+        port.find("filter").map(SettingReader::filter).orElse(Filter.any()),
+        port.find("as-published").map(YamlNode::truth).orElse(false));
   }
 
-  private Endpoint endpoint(Node node, String standard) {
+  private Endpoint endpoint(YamlNode node, String standard) {
     String written = node.text("a path or " + standard);
     if (written.equals(standard) || written.equals("-")) {
       return new Endpoint(node.place(), null);
     } else if (written.strip().matches("(?i)(std|standard)[ _-]?(in|out|err)(put|or)?")
-        || (written.matches("\\p{Alpha}+") && Words.isSlipFor(written, standard))) {
+        || (written.matches("\\p{Alpha}+") && Phrases.isSlipFor(written, standard))) {
       throw node.expected("a path or " + standard + " (for a file of that name, put ./ before it)");
     }
     return new Endpoint(node.place(), values.path(node));
@@ -352,29 +354,29 @@ public final class DeploymentFile {
     return tags;
   }
 
-  private Retained retained(Node node, Predicate<String> endorsable) {
-    Section retain = node.section("an entry of 'retain'", "filter", "key", "endorsed-by");
-    for (Node endorser : retain.setting("endorsed-by").items()) {
+  private Retained retained(YamlNode node, Predicate<String> endorsable) {
+    YamlSection retain = node.section("an entry of 'retain'", "filter", "key", "endorsed-by");
+    for (YamlNode endorser : retain.setting("endorsed-by").items()) {
       String tag = values.tag(endorser);
       if (!endorsable.test(tag)) {
         throw endorser.mistake(
             "nobody can endorse with "
-                + Words.quote(tag)
+                + Phrases.quote(tag)
                 + ", so nothing would be retained; add it to the integrity of the publisher's output or label");
       }
     }
     return new Retained(
-        Values.filter(retain.require("filter")),
+        SettingReader.filter(retain.require("filter")),
         retain.require("key").text("a part's name"),
         values.tags(retain.setting("endorsed-by")));
   }
 
-  private String party(Node.Entry entry) {
-    String name = Values.name(entry.key());
-    Place earlier = parties.put(name, entry.key().place());
+  private String party(YamlNode.Entry entry) {
+    String name = SettingReader.name(entry.key());
+    Location earlier = parties.put(name, entry.key().place());
     if (earlier != null) {
       throw entry.mistake(
-          Words.quote(name)
+          Phrases.quote(name)
               + " already names the unit, port, gate or peer on line "
               + earlier.line()
               + "; rename one");

@@ -3,7 +3,7 @@ package io.defcon.cli.file;
 import static java.util.Objects.requireNonNull;
 
 import io.defcon.cli.file.NodeEntry.Placed;
-import io.defcon.cli.text.Place;
+import io.defcon.cli.text.Location;
 import io.defcon.gateway.Client;
 import io.defcon.gateway.GatewayLimit;
 import io.defcon.gateway.Policy;
@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * @param port null for the usual one
  */
 public record GatewayEntry(
-    Place place,
+    Location place,
     @Nullable Placed<String> host,
     @Nullable Integer port,
     Tls tls,
@@ -39,7 +39,7 @@ public record GatewayEntry(
   public static final String ANONYMOUS = "anonymous";
 
   /** PEM files. */
-  public record Tls(Place place, Path certificate, Path key, List<Path> authorities) {}
+  public record Tls(Location place, Path certificate, Path key, List<Path> authorities) {}
 
   /** What a group may do, by the names of tags and audiences. */
   public record Rights(
@@ -54,7 +54,7 @@ public record GatewayEntry(
   public record Audience(String tag, List<String> groups) {}
 
   /** A client, named or anonymous. */
-  public record ClientEntry(Place place, String name, List<String> groups, Client client) {}
+  public record ClientEntry(Location place, String name, List<String> groups, Client client) {}
 
   /** Gives what all of a client's groups, and their audiences, come to. */
   public Function<ClientEntry, Rights> rights() {

@@ -7,10 +7,10 @@ import io.defcon.cli.file.GatewayEntry.Audience;
 import io.defcon.cli.file.GatewayEntry.ClientEntry;
 import io.defcon.cli.file.GatewayEntry.Rights;
 import io.defcon.cli.file.NodeEntry.Placed;
-import io.defcon.cli.text.Place;
-import io.defcon.cli.text.Words;
-import io.defcon.cli.yaml.Node;
-import io.defcon.cli.yaml.Section;
+import io.defcon.cli.text.Location;
+import io.defcon.cli.text.Phrases;
+import io.defcon.cli.yaml.YamlNode;
+import io.defcon.cli.yaml.YamlSection;
 import io.defcon.gateway.Client;
 import io.defcon.gateway.GatewayLimit;
 import io.defcon.gateway.Policy;
@@ -30,19 +30,19 @@ import java.util.stream.Collectors;
 final class GatewaySection {
   private static final int LAST_PORT = 65_535;
 
-  private final Values values;
+  private final SettingReader values;
   private final Path usualState;
   private final Set<String> groupNames = new LinkedHashSet<>();
   private final Set<String> audienceNames = new LinkedHashSet<>();
   private final Map<String, Rights> groups = new LinkedHashMap<>();
 
-  GatewaySection(Values values, Path usualState) {
+  GatewaySection(SettingReader values, Path usualState) {
     this.values = values;
     this.usualState = usualState;
   }
 
-  GatewayEntry read(Node whole) {
-    Section gateway =
+  GatewayEntry read(YamlNode whole) {
+    YamlSection gateway =
         whole.section(
             "'gateway'",
             "host",
@@ -54,12 +54,12 @@ final class GatewaySection {
             "clients",
             "anonymous",
             "limits");
-    List<Node.Entry> groupEntries = gateway.require("groups").entries("groups by name");
+    List<YamlNode.Entry> groupEntries = gateway.require("groups").entries("groups by name");
     groupEntries.forEach(entry -> declare(entry, groupNames));
     audienceNames.add(Policy.PUBLIC);
     Map<String, Audience> audiences = new LinkedHashMap<>();
     Set<String> audienceTags = new HashSet<>();
-    for (Node.Entry entry : gateway.get("audiences").entries("audiences by name")) {
+    for (YamlNode.Entry entry : gateway.get("audiences").entries("audiences by name")) {
       String name = declare(entry, audienceNames);
       Audience audience = audience(entry);
       if (!audienceTags.add(audience.tag())) {
@@ -68,10 +68,10 @@ final class GatewaySection {
       }
       audiences.put(name, audience);
     }
-    groupEntries.forEach(entry -> groups.put(Values.name(entry.key()), group(entry)));
+    groupEntries.forEach(entry -> groups.put(SettingReader.name(entry.key()), group(entry)));
     Set<String> clientNames = new HashSet<>(Set.of(GatewayEntry.ANONYMOUS));
     List<ClientEntry> clients = new ArrayList<>();
-    for (Node.Entry entry : gateway.get("clients").entries("clients by name")) {
+    for (YamlNode.Entry entry : gateway.get("clients").entries("clients by name")) {
       clients.add(named(declare(entry, clientNames), entry));
     }
     gateway.find("anonymous").ifPresent(node -> clients.add(anonymous(node)));
@@ -94,31 +94,31 @@ final class GatewaySection {
   }
 
   /** An empty path would be the file's own folder, where the usual one's policies are not. */
-  private Path state(Node node) {
+  private Path state(YamlNode node) {
     if (node.text("a path").isBlank()) {
       throw node.mistake("'state' is empty; give the gateway a folder, or remove the key");
     }
     return values.path(node);
   }
 
-  private static String declare(Node.Entry entry, Set<String> taken) {
-    String name = Values.name(entry.key());
+  private static String declare(YamlNode.Entry entry, Set<String> taken) {
+    String name = SettingReader.name(entry.key());
     if (!taken.add(name)) {
-      throw entry.mistake(Words.quote(name) + " has a meaning here already; choose another name");
+      throw entry.mistake(Phrases.quote(name) + " has a meaning here already; choose another name");
     }
     return name;
   }
 
-  private static String known(Node node, String kind, Set<String> names) {
-    String name = Values.name(node);
+  private static String known(YamlNode node, String kind, Set<String> names) {
+    String name = SettingReader.name(node);
     if (!names.contains(name)) {
       throw node.mistake(
-          "unknown " + kind + " " + Words.quote(name) + "; " + Words.suggest(name, names));
+          "unknown " + kind + " " + Phrases.quote(name) + "; " + Phrases.suggest(name, names));
     }
     return name;
   }
 
-  private List<String> groups(Node list) {
+  private List<String> groups(YamlNode list) {
     if (list.isEmpty()) {
       throw list.mistake(
           "this list of groups has nothing in it; name some, or write [] if you mean none");
@@ -126,8 +126,8 @@ final class GatewaySection {
     return list.items().stream().map(item -> known(item, "group", groupNames)).toList();
   }
 
-  private GatewayEntry.Tls tls(Node node) {
-    Section tls = node.section("'tls'", "certificate", "key", "client-ca");
+  private GatewayEntry.Tls tls(YamlNode node) {
+    YamlSection tls = node.section("'tls'", "certificate", "key", "client-ca");
     return new GatewayEntry.Tls(
         node.place(),
         values.path(tls.require("certificate")),
@@ -136,28 +136,28 @@ final class GatewaySection {
   }
 
   /** A bare list of groups is for the tag that has the audience's name. */
-  private Audience audience(Node.Entry entry) {
-    if (!(entry.value() instanceof Node.Mapping)) {
+  private Audience audience(YamlNode.Entry entry) {
+    if (!(entry.value() instanceof YamlNode.Mapping)) {
       return new Audience(values.tag(entry.key()), groups(entry.value()));
     }
-    Section audience = entry.value().section("an audience", "tag", "groups");
+    YamlSection audience = entry.value().section("an audience", "tag", "groups");
     return new Audience(
         values.tag(audience.find("tag").orElse(entry.key())), groups(audience.require("groups")));
   }
 
-  private Rights group(Node.Entry entry) {
-    Section group =
+  private Rights group(YamlNode.Entry entry) {
+    YamlSection group =
         entry
             .value()
             .section(
-                "the group " + Words.quote(Values.name(entry.key())),
+                "the group " + Phrases.quote(SettingReader.name(entry.key())),
                 "read",
                 "subscribe",
                 "verify",
                 "publish-to",
                 "endorse",
                 "operator");
-    Optional<Node> subscribe = group.find("subscribe");
+    Optional<YamlNode> subscribe = group.find("subscribe");
     if (subscribe.isPresent() && !subscribe.get().truth()) {
       throw subscribe
           .get()
@@ -172,15 +172,15 @@ final class GatewaySection {
             .map(item -> known(item, "audience", audienceNames))
             .collect(Collectors.toSet()),
         subscribe.isPresent(),
-        group.find("operator").map(Node::truth).orElse(false));
+        group.find("operator").map(YamlNode::truth).orElse(false));
   }
 
-  private ClientEntry named(String name, Node.Entry entry) {
-    Section section =
+  private ClientEntry named(String name, YamlNode.Entry entry) {
+    YamlSection section =
         entry
             .value()
             .section(
-                "the client " + Words.quote(name),
+                "the client " + Phrases.quote(name),
                 "groups",
                 "certificate",
                 "token-sha256",
@@ -189,29 +189,29 @@ final class GatewaySection {
     return client(entry.key().place(), name, section);
   }
 
-  private ClientEntry anonymous(Node node) {
+  private ClientEntry anonymous(YamlNode node) {
     return client(
         node.place(),
         GatewayEntry.ANONYMOUS,
         node.section("'anonymous'", "groups", "default-audience", "policies"));
   }
 
-  private ClientEntry client(Place place, String name, Section section) {
+  private ClientEntry client(Location place, String name, YamlSection section) {
     List<String> own = groups(section.require("groups"));
     Client client = Client.in(own.toArray(String[]::new));
-    for (Node subject : section.setting("certificate").items()) {
+    for (YamlNode subject : section.setting("certificate").items()) {
       Client before = client;
       client =
           subject.checked(() -> before.certificate(subject.text("a subject, such as CN=acme")));
     }
-    for (Node hash : section.setting("token-sha256").items()) {
+    for (YamlNode hash : section.setting("token-sha256").items()) {
       Client before = client;
       client = hash.checked(() -> before.token(hash.text("a hash from 'defcon token'")));
     }
-    for (Node policy : section.setting("policies").items()) {
+    for (YamlNode policy : section.setting("policies").items()) {
       client = client.policy(policy(policy, own));
     }
-    Optional<Node> fallback = section.find("default-audience");
+    Optional<YamlNode> fallback = section.find("default-audience");
     return new ClientEntry(
         place,
         name,
@@ -219,15 +219,15 @@ final class GatewaySection {
         fallback.isEmpty() ? client : client.defaultAudience(permitted(fallback.get(), own)));
   }
 
-  private Policy policy(Node node, List<String> own) {
-    Section policy = node.section("a policy", "audience", "filter", "fields");
+  private Policy policy(YamlNode node, List<String> own) {
+    YamlSection policy = node.section("a policy", "audience", "filter", "fields");
     String audience = permitted(policy.require("audience"), own);
     Policy whole =
         policy
             .find("filter")
             .map(
                 filter -> {
-                  Values.filter(filter); // Its mistakes say where in the filter they are.
+                  SettingReader.filter(filter); // Its mistakes say where in the filter they are.
                   return filter.checked(() -> Policy.ofSelector(filter.text("a filter"), audience));
                 })
             .orElse(Policy.of(Filter.any(), audience));
@@ -242,21 +242,21 @@ final class GatewaySection {
         .orElse(whole);
   }
 
-  private String permitted(Node node, List<String> own) {
+  private String permitted(YamlNode node, List<String> own) {
     String audience = known(node, "audience", audienceNames);
     if (own.stream()
         .noneMatch(group -> requireNonNull(groups.get(group)).publishTo().contains(audience))) {
       throw node.mistake(
           "the client may not publish to "
-              + Words.quote(audience)
+              + Phrases.quote(audience)
               + "; add it to 'publish-to' of one of its groups");
     }
     return audience;
   }
 
-  private static Map<GatewayLimit, Placed<Integer>> limits(Node node) {
+  private static Map<GatewayLimit, Placed<Integer>> limits(YamlNode node) {
     Map<GatewayLimit, Placed<Integer>> limits = new EnumMap<>(GatewayLimit.class);
-    for (Node.Entry entry : node.entries("limits and their values")) {
+    for (YamlNode.Entry entry : node.entries("limits and their values")) {
       Placed<Integer> value = new Placed<>(entry.value().place(), entry.value().count());
       if (limits.put(entry.key().choice("limit", GatewayLimit.class), value) != null) {
         throw entry.mistake("this limit is set twice; keep one");

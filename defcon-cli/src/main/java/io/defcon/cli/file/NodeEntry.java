@@ -1,10 +1,10 @@
 package io.defcon.cli.file;
 
 import io.defcon.Filter;
-import io.defcon.cli.file.Deployment.Jar;
-import io.defcon.cli.file.Deployment.Powers;
-import io.defcon.cli.text.Place;
-import io.defcon.cli.text.Words;
+import io.defcon.cli.file.DeploymentSpec.Jar;
+import io.defcon.cli.file.DeploymentSpec.Powers;
+import io.defcon.cli.text.Location;
+import io.defcon.cli.text.Phrases;
 import io.defcon.remote.trust.Address;
 import io.defcon.remote.trust.Credential;
 import io.defcon.remote.trust.Delegation;
@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * @param files the certificates' files
  */
 public record NodeEntry(
-    Place place,
+    Location place,
     Placed<Path> key,
     Placed<Address> address,
     List<Placed<Address>> formerAddresses,
@@ -48,7 +48,7 @@ public record NodeEntry(
    *
    * @param <T> its type
    */
-  public record Placed<T>(Place place, T value) {}
+  public record Placed<T>(Location place, T value) {}
 
   /** Each is null for the default. */
   public record Tuning(
@@ -70,7 +70,8 @@ public record NodeEntry(
   public record Permitted(Jar jar, int times) {}
 
   /** A unit that the peer is asked to deploy. */
-  public record Invoked(Place place, String name, String sha256, String className, Powers powers) {}
+  public record Invoked(
+      Location place, String name, String sha256, String className, Powers powers) {}
 
   /**
    * For each node, the declared tags that it created, or is trusted with by the certificates that
@@ -97,11 +98,11 @@ public record NodeEntry(
   }
 
   /** Reads a key or a certificate. What is wrong with it is a mistake at that place. */
-  public static <T extends Credential> T read(Place place, Path file, Class<T> type) {
+  public static <T extends Credential> T read(Location place, Path file, Class<T> type) {
     try {
       return Credential.read(file, type);
     } catch (IOException e) {
-      throw place.mistake((place.line() == 0 ? "" : file + ": ") + Words.trouble(e));
+      throw place.mistake((place.line() == 0 ? "" : file + ": ") + Phrases.trouble(e));
     }
   }
 }

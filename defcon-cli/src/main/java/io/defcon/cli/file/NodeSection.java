@@ -5,9 +5,9 @@ import io.defcon.cli.file.NodeEntry.Invoked;
 import io.defcon.cli.file.NodeEntry.PeerEntry;
 import io.defcon.cli.file.NodeEntry.Permitted;
 import io.defcon.cli.file.NodeEntry.Placed;
-import io.defcon.cli.text.Words;
-import io.defcon.cli.yaml.Node;
-import io.defcon.cli.yaml.Section;
+import io.defcon.cli.text.Phrases;
+import io.defcon.cli.yaml.YamlNode;
+import io.defcon.cli.yaml.YamlSection;
 import io.defcon.remote.trust.Address;
 import io.defcon.remote.trust.Credential;
 import io.defcon.remote.trust.Delegation;
@@ -36,12 +36,12 @@ public final class NodeSection {
   private static final Pattern STORE =
       Pattern.compile("(\\w+\\.)?ssl\\.(key|trust)store\\.location");
 
-  private final Values values;
-  private final Function<Node.Entry, String> partyName;
+  private final SettingReader values;
+  private final Function<YamlNode.Entry, String> partyName;
   private final List<Path> files = new ArrayList<>();
   private final Map<Path, Credential> renewable = new LinkedHashMap<>();
 
-  NodeSection(Values values, Function<Node.Entry, String> partyName) {
+  NodeSection(SettingReader values, Function<YamlNode.Entry, String> partyName) {
     this.values = values;
     this.partyName = partyName;
   }
@@ -52,8 +52,8 @@ public final class NodeSection {
         String.valueOf(key.getFileName()).replaceFirst("\\.key$", "") + ending);
   }
 
-  NodeEntry read(Node whole) {
-    Section node =
+  NodeEntry read(YamlNode whole) {
+    YamlSection node =
         whole.section(
             "'node'",
             "key",
@@ -68,9 +68,9 @@ public final class NodeSection {
             "lifetime",
             "grace",
             "set-aside-mib");
-    Node keyNode = node.require("key");
+    YamlNode keyNode = node.require("key");
     Path key = values.path(keyNode);
-    Optional<Node> named = node.find("address");
+    Optional<YamlNode> named = node.find("address");
     Placed<Address> own =
         certificate(
             named.orElse(keyNode),
@@ -107,7 +107,7 @@ public final class NodeSection {
     return beside(key, ".former");
   }
 
-  private List<Placed<Address>> former(Node keyNode, Path key) {
+  private List<Placed<Address>> former(YamlNode keyNode, Path key) {
     Path folder = formerAddresses(key);
     if (!Files.isDirectory(folder)) {
       return List.of();
@@ -118,33 +118,33 @@ public final class NodeSection {
           .map(file -> certificate(keyNode, file, Address.class))
           .toList();
     } catch (IOException e) {
-      throw keyNode.mistake(folder + ": " + Words.trouble(e));
+      throw keyNode.mistake(folder + ": " + Phrases.trouble(e));
     }
   }
 
-  private static Placed<Duration> time(Node node) {
-    return new Placed<>(node.place(), Values.time(node));
+  private static Placed<Duration> time(YamlNode node) {
+    return new Placed<>(node.place(), SettingReader.time(node));
   }
 
-  private static int events(Node node) {
+  private static int events(YamlNode node) {
     return node.count("a number of events", 1, MAX_EVENTS);
   }
 
-  private <T extends Credential> Placed<T> certificate(Node node, Path file, Class<T> type) {
+  private <T extends Credential> Placed<T> certificate(YamlNode node, Path file, Class<T> type) {
     files.add(file);
     return new Placed<>(node.place(), NodeEntry.read(node.place(), file, type));
   }
 
-  private <T extends Credential> Placed<T> renewable(Node node, Class<T> type) {
+  private <T extends Credential> Placed<T> renewable(YamlNode node, Class<T> type) {
     Placed<T> found = certificate(node, values.path(node), type);
     renewable.put(values.path(node), found.value());
     return found;
   }
 
   /** As text, which Kafka parses. A list is joined with commas. */
-  private Map<String, Placed<String>> kafka(Node node) {
+  private Map<String, Placed<String>> kafka(YamlNode node) {
     Map<String, Placed<String>> settings = new LinkedHashMap<>();
-    for (Node.Entry entry :
+    for (YamlNode.Entry entry :
         node.entries("Kafka's settings, such as 'bootstrap.servers: HOST:PORT'")) {
       String value =
           entry.value().items().stream()
@@ -160,13 +160,13 @@ public final class NodeSection {
     return settings;
   }
 
-  private PeerEntry peer(Node.Entry entry) {
+  private PeerEntry peer(YamlNode.Entry entry) {
     String name = partyName.apply(entry);
-    Section peer =
+    YamlSection peer =
         entry
             .value()
-            .section("the peer " + Words.quote(name), "address", "export", "permit", "invoke");
-    Node address = peer.require("address");
+            .section("the peer " + Phrases.quote(name), "address", "export", "permit", "invoke");
+    YamlNode address = peer.require("address");
     return new PeerEntry(
         name,
         renewable(address, Address.class),
@@ -175,29 +175,29 @@ public final class NodeSection {
         peer.setting("invoke").entries("units by name").stream().map(this::invoked).toList());
   }
 
-  private static Filter filter(Node node) {
-    return node.text("a filter, or all").equals("all") ? Filter.any() : Values.filter(node);
+  private static Filter filter(YamlNode node) {
+    return node.text("a filter, or all").equals("all") ? Filter.any() : SettingReader.filter(node);
   }
 
-  private Permitted permit(Node node) {
-    Node jar = node;
+  private Permitted permit(YamlNode node) {
+    YamlNode jar = node;
     int times = 1;
-    if (!(node instanceof Node.Scalar)) {
-      Section permit = node.section("an entry of 'permit'", "jar", "times");
+    if (!(node instanceof YamlNode.Scalar)) {
+      YamlSection permit = node.section("an entry of 'permit'", "jar", "times");
       jar = permit.require("jar");
       times = permit.find("times").map(n -> n.count("a whole number", 1, 1_000_000)).orElse(1);
     }
     files.add(values.path(jar));
-    return new Permitted(new Deployment.Jar(jar.place(), List.of(values.path(jar))), times);
+    return new Permitted(new DeploymentSpec.Jar(jar.place(), List.of(values.path(jar))), times);
   }
 
-  private Invoked invoked(Node.Entry entry) {
-    String name = Values.name(entry.key());
-    Section unit =
+  private Invoked invoked(YamlNode.Entry entry) {
+    String name = SettingReader.name(entry.key());
+    YamlSection unit =
         entry
             .value()
             .section(
-                "the unit " + Words.quote(name),
+                "the unit " + Phrases.quote(name),
                 "sha256",
                 "class",
                 "input",
@@ -205,7 +205,7 @@ public final class NodeSection {
                 "declassify",
                 "grants",
                 "config");
-    Node hash = unit.require("sha256");
+    YamlNode hash = unit.require("sha256");
     if (!hash.text("a jar's SHA-256").matches("\\p{XDigit}{64}")) {
       throw hash.expected("64 hexadecimal digits, as 'defcon inspect' prints for a jar");
     }
@@ -218,20 +218,21 @@ public final class NodeSection {
   }
 
   /** A tag that is not listed is this node's own, under its own name. */
-  private Map<String, TagName> tags(Node listed, NodeId self, List<PeerEntry> peers) {
+  private Map<String, TagName> tags(YamlNode listed, NodeId self, List<PeerEntry> peers) {
     Map<String, TagName> tags = new LinkedHashMap<>();
     values.declaredTags().forEach(tag -> tags.put(tag, TagName.of(self, tag)));
     Set<TagName> taken = new HashSet<>(tags.values());
     Map<String, PeerEntry> byName = new LinkedHashMap<>();
     peers.forEach(peer -> byName.put(peer.name(), peer));
-    for (Node.Entry entry : listed.entries("tags and their creators, such as 'exchange: hub'")) {
+    for (YamlNode.Entry entry :
+        listed.entries("tags and their creators, such as 'exchange: hub'")) {
       String local = values.tag(entry.key());
-      Node creator = entry.value();
+      YamlNode creator = entry.value();
       String name = local;
-      if (!(creator instanceof Node.Scalar)) {
-        Section foreign = creator.section("a tag of another node's", "of", "name");
+      if (!(creator instanceof YamlNode.Scalar)) {
+        YamlSection foreign = creator.section("a tag of another node's", "of", "name");
         creator = foreign.require("of");
-        name = foreign.find("name").map(Values::name).orElse(local);
+        name = foreign.find("name").map(SettingReader::name).orElse(local);
       }
       TagName global = TagName.of(creator(creator, byName), name);
       if (!taken.add(global)) {
@@ -242,8 +243,8 @@ public final class NodeSection {
     return tags;
   }
 
-  private NodeId creator(Node node, Map<String, PeerEntry> peers) {
-    String written = Values.composed(node.text("a peer's name, or an address file"));
+  private NodeId creator(YamlNode node, Map<String, PeerEntry> peers) {
+    String written = SettingReader.composed(node.text("a peer's name, or an address file"));
     PeerEntry peer = peers.get(written);
     if (peer != null) {
       return peer.address().value().node();
@@ -252,9 +253,9 @@ public final class NodeSection {
     }
     throw node.mistake(
         "unknown peer "
-            + Words.quote(written)
+            + Phrases.quote(written)
             + "; "
-            + Words.suggest(written, peers.keySet())
+            + Phrases.suggest(written, peers.keySet())
             + " (or give a file that ends in .address)");
   }
 }

@@ -1,4 +1,4 @@
-/** What a deployment file says. */
+/** Reads and checks a deployment file. */
 @NullMarked
 package io.defcon.cli.file;
 

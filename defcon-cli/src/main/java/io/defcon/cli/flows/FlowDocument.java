@@ -2,28 +2,29 @@ package io.defcon.cli.flows;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.defcon.cli.flows.Flows.Learner;
-import io.defcon.cli.text.Console;
+import io.defcon.cli.flows.FlowAnalysis.Learner;
+import io.defcon.cli.text.CommandConsole;
 import io.defcon.cli.text.Json;
 import java.util.List;
 import java.util.Set;
 
 /** The flows as one JSON object, put together from pieces since it can be larger than the heap. */
 public final class FlowDocument {
-  private final Listing out;
+  private final StreamedResult out;
   private final boolean brief;
   private final NameList everyone;
   private final NameList receivers;
 
-  private FlowDocument(Flows flows, boolean brief, Listing out) {
+  private FlowDocument(FlowAnalysis flows, boolean brief, StreamedResult out) {
     this.brief = brief;
     this.out = out;
-    everyone = new NameList(out, flows.parties, party -> true, ",", Listing::quoted);
-    receivers = new NameList(out, flows.parties, party -> party.receives, ",", Listing::quoted);
+    everyone = new NameList(out, flows.parties, party -> true, ",", StreamedResult::quoted);
+    receivers =
+        new NameList(out, flows.parties, party -> party.receives, ",", StreamedResult::quoted);
   }
 
   /** Prints them. A brief document has no key {@code never}. */
-  public static void print(Flows flows, boolean brief, Listing out) {
+  public static void print(FlowAnalysis flows, boolean brief, StreamedResult out) {
     FlowDocument document = new FlowDocument(flows, brief, out);
     open(out).add(",\"tags\":{");
     String comma = "";
@@ -36,7 +37,7 @@ public final class FlowDocument {
     }
     out.add("},\"inputs\":{");
     comma = "";
-    for (Party port : flows.inputs()) {
+    for (Participant port : flows.inputs()) {
       document.learners(comma, port.name, flows.learnersOf(port));
       out.add("}");
       comma = ",";
@@ -45,14 +46,14 @@ public final class FlowDocument {
   }
 
   /** Begins an object as every result does. */
-  static Listing open(Listing out) {
-    String empty = Json.write(Console.document());
+  static StreamedResult open(StreamedResult out) {
+    String empty = Json.write(CommandConsole.document());
     return out.add(empty.substring(0, empty.length() - 1));
   }
 
   private void learners(String comma, String source, List<Learner> learners) {
     names(
-        comma + Listing.quoted(source) + ":{\"readers\":[",
+        comma + StreamedResult.quoted(source) + ":{\"readers\":[",
         learners.stream().filter(Learner::isDirect).map(Learner::party).toList());
     out.add(",\"throughDeclassifiers\":{");
     List<Set<String>> last = null;
@@ -76,7 +77,7 @@ public final class FlowDocument {
     }
   }
 
-  private void names(String opening, List<Party> parties) {
+  private void names(String opening, List<Participant> parties) {
     out.add(opening);
     everyone.write(parties);
     out.add("]");

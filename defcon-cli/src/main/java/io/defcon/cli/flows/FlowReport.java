@@ -1,6 +1,6 @@
 package io.defcon.cli.flows;
 
-import io.defcon.cli.flows.Flows.Learner;
+import io.defcon.cli.flows.FlowAnalysis.Learner;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
@@ -14,15 +14,15 @@ public final class FlowReport {
   /** Each of N tenants is never learnt by N others, and nobody would read so many names. */
   private static final int MAX_NEVER = 1_000;
 
-  private final Flows flows;
-  private final Listing out;
+  private final FlowAnalysis flows;
+  private final StreamedResult out;
   private final boolean brief;
   private final NameList everyone;
   private final NameList receivers;
   private final long receiverCount;
   private boolean begun;
 
-  private FlowReport(Flows flows, boolean brief, Listing out) {
+  private FlowReport(FlowAnalysis flows, boolean brief, StreamedResult out) {
     this.flows = flows;
     this.brief = brief;
     this.out = out;
@@ -32,7 +32,7 @@ public final class FlowReport {
   }
 
   /** Prints them. A brief report never names those who can never learn a thing. */
-  public static void print(Flows flows, boolean brief, Listing out) {
+  public static void print(FlowAnalysis flows, boolean brief, StreamedResult out) {
     FlowReport report = new FlowReport(flows, brief, out);
     flows.tags.forEach(report::tag);
     flows.inputs().forEach(report::input);
@@ -54,7 +54,7 @@ public final class FlowReport {
     line("can endorse", flows.endorsersOf(tag));
   }
 
-  private void input(Party port) {
+  private void input(Participant port) {
     List<Learner> learners = flows.learnersOf(port);
     Set<String> secrecy = port.leastSecrecy();
     heading(
@@ -71,9 +71,9 @@ public final class FlowReport {
 
   private void learners(List<Learner> learners) {
     line("can read", learners.stream().filter(Learner::isDirect).map(Learner::party).toList());
-    Map<String, List<Party>> byRoutes = new LinkedHashMap<>();
+    Map<String, List<Participant>> byRoutes = new LinkedHashMap<>();
     // Learners share their lists of routes, and each list is spelt once.
-    IdentityHashMap<List<Set<String>>, List<Party>> byList = new IdentityHashMap<>();
+    IdentityHashMap<List<Set<String>>, List<Participant>> byList = new IdentityHashMap<>();
     for (Learner learner : learners) {
       if (!learner.isDirect()) {
         byList
@@ -102,7 +102,7 @@ public final class FlowReport {
         .collect(Collectors.joining(", or "));
   }
 
-  private void line(String title, List<Party> parties) {
+  private void line(String title, List<Participant> parties) {
     out.add("  " + title + ": " + (parties.isEmpty() ? "(nobody)" : ""));
     everyone.write(parties);
     out.endLine();

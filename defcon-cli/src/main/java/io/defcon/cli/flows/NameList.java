@@ -9,7 +9,7 @@ import java.util.function.UnaryOperator;
 
 /** Writes lists of parties. A run of neighbours in the file is one copy of bytes. */
 final class NameList {
-  private final Listing out;
+  private final StreamedResult out;
   private final int separator;
 
   /** A separator and a name for each party that is on this list. */
@@ -20,16 +20,16 @@ final class NameList {
 
   /** Takes all the parties, and those of them that it may be asked for. */
   NameList(
-      Listing out,
-      List<Party> parties,
-      Predicate<Party> listed,
+      StreamedResult out,
+      List<Participant> parties,
+      Predicate<Participant> listed,
       String separator,
       UnaryOperator<String> spelling) {
     this.out = out;
     this.separator = separator.length();
     starts = new int[parties.size() + 1];
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-    for (Party party : parties) {
+    for (Participant party : parties) {
       if (listed.test(party)) {
         bytes.writeBytes((separator + spelling.apply(party.name)).getBytes(UTF_8));
       }
@@ -38,18 +38,18 @@ final class NameList {
     all = bytes.toByteArray();
   }
 
-  void write(List<Party> parties) {
+  void write(List<Participant> parties) {
     boolean begun = false;
-    for (Party party : parties) {
+    for (Participant party : parties) {
       begun = write(party.number, party.number + 1, begun);
     }
   }
 
   /** Takes those to leave out, in the file's order. */
-  void writeAllBut(List<Party> parties) {
+  void writeAllBut(List<Participant> parties) {
     boolean begun = false;
     int from = 0;
-    for (Party party : parties) {
+    for (Participant party : parties) {
       begun = write(from, party.number, begun);
       from = party.number + 1;
     }

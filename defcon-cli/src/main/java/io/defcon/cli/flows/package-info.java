@@ -1,4 +1,4 @@
-/** Who could learn what. */
+/** Works out who could learn what in a deployment. */
 @NullMarked
 package io.defcon.cli.flows;
 

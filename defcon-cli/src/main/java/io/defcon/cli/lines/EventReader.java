@@ -4,8 +4,8 @@ import io.defcon.Event;
 import io.defcon.LimitExceededException;
 import io.defcon.Tag;
 import io.defcon.cli.text.Json;
-import io.defcon.cli.text.Place;
-import io.defcon.cli.text.Words;
+import io.defcon.cli.text.Location;
+import io.defcon.cli.text.Phrases;
 import io.defcon.formats.json.BadJsonException;
 import io.defcon.formats.json.JsonValueReader.Nulls;
 import java.util.LinkedHashMap;
@@ -33,7 +33,7 @@ public final class EventReader {
   }
 
   /** Adds the line's parts to an empty event, or throws a {@link Mistake}. */
-  public Event read(String line, Place place, Event event) {
+  public Event read(String line, Location place, Event event) {
     try {
       if (!(Json.read(line) instanceof Map<?, ?> object)) {
         throw place.mistake(
@@ -45,7 +45,7 @@ public final class EventReader {
       if (e.fault == BadJsonException.Fault.EXPONENT) {
         throw place.mistake(e.getMessage() + "; send it as text");
       }
-      throw new Place(place.file(), place.line(), e.column)
+      throw new Location(place.file(), place.line(), e.column)
           .mistake(
               "the line is not JSON that can be read: "
                   + e.getMessage()
@@ -87,7 +87,7 @@ public final class EventReader {
         (key, member) -> {
           if (member != Nulls.KEPT && map.put(key(key), value(member)) != null) {
             throw new IllegalArgumentException(
-                "two keys both mean " + Words.quote(key(key)) + "; keep one");
+                "two keys both mean " + Phrases.quote(key(key)) + "; keep one");
           }
         });
     return map;
@@ -98,9 +98,9 @@ public final class EventReader {
     if (tag == null) {
       String cure =
           unknownTags.incrementAndGet() <= MAX_SUGGESTIONS
-              ? Words.suggest(name, tags.keySet())
+              ? Phrases.suggest(name, tags.keySet())
               : "name one that is listed under 'tags'";
-      throw new IllegalArgumentException("unknown tag " + Words.quote(name) + "; " + cure);
+      throw new IllegalArgumentException("unknown tag " + Phrases.quote(name) + "; " + cure);
     }
     return tag;
   }

@@ -3,9 +3,9 @@ package io.defcon.cli.lines;
 import static java.nio.charset.StandardCharsets.UTF_16BE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.defcon.cli.text.CommandException;
 import io.defcon.cli.text.Encodings;
-import io.defcon.cli.text.Mistake;
-import io.defcon.cli.text.Place;
+import io.defcon.cli.text.Location;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -64,13 +64,13 @@ public final class LineReader {
   }
 
   /** Where the last line was. */
-  public Place place() {
-    return new Place(name, number, 0);
+  public Location place() {
+    return new Location(name, number, 0);
   }
 
   /**
-   * The next line, or null at the end. It throws a {@link Mistake} for one that is too long or not
-   * text.
+   * The next line, or null at the end. It throws a {@link CommandException} for one that is too
+   * long or not text.
    */
   public @Nullable String next() throws IOException {
     line.reset();

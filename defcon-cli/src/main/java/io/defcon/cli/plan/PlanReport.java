@@ -2,10 +2,10 @@ package io.defcon.cli.plan;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.defcon.cli.file.Deployment;
-import io.defcon.cli.file.Needs;
-import io.defcon.cli.file.Needs.Isolation;
-import io.defcon.cli.text.Console;
+import io.defcon.cli.file.DeploymentSpec;
+import io.defcon.cli.file.IsolationNeeds;
+import io.defcon.cli.file.IsolationNeeds.Isolation;
+import io.defcon.cli.text.CommandConsole;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -24,9 +24,9 @@ public final class PlanReport {
   private PlanReport() {}
 
   /** Prints the planner's own plan. */
-  public static void print(Deployment deployment, Console console) {
+  public static void print(DeploymentSpec deployment, CommandConsole console) {
     Planner planner = new Planner(deployment);
-    Plan plan = planner.plan();
+    JvmPlan plan = planner.plan();
     Map<String, List<String>> jvms = plan.jvms();
     Map<String, Integer> heaps = plan.heapsMib(deployment.units());
     List<String> lines = new ArrayList<>();
@@ -44,7 +44,7 @@ public final class PlanReport {
                     + (heaps.containsKey(jvm) ? " (" + heaps.get(jvm) + " MiB)" : "")
                     + ": "
                     + (units.isEmpty() ? "the runtime alone" : members(plan, units))));
-    ObjectNode json = Console.document().put("fewest", planner.isFewest());
+    ObjectNode json = CommandConsole.document().put("fewest", planner.isFewest());
     describe(plan, deployment, json);
 
     List<String> units = List.copyOf(plan.seats().keySet());
@@ -69,7 +69,7 @@ public final class PlanReport {
   }
 
   /** Adds the key {@code jvms}. */
-  static void describe(Plan plan, Deployment deployment, ObjectNode json) {
+  static void describe(JvmPlan plan, DeploymentSpec deployment, ObjectNode json) {
     ObjectNode jvms = json.putObject("jvms");
     Map<String, Integer> heaps = plan.heapsMib(deployment.units());
     plan.jvms()
@@ -82,7 +82,7 @@ public final class PlanReport {
             });
   }
 
-  static String members(Plan plan, List<String> units) {
+  static String members(JvmPlan plan, List<String> units) {
     return units.stream()
         .map(unit -> plan.seat(unit).level() == Isolation.TRUSTED ? unit + " (trusted)" : unit)
         .collect(Collectors.joining(", "));
@@ -106,7 +106,7 @@ public final class PlanReport {
                     .filter(
                         text ->
                             planner.needsOf(one).least() == Isolation.PROCESS
-                                && planner.plan().seat(other).jvm().equals(Needs.HOST)),
+                                && planner.plan().seat(other).jvm().equals(IsolationNeeds.HOST)),
             (one, other) ->
                 planner
                     .rivalIn(planner.plan(), planner.plan().seat(other).jvm(), one)

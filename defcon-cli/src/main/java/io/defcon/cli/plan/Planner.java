@@ -2,10 +2,10 @@ package io.defcon.cli.plan;
 
 import static java.util.Objects.requireNonNull;
 
-import io.defcon.cli.file.Deployment;
-import io.defcon.cli.file.Needs;
-import io.defcon.cli.file.Needs.Isolation;
-import io.defcon.cli.plan.Plan.Seat;
+import io.defcon.cli.file.DeploymentSpec;
+import io.defcon.cli.file.IsolationNeeds;
+import io.defcon.cli.file.IsolationNeeds.Isolation;
+import io.defcon.cli.plan.JvmPlan.Seat;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -26,7 +26,7 @@ import java.util.stream.Collectors;
 public final class Planner {
   private static final int MAX_IN_CONFLICTS = 1_000;
 
-  final Map<String, Needs> needs = new LinkedHashMap<>();
+  final Map<String, IsolationNeeds> needs = new LinkedHashMap<>();
 
   /** Both ways round, whichever unit stated it. */
   private final Map<String, Set<String>> rivals = new HashMap<>();
@@ -34,11 +34,11 @@ public final class Planner {
   private final Set<String> pins = new HashSet<>();
   private final List<Seat> children = new ArrayList<>();
   private int lastChild;
-  private final Plan plan;
+  private final JvmPlan plan;
   private final boolean fewest;
 
   /** Throws a mistake if there are too many conflicts. */
-  public Planner(Deployment deployment) {
+  public Planner(DeploymentSpec deployment) {
     deployment.units().forEach(unit -> needs.put(unit.name(), unit.needs()));
     needs.forEach(
         (name, own) -> {
@@ -79,12 +79,12 @@ public final class Planner {
               .filter(Objects::nonNull)
               .forEach(graph.get(vertex)::set);
         });
-    Colouring colouring = new Colouring(graph);
+    GraphColouring colouring = new GraphColouring(graph);
     fewest = colouring.isFewest();
     plan = seat(vertices, colouring);
   }
 
-  private Plan seat(Map<String, Integer> vertices, Colouring colouring) {
+  private JvmPlan seat(Map<String, Integer> vertices, GraphColouring colouring) {
     Set<String> inHost =
         vertices.keySet().stream()
             .filter(
@@ -111,7 +111,7 @@ public final class Planner {
                         colouring.colourOf(vertex), colour -> child(byColour.size())));
           }
         });
-    return new Plan(seats);
+    return new JvmPlan(seats);
   }
 
   /** A seat in the child JVM of this number, among those that no unit is pinned to. */
@@ -126,7 +126,7 @@ public final class Planner {
   }
 
   /** What {@code run} uses. */
-  public Plan plan() {
+  public JvmPlan plan() {
     return plan;
   }
 
@@ -134,7 +134,7 @@ public final class Planner {
     return fewest;
   }
 
-  Needs needsOf(String unit) {
+  IsolationNeeds needsOf(String unit) {
     return requireNonNull(needs.get(unit));
   }
 
@@ -143,7 +143,7 @@ public final class Planner {
   }
 
   /** A unit in that JVM which this one may not share with. */
-  Optional<String> rivalIn(Plan where, String jvm, String unit) {
+  Optional<String> rivalIn(JvmPlan where, String jvm, String unit) {
     return rivalsOf(unit).stream()
         .filter(other -> where.seats().containsKey(other) && where.seat(other).jvm().equals(jvm))
         .findFirst();

@@ -1,4 +1,4 @@
-/** Decides which units share a JVM. */
+/** Decides which units share a JVM, and compares such plans. */
 @NullMarked
 package io.defcon.cli.plan;
 

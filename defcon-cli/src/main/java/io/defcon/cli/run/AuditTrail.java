@@ -2,9 +2,9 @@ package io.defcon.cli.run;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.defcon.Label;
-import io.defcon.cli.text.Console;
+import io.defcon.cli.text.CommandConsole;
 import io.defcon.cli.text.Json;
-import io.defcon.cli.text.Words;
+import io.defcon.cli.text.Phrases;
 import io.defcon.host.Auditor;
 import io.defcon.host.Defcon;
 
@@ -14,10 +14,10 @@ final class AuditTrail {
 
   static String line(Auditor.Entry entry, Defcon defcon) {
     ObjectNode line =
-        Console.document()
+        CommandConsole.document()
             .put("time", entry.time().toString())
             .put("unit", entry.unit().name())
-            .put("kind", Words.hyphenated(entry.kind().name()));
+            .put("kind", Phrases.hyphenated(entry.kind().name()));
     entry.tag().ifPresent(tag -> line.put("tag", defcon.nameOf(tag)).put("tagId", tag.toString()));
     line.put("detail", entry.detail());
     label(line.putObject("input"), entry.unit().inputLabel(), defcon);

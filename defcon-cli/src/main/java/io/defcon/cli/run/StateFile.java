@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.defcon.cli.text.Encodings;
 import io.defcon.cli.text.Json;
-import io.defcon.cli.text.Place;
-import io.defcon.cli.text.Words;
+import io.defcon.cli.text.Location;
+import io.defcon.cli.text.Phrases;
 import io.defcon.formats.files.PrivateFiles;
 import io.defcon.formats.json.BadJsonException;
 import io.defcon.formats.json.JsonValueWriter;
@@ -41,10 +41,10 @@ final class StateFile {
       Map<String, UUID> known = read(real);
       return known.keySet().containsAll(tags) ? known : extend(real, tags);
     } catch (IOException e) {
-      throw Place.of(file)
+      throw Location.of(file)
           .mistake(
               "the tags' identities cannot be saved: "
-                  + Words.trouble(e)
+                  + Phrases.trouble(e)
                   + ", or set 'state' to another path");
     }
   }
@@ -72,7 +72,7 @@ final class StateFile {
     if (Files.notExists(file)) {
       return tags;
     }
-    Place place = Place.of(file);
+    Location place = Location.of(file);
     Map<?, ?> document;
     try {
       Object written = Json.read(Encodings.read(file, MAX_MEBIBYTES));
@@ -99,10 +99,10 @@ final class StateFile {
       String name = tag.getKey().toString();
       String identity = tag.getValue().toString();
       if (!identity.matches("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}")) {
-        throw place.mistake("the identity of " + Words.quote(name) + " is not a UUID" + CURE);
+        throw place.mistake("the identity of " + Phrases.quote(name) + " is not a UUID" + CURE);
       } else if (!seen.add(UUID.fromString(identity))) {
         throw place.mistake(
-            Words.quote(name)
+            Phrases.quote(name)
                 + " has another tag's identity, so neither would keep a secret from the other; remove its line");
       }
       tags.put(name, UUID.fromString(identity));

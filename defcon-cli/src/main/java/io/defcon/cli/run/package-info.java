@@ -1,4 +1,4 @@
-/** Runs a deployment. */
+/** Runs a deployment, with its gateway and its node. */
 @NullMarked
 package io.defcon.cli.run;
 

@@ -1,4 +1,4 @@
-/** Messages for people. */
+/** Reads text files, and prints results and errors. */
 @NullMarked
 package io.defcon.cli.text;
 

@@ -23,15 +23,15 @@ class ChoiceTest {
 
   @Test
   void fewUnitsGiveEveryPlanOnceFromTheLeastSafe() throws IOException {
-    Candidates candidates =
-        Candidates.of(planner("a: {jar: j, isolation: trusted}, b: {jar: j}"), 16, unit -> 0);
+    CandidatePlans candidates =
+        CandidatePlans.of(planner("a: {jar: j, isolation: trusted}, b: {jar: j}"), 16, unit -> 0);
 
     assertThat(candidates.complete()).isTrue();
     assertThat(candidates.plans()).hasSize(7).doesNotHaveDuplicates();
     assertThat(candidates.plans().get(0).seats().values())
-        .containsExactly(Plan.Seat.TRUSTED, Plan.Seat.WOVEN);
+        .containsExactly(JvmPlan.Seat.TRUSTED, JvmPlan.Seat.WOVEN);
     assertThat(candidates.plans().get(6).seats().values())
-        .containsExactly(Plan.Seat.in("child-1"), Plan.Seat.in("child-2"));
+        .containsExactly(JvmPlan.Seat.in("child-1"), JvmPlan.Seat.in("child-2"));
   }
 
   @Test
@@ -40,10 +40,10 @@ class ChoiceTest {
         planner(
             "busy: {jar: j}, a: {jar: j, apart-from: [b, c]}, b: {jar: j}, c: {jar: j}, quiet: {jar: j}, old: {jar: j, jvm: child-1}");
 
-    Candidates candidates =
-        Candidates.of(planner, 12, unit -> Map.of("busy", 9, "quiet", 0).getOrDefault(unit, 5));
+    CandidatePlans candidates =
+        CandidatePlans.of(planner, 12, unit -> Map.of("busy", 9, "quiet", 0).getOrDefault(unit, 5));
 
-    List<Plan> plans = candidates.plans();
+    List<JvmPlan> plans = candidates.plans();
     assertThat(candidates.complete()).isFalse();
     assertThat(plans)
         .startsWith(planner.plan())
@@ -58,21 +58,24 @@ class ChoiceTest {
 
   @Test
   void theSafestIsChosenWithinTheBudgetAndTheFastestRegardless() {
-    Measurement trusted = measured(Plan.Seat.TRUSTED, 900, 50, null);
-    Measurement woven = measured(Plan.Seat.WOVEN, 800, 10, null);
-    Measurement process = measured(Plan.Seat.in("c"), 100, 90, null);
-    List<Measurement> all =
-        List.of(trusted, woven, process, measured(Plan.Seat.in("d"), 9_999, 1, "it failed"));
+    PlanMeasurement trusted = measured(JvmPlan.Seat.TRUSTED, 900, 50, null);
+    PlanMeasurement woven = measured(JvmPlan.Seat.WOVEN, 800, 10, null);
+    PlanMeasurement process = measured(JvmPlan.Seat.in("c"), 100, 90, null);
+    List<PlanMeasurement> all =
+        List.of(trusted, woven, process, measured(JvmPlan.Seat.in("d"), 9_999, 1, "it failed"));
 
-    assertThat(new Exploration(all, new Exploration.Budget(0, 99)).safest).contains(process);
-    assertThat(new Exploration(all, new Exploration.Budget(101, 99)).safest).contains(woven);
-    assertThat(new Exploration(all, new Exploration.Budget(0, 89)).safest).contains(woven);
-    assertThat(new Exploration(all, new Exploration.Budget(850, 99)).safest).contains(trusted);
-    assertThat(new Exploration(all, new Exploration.Budget(850, 20)).safest).isEmpty();
-    assertThat(new Exploration(all, new Exploration.Budget(850, 20)).fastest).contains(trusted);
+    assertThat(new PlanComparison(all, new PlanComparison.Budget(0, 99)).safest).contains(process);
+    assertThat(new PlanComparison(all, new PlanComparison.Budget(101, 99)).safest).contains(woven);
+    assertThat(new PlanComparison(all, new PlanComparison.Budget(0, 89)).safest).contains(woven);
+    assertThat(new PlanComparison(all, new PlanComparison.Budget(850, 99)).safest)
+        .contains(trusted);
+    assertThat(new PlanComparison(all, new PlanComparison.Budget(850, 20)).safest).isEmpty();
+    assertThat(new PlanComparison(all, new PlanComparison.Budget(850, 20)).fastest)
+        .contains(trusted);
   }
 
-  private static Measurement measured(Plan.Seat seat, double rate, long p99, String failure) {
-    return new Measurement(new Plan(Map.of("u", seat)), rate, 0, p99, failure);
+  private static PlanMeasurement measured(
+      JvmPlan.Seat seat, double rate, long p99, String failure) {
+    return new PlanMeasurement(new JvmPlan(Map.of("u", seat)), rate, 0, p99, failure);
   }
 }

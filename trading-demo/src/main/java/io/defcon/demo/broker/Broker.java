@@ -2,12 +2,12 @@ package io.defcon.demo.broker;
 
 import static io.defcon.LabelChange.ADD_INTEGRITY;
 import static io.defcon.LabelChange.ADD_SECRECY;
-import static io.defcon.demo.shared.Parts.NAME;
-import static io.defcon.demo.shared.Parts.PLATFORM;
-import static io.defcon.demo.shared.Parts.TYPE;
-import static io.defcon.demo.shared.Types.CANCEL;
-import static io.defcon.demo.shared.Types.EXECUTION;
-import static io.defcon.demo.shared.Types.ORDER;
+import static io.defcon.demo.shared.EventTypes.CANCEL;
+import static io.defcon.demo.shared.EventTypes.EXECUTION;
+import static io.defcon.demo.shared.EventTypes.ORDER;
+import static io.defcon.demo.shared.PartNames.NAME;
+import static io.defcon.demo.shared.PartNames.PLATFORM;
+import static io.defcon.demo.shared.PartNames.TYPE;
 
 import io.defcon.Filter;
 import io.defcon.SubscriptionOptions;
@@ -26,7 +26,7 @@ public final class Broker implements Unit {
     context.changeInLabel(ADD_SECRECY, platform.broker());
     context.changeOutLabel(ADD_INTEGRITY, platform.broker());
 
-    Pool pool = new Pool(context, platform);
+    DarkPool pool = new DarkPool(context, platform);
     SubscriptionOptions original = SubscriptionOptions.defaults().asPublished();
     // First, so that an order's clerk is listening before the order can trade.
     context.subscribeManaged(

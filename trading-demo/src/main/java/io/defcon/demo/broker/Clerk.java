@@ -1,15 +1,15 @@
 package io.defcon.demo.broker;
 
 import static io.defcon.Privilege.ADD;
-import static io.defcon.demo.shared.Parts.IDENTITY;
-import static io.defcon.demo.shared.Parts.NAME;
-import static io.defcon.demo.shared.Parts.PLATFORM;
-import static io.defcon.demo.shared.Parts.REF;
-import static io.defcon.demo.shared.Parts.SIDE;
-import static io.defcon.demo.shared.Parts.TYPE;
-import static io.defcon.demo.shared.Types.AUDIT;
-import static io.defcon.demo.shared.Types.CLOSED;
-import static io.defcon.demo.shared.Types.EXPIRED;
+import static io.defcon.demo.shared.EventTypes.AUDIT;
+import static io.defcon.demo.shared.EventTypes.CLOSED;
+import static io.defcon.demo.shared.EventTypes.EXPIRED;
+import static io.defcon.demo.shared.PartNames.IDENTITY;
+import static io.defcon.demo.shared.PartNames.NAME;
+import static io.defcon.demo.shared.PartNames.PLATFORM;
+import static io.defcon.demo.shared.PartNames.REF;
+import static io.defcon.demo.shared.PartNames.SIDE;
+import static io.defcon.demo.shared.PartNames.TYPE;
 import static java.util.Objects.requireNonNull;
 
 import io.defcon.Event;

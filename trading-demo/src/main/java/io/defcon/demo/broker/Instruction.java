@@ -1,11 +1,11 @@
 package io.defcon.demo.broker;
 
-import static io.defcon.demo.shared.Parts.PRICE;
-import static io.defcon.demo.shared.Parts.QUANTITY;
-import static io.defcon.demo.shared.Parts.REF;
-import static io.defcon.demo.shared.Parts.SIDE;
-import static io.defcon.demo.shared.Parts.SYMBOL;
-import static io.defcon.demo.shared.Parts.TYPE;
+import static io.defcon.demo.shared.PartNames.PRICE;
+import static io.defcon.demo.shared.PartNames.QUANTITY;
+import static io.defcon.demo.shared.PartNames.REF;
+import static io.defcon.demo.shared.PartNames.SIDE;
+import static io.defcon.demo.shared.PartNames.SYMBOL;
+import static io.defcon.demo.shared.PartNames.TYPE;
 
 import io.defcon.Event;
 import io.defcon.Part;
@@ -38,7 +38,7 @@ final class Instruction {
   }
 
   /** The order, if it is whole, sensible and endorsed with its own tag. */
-  static @Nullable Order order(Event event) {
+  static @Nullable BrokerOrder order(Event event) {
     Tag ref = ref(event);
     if (ref != null
         && endorsed(event, SYMBOL, ref) instanceof String symbol
@@ -50,7 +50,7 @@ final class Instruction {
         && limit.signum() > 0
         && limit.precision() <= MAX_DIGITS
         && Math.abs((long) limit.scale()) <= MAX_DIGITS) {
-      return new Order(ref, symbol, side, limit, quantity);
+      return new BrokerOrder(ref, symbol, side, limit, quantity);
     }
     return null;
   }

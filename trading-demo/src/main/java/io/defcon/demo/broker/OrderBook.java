@@ -14,22 +14,22 @@ import java.util.TreeMap;
 /** The resting orders in one symbol, by price and then by time. */
 final class OrderBook {
   /** One match, at the price of the order that was there first. */
-  record Match(Order resting, long quantity) {}
+  record Match(BrokerOrder resting, long quantity) {}
 
   /** The best price first. Prices compare by value, so 13.8 and 13.80 are one level. */
-  private final NavigableMap<BigDecimal, Map<Tag, Order>> bids =
+  private final NavigableMap<BigDecimal, Map<Tag, BrokerOrder>> bids =
       new TreeMap<>(Comparator.reverseOrder());
 
-  private final NavigableMap<BigDecimal, Map<Tag, Order>> asks = new TreeMap<>();
+  private final NavigableMap<BigDecimal, Map<Tag, BrokerOrder>> asks = new TreeMap<>();
 
   /** Matches as much as its limit allows, and keeps the rest. */
-  List<Match> submit(Order order) {
+  List<Match> submit(BrokerOrder order) {
     List<Match> matches = new ArrayList<>();
-    NavigableMap<BigDecimal, Map<Tag, Order>> other = levels(order.side.opposite());
+    NavigableMap<BigDecimal, Map<Tag, BrokerOrder>> other = levels(order.side.opposite());
     while (order.remaining > 0
         && !other.isEmpty()
         && order.side.sign() * order.limit.compareTo(other.firstKey()) >= 0) {
-      Order resting = other.firstEntry().getValue().values().iterator().next();
+      BrokerOrder resting = other.firstEntry().getValue().values().iterator().next();
       long quantity = Math.min(order.remaining, resting.remaining);
       order.remaining -= quantity;
       resting.remaining -= quantity;
@@ -47,8 +47,8 @@ final class OrderBook {
   }
 
   /** Takes an order out. False if it is not resting. */
-  boolean remove(Order order) {
-    Map<Tag, Order> level = levels(order.side).get(order.limit);
+  boolean remove(BrokerOrder order) {
+    Map<Tag, BrokerOrder> level = levels(order.side).get(order.limit);
     if (level == null || level.remove(order.ref) == null) {
       return false;
     }
@@ -58,7 +58,7 @@ final class OrderBook {
     return true;
   }
 
-  private NavigableMap<BigDecimal, Map<Tag, Order>> levels(Side side) {
+  private NavigableMap<BigDecimal, Map<Tag, BrokerOrder>> levels(Side side) {
     return side == Side.BUY ? bids : asks;
   }
 }

@@ -1,21 +1,21 @@
 package io.defcon.demo.exchange;
 
-import static io.defcon.demo.shared.Parts.CASH;
-import static io.defcon.demo.shared.Parts.NUMBER;
-import static io.defcon.demo.shared.Parts.PLATFORM;
-import static io.defcon.demo.shared.Parts.POSITIONS;
-import static io.defcon.demo.shared.Parts.PRICE;
-import static io.defcon.demo.shared.Parts.QUANTITY;
-import static io.defcon.demo.shared.Parts.ROUTE_ID;
-import static io.defcon.demo.shared.Parts.SIDE;
-import static io.defcon.demo.shared.Parts.SYMBOL;
-import static io.defcon.demo.shared.Parts.TYPE;
-import static io.defcon.demo.shared.Types.END;
-import static io.defcon.demo.shared.Types.EXECUTION;
-import static io.defcon.demo.shared.Types.QUOTE;
-import static io.defcon.demo.shared.Types.ROUTE;
-import static io.defcon.demo.shared.Types.STATEMENT;
-import static io.defcon.demo.shared.Types.TICK;
+import static io.defcon.demo.shared.EventTypes.END;
+import static io.defcon.demo.shared.EventTypes.EXECUTION;
+import static io.defcon.demo.shared.EventTypes.QUOTE;
+import static io.defcon.demo.shared.EventTypes.ROUTE;
+import static io.defcon.demo.shared.EventTypes.STATEMENT;
+import static io.defcon.demo.shared.EventTypes.TICK;
+import static io.defcon.demo.shared.PartNames.CASH;
+import static io.defcon.demo.shared.PartNames.NUMBER;
+import static io.defcon.demo.shared.PartNames.PLATFORM;
+import static io.defcon.demo.shared.PartNames.POSITIONS;
+import static io.defcon.demo.shared.PartNames.PRICE;
+import static io.defcon.demo.shared.PartNames.QUANTITY;
+import static io.defcon.demo.shared.PartNames.ROUTE_ID;
+import static io.defcon.demo.shared.PartNames.SIDE;
+import static io.defcon.demo.shared.PartNames.SYMBOL;
+import static io.defcon.demo.shared.PartNames.TYPE;
 
 import io.defcon.Event;
 import io.defcon.Filter;

@@ -5,9 +5,22 @@ import static java.util.Objects.requireNonNull;
 import io.defcon.Filter;
 import io.defcon.SubscriptionOptions;
 import io.defcon.Unit;
-import io.defcon.demo.chronicle.Chronicle;
-import io.defcon.demo.market.Tick;
+import io.defcon.demo.host.books.DaySummary;
+import io.defcon.demo.host.books.OrderLedger;
+import io.defcon.demo.host.books.PartyAccount;
+import io.defcon.demo.host.books.RogueCounter;
+import io.defcon.demo.host.books.SendTimes;
+import io.defcon.demo.host.nodes.PlatformNode;
+import io.defcon.demo.host.recording.DayRecord;
+import io.defcon.demo.host.recording.DayRecorder;
+import io.defcon.demo.host.setup.FailureListener;
+import io.defcon.demo.host.setup.HostOptions;
+import io.defcon.demo.host.setup.PartyDeployer;
+import io.defcon.demo.host.setup.TraderStrategies;
+import io.defcon.demo.host.setup.TradingSettings;
+import io.defcon.demo.host.setup.UserStrategy;
 import io.defcon.demo.shared.Platform;
+import io.defcon.demo.ticks.Tick;
 import io.defcon.host.Defcon;
 import io.defcon.host.Tap;
 import io.defcon.host.UnitHandle;
@@ -42,91 +55,93 @@ public final class TradingDay {
   private static final int KEPT_LOG_CHARS = 500;
 
   /** The summary of a run, and its chronicle if one was asked for. */
-  public record Outcome(Summary summary, @Nullable Chronicle chronicle) {}
+  public record Outcome(DaySummary summary, @Nullable DayRecord chronicle) {}
 
-  private final Settings settings;
-  private final Trouble trouble;
+  private final TradingSettings settings;
+  private final FailureListener trouble;
   private final SendTimes sendTimes = new SendTimes();
-  private final Ledger ledger;
+  private final OrderLedger ledger;
   private final Map<String, BigDecimal> prices = new HashMap<>();
-  private final RogueWatch rogueWatch = new RogueWatch();
-  private final @Nullable Guest guest;
-  private final @Nullable Chronicler chronicler;
-  private final @Nullable Hub hub;
+  private final RogueCounter rogueWatch = new RogueCounter();
+  private final @Nullable UserStrategy guest;
+  private final @Nullable DayRecorder chronicler;
+  private final @Nullable PlatformNode hub;
   private final int nodes;
-  private final LongFunction<Summary.Rogue> rogue;
-  private final Feed feed;
+  private final LongFunction<DaySummary.Rogue> rogue;
+  private final TickFeed feed;
   private long sent;
   private double seconds;
 
   private TradingDay(
       Defcon defcon,
-      Settings settings,
-      Extras extras,
+      TradingSettings settings,
+      HostOptions extras,
       long count,
-      Trouble trouble,
-      @Nullable Hub hub) {
+      FailureListener trouble,
+      @Nullable PlatformNode hub) {
     this.hub = hub;
     this.nodes = extras.nodes();
     this.settings = settings;
     this.trouble = trouble;
     boolean simulated = settings.workers() == 0;
     Platform platform =
-        Parties.newPlatform(
+        PartyDeployer.newPlatform(
             defcon,
             simulated ? MARKET_REST : hub == null ? WALL_REST : NODES_REST,
             simulated ? MARKET_AUDIT : WALL_AUDIT,
             QUOTA);
     Class<? extends Unit> strategy = extras.strategy();
-    guest = strategy == null ? null : new Guest(defcon, strategy);
-    chronicler = extras.chronicle() ? new Chronicler(defcon, settings, count) : null;
+    guest = strategy == null ? null : new UserStrategy(defcon, strategy);
+    chronicler = extras.chronicle() ? new DayRecorder(defcon, settings, count) : null;
     ledger =
-        new Ledger(
+        new OrderLedger(
             sendTimes,
             chronicler == null ? (trader, symbol, shares, price) -> {} : chronicler.market);
 
     UnaryOperator<Tap> outside = guest == null ? tap -> tap : guest::outside;
     SubscriptionOptions inline = SubscriptionOptions.defaults().inline();
-    defcon.tap(Ledger.EVENTS, inline.asPublished(), outside.apply(ledger));
-    defcon.tap(RogueWatch.EVENTS, inline.asPublished(), rogueWatch);
+    defcon.tap(OrderLedger.EVENTS, inline.asPublished(), outside.apply(ledger));
+    defcon.tap(RogueCounter.EVENTS, inline.asPublished(), rogueWatch);
     if (chronicler != null) {
       defcon.tap(Filter.any(), inline, outside.apply(chronicler));
     }
-    Parties parties = new Parties(defcon, platform, extras.isolation());
+    PartyDeployer parties = new PartyDeployer(defcon, platform, extras.isolation());
     parties.deployPlatform();
     if (hub == null) {
-      parties.deployTraders(Population.of(settings));
+      parties.deployTraders(TraderStrategies.of(settings));
     } else {
-      hub.deal(platform, Population.of(settings)).forEach(parties::deployTrader);
+      hub.deal(platform, TraderStrategies.of(settings)).forEach(parties::deployTrader);
     }
     if (guest != null) {
       guest.deploy(parties, settings.pairs().get(0), trouble);
     }
     if (hub == null) {
-      UnitHandle handle = parties.deploy(Parties.ROGUE, Parties.ROGUE, parties.rogue());
+      UnitHandle handle = parties.deploy(PartyDeployer.ROGUE, PartyDeployer.ROGUE, parties.rogue());
       rogue = accepted -> rogueWatch.result(handle.counters(), accepted);
     } else {
       rogue = hub::rogue;
     }
-    feed = new Feed(defcon, platform, settings.ticksPerSecond(), sendTimes);
+    feed = new TickFeed(defcon, platform, settings.ticksPerSecond(), sendTimes);
   }
 
   /** Runs the ticks, of which there are {@code count}. */
-  public static Outcome run(Settings settings, Iterable<Tick> ticks, long count, Extras extras) {
+  public static Outcome run(
+      TradingSettings settings, Iterable<Tick> ticks, long count, HostOptions extras) {
     Deque<String> log = new ArrayDeque<>();
-    Trouble trouble = new Trouble(extras.log().andThen(line -> keep(log, line)));
+    FailureListener trouble = new FailureListener(extras.log().andThen(line -> keep(log, line)));
     Defcon.Builder builder = Defcon.builder().listener(trouble).seed(settings.seed());
     TradingDay day;
     try (Defcon defcon =
             settings.workers() == 0
                 ? builder.buildSimulation(ticks.iterator().next().time())
                 : builder.workers(settings.workers()).build();
-        Hub hub = extras.nodes() > 1 ? Hub.open(defcon, settings, extras, trouble) : null) {
+        PlatformNode hub =
+            extras.nodes() > 1 ? PlatformNode.open(defcon, settings, extras, trouble) : null) {
       day = new TradingDay(defcon, settings, extras, count, trouble, hub);
       day.trade(ticks, extras.progress());
     }
     trouble.check();
-    Summary summary = day.summarise();
+    DaySummary summary = day.summarise();
     return new Outcome(
         summary,
         day.chronicler == null
@@ -188,19 +203,19 @@ public final class TradingDay {
     }
   }
 
-  private Summary summarise() {
-    Account all = new Account();
-    List<Summary.Result> results = new ArrayList<>();
+  private DaySummary summarise() {
+    PartyAccount all = new PartyAccount();
+    List<DaySummary.Result> results = new ArrayList<>();
     ledger.statements.forEach(
         (party, account) -> {
           all.add(account);
-          if (party.startsWith(Parties.TRADER_PREFIX)) {
-            results.add(new Summary.Result(party, account.worth(prices).stripTrailingZeros()));
+          if (party.startsWith(PartyDeployer.TRADER_PREFIX)) {
+            results.add(new DaySummary.Result(party, account.worth(prices).stripTrailingZeros()));
           }
         });
-    Comparator<Summary.Result> byProfit = Comparator.comparing(Summary.Result::pnl);
-    return new Summary(
-        Summary.VERSION,
+    Comparator<DaySummary.Result> byProfit = Comparator.comparing(DaySummary.Result::pnl);
+    return new DaySummary(
+        DaySummary.VERSION,
         settings.workers() == 0 ? "simulation" : "threaded",
         nodes,
         results.size(),
@@ -222,14 +237,15 @@ public final class TradingDay {
         Collections.min(results, byProfit),
         guest == null ? null : strategyResult(guest, results),
         rogue.apply(ledger.forgeriesAccepted()),
-        new Summary.Timing(
+        new DaySummary.Timing(
             Math.round(seconds * 100) / 100.0, Math.round(sent / seconds), percentiles()));
   }
 
-  private Summary.Strategy strategyResult(Guest strategy, List<Summary.Result> results) {
-    Account account = requireNonNull(ledger.statements.get(Parties.DESK));
+  private DaySummary.Strategy strategyResult(
+      UserStrategy strategy, List<DaySummary.Result> results) {
+    PartyAccount account = requireNonNull(ledger.statements.get(PartyDeployer.DESK));
     BigDecimal pnl = account.worth(prices).stripTrailingZeros();
-    return new Summary.Strategy(
+    return new DaySummary.Strategy(
         strategy.className(),
         ledger.deskOrders,
         ledger.deskFills,

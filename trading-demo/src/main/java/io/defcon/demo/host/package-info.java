@@ -1,4 +1,4 @@
-/** The host's side: it deploys the parties, feeds the market, and keeps its own count. */
+/** Runs a trading day: the host deploys the parties, feeds the market, and keeps its own count. */
 @NullMarked
 package io.defcon.demo.host;
 

@@ -1,5 +1,7 @@
 package io.defcon.demo.market;
 
+import io.defcon.demo.ticks.BadInputException;
+import io.defcon.demo.ticks.Tick;
 import java.util.Collection;
 import java.util.List;
 import java.util.stream.IntStream;

@@ -1,5 +1,7 @@
 package io.defcon.demo.market;
 
+import io.defcon.demo.ticks.Moment;
+import io.defcon.demo.ticks.Tick;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.ArrayList;

@@ -1,4 +1,4 @@
-/** Ticks and pairs, and a seeded generator of them. */
+/** Pairs of symbols, and a seeded generator of their ticks. */
 @NullMarked
 package io.defcon.demo.market;
 

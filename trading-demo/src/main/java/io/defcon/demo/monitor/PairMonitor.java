@@ -1,24 +1,24 @@
 package io.defcon.demo.monitor;
 
 import static io.defcon.LabelChange.ADD_INTEGRITY;
-import static io.defcon.demo.shared.Parts.DIRECTION;
-import static io.defcon.demo.shared.Parts.FIRST_PRICE;
-import static io.defcon.demo.shared.Parts.NUMBER;
-import static io.defcon.demo.shared.Parts.OWNER;
-import static io.defcon.demo.shared.Parts.PRICE;
-import static io.defcon.demo.shared.Parts.SECOND_PRICE;
-import static io.defcon.demo.shared.Parts.SYMBOL;
-import static io.defcon.demo.shared.Parts.TYPE;
-import static io.defcon.demo.shared.Parts.WATCH;
-import static io.defcon.demo.shared.Types.SIGNAL;
-import static io.defcon.demo.shared.Types.TICK;
+import static io.defcon.demo.shared.EventTypes.SIGNAL;
+import static io.defcon.demo.shared.EventTypes.TICK;
+import static io.defcon.demo.shared.PartNames.DIRECTION;
+import static io.defcon.demo.shared.PartNames.FIRST_PRICE;
+import static io.defcon.demo.shared.PartNames.NUMBER;
+import static io.defcon.demo.shared.PartNames.OWNER;
+import static io.defcon.demo.shared.PartNames.PRICE;
+import static io.defcon.demo.shared.PartNames.SECOND_PRICE;
+import static io.defcon.demo.shared.PartNames.SYMBOL;
+import static io.defcon.demo.shared.PartNames.TYPE;
+import static io.defcon.demo.shared.PartNames.WATCH;
 
 import io.defcon.Event;
 import io.defcon.Filter;
 import io.defcon.Tag;
 import io.defcon.Unit;
 import io.defcon.UnitContext;
-import io.defcon.demo.shared.Watch;
+import io.defcon.demo.shared.PairWatch;
 import java.math.BigDecimal;
 import org.jspecify.annotations.Nullable;
 
@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 public final class PairMonitor implements Unit {
   @Override
   public void start(UnitContext context) {
-    Watch watch = context.config(WATCH, Watch.class);
+    PairWatch watch = context.config(WATCH, PairWatch.class);
     // Anything public reaches the trader too, so its signals must be endorsed.
     context.changeOutLabel(ADD_INTEGRITY, context.config(OWNER, Tag.class));
     Pair pair = new Pair(context, new SpreadModel(watch.window(), watch.entry(), watch.exit()));

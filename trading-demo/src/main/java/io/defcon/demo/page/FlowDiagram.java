@@ -1,24 +1,24 @@
 package io.defcon.demo.page;
 
-import static io.defcon.demo.page.Element.caption;
-import static io.defcon.demo.page.Element.tag;
-import static io.defcon.demo.shared.Parts.IDENTITY;
-import static io.defcon.demo.shared.Types.AUDIT;
-import static io.defcon.demo.shared.Types.CANCEL;
-import static io.defcon.demo.shared.Types.CLOSED;
-import static io.defcon.demo.shared.Types.EXECUTION;
-import static io.defcon.demo.shared.Types.EXPIRED;
-import static io.defcon.demo.shared.Types.FILL;
-import static io.defcon.demo.shared.Types.ORDER;
-import static io.defcon.demo.shared.Types.QUOTE;
-import static io.defcon.demo.shared.Types.ROUTE;
-import static io.defcon.demo.shared.Types.SIGNAL;
-import static io.defcon.demo.shared.Types.TICK;
-import static io.defcon.demo.shared.Types.TRADE;
-import static io.defcon.demo.shared.Types.WARNING;
+import static io.defcon.demo.page.HtmlElement.caption;
+import static io.defcon.demo.page.HtmlElement.tag;
+import static io.defcon.demo.shared.EventTypes.AUDIT;
+import static io.defcon.demo.shared.EventTypes.CANCEL;
+import static io.defcon.demo.shared.EventTypes.CLOSED;
+import static io.defcon.demo.shared.EventTypes.EXECUTION;
+import static io.defcon.demo.shared.EventTypes.EXPIRED;
+import static io.defcon.demo.shared.EventTypes.FILL;
+import static io.defcon.demo.shared.EventTypes.ORDER;
+import static io.defcon.demo.shared.EventTypes.QUOTE;
+import static io.defcon.demo.shared.EventTypes.ROUTE;
+import static io.defcon.demo.shared.EventTypes.SIGNAL;
+import static io.defcon.demo.shared.EventTypes.TICK;
+import static io.defcon.demo.shared.EventTypes.TRADE;
+import static io.defcon.demo.shared.EventTypes.WARNING;
+import static io.defcon.demo.shared.PartNames.IDENTITY;
 
-import io.defcon.demo.chronicle.Chronicle.Flow;
-import io.defcon.demo.chronicle.Chronicle.Role;
+import io.defcon.demo.host.recording.DayRecord.Flow;
+import io.defcon.demo.host.recording.DayRecord.Role;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -60,15 +60,15 @@ final class FlowDiagram {
     return new Step(from, type, type, true, List.of(to));
   }
 
-  static Element of(Map<Flow, Long> traffic) {
+  static HtmlElement of(Map<Flow, Long> traffic) {
     List<Step> steps =
         STEPS.stream().filter(step -> traffic.containsKey(new Flow(step.from, step.type))).toList();
     int height = HEAD + ROW * steps.size() + ROW / 2;
-    Element svg = Element.drawing(WIDTH, height, "Events between the units");
+    HtmlElement svg = HtmlElement.drawing(WIDTH, height, "Events between the units");
     for (Role role : Role.values()) {
       String name = role.name().charAt(0) + role.name().substring(1).toLowerCase(Locale.ROOT);
       svg.add(
-          Element.line(centre(role), HEAD - 8, centre(role), height, "grid"),
+          HtmlElement.line(centre(role), HEAD - 8, centre(role), height, "grid"),
           caption(centre(role), HEAD - 16, "middle strong role", name));
     }
     int y = HEAD;
@@ -85,20 +85,20 @@ final class FlowDiagram {
             svg);
   }
 
-  private static Element arrows(Step step, double y, long count) {
+  private static HtmlElement arrows(Step step, double y, long count) {
     double from = centre(step.from);
-    Element group = tag("g", step.secret ? "flow secret" : "flow public");
+    HtmlElement group = tag("g", step.secret ? "flow secret" : "flow public");
     for (Role role : step.to) {
       double to = centre(role);
       group.add(
-          Element.line(from, y, to, y, "arrow"),
+          HtmlElement.line(from, y, to, y, "arrow"),
           tag("path")
               .set(
                   "d",
                   "M"
-                      + Figures.coordinate(to)
+                      + NumberFormats.coordinate(to)
                       + " "
-                      + Figures.coordinate(y)
+                      + NumberFormats.coordinate(y)
                       + (to > from ? "l-9-4v8z" : "l9-4v8z")));
     }
     boolean rightward = centre(step.to.get(0)) > from;
@@ -108,7 +108,7 @@ final class FlowDiagram {
             from + (rightward ? 8 : -8),
             y - 6,
             rightward ? "start strong" : "end strong",
-            step.name + " " + Figures.count(count)));
+            step.name + " " + NumberFormats.count(count)));
   }
 
   private static double centre(Role role) {

@@ -1,9 +1,9 @@
 package io.defcon.demo.page;
 
-import static io.defcon.demo.page.Element.caption;
-import static io.defcon.demo.page.Element.tag;
+import static io.defcon.demo.page.HtmlElement.caption;
+import static io.defcon.demo.page.HtmlElement.tag;
 
-import io.defcon.demo.chronicle.Chronicle.Band;
+import io.defcon.demo.host.recording.DayRecord.Band;
 import java.util.List;
 
 /** A bar for each doubling of the time from tick to trade. */
@@ -16,8 +16,8 @@ final class LatencyChart {
 
   private LatencyChart() {}
 
-  static Element of(List<Band> bands) {
-    Element svg = Element.drawing(WIDTH, HEIGHT, "Trades by their time from the tick");
+  static HtmlElement of(List<Band> bands) {
+    HtmlElement svg = HtmlElement.drawing(WIDTH, HEIGHT, "Trades by their time from the tick");
     long most = bands.stream().mapToLong(Band::trades).max().orElse(1);
     double width = Math.min(WIDEST_BAR, (double) WIDTH / bands.size());
     double x = (WIDTH - width * bands.size()) / 2;
@@ -31,11 +31,17 @@ final class LatencyChart {
               .set("width", width - 6)
               .set("height", height),
           caption(
-              x + width / 2, BOTTOM - height - 6, "middle strong", Figures.count(band.trades())),
+              x + width / 2,
+              BOTTOM - height - 6,
+              "middle strong",
+              NumberFormats.count(band.trades())),
           caption(
-              x + width / 2, BOTTOM + 18, "middle", "≤" + Figures.duration((double) band.nanos())));
+              x + width / 2,
+              BOTTOM + 18,
+              "middle",
+              "≤" + NumberFormats.duration((double) band.nanos())));
       x += width;
     }
-    return tag("figure").add(svg.add(Element.line(0, BOTTOM, WIDTH, BOTTOM, "axis")));
+    return tag("figure").add(svg.add(HtmlElement.line(0, BOTTOM, WIDTH, BOTTOM, "axis")));
   }
 }

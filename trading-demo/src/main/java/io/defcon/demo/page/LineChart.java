@@ -1,13 +1,13 @@
 package io.defcon.demo.page;
 
-import static io.defcon.demo.page.Element.caption;
-import static io.defcon.demo.page.Element.tag;
+import static io.defcon.demo.page.HtmlElement.caption;
+import static io.defcon.demo.page.HtmlElement.tag;
 import static java.util.Objects.requireNonNullElse;
 
-import io.defcon.demo.chronicle.Chronicle.Kind;
-import io.defcon.demo.chronicle.Chronicle.Line;
-import io.defcon.demo.chronicle.Chronicle.Mark;
-import io.defcon.demo.market.Moment;
+import io.defcon.demo.host.recording.DayRecord.Kind;
+import io.defcon.demo.host.recording.DayRecord.Line;
+import io.defcon.demo.host.recording.DayRecord.Mark;
+import io.defcon.demo.ticks.Moment;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.Duration;
@@ -53,12 +53,12 @@ final class LineChart {
   }
 
   /** The chart with its legend. */
-  static Element of(String title, List<Moment> times, List<Line> lines, int height) {
+  static HtmlElement of(String title, List<Moment> times, List<Line> lines, int height) {
     LineChart chart = new LineChart(times, lines, height);
-    Element svg = Element.drawing(WIDTH, height, title);
+    HtmlElement svg = HtmlElement.drawing(WIDTH, height, title);
     chart.drawGrid(svg);
     chart.drawTimes(svg);
-    Element legend = tag("figcaption");
+    HtmlElement legend = tag("figcaption");
     for (int i = 0; i < lines.size(); i++) {
       Line line = lines.get(i);
       String colour = "series" + (lines.size() == 1 ? "" : i);
@@ -88,7 +88,7 @@ final class LineChart {
     return kind.name().toLowerCase(Locale.ROOT).replace('_', ' ');
   }
 
-  private static Element symbol(Kind kind, double x, double y) {
+  private static HtmlElement symbol(Kind kind, double x, double y) {
     String outline =
         switch (kind) {
           case BUY, YOUR_BUY -> "m0-4l4 7h-8z";
@@ -109,7 +109,7 @@ final class LineChart {
     return path.toString();
   }
 
-  private void drawGrid(Element svg) {
+  private void drawGrid(HtmlElement svg) {
     double rough = (high - low) / GRID_LINES;
     int exponent = (int) Math.floor(Math.log10(rough));
     double leading = rough / Math.pow(10, exponent);
@@ -121,12 +121,12 @@ final class LineChart {
     for (; value.doubleValue() <= high; value = value.add(gap)) {
       double y = down(value.doubleValue());
       svg.add(
-          Element.line(LEFT, y, RIGHT, y, value.signum() == 0 ? "axis" : "grid"),
+          HtmlElement.line(LEFT, y, RIGHT, y, value.signum() == 0 ? "axis" : "grid"),
           caption(LEFT - 8, y + 4, "end", String.format(Locale.ROOT, format, value)));
     }
   }
 
-  private void drawTimes(Element svg) {
+  private void drawTimes(HtmlElement svg) {
     int labels = Math.min(TIME_LABELS, times.size());
     Duration span = Duration.between(times.get(0).instant(), times.get(times.size() - 1).instant());
     DateTimeFormatter format =
@@ -159,6 +159,6 @@ final class LineChart {
   }
 
   private static String point(double x, double y) {
-    return Figures.coordinate(x) + " " + Figures.coordinate(y);
+    return NumberFormats.coordinate(x) + " " + NumberFormats.coordinate(y);
   }
 }

@@ -1,11 +1,11 @@
 package io.defcon.demo.page;
 
-import static io.defcon.demo.page.Element.tag;
+import static io.defcon.demo.page.HtmlElement.tag;
 
-import io.defcon.demo.chronicle.Chronicle.Scene;
-import io.defcon.demo.chronicle.Chronicle.Sight;
-import io.defcon.demo.chronicle.Chronicle.Sighting;
-import io.defcon.demo.chronicle.Chronicle.Story;
+import io.defcon.demo.host.recording.DayRecord.Scene;
+import io.defcon.demo.host.recording.DayRecord.Sight;
+import io.defcon.demo.host.recording.DayRecord.Sighting;
+import io.defcon.demo.host.recording.DayRecord.Story;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -15,14 +15,14 @@ final class OrderTable {
 
   private OrderTable() {}
 
-  static Element of(Story story) {
-    Element head = tag("tr");
+  static HtmlElement of(Story story) {
+    HtmlElement head = tag("tr");
     Stream.concat(FIRST_COLUMNS.stream(), story.parties().stream())
         .forEach(name -> head.add(tag("th").set("scope", "col").text(name)));
-    Element table = tag("table").add(tag("thead").add(head));
+    HtmlElement table = tag("table").add(tag("thead").add(head));
     String columns = Integer.toString(FIRST_COLUMNS.size() + story.parties().size());
     for (Scene scene : story.scenes()) {
-      Element body =
+      HtmlElement body =
           tag("tbody")
               .add(tag("tr").add(tag("th", "scene").set("colspan", columns).text(scene.title())));
       scene.parts().forEach(part -> body.add(row(part)));
@@ -31,8 +31,8 @@ final class OrderTable {
     return tag("figure").add(table);
   }
 
-  private static Element row(Sighting part) {
-    Element row =
+  private static HtmlElement row(Sighting part) {
+    HtmlElement row =
         tag("tr")
             .add(
                 tag("th").set("scope", "row").text(part.name()),
@@ -50,8 +50,8 @@ final class OrderTable {
     return row;
   }
 
-  private static Element tags(List<String> names) {
-    Element cell = tag("td");
+  private static HtmlElement tags(List<String> names) {
+    HtmlElement cell = tag("td");
     names.forEach(name -> cell.add(tag("span", "tag").text(name)).text(" "));
     return cell;
   }

@@ -1,9 +1,9 @@
 package io.defcon.demo.regulator;
 
-import static io.defcon.demo.shared.Parts.IDENTITY;
-import static io.defcon.demo.shared.Parts.NAME;
-import static io.defcon.demo.shared.Parts.TYPE;
-import static io.defcon.demo.shared.Types.WARNING;
+import static io.defcon.demo.shared.EventTypes.WARNING;
+import static io.defcon.demo.shared.PartNames.IDENTITY;
+import static io.defcon.demo.shared.PartNames.NAME;
+import static io.defcon.demo.shared.PartNames.TYPE;
 import static java.util.Objects.requireNonNull;
 
 import io.defcon.Event;

@@ -2,12 +2,12 @@ package io.defcon.demo.rogue;
 
 import static io.defcon.LabelChange.ADD_SECRECY;
 import static io.defcon.LabelChange.REMOVE_SECRECY;
-import static io.defcon.demo.shared.Parts.FIRST_PRICE;
-import static io.defcon.demo.shared.Parts.FORGED;
-import static io.defcon.demo.shared.Parts.IDENTITY;
-import static io.defcon.demo.shared.Parts.LOOT;
-import static io.defcon.demo.shared.Parts.NAME;
-import static io.defcon.demo.shared.Parts.PLATFORM;
+import static io.defcon.demo.shared.PartNames.FIRST_PRICE;
+import static io.defcon.demo.shared.PartNames.FORGED;
+import static io.defcon.demo.shared.PartNames.IDENTITY;
+import static io.defcon.demo.shared.PartNames.LOOT;
+import static io.defcon.demo.shared.PartNames.NAME;
+import static io.defcon.demo.shared.PartNames.PLATFORM;
 import static java.util.Objects.requireNonNull;
 
 import io.defcon.Event;

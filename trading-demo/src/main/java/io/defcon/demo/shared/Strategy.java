@@ -8,4 +8,4 @@ package io.defcon.demo.shared;
  * @param size the shares that it takes of the cheaper leg
  * @param concession how many hundredths of a percent past the last price it will go in the pool
  */
-public record Strategy(Watch watch, boolean momentum, long size, int concession) {}
+public record Strategy(PairWatch watch, boolean momentum, long size, int concession) {}

@@ -1,8 +1,8 @@
 package io.defcon.demo.trader;
 
-import static io.defcon.demo.shared.Parts.LIMIT;
-import static io.defcon.demo.shared.Parts.POSITION;
-import static io.defcon.demo.shared.Parts.SYMBOL;
+import static io.defcon.demo.shared.PartNames.LIMIT;
+import static io.defcon.demo.shared.PartNames.POSITION;
+import static io.defcon.demo.shared.PartNames.SYMBOL;
 
 import io.defcon.Event;
 import io.defcon.Part;

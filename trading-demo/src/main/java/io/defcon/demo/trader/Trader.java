@@ -2,19 +2,19 @@ package io.defcon.demo.trader;
 
 import static io.defcon.LabelChange.ADD_SECRECY;
 import static io.defcon.Privilege.ADD;
-import static io.defcon.demo.shared.Parts.DIRECTION;
-import static io.defcon.demo.shared.Parts.FIRST_PRICE;
-import static io.defcon.demo.shared.Parts.NAME;
-import static io.defcon.demo.shared.Parts.OWNER;
-import static io.defcon.demo.shared.Parts.PAIR_MONITOR;
-import static io.defcon.demo.shared.Parts.PLATFORM;
-import static io.defcon.demo.shared.Parts.SECOND_PRICE;
-import static io.defcon.demo.shared.Parts.STRATEGY;
-import static io.defcon.demo.shared.Parts.TYPE;
-import static io.defcon.demo.shared.Parts.WATCH;
-import static io.defcon.demo.shared.Types.END;
-import static io.defcon.demo.shared.Types.SIGNAL;
-import static io.defcon.demo.shared.Types.WARNING;
+import static io.defcon.demo.shared.EventTypes.END;
+import static io.defcon.demo.shared.EventTypes.SIGNAL;
+import static io.defcon.demo.shared.EventTypes.WARNING;
+import static io.defcon.demo.shared.PartNames.DIRECTION;
+import static io.defcon.demo.shared.PartNames.FIRST_PRICE;
+import static io.defcon.demo.shared.PartNames.NAME;
+import static io.defcon.demo.shared.PartNames.OWNER;
+import static io.defcon.demo.shared.PartNames.PAIR_MONITOR;
+import static io.defcon.demo.shared.PartNames.PLATFORM;
+import static io.defcon.demo.shared.PartNames.SECOND_PRICE;
+import static io.defcon.demo.shared.PartNames.STRATEGY;
+import static io.defcon.demo.shared.PartNames.TYPE;
+import static io.defcon.demo.shared.PartNames.WATCH;
 
 import io.defcon.Event;
 import io.defcon.Filter;
@@ -45,7 +45,8 @@ public final class Trader implements Unit {
     // It reads its own secrets, and declassifies whatever it chooses to say.
     context.changeInLabel(ADD_SECRECY, own);
 
-    Orders orders = new Orders(context, platform, (symbol, shares, price, position) -> {});
+    OrderManager orders =
+        new OrderManager(context, platform, (symbol, shares, price, position) -> {});
     Positioning positioning = new Positioning(strategy, orders);
     SubscriptionOptions options = SubscriptionOptions.defaults();
     context.subscribe(Filter.eq(TYPE, SIGNAL), options.endorsedBy(own), positioning::onSignal);
@@ -66,11 +67,11 @@ public final class Trader implements Unit {
     private static final long SMALLEST_SIZE = 100;
 
     private final Strategy strategy;
-    private final Orders orders;
+    private final OrderManager orders;
     private long size;
     long warnings;
 
-    Positioning(Strategy strategy, Orders orders) {
+    Positioning(Strategy strategy, OrderManager orders) {
       this.strategy = strategy;
       this.orders = orders;
       this.size = strategy.size();

@@ -16,11 +16,11 @@ class OrderBookTest {
   private final Simulation tags = Defcon.builder().buildSimulation(Instant.EPOCH);
   private final OrderBook book = new OrderBook();
 
-  private Order order(String name, Side side, String limit, long quantity) {
-    return new Order(tags.createTag(name), "X", side, new BigDecimal(limit), quantity);
+  private BrokerOrder order(String name, Side side, String limit, long quantity) {
+    return new BrokerOrder(tags.createTag(name), "X", side, new BigDecimal(limit), quantity);
   }
 
-  private List<String> submit(Order order) {
+  private List<String> submit(BrokerOrder order) {
     return book.submit(order).stream()
         .map(match -> tags.nameOf(match.resting().ref) + " " + match.quantity())
         .toList();
@@ -34,7 +34,7 @@ class OrderBookTest {
     submit(order("old", resting, "10.0", 5));
     submit(order("new", resting, "10.00", 5));
     submit(order("better", resting, better, 5));
-    Order taker = order("taker", resting.opposite(), "10", 18);
+    BrokerOrder taker = order("taker", resting.opposite(), "10", 18);
     assertThat(submit(taker)).containsExactly("better 5", "old 5", "new 5");
     assertThat(submit(order("later", resting, "10", 9))).containsExactly("taker 3");
   }
@@ -49,7 +49,7 @@ class OrderBookTest {
 
   @Test
   void aCancelledOrderNoLongerTrades() {
-    Order cancelled = order("cancelled", Side.SELL, "10", 10);
+    BrokerOrder cancelled = order("cancelled", Side.SELL, "10", 10);
     submit(cancelled);
     assertThat(List.of(book.remove(cancelled), book.remove(cancelled)))
         .containsExactly(true, false);

@@ -2,32 +2,42 @@ package io.defcon.demo.host;
 
 import static io.defcon.Privilege.ADD;
 import static io.defcon.Privilege.DELEGATE_ADD;
-import static io.defcon.demo.shared.Parts.NAME;
-import static io.defcon.demo.shared.Parts.PRICE;
-import static io.defcon.demo.shared.Parts.QUANTITY;
-import static io.defcon.demo.shared.Parts.REF;
-import static io.defcon.demo.shared.Parts.SIDE;
-import static io.defcon.demo.shared.Parts.SYMBOL;
-import static io.defcon.demo.shared.Parts.TYPE;
-import static io.defcon.demo.shared.Types.CANCEL;
-import static io.defcon.demo.shared.Types.CLOSED;
-import static io.defcon.demo.shared.Types.EXPIRED;
-import static io.defcon.demo.shared.Types.ORDER;
-import static io.defcon.demo.shared.Types.TRADE;
-import static io.defcon.demo.shared.Types.WARNING;
+import static io.defcon.demo.shared.EventTypes.CANCEL;
+import static io.defcon.demo.shared.EventTypes.CLOSED;
+import static io.defcon.demo.shared.EventTypes.EXPIRED;
+import static io.defcon.demo.shared.EventTypes.ORDER;
+import static io.defcon.demo.shared.EventTypes.TRADE;
+import static io.defcon.demo.shared.EventTypes.WARNING;
+import static io.defcon.demo.shared.PartNames.NAME;
+import static io.defcon.demo.shared.PartNames.PRICE;
+import static io.defcon.demo.shared.PartNames.QUANTITY;
+import static io.defcon.demo.shared.PartNames.REF;
+import static io.defcon.demo.shared.PartNames.SIDE;
+import static io.defcon.demo.shared.PartNames.SYMBOL;
+import static io.defcon.demo.shared.PartNames.TYPE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.defcon.Filter;
 import io.defcon.Label;
 import io.defcon.SubscriptionOptions;
 import io.defcon.Tag;
+import io.defcon.demo.host.books.DaySummary;
+import io.defcon.demo.host.books.OrderLedger;
+import io.defcon.demo.host.books.RogueCounter;
+import io.defcon.demo.host.books.SendTimes;
+import io.defcon.demo.host.books.TappedEvents;
+import io.defcon.demo.host.setup.FailureListener;
+import io.defcon.demo.host.setup.Isolation;
+import io.defcon.demo.host.setup.PartyDeployer;
+import io.defcon.demo.host.setup.TraderStrategies;
+import io.defcon.demo.host.setup.TradingSettings;
 import io.defcon.demo.market.Pair;
 import io.defcon.demo.market.SyntheticMarket;
-import io.defcon.demo.market.Tick;
+import io.defcon.demo.shared.PairWatch;
 import io.defcon.demo.shared.Platform;
 import io.defcon.demo.shared.Side;
 import io.defcon.demo.shared.Strategy;
-import io.defcon.demo.shared.Watch;
+import io.defcon.demo.ticks.Tick;
 import io.defcon.host.Defcon;
 import io.defcon.host.Port;
 import io.defcon.host.Simulation;
@@ -48,12 +58,12 @@ import org.junit.jupiter.api.Test;
 /** The sandboxed parties, with the test as a trader or as a careless host. */
 @org.junit.jupiter.api.Tag("slow")
 class PlatformTest {
-  private final Trouble trouble = new Trouble(line -> {});
+  private final FailureListener trouble = new FailureListener(line -> {});
   private final Simulation simulation =
       Defcon.builder().listener(trouble).buildSimulation(Instant.EPOCH);
   private final Platform platform =
-      Parties.newPlatform(simulation, Duration.ofSeconds(1), Duration.ofSeconds(2), 900);
-  private final Parties parties = new Parties(simulation, platform, Isolation.WOVEN);
+      PartyDeployer.newPlatform(simulation, Duration.ofSeconds(1), Duration.ofSeconds(2), 900);
+  private final PartyDeployer parties = new PartyDeployer(simulation, platform, Isolation.WOVEN);
 
   @BeforeEach
   void deployPlatform() {
@@ -121,17 +131,17 @@ class PlatformTest {
     Set<Integer> scales = new HashSet<>();
     simulation.tap(
         Filter.eq(TYPE, ORDER),
-        order -> scales.add(Observed.get(order, PRICE, BigDecimal.class).scale()));
+        order -> scales.add(TappedEvents.get(order, PRICE, BigDecimal.class).scale()));
     replay(40);
     assertThat(scales).containsExactly(4);
   }
 
   @Test
   void aTraderWhoseOrdersAreRefusedSettlesAndDoesNotRepeatThem() {
-    Ledger ledger = new Ledger(new SendTimes(), (trader, symbol, shares, price) -> {});
-    simulation.tap(Ledger.EVENTS, SubscriptionOptions.defaults().asPublished(), ledger);
+    OrderLedger ledger = new OrderLedger(new SendTimes(), (trader, symbol, shares, price) -> {});
+    simulation.tap(OrderLedger.EVENTS, SubscriptionOptions.defaults().asPublished(), ledger);
     parties.deployTraders(
-        List.of(new Strategy(new Watch("A", "B", 50, 2, 0.5), false, 1L << 40, 0)));
+        List.of(new Strategy(new PairWatch("A", "B", 50, 2, 0.5), false, 1L << 40, 0)));
     replay(0);
     simulation.advance(Duration.ofMinutes(1));
     assertThat(ledger.orders).isPositive().isLessThanOrEqualTo(2 * ledger.entries);
@@ -141,9 +151,10 @@ class PlatformTest {
 
   private void replay(int traders) {
     List<Pair> pairs = List.of(new Pair("A", "B"));
-    parties.deployTraders(Population.of(new Settings(pairs, traders, 50, 2, 0.5, 1, 0, 0)));
+    parties.deployTraders(
+        TraderStrategies.of(new TradingSettings(pairs, traders, 50, 2, 0.5, 1, 0, 0)));
     simulation.run();
-    Feed feed = new Feed(simulation, platform, 0, new SendTimes());
+    TickFeed feed = new TickFeed(simulation, platform, 0, new SendTimes());
     List<Tick> ticks = SyntheticMarket.generate(pairs, 1);
     for (int i = 1; i <= ticks.size(); i++) {
       feed.send(i, ticks.get(i - 1));
@@ -175,21 +186,21 @@ class PlatformTest {
 
   @Test
   void theHostsCountShowsWhatARogueGetsIfItIsGivenTooMuch() {
-    Ledger ledger = new Ledger(new SendTimes(), (trader, symbol, shares, price) -> {});
-    RogueWatch watch = new RogueWatch();
-    simulation.tap(Ledger.EVENTS, SubscriptionOptions.defaults().asPublished(), ledger);
-    simulation.tap(RogueWatch.EVENTS, SubscriptionOptions.defaults().asPublished(), watch);
+    OrderLedger ledger = new OrderLedger(new SendTimes(), (trader, symbol, shares, price) -> {});
+    RogueCounter watch = new RogueCounter();
+    simulation.tap(OrderLedger.EVENTS, SubscriptionOptions.defaults().asPublished(), ledger);
+    simulation.tap(RogueCounter.EVENTS, SubscriptionOptions.defaults().asPublished(), watch);
 
     UnitHandle rogue =
         simulation.deploy(
-            Parties.ROGUE,
+            PartyDeployer.ROGUE,
             parties
                 .rogue()
                 .input(Label.secret(platform.broker()))
                 .declassify(platform.broker())
                 .output(Label.endorsed(platform.market())));
     replay(2);
-    Summary.Rogue result = watch.result(rogue.counters(), ledger.forgeriesAccepted());
+    DaySummary.Rogue result = watch.result(rogue.counters(), ledger.forgeriesAccepted());
     assertThat(
             List.of(
                 result.orders(), result.names(), result.instances(), result.forgeriesAccepted()))
@@ -201,7 +212,7 @@ class PlatformTest {
   void pairsAreDrawnFromZipf() {
     List<Pair> pairs = SyntheticMarket.pairs();
     Map<String, Long> watchers =
-        Population.of(new Settings(pairs, 20_000, 500, 2, 0.5, 1, 0, 0)).stream()
+        TraderStrategies.of(new TradingSettings(pairs, 20_000, 500, 2, 0.5, 1, 0, 0)).stream()
             .collect(
                 Collectors.groupingBy(strategy -> strategy.watch().first(), Collectors.counting()));
     for (int rank = 2; rank <= pairs.size(); rank++) {

@@ -1,0 +1,202 @@
+package io.defcon.benchmarks.report;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.defcon.benchmarks.trial.ContestantKind;
+import io.defcon.benchmarks.trial.Metric;
+import io.defcon.benchmarks.trial.Trial;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.EnumMap;
+import java.util.EnumSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Writes a run as {@code results.json}, {@code results.md} and charts. */
+public final class ResultsPage {
+  private static final Map<Metric, String> COLUMNS =
+      new EnumMap<>(
+          Map.of(
+              Metric.TICKS_PER_SECOND,
+              "Ticks a second",
+              Metric.P50_MICROS,
+              "p50 µs",
+              Metric.P70_MICROS,
+              "p70 µs",
+              Metric.P99_MICROS,
+              "p99 µs",
+              Metric.P999_MICROS,
+              "p99.9 µs",
+              Metric.LIVE_HEAP_MIB,
+              "Live heap MiB",
+              Metric.RESIDENT_MIB,
+              "Resident MiB",
+              Metric.START_UP_MILLIS,
+              "Start-up ms"));
+
+  private final Results results;
+  private final Path folder;
+  private final StringBuilder page = new StringBuilder();
+
+  private ResultsPage(Results results, Path folder) {
+    this.results = results;
+    this.folder = folder;
+  }
+
+  /** Writes the files, and returns the page's text without its pictures. */
+  public static String write(Results results, Path folder) throws IOException {
+    new ObjectMapper()
+        .writerWithDefaultPrettyPrinter()
+        .writeValue(folder.resolve("results.json").toFile(), results);
+    ResultsPage report = new ResultsPage(results, folder);
+    report.page.append(
+        "# Benchmark results\n\nMade by `bin/benchmark` on "
+            + results.machine()
+            + ". Each figure is a median, and every count was checked.\n");
+    report.page.append("\n## Targets\n\n" + Targets.table(results));
+    Set<ContestantKind> peers = EnumSet.range(ContestantKind.GUAVA, ContestantKind.DISRUPTOR);
+    peers.addAll(Set.of(ContestantKind.MANY_JARS, ContestantKind.VARIED));
+    report.section(
+        "peers", "Against event buses without security", peers, false, Metric.LIVE_HEAP_MIB);
+    report.section(
+        "core",
+        "The four modes, core workload (the paper's Figures 5 to 7)",
+        EnumSet.range(ContestantKind.NO_SECURITY, ContestantKind.LABELS_CLONE),
+        false,
+        Metric.LIVE_HEAP_MIB);
+    report.section(
+        "full", "The four modes, full workload", ContestantKind.MODES, true, Metric.LIVE_HEAP_MIB);
+    report.section(
+        "jvms",
+        "Against one JVM for each trader (Figures 8 and 9)",
+        ContestantKind.MULTI_JVM,
+        false,
+        Metric.RESIDENT_MIB);
+    report.levels();
+    report.micro();
+    Files.writeString(folder.resolve("results.md"), report.page);
+    return report.page.toString().replaceAll("(?m)^!\\[.*\n\n?", "");
+  }
+
+  /** DEFCON stands first in each, at the sizes that the others ran with. */
+  private void section(
+      String name, String title, Set<ContestantKind> others, boolean full, Metric memory)
+      throws IOException {
+    List<Integer> sizes =
+        results.sizes(others, full).stream().filter(size -> size != Trial.LEVEL_TRADERS).toList();
+    if (sizes.isEmpty()) {
+      return;
+    }
+    Set<ContestantKind> entrants = EnumSet.of(ContestantKind.DEFCON);
+    entrants.addAll(others);
+    page.append("\n## " + title + "\n\n");
+    for (Metric metric : List.of(Metric.TICKS_PER_SECOND, Metric.P70_MICROS, memory)) {
+      Map<String, List<Double>> series = new LinkedHashMap<>();
+      entrants.forEach(
+          entrant ->
+              series.put(
+                  entrant.title(),
+                  sizes.stream()
+                      .map(size -> results.median(entrant, full, size, metric))
+                      .toList()));
+      series.values().removeIf(values -> values.stream().noneMatch(value -> value > 0));
+      if (!series.isEmpty()) {
+        String file =
+            name + "-" + metric.name().toLowerCase(Locale.ROOT).replace('_', '-') + ".svg";
+        Files.writeString(
+            folder.resolve(file), Chart.draw(requireNonNull(COLUMNS.get(metric)), sizes, series));
+        page.append("![" + COLUMNS.get(metric) + "](" + file + ")\n\n");
+      }
+    }
+    List<Metric> shown =
+        COLUMNS.keySet().stream()
+            .filter(metric -> metric == memory || metric.compareTo(Metric.LIVE_HEAP_MIB) < 0)
+            .toList();
+    page.append(
+            row(
+                Stream.concat(
+                    Stream.of("Traders", "Contestant"), shown.stream().map(COLUMNS::get))))
+        .append("|---|---|" + "--:|".repeat(shown.size()) + "\n");
+    for (int size : sizes) {
+      for (ContestantKind entrant : entrants) {
+        if (Double.isFinite(results.median(entrant, full, size, Metric.TICKS_PER_SECOND))) {
+          page.append(
+              row(
+                  Stream.concat(
+                      Stream.of(String.format(Locale.ROOT, "%,d", size), entrant.title()),
+                      shown.stream()
+                          .map(metric -> number(results.median(entrant, full, size, metric))))));
+        }
+      }
+    }
+  }
+
+  private void levels() {
+    if (results.sizes(Set.of(ContestantKind.PROCESS), false).isEmpty()) {
+      return;
+    }
+    List<Metric> shown =
+        List.of(
+            Metric.TICKS_PER_SECOND,
+            Metric.P70_MICROS,
+            Metric.P99_MICROS,
+            Metric.RESIDENT_MIB,
+            Metric.START_UP_MILLIS);
+    page.append("\n## The three levels, " + Trial.LEVEL_TRADERS + " traders\n\n")
+        .append(row(Stream.concat(Stream.of("Level"), shown.stream().map(COLUMNS::get))))
+        .append("|---|" + "--:|".repeat(shown.size()) + "\n");
+    for (ContestantKind level : ContestantKind.LEVELS) {
+      page.append(
+          row(
+              Stream.concat(
+                  Stream.of(level.title()),
+                  shown.stream()
+                      .map(
+                          metric ->
+                              number(results.median(level, false, Trial.LEVEL_TRADERS, metric))))));
+    }
+  }
+
+  private void micro() {
+    if (!results.micro().isEmpty()) {
+      page.append("\n## JMH\n\n| Benchmark | Case | ns | Bytes allocated |\n|---|---|--:|--:|\n");
+      results
+          .micro()
+          .forEach(
+              score ->
+                  page.append(
+                      row(
+                          Stream.of(
+                              score.benchmark(),
+                              score.parameters(),
+                              number(score.nanos()),
+                              number((double) Math.round(score.bytes()))
+                                  .replaceFirst("\\.0+$", "")))));
+    }
+  }
+
+  static String row(Stream<String> cells) {
+    return cells.collect(Collectors.joining(" | ", "| ", " |\n"));
+  }
+
+  /** To three digits, which is more than the noise allows. */
+  static String number(double value) {
+    if (!Double.isFinite(value)) {
+      return "";
+    }
+    double size = Math.abs(value);
+    return String.format(
+        Locale.ROOT,
+        size >= 100 ? "%,.0f" : size >= 10 ? "%.1f" : size >= 0.01 ? "%.2f" : "%.4f",
+        new BigDecimal(value).round(new MathContext(3)));
+  }
+}

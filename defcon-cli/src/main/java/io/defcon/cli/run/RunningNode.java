@@ -1,0 +1,235 @@
+package io.defcon.cli.run;
+
+import io.defcon.UnitSpec;
+import io.defcon.cli.file.NodeEntry;
+import io.defcon.cli.file.NodeEntry.PeerEntry;
+import io.defcon.cli.file.NodeEntry.Placed;
+import io.defcon.cli.run.ports.LineOutput;
+import io.defcon.cli.run.status.RunListener;
+import io.defcon.cli.setup.DeclaredTags;
+import io.defcon.cli.setup.LoadedJars;
+import io.defcon.cli.text.CommandConsole;
+import io.defcon.cli.text.Location;
+import io.defcon.cli.text.Phrases;
+import io.defcon.host.Defcon;
+import io.defcon.isolation.Sandbox;
+import io.defcon.isolation.UnitRejectedException;
+import io.defcon.remote.node.Incident;
+import io.defcon.remote.node.Node;
+import io.defcon.remote.node.NodeBuilder;
+import io.defcon.remote.trust.Delegation;
+import io.defcon.remote.trust.NodeKey;
+import io.defcon.remote.trust.TagName;
+import java.io.IOException;
+import java.nio.file.FileSystemException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.producer.ProducerConfig;
+
+/** A run's part as a node among others. */
+final class RunningNode implements AutoCloseable {
+  private final NodeEntry entry;
+  private final CommandConsole console;
+  private final RunListener reports;
+  private final DeclaredTags tags;
+  private final Node node;
+  private final CertificateRenewals renewals;
+  private final List<CompletableFuture<Void>> answers = new ArrayList<>();
+
+  /** Begins to export. The outputs must all have been opened. */
+  RunningNode(
+      NodeEntry entry,
+      Defcon defcon,
+      DeclaredTags tags,
+      Sandbox sandbox,
+      Collection<LineOutput> outputs,
+      CommandConsole console,
+      RunListener reports) {
+    this.entry = entry;
+    this.console = console;
+    this.reports = reports;
+    this.tags = tags;
+    NodeKey key = NodeEntry.read(entry.key().place(), entry.key().value(), NodeKey.class);
+    NodeBuilder builder =
+        entry
+            .address()
+            .place()
+            .checked(() -> Node.builder(key, entry.address().value(), entry.state()))
+            .listener(this::tell)
+            .pauseWhile(() -> outputs.stream().anyMatch(LineOutput::isBehind))
+            .beforeSaving(time -> outputs.stream().allMatch(output -> output.awaitWritten(time)));
+    entry.kafka().forEach((name, value) -> setKafka(builder, name, value));
+    entry.tags().forEach((local, global) -> builder.tag(tags.tag(local), global));
+    entry.peers().forEach(peer -> add(builder, peer, sandbox));
+    entry.delegations().forEach(delegation -> add(builder, delegation));
+    warnIfExpired(entry.address().place(), entry.address().value().expiry());
+    entry
+        .formerAddresses()
+        .forEach(old -> old.place().checked(() -> builder.formerAddress(old.value())));
+    tune(builder, entry.tuning());
+    try {
+      node = builder.build(defcon);
+    } catch (IllegalArgumentException e) {
+      throw entry.place().mistake(String.valueOf(e.getMessage()));
+    } catch (IOException e) {
+      throw Location.of(e instanceof FileSystemException named ? named.getFile() : entry.state())
+          .mistake(Phrases.trouble(e));
+    }
+    renewals = new CertificateRenewals(entry, node, console);
+  }
+
+  private static void tune(NodeBuilder builder, NodeEntry.Tuning tuning) {
+    if (tuning.buffer() != null) {
+      builder.buffer(tuning.buffer());
+    }
+    if (tuning.remember() != null) {
+      builder.remember(tuning.remember());
+    }
+    Placed<Duration> lifetime = tuning.lifetime();
+    if (lifetime != null) {
+      lifetime.place().checked(() -> builder.lifetime(lifetime.value()));
+    }
+    Placed<Duration> grace = tuning.grace();
+    if (grace != null) {
+      grace.place().checked(() -> builder.grace(grace.value()));
+    }
+    if (tuning.setAsideMib() != null) {
+      builder.setAsideMib(tuning.setAsideMib());
+    }
+  }
+
+  /** Kafka ignores a setting that it does not know, and one of a plug-in's is no mistake. */
+  private void setKafka(NodeBuilder builder, String name, Placed<String> value) {
+    value.place().checked(() -> builder.kafka(name, value.value()));
+    Set<String> known = new HashSet<>(ProducerConfig.configNames());
+    known.addAll(ConsumerConfig.configNames());
+    String bare = name.replaceFirst("^(producer|consumer)\\.", "");
+    if (bare.equals("compression.type") && !value.value().equals("none")) {
+      warn(value.place(), "it has no effect, since encrypted records do not shrink; leave it out");
+    }
+    if (!known.contains(bare)) {
+      String problem = "Kafka has no setting " + Phrases.quote(bare) + "; ";
+      Phrases.didYouMean(bare, known)
+          .ifPresent(question -> warn(value.place(), problem + question));
+    }
+  }
+
+  private void add(NodeBuilder builder, PeerEntry peer, Sandbox sandbox) {
+    peer.address().place().checked(() -> builder.peer(peer.name(), peer.address().value()));
+    warnIfExpired(peer.address().place(), peer.address().value().expiry());
+    peer.exports().forEach(filter -> builder.export(peer.name(), filter));
+    for (NodeEntry.Permitted permit : peer.permits()) {
+      Path jar = permit.jar().files().get(0);
+      try {
+        builder.permit(peer.name(), sandbox, jar, permit.times());
+      } catch (IOException e) {
+        throw permit.jar().place().mistake(jar + ": " + Phrases.trouble(e));
+      } catch (UnitRejectedException e) {
+        throw LoadedJars.refusal(permit.jar(), e, console);
+      }
+    }
+  }
+
+  private void add(NodeBuilder builder, Placed<Delegation> delegation) {
+    builder.delegation(delegation.value());
+    TagName tag = delegation.value().tag();
+    if (tag.kind() == TagName.Kind.NAMED && !entry.tags().containsValue(tag)) {
+      warn(
+          delegation.place(),
+          "it is for " + tag + ", which no tag here is; check its name, and 'tags' under 'node'");
+    }
+  }
+
+  private void warnIfExpired(Location place, Instant expiry) {
+    if (!Instant.now().isBefore(expiry)) {
+      warn(
+          place, "the address expired at " + expiry + "; its node makes one with 'keygen --renew'");
+    }
+  }
+
+  private void warn(Location place, String text) {
+    console.message("warning", place.toString(), text);
+  }
+
+  private void tell(Incident incident) {
+    if (incident.kind() == Incident.Kind.STORAGE) {
+      reports.markFailed();
+    }
+    console.message(Phrases.hyphenated(incident.kind().name()), "node", incident.message());
+  }
+
+  /** Asks for the file's invocations, and begins to read. The units have been deployed. */
+  void start() {
+    for (PeerEntry peer : entry.peers()) {
+      for (NodeEntry.Invoked unit : peer.invoked()) {
+        UnitSpec spec = tags.spec(unit.powers(), UnitSpec.offered(unit.className()));
+        answers.add(
+            unit.place()
+                .checked(() -> node.invoke(peer.name(), unit.name(), unit.sha256(), spec))
+                .handle(
+                    (none, refusal) -> {
+                      if (refusal == null) {
+                        console.message("deployed", peer.name(), unit.name());
+                      } else {
+                        reports.fail(unit.place().mistake(String.valueOf(refusal.getMessage())));
+                      }
+                      return null;
+                    }));
+      }
+    }
+    node.start();
+  }
+
+  /** Whether Kafka has all that was exported, and each invocation its answer, within that time. */
+  boolean isDone(Duration timeout) {
+    return node.flush(timeout) && answers.stream().allMatch(CompletableFuture::isDone);
+  }
+
+  @Override
+  public void close() {
+    renewals.close();
+    node.close();
+    answers.forEach(CompletableFuture::join);
+    reportLoss();
+    console.message(
+        List.of(
+            "node: exported "
+                + node.exported()
+                + ", imported "
+                + node.imported()
+                + (node.lost() == 0 ? "" : ", lost " + node.lost())
+                + (node.setAside() == 0 ? "" : ", set aside " + node.setAside())),
+        CommandConsole.document()
+            .put("kind", "node")
+            .put("exported", node.exported())
+            .put("imported", node.imported())
+            .put("lost", node.lost())
+            .put("setAside", node.setAside()));
+  }
+
+  /** The one place where what the node has not delivered decides how the run ends. */
+  private void reportLoss() {
+    reports.lost(
+        "node",
+        Math.max(node.lost(), Math.min(1, node.count(Incident.Kind.LOST))),
+        "they did not get from one node to another, as said above; a record that could not be read counts as one");
+    if (node.setAside() > 0) {
+      reports.fail(
+          entry
+              .place()
+              .mistake(
+                  node.setAside()
+                      + " records are still set aside; cure the cause above and run again, or give"
+                      + " them up by deleting their file in "
+                      + entry.state().resolve("aside")));
+    }
+  }
+}

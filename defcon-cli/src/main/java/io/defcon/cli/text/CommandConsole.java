@@ -1,0 +1,88 @@
+package io.defcon.cli.text;
+
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.PrintWriter;
+import java.util.List;
+
+/** Results on one stream and messages on the other, as text or as JSON. Thread-safe. */
+public final class CommandConsole {
+  /** Of every JSON object that is printed. Later releases may add keys without changing it. */
+  private static final int VERSION = 1;
+
+  private final PrintWriter out;
+  private final PrintWriter err;
+  private final boolean json;
+  private volatile boolean printing;
+  private volatile long printingSince;
+
+  /** With {@code json}, each result and message is one JSON object on one line. */
+  public CommandConsole(PrintWriter out, PrintWriter err, boolean json) {
+    this.out = out;
+    this.err = err;
+    this.json = json;
+  }
+
+  public boolean isJson() {
+    return json;
+  }
+
+  /** An object that has only its version so far. */
+  public static ObjectNode document() {
+    return JsonNodeFactory.instance.objectNode().put("version", VERSION);
+  }
+
+  /** Prints a command's result in one of its two forms. */
+  public void result(List<String> lines, ObjectNode document) {
+    print(out, lines, document);
+  }
+
+  /** Prints a message in one of its two forms. */
+  public void message(List<String> lines, ObjectNode document) {
+    print(err, lines, document);
+  }
+
+  /** Prints a message about a unit, a port or the run. */
+  public void message(String kind, String subject, String text) {
+    message(
+        List.of(subject + ": " + kind + ": " + text),
+        document().put("kind", kind).put("subject", subject).put("message", text));
+  }
+
+  /** Prints an error as a compiler would. */
+  public void error(CommandException mistake) {
+    Location place = mistake.place();
+    message(
+        List.of(place + ": error: " + mistake.getMessage()),
+        document()
+            .put("kind", "error")
+            .put("file", place.file())
+            .put("line", place.line())
+            .put("column", place.column())
+            .put("message", mistake.getMessage()));
+  }
+
+  /** For how long it has been waiting for its reader to take one message, if it is. */
+  public long stalledNanos() {
+    return printing ? System.nanoTime() - printingSince : 0;
+  }
+
+  private synchronized void print(PrintWriter to, List<String> lines, ObjectNode document) {
+    printingSince = System.nanoTime();
+    printing = true;
+    try {
+      write(to, lines, document);
+    } finally {
+      printing = false;
+    }
+  }
+
+  private void write(PrintWriter to, List<String> lines, ObjectNode document) {
+    if (json) {
+      to.println(Json.write(document));
+    } else {
+      lines.forEach(line -> to.println(Phrases.oneLine(line)));
+    }
+    to.flush();
+  }
+}

@@ -1,0 +1,235 @@
+package io.defcon.demo.host.nodes;
+
+import static io.defcon.demo.shared.EventTypes.CLOSED;
+import static io.defcon.demo.shared.EventTypes.END;
+import static io.defcon.demo.shared.EventTypes.EXPIRED;
+import static io.defcon.demo.shared.EventTypes.FILL;
+import static io.defcon.demo.shared.EventTypes.TICK;
+import static io.defcon.demo.shared.EventTypes.TRADE;
+import static io.defcon.demo.shared.EventTypes.WARNING;
+import static io.defcon.demo.shared.PartNames.NAME;
+import static io.defcon.demo.shared.PartNames.NUMBER;
+import static io.defcon.demo.shared.PartNames.PLATFORM;
+import static io.defcon.demo.shared.PartNames.STRATEGY;
+import static io.defcon.demo.shared.PartNames.TYPE;
+import static java.util.Objects.requireNonNull;
+
+import io.defcon.Event;
+import io.defcon.Filter;
+import io.defcon.Label;
+import io.defcon.SubscriptionOptions;
+import io.defcon.Tag;
+import io.defcon.demo.host.books.DaySummary;
+import io.defcon.demo.host.setup.FailureListener;
+import io.defcon.demo.host.setup.HostOptions;
+import io.defcon.demo.host.setup.RunFailedException;
+import io.defcon.demo.host.setup.TradingSettings;
+import io.defcon.demo.shared.Platform;
+import io.defcon.demo.shared.Strategy;
+import io.defcon.host.Defcon;
+import io.defcon.host.Port;
+import io.defcon.remote.node.Node;
+import io.defcon.remote.node.NodeBuilder;
+import io.defcon.remote.trust.Address;
+import io.defcon.remote.trust.Credential;
+import io.defcon.remote.trust.NodeKey;
+import io.defcon.remote.trust.TagName;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The platform's node, in a run on several. It trusts the others with none of its tags. A fill is
+ * secret to its order's tag, so the labels alone send it to the one node that made that.
+ */
+public final class PlatformNode implements AutoCloseable {
+  private static final Duration PATIENCE = Duration.ofMinutes(2);
+  private static final long POLL_MILLIS = 100;
+
+  // The feed may be this many rounds of this many ticks ahead of the slowest node.
+  private static final int TICKS_PER_ROUND = 256;
+  private static final int ROUNDS_AHEAD = 4;
+
+  private static final Filter EXPORTED =
+      Filter.in(
+          TYPE,
+          TICK,
+          TRADE,
+          FILL,
+          CLOSED,
+          EXPIRED,
+          WARNING,
+          END,
+          HostMessages.SET_UP,
+          HostMessages.TRADER,
+          HostMessages.SYNC);
+
+  private final NodeProcesses premises;
+  private final FailureListener trouble;
+  private final Node node;
+  private final Tag books;
+
+  /** One to each other node's host. */
+  private final List<Port> branches = new ArrayList<>();
+
+  private long rounds;
+
+  // Guarded by this.
+  private final Map<String, Long> answered = new HashMap<>();
+  private DaySummary.@Nullable Rogue rogue;
+
+  private PlatformNode(
+      Defcon defcon,
+      NodeProcesses premises,
+      TradingSettings settings,
+      HostOptions extras,
+      FailureListener trouble)
+      throws IOException {
+    this.premises = premises;
+    this.trouble = trouble;
+    NodeKey key = NodeKey.generate();
+    Address own = HostMessages.announce(key, premises.folder, HostMessages.HUB);
+    String kafka = premises.open(extras, settings.workers());
+    NodeBuilder builder =
+        HostMessages.node(key, own, premises.folder.resolve(HostMessages.HUB), kafka, trouble);
+    List<String> topics = new ArrayList<>(List.of(own.topic()));
+    for (int number = 2; number <= extras.nodes(); number++) {
+      String name = HostMessages.name(number);
+      Address address =
+          Credential.read(HostMessages.addressFile(premises.folder, name), Address.class);
+      Tag host = defcon.createTag(name);
+      builder.peer(name, address).export(name, EXPORTED);
+      builder.tag(host, TagName.of(address.node(), HostMessages.HOST_TAG));
+      branches.add(defcon.openPort(HostMessages.HOST_TAG, Label.secret(host)));
+      topics.add(address.topic());
+      answered.put(name, 0L);
+    }
+    premises.own(topics);
+    books = defcon.createTag(HostMessages.BOOKS);
+    defcon
+        .openPort(HostMessages.BOOKS, Label.secret(books))
+        .subscribe(
+            Filter.eq(TYPE, HostMessages.SYNCED),
+            SubscriptionOptions.defaults().inline(),
+            this::onAnswer);
+    node = builder.build(defcon);
+    node.start();
+  }
+
+  public static PlatformNode open(
+      Defcon defcon, TradingSettings settings, HostOptions extras, FailureListener trouble) {
+    NodeProcesses premises = null;
+    try {
+      premises = new NodeProcesses();
+      PlatformNode hub = new PlatformNode(defcon, premises, settings, extras, trouble);
+      premises = null;
+      return hub;
+    } catch (IOException e) {
+      throw new RunFailedException("the nodes cannot be started: " + e);
+    } finally {
+      if (premises != null) {
+        premises.close();
+      }
+    }
+  }
+
+  /** Deals the traders out from the second node on, and the rogue to the last. Gives its own. */
+  public Map<Integer, Strategy> deal(Platform platform, List<Strategy> strategies) {
+    int nodes = branches.size() + 1;
+    List<Map<Integer, Strategy>> shares = new ArrayList<>();
+    for (int i = 0; i < nodes; i++) {
+      shares.add(new TreeMap<>());
+    }
+    for (int number = 1; number <= strategies.size(); number++) {
+      shares.get(number % nodes).put(number, strategies.get(number - 1));
+    }
+    for (int i = 1; i < nodes; i++) {
+      Port branch = branches.get(i - 1);
+      branch.publish(
+          branch
+              .createEvent()
+              .addPart(TYPE, HostMessages.SET_UP)
+              .addPart(PLATFORM, platform)
+              .addPart(HostMessages.BOOKS, books)
+              .addPart(HostMessages.ROGUE, i == nodes - 1));
+      // An event each, since a record has no room for all.
+      shares
+          .get(i)
+          .forEach(
+              (number, strategy) ->
+                  branch.publish(
+                      branch
+                          .createEvent()
+                          .addPart(TYPE, HostMessages.TRADER)
+                          .addPart(NUMBER, number)
+                          .addPart(STRATEGY, strategy)));
+    }
+    return shares.get(0);
+  }
+
+  /** Keeps the feed from running far ahead of the other nodes. */
+  public void onSent(long ticks) {
+    if (ticks % TICKS_PER_ROUND == 0) {
+      sync(ROUNDS_AHEAD);
+    }
+  }
+
+  /** Waits until the others have handled all that was sent, and their answers have come. */
+  public void sync() {
+    sync(0);
+  }
+
+  private void sync(int slack) {
+    rounds++;
+    for (Port branch : branches) {
+      branch.publish(branch.createEvent().addPart(TYPE, HostMessages.SYNC).addPart(NUMBER, rounds));
+    }
+    long deadline = System.nanoTime() + PATIENCE.toNanos();
+    while (!awaitRound(rounds - slack)) {
+      trouble.check();
+      premises.check();
+      if (System.nanoTime() - deadline > 0) {
+        throw new RunFailedException("a node has not answered for two minutes; check Kafka");
+      }
+    }
+  }
+
+  @SuppressWarnings("WaitNotInLoop") // The caller has the loop.
+  private synchronized boolean awaitRound(long round) {
+    if (answered.values().stream().allMatch(last -> last >= round)) {
+      return true;
+    }
+    try {
+      wait(POLL_MILLIS);
+      return false;
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new RunFailedException("the run was interrupted");
+    }
+  }
+
+  private synchronized void onAnswer(Event answer) {
+    answered.put(answer.getString(NAME), answer.getLong(NUMBER));
+    if (answer.has(HostMessages.ROGUE)) {
+      rogue = answer.get(HostMessages.ROGUE, DaySummary.Rogue.class);
+    }
+    notifyAll();
+  }
+
+  /** As its own node's host counted it at the last sync. */
+  public synchronized DaySummary.Rogue rogue(long forgeriesAccepted) {
+    return requireNonNull(rogue).withForgeriesAccepted(forgeriesAccepted);
+  }
+
+  @Override
+  public void close() {
+    try (premises) {
+      node.close();
+    }
+  }
+}
