@@ -87,15 +87,15 @@ public final class Benchmarks implements Callable<Integer> {
     Results results = Results.begin(options);
     String page = "";
     for (Suite part : parts.isEmpty() ? EnumSet.allOf(Suite.class) : parts) {
-      for (TrialGroup heat : part.heats(quick)) {
-        Trial first = heat.trials().get(0);
+      for (TrialGroup group : part.groups(quick)) {
+        Trial first = group.trials().get(0);
         progress(
-            first.entrant().title()
-                + (heat.trials().size() > 1 ? " and others" : "")
+            first.kind().title()
+                + (group.trials().size() > 1 ? " and others" : "")
                 + ", "
                 + first.traders()
                 + " traders");
-        results.heats().add(heat.run(options));
+        results.groups().add(group.run(options));
       }
       if (part == Suite.PROBES) {
         for (Probe probe : Probe.values()) {

@@ -31,19 +31,19 @@ enum Suite {
   private static final List<ContestantKind> FILTERED =
       List.of(ContestantKind.DEFCON, ContestantKind.TCP_FILTERED, ContestantKind.AERON_FILTERED);
 
-  /** Its heats, in the order to run them. */
-  List<TrialGroup> heats(boolean quick) {
-    List<TrialGroup> heats = new ArrayList<>();
+  /** Its groups, in the order to run them. */
+  List<TrialGroup> groups(boolean quick) {
+    List<TrialGroup> groups = new ArrayList<>();
     for (int repeat = 0; repeat < (quick ? 1 : REPEATS); repeat++) {
-      heats.addAll(repeated(quick));
+      groups.addAll(repeated(quick));
     }
     if (this == MODES && !quick) {
       Set<ContestantKind> others =
           EnumSet.of(
               ContestantKind.NO_SECURITY, ContestantKind.LABELS_CLONE, ContestantKind.DISRUPTOR);
       for (int traders : List.of(200, 2_000)) {
-        heats.add(
-            heat(
+        groups.add(
+            group(
                 1,
                 trials(others, false, traders),
                 trials(
@@ -53,11 +53,11 @@ enum Suite {
       }
     } else if (this == JVMS && !quick) {
       Stream.of(ContestantKind.TCP_BROADCAST, ContestantKind.AERON_BROADCAST)
-          .forEach(entrant -> heats.add(alone(entrant, Trial.MULTI_JVM_TRADERS, 1)));
+          .forEach(kind -> groups.add(alone(kind, Trial.MULTI_JVM_TRADERS, 1)));
       List.of(2, 50)
-          .forEach(traders -> FILTERED.forEach(entrant -> heats.add(alone(entrant, traders, 1))));
+          .forEach(traders -> FILTERED.forEach(kind -> groups.add(alone(kind, traders, 1))));
     }
-    return heats;
+    return groups;
   }
 
   private List<TrialGroup> repeated(boolean quick) {
@@ -69,8 +69,8 @@ enum Suite {
     return switch (this) {
       case HEADLINE ->
           List.of(
-              heat(seconds, trials(common, false, 200), trials(defcon, true, 200)),
-              heat(
+              group(seconds, trials(common, false, 200), trials(defcon, true, 200)),
+              group(
                   seconds,
                   trials(common, false, 2_000),
                   trials(Set.of(ContestantKind.MANY_JARS), false, 2_000),
@@ -79,30 +79,28 @@ enum Suite {
       case JVMS ->
           FILTERED.stream()
               .map(
-                  entrant ->
-                      alone(entrant, Trial.MULTI_JVM_TRADERS, quick ? 1 : MULTI_JVM_PACED_SECONDS))
+                  kind -> alone(kind, Trial.MULTI_JVM_TRADERS, quick ? 1 : MULTI_JVM_PACED_SECONDS))
               .toList();
       case LEVELS ->
-          List.of(heat(seconds, trials(ContestantKind.LEVELS, false, Trial.LEVEL_TRADERS)));
+          List.of(group(seconds, trials(ContestantKind.LEVELS, false, Trial.LEVEL_TRADERS)));
       default -> List.of();
     };
   }
 
-  private static TrialGroup alone(ContestantKind entrant, int traders, int pacedSeconds) {
-    return new TrialGroup(List.of(new Trial(entrant, false, traders)), 1, pacedSeconds);
+  private static TrialGroup alone(ContestantKind kind, int traders, int pacedSeconds) {
+    return new TrialGroup(List.of(new Trial(kind, false, traders)), 1, pacedSeconds);
   }
 
   @SafeVarargs
-  private static TrialGroup heat(int seconds, List<Trial>... groups) {
+  private static TrialGroup group(int seconds, List<Trial>... lists) {
     List<Trial> trials = new ArrayList<>();
-    for (List<Trial> group : groups) {
-      trials.addAll(group);
+    for (List<Trial> list : lists) {
+      trials.addAll(list);
     }
     return new TrialGroup(trials, seconds, 1);
   }
 
-  private static List<Trial> trials(
-      Collection<ContestantKind> entrants, boolean full, int traders) {
-    return entrants.stream().map(entrant -> new Trial(entrant, full, traders)).toList();
+  private static List<Trial> trials(Collection<ContestantKind> kinds, boolean full, int traders) {
+    return kinds.stream().map(kind -> new Trial(kind, full, traders)).toList();
   }
 }

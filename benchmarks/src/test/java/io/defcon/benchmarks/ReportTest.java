@@ -19,19 +19,19 @@ import org.junit.jupiter.api.io.TempDir;
 class ReportTest {
   @TempDir Path folder;
 
-  private static TrialGroup.Outcome outcome(ContestantKind entrant, double rate, double p70) {
+  private static TrialGroup.Outcome outcome(ContestantKind kind, double rate, double p70) {
     return new TrialGroup.Outcome(
-        new Trial(entrant, false, 200),
+        new Trial(kind, false, 200),
         Map.of(Metric.TICKS_PER_SECOND, rate, Metric.P70_MICROS, p70),
         List.of(rate, 2 * rate, rate / 2));
   }
 
-  /** A heat for each of DEFCON's rates. The fastest bus makes 200, and trusted units 250. */
+  /** A group for each of DEFCON's rates. The fastest bus makes 200, and trusted units 250. */
   private static Results runOf(double... rates) throws IOException {
     Results results = Results.begin(List.of());
     for (double rate : rates) {
       results
-          .heats()
+          .groups()
           .add(
               List.of(
                   outcome(ContestantKind.DEFCON, rate, 12),

@@ -21,12 +21,12 @@ class WorkloadTest {
   private static final int CYCLES = 10_000 / TradingWorkload.CYCLE;
   private static final int FAST = 1_000_000;
 
-  private final TradeCounter tape = new TradeCounter();
+  private final TradeCounter counter = new TradeCounter();
 
-  private void assertCounts(ContestantKind entrant, boolean full, int traders) throws IOException {
+  private void assertCounts(ContestantKind kind, boolean full, int traders) throws IOException {
     TradingWorkload workload = new TradingWorkload(traders);
-    try (Contestant contestant = entrant.start(workload, tape, full)) {
-      Histogram latencies = new TickSender(workload, contestant, tape).paced(FAST, CYCLES);
+    try (Contestant contestant = kind.start(workload, counter, full)) {
+      Histogram latencies = new TickSender(workload, contestant, counter).paced(FAST, CYCLES);
       assertThat(contestant.counts())
           .isEqualTo(new TradingWorkload.Counts(10L * traders, 10L * traders, 5L * traders));
       assertThat(latencies.getTotalCount()).isEqualTo(5L * traders);
@@ -35,22 +35,25 @@ class WorkloadTest {
 
   @ParameterizedTest
   @EnumSource(ContestantKind.class)
-  void tenThousandTicksGiveTenSignalsTenOrdersAndFiveTradesForEachTrader(ContestantKind entrant)
+  void tenThousandTicksGiveTenSignalsTenOrdersAndFiveTradesForEachTrader(ContestantKind kind)
       throws IOException {
-    assertCounts(entrant, false, ContestantKind.MULTI_JVM.contains(entrant) ? 2 : 200);
+    assertCounts(kind, false, ContestantKind.MULTI_JVM.contains(kind) ? 2 : 200);
   }
 
   @ParameterizedTest
   @EnumSource(names = {"DEFCON", "NO_SECURITY", "LABELS_FREEZE", "LABELS_CLONE"})
-  void theFullWorkloadGivesTheSameAndEveryLaterStep(ContestantKind entrant) throws IOException {
-    assertCounts(entrant, true, 200);
+  void theFullWorkloadGivesTheSameAndEveryLaterStep(ContestantKind kind) throws IOException {
+    assertCounts(kind, true, 200);
   }
 
   @Test
   void aRunWithOtherCountsIsVoid() throws IOException {
-    try (Contestant contestant = ContestantKind.GUAVA.start(new TradingWorkload(4), tape, false)) {
+    try (Contestant contestant =
+        ContestantKind.GUAVA.start(new TradingWorkload(4), counter, false)) {
       assertThatThrownBy(
-              () -> new TickSender(new TradingWorkload(2), contestant, tape).flatOut(Duration.ZERO))
+              () ->
+                  new TickSender(new TradingWorkload(2), contestant, counter)
+                      .flatOut(Duration.ZERO))
           .hasMessageContaining("void");
     }
   }

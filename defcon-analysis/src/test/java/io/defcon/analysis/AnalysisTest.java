@@ -131,9 +131,9 @@ class AnalysisTest {
 
   @Test
   void atLeastFourFifthsOfTheCandidatesAreUsable() {
-    TargetCounts funnel = new TargetCounts(analysis);
-    assertThat(funnel.usable()).isGreaterThanOrEqualTo(0.8);
-    assertThat(funnel.toString())
+    TargetCounts counts = new TargetCounts(analysis);
+    assertThat(counts.usable()).isGreaterThanOrEqualTo(0.8);
+    assertThat(counts.toString())
         .contains("all targets", "reachable", "heuristics", "reviewed", "intercepted");
   }
 

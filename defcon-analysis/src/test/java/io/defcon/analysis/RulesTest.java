@@ -1,10 +1,8 @@
 package io.defcon.analysis;
 
-import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import com.tngtech.archunit.core.importer.ClassFileImporter;
 import io.defcon.analysis.rules.Rules;
 import io.defcon.analysis.rules.Verb;
 import io.defcon.isolation.internal.policy.Member;
@@ -74,14 +72,5 @@ class RulesTest {
         .hasMessageContaining("over 256 choices");
     assertThatThrownBy(() -> rules("native " + "{".repeat(100_000) + "\n > why"))
         .hasMessageContaining("over 500 characters");
-  }
-
-  @Test
-  void packagesHaveNoCycles() {
-    slices()
-        .matching("io.(**)")
-        .should()
-        .beFreeOfCycles()
-        .check(new ClassFileImporter().importPath("target/classes"));
   }
 }

@@ -112,8 +112,8 @@ public final class Main implements Subcommand.Parent {
         .setParameterExceptionHandler(main::misused)
         .setExecutionExceptionHandler(
             (problem, command, parsed) -> {
-              if (problem instanceof CommandException mistake) {
-                main.console().error(mistake);
+              if (problem instanceof CommandException error) {
+                main.console().error(error);
                 return BAD_INPUT;
               }
               throw problem;
@@ -130,7 +130,7 @@ public final class Main implements Subcommand.Parent {
     console()
         .error(
             Location.of("defcon")
-                .mistake(
+                .error(
                     problem.getMessage()
                         + (near.isEmpty() ? "" : "; did you mean " + String.join(" or ", near))
                         + "; see '"

@@ -55,12 +55,12 @@ class PlanTest extends CommandRuns {
     for (int seed = 0; seed < 300; seed++) {
       Wishes wishes = new Wishes(new Random(seed));
       JsonNode plan = plan(wishes.text(), "--json").json();
-      int[] seats = new int[wishes.levels.size()];
+      int[] placements = new int[wishes.levels.size()];
       int jvm = 0;
       for (JsonNode each : plan.get("jvms")) {
-        for (int unit = 0; unit < seats.length; unit++) {
+        for (int unit = 0; unit < placements.length; unit++) {
           if (each.get("units").has("u" + unit)) {
-            seats[unit] = jvm;
+            placements[unit] = jvm;
             assertThat(each.at("/units/u" + unit).asText())
                 .isEqualTo(jvm == 0 ? wishes.levels.get(unit) : "process");
           }
@@ -68,19 +68,19 @@ class PlanTest extends CommandRuns {
         jvm++;
       }
 
-      assertThat(IntStream.range(0, seats.length))
+      assertThat(IntStream.range(0, placements.length))
           .as(wishes.text())
-          .allMatch(unit -> wishes.allow(seats, unit));
+          .allMatch(unit -> wishes.allow(placements, unit));
       assertThat(jvm).as(wishes.text()).isEqualTo(wishes.fewest());
       assertThat(plan.get("fewest").asBoolean()).isTrue();
       assertThat(plan.get("apart"))
           .hasSize(
-              IntStream.range(0, seats.length)
+              IntStream.range(0, placements.length)
                   .map(
                       unit ->
                           (int)
                               IntStream.range(0, unit)
-                                  .filter(other -> seats[other] != seats[unit])
+                                  .filter(other -> placements[other] != placements[unit])
                                   .count())
                   .sum());
     }
@@ -171,9 +171,10 @@ class PlanTest extends CommandRuns {
           .collect(Collectors.joining("\n"));
     }
 
-    boolean allow(int[] seats, int unit) {
-      return !levels.get(unit).equals(seats[unit] == 0 ? "process" : "trusted")
-          && earlierRivals.get(unit).stream().noneMatch(other -> seats[other] == seats[unit]);
+    boolean allow(int[] placements, int unit) {
+      return !levels.get(unit).equals(placements[unit] == 0 ? "process" : "trusted")
+          && earlierRivals.get(unit).stream()
+              .noneMatch(other -> placements[other] == placements[unit]);
     }
 
     int fewest() {
@@ -183,13 +184,13 @@ class PlanTest extends CommandRuns {
           .orElseThrow();
     }
 
-    private boolean fit(int[] seats, int unit, int jvms) {
-      return unit == seats.length
+    private boolean fit(int[] placements, int unit, int jvms) {
+      return unit == placements.length
           || IntStream.range(0, jvms)
               .anyMatch(
                   jvm -> {
-                    seats[unit] = jvm;
-                    return allow(seats, unit) && fit(seats, unit + 1, jvms);
+                    placements[unit] = jvm;
+                    return allow(placements, unit) && fit(placements, unit + 1, jvms);
                   });
     }
   }

@@ -217,7 +217,7 @@ public final class TradingDemo implements Callable<Integer> {
     }
     command.getOut().println(json ? SummaryPrinter.json(summary) : SummaryPrinter.text(summary));
     if (page != null) {
-      page.write(ReportPage.of(summary, requireNonNull(outcome.chronicle())));
+      page.write(ReportPage.of(summary, requireNonNull(outcome.dayRecord())));
       err.println("The report is in " + report);
     }
     return summary.passesChecks() ? 0 : 1;

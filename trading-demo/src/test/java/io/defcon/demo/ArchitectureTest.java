@@ -1,5 +1,8 @@
 package io.defcon.demo;
 
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackage;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
@@ -16,6 +19,39 @@ class ArchitectureTest {
         .should()
         .dependOnClassesThat()
         .resideInAPackage("io.defcon..internal..")
+        .check(DEMO);
+  }
+
+  @Test
+  void theTickFileReaderKnowsNothingOfTheTrading() {
+    classes()
+        .that()
+        .resideInAPackage("io.defcon.demo.ticks..")
+        .should()
+        .onlyDependOnClassesThat(
+            resideOutsideOfPackage("io.defcon..").or(resideInAPackage("io.defcon.demo.ticks..")))
+        .check(DEMO);
+  }
+
+  @Test
+  void theTradingKnowsNothingOfFiles() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackages("io.defcon.demo", "io.defcon.demo.ticks..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("io.defcon.demo.ticks.*")
+        .check(DEMO);
+  }
+
+  @Test
+  void onlyTheHostsNodesUseKafka() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage("io.defcon.demo.host.nodes")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("org.apache.kafka..")
         .check(DEMO);
   }
 

@@ -16,7 +16,7 @@ import org.openjdk.jmh.annotations.TearDown;
 @State(Scope.Benchmark)
 @SuppressWarnings("NullAway.Init") // JMH calls start.
 public class PublishBenchmark {
-  private final TradeCounter tape = new TradeCounter();
+  private final TradeCounter counter = new TradeCounter();
   private Defcon defcon;
   private Port port;
 
@@ -28,15 +28,15 @@ public class PublishBenchmark {
     port.subscribe(
         Filter.eq("symbol", "BAC"),
         SubscriptionOptions.defaults().inline(),
-        event -> tape.onTrade(event.getString("symbol")));
+        event -> counter.onTrade(event.getString("symbol")));
   }
 
   /** One event. */
   @Benchmark
   public void publishToHandler() {
-    long next = tape.trades() + 1;
+    long next = counter.trades() + 1;
     port.publish(port.createEvent().addPart("symbol", "BAC"));
-    tape.await(next, Thread::onSpinWait);
+    counter.await(next, Thread::onSpinWait);
   }
 
   /** Closes the runtime. */

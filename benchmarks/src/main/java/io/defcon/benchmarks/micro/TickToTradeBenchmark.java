@@ -25,20 +25,20 @@ public class TickToTradeBenchmark {
   private static final int TRADERS = 20;
 
   @Param({"DEFCON", "GUAVA", "TCP_FILTERED", "AERON_FILTERED"})
-  public ContestantKind entrant;
+  public ContestantKind kind;
 
   private final TradingWorkload workload = new TradingWorkload(TRADERS);
   private final int first = workload.traders.get(0).first();
   private final long couples =
       workload.traders.stream().filter(trader -> trader.first() == first).count() / 2;
-  private final TradeCounter tape = new TradeCounter();
+  private final TradeCounter counter = new TradeCounter();
   private Contestant contestant;
   private long trades;
 
   /** Starts the contestant. */
   @Setup
   public void start() throws IOException {
-    contestant = entrant.start(workload, tape, false);
+    contestant = kind.start(workload, counter, false);
     contestant.tick(first, TradingWorkload.price(first));
   }
 
@@ -48,7 +48,7 @@ public class TickToTradeBenchmark {
     contestant.tick(first + 1, TradingWorkload.price(first + 1));
     contestant.tick(first + 1, TradingWorkload.price(TradingWorkload.spikeOf(first)));
     trades += couples;
-    tape.await(trades, Thread::yield);
+    counter.await(trades, Thread::yield);
   }
 
   /** Checks the counts. */

@@ -24,7 +24,7 @@ public final class MultiJvmContestant implements Contestant {
       List.of("-Xmx16m", "-Xss256k", "-XX:+UseSerialGC", "-XX:-UsePerfData");
 
   private final TradingWorkload workload;
-  private final TradeCounter tape;
+  private final TradeCounter counter;
   private final boolean filtered;
   private final TraderLink link;
   private final List<Process> processes = new ArrayList<>();
@@ -35,10 +35,10 @@ public final class MultiJvmContestant implements Contestant {
 
   /** Starts the JVMs. Unless the feed {@code filters}, each gets every tick. */
   public MultiJvmContestant(
-      TradingWorkload workload, TradeCounter tape, Transport transport, boolean filters)
+      TradingWorkload workload, TradeCounter counter, Transport transport, boolean filters)
       throws IOException {
     this.workload = workload;
-    this.tape = tape;
+    this.counter = counter;
     this.filtered = filters;
     this.signals = new int[workload.traders.size()];
     this.link = transport == Transport.TCP ? new TcpLink() : new AeronLink();
@@ -78,7 +78,7 @@ public final class MultiJvmContestant implements Contestant {
                       price,
                       trader.name()));
           if (trade != null) {
-            tape.onTrade(trade.symbol());
+            counter.onTrade(trade.symbol());
           }
         };
     try {
@@ -101,7 +101,7 @@ public final class MultiJvmContestant implements Contestant {
 
   @Override
   public TradingWorkload.Counts counts() {
-    long trades = tape.trades();
+    long trades = counter.trades();
     return new TradingWorkload.Counts(
         IntStream.of(signals).asLongStream().sum(), broker.orders(), trades);
   }

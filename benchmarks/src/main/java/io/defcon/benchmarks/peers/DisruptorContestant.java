@@ -33,19 +33,19 @@ public final class DisruptorContestant implements Contestant {
           new YieldingWaitStrategy());
   private final RingBuffer<Entry> ring = disruptor.getRingBuffer();
   private final Desk[][] desks = new Desk[TradingWorkload.SYMBOLS / 2][];
-  private final TradingSteps stages;
-  private final TradeCounter tape;
+  private final TradingSteps steps;
+  private final TradeCounter counter;
 
   /** Starts the consumer. */
-  public DisruptorContestant(TradingWorkload workload, TradeCounter tape) {
-    this.tape = tape;
-    stages = new TradingSteps(tape);
+  public DisruptorContestant(TradingWorkload workload, TradeCounter counter) {
+    this.counter = counter;
+    steps = new TradingSteps(counter);
     Arrays.setAll(
         desks,
         pair ->
             workload.traders.stream()
                 .filter(trader -> trader.first() == 2 * pair)
-                .map(trader -> new Desk(new Monitor(trader), stages.newTrader(trader)))
+                .map(trader -> new Desk(new Monitor(trader), steps.newTrader(trader)))
                 .toArray(Desk[]::new));
     disruptor.handleEventsWith((Entry tick, long sequence, boolean last) -> on(tick));
     disruptor.start();
@@ -54,9 +54,9 @@ public final class DisruptorContestant implements Contestant {
   private void on(Entry tick) {
     for (Desk desk : desks[tick.symbol / 2]) {
       Signal signal = desk.monitor.on(tick.symbol, tick.price);
-      Trade trade = signal == null ? null : stages.broker.on(desk.trader.on(signal));
+      Trade trade = signal == null ? null : steps.broker.on(desk.trader.on(signal));
       if (trade != null) {
-        tape.onTrade(trade.symbol());
+        counter.onTrade(trade.symbol());
       }
     }
   }
@@ -71,7 +71,7 @@ public final class DisruptorContestant implements Contestant {
 
   @Override
   public TradingWorkload.Counts counts() {
-    return stages.counts();
+    return steps.counts();
   }
 
   @Override

@@ -21,23 +21,23 @@ import java.util.Arrays;
  */
 public final class GuavaContestant implements Contestant {
   private final EventBus[] tickBuses = new EventBus[TradingWorkload.SYMBOLS];
-  private final TradingSteps stages;
+  private final TradingSteps steps;
 
   /** Wires it. */
-  public GuavaContestant(TradingWorkload workload, TradeCounter tape) {
-    stages = new TradingSteps(tape);
+  public GuavaContestant(TradingWorkload workload, TradeCounter counter) {
+    steps = new TradingSteps(counter);
     Arrays.setAll(tickBuses, i -> new EventBus());
     EventBus orders = new EventBus();
     EventBus trades = new EventBus();
     for (TradingWorkload.Trader trader : workload.traders) {
       EventBus signals = new EventBus();
-      signals.register(new OnSignal(stages.newTrader(trader), orders));
+      signals.register(new OnSignal(steps.newTrader(trader), orders));
       OnTick monitor = new OnTick(new Monitor(trader), signals);
       tickBuses[trader.first()].register(monitor);
       tickBuses[trader.first() + 1].register(monitor);
     }
-    orders.register(new OnOrder(stages.broker, trades));
-    trades.register(new OnTrade(tape));
+    orders.register(new OnOrder(steps.broker, trades));
+    trades.register(new OnTrade(counter));
   }
 
   record OnTick(Monitor monitor, EventBus out) {
@@ -70,11 +70,11 @@ public final class GuavaContestant implements Contestant {
     }
   }
 
-  record OnTrade(TradeCounter tape) {
+  record OnTrade(TradeCounter counter) {
     @Subscribe
     @AllowConcurrentEvents
     void on(Trade trade) {
-      tape.onTrade(trade.symbol());
+      counter.onTrade(trade.symbol());
     }
   }
 
@@ -85,7 +85,7 @@ public final class GuavaContestant implements Contestant {
 
   @Override
   public TradingWorkload.Counts counts() {
-    return stages.counts();
+    return steps.counts();
   }
 
   @Override

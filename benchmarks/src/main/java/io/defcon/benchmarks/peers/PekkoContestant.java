@@ -35,17 +35,17 @@ public final class PekkoContestant implements Contestant {
   private final ActorSystem<Void> system;
   private final List<List<ActorRef<Tick>>> monitors =
       Stream.<List<ActorRef<Tick>>>generate(ArrayList::new).limit(TradingWorkload.SYMBOLS).toList();
-  private final TradingSteps stages;
+  private final TradingSteps steps;
 
   /** Starts the actors on that many threads. */
-  public PekkoContestant(TradingWorkload workload, TradeCounter tape, int threads) {
-    stages = new TradingSteps(tape);
+  public PekkoContestant(TradingWorkload workload, TradeCounter counter, int threads) {
+    steps = new TradingSteps(counter);
     CompletableFuture<Boolean> wired = new CompletableFuture<>();
     system =
         ActorSystem.create(
             Behaviors.setup(
                 context -> {
-                  wire(context, workload, tape);
+                  wire(context, workload, counter);
                   wired.complete(true);
                   return Behaviors.empty();
                 }),
@@ -57,18 +57,17 @@ public final class PekkoContestant implements Contestant {
   private void wire(
       org.apache.pekko.actor.typed.javadsl.ActorContext<Void> context,
       TradingWorkload workload,
-      TradeCounter tape) {
+      TradeCounter counter) {
     ActorRef<Trade> trades =
         context.spawnAnonymous(
             Behaviors.<Trade>receiveMessage(
                 trade -> {
-                  tape.onTrade(trade.symbol());
+                  counter.onTrade(trade.symbol());
                   return Behaviors.same();
                 }));
-    ActorRef<Order> orders = context.spawnAnonymous(stage(stages.broker::on, trades));
+    ActorRef<Order> orders = context.spawnAnonymous(stage(steps.broker::on, trades));
     for (TradingWorkload.Trader trader : workload.traders) {
-      ActorRef<Signal> signals =
-          context.spawnAnonymous(stage(stages.newTrader(trader)::on, orders));
+      ActorRef<Signal> signals = context.spawnAnonymous(stage(steps.newTrader(trader)::on, orders));
       Monitor monitor = new Monitor(trader);
       ActorRef<Tick> ticks =
           context.spawnAnonymous(
@@ -99,7 +98,7 @@ public final class PekkoContestant implements Contestant {
 
   @Override
   public TradingWorkload.Counts counts() {
-    return stages.counts();
+    return steps.counts();
   }
 
   @Override

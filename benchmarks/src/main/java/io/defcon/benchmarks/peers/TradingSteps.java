@@ -89,11 +89,11 @@ public final class TradingSteps {
   }
 
   private final List<Trader> traders = new ArrayList<>();
-  private final TradeCounter tape;
+  private final TradeCounter counter;
   final Broker broker = new Broker();
 
-  TradingSteps(TradeCounter tape) {
-    this.tape = tape;
+  TradingSteps(TradeCounter counter) {
+    this.counter = counter;
   }
 
   Trader newTrader(TradingWorkload.Trader self) {
@@ -102,9 +102,9 @@ public final class TradingSteps {
     return trader;
   }
 
-  /** Reading the tape first makes the other threads' counts visible. */
+  /** Reading the trade counter first makes the other threads' counts visible. */
   TradingWorkload.Counts counts() {
-    long trades = tape.trades();
+    long trades = counter.trades();
     return new TradingWorkload.Counts(
         traders.stream().mapToLong(Trader::signals).sum(), broker.orders(), trades);
   }

@@ -30,22 +30,22 @@ public final class VertxContestant implements Contestant {
   private final DeliveryOptions local =
       new DeliveryOptions().setLocalOnly(true).setCodecName("same");
   private final boolean[] watched = new boolean[TradingWorkload.SYMBOLS];
-  private final TradingSteps stages;
+  private final TradingSteps steps;
 
   /** Registers the consumers, on the event loop. */
-  public VertxContestant(TradingWorkload workload, TradeCounter tape) {
-    stages = new TradingSteps(tape);
+  public VertxContestant(TradingWorkload workload, TradeCounter counter) {
+    steps = new TradingSteps(counter);
     bus.registerCodec(new SameObject());
     CompletableFuture.runAsync(
-            () -> wire(workload, tape), task -> vertx.runOnContext(unused -> task.run()))
+            () -> wire(workload, counter), task -> vertx.runOnContext(unused -> task.run()))
         .join();
   }
 
-  private void wire(TradingWorkload workload, TradeCounter tape) {
-    consume("trades", (Trade trade) -> tape.onTrade(trade.symbol()));
-    consume("orders", (Order order) -> send("trades", stages.broker.on(order)));
+  private void wire(TradingWorkload workload, TradeCounter counter) {
+    consume("trades", (Trade trade) -> counter.onTrade(trade.symbol()));
+    consume("orders", (Order order) -> send("trades", steps.broker.on(order)));
     for (TradingWorkload.Trader self : workload.traders) {
-      Trader trader = stages.newTrader(self);
+      Trader trader = steps.newTrader(self);
       Monitor monitor = new Monitor(self);
       consume(self.name(), (Signal signal) -> send("orders", trader.on(signal)));
       for (int symbol : List.of(self.first(), self.first() + 1)) {
@@ -82,7 +82,7 @@ public final class VertxContestant implements Contestant {
 
   @Override
   public TradingWorkload.Counts counts() {
-    return stages.counts();
+    return steps.counts();
   }
 
   @Override

@@ -1,5 +1,6 @@
 package io.defcon.benchmarks.report;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import io.defcon.benchmarks.micro.MicroSuite;
 import io.defcon.benchmarks.trial.ContestantKind;
 import io.defcon.benchmarks.trial.Metric;
@@ -20,14 +21,14 @@ import java.util.stream.Stream;
  *
  * @param format the version of that layout
  * @param machine the processor, JDK and options, as a sentence
- * @param heats the figures of the JVMs that took turns with each other, in the order run
+ * @param groups the figures of the JVMs that took turns with each other, in the order run
  * @param probes the figures that are not of trading, for each JVM that took them
  * @param micro the JMH figures
  */
 public record Results(
     int format,
     String machine,
-    List<List<TrialGroup.Outcome>> heats,
+    @JsonProperty("heats") List<List<TrialGroup.Outcome>> groups,
     List<Map<Metric, Double>> probes,
     List<MicroSuite.Score> micro) {
 
@@ -54,35 +55,35 @@ public record Results(
   }
 
   /** One figure, over the JVMs that ran a case. */
-  RepeatedFigure spread(ContestantKind entrant, boolean full, int traders, Metric metric) {
+  RepeatedFigure figure(ContestantKind kind, boolean full, int traders, Metric metric) {
     return RepeatedFigure.of(
-        heats.stream()
-            .flatMap(heat -> among(heat, Set.of(entrant), full, traders))
+        groups.stream()
+            .flatMap(group -> among(group, Set.of(kind), full, traders))
             .mapToDouble(outcome -> outcome.get(metric)));
   }
 
-  double median(ContestantKind entrant, boolean full, int traders, Metric metric) {
-    return spread(entrant, full, traders, metric).median();
+  double median(ContestantKind kind, boolean full, int traders, Metric metric) {
+    return figure(kind, full, traders, metric).median();
   }
 
   /**
-   * A case's rate over that of the fastest of some others, window by window, in each heat that had
+   * A case's rate over that of the fastest of some others, window by window, in each group that had
    * both.
    */
   RepeatedFigure rateOver(
-      ContestantKind entrant,
+      ContestantKind kind,
       boolean full,
       int traders,
       Set<ContestantKind> others,
       int theirTraders) {
     return RepeatedFigure.of(
-        heats.stream()
+        groups.stream()
             .flatMapToDouble(
-                heat ->
-                    among(heat, Set.of(entrant), full, traders)
+                group ->
+                    among(group, Set.of(kind), full, traders)
                         .mapToDouble(
                             own ->
-                                among(heat, others, false, theirTraders)
+                                among(group, others, false, theirTraders)
                                     .mapToDouble(other -> ratio(own.rates(), other.rates()))
                                     .min()
                                     .orElse(Double.NaN))));
@@ -94,37 +95,37 @@ public record Results(
         .median();
   }
 
-  /** DEFCON's latency over the least of some others', in each heat that had both. */
+  /** DEFCON's latency over the least of some others', in each group that had both. */
   RepeatedFigure latencyOver(Set<ContestantKind> others, int traders, Metric metric) {
     return RepeatedFigure.of(
-        heats.stream()
+        groups.stream()
             .mapToDouble(
-                heat ->
-                    least(heat, Set.of(ContestantKind.DEFCON), traders, metric)
-                        / least(heat, others, traders, metric)));
+                group ->
+                    least(group, Set.of(ContestantKind.DEFCON), traders, metric)
+                        / least(group, others, traders, metric)));
   }
 
   private static double least(
-      List<TrialGroup.Outcome> heat, Set<ContestantKind> entrants, int traders, Metric metric) {
-    return among(heat, entrants, false, traders)
+      List<TrialGroup.Outcome> group, Set<ContestantKind> kinds, int traders, Metric metric) {
+    return among(group, kinds, false, traders)
         .mapToDouble(outcome -> outcome.get(metric))
         .min()
         .orElse(Double.NaN);
   }
 
   private static Stream<TrialGroup.Outcome> among(
-      List<TrialGroup.Outcome> heat, Set<ContestantKind> entrants, boolean full, int traders) {
-    return heat.stream()
-        .filter(outcome -> entrants.contains(outcome.trial().entrant()))
+      List<TrialGroup.Outcome> group, Set<ContestantKind> kinds, boolean full, int traders) {
+    return group.stream()
+        .filter(outcome -> kinds.contains(outcome.trial().kind()))
         .filter(outcome -> outcome.trial().full() == full && outcome.trial().traders() == traders);
   }
 
   /** The numbers of traders that any of these ran with. */
-  List<Integer> sizes(Set<ContestantKind> entrants, boolean full) {
-    return heats.stream()
+  List<Integer> sizes(Set<ContestantKind> kinds, boolean full) {
+    return groups.stream()
         .flatMap(List::stream)
         .map(TrialGroup.Outcome::trial)
-        .filter(trial -> entrants.contains(trial.entrant()) && trial.full() == full)
+        .filter(trial -> kinds.contains(trial.kind()) && trial.full() == full)
         .map(Trial::traders)
         .distinct()
         .sorted()

@@ -96,18 +96,16 @@ public final class ResultsPage {
     if (sizes.isEmpty()) {
       return;
     }
-    Set<ContestantKind> entrants = EnumSet.of(ContestantKind.DEFCON);
-    entrants.addAll(others);
+    Set<ContestantKind> kinds = EnumSet.of(ContestantKind.DEFCON);
+    kinds.addAll(others);
     page.append("\n## " + title + "\n\n");
     for (Metric metric : List.of(Metric.TICKS_PER_SECOND, Metric.P70_MICROS, memory)) {
       Map<String, List<Double>> series = new LinkedHashMap<>();
-      entrants.forEach(
-          entrant ->
+      kinds.forEach(
+          kind ->
               series.put(
-                  entrant.title(),
-                  sizes.stream()
-                      .map(size -> results.median(entrant, full, size, metric))
-                      .toList()));
+                  kind.title(),
+                  sizes.stream().map(size -> results.median(kind, full, size, metric)).toList()));
       series.values().removeIf(values -> values.stream().noneMatch(value -> value > 0));
       if (!series.isEmpty()) {
         String file =
@@ -127,14 +125,14 @@ public final class ResultsPage {
                     Stream.of("Traders", "Contestant"), shown.stream().map(COLUMNS::get))))
         .append("|---|---|" + "--:|".repeat(shown.size()) + "\n");
     for (int size : sizes) {
-      for (ContestantKind entrant : entrants) {
-        if (Double.isFinite(results.median(entrant, full, size, Metric.TICKS_PER_SECOND))) {
+      for (ContestantKind kind : kinds) {
+        if (Double.isFinite(results.median(kind, full, size, Metric.TICKS_PER_SECOND))) {
           page.append(
               row(
                   Stream.concat(
-                      Stream.of(String.format(Locale.ROOT, "%,d", size), entrant.title()),
+                      Stream.of(String.format(Locale.ROOT, "%,d", size), kind.title()),
                       shown.stream()
-                          .map(metric -> number(results.median(entrant, full, size, metric))))));
+                          .map(metric -> number(results.median(kind, full, size, metric))))));
         }
       }
     }

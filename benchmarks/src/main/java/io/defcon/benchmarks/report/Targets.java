@@ -80,19 +80,19 @@ final class Targets {
     atMost(
         "Full workload's heap growth" + size,
         2,
-        results.spread(ContestantKind.DEFCON, true, traders, Metric.HEAP_GROWTH_MIB),
+        results.figure(ContestantKind.DEFCON, true, traders, Metric.HEAP_GROWTH_MIB),
         " MiB");
   }
 
-  private RepeatedFigure overBuses(ContestantKind entrant, boolean full, int traders) {
-    return results.rateOver(entrant, full, traders, ContestantKind.BUSES, traders);
+  private RepeatedFigure overBuses(ContestantKind kind, boolean full, int traders) {
+    return results.rateOver(kind, full, traders, ContestantKind.BUSES, traders);
   }
 
   private void addPlacement() {
     atLeast(
         "Ticks a second in a child JVM, 100 traders",
         255_000,
-        results.spread(ContestantKind.PROCESS, false, Trial.LEVEL_TRADERS, Metric.TICKS_PER_SECOND),
+        results.figure(ContestantKind.PROCESS, false, Trial.LEVEL_TRADERS, Metric.TICKS_PER_SECOND),
         "");
     atLeast("Two workers over one", 1.6, results.probe(Metric.TWO_WORKERS_OVER_ONE), "×");
     int few = Trial.MULTI_JVM_TRADERS;
@@ -117,8 +117,8 @@ final class Targets {
 
   private Optional<RepeatedFigure> best(Metric metric, Comparator<Double> order) {
     return ContestantKind.MULTI_JVM.stream()
-        .map(entrant -> results.spread(entrant, false, Trial.MULTI_JVM_TRADERS, metric))
-        .filter(spread -> spread.repeats() > 0)
+        .map(kind -> results.figure(kind, false, Trial.MULTI_JVM_TRADERS, metric))
+        .filter(figure -> figure.repeats() > 0)
         .min(Comparator.comparing(RepeatedFigure::median, order));
   }
 
@@ -171,7 +171,7 @@ final class Targets {
   }
 
   private RepeatedFigure own(int traders, Metric metric) {
-    return results.spread(ContestantKind.DEFCON, false, traders, metric);
+    return results.figure(ContestantKind.DEFCON, false, traders, metric);
   }
 
   private void atLeast(String what, double bound, RepeatedFigure measured, String unit) {
@@ -215,14 +215,14 @@ final class Targets {
   private void add(
       String what, String target, RepeatedFigure measured, String unit, String verdict) {
     if (measured.repeats() > 0) {
-      String spread =
+      String figure =
           measured.repeats() < 2
               ? ""
               : ResultsPage.number(measured.low()) + " to " + ResultsPage.number(measured.high());
       table.append(
           ResultsPage.row(
               Stream.of(
-                  what, target, ResultsPage.number(measured.median()) + unit, spread, verdict)));
+                  what, target, ResultsPage.number(measured.median()) + unit, figure, verdict)));
     }
   }
 }

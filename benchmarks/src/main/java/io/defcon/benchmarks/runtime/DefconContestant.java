@@ -46,10 +46,10 @@ public final class DefconContestant implements Contestant {
   private final TradingWorkload workload;
   private final SecurityMode mode;
   private final boolean full;
-  private final TradeCounter tape;
+  private final TradeCounter counter;
   private final UnitHandle broker;
   private final @Nullable UnitHandle regulator;
-  private final Port feed;
+  private final Port sender;
 
   /** What traders published before they were replaced. */
   private long publishedEarlier;
@@ -66,7 +66,7 @@ public final class DefconContestant implements Contestant {
 
   /** Deploys the core workload, or the {@code full} one. */
   public DefconContestant(
-      TradingWorkload workload, TradeCounter tape, SecurityMode mode, boolean full)
+      TradingWorkload workload, TradeCounter counter, SecurityMode mode, boolean full)
       throws IOException {
     // A clerk counts on one worker's order, so a cold or crowded JVM must not move the broker
     // aside.
@@ -79,7 +79,7 @@ public final class DefconContestant implements Contestant {
     this.workload = workload;
     this.mode = mode;
     this.full = full;
-    this.tape = tape;
+    this.counter = counter;
     boolean labelled = mode != SecurityMode.NO_SECURITY;
     try (UnitJar jar = load()) {
       UnitSpec brokers = spec(jar, BrokerUnit.class);
@@ -108,8 +108,8 @@ public final class DefconContestant implements Contestant {
         .subscribe(
             Filter.eq("type", "trade"),
             SubscriptionOptions.defaults().inline(),
-            trade -> tape.onTrade(trade.getString("symbol")));
-    feed = defcon.openPort("feed", labelled ? Label.endorsed(exchange) : Label.PUBLIC);
+            trade -> counter.onTrade(trade.getString("symbol")));
+    sender = defcon.openPort("feed", labelled ? Label.endorsed(exchange) : Label.PUBLIC);
     awaitIdle();
   }
 
@@ -177,18 +177,20 @@ public final class DefconContestant implements Contestant {
   @Override
   public void tick(int symbol, double price) {
     if (mode == SecurityMode.VARIED) {
-      feed.publish(wideTick(symbol, price));
+      sender.publish(wideTick(symbol, price));
       return;
     }
-    feed.publish(
-        feed.createEvent()
+    sender.publish(
+        sender
+            .createEvent()
             .addPart("type", "tick")
             .addPart("symbol", TradingWorkload.symbol(symbol))
             .addPart("price", price));
   }
 
   private Event wideTick(int symbol, double price) {
-    return feed.createEvent()
+    return sender
+        .createEvent()
         .addPart(names.type, "tick")
         .addPart(names.symbol, TradingWorkload.symbol(symbol))
         .addPart(names.price, price)
@@ -216,12 +218,12 @@ public final class DefconContestant implements Contestant {
     if (regulator != null) {
       checkLaterSteps(regulator, orders);
     }
-    return new TradingWorkload.Counts(published - orders, orders, tape.trades());
+    return new TradingWorkload.Counts(published - orders, orders, counter.trades());
   }
 
   /** Each clerk gets its order and its trade, and each audit ends in a warning. */
   private void checkLaterSteps(UnitHandle auditor, long orders) {
-    long audits = tape.trades() / RegulatorUnit.SAMPLE;
+    long audits = counter.trades() / RegulatorUnit.SAMPLE;
     List<Long> expected = List.of(3 * orders + audits, audits, 3 * audits);
     List<Long> actual =
         List.of(

@@ -62,26 +62,27 @@ public enum ContestantKind {
   }
 
   /** Starts it. Only DEFCON has the {@code full} workload. */
-  public Contestant start(TradingWorkload workload, TradeCounter tape, boolean full)
+  public Contestant start(TradingWorkload workload, TradeCounter counter, boolean full)
       throws IOException {
     return switch (this) {
-      case DEFCON -> new DefconContestant(workload, tape, SecurityMode.ISOLATION, full);
-      case NO_SECURITY -> new DefconContestant(workload, tape, SecurityMode.NO_SECURITY, full);
-      case LABELS_FREEZE -> new DefconContestant(workload, tape, SecurityMode.LABELS_FREEZE, full);
-      case LABELS_CLONE -> new DefconContestant(workload, tape, SecurityMode.LABELS_CLONE, full);
-      case PROCESS -> new DefconContestant(workload, tape, SecurityMode.PROCESS, full);
-      case MANY_JARS -> new DefconContestant(workload, tape, SecurityMode.MANY_JARS, full);
-      case VARIED -> new DefconContestant(workload, tape, SecurityMode.VARIED, full);
-      case GUAVA -> new GuavaContestant(workload, tape);
-      case PEKKO_1, PEKKO_2 -> new PekkoContestant(workload, tape, this == PEKKO_1 ? 1 : 2);
-      case VERTX -> new VertxContestant(workload, tape);
-      case DISRUPTOR -> new DisruptorContestant(workload, tape);
+      case DEFCON -> new DefconContestant(workload, counter, SecurityMode.ISOLATION, full);
+      case NO_SECURITY -> new DefconContestant(workload, counter, SecurityMode.NO_SECURITY, full);
+      case LABELS_FREEZE ->
+          new DefconContestant(workload, counter, SecurityMode.LABELS_FREEZE, full);
+      case LABELS_CLONE -> new DefconContestant(workload, counter, SecurityMode.LABELS_CLONE, full);
+      case PROCESS -> new DefconContestant(workload, counter, SecurityMode.PROCESS, full);
+      case MANY_JARS -> new DefconContestant(workload, counter, SecurityMode.MANY_JARS, full);
+      case VARIED -> new DefconContestant(workload, counter, SecurityMode.VARIED, full);
+      case GUAVA -> new GuavaContestant(workload, counter);
+      case PEKKO_1, PEKKO_2 -> new PekkoContestant(workload, counter, this == PEKKO_1 ? 1 : 2);
+      case VERTX -> new VertxContestant(workload, counter);
+      case DISRUPTOR -> new DisruptorContestant(workload, counter);
       case TCP_BROADCAST, TCP_FILTERED ->
           new MultiJvmContestant(
-              workload, tape, MultiJvmContestant.Transport.TCP, this == TCP_FILTERED);
+              workload, counter, MultiJvmContestant.Transport.TCP, this == TCP_FILTERED);
       case AERON_BROADCAST, AERON_FILTERED ->
           new MultiJvmContestant(
-              workload, tape, MultiJvmContestant.Transport.AERON, this == AERON_FILTERED);
+              workload, counter, MultiJvmContestant.Transport.AERON, this == AERON_FILTERED);
     };
   }
 }

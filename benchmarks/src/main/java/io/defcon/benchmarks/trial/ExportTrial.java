@@ -40,26 +40,26 @@ public final class ExportTrial {
         OrderTransport packed = new PlainTransport(broker.address(), 500);
         OrderTransport secure = new SecureTransport(broker.address(), folder, false);
         OrderTransport tagged = new SecureTransport(broker.address(), folder, true)) {
-      Map<String, OrderTransport> carriers = new LinkedHashMap<>();
-      carriers.put("Plain clients, a record for each order", plain);
-      carriers.put("Plain clients, 500 orders packed in a record", packed);
-      carriers.put("DEFCON, secret and endorsed", secure);
-      carriers.put("DEFCON, with a fresh tag on each order too", tagged);
-      measure(carriers, orders, rounds);
+      Map<String, OrderTransport> transports = new LinkedHashMap<>();
+      transports.put("Plain clients, a record for each order", plain);
+      transports.put("Plain clients, 500 orders packed in a record", packed);
+      transports.put("DEFCON, secret and endorsed", secure);
+      transports.put("DEFCON, with a fresh tag on each order too", tagged);
+      measure(transports, orders, rounds);
     } finally {
       MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
     }
   }
 
-  private static void measure(Map<String, OrderTransport> carriers, int orders, int rounds)
+  private static void measure(Map<String, OrderTransport> transports, int orders, int rounds)
       throws InterruptedException {
-    List<String> titles = List.copyOf(carriers.keySet());
+    List<String> titles = List.copyOf(transports.keySet());
     double[][] rates = new double[titles.size()][rounds];
     for (int round = -WARM_UP_ROUNDS; round < rounds; round++) {
       int turn = 0;
-      for (OrderTransport carrier : carriers.values()) {
+      for (OrderTransport transport : transports.values()) {
         long start = System.nanoTime();
-        carrier.carry(orders);
+        transport.carry(orders);
         rates[turn++][Math.max(0, round)] = 1e9 * orders / (System.nanoTime() - start);
       }
     }

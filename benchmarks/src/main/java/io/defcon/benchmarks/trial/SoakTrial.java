@@ -59,15 +59,15 @@ public final class SoakTrial {
     long cyclesPerSlice = LongMath.divide(orders, slices * TRADERS, RoundingMode.CEILING);
     List<Sample> samples = new ArrayList<>();
     TradingWorkload workload = new TradingWorkload(TRADERS);
-    TradeCounter tape = new TradeCounter();
+    TradeCounter counter = new TradeCounter();
     System.out.println("| Orders | Live heap MiB | Metaspace MiB | Threads |\n|--:|--:|--:|--:|");
     try (DefconContestant contestant =
-        new DefconContestant(workload, tape, SecurityMode.ISOLATION, true)) {
-      TickSender feed = new TickSender(workload, contestant, tape);
+        new DefconContestant(workload, counter, SecurityMode.ISOLATION, true)) {
+      TickSender sender = new TickSender(workload, contestant, counter);
       for (long slice = 1; slice <= slices; slice++) {
         int first = (int) (slice % GROUPS) * TRADERS / GROUPS;
         contestant.redeploy(first, first + TRADERS / GROUPS);
-        feed.send(cyclesPerSlice);
+        sender.send(cyclesPerSlice);
         Sample sample = Sample.take(contestant.counts().orders());
         samples.add(sample);
         if ((slices - slice) % (slices / 8) == 0) {
@@ -90,7 +90,7 @@ public final class SoakTrial {
       System.out.printf(
           Locale.ROOT,
           "%nNothing grew. Every order had its clerk and its trade: %,d trades, and %,d traders replaced.%n",
-          tape.trades(),
+          counter.trades(),
           slices * TRADERS / GROUPS);
     }
   }

@@ -1,5 +1,6 @@
 package io.defcon.benchmarks.trial;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import io.defcon.benchmarks.workload.Contestant;
 import io.defcon.benchmarks.workload.Jvm;
 import io.defcon.benchmarks.workload.TickSender;
@@ -19,11 +20,11 @@ import org.HdrHistogram.Histogram;
 /**
  * One contestant on one workload, in a JVM of its own.
  *
- * @param entrant who runs
+ * @param kind who runs
  * @param full whether it is the full workload, and not the core one
  * @param traders how many
  */
-public record Trial(ContestantKind entrant, boolean full, int traders) {
+public record Trial(@JsonProperty("entrant") ContestantKind kind, boolean full, int traders) {
   /** The rate at which latency is measured. */
   public static final int TICKS_PER_SECOND = 10_000;
 
@@ -68,7 +69,7 @@ public record Trial(ContestantKind entrant, boolean full, int traders) {
     return new TrialJvm(
         Stream.concat(heap.stream(), options.stream()).toList(),
         Trial.class,
-        entrant,
+        kind,
         full,
         traders,
         seconds);
@@ -76,22 +77,22 @@ public record Trial(ContestantKind entrant, boolean full, int traders) {
 
   private void serve(BufferedReader steps, int seconds) throws IOException {
     TradingWorkload workload = new TradingWorkload(traders);
-    TradeCounter tape = new TradeCounter();
+    TradeCounter counter = new TradeCounter();
     long start = System.nanoTime();
-    try (Contestant contestant = entrant.start(workload, tape, full)) {
+    try (Contestant contestant = kind.start(workload, counter, full)) {
       TrialJvm.print(Metric.START_UP_MILLIS, (System.nanoTime() - start) / 1e6);
-      TickSender feed = new TickSender(workload, contestant, tape);
+      TickSender sender = new TickSender(workload, contestant, counter);
       List<Double> rates = new ArrayList<>();
       Histogram latencies = new Histogram(3);
       double warmHeap = 0;
       for (String step; (step = steps.readLine()) != null; TrialJvm.printDone()) {
         switch (Step.valueOf(step)) {
-          case WARM_UP -> warmHeap = warmUp(feed, seconds);
+          case WARM_UP -> warmHeap = warmUp(sender, seconds);
           case FLAT_OUT -> {
-            rates.add(feed.flatOut(WINDOW));
+            rates.add(sender.flatOut(WINDOW));
             TrialJvm.print(Metric.TICKS_PER_SECOND, rates.get(rates.size() - 1));
           }
-          case PACED -> latencies.add(feed.paced(TICKS_PER_SECOND, PACED_CYCLES));
+          case PACED -> latencies.add(sender.paced(TICKS_PER_SECOND, PACED_CYCLES));
           case SUM_UP -> sumUp(rates, latencies, warmHeap);
         }
       }
@@ -99,17 +100,17 @@ public record Trial(ContestantKind entrant, boolean full, int traders) {
   }
 
   /** Gives the live heap afterwards. */
-  private double warmUp(TickSender feed, int seconds) {
+  private double warmUp(TickSender sender, int seconds) {
     Jvm.warmUp(
         () -> {
-          feed.paced(
+          sender.paced(
               10 * TICKS_PER_SECOND, 2); // So that the code is compiled once, for both phases.
-          feed.flatOut(WINDOW.multipliedBy(3));
+          sender.flatOut(WINDOW.multipliedBy(3));
         },
         Duration.ofSeconds(seconds),
-        Duration.ofSeconds(2 + (entrant.isSlowToWarm() || full ? 5L : 3L) * seconds));
+        Duration.ofSeconds(2 + (kind.isSlowToWarm() || full ? 5L : 3L) * seconds));
     double heap = Jvm.liveHeapMib();
-    feed.flatOut(WINDOW);
+    sender.flatOut(WINDOW);
     return heap;
   }
 

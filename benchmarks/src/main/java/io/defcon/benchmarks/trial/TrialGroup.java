@@ -8,7 +8,7 @@ import java.util.Map;
 /**
  * Trials that are to be compared. Each has a JVM of its own, and they take turns in short windows,
  * so that the machine's changes of speed hit all alike. A contestant whose threads spin when it is
- * idle must have a heat to itself.
+ * idle must have a group to itself.
  *
  * @param trials who runs
  * @param seconds how long each is measured flat out
@@ -31,34 +31,34 @@ public record TrialGroup(List<Trial> trials, int seconds, int pacedSeconds) {
 
   /** Runs it. */
   public List<Outcome> run(List<String> options) throws IOException, InterruptedException {
-    List<TrialJvm> forks = new ArrayList<>();
+    List<TrialJvm> jvms = new ArrayList<>();
     try {
       List<Outcome> outcomes = new ArrayList<>();
       for (Trial trial : trials) {
-        TrialJvm fork = trial.fork(options, seconds);
-        forks.add(fork);
-        outcomes.add(new Outcome(trial, fork.ask(Trial.Step.WARM_UP), new ArrayList<>()));
+        TrialJvm jvm = trial.fork(options, seconds);
+        jvms.add(jvm);
+        outcomes.add(new Outcome(trial, jvm.ask(Trial.Step.WARM_UP), new ArrayList<>()));
       }
       for (int window = 0; window < seconds * Trial.WINDOWS_PER_SECOND; window++) {
-        for (int i = 0; i < forks.size(); i++) {
+        for (int i = 0; i < jvms.size(); i++) {
           outcomes
               .get(i)
               .rates
-              .add(forks.get(i).ask(Trial.Step.FLAT_OUT).get(Metric.TICKS_PER_SECOND));
+              .add(jvms.get(i).ask(Trial.Step.FLAT_OUT).get(Metric.TICKS_PER_SECOND));
         }
       }
       for (int window = 0; window < pacedSeconds * Trial.PACED_WINDOWS_PER_SECOND; window++) {
-        for (TrialJvm fork : forks) {
-          fork.ask(Trial.Step.PACED);
+        for (TrialJvm jvm : jvms) {
+          jvm.ask(Trial.Step.PACED);
         }
       }
-      for (int i = 0; i < forks.size(); i++) {
-        outcomes.get(i).metrics.putAll(forks.get(i).ask(Trial.Step.SUM_UP));
-        forks.get(i).finish();
+      for (int i = 0; i < jvms.size(); i++) {
+        outcomes.get(i).metrics.putAll(jvms.get(i).ask(Trial.Step.SUM_UP));
+        jvms.get(i).finish();
       }
       return outcomes;
     } finally {
-      forks.forEach(TrialJvm::kill);
+      jvms.forEach(TrialJvm::kill);
     }
   }
 }

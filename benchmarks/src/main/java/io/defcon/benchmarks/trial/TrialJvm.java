@@ -22,10 +22,10 @@ final class TrialJvm {
   /** Runs one that needs no orders. */
   static Map<Metric, Double> run(List<String> options, Class<?> main, Object... arguments)
       throws IOException, InterruptedException {
-    TrialJvm fork = new TrialJvm(options, main, arguments);
+    TrialJvm jvm = new TrialJvm(options, main, arguments);
     Map<Metric, Double> results = new EnumMap<>(Metric.class);
-    fork.readInto(results);
-    fork.finish();
+    jvm.readInto(results);
+    jvm.finish();
     return results;
   }
 

@@ -15,12 +15,12 @@ import java.util.List;
 public final class BrokerUnit implements Unit {
   @Override
   public void start(UnitContext context) {
-    UnitBehaviour setting = UnitBehaviour.of(context);
-    if (setting.full()) {
-      hireClerks(context, setting);
+    UnitBehaviour behaviour = UnitBehaviour.of(context);
+    if (behaviour.full()) {
+      hireClerks(context, behaviour);
     }
     OrderMatcher<Object> matcher = new OrderMatcher<>();
-    setting.subscribe(
+    behaviour.subscribe(
         context,
         Filter.eq("type", "order"),
         order -> {
@@ -42,11 +42,11 @@ public final class BrokerUnit implements Unit {
   }
 
   /** Without labels a managed subscription has one instance for all, so children stand in. */
-  private static void hireClerks(UnitContext context, UnitBehaviour setting) {
+  private static void hireClerks(UnitContext context, UnitBehaviour behaviour) {
     UnitSpec clerk =
-        setting.spec(ClerkUnit.class).config("regulator", context.config("regulator", Tag.class));
+        behaviour.spec(ClerkUnit.class).config("regulator", context.config("regulator", Tag.class));
     Filter named = Filter.eq("type", "order").and(Filter.exists("name"));
-    if (setting.labelled()) {
+    if (behaviour.labelled()) {
       context.subscribeManaged(named, clerk);
     } else {
       context.subscribe(

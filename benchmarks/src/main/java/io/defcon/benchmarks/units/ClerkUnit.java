@@ -13,13 +13,13 @@ import java.util.List;
 @SuppressWarnings("NullAway.Init") // Set in start.
 public final class ClerkUnit implements ManagedUnit {
   private UnitContext context;
-  private UnitBehaviour setting;
+  private UnitBehaviour behaviour;
 
   @Override
   public void start(UnitContext unitContext) {
     context = unitContext;
-    setting = UnitBehaviour.of(context);
-    if (!setting.labelled()) {
+    behaviour = UnitBehaviour.of(context);
+    if (!behaviour.labelled()) {
       List<?> order = context.config("order", List.class);
       serve(order.get(0), (String) order.get(1), (Boolean) order.get(2));
     }
@@ -31,7 +31,7 @@ public final class ClerkUnit implements ManagedUnit {
   }
 
   private void serve(Object ref, String name, boolean buying) {
-    setting.subscribe(
+    behaviour.subscribe(
         context,
         Filter.eq(buying ? "buyRef" : "sellRef", ref),
         trade -> {
@@ -39,14 +39,14 @@ public final class ClerkUnit implements ManagedUnit {
           // The regulator answers the trade at once, so its request is queued ahead of this timer.
           context.schedule(Duration.ZERO, context::stop);
         });
-    setting.subscribe(
+    behaviour.subscribe(
         context,
         Filter.eq("audit", ref),
         request -> {
           Event answer =
               context
                   .createEvent()
-                  .addPart(setting.secretTo(context, "regulator"), "identity", name);
+                  .addPart(behaviour.secretTo(context, "regulator"), "identity", name);
           context.publish(
               ref instanceof Tag tag
                   ? answer.attachPrivilegeToPart("identity", tag, Privilege.ADD)

@@ -11,13 +11,13 @@ import java.util.List;
 public final class MonitorUnit implements Unit {
   @Override
   public void start(UnitContext context) {
-    UnitBehaviour setting = UnitBehaviour.of(context);
+    UnitBehaviour behaviour = UnitBehaviour.of(context);
     Divergence divergence = new Divergence();
     // Without labels, only a name can say whom a signal is for.
-    String trader = setting.labelled() ? null : context.config("name", String.class);
+    String trader = behaviour.labelled() ? null : context.config("name", String.class);
     for (boolean isFirst : List.of(true, false)) {
       String symbol = context.config(isFirst ? "first" : "second", String.class);
-      setting.subscribe(
+      behaviour.subscribe(
           context,
           Filter.eq("type", "tick").and(Filter.eq("symbol", symbol)),
           tick -> {

@@ -40,10 +40,10 @@ public final class RegulatorUnit implements Unit {
 
   @Override
   public void start(UnitContext context) {
-    UnitBehaviour setting = UnitBehaviour.of(context);
-    Label toBroker = setting.secretTo(context, "broker");
+    UnitBehaviour behaviour = UnitBehaviour.of(context);
+    Label toBroker = behaviour.secretTo(context, "broker");
     context.subscribeManaged(Filter.exists("identity"), UnitSpec.of(Inspector.class));
-    setting.subscribe(
+    behaviour.subscribe(
         context,
         Filter.eq("type", "trade"),
         trade -> {

@@ -26,31 +26,31 @@ public final class TraderUnit implements Unit {
   @Override
   public void start(UnitContext unitContext) {
     context = unitContext;
-    UnitBehaviour setting = UnitBehaviour.of(context);
+    UnitBehaviour behaviour = UnitBehaviour.of(context);
     name = context.config("name", String.class);
     symbol = context.config("first", String.class);
     buying = context.config("buying", Boolean.class);
-    toBroker = setting.secretTo(context, "broker");
-    full = setting.full();
+    toBroker = behaviour.secretTo(context, "broker");
+    full = behaviour.full();
     UnitSpec monitor =
-        setting
+        behaviour
             .spec(MonitorUnit.class)
             .config("name", name)
             .config("first", symbol)
             .config("second", context.config("second", String.class));
-    if (setting.labelled()) {
+    if (behaviour.labelled()) {
       Tag own = context.createTag(name);
       context.instantiateUnit(
           monitor.input(Label.secret(own).plusIntegrity(context.config("exchange", Tag.class))));
       context.changeInLabel(LabelChange.ADD_SECRECY, own);
-      setting.subscribe(context, Filter.eq("type", "signal"), this::orderInSecret);
+      behaviour.subscribe(context, Filter.eq("type", "signal"), this::orderInSecret);
     } else {
       context.instantiateUnit(monitor);
-      setting.subscribe(
+      behaviour.subscribe(
           context, Filter.eq("type", "signal").and(Filter.eq("trader", name)), this::orderOpenly);
     }
     if (full) {
-      setting.subscribe(context, Filter.eq(buying ? "buyName" : "sellName", name), this::filled);
+      behaviour.subscribe(context, Filter.eq(buying ? "buyName" : "sellName", name), this::filled);
     }
   }
 

@@ -163,19 +163,19 @@ public final class WebTrial {
 
   /** Requests a second, with the clock running until all that they cause has arrived. */
   private double rate(int port, byte[][] requests, LongConsumer awaitEffects) throws Exception {
-    List<HttpsConnection> lines = new ArrayList<>();
+    List<HttpsConnection> connections = new ArrayList<>();
     try {
       for (int i = 0; i < CONNECTIONS; i++) {
-        lines.add(new HttpsConnection(haulier, port));
+        connections.add(new HttpsConnection(haulier, port));
       }
       AtomicLong sent = new AtomicLong();
       long start = System.nanoTime();
       List<Callable<Boolean>> work = new ArrayList<>();
-      for (HttpsConnection line : lines) {
+      for (HttpsConnection connection : connections) {
         work.add(
             () -> {
               do {
-                line.call(requests[(int) (sent.getAndIncrement() % requests.length)]);
+                connection.call(requests[(int) (sent.getAndIncrement() % requests.length)]);
               } while (System.nanoTime() - start < round.toNanos());
               return true;
             });
@@ -186,8 +186,8 @@ public final class WebTrial {
       awaitEffects.accept(sent.get());
       return 1e9 * sent.get() / (System.nanoTime() - start);
     } finally {
-      for (HttpsConnection line : lines) {
-        line.close();
+      for (HttpsConnection connection : connections) {
+        connection.close();
       }
     }
   }

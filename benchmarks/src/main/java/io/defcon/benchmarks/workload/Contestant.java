@@ -5,7 +5,7 @@ public interface Contestant extends AutoCloseable {
   /** Publishes one tick. */
   void tick(int symbol, double price);
 
-  /** The totals, once the last trade has reached the tape. */
+  /** The totals, once the last trade has reached the trade counter. */
   TradingWorkload.Counts counts();
 
   @Override

@@ -21,14 +21,14 @@ public final class TickSender {
 
   private final TradingWorkload workload;
   private final Contestant contestant;
-  private final TradeCounter tape;
+  private final TradeCounter counter;
   private long cycles;
 
-  /** Takes the tape that the contestant writes to. */
-  public TickSender(TradingWorkload workload, Contestant contestant, TradeCounter tape) {
+  /** Takes the trade counter that the contestant writes to. */
+  public TickSender(TradingWorkload workload, Contestant contestant, TradeCounter counter) {
     this.workload = workload;
     this.contestant = contestant;
-    this.tape = tape;
+    this.counter = counter;
   }
 
   /** Sends as fast as the contestant goes. Returns the ticks a second, up to the last trade. */
@@ -74,7 +74,7 @@ public final class TickSender {
             clocks.computeIfAbsent(
                     TradingWorkload.symbol(trader.first()), symbol -> new PairClock(trader.first()))
                 .traders++);
-    tape.observe(
+    counter.observe(
         symbol ->
             latencies.recordValue(
                 System.nanoTime() - start - gap * requireNonNull(clocks.get(symbol)).nextCause()));
@@ -87,7 +87,7 @@ public final class TickSender {
     }
     cycles += count;
     awaitCycle(cycles);
-    tape.observe(null);
+    counter.observe(null);
     check();
     return latencies;
   }
@@ -108,7 +108,7 @@ public final class TickSender {
   }
 
   private void awaitCycle(long cycle) {
-    tape.await(workload.expected(cycle).trades(), () -> LockSupport.parkNanos(PAUSE_NANOS));
+    counter.await(workload.expected(cycle).trades(), () -> LockSupport.parkNanos(PAUSE_NANOS));
   }
 
   private void check() {

@@ -45,7 +45,7 @@ final class CallGraph {
   private final Deque<CallNode> unexpanded = new ArrayDeque<>();
   private final Map<String, List<String>> instantiatedBelow = new HashMap<>();
   private final Map<String, List<CallNode>> dispatchesOn = new HashMap<>();
-  private final Map<Fact, StaticObjects> snapshots = new HashMap<>();
+  private final Map<Fact, StaticObjects> staticObjects = new HashMap<>();
   private final Map<CallNode, Set<ClearedTarget>> cleared = new HashMap<>();
   private final Map<Member, String> changes = new HashMap<>();
 
@@ -226,15 +226,15 @@ final class CallGraph {
   }
 
   private boolean isConstant(Fact read) {
-    String change = snapshot(read).change();
+    String change = objectsUnder(read).change();
     if (change != null) {
       changes.put(read.subject(), change);
     }
     return change == null;
   }
 
-  private StaticObjects snapshot(Fact read) {
-    return snapshots.computeIfAbsent(
+  private StaticObjects objectsUnder(Fact read) {
+    return staticObjects.computeIfAbsent(
         read,
         key ->
             new StaticObjects(
@@ -246,9 +246,9 @@ final class CallGraph {
 
   /** It cannot be told which of a class's lambdas an object is, so all of them count. */
   private void expandConstant(CallNode node) {
-    StaticObjects snapshot = snapshot(new Fact(Fact.Kind.READ, node.member()));
-    snapshot.types().forEach(type -> follow(node, new Fact(Fact.Kind.ALLOCATE, Fact.type(type))));
-    for (String host : snapshot.lambdaHosts()) {
+    StaticObjects objects = objectsUnder(new Fact(Fact.Kind.READ, node.member()));
+    objects.types().forEach(type -> follow(node, new Fact(Fact.Kind.ALLOCATE, Fact.type(type))));
+    for (String host : objects.lambdaHosts()) {
       JavaBase.members(base.type(host))
           .filter(
               method ->

@@ -45,10 +45,10 @@ public final class TargetCounts {
     this.analysis = analysis;
     for (CallNode node : analysis.reachedFrom(analysis.members()).keySet()) {
       note(node, Fate.DENIED);
-      for (ClearedTarget clearance : analysis.clearedIn(node)) {
-        note(clearance.what(), clearance.rule() == null ? Fate.HEURISTIC : Fate.REVIEWED);
-        if (clearance.what().kind() == CallNode.Kind.BODY) {
-          notLookedInto.add(clearance.what().member());
+      for (ClearedTarget cleared : analysis.clearedIn(node)) {
+        note(cleared.what(), cleared.rule() == null ? Fate.HEURISTIC : Fate.REVIEWED);
+        if (cleared.what().kind() == CallNode.Kind.BODY) {
+          notLookedInto.add(cleared.what().member());
         }
       }
     }

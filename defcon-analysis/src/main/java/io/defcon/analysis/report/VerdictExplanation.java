@@ -102,10 +102,10 @@ public final class VerdictExplanation {
     Map<CallNode, CallNode> reached = analysis.reachedFrom(List.of(member));
     Set<Rule> cited = new HashSet<>();
     for (CallNode node : reached.keySet()) {
-      for (ClearedTarget clearance : analysis.clearedIn(node)) {
-        Rule rule = clearance.rule();
+      for (ClearedTarget cleared : analysis.clearedIn(node)) {
+        Rule rule = cleared.rule();
         if (rule != null && cited.add(rule)) {
-          Deque<CallNode> path = new ArrayDeque<>(List.of(clearance.what()));
+          Deque<CallNode> path = new ArrayDeque<>(List.of(cleared.what()));
           for (CallNode step = node;
               step != null;
               step = step.equals(reached.get(step)) ? null : reached.get(step)) {

@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The value of every field and array element that can be reached from some static fields. */
 final class StaticState {
-  /** The JVM's own machinery, which the workload's use of reflection changes. */
+  /** The JVM's own machinery, which the calls' use of reflection changes. */
   private static final List<Class<?>> OPAQUE =
       List.of(
           Class.class,

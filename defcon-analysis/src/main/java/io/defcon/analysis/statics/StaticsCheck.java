@@ -62,7 +62,7 @@ public final class StaticsCheck {
         watched.add(Class.forName(type.name.replace('/', '.'), false, null));
       }
     }
-    AllowedCalls workload = new AllowedCalls(verdicts.classes(), this::isCalledAsItIs);
+    AllowedCalls calls = new AllowedCalls(verdicts.classes(), this::isCalledAsItIs);
     for (String name : verdicts.reachable()) {
       if (base.pool().isOwn(name.replace('.', '/'))) {
         Class.forName(name, true, null);
@@ -85,8 +85,8 @@ public final class StaticsCheck {
         new StaticState(statics, field -> excused.computeIfAbsent(field, this::mayChange));
     uninitialised.removeIf(
         HeapReader::isInitialised); // Reading a field initialises the superclasses.
-    int returned = workload.run();
-    workload
+    int returned = calls.run();
+    calls
         .parallel()
         .forEach(member -> faults.add(member + " gave a parallel stream; deny or guard it"));
     before
@@ -105,7 +105,7 @@ public final class StaticsCheck {
         String.format(
             Locale.ROOT,
             "Called %,d members, of which %,d returned normally, and compared %,d values under %,d static fields.",
-            workload.size(),
+            calls.size(),
             returned,
             before.size(),
             statics.size()),

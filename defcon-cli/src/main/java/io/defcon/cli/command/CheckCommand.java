@@ -50,12 +50,12 @@ public final class CheckCommand extends Subcommand implements Callable<Integer> 
     warnings.forEach(warning -> lines.add(jar + ": warning: " + warning));
     ArrayNode errors = json.putArray("errors");
     for (Problem problem : problems) {
-      CommandException mistake = LoadedJars.asMistake(problem);
-      lines.add(mistake.place() + ": error: " + mistake.getMessage());
+      CommandException error = LoadedJars.asError(problem);
+      lines.add(error.location() + ": error: " + error.getMessage());
       errors
           .addObject()
           .put("subject", problem.subject())
-          .put("file", mistake.place().file())
+          .put("file", error.location().file())
           .put("line", problem.line())
           .put("reason", problem.reason())
           .put("remedy", problem.remedy());

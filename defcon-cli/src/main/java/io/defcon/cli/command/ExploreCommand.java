@@ -117,7 +117,7 @@ public final class ExploreCommand extends DeploymentCommand implements Callable<
                 + Phrases.quote(sides[0])
                 + " twice; join the files into one");
       } catch (InvalidPathException e) {
-        throw Location.of("defcon").mistake(e.getMessage() + "; check the path and the locale");
+        throw Location.of("defcon").error(e.getMessage() + "; check the path and the locale");
       }
     }
     return files;
@@ -144,7 +144,7 @@ public final class ExploreCommand extends DeploymentCommand implements Callable<
 
   private static void require(boolean holds, String rule) {
     if (!holds) {
-      throw Location.of("defcon").mistake(rule);
+      throw Location.of("defcon").error(rule);
     }
   }
 }

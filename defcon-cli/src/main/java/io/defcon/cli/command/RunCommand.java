@@ -40,7 +40,7 @@ public final class RunCommand extends DeploymentCommand implements Callable<Inte
     for (String name : explained) {
       if (!names.contains(name)) {
         throw Location.of(deployment.file())
-            .mistake(
+            .error(
                 "there is no unit or port "
                     + Phrases.quote(name)
                     + " to explain; "

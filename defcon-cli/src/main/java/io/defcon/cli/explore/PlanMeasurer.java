@@ -71,14 +71,14 @@ public final class PlanMeasurer {
    * their compiled code.
    */
   private PlanMeasurement replay(JvmPlan plan) throws ReplayRound.Failed {
-    UnitDeployer stage = new UnitDeployer(deployment, plan, jars);
+    UnitDeployer deployer = new UnitDeployer(deployment, plan, jars);
     Deque<ReplayRound> open = new ArrayDeque<>();
     try {
       List<Long> nanos = new ArrayList<>();
       for (long spent = 0;
           nanos.size() < LEAST_ROUNDS || (spent < timeEach.toNanos() && nanos.size() < MOST_ROUNDS);
           spent += nanos.get(nanos.size() - 1)) {
-        nanos.add(next(stage, open).flatOut());
+        nanos.add(next(deployer, open).flatOut());
       }
       open.getLast()
           .units
@@ -86,7 +86,7 @@ public final class PlanMeasurer {
               (name, unit) ->
                   busyness.put(name, unit.counters().deliveries() + unit.counters().published()));
       open.getLast().exceptions().forEach(this::warnOnce);
-      long[] latencies = next(stage, open).oneByOne(LATENCY_SAMPLES);
+      long[] latencies = next(deployer, open).oneByOne(LATENCY_SAMPLES);
       List<Long> warm = nanos.stream().skip(nanos.size() / 2).sorted().toList();
       return new PlanMeasurement(
           plan,
@@ -105,10 +105,11 @@ public final class PlanMeasurer {
     }
   }
 
-  private ReplayRound next(UnitDeployer stage, Deque<ReplayRound> open) throws ReplayRound.Failed {
+  private ReplayRound next(UnitDeployer deployer, Deque<ReplayRound> open)
+      throws ReplayRound.Failed {
     ReplayRound round = new ReplayRound(deployment);
     open.add(round);
-    round.prepare(stage, recording);
+    round.prepare(deployer, recording);
     if (open.size() > 1) {
       open.remove().close();
     }

@@ -22,7 +22,7 @@ public final class RecordedInput {
   private static final long MAX_CHARACTERS = 32 << 20;
 
   /** One line, and its port's name. */
-  record Line(String port, String text, Location place) {}
+  record Line(String port, String text, Location location) {}
 
   final List<Line> lines = new ArrayList<>();
   private long characters;
@@ -35,7 +35,7 @@ public final class RecordedInput {
     for (String name : given.keySet()) {
       if (!names.contains(name)) {
         throw Location.of(deployment.file())
-            .mistake(
+            .error(
                 "there is no port "
                     + Phrases.quote(name)
                     + " that reads; "
@@ -46,8 +46,8 @@ public final class RecordedInput {
       DeploymentSpec.Endpoint own = requireNonNull(port.read());
       Path file = given.getOrDefault(port.name(), own.path());
       if (file == null || (Files.exists(file) && !Files.isRegularFile(file))) {
-        throw (given.containsKey(port.name()) ? Location.of("defcon") : own.place())
-            .mistake(
+        throw (given.containsKey(port.name()) ? Location.of("defcon") : own.location())
+            .error(
                 (file == null ? "stdin cannot be replayed" : file + " is not a plain file")
                     + "; record the events in one, and name it with --input "
                     + port.name()
@@ -57,7 +57,7 @@ public final class RecordedInput {
     }
     if (lines.isEmpty()) {
       throw Location.of(deployment.file())
-          .mistake(
+          .error(
               ports.isEmpty()
                   ? "there is nothing to replay; give a port a file of events to 'read'"
                   : "the inputs are empty; name a file of events with --input PORT=FILE");
@@ -77,15 +77,15 @@ public final class RecordedInput {
       for (String text = reader.next(); text != null; text = reader.next()) {
         if (lines.size() >= lastLine || characters > lastCharacter) {
           console.message(
-              "limit", file.toString(), "the replay stops before line " + reader.place().line());
+              "limit", file.toString(), "the replay stops before line " + reader.location().line());
           return;
         } else if (!text.isBlank()) {
-          lines.add(new Line(port, text, reader.place()));
+          lines.add(new Line(port, text, reader.location()));
           characters += text.length();
         }
       }
     } catch (IOException e) {
-      throw Location.of(file).mistake(Phrases.trouble(e));
+      throw Location.of(file).error(Phrases.reasonFor(e));
     }
   }
 }

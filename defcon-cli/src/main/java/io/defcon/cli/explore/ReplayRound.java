@@ -62,9 +62,9 @@ final class ReplayRound implements AutoCloseable {
   }
 
   /** Deploys the units, and parses the lines so that this is not timed. */
-  void prepare(UnitDeployer stage, RecordedInput recording) throws Failed {
+  void prepare(UnitDeployer deployer, RecordedInput recording) throws Failed {
     DeclaredTags tags =
-        stage.furnish(
+        deployer.prepare(
             defcon,
             deployment.tags().stream()
                 .collect(Collectors.toMap(tag -> tag, tag -> UUID.randomUUID())));
@@ -81,9 +81,9 @@ final class ReplayRound implements AutoCloseable {
     EventReader reader = new EventReader(tags.byName);
     for (RecordedInput.Line line : recording.lines) {
       Port port = requireNonNull(ports.get(line.port()));
-      events.add(new Ready(port, reader.read(line.text(), line.place(), port.createEvent())));
+      events.add(new Ready(port, reader.read(line.text(), line.location(), port.createEvent())));
     }
-    stage
+    deployer
         .deploy(defcon, tags, units)
         .ifPresent(unit -> failure.compareAndSet(null, unit.name() + " did not start"));
     settle();

@@ -67,7 +67,7 @@ public final class DeploymentFile {
             "node",
             "gateway");
     if (root.find("version").isEmpty()) {
-      throw document.mistake("the file has no 'version'; begin it with 'version: 1'");
+      throw document.error("the file has no 'version'; begin it with 'version: 1'");
     }
     this.values = new SettingReader(file, root.get("tags"));
   }
@@ -83,7 +83,7 @@ public final class DeploymentFile {
       if (entry.key().value().equals("version") && entry.value().count() != 1) {
         throw entry
             .value()
-            .mistake("this release reads version 1; write that, or use a later release");
+            .error("this release reads version 1; write that, or use a later release");
       }
     }
   }
@@ -152,17 +152,17 @@ public final class DeploymentFile {
         runtime.find("audit").map(node -> endpoint(node, "stdout")).orElse(null),
         runtime
             .find("verdicts")
-            .map(node -> new Endpoint(node.place(), values.path(node)))
+            .map(node -> new Endpoint(node.location(), values.path(node)))
             .orElse(null));
   }
 
   private Jar jar(YamlNode node) {
     if (node instanceof YamlNode.Scalar) {
-      return new Jar(node.place(), List.of(values.path(node)));
+      return new Jar(node.location(), List.of(values.path(node)));
     }
     YamlSection jar = node.section("a jar", "path", "libraries");
     return new Jar(
-        node.place(),
+        node.location(),
         Stream.concat(Stream.of(jar.require("path")), jar.get("libraries").items().stream())
             .map(values::path)
             .toList());
@@ -175,7 +175,7 @@ public final class DeploymentFile {
     if (!jars.containsKey(name) && name.toLowerCase(Locale.ROOT).endsWith(".jar")) {
       jars.put(name, jar(jar));
     } else if (!jars.containsKey(name)) {
-      throw jar.mistake(
+      throw jar.error(
           "unknown jar "
               + Phrases.quote(name)
               + "; "
@@ -185,7 +185,9 @@ public final class DeploymentFile {
     }
     Optional<YamlNode> type = section.find("class");
     return new Code(
-        type.orElse(jar).place(), name, type.map(node -> node.text("a class's name")).orElse(null));
+        type.orElse(jar).location(),
+        name,
+        type.map(node -> node.text("a class's name")).orElse(null));
   }
 
   private UnitEntry unit(YamlNode.Entry entry, Settings settings) {
@@ -229,9 +231,9 @@ public final class DeploymentFile {
   private static int worker(YamlNode node, IsolationNeeds needs, Settings settings) {
     int number = node.count();
     if (needs.least() == IsolationNeeds.Isolation.PROCESS) {
-      throw node.mistake("a child JVM has a worker of its own; remove 'worker'");
+      throw node.error("a child JVM has a worker of its own; remove 'worker'");
     } else if (number >= settings.workers()) {
-      throw node.mistake(
+      throw node.error(
           "workers are counted from 0, and the last is "
               + (settings.workers() - 1)
               + "; name another, or raise 'workers' under 'runtime'");
@@ -249,7 +251,7 @@ public final class DeploymentFile {
                 !(policy instanceof YamlNode.Scalar)
                     || policy.choice("failure policy", Policy.class) == Policy.RESTART)
         .isEmpty()) {
-      throw node.mistake("only a restart would use these snapshots; add 'on-failure: restart'");
+      throw node.error("only a restart would use these snapshots; add 'on-failure: restart'");
     }
     return period;
   }
@@ -259,7 +261,7 @@ public final class DeploymentFile {
     YamlSection gate = entry.value().section("the gate " + Phrases.quote(name), "files", "label");
     YamlNode folder = gate.require("files");
     return new DeploymentSpec.FileGate(
-        name, folder.place(), values.path(folder), label(entry, gate, "gate"));
+        name, folder.location(), values.path(folder), label(entry, gate, "gate"));
   }
 
   /** No default: a forgotten label would show a secret file to all. */
@@ -270,7 +272,7 @@ public final class DeploymentFile {
             .filter(node -> !node.isEmpty())
             .orElseThrow(
                 () ->
-                    entry.mistake(
+                    entry.error(
                         "the "
                             + kind
                             + " "
@@ -311,13 +313,13 @@ public final class DeploymentFile {
                 "as-published");
     if (port.find("write").isEmpty()) {
       if (port.find("read").isEmpty()) {
-        throw entry.mistake(
+        throw entry.error(
             "the port " + Phrases.quote(name) + " does nothing; give it 'read' or 'write'");
       }
       Optional<YamlNode> idle = port.find("filter").or(() -> port.find("as-published"));
       if (idle.isPresent()) {
         throw idle.get()
-            .mistake(
+            .error(
                 "this chooses what a port writes, and this port only reads; add 'write', or remove it");
       }
     }
@@ -333,12 +335,12 @@ public final class DeploymentFile {
   private Endpoint endpoint(YamlNode node, String standard) {
     String written = node.text("a path or " + standard);
     if (written.equals(standard) || written.equals("-")) {
-      return new Endpoint(node.place(), null);
+      return new Endpoint(node.location(), null);
     } else if (written.strip().matches("(?i)(std|standard)[ _-]?(in|out|err)(put|or)?")
-        || (written.matches("\\p{Alpha}+") && Phrases.isSlipFor(written, standard))) {
+        || (written.matches("\\p{Alpha}+") && Phrases.isTypoOf(written, standard))) {
       throw node.expected("a path or " + standard + " (for a file of that name, put ./ before it)");
     }
-    return new Endpoint(node.place(), values.path(node));
+    return new Endpoint(node.location(), values.path(node));
   }
 
   private static Set<String> endorsable(
@@ -359,7 +361,7 @@ public final class DeploymentFile {
     for (YamlNode endorser : retain.setting("endorsed-by").items()) {
       String tag = values.tag(endorser);
       if (!endorsable.test(tag)) {
-        throw endorser.mistake(
+        throw endorser.error(
             "nobody can endorse with "
                 + Phrases.quote(tag)
                 + ", so nothing would be retained; add it to the integrity of the publisher's output or label");
@@ -373,9 +375,9 @@ public final class DeploymentFile {
 
   private String party(YamlNode.Entry entry) {
     String name = SettingReader.name(entry.key());
-    Location earlier = parties.put(name, entry.key().place());
+    Location earlier = parties.put(name, entry.key().location());
     if (earlier != null) {
-      throw entry.mistake(
+      throw entry.error(
           Phrases.quote(name)
               + " already names the unit, port, gate or peer on line "
               + earlier.line()

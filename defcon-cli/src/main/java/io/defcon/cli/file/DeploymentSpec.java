@@ -32,10 +32,10 @@ public record DeploymentSpec(
       int workers, Limits limits, @Nullable Endpoint audit, @Nullable Endpoint verdicts) {}
 
   /** A unit jar, followed by its libraries. */
-  public record Jar(Location place, List<Path> files) {}
+  public record Jar(Location location, List<Path> files) {}
 
   /** A class in the jar of that name. Without a name, it is the jar's only unit. */
-  public record Code(Location place, String jar, @Nullable String className) {}
+  public record Code(Location location, String jar, @Nullable String className) {}
 
   /** A label by its tags' names. */
   public record Names(Set<String> secrecy, Set<String> integrity) {}
@@ -64,10 +64,10 @@ public record DeploymentSpec(
       IsolationNeeds needs) {}
 
   /** A stateless gate that reads the files under a folder, and replies at a label. */
-  public record FileGate(String name, Location place, Path folder, Names label) {}
+  public record FileGate(String name, Location location, Path folder, Names label) {}
 
   /** A file, or without a path the standard input or output. */
-  public record Endpoint(Location place, @Nullable Path path) {}
+  public record Endpoint(Location location, @Nullable Path path) {}
 
   /** A port that publishes the lines it reads, or writes the events that match, or both. */
   public record PortEntry(

@@ -27,24 +27,25 @@ final class FileConflicts {
   private FileConflicts() {}
 
   static void check(DeploymentSpec deployment) {
-    FileConflicts clashes = new FileConflicts();
-    clashes.uses.put(identity(deployment.file()), "the deployment file");
-    clashes.uses.put(identity(deployment.state()), "the state file");
+    FileConflicts conflicts = new FileConflicts();
+    conflicts.uses.put(identity(deployment.file()), "the deployment file");
+    conflicts.uses.put(identity(deployment.state()), "the state file");
     deployment
         .jars()
         .values()
-        .forEach(jar -> jar.files().forEach(file -> clashes.uses.put(identity(file), "a jar")));
-    clashes.read(deployment.settings().verdicts(), "the verdict file");
-    nodeFiles(deployment).forEach(file -> clashes.uses.put(identity(file), "a file of the node's"));
+        .forEach(jar -> jar.files().forEach(file -> conflicts.uses.put(identity(file), "a jar")));
+    conflicts.read(deployment.settings().verdicts(), "the verdict file");
+    nodeFiles(deployment)
+        .forEach(file -> conflicts.uses.put(identity(file), "a file of the node's"));
     gatewayFiles(deployment)
-        .forEach(file -> clashes.uses.put(identity(file), "a file of the gateway's"));
+        .forEach(file -> conflicts.uses.put(identity(file), "a file of the gateway's"));
     boolean stdinTaken = false;
     for (PortEntry port : deployment.ports()) {
       Endpoint read = port.read();
-      clashes.read(read, "read by the port " + Phrases.quote(port.name()));
+      conflicts.read(read, "read by the port " + Phrases.quote(port.name()));
       if (read != null && read.path() == null) {
         if (stdinTaken) {
-          throw read.place().mistake("another port already reads stdin; give this one a file");
+          throw read.location().error("another port already reads stdin; give this one a file");
         }
         stdinTaken = true;
       }
@@ -53,8 +54,8 @@ final class FileConflicts {
         .ports()
         .forEach(
             port ->
-                clashes.write(port.write(), "written by the port " + Phrases.quote(port.name())));
-    clashes.write(deployment.settings().audit(), "the audit trail");
+                conflicts.write(port.write(), "written by the port " + Phrases.quote(port.name())));
+    conflicts.write(deployment.settings().audit(), "the audit trail");
     if (!deployment.gates().isEmpty()) {
       checkGates(deployment);
     }
@@ -117,16 +118,16 @@ final class FileConflicts {
             gate.label().secrecy().containsAll(inner.label().secrecy())
                 && inner.label().integrity().containsAll(gate.label().integrity());
         if (!flows) {
-          throw gate.place()
-              .mistake(
+          throw gate.location()
+              .error(
                   "the gate would serve the files of "
                       + Phrases.quote(inner.name())
                       + " at its own label; give each a folder of its own");
         }
       }
       if (files.containsKey(folder)) {
-        throw gate.place()
-            .mistake(
+        throw gate.location()
+            .error(
                 "the gate would serve "
                     + files.get(folder)
                     + ", which has another use; give it a folder of its own");
@@ -168,7 +169,9 @@ final class FileConflicts {
     if (endpoint != null && file != null) {
       String other = uses.put(identity(file), use);
       if (other != null) {
-        throw endpoint.place().mistake(file + " is also " + other + "; write to a file of its own");
+        throw endpoint
+            .location()
+            .error(file + " is also " + other + "; write to a file of its own");
       }
     }
   }

@@ -2,7 +2,7 @@ package io.defcon.cli.file;
 
 import static java.util.Objects.requireNonNull;
 
-import io.defcon.cli.file.NodeEntry.Placed;
+import io.defcon.cli.file.NodeEntry.Located;
 import io.defcon.cli.text.Location;
 import io.defcon.gateway.Client;
 import io.defcon.gateway.GatewayLimit;
@@ -25,21 +25,21 @@ import org.jspecify.annotations.Nullable;
  * @param port null for the usual one
  */
 public record GatewayEntry(
-    Location place,
-    @Nullable Placed<String> host,
+    Location location,
+    @Nullable Located<String> host,
     @Nullable Integer port,
     Tls tls,
     Path state,
     Map<String, Rights> groups,
     Map<String, Audience> audiences,
     List<ClientEntry> clients,
-    Map<GatewayLimit, Placed<Integer>> limits) {
+    Map<GatewayLimit, Located<Integer>> limits) {
 
   /** The name of the client that shows no proof. */
   public static final String ANONYMOUS = "anonymous";
 
   /** PEM files. */
-  public record Tls(Location place, Path certificate, Path key, List<Path> authorities) {}
+  public record Tls(Location location, Path certificate, Path key, List<Path> authorities) {}
 
   /** What a group may do, by the names of tags and audiences. */
   public record Rights(
@@ -54,7 +54,7 @@ public record GatewayEntry(
   public record Audience(String tag, List<String> groups) {}
 
   /** A client, named or anonymous. */
-  public record ClientEntry(Location place, String name, List<String> groups, Client client) {}
+  public record ClientEntry(Location location, String name, List<String> groups, Client client) {}
 
   /** Gives what all of a client's groups, and their audiences, come to. */
   public Function<ClientEntry, Rights> rights() {

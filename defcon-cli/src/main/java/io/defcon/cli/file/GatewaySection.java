@@ -6,7 +6,7 @@ import io.defcon.Filter;
 import io.defcon.cli.file.GatewayEntry.Audience;
 import io.defcon.cli.file.GatewayEntry.ClientEntry;
 import io.defcon.cli.file.GatewayEntry.Rights;
-import io.defcon.cli.file.NodeEntry.Placed;
+import io.defcon.cli.file.NodeEntry.Located;
 import io.defcon.cli.text.Location;
 import io.defcon.cli.text.Phrases;
 import io.defcon.cli.yaml.YamlNode;
@@ -63,7 +63,7 @@ final class GatewaySection {
       String name = declare(entry, audienceNames);
       Audience audience = audience(entry);
       if (!audienceTags.add(audience.tag())) {
-        throw entry.mistake(
+        throw entry.error(
             "another audience has this tag, and each would read the other's events; give each its own");
       }
       audiences.put(name, audience);
@@ -76,13 +76,13 @@ final class GatewaySection {
     }
     gateway.find("anonymous").ifPresent(node -> clients.add(anonymous(node)));
     if (clients.isEmpty()) {
-      throw whole.mistake("nobody could use the gateway; add 'clients'");
+      throw whole.error("nobody could use the gateway; add 'clients'");
     }
     return new GatewayEntry(
-        whole.place(),
+        whole.location(),
         gateway
             .find("host")
-            .map(node -> new Placed<>(node.place(), node.text("an address")))
+            .map(node -> new Located<>(node.location(), node.text("an address")))
             .orElse(null),
         gateway.find("port").map(node -> node.count("a port", 0, LAST_PORT)).orElse(null),
         tls(gateway.require("tls")),
@@ -96,7 +96,7 @@ final class GatewaySection {
   /** An empty path would be the file's own folder, where the usual one's policies are not. */
   private Path state(YamlNode node) {
     if (node.text("a path").isBlank()) {
-      throw node.mistake("'state' is empty; give the gateway a folder, or remove the key");
+      throw node.error("'state' is empty; give the gateway a folder, or remove the key");
     }
     return values.path(node);
   }
@@ -104,7 +104,7 @@ final class GatewaySection {
   private static String declare(YamlNode.Entry entry, Set<String> taken) {
     String name = SettingReader.name(entry.key());
     if (!taken.add(name)) {
-      throw entry.mistake(Phrases.quote(name) + " has a meaning here already; choose another name");
+      throw entry.error(Phrases.quote(name) + " has a meaning here already; choose another name");
     }
     return name;
   }
@@ -112,7 +112,7 @@ final class GatewaySection {
   private static String known(YamlNode node, String kind, Set<String> names) {
     String name = SettingReader.name(node);
     if (!names.contains(name)) {
-      throw node.mistake(
+      throw node.error(
           "unknown " + kind + " " + Phrases.quote(name) + "; " + Phrases.suggest(name, names));
     }
     return name;
@@ -120,7 +120,7 @@ final class GatewaySection {
 
   private List<String> groups(YamlNode list) {
     if (list.isEmpty()) {
-      throw list.mistake(
+      throw list.error(
           "this list of groups has nothing in it; name some, or write [] if you mean none");
     }
     return list.items().stream().map(item -> known(item, "group", groupNames)).toList();
@@ -129,7 +129,7 @@ final class GatewaySection {
   private GatewayEntry.Tls tls(YamlNode node) {
     YamlSection tls = node.section("'tls'", "certificate", "key", "client-ca");
     return new GatewayEntry.Tls(
-        node.place(),
+        node.location(),
         values.path(tls.require("certificate")),
         values.path(tls.require("key")),
         tls.setting("client-ca").items().stream().map(values::path).toList());
@@ -161,7 +161,7 @@ final class GatewaySection {
     if (subscribe.isPresent() && !subscribe.get().truth()) {
       throw subscribe
           .get()
-          .mistake(
+          .error(
               "a group can only add rights, and one that reads a tag may subscribe; leave this out");
     }
     return new Rights(
@@ -186,17 +186,17 @@ final class GatewaySection {
                 "token-sha256",
                 "default-audience",
                 "policies");
-    return client(entry.key().place(), name, section);
+    return client(entry.key().location(), name, section);
   }
 
   private ClientEntry anonymous(YamlNode node) {
     return client(
-        node.place(),
+        node.location(),
         GatewayEntry.ANONYMOUS,
         node.section("'anonymous'", "groups", "default-audience", "policies"));
   }
 
-  private ClientEntry client(Location place, String name, YamlSection section) {
+  private ClientEntry client(Location location, String name, YamlSection section) {
     List<String> own = groups(section.require("groups"));
     Client client = Client.in(own.toArray(String[]::new));
     for (YamlNode subject : section.setting("certificate").items()) {
@@ -213,7 +213,7 @@ final class GatewaySection {
     }
     Optional<YamlNode> fallback = section.find("default-audience");
     return new ClientEntry(
-        place,
+        location,
         name,
         own,
         fallback.isEmpty() ? client : client.defaultAudience(permitted(fallback.get(), own)));
@@ -246,7 +246,7 @@ final class GatewaySection {
     String audience = known(node, "audience", audienceNames);
     if (own.stream()
         .noneMatch(group -> requireNonNull(groups.get(group)).publishTo().contains(audience))) {
-      throw node.mistake(
+      throw node.error(
           "the client may not publish to "
               + Phrases.quote(audience)
               + "; add it to 'publish-to' of one of its groups");
@@ -254,12 +254,12 @@ final class GatewaySection {
     return audience;
   }
 
-  private static Map<GatewayLimit, Placed<Integer>> limits(YamlNode node) {
-    Map<GatewayLimit, Placed<Integer>> limits = new EnumMap<>(GatewayLimit.class);
+  private static Map<GatewayLimit, Located<Integer>> limits(YamlNode node) {
+    Map<GatewayLimit, Located<Integer>> limits = new EnumMap<>(GatewayLimit.class);
     for (YamlNode.Entry entry : node.entries("limits and their values")) {
-      Placed<Integer> value = new Placed<>(entry.value().place(), entry.value().count());
+      Located<Integer> value = new Located<>(entry.value().location(), entry.value().count());
       if (limits.put(entry.key().choice("limit", GatewayLimit.class), value) != null) {
-        throw entry.mistake("this limit is set twice; keep one");
+        throw entry.error("this limit is set twice; keep one");
       }
     }
     return limits;

@@ -45,13 +45,13 @@ public record IsolationNeeds(
     if (jvm.isPresent()
         && (least != Isolation.PROCESS || SettingReader.name(jvm.get()).equalsIgnoreCase(HOST))) {
       throw jvm.get()
-          .mistake(
+          .error(
               "'jvm' names a child JVM; remove it to let the unit run in the host's, or else give another name and 'isolation: process'");
     }
     Map<String, Location> apartFrom = new LinkedHashMap<>();
     unit.setting("apart-from")
         .items()
-        .forEach(other -> apartFrom.put(SettingReader.name(other), other.place()));
+        .forEach(other -> apartFrom.put(SettingReader.name(other), other.location()));
     return new IsolationNeeds(
         least,
         unit.find("heap-mib").map(node -> heap(node, least)).orElse(null),
@@ -62,7 +62,7 @@ public record IsolationNeeds(
   private static int heap(YamlNode node, Isolation least) {
     int mib = node.count("a number of MiB", LEAST_HEAP_MIB, MOST_HEAP_MIB);
     if (least != Isolation.PROCESS) {
-      throw node.mistake("only a child JVM has a heap of its own; add 'isolation: process'");
+      throw node.error("only a child JVM has a heap of its own; add 'isolation: process'");
     }
     return mib;
   }
@@ -74,21 +74,21 @@ public record IsolationNeeds(
     all.forEach(
         (name, own) ->
             own.apartFrom.forEach(
-                (otherName, place) -> {
+                (otherName, location) -> {
                   IsolationNeeds other = all.get(otherName);
                   if (other == null) {
-                    throw place.mistake(
+                    throw location.error(
                         "unknown unit "
                             + Phrases.quote(otherName)
                             + "; "
                             + Phrases.suggest(otherName, all.keySet()));
                   } else if (name.equals(otherName)) {
-                    throw place.mistake("a unit cannot be apart from itself; name the others");
+                    throw location.error("a unit cannot be apart from itself; name the others");
                   } else if (own.least == Isolation.TRUSTED && other.least == Isolation.TRUSTED) {
-                    throw place.mistake(
+                    throw location.error(
                         "both units are trusted, and so run in the host's JVM; make one of them woven");
                   } else if (own.jvm != null && own.jvm.equals(other.jvm)) {
-                    throw place.mistake(
+                    throw location.error(
                         "both units are pinned to the JVM "
                             + Phrases.quote(own.jvm)
                             + "; give one of them another");

@@ -30,15 +30,15 @@ import org.jspecify.annotations.Nullable;
  * @param files the certificates' files
  */
 public record NodeEntry(
-    Location place,
-    Placed<Path> key,
-    Placed<Address> address,
-    List<Placed<Address>> formerAddresses,
+    Location location,
+    Located<Path> key,
+    Located<Address> address,
+    List<Located<Address>> formerAddresses,
     Path state,
-    Map<String, Placed<String>> kafka,
+    Map<String, Located<String>> kafka,
     List<PeerEntry> peers,
     Map<String, TagName> tags,
-    List<Placed<Delegation>> delegations,
+    List<Located<Delegation>> delegations,
     Tuning tuning,
     Map<Path, Credential> renewable,
     List<Path> files) {
@@ -48,20 +48,20 @@ public record NodeEntry(
    *
    * @param <T> its type
    */
-  public record Placed<T>(Location place, T value) {}
+  public record Located<T>(Location location, T value) {}
 
   /** Each is null for the default. */
   public record Tuning(
       @Nullable Integer buffer,
       @Nullable Integer remember,
-      @Nullable Placed<Duration> lifetime,
-      @Nullable Placed<Duration> grace,
+      @Nullable Located<Duration> lifetime,
+      @Nullable Located<Duration> grace,
       @Nullable Integer setAsideMib) {}
 
   /** Another node. */
   public record PeerEntry(
       String name,
-      Placed<Address> address,
+      Located<Address> address,
       List<Filter> exports,
       List<Permitted> permits,
       List<Invoked> invoked) {}
@@ -71,7 +71,7 @@ public record NodeEntry(
 
   /** A unit that the peer is asked to deploy. */
   public record Invoked(
-      Location place, String name, String sha256, String className, Powers powers) {}
+      Location location, String name, String sha256, String className, Powers powers) {}
 
   /**
    * For each node, the declared tags that it created, or is trusted with by the certificates that
@@ -86,7 +86,7 @@ public record NodeEntry(
           trust.computeIfAbsent(global.creator(), any -> new TreeSet<>()).add(local);
         });
     Instant now = Instant.now();
-    for (Placed<Delegation> one : delegations) {
+    for (Located<Delegation> one : delegations) {
       for (Delegation link = one.value; link != null; link = link.parent().orElse(null)) {
         String local = declared.get(link.tag());
         if (local != null && now.isBefore(link.expiry())) {
@@ -98,11 +98,11 @@ public record NodeEntry(
   }
 
   /** Reads a key or a certificate. What is wrong with it is a mistake at that place. */
-  public static <T extends Credential> T read(Location place, Path file, Class<T> type) {
+  public static <T extends Credential> T read(Location location, Path file, Class<T> type) {
     try {
       return Credential.read(file, type);
     } catch (IOException e) {
-      throw place.mistake((place.line() == 0 ? "" : file + ": ") + Phrases.trouble(e));
+      throw location.error((location.line() == 0 ? "" : file + ": ") + Phrases.reasonFor(e));
     }
   }
 }

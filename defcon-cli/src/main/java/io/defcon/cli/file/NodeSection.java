@@ -2,9 +2,9 @@ package io.defcon.cli.file;
 
 import io.defcon.Filter;
 import io.defcon.cli.file.NodeEntry.Invoked;
+import io.defcon.cli.file.NodeEntry.Located;
 import io.defcon.cli.file.NodeEntry.PeerEntry;
 import io.defcon.cli.file.NodeEntry.Permitted;
-import io.defcon.cli.file.NodeEntry.Placed;
 import io.defcon.cli.text.Phrases;
 import io.defcon.cli.yaml.YamlNode;
 import io.defcon.cli.yaml.YamlSection;
@@ -71,7 +71,7 @@ public final class NodeSection {
     YamlNode keyNode = node.require("key");
     Path key = values.path(keyNode);
     Optional<YamlNode> named = node.find("address");
-    Placed<Address> own =
+    Located<Address> own =
         certificate(
             named.orElse(keyNode),
             named.map(values::path).orElse(beside(key, ".address")),
@@ -79,8 +79,8 @@ public final class NodeSection {
     List<PeerEntry> peers =
         node.require("peers").entries("peers by name").stream().map(this::peer).toList();
     return new NodeEntry(
-        whole.place(),
-        new Placed<>(keyNode.place(), key),
+        whole.location(),
+        new Located<>(keyNode.location(), key),
         own,
         former(keyNode, key),
         node.find("state").map(values::path).orElse(beside(key, ".state")),
@@ -107,7 +107,7 @@ public final class NodeSection {
     return beside(key, ".former");
   }
 
-  private List<Placed<Address>> former(YamlNode keyNode, Path key) {
+  private List<Located<Address>> former(YamlNode keyNode, Path key) {
     Path folder = formerAddresses(key);
     if (!Files.isDirectory(folder)) {
       return List.of();
@@ -118,32 +118,32 @@ public final class NodeSection {
           .map(file -> certificate(keyNode, file, Address.class))
           .toList();
     } catch (IOException e) {
-      throw keyNode.mistake(folder + ": " + Phrases.trouble(e));
+      throw keyNode.error(folder + ": " + Phrases.reasonFor(e));
     }
   }
 
-  private static Placed<Duration> time(YamlNode node) {
-    return new Placed<>(node.place(), SettingReader.time(node));
+  private static Located<Duration> time(YamlNode node) {
+    return new Located<>(node.location(), SettingReader.time(node));
   }
 
   private static int events(YamlNode node) {
     return node.count("a number of events", 1, MAX_EVENTS);
   }
 
-  private <T extends Credential> Placed<T> certificate(YamlNode node, Path file, Class<T> type) {
+  private <T extends Credential> Located<T> certificate(YamlNode node, Path file, Class<T> type) {
     files.add(file);
-    return new Placed<>(node.place(), NodeEntry.read(node.place(), file, type));
+    return new Located<>(node.location(), NodeEntry.read(node.location(), file, type));
   }
 
-  private <T extends Credential> Placed<T> renewable(YamlNode node, Class<T> type) {
-    Placed<T> found = certificate(node, values.path(node), type);
+  private <T extends Credential> Located<T> renewable(YamlNode node, Class<T> type) {
+    Located<T> found = certificate(node, values.path(node), type);
     renewable.put(values.path(node), found.value());
     return found;
   }
 
   /** As text, which Kafka parses. A list is joined with commas. */
-  private Map<String, Placed<String>> kafka(YamlNode node) {
-    Map<String, Placed<String>> settings = new LinkedHashMap<>();
+  private Map<String, Located<String>> kafka(YamlNode node) {
+    Map<String, Located<String>> settings = new LinkedHashMap<>();
     for (YamlNode.Entry entry :
         node.entries("Kafka's settings, such as 'bootstrap.servers: HOST:PORT'")) {
       String value =
@@ -155,7 +155,7 @@ public final class NodeSection {
         files.add(store);
         value = store.toString();
       }
-      settings.put(entry.key().value(), new Placed<>(entry.key().place(), value));
+      settings.put(entry.key().value(), new Located<>(entry.key().location(), value));
     }
     return settings;
   }
@@ -188,7 +188,7 @@ public final class NodeSection {
       times = permit.find("times").map(n -> n.count("a whole number", 1, 1_000_000)).orElse(1);
     }
     files.add(values.path(jar));
-    return new Permitted(new DeploymentSpec.Jar(jar.place(), List.of(values.path(jar))), times);
+    return new Permitted(new DeploymentSpec.Jar(jar.location(), List.of(values.path(jar))), times);
   }
 
   private Invoked invoked(YamlNode.Entry entry) {
@@ -210,7 +210,7 @@ public final class NodeSection {
       throw hash.expected("64 hexadecimal digits, as 'defcon inspect' prints for a jar");
     }
     return new Invoked(
-        entry.key().place(),
+        entry.key().location(),
         name,
         hash.text("a jar's SHA-256"),
         unit.require("class").text("a class's name"),
@@ -236,7 +236,7 @@ public final class NodeSection {
       }
       TagName global = TagName.of(creator(creator, byName), name);
       if (!taken.add(global)) {
-        throw entry.mistake("another tag here is this one already; keep one");
+        throw entry.error("another tag here is this one already; keep one");
       }
       taken.remove(tags.put(local, global));
     }
@@ -251,7 +251,7 @@ public final class NodeSection {
     } else if (written.endsWith(".address")) {
       return certificate(node, values.path(node), Address.class).value().node();
     }
-    throw node.mistake(
+    throw node.error(
         "unknown peer "
             + Phrases.quote(written)
             + "; "

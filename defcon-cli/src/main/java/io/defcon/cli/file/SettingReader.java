@@ -46,7 +46,7 @@ final class SettingReader {
     this.folder = Objects.requireNonNullElse(file.getParent(), Path.of(""));
     for (YamlNode tag : declared.items()) {
       if (!tags.add(name(tag))) {
-        throw tag.mistake("the tag " + Phrases.quote(name(tag)) + " is listed twice; keep one");
+        throw tag.error("the tag " + Phrases.quote(name(tag)) + " is listed twice; keep one");
       }
     }
   }
@@ -72,7 +72,7 @@ final class SettingReader {
   String tag(YamlNode node) {
     String name = name(node);
     if (!tags.contains(name)) {
-      throw node.mistake(
+      throw node.error(
           "unknown tag "
               + Phrases.quote(name)
               + "; "
@@ -95,7 +95,7 @@ final class SettingReader {
     }
     YamlSection label = node.section("a label", "secrecy", "integrity");
     if (node.entries("a label").isEmpty()) {
-      throw node.mistake("this label has nothing in it; write public if you mean that");
+      throw node.error("this label has nothing in it; write public if you mean that");
     }
     return new DeploymentSpec.Names(
         tags(label.setting("secrecy")), tags(label.setting("integrity")));
@@ -107,7 +107,7 @@ final class SettingReader {
     DeploymentSpec.Names output = unit.find("output").map(this::label).orElse(PUBLIC);
     for (YamlNode tag : unit.setting("declassify").items()) {
       if (!input.secrecy().contains(tag(tag)) || output.secrecy().contains(tag(tag))) {
-        throw tag.mistake(
+        throw tag.error(
             "a tag to declassify must be in the secrecy of 'input', and not in that of 'output'");
       }
     }
@@ -116,7 +116,7 @@ final class SettingReader {
         unit.setting("grants")
             .entries("tags and their privileges, such as 'acme: [add, remove]'")) {
       if (grant.value().isEmpty()) {
-        throw grant.mistake("this grant has nothing in it; name privileges, or write []");
+        throw grant.error("this grant has nothing in it; name privileges, or write []");
       }
       Set<Privilege> held =
           grants.computeIfAbsent(tag(grant.key()), tag -> EnumSet.noneOf(Privilege.class));
@@ -166,7 +166,7 @@ final class SettingReader {
     for (YamlNode.Entry entry : node.entries("limits and their values")) {
       Limit limit = entry.key().choice("limit", Limit.class);
       if (!seen.add(limit)) {
-        throw entry.mistake("this limit is set twice; keep one");
+        throw entry.error("this limit is set twice; keep one");
       }
       Limits before = all;
       all =
@@ -202,10 +202,10 @@ final class SettingReader {
         case "" -> scalar.plain() ? plain(scalar) : scalar.value();
         case "!tag" ->
             new DeploymentSpec.TagName(
-                tag(new YamlNode.Scalar(scalar.place(), scalar.value(), false, "")));
+                tag(new YamlNode.Scalar(scalar.location(), scalar.value(), false, "")));
         case "!duration" -> time(scalar);
         default ->
-            throw node.mistake(
+            throw node.error(
                 "unknown type "
                     + Phrases.quote(scalar.tag())
                     + "; "

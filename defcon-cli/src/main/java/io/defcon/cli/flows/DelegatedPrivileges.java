@@ -42,11 +42,11 @@ final class DelegatedPrivileges {
   }
 
   boolean canAdd(String tag) {
-    return adds > 0 && add.get(placeOf(tag));
+    return adds > 0 && add.get(indexOf(tag));
   }
 
   boolean canRemove(String tag) {
-    return !remove.isEmpty() && remove.get(placeOf(tag));
+    return !remove.isEmpty() && remove.get(indexOf(tag));
   }
 
   boolean canRemoveAny(Set<String> some) {
@@ -54,7 +54,7 @@ final class DelegatedPrivileges {
   }
 
   /** A tag's place in the file. */
-  int placeOf(String tag) {
+  int indexOf(String tag) {
     return requireNonNull(numbers.get(tag));
   }
 
@@ -81,8 +81,8 @@ final class DelegatedPrivileges {
     BitSet moreAdd = new BitSet();
     BitSet moreRemove = new BitSet();
     for (Participant giver : givers) {
-      giver.granted(Privilege.DELEGATE_ADD).forEach(tag -> moreAdd.set(placeOf(tag)));
-      giver.granted(Privilege.DELEGATE_REMOVE).forEach(tag -> moreRemove.set(placeOf(tag)));
+      giver.granted(Privilege.DELEGATE_ADD).forEach(tag -> moreAdd.set(indexOf(tag)));
+      giver.granted(Privilege.DELEGATE_REMOVE).forEach(tag -> moreRemove.set(indexOf(tag)));
     }
     return plus(new DelegatedPrivileges(tags, numbers, moreAdd, moreRemove));
   }

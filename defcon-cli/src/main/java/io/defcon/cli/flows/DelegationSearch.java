@@ -37,19 +37,20 @@ final class DelegationSearch {
   private final Set<Offer> changed = new LinkedHashSet<>();
 
   private DelegationSearch(
-      List<Participant> parties, TagHolders readers, DelegatedPrivileges none) {
-    this.takers = parties.stream().filter(party -> party.takesPrivileges).toList();
+      List<Participant> participants, TagHolders readers, DelegatedPrivileges none) {
+    this.takers = participants.stream().filter(participant -> participant.takesPrivileges).toList();
     this.readers = readers;
     this.none = none;
   }
 
   /** Gives the parties all that they could get, and keeps the readers of each tag in step. */
-  static void complete(List<Participant> parties, TagHolders readers, DelegatedPrivileges none) {
-    DelegationSearch all = new DelegationSearch(parties, readers, none);
-    for (Participant party : parties) {
-      if (!party.granted(Privilege.DELEGATE_ADD).isEmpty()
-          || !party.granted(Privilege.DELEGATE_REMOVE).isEmpty()) {
-        all.enrol(party);
+  static void complete(
+      List<Participant> participants, TagHolders readers, DelegatedPrivileges none) {
+    DelegationSearch all = new DelegationSearch(participants, readers, none);
+    for (Participant participant : participants) {
+      if (!participant.granted(Privilege.DELEGATE_ADD).isEmpty()
+          || !participant.granted(Privilege.DELEGATE_REMOVE).isEmpty()) {
+        all.enrol(participant);
       }
     }
     while (!all.changed.isEmpty()) {
@@ -84,21 +85,21 @@ final class DelegationSearch {
     DelegatedPrivileges offered = none.plusGrantsOf(offer.givers);
     Set<DelegatedPrivileges> counted = new HashSet<>();
     for (Participant giver : offer.givers) {
-      offered = counted.add(giver.handed()) ? giver.handed().plus(offered) : offered;
+      offered = counted.add(giver.delegated()) ? giver.delegated().plus(offered) : offered;
     }
     // Those who have been handed the same so far will have the same again.
     DelegatedPrivileges all = offered;
     Map<DelegatedPrivileges, DelegatedPrivileges> results = new HashMap<>();
     Map<DelegatedPrivileges, List<Participant>> gaining = new LinkedHashMap<>();
     for (Participant taker : candidates(offer.secrecy, all)) {
-      DelegatedPrivileges before = taker.handed();
+      DelegatedPrivileges before = taker.delegated();
       if (taker.takesPrivileges
           && canTake(taker, offer.secrecy, all)
           && !results.computeIfAbsent(before, own -> own.plus(all)).equals(before)) {
         gaining.computeIfAbsent(before, any -> new ArrayList<>()).add(taker);
       }
     }
-    gaining.forEach((before, group) -> hand(group, before, results.getOrDefault(before, all)));
+    gaining.forEach((before, group) -> delegate(group, before, results.getOrDefault(before, all)));
   }
 
   /** A taker can read all of the tags but one at most, and so one of any two. */
@@ -126,12 +127,12 @@ final class DelegationSearch {
     return true;
   }
 
-  private void hand(
+  private void delegate(
       List<Participant> group, DelegatedPrivileges before, DelegatedPrivileges after) {
     BitSet numbers = new BitSet();
     for (Participant taker : group) {
       numbers.set(taker.number);
-      taker.hand(after);
+      taker.delegate(after);
       enrol(taker);
     }
     after

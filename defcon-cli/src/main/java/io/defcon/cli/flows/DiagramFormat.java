@@ -79,16 +79,19 @@ public enum DiagramFormat {
   /** Gives the lines after the first. */
   private void draw(FlowAnalysis flows, Consumer<String> lines) {
     Map<Set<String>, List<Participant>> writers = new LinkedHashMap<>();
-    for (Participant party : flows.parties) {
-      List<String> lifted = party.declassifiable(flows.tags);
+    for (Participant participant : flows.participants) {
+      List<String> lifted = participant.declassifiable(flows.tags);
       lines.accept(
           lifted.isEmpty()
-              ? (party.isPort ? port : unit).formatted("p" + party.number, party.name)
+              ? (participant.isPort ? port : unit)
+                  .formatted("p" + participant.number, participant.name)
               : declassifier.formatted(
-                  "p" + party.number,
-                  party.name + lineBreak + "declassifies " + String.join(", ", lifted)));
-      if (party.sends) {
-        writers.computeIfAbsent(party.leastSecrecy(), secrecy -> new ArrayList<>()).add(party);
+                  "p" + participant.number,
+                  participant.name + lineBreak + "declassifies " + String.join(", ", lifted)));
+      if (participant.sends) {
+        writers
+            .computeIfAbsent(participant.leastSecrecy(), secrecy -> new ArrayList<>())
+            .add(participant);
       }
     }
     int labels = 0;

@@ -20,24 +20,24 @@ import org.jspecify.annotations.Nullable;
  */
 public final class FlowAnalysis {
   /** Someone who could learn a thing, with each least set of declassifiers that it takes. */
-  record Learner(Participant party, List<Set<String>> routes) {
+  record Learner(Participant participant, List<Set<String>> routes) {
     boolean isDirect() {
       return routes.get(0).isEmpty();
     }
   }
 
   final List<String> tags;
-  final List<Participant> parties;
+  final List<Participant> participants;
   private final Location file;
   private final TagHolders readers;
   private final TagHolders endorsers;
-  private final FlowGraph network;
+  private final FlowGraph graph;
 
   /** Works out which privileges each unit could come by. */
   public FlowAnalysis(DeploymentSpec deployment) {
     file = Location.of(deployment.file());
     tags = deployment.tags();
-    parties =
+    participants =
         Stream.of(
                 deployment.units().stream().map(Participant::new),
                 deployment.ports().stream().map(Participant::new),
@@ -47,14 +47,14 @@ public final class FlowAnalysis {
             .flatMap(kind -> kind)
             .toList();
     DelegatedPrivileges none = DelegatedPrivileges.none(tags);
-    for (int i = 0; i < parties.size(); i++) {
-      parties.get(i).number = i;
-      parties.get(i).hand(none);
+    for (int i = 0; i < participants.size(); i++) {
+      participants.get(i).number = i;
+      participants.get(i).delegate(none);
     }
-    readers = new TagHolders(parties, Participant::readableByFile);
-    DelegationSearch.complete(parties, readers, none);
+    readers = new TagHolders(participants, Participant::readableByFile);
+    DelegationSearch.complete(participants, readers, none);
     endorsers = readers.inAnotherWay(Participant::endorsableByFile);
-    network = new FlowGraph(parties, readers);
+    graph = new FlowGraph(participants, readers);
   }
 
   private static Stream<Participant> peers(@Nullable NodeEntry node) {
@@ -74,7 +74,7 @@ public final class FlowAnalysis {
     if (gateway == null) {
       return Stream.empty();
     }
-    List<Participant> parties = new ArrayList<>();
+    List<Participant> participants = new ArrayList<>();
     Function<GatewayEntry.ClientEntry, GatewayEntry.Rights> rightsOf = gateway.rights();
     for (GatewayEntry.ClientEntry client : gateway.clients()) {
       String name = "gateway/" + client.name();
@@ -83,38 +83,40 @@ public final class FlowAnalysis {
           rights.publishTo().stream().map(gateway::secrecyOf).distinct().toList();
       if (rights.subscribe()) {
         Set<String> least = outputs.size() == 1 ? outputs.get(0) : Set.of();
-        parties.add(
+        participants.add(
             new Participant(
                 name, rights.read(), outputs.isEmpty() ? null : least, rights.endorse()));
       }
       for (String audience : rights.publishTo()) {
-        parties.add(
+        participants.add(
             new Participant(
                 name + "/" + audience, null, gateway.secrecyOf(audience), rights.endorse()));
       }
     }
-    return parties.stream();
+    return participants.stream();
   }
 
   /** The ports that read something in. */
   List<Participant> inputs() {
-    return parties.stream().filter(party -> party.isPort && party.sends).toList();
+    return participants.stream()
+        .filter(participant -> participant.isPort && participant.sends)
+        .toList();
   }
 
   /** Who could learn something that is secret to this tag alone. */
   List<Learner> learnersOf(String tag) {
-    network.forgetIfFull();
-    return new RouteSearch(network, file).learners(network.secrecy(Set.of(tag)), null);
+    graph.forgetIfFull();
+    return new RouteSearch(graph, file).learners(graph.secrecy(Set.of(tag)), null);
   }
 
   /** Who could learn what a port reads in. */
   List<Learner> learnersOf(Participant port) {
-    network.forgetIfFull();
-    return new RouteSearch(network, file).learners(network.leastSecrecyOf(port), port);
+    graph.forgetIfFull();
+    return new RouteSearch(graph, file).learners(graph.leastSecrecyOf(port), port);
   }
 
   List<Participant> declassifiersOf(String tag) {
-    return readers.of(tag).stream().filter(party -> party.canDeclassify(tag)).toList();
+    return readers.of(tag).stream().filter(participant -> participant.canDeclassify(tag)).toList();
   }
 
   List<Participant> endorsersOf(String tag) {
@@ -123,12 +125,12 @@ public final class FlowAnalysis {
 
   /** Who could read what one of these writes at this secrecy. */
   List<Participant> readersOf(Set<String> tags, List<Participant> writers) {
-    network.forgetIfFull();
-    SecrecySet secrecy = network.secrecy(tags);
-    Set<FlowGraph.Demand> met = new HashSet<>(Set.of(network.noDemand));
-    writers.forEach(writer -> met.addAll(network.demandsMet(writer, secrecy)));
+    graph.forgetIfFull();
+    SecrecySet secrecy = graph.secrecy(tags);
+    Set<FlowGraph.Demand> met = new HashSet<>(Set.of(graph.noDemand));
+    writers.forEach(writer -> met.addAll(graph.demandsMet(writer, secrecy)));
     List<Participant> found = new ArrayList<>();
-    met.forEach(demand -> found.addAll(network.readersOf(secrecy).getOrDefault(demand, List.of())));
+    met.forEach(demand -> found.addAll(graph.readersOf(secrecy).getOrDefault(demand, List.of())));
     return Participant.inOrder(found);
   }
 }

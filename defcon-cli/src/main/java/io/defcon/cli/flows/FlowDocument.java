@@ -18,9 +18,15 @@ public final class FlowDocument {
   private FlowDocument(FlowAnalysis flows, boolean brief, StreamedResult out) {
     this.brief = brief;
     this.out = out;
-    everyone = new NameList(out, flows.parties, party -> true, ",", StreamedResult::quoted);
+    everyone =
+        new NameList(out, flows.participants, participant -> true, ",", StreamedResult::quoted);
     receivers =
-        new NameList(out, flows.parties, party -> party.receives, ",", StreamedResult::quoted);
+        new NameList(
+            out,
+            flows.participants,
+            participant -> participant.receives,
+            ",",
+            StreamedResult::quoted);
   }
 
   /** Prints them. A brief document has no key {@code never}. */
@@ -54,7 +60,7 @@ public final class FlowDocument {
   private void learners(String comma, String source, List<Learner> learners) {
     names(
         comma + StreamedResult.quoted(source) + ":{\"readers\":[",
-        learners.stream().filter(Learner::isDirect).map(Learner::party).toList());
+        learners.stream().filter(Learner::isDirect).map(Learner::participant).toList());
     out.add(",\"throughDeclassifiers\":{");
     List<Set<String>> last = null;
     byte[] routes = {};
@@ -65,21 +71,21 @@ public final class FlowDocument {
           routes = (":" + Json.write(learner.routes())).getBytes(UTF_8);
         }
         last = learner.routes();
-        everyone.write(List.of(learner.party()));
+        everyone.write(List.of(learner.participant()));
         out.add(routes, 0, routes.length);
       }
     }
     out.add("}");
     if (!brief) {
       out.add(",\"never\":[");
-      receivers.writeAllBut(learners.stream().map(Learner::party).toList());
+      receivers.writeAllBut(learners.stream().map(Learner::participant).toList());
       out.add("]");
     }
   }
 
-  private void names(String opening, List<Participant> parties) {
+  private void names(String opening, List<Participant> participants) {
     out.add(opening);
-    everyone.write(parties);
+    everyone.write(participants);
     out.add("]");
   }
 }

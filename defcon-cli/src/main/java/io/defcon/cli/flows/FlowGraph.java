@@ -42,12 +42,13 @@ final class FlowGraph {
   /** The same measure as {@link #MAX_REMEMBERED}. */
   long remembered;
 
-  FlowGraph(List<Participant> parties, TagHolders readers) {
-    this.receivers = parties.stream().filter(party -> party.receives).toList();
+  FlowGraph(List<Participant> participants, TagHolders readers) {
+    this.receivers = participants.stream().filter(participant -> participant.receives).toList();
     this.readers = readers;
     Map<Set<String>, Demand> demands = new HashMap<>(Map.of(Set.of(), noDemand));
-    for (Participant party : receivers) {
-      demandOf.put(party, demands.computeIfAbsent(party.requiredIntegrity, this::demand));
+    for (Participant participant : receivers) {
+      demandOf.put(
+          participant, demands.computeIfAbsent(participant.requiredIntegrity, this::demand));
     }
   }
 
@@ -81,18 +82,19 @@ final class FlowGraph {
         });
   }
 
-  SecrecySet leastSecrecyOf(Participant party) {
-    return leastSecrecies.computeIfAbsent(party, any -> secrecy(party.leastSecrecy()));
+  SecrecySet leastSecrecyOf(Participant participant) {
+    return leastSecrecies.computeIfAbsent(participant, any -> secrecy(participant.leastSecrecy()));
   }
 
   /** In the file's order, by what they demand. */
   Map<Demand, List<Participant>> readersOf(SecrecySet secrecy) {
     if (secrecy.readers == null) {
       Map<Demand, List<Participant>> found = new LinkedHashMap<>();
-      for (Participant party : secrecy.rarest == null ? receivers : readers.of(secrecy.rarest)) {
-        if (party.canRead(secrecy.tags)) {
-          Demand demand = demandOf.getOrDefault(party, noDemand);
-          found.computeIfAbsent(demand, any -> new ArrayList<>()).add(party);
+      for (Participant participant :
+          secrecy.rarest == null ? receivers : readers.of(secrecy.rarest)) {
+        if (participant.canRead(secrecy.tags)) {
+          Demand demand = demandOf.getOrDefault(participant, noDemand);
+          found.computeIfAbsent(demand, any -> new ArrayList<>()).add(participant);
           remembered++;
         }
       }

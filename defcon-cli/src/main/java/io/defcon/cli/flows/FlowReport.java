@@ -26,9 +26,11 @@ public final class FlowReport {
     this.flows = flows;
     this.brief = brief;
     this.out = out;
-    everyone = new NameList(out, flows.parties, party -> true, ", ", name -> name);
-    receivers = new NameList(out, flows.parties, party -> party.receives, ", ", name -> name);
-    receiverCount = flows.parties.stream().filter(party -> party.receives).count();
+    everyone = new NameList(out, flows.participants, participant -> true, ", ", name -> name);
+    receivers =
+        new NameList(
+            out, flows.participants, participant -> participant.receives, ", ", name -> name);
+    receiverCount = flows.participants.stream().filter(participant -> participant.receives).count();
   }
 
   /** Prints them. A brief report never names those who can never learn a thing. */
@@ -70,7 +72,8 @@ public final class FlowReport {
   }
 
   private void learners(List<Learner> learners) {
-    line("can read", learners.stream().filter(Learner::isDirect).map(Learner::party).toList());
+    line(
+        "can read", learners.stream().filter(Learner::isDirect).map(Learner::participant).toList());
     Map<String, List<Participant>> byRoutes = new LinkedHashMap<>();
     // Learners share their lists of routes, and each list is spelt once.
     IdentityHashMap<List<Set<String>>, List<Participant>> byList = new IdentityHashMap<>();
@@ -80,10 +83,10 @@ public final class FlowReport {
             .computeIfAbsent(
                 learner.routes(),
                 routes -> byRoutes.computeIfAbsent(spell(routes), any -> new ArrayList<>()))
-            .add(learner.party());
+            .add(learner.participant());
       }
     }
-    byRoutes.forEach((routes, parties) -> line("can learn through " + routes, parties));
+    byRoutes.forEach((routes, participants) -> line("can learn through " + routes, participants));
     long never = receiverCount - learners.size();
     out.add("  can never learn: ");
     if (never == 0) {
@@ -91,7 +94,7 @@ public final class FlowReport {
     } else if (brief || never > MAX_NEVER) {
       out.add("(everyone else: " + never + ")");
     } else {
-      receivers.writeAllBut(learners.stream().map(Learner::party).toList());
+      receivers.writeAllBut(learners.stream().map(Learner::participant).toList());
     }
     out.endLine();
   }
@@ -102,9 +105,9 @@ public final class FlowReport {
         .collect(Collectors.joining(", or "));
   }
 
-  private void line(String title, List<Participant> parties) {
-    out.add("  " + title + ": " + (parties.isEmpty() ? "(nobody)" : ""));
-    everyone.write(parties);
+  private void line(String title, List<Participant> participants) {
+    out.add("  " + title + ": " + (participants.isEmpty() ? "(nobody)" : ""));
+    everyone.write(participants);
     out.endLine();
   }
 }

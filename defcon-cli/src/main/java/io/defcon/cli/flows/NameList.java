@@ -21,37 +21,37 @@ final class NameList {
   /** Takes all the parties, and those of them that it may be asked for. */
   NameList(
       StreamedResult out,
-      List<Participant> parties,
+      List<Participant> participants,
       Predicate<Participant> listed,
       String separator,
       UnaryOperator<String> spelling) {
     this.out = out;
     this.separator = separator.length();
-    starts = new int[parties.size() + 1];
+    starts = new int[participants.size() + 1];
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-    for (Participant party : parties) {
-      if (listed.test(party)) {
-        bytes.writeBytes((separator + spelling.apply(party.name)).getBytes(UTF_8));
+    for (Participant participant : participants) {
+      if (listed.test(participant)) {
+        bytes.writeBytes((separator + spelling.apply(participant.name)).getBytes(UTF_8));
       }
-      starts[party.number + 1] = bytes.size();
+      starts[participant.number + 1] = bytes.size();
     }
     all = bytes.toByteArray();
   }
 
-  void write(List<Participant> parties) {
+  void write(List<Participant> participants) {
     boolean begun = false;
-    for (Participant party : parties) {
-      begun = write(party.number, party.number + 1, begun);
+    for (Participant participant : participants) {
+      begun = write(participant.number, participant.number + 1, begun);
     }
   }
 
   /** Takes those to leave out, in the file's order. */
-  void writeAllBut(List<Participant> parties) {
+  void writeAllBut(List<Participant> participants) {
     boolean begun = false;
     int from = 0;
-    for (Participant party : parties) {
-      begun = write(from, party.number, begun);
-      from = party.number + 1;
+    for (Participant participant : participants) {
+      begun = write(from, participant.number, begun);
+      from = participant.number + 1;
     }
     write(from, starts.length - 1, begun);
   }

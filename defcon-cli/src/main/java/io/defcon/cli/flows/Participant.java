@@ -45,7 +45,7 @@ final class Participant {
   /** Its place among all the parties, which is the file's order. */
   int number;
 
-  private @Nullable DelegatedPrivileges handed;
+  private @Nullable DelegatedPrivileges delegated;
   private @Nullable Set<String> leastSecrecy;
 
   Participant(PortEntry port) {
@@ -67,7 +67,7 @@ final class Participant {
         new PortEntry(
             gate.name(),
             gate.label(),
-            new DeploymentSpec.Endpoint(gate.place(), gate.folder()),
+            new DeploymentSpec.Endpoint(gate.location(), gate.folder()),
             null,
             Filter.any(),
             false));
@@ -145,24 +145,24 @@ final class Participant {
     return granted.getOrDefault(privilege, Set.of());
   }
 
-  DelegatedPrivileges handed() {
-    return requireNonNull(handed);
+  DelegatedPrivileges delegated() {
+    return requireNonNull(delegated);
   }
 
   /** Sets all that others could hand it. */
-  void hand(DelegatedPrivileges all) {
-    handed = all;
+  void delegate(DelegatedPrivileges all) {
+    delegated = all;
     if (leastSecrecy != null && all.canRemoveAny(leastSecrecy)) {
       leastSecrecy = null;
     }
   }
 
   private boolean canAdd(String tag) {
-    return isTrusted || granted(Privilege.ADD).contains(tag) || handed().canAdd(tag);
+    return isTrusted || granted(Privilege.ADD).contains(tag) || delegated().canAdd(tag);
   }
 
   private boolean canRemove(String tag) {
-    return isTrusted || granted(Privilege.REMOVE).contains(tag) || handed().canRemove(tag);
+    return isTrusted || granted(Privilege.REMOVE).contains(tag) || delegated().canRemove(tag);
   }
 
   boolean canRead(String tag) {
@@ -204,14 +204,14 @@ final class Participant {
 
   /** With those that it could be handed. Not for a trusted unit. */
   Stream<String> endorsable() {
-    return Stream.concat(endorsableByFile(), handed().addable());
+    return Stream.concat(endorsableByFile(), delegated().addable());
   }
 
   /** No fewer than the tags that it can endorse with. */
   int endorsements() {
     return isTrusted
         ? Integer.MAX_VALUE
-        : outputIntegrity.size() + granted(Privilege.ADD).size() + handed().adds;
+        : outputIntegrity.size() + granted(Privilege.ADD).size() + delegated().adds;
   }
 
   /** Those of all the tags that it can declassify, in the file's order. */
@@ -221,11 +221,11 @@ final class Participant {
         : Stream.of(
                 readableByFile(),
                 granted(Privilege.REMOVE).stream(),
-                handed().addableAndRemovable())
+                delegated().addableAndRemovable())
             .flatMap(some -> some)
             .distinct()
             .filter(this::canDeclassify)
-            .sorted(Comparator.comparingInt(handed()::placeOf))
+            .sorted(Comparator.comparingInt(delegated()::indexOf))
             .toList();
   }
 
@@ -247,14 +247,14 @@ final class Participant {
   }
 
   /** In the file's order, and each once. It takes the list for its own use. */
-  static List<Participant> inOrder(List<Participant> parties) {
-    parties.sort(Comparator.comparingInt(party -> party.number));
+  static List<Participant> inOrder(List<Participant> participants) {
+    participants.sort(Comparator.comparingInt(participant -> participant.number));
     int distinct = 0;
-    for (int i = 0; i < parties.size(); i++) {
-      if (distinct == 0 || parties.get(i).number != parties.get(distinct - 1).number) {
-        parties.set(distinct++, parties.get(i));
+    for (int i = 0; i < participants.size(); i++) {
+      if (distinct == 0 || participants.get(i).number != participants.get(distinct - 1).number) {
+        participants.set(distinct++, participants.get(i));
       }
     }
-    return parties.subList(0, distinct);
+    return participants.subList(0, distinct);
   }
 }

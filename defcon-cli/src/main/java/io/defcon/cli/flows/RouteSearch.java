@@ -45,33 +45,34 @@ final class RouteSearch {
     }
   }
 
-  private final FlowGraph network;
+  private final FlowGraph graph;
   private final Location file;
   private final List<Carried> found = new ArrayList<>();
   private final Map<Demand, SubsetIndex<Carried>> known = new HashMap<>();
   private long steps;
 
-  RouteSearch(FlowGraph network, Location file) {
-    this.network = network;
+  RouteSearch(FlowGraph graph, Location file) {
+    this.graph = graph;
     this.file = file;
   }
 
   /** In the file's order. Data without a sender has every endorsement. */
   List<Learner> learners(SecrecySet secrecy, @Nullable Participant sender) {
-    reach(secrecy, Set.of(), network.noDemand);
-    network.demandsMet(sender, secrecy).forEach(demand -> reach(secrecy, Set.of(), demand));
+    reach(secrecy, Set.of(), graph.noDemand);
+    graph.demandsMet(sender, secrecy).forEach(demand -> reach(secrecy, Set.of(), demand));
     for (int next = 0; next < found.size(); next++) {
       Carried data = found.get(next);
       if (data.demand.tags.isEmpty()) {
-        long before = network.remembered;
-        List<Move> moves = network.movesFrom(data.secrecy);
-        spend(KEEPING * (network.remembered - before));
+        long before = graph.remembered;
+        List<Move> moves = graph.movesFrom(data.secrecy);
+        spend(KEEPING * (graph.remembered - before));
         moves.forEach(move -> reach(move.secrecy(), through(data, move), move.demand()));
       }
     }
     List<Learner> learners = new ArrayList<>();
-    groups().forEach((party, group) -> learners.add(new Learner(party, routesOf(group))));
-    learners.sort(Comparator.comparingInt(learner -> learner.party().number));
+    groups()
+        .forEach((participant, group) -> learners.add(new Learner(participant, routesOf(group))));
+    learners.sort(Comparator.comparingInt(learner -> learner.participant().number));
     return learners;
   }
 
@@ -118,7 +119,7 @@ final class RouteSearch {
         (stop, arrivals) -> {
           Map<Group, Group> split = new HashMap<>();
           for (Participant reader :
-              network.readersOf(stop.secrecy).getOrDefault(stop.demand, List.of())) {
+              graph.readersOf(stop.secrecy).getOrDefault(stop.demand, List.of())) {
             spend(1);
             Group before = groups.getOrDefault(reader, nowhere);
             groups.put(reader, split.computeIfAbsent(before, any -> new Group(before, arrivals)));
@@ -177,7 +178,7 @@ final class RouteSearch {
   private void spend(long more) {
     steps += more;
     if (steps > MAX_STEPS) {
-      throw file.mistake(
+      throw file.error(
           "there are too many routes through its declassifiers to list; narrow the grants, or split the file");
     }
   }

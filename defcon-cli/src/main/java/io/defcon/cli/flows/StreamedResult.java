@@ -59,6 +59,6 @@ public final class StreamedResult {
   }
 
   private static RuntimeException broken(IOException e) {
-    return Location.of("stdout").mistake("it cannot be written: " + e.getMessage());
+    return Location.of("stdout").error("it cannot be written: " + e.getMessage());
   }
 }

@@ -21,38 +21,38 @@ final class TagHolders {
     int count;
   }
 
-  private final List<Participant> parties;
+  private final List<Participant> participants;
   private final List<Participant> trusted;
   private final Map<String, List<Participant>> byFile = new HashMap<>();
-  private final Map<String, Takers> byHand;
+  private final Map<String, Takers> byDelegation;
 
   /** Takes the tags that the file gives each party. */
-  TagHolders(List<Participant> parties, Function<Participant, Stream<String>> given) {
-    this(parties, given, new HashMap<>());
+  TagHolders(List<Participant> participants, Function<Participant, Stream<String>> given) {
+    this(participants, given, new HashMap<>());
   }
 
   private TagHolders(
-      List<Participant> parties,
+      List<Participant> participants,
       Function<Participant, Stream<String>> given,
-      Map<String, Takers> byHand) {
-    this.parties = parties;
-    this.trusted = parties.stream().filter(party -> party.isTrusted).toList();
-    this.byHand = byHand;
-    for (Participant party : parties) {
+      Map<String, Takers> byDelegation) {
+    this.participants = participants;
+    this.trusted = participants.stream().filter(participant -> participant.isTrusted).toList();
+    this.byDelegation = byDelegation;
+    for (Participant participant : participants) {
       given
-          .apply(party)
-          .forEach(tag -> byFile.computeIfAbsent(tag, any -> new ArrayList<>(2)).add(party));
+          .apply(participant)
+          .forEach(tag -> byFile.computeIfAbsent(tag, any -> new ArrayList<>(2)).add(participant));
     }
   }
 
   /** The same for another way to hold a tag. */
   TagHolders inAnotherWay(Function<Participant, Stream<String>> given) {
-    return new TagHolders(parties, given, byHand);
+    return new TagHolders(participants, given, byDelegation);
   }
 
   /** These parties could be handed {@code ADD} for a tag, which they could not before. */
   void add(String tag, BitSet numbers, int count) {
-    Takers takers = byHand.computeIfAbsent(tag, any -> new Takers());
+    Takers takers = byDelegation.computeIfAbsent(tag, any -> new Takers());
     takers.numbers.or(numbers);
     takers.count += count;
   }
@@ -61,9 +61,9 @@ final class TagHolders {
   List<Participant> of(String tag) {
     List<Participant> all = new ArrayList<>(byFile.getOrDefault(tag, List.of()));
     all.addAll(trusted);
-    Takers takers = byHand.get(tag);
+    Takers takers = byDelegation.get(tag);
     if (takers != null) {
-      takers.numbers.stream().forEach(number -> all.add(parties.get(number)));
+      takers.numbers.stream().forEach(number -> all.add(participants.get(number)));
     }
     return Participant.inOrder(all);
   }
@@ -74,7 +74,7 @@ final class TagHolders {
   }
 
   private int count(String tag) {
-    Takers takers = byHand.get(tag);
+    Takers takers = byDelegation.get(tag);
     return byFile.getOrDefault(tag, List.of()).size() + (takers == null ? 0 : takers.count);
   }
 }

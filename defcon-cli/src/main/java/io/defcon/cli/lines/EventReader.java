@@ -32,26 +32,26 @@ public final class EventReader {
     this.tags = tags;
   }
 
-  /** Adds the line's parts to an empty event, or throws a {@link Mistake}. */
-  public Event read(String line, Location place, Event event) {
+  /** Adds the line's parts to an empty event, or throws a {@code CommandException}. */
+  public Event read(String line, Location location, Event event) {
     try {
       if (!(Json.read(line) instanceof Map<?, ?> object)) {
-        throw place.mistake(
+        throw location.error(
             "the line is not a JSON object; write one event to a line, as {\"type\": \"tick\"}");
       }
       object.forEach((name, written) -> addVersions(event, key(name), written));
       return event;
     } catch (BadJsonException e) {
       if (e.fault == BadJsonException.Fault.EXPONENT) {
-        throw place.mistake(e.getMessage() + "; send it as text");
+        throw location.error(e.getMessage() + "; send it as text");
       }
-      throw new Location(place.file(), place.line(), e.column)
-          .mistake(
+      throw new Location(location.file(), location.line(), e.column)
+          .error(
               "the line is not JSON that can be read: "
                   + e.getMessage()
                   + "; write one whole object to a line");
     } catch (IllegalArgumentException | LimitExceededException e) {
-      throw place.mistake(String.valueOf(e.getMessage()));
+      throw location.error(String.valueOf(e.getMessage()));
     }
   }
 

@@ -64,7 +64,7 @@ public final class LineReader {
   }
 
   /** Where the last line was. */
-  public Location place() {
+  public Location location() {
     return new Location(name, number, 0);
   }
 
@@ -102,8 +102,8 @@ public final class LineReader {
     if (line.size() > MAX_BYTES) {
       number++;
       skipping = true;
-      throw place()
-          .mistake("the line is over 1 MiB; write one event to a line, and split large ones");
+      throw location()
+          .error("the line is over 1 MiB; write one event to a line, and split large ones");
     }
   }
 
@@ -112,7 +112,7 @@ public final class LineReader {
     try {
       return charset.newDecoder().decode(ByteBuffer.wrap(line.toByteArray())).toString();
     } catch (CharacterCodingException e) {
-      throw place().mistake("the line is not " + charset + "; save the file as UTF-8");
+      throw location().error("the line is not " + charset + "; save the file as UTF-8");
     }
   }
 

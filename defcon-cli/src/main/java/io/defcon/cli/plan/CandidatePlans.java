@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.defcon.cli.file.IsolationNeeds;
 import io.defcon.cli.file.IsolationNeeds.Isolation;
-import io.defcon.cli.plan.JvmPlan.Seat;
+import io.defcon.cli.plan.JvmPlan.Placement;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -44,18 +44,19 @@ public record CandidatePlans(List<JvmPlan> plans, boolean complete) {
     for (Isolation from : Isolation.values()) {
       for (String unit : units) {
         JvmPlan last = steps.get(steps.size() - 1);
-        Seat seat = last.seat(unit);
+        Placement placement = last.placement(unit);
         Map<String, List<String>> jvms = last.jvms();
-        Stream<Seat> children = IntStream.iterate(0, i -> i + 1).mapToObj(planner::child);
-        if (seat.level() != from
-            || (from == Isolation.PROCESS && requireNonNull(jvms.get(seat.jvm())).size() == 1)) {
+        Stream<Placement> children = IntStream.iterate(0, i -> i + 1).mapToObj(planner::child);
+        if (placement.level() != from
+            || (from == Isolation.PROCESS
+                && requireNonNull(jvms.get(placement.jvm())).size() == 1)) {
           continue;
         }
         steps.add(
             last.with(
                 unit,
                 switch (from) {
-                  case TRUSTED -> Seat.WOVEN;
+                  case TRUSTED -> Placement.WOVEN;
                   case WOVEN ->
                       children
                           .filter(child -> planner.rivalIn(last, child.jvm(), unit).isEmpty())
@@ -98,20 +99,20 @@ public record CandidatePlans(List<JvmPlan> plans, boolean complete) {
     void extend(JvmPlan partial, int children) {
       if (found.size() > most || ++steps >= MAX_STEPS) {
         return;
-      } else if (partial.seats().size() == units.size()) {
+      } else if (partial.placements().size() == units.size()) {
         found.add(partial);
         return;
       }
-      String unit = units.get(partial.seats().size());
+      String unit = units.get(partial.placements().size());
       IsolationNeeds own = planner.needsOf(unit);
       if (own.jvm() != null) {
-        extend(partial.with(unit, Seat.in(own.jvm())), children);
+        extend(partial.with(unit, Placement.in(own.jvm())), children);
         return;
       }
-      for (Seat seat : List.of(Seat.TRUSTED, Seat.WOVEN)) {
-        if (seat.level().compareTo(own.least()) >= 0
+      for (Placement placement : List.of(Placement.TRUSTED, Placement.WOVEN)) {
+        if (placement.level().compareTo(own.least()) >= 0
             && planner.rivalIn(partial, IsolationNeeds.HOST, unit).isEmpty()) {
-          extend(partial.with(unit, seat), children);
+          extend(partial.with(unit, placement), children);
         }
       }
       for (int child = 0; child <= children; child++) {

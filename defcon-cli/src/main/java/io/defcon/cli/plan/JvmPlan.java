@@ -14,7 +14,7 @@ import java.util.Map;
 import java.util.Set;
 
 /** Where each unit runs, by its name, in the file's order. */
-public record JvmPlan(Map<String, Seat> seats) {
+public record JvmPlan(Map<String, Placement> placements) {
   /** For the units that state no heap, between them. */
   private static final int USUAL_HEAP_MIB = 256;
 
@@ -29,26 +29,27 @@ public record JvmPlan(Map<String, Seat> seats) {
           .reversed();
 
   /** A unit's level, and the name of its JVM. */
-  public record Seat(Isolation level, String jvm) {
-    static final Seat TRUSTED = new Seat(Isolation.TRUSTED, IsolationNeeds.HOST);
-    static final Seat WOVEN = new Seat(Isolation.WOVEN, IsolationNeeds.HOST);
+  public record Placement(Isolation level, String jvm) {
+    static final Placement TRUSTED = new Placement(Isolation.TRUSTED, IsolationNeeds.HOST);
+    static final Placement WOVEN = new Placement(Isolation.WOVEN, IsolationNeeds.HOST);
 
-    static Seat in(String child) {
-      return new Seat(Isolation.PROCESS, child);
+    static Placement in(String child) {
+      return new Placement(Isolation.PROCESS, child);
     }
   }
 
   /** Where a unit runs. */
-  public Seat seat(String unit) {
-    return requireNonNull(seats.get(unit));
+  public Placement placement(String unit) {
+    return requireNonNull(placements.get(unit));
   }
 
   /** The units of each JVM, the host's first. */
   public Map<String, List<String>> jvms() {
     Map<String, List<String>> jvms =
         new LinkedHashMap<>(Map.of(IsolationNeeds.HOST, new ArrayList<>()));
-    seats.forEach(
-        (unit, seat) -> jvms.computeIfAbsent(seat.jvm, jvm -> new ArrayList<>()).add(unit));
+    placements.forEach(
+        (unit, placement) ->
+            jvms.computeIfAbsent(placement.jvm, jvm -> new ArrayList<>()).add(unit));
     return jvms;
   }
 
@@ -57,7 +58,7 @@ public record JvmPlan(Map<String, Seat> seats) {
     Map<String, Long> sums = new LinkedHashMap<>();
     Set<String> withUsual = new HashSet<>();
     for (UnitEntry unit : units) {
-      String jvm = seat(unit.name()).jvm;
+      String jvm = placement(unit.name()).jvm;
       Integer own = unit.needs().heapMib();
       sums.merge(
           jvm,
@@ -70,14 +71,14 @@ public record JvmPlan(Map<String, Seat> seats) {
     return heaps;
   }
 
-  JvmPlan with(String unit, Seat seat) {
-    Map<String, Seat> changed = new LinkedHashMap<>(seats);
-    changed.put(unit, seat);
+  JvmPlan with(String unit, Placement placement) {
+    Map<String, Placement> changed = new LinkedHashMap<>(placements);
+    changed.put(unit, placement);
     return new JvmPlan(changed);
   }
 
   private long count(Isolation level) {
-    return seats.values().stream().filter(seat -> seat.level == level).count();
+    return placements.values().stream().filter(placement -> placement.level == level).count();
   }
 
   private long sharingPairs() {

@@ -114,15 +114,17 @@ public final class PlanComparison {
     chosen
         .get()
         .plan()
-        .seats()
+        .placements()
         .forEach(
-            (unit, seat) ->
+            (unit, placement) ->
                 lines.add(
                     "  "
                         + unit
                         + ": {isolation: "
-                        + PlanReport.word(seat.level())
-                        + (seat.jvm().equals(IsolationNeeds.HOST) ? "" : ", jvm: " + seat.jvm())
+                        + PlanReport.word(placement.level())
+                        + (placement.jvm().equals(IsolationNeeds.HOST)
+                            ? ""
+                            : ", jvm: " + placement.jvm())
                         + "}"));
   }
 

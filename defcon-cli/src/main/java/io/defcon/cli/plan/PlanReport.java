@@ -47,14 +47,15 @@ public final class PlanReport {
     ObjectNode json = CommandConsole.document().put("fewest", planner.isFewest());
     describe(plan, deployment, json);
 
-    List<String> units = List.copyOf(plan.seats().keySet());
+    List<String> units = List.copyOf(plan.placements().keySet());
     boolean all = units.size() <= MAX_UNITS_FOR_ALL_PAIRS;
     ArrayNode apart = json.put("allPairs", all).putArray("apart");
     Set<String> done = new HashSet<>();
     for (String first : units) {
       done.add(first);
       for (String second : all ? units : planner.rivalsOf(first)) {
-        if (!done.contains(second) && !plan.seat(first).jvm().equals(plan.seat(second).jvm())) {
+        if (!done.contains(second)
+            && !plan.placement(first).jvm().equals(plan.placement(second).jvm())) {
           if (apart.isEmpty()) {
             lines.add(
                 all ? "Apart:" : "Apart (of so many units, only the pairs that the file names):");
@@ -78,13 +79,13 @@ public final class PlanReport {
               ObjectNode jvm = jvms.putObject(name);
               Optional.ofNullable(heaps.get(name)).ifPresent(mib -> jvm.put("heapMib", mib));
               ObjectNode levels = jvm.putObject("units");
-              units.forEach(unit -> levels.put(unit, word(plan.seat(unit).level())));
+              units.forEach(unit -> levels.put(unit, word(plan.placement(unit).level())));
             });
   }
 
   static String members(JvmPlan plan, List<String> units) {
     return units.stream()
-        .map(unit -> plan.seat(unit).level() == Isolation.TRUSTED ? unit + " (trusted)" : unit)
+        .map(unit -> plan.placement(unit).level() == Isolation.TRUSTED ? unit + " (trusted)" : unit)
         .collect(Collectors.joining(", "));
   }
 
@@ -106,10 +107,14 @@ public final class PlanReport {
                     .filter(
                         text ->
                             planner.needsOf(one).least() == Isolation.PROCESS
-                                && planner.plan().seat(other).jvm().equals(IsolationNeeds.HOST)),
+                                && planner
+                                    .plan()
+                                    .placement(other)
+                                    .jvm()
+                                    .equals(IsolationNeeds.HOST)),
             (one, other) ->
                 planner
-                    .rivalIn(planner.plan(), planner.plan().seat(other).jvm(), one)
+                    .rivalIn(planner.plan(), planner.plan().placement(other).jvm(), one)
                     .map(
                         rival ->
                             one

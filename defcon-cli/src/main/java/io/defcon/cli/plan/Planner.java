@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.defcon.cli.file.DeploymentSpec;
 import io.defcon.cli.file.IsolationNeeds;
 import io.defcon.cli.file.IsolationNeeds.Isolation;
-import io.defcon.cli.plan.JvmPlan.Seat;
+import io.defcon.cli.plan.JvmPlan.Placement;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -32,7 +32,7 @@ public final class Planner {
   private final Map<String, Set<String>> rivals = new HashMap<>();
 
   private final Set<String> pins = new HashSet<>();
-  private final List<Seat> children = new ArrayList<>();
+  private final List<Placement> children = new ArrayList<>();
   private int lastChild;
   private final JvmPlan plan;
   private final boolean fewest;
@@ -45,11 +45,11 @@ public final class Planner {
           Optional.ofNullable(own.jvm()).ifPresent(pins::add);
           own.apartFrom()
               .forEach(
-                  (other, place) -> {
+                  (other, location) -> {
                     rivals.computeIfAbsent(name, any -> new LinkedHashSet<>()).add(other);
                     rivals.computeIfAbsent(other, any -> new LinkedHashSet<>()).add(name);
                     if (rivals.size() > MAX_IN_CONFLICTS) {
-                      throw place.mistake(
+                      throw location.error(
                           "'apart-from' may concern at most "
                               + MAX_IN_CONFLICTS
                               + " units; pin units with 'jvm' instead");
@@ -81,29 +81,30 @@ public final class Planner {
         });
     GraphColouring colouring = new GraphColouring(graph);
     fewest = colouring.isFewest();
-    plan = seat(vertices, colouring);
+    plan = placement(vertices, colouring);
   }
 
-  private JvmPlan seat(Map<String, Integer> vertices, GraphColouring colouring) {
+  private JvmPlan placement(Map<String, Integer> vertices, GraphColouring colouring) {
     Set<String> inHost =
         vertices.keySet().stream()
             .filter(
                 name ->
                     colouring.colourOf(requireNonNull(vertices.get(name))) == colouring.colourOf(0))
             .collect(Collectors.toCollection(HashSet::new));
-    Map<Integer, Seat> byColour = new HashMap<>();
-    Map<String, Seat> seats = new LinkedHashMap<>();
+    Map<Integer, Placement> byColour = new HashMap<>();
+    Map<String, Placement> placements = new LinkedHashMap<>();
     needs.forEach(
         (name, own) -> {
           Integer vertex = vertices.get(name);
           if (own.jvm() != null) {
-            seats.put(name, Seat.in(own.jvm()));
+            placements.put(name, Placement.in(own.jvm()));
           } else if (own.least() != Isolation.PROCESS
               && rivalsOf(name).stream().noneMatch(inHost::contains)) {
             inHost.add(name);
-            seats.put(name, own.least() == Isolation.TRUSTED ? Seat.TRUSTED : Seat.WOVEN);
+            placements.put(
+                name, own.least() == Isolation.TRUSTED ? Placement.TRUSTED : Placement.WOVEN);
           } else {
-            seats.put(
+            placements.put(
                 name,
                 vertex == null
                     ? child(0)
@@ -111,15 +112,15 @@ public final class Planner {
                         colouring.colourOf(vertex), colour -> child(byColour.size())));
           }
         });
-    return new JvmPlan(seats);
+    return new JvmPlan(placements);
   }
 
   /** A seat in the child JVM of this number, among those that no unit is pinned to. */
-  Seat child(int number) {
+  Placement child(int number) {
     while (children.size() <= number) {
       String name = "child-" + ++lastChild;
       if (!pins.contains(name)) {
-        children.add(Seat.in(name));
+        children.add(Placement.in(name));
       }
     }
     return children.get(number);
@@ -145,7 +146,9 @@ public final class Planner {
   /** A unit in that JVM which this one may not share with. */
   Optional<String> rivalIn(JvmPlan where, String jvm, String unit) {
     return rivalsOf(unit).stream()
-        .filter(other -> where.seats().containsKey(other) && where.seat(other).jvm().equals(jvm))
+        .filter(
+            other ->
+                where.placements().containsKey(other) && where.placement(other).jvm().equals(jvm))
         .findFirst();
   }
 }

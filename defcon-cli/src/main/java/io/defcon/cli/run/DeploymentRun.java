@@ -70,8 +70,8 @@ public final class DeploymentRun {
   private final CommandConsole console;
   private final Streams streams;
   private final JvmPlan plan;
-  private final RunListener reports;
-  private final RunShutdown ending;
+  private final RunListener listener;
+  private final RunShutdown shutdown;
   private final Map<Optional<Path>, LineOutput> outputs = new LinkedHashMap<>();
 
   /** The ports' outputs that can still be written. */
@@ -93,21 +93,21 @@ public final class DeploymentRun {
     this.console = console;
     this.streams = streams;
     this.plan = new Planner(deployment).plan();
-    this.ending = new RunShutdown(console, deployment.settings().limits().time(Limit.DRAIN_TIME));
-    this.rescue = new HeapRescue(console, ending);
-    this.reports = new RunListener(console, plan, rescue);
+    this.shutdown = new RunShutdown(console, deployment.settings().limits().time(Limit.DRAIN_TIME));
+    this.rescue = new HeapRescue(console, shutdown);
+    this.listener = new RunListener(console, plan, rescue);
   }
 
   /** Stops reading, so that the run delivers what it has accepted, and ends. Any thread. */
   public void drain() {
-    ending.demand();
+    shutdown.demand();
     console.message(
         "stopping", "defcon", "delivering what was accepted; a second signal cuts that short");
   }
 
   /** After {@link #drain}, drops what is left, and counts it. Any thread. */
   public void cutShort() {
-    ending.cutShort();
+    shutdown.cutShort();
   }
 
   /**
@@ -117,50 +117,52 @@ public final class DeploymentRun {
   public Outcome execute(boolean keepRunning, List<String> explained) throws InterruptedException {
     try {
       openAndServe(keepRunning, explained);
-      RunTotals.print(console, inputs, units.values(), matched, reports.lost());
+      RunTotals.print(console, inputs, units.values(), matched, listener.lost());
     } finally {
-      ending.over();
+      shutdown.over();
     }
-    return reports.lost() > 0 ? Outcome.LOST : reports.hasFailed() ? Outcome.FAILED : Outcome.DONE;
+    return listener.lost() > 0
+        ? Outcome.LOST
+        : listener.hasFailed() ? Outcome.FAILED : Outcome.DONE;
   }
 
   private void openAndServe(boolean keepRunning, List<String> explained)
       throws InterruptedException {
     for (DeploymentSpec.PortEntry port : deployment.ports()) {
       if (port.read() != null) {
-        inputs.add(new PortInput(port.name(), port.read(), streams.in, reports, ending));
+        inputs.add(new PortInput(port.name(), port.read(), streams.in, listener, shutdown));
       }
     }
-    GatewayStarter door =
+    GatewayStarter gatewayStarter =
         deployment.gateway() == null ? null : new GatewayStarter(deployment.gateway());
     LoadedJars jars = new LoadedJars(deployment, console);
-    UnitDeployer stage = new UnitDeployer(deployment, plan, jars);
+    UnitDeployer deployer = new UnitDeployer(deployment, plan, jars);
     Map<String, UUID> identities = StateFile.identities(deployment.state(), deployment.tags());
     try (Defcon defcon = build();
         Snapshots snapshots = new Snapshots()) {
       rescue.standBy(defcon);
       workersBehind = EventTransfer.of(defcon).keepBacklogsShort();
-      DeclaredTags tags = stage.furnish(defcon, identities);
+      DeclaredTags tags = deployer.prepare(defcon, identities);
       EventWriter writer = new EventWriter(tags.byName);
       deployment.ports().forEach(port -> open(defcon, port, tags.label(port.label()), writer));
       NodeEntry node = deployment.node();
-      try (RunningNode membership =
+      try (RunningNode runningNode =
           node == null
               ? null
               : new RunningNode(
-                  node, defcon, tags, jars.sandbox, outputs.values(), console, reports)) {
-        if (deploy(defcon, stage, tags)) {
+                  node, defcon, tags, jars.sandbox, outputs.values(), console, listener)) {
+        if (deploy(defcon, deployer, tags)) {
           for (DeploymentSpec.UnitEntry unit : deployment.units()) {
             if (unit.snapshotEvery() != null) {
               snapshots.begin(requireNonNull(units.get(unit.name())), unit.snapshotEvery());
             }
           }
           explained.forEach(name -> explain(defcon, name));
-          serve(defcon, tags, membership, door, keepRunning);
+          serve(defcon, tags, runningNode, gatewayStarter, keepRunning);
         }
       }
     } finally {
-      ending.stop();
+      shutdown.stop();
       long now = System.nanoTime();
       outputs.values().forEach(LineOutput::end);
       outputs.values().forEach(output -> output.finish(now));
@@ -172,13 +174,16 @@ public final class DeploymentRun {
   private void serve(
       Defcon defcon,
       DeclaredTags tags,
-      @Nullable RunningNode membership,
-      @Nullable GatewayStarter door,
+      @Nullable RunningNode runningNode,
+      @Nullable GatewayStarter gatewayStarter,
       boolean keepRunning)
       throws InterruptedException {
-    try (Gateway gateway = door == null ? null : door.open(defcon, tags, console, this::isBehind)) {
-      if (membership != null) {
-        membership.start();
+    try (Gateway gateway =
+        gatewayStarter == null
+            ? null
+            : gatewayStarter.open(defcon, tags, console, this::isBehind)) {
+      if (runningNode != null) {
+        runningNode.start();
       }
       console.message(
           "running",
@@ -186,10 +191,10 @@ public final class DeploymentRun {
           "units " + units.size() + ", ports " + ports.size() + "; Ctrl-C drains and ends");
       feed(
           defcon,
-          membership,
+          runningNode,
           new EventReader(tags.byName),
           keepRunning || inputs.isEmpty() || gateway != null);
-      ending.awaitStop();
+      shutdown.awaitStop();
       inputs.forEach(PortInput::finish);
     }
   }
@@ -210,7 +215,7 @@ public final class DeploymentRun {
   private Defcon build() {
     DeploymentSpec.Settings settings = deployment.settings();
     Defcon.Builder builder =
-        Defcon.builder().workers(settings.workers()).limits(settings.limits()).listener(reports);
+        Defcon.builder().workers(settings.workers()).limits(settings.limits()).listener(listener);
     AtomicReference<@Nullable Defcon> built = new AtomicReference<>();
     if (settings.audit() != null) {
       LineOutput trail = output(settings.audit(), true);
@@ -233,8 +238,8 @@ public final class DeploymentRun {
                 secret,
                 streams.out,
                 deployment.settings().limits().count(Limit.HARD_BACKLOG),
-                reports,
-                ending,
+                listener,
+                shutdown,
                 this::outputBroke));
   }
 
@@ -243,7 +248,7 @@ public final class DeploymentRun {
     working.remove(output);
     if (output.isTrail()
         || (working.isEmpty() && deployment.gateway() == null && deployment.node() == null)) {
-      ending.stop();
+      shutdown.stop();
     }
   }
 
@@ -269,14 +274,14 @@ public final class DeploymentRun {
   }
 
   /** No input is read unless every unit has started, so none is used up in vain. */
-  private boolean deploy(Defcon defcon, UnitDeployer stage, DeclaredTags tags) {
-    Optional<DeploymentSpec.UnitEntry> failed = stage.deploy(defcon, tags, units);
+  private boolean deploy(Defcon defcon, UnitDeployer deployer, DeclaredTags tags) {
+    Optional<DeploymentSpec.UnitEntry> failed = deployer.deploy(defcon, tags, units);
     failed.ifPresent(
         unit ->
-            reports.fail(
+            listener.fail(
                 unit.code()
-                    .place()
-                    .mistake(
+                    .location()
+                    .error(
                         "the unit "
                             + Phrases.quote(unit.name())
                             + " did not start, so no input was read")));
@@ -299,7 +304,7 @@ public final class DeploymentRun {
    * In the file's order: each input waits for the plain files above it, and for what they cause.
    */
   private void feed(
-      Defcon defcon, @Nullable RunningNode membership, EventReader events, boolean keepRunning) {
+      Defcon defcon, @Nullable RunningNode runningNode, EventReader events, boolean keepRunning) {
     EventTransfer border = EventTransfer.of(defcon);
     daemon(
             () -> {
@@ -318,11 +323,11 @@ public final class DeploymentRun {
                 }
               }
               open.forEach(CompletableFuture::join);
-              while (!keepRunning && !ending.isStopped()) {
-                if (defcon.awaitIdle(POLL) && (membership == null || membership.isDone(POLL))) {
-                  ending.stop();
+              while (!keepRunning && !shutdown.isStopped()) {
+                if (defcon.awaitIdle(POLL) && (runningNode == null || runningNode.isDone(POLL))) {
+                  shutdown.stop();
                 }
-                LockSupport.parkNanos(ending.isStopped() ? 0 : POLL.toNanos() / 10);
+                LockSupport.parkNanos(shutdown.isStopped() ? 0 : POLL.toNanos() / 10);
               }
             })
         .getNow(null);
@@ -337,11 +342,11 @@ public final class DeploymentRun {
               try {
                 work.run();
               } catch (RuntimeException | Error e) {
-                if (!ending.isStopped()) {
-                  reports.fail(
+                if (!shutdown.isStopped()) {
+                  listener.fail(
                       Location.of("defcon")
-                          .mistake("reading the inputs failed, so the run ends: " + e));
-                  ending.stop();
+                          .error("reading the inputs failed, so the run ends: " + e));
+                  shutdown.stop();
                 }
               } finally {
                 done.complete(null);

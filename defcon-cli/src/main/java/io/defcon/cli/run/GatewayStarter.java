@@ -35,21 +35,21 @@ final class GatewayStarter {
         builder.trust(Certified.readCertificates(file));
       }
     } catch (NoSuchFileException e) {
-      throw tls.place()
-          .mistake(
+      throw tls.location()
+          .error(
               "there is no "
                   + e.getFile()
                   + "; check the path, or make certificates for a trial with 'defcon certs'");
     } catch (IOException e) {
-      throw mistake(tls.place(), e);
+      throw error(tls.location(), e);
     }
-    NodeEntry.Placed<String> host = entry.host();
+    NodeEntry.Located<String> host = entry.host();
     if (host != null) {
       try {
         builder.host(InetAddress.getByName(host.value()));
       } catch (UnknownHostException e) {
-        throw host.place()
-            .mistake(
+        throw host.location()
+            .error(
                 "unknown host "
                     + Phrases.quote(host.value())
                     + "; give an address of this machine, or 0.0.0.0 for all");
@@ -61,7 +61,7 @@ final class GatewayStarter {
     entry
         .limits()
         .forEach(
-            (limit, value) -> value.place().checked(() -> builder.limit(limit, value.value())));
+            (limit, value) -> value.location().checked(() -> builder.limit(limit, value.value())));
   }
 
   /** Begins to listen. */
@@ -76,7 +76,7 @@ final class GatewayStarter {
                     name, tags.tag(audience.tag()), audience.groups().toArray(String[]::new)));
     for (GatewayEntry.ClientEntry client : entry.clients()) {
       client
-          .place()
+          .location()
           .checked(
               () ->
                   client.name().equals(GatewayEntry.ANONYMOUS)
@@ -89,9 +89,9 @@ final class GatewayStarter {
       console.message("listening", "gateway", gateway.uri().toString());
       return gateway;
     } catch (IllegalArgumentException e) {
-      throw entry.tls().place().mistake(String.valueOf(e.getMessage()));
+      throw entry.tls().location().error(String.valueOf(e.getMessage()));
     } catch (IOException e) {
-      throw mistake(entry.place(), e);
+      throw error(entry.location(), e);
     }
   }
 
@@ -106,9 +106,9 @@ final class GatewayStarter {
     return rights.operator() ? group.operate() : group;
   }
 
-  private static CommandException mistake(Location otherwise, IOException e) {
+  private static CommandException error(Location otherwise, IOException e) {
     return e instanceof FileSystemException named
-        ? Location.of(named.getFile()).mistake(Phrases.trouble(named))
-        : otherwise.mistake(String.valueOf(e.getMessage()));
+        ? Location.of(named.getFile()).error(Phrases.reasonFor(named))
+        : otherwise.error(String.valueOf(e.getMessage()));
   }
 }

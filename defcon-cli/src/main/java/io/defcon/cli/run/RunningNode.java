@@ -2,8 +2,8 @@ package io.defcon.cli.run;
 
 import io.defcon.UnitSpec;
 import io.defcon.cli.file.NodeEntry;
+import io.defcon.cli.file.NodeEntry.Located;
 import io.defcon.cli.file.NodeEntry.PeerEntry;
-import io.defcon.cli.file.NodeEntry.Placed;
 import io.defcon.cli.run.ports.LineOutput;
 import io.defcon.cli.run.status.RunListener;
 import io.defcon.cli.setup.DeclaredTags;
@@ -38,7 +38,7 @@ import org.apache.kafka.clients.producer.ProducerConfig;
 final class RunningNode implements AutoCloseable {
   private final NodeEntry entry;
   private final CommandConsole console;
-  private final RunListener reports;
+  private final RunListener listener;
   private final DeclaredTags tags;
   private final Node node;
   private final CertificateRenewals renewals;
@@ -52,16 +52,16 @@ final class RunningNode implements AutoCloseable {
       Sandbox sandbox,
       Collection<LineOutput> outputs,
       CommandConsole console,
-      RunListener reports) {
+      RunListener listener) {
     this.entry = entry;
     this.console = console;
-    this.reports = reports;
+    this.listener = listener;
     this.tags = tags;
-    NodeKey key = NodeEntry.read(entry.key().place(), entry.key().value(), NodeKey.class);
+    NodeKey key = NodeEntry.read(entry.key().location(), entry.key().value(), NodeKey.class);
     NodeBuilder builder =
         entry
             .address()
-            .place()
+            .location()
             .checked(() -> Node.builder(key, entry.address().value(), entry.state()))
             .listener(this::tell)
             .pauseWhile(() -> outputs.stream().anyMatch(LineOutput::isBehind))
@@ -70,18 +70,18 @@ final class RunningNode implements AutoCloseable {
     entry.tags().forEach((local, global) -> builder.tag(tags.tag(local), global));
     entry.peers().forEach(peer -> add(builder, peer, sandbox));
     entry.delegations().forEach(delegation -> add(builder, delegation));
-    warnIfExpired(entry.address().place(), entry.address().value().expiry());
+    warnIfExpired(entry.address().location(), entry.address().value().expiry());
     entry
         .formerAddresses()
-        .forEach(old -> old.place().checked(() -> builder.formerAddress(old.value())));
+        .forEach(old -> old.location().checked(() -> builder.formerAddress(old.value())));
     tune(builder, entry.tuning());
     try {
       node = builder.build(defcon);
     } catch (IllegalArgumentException e) {
-      throw entry.place().mistake(String.valueOf(e.getMessage()));
+      throw entry.location().error(String.valueOf(e.getMessage()));
     } catch (IOException e) {
       throw Location.of(e instanceof FileSystemException named ? named.getFile() : entry.state())
-          .mistake(Phrases.trouble(e));
+          .error(Phrases.reasonFor(e));
     }
     renewals = new CertificateRenewals(entry, node, console);
   }
@@ -93,13 +93,13 @@ final class RunningNode implements AutoCloseable {
     if (tuning.remember() != null) {
       builder.remember(tuning.remember());
     }
-    Placed<Duration> lifetime = tuning.lifetime();
+    Located<Duration> lifetime = tuning.lifetime();
     if (lifetime != null) {
-      lifetime.place().checked(() -> builder.lifetime(lifetime.value()));
+      lifetime.location().checked(() -> builder.lifetime(lifetime.value()));
     }
-    Placed<Duration> grace = tuning.grace();
+    Located<Duration> grace = tuning.grace();
     if (grace != null) {
-      grace.place().checked(() -> builder.grace(grace.value()));
+      grace.location().checked(() -> builder.grace(grace.value()));
     }
     if (tuning.setAsideMib() != null) {
       builder.setAsideMib(tuning.setAsideMib());
@@ -107,61 +107,64 @@ final class RunningNode implements AutoCloseable {
   }
 
   /** Kafka ignores a setting that it does not know, and one of a plug-in's is no mistake. */
-  private void setKafka(NodeBuilder builder, String name, Placed<String> value) {
-    value.place().checked(() -> builder.kafka(name, value.value()));
+  private void setKafka(NodeBuilder builder, String name, Located<String> value) {
+    value.location().checked(() -> builder.kafka(name, value.value()));
     Set<String> known = new HashSet<>(ProducerConfig.configNames());
     known.addAll(ConsumerConfig.configNames());
     String bare = name.replaceFirst("^(producer|consumer)\\.", "");
     if (bare.equals("compression.type") && !value.value().equals("none")) {
-      warn(value.place(), "it has no effect, since encrypted records do not shrink; leave it out");
+      warn(
+          value.location(),
+          "it has no effect, since encrypted records do not shrink; leave it out");
     }
     if (!known.contains(bare)) {
       String problem = "Kafka has no setting " + Phrases.quote(bare) + "; ";
       Phrases.didYouMean(bare, known)
-          .ifPresent(question -> warn(value.place(), problem + question));
+          .ifPresent(question -> warn(value.location(), problem + question));
     }
   }
 
   private void add(NodeBuilder builder, PeerEntry peer, Sandbox sandbox) {
-    peer.address().place().checked(() -> builder.peer(peer.name(), peer.address().value()));
-    warnIfExpired(peer.address().place(), peer.address().value().expiry());
+    peer.address().location().checked(() -> builder.peer(peer.name(), peer.address().value()));
+    warnIfExpired(peer.address().location(), peer.address().value().expiry());
     peer.exports().forEach(filter -> builder.export(peer.name(), filter));
     for (NodeEntry.Permitted permit : peer.permits()) {
       Path jar = permit.jar().files().get(0);
       try {
         builder.permit(peer.name(), sandbox, jar, permit.times());
       } catch (IOException e) {
-        throw permit.jar().place().mistake(jar + ": " + Phrases.trouble(e));
+        throw permit.jar().location().error(jar + ": " + Phrases.reasonFor(e));
       } catch (UnitRejectedException e) {
         throw LoadedJars.refusal(permit.jar(), e, console);
       }
     }
   }
 
-  private void add(NodeBuilder builder, Placed<Delegation> delegation) {
+  private void add(NodeBuilder builder, Located<Delegation> delegation) {
     builder.delegation(delegation.value());
     TagName tag = delegation.value().tag();
     if (tag.kind() == TagName.Kind.NAMED && !entry.tags().containsValue(tag)) {
       warn(
-          delegation.place(),
+          delegation.location(),
           "it is for " + tag + ", which no tag here is; check its name, and 'tags' under 'node'");
     }
   }
 
-  private void warnIfExpired(Location place, Instant expiry) {
+  private void warnIfExpired(Location location, Instant expiry) {
     if (!Instant.now().isBefore(expiry)) {
       warn(
-          place, "the address expired at " + expiry + "; its node makes one with 'keygen --renew'");
+          location,
+          "the address expired at " + expiry + "; its node makes one with 'keygen --renew'");
     }
   }
 
-  private void warn(Location place, String text) {
-    console.message("warning", place.toString(), text);
+  private void warn(Location location, String text) {
+    console.message("warning", location.toString(), text);
   }
 
   private void tell(Incident incident) {
     if (incident.kind() == Incident.Kind.STORAGE) {
-      reports.markFailed();
+      listener.markFailed();
     }
     console.message(Phrases.hyphenated(incident.kind().name()), "node", incident.message());
   }
@@ -172,14 +175,14 @@ final class RunningNode implements AutoCloseable {
       for (NodeEntry.Invoked unit : peer.invoked()) {
         UnitSpec spec = tags.spec(unit.powers(), UnitSpec.offered(unit.className()));
         answers.add(
-            unit.place()
+            unit.location()
                 .checked(() -> node.invoke(peer.name(), unit.name(), unit.sha256(), spec))
                 .handle(
                     (none, refusal) -> {
                       if (refusal == null) {
                         console.message("deployed", peer.name(), unit.name());
                       } else {
-                        reports.fail(unit.place().mistake(String.valueOf(refusal.getMessage())));
+                        listener.fail(unit.location().error(String.valueOf(refusal.getMessage())));
                       }
                       return null;
                     }));
@@ -217,15 +220,15 @@ final class RunningNode implements AutoCloseable {
 
   /** The one place where what the node has not delivered decides how the run ends. */
   private void reportLoss() {
-    reports.lost(
+    listener.lost(
         "node",
         Math.max(node.lost(), Math.min(1, node.count(Incident.Kind.LOST))),
         "they did not get from one node to another, as said above; a record that could not be read counts as one");
     if (node.setAside() > 0) {
-      reports.fail(
+      listener.fail(
           entry
-              .place()
-              .mistake(
+              .location()
+              .error(
                   node.setAside()
                       + " records are still set aside; cure the cause above and run again, or give"
                       + " them up by deleting their file in "

@@ -42,9 +42,9 @@ final class StateFile {
       return known.keySet().containsAll(tags) ? known : extend(real, tags);
     } catch (IOException e) {
       throw Location.of(file)
-          .mistake(
+          .error(
               "the tags' identities cannot be saved: "
-                  + Phrases.trouble(e)
+                  + Phrases.reasonFor(e)
                   + ", or set 'state' to another path");
     }
   }
@@ -72,17 +72,17 @@ final class StateFile {
     if (Files.notExists(file)) {
       return tags;
     }
-    Location place = Location.of(file);
+    Location location = Location.of(file);
     Map<?, ?> document;
     try {
       Object written = Json.read(Encodings.read(file, MAX_MEBIBYTES));
       document = written instanceof Map<?, ?> object ? object : Map.of();
     } catch (BadJsonException e) {
-      throw place.mistake("the state file is not JSON" + CURE);
+      throw location.error("the state file is not JSON" + CURE);
     }
     long version = document.get("version") instanceof Long number ? number : 0;
     if (version > VERSION) {
-      throw place.mistake(
+      throw location.error(
           "the state file is of version "
               + version
               + ", and this release reads "
@@ -92,16 +92,16 @@ final class StateFile {
     if (version != VERSION
         || !(document.get("tags") instanceof Map<?, ?> listed)
         || document.size() != 2) {
-      throw place.mistake("a state file has 'version' and 'tags' and nothing else" + CURE);
+      throw location.error("a state file has 'version' and 'tags' and nothing else" + CURE);
     }
     Set<UUID> seen = new HashSet<>();
     for (Map.Entry<?, ?> tag : listed.entrySet()) {
       String name = tag.getKey().toString();
       String identity = tag.getValue().toString();
       if (!identity.matches("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}")) {
-        throw place.mistake("the identity of " + Phrases.quote(name) + " is not a UUID" + CURE);
+        throw location.error("the identity of " + Phrases.quote(name) + " is not a UUID" + CURE);
       } else if (!seen.add(UUID.fromString(identity))) {
-        throw place.mistake(
+        throw location.error(
             Phrases.quote(name)
                 + " has another tag's identity, so neither would keep a secret from the other; remove its line");
       }

@@ -53,7 +53,7 @@ public final class LoadedJars {
       try {
         loaded.put(key, load(sandbox, jar.files(), key.trusted));
       } catch (CommandException e) {
-        refused.put(key, jar.place().mistake(e.place() + ": " + e.getMessage()));
+        refused.put(key, jar.location().error(e.location() + ": " + e.getMessage()));
       } catch (UnitRejectedException e) {
         refused.put(key, refusal(jar, e, console));
       }
@@ -68,19 +68,19 @@ public final class LoadedJars {
   /** Prints each reason, and gives what to throw. */
   public static CommandException refusal(
       DeploymentSpec.Jar jar, UnitRejectedException rejection, CommandConsole console) {
-    rejection.problems().forEach(problem -> console.error(asMistake(problem)));
-    return jar.place().mistake(jar.files().get(0) + " cannot be loaded, for the reasons above");
+    rejection.problems().forEach(problem -> console.error(asError(problem)));
+    return jar.location().error(jar.files().get(0) + " cannot be loaded, for the reasons above");
   }
 
   /** Under the user's verdict file, or else the one that ships. */
   public static Sandbox sandbox(@Nullable Path verdicts) {
-    Location place = Location.of(verdicts == null ? "defcon" : verdicts);
+    Location location = Location.of(verdicts == null ? "defcon" : verdicts);
     try {
       return verdicts == null ? Sandbox.create() : Sandbox.builder().verdicts(verdicts).build();
     } catch (IOException e) {
-      throw place.mistake(Phrases.trouble(e));
+      throw location.error(Phrases.reasonFor(e));
     } catch (IllegalArgumentException | UnitRejectedException e) {
-      throw place.mistake(String.valueOf(e.getMessage()));
+      throw location.error(String.valueOf(e.getMessage()));
     }
   }
 
@@ -96,7 +96,7 @@ public final class LoadedJars {
     for (Path file : files) {
       if (!Files.isRegularFile(file)) {
         throw Location.of(file)
-            .mistake(
+            .error(
                 Files.isDirectory(file)
                     ? "this is a folder; pack its classes with 'jar --create --file unit.jar -C FOLDER .'"
                     : "there is no such file; check the path, or build the jar");
@@ -108,14 +108,14 @@ public final class LoadedJars {
           ? sandbox.loadTrusted(files.get(0), libraries)
           : sandbox.load(files.get(0), libraries);
     } catch (IOException e) {
-      throw Location.of(files.get(0)).mistake(Phrases.trouble(e));
+      throw Location.of(files.get(0)).error(Phrases.reasonFor(e));
     }
   }
 
   /** At its source line, if it has one. */
-  public static CommandException asMistake(Problem problem) {
+  public static CommandException asError(Problem problem) {
     return new Location(problem.sourceFile().orElse(problem.subject()), problem.line(), 0)
-        .mistake(problem.reason() + "; " + problem.remedy());
+        .error(problem.reason() + "; " + problem.remedy());
   }
 
   Class<? extends Unit> unitClass(DeploymentSpec.Code code, boolean trusted) {
@@ -123,14 +123,14 @@ public final class LoadedJars {
     List<String> units = jar.unitNames();
     String name = code.className();
     if (units.isEmpty()) {
-      throw code.place()
-          .mistake("the jar has no unit; give it a public class that implements io.defcon.Unit");
+      throw code.location()
+          .error("the jar has no unit; give it a public class that implements io.defcon.Unit");
     } else if (name == null && units.size() > 1) {
-      throw code.place()
-          .mistake("the jar has several units; add 'class', and " + Phrases.suggest("", units));
+      throw code.location()
+          .error("the jar has several units; add 'class', and " + Phrases.suggest("", units));
     } else if (name != null && !units.contains(name)) {
-      throw code.place()
-          .mistake(
+      throw code.location()
+          .error(
               "the jar has no unit " + Phrases.quote(name) + "; " + Phrases.suggest(name, units));
     }
     return jar.unitClass(name == null ? units.get(0) : name);

@@ -40,22 +40,22 @@ public final class UnitDeployer {
   }
 
   private Class<? extends Unit> classOf(DeploymentSpec.UnitEntry unit) {
-    return jars.unitClass(unit.code(), plan.seat(unit.name()).level() == Isolation.TRUSTED);
+    return jars.unitClass(unit.code(), plan.placement(unit.name()).level() == Isolation.TRUSTED);
   }
 
   private void checkClass(DeploymentSpec.UnitEntry unit) {
     Class<? extends Unit> type = classOf(unit);
     if (unit.snapshotEvery() != null && !StatefulUnit.class.isAssignableFrom(type)) {
       throw unit.code()
-          .place()
-          .mistake(
+          .location()
+          .error(
               type.getName()
                   + " has no state to snapshot; make it a StatefulUnit, or remove 'snapshot-every'");
     }
   }
 
   /** Makes the tags, offers, retained events and gates. */
-  public DeclaredTags furnish(Defcon defcon, Map<String, UUID> identities) {
+  public DeclaredTags prepare(Defcon defcon, Map<String, UUID> identities) {
     DeclaredTags tags = new DeclaredTags(defcon, deployment.tags(), identities);
     deployment.offers().forEach((name, code) -> defcon.offer(name, jars.unitClass(code, false)));
     deployment
@@ -67,8 +67,8 @@ public final class UnitDeployer {
             files.name(), Label.PUBLIC, tags.label(files.label()), Gate.files(files.folder()));
       } catch (IOException e) {
         throw files
-            .place()
-            .mistake(
+            .location()
+            .error(
                 files.folder()
                     + " is no folder that can be read; a path here starts from the deployment file's folder");
       }
@@ -80,19 +80,20 @@ public final class UnitDeployer {
   public Optional<DeploymentSpec.UnitEntry> deploy(
       Defcon defcon, DeclaredTags tags, Map<String, UnitHandle> handles) {
     for (DeploymentSpec.UnitEntry unit : deployment.units()) {
-      JvmPlan.Seat seat = plan.seat(unit.name());
+      JvmPlan.Placement placement = plan.placement(unit.name());
       try {
         UnitSpec spec = tags.spec(unit, classOf(unit));
         handles.put(
             unit.name(),
-            switch (seat.level()) {
+            switch (placement.level()) {
               case TRUSTED -> defcon.deployTrusted(unit.name(), spec);
               case WOVEN -> defcon.deploy(unit.name(), spec);
               case PROCESS ->
-                  defcon.deploy(unit.name(), requireNonNull(children.get(seat.jvm())).place(spec));
+                  defcon.deploy(
+                      unit.name(), requireNonNull(children.get(placement.jvm())).place(spec));
             });
       } catch (IllegalArgumentException | IllegalStateException e) {
-        throw unit.code().place().mistake(String.valueOf(e.getMessage()));
+        throw unit.code().location().error(String.valueOf(e.getMessage()));
       }
     }
     // A pull unit subscribes after its start. Units that are never idle must not hold up the

@@ -50,16 +50,16 @@ public final class CommandConsole {
   }
 
   /** Prints an error as a compiler would. */
-  public void error(CommandException mistake) {
-    Location place = mistake.place();
+  public void error(CommandException error) {
+    Location location = error.location();
     message(
-        List.of(place + ": error: " + mistake.getMessage()),
+        List.of(location + ": error: " + error.getMessage()),
         document()
             .put("kind", "error")
-            .put("file", place.file())
-            .put("line", place.line())
-            .put("column", place.column())
-            .put("message", mistake.getMessage()));
+            .put("file", location.file())
+            .put("line", location.line())
+            .put("column", location.column())
+            .put("message", error.getMessage()));
   }
 
   /** For how long it has been waiting for its reader to take one message, if it is. */

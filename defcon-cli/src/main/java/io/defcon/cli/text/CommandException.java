@@ -4,15 +4,15 @@ package io.defcon.cli.text;
 public final class CommandException extends RuntimeException {
   private static final long serialVersionUID = 1L;
 
-  private final transient Location place;
+  private final transient Location location;
 
-  CommandException(Location place, String message) {
+  CommandException(Location location, String message) {
     super(message);
-    this.place = place;
+    this.location = location;
   }
 
   /** Where. */
-  public Location place() {
-    return place;
+  public Location location() {
+    return location;
   }
 }

@@ -38,18 +38,18 @@ public final class Encodings {
       ByteBuffer bytes = ByteBuffer.wrap(in.readNBytes(maxMebibytes << 20));
       if (in.read() >= 0) {
         throw Location.of(file)
-            .mistake("it is over " + maxMebibytes + " MiB; check that it is the right file");
+            .error("it is over " + maxMebibytes + " MiB; check that it is the right file");
       }
       CharBuffer text = CharBuffer.allocate(bytes.remaining());
       boolean wrong = charset.newDecoder().decode(bytes, text, true).isError();
       String decoded = text.flip().toString();
       if (wrong) {
         throw new Location(file.toString(), (decoded + " ").lines().count(), 0)
-            .mistake("this line is not " + charset + "; save the file as UTF-8");
+            .error("this line is not " + charset + "; save the file as UTF-8");
       }
       return decoded;
     } catch (IOException e) {
-      throw Location.of(file).mistake(Phrases.trouble(e));
+      throw Location.of(file).error(Phrases.reasonFor(e));
     }
   }
 }

@@ -10,7 +10,7 @@ public record Location(String file, long line, int column) {
   }
 
   /** What to throw for a mistake that is here. The message names the cause and the cure. */
-  public CommandException mistake(String message) {
+  public CommandException error(String message) {
     return new CommandException(this, message);
   }
 
@@ -20,7 +20,7 @@ public record Location(String file, long line, int column) {
       return step.get();
     } catch (IllegalArgumentException e) {
       // Any further lines only point at a column.
-      throw mistake(String.valueOf(e.getMessage()).lines().findFirst().orElse(""));
+      throw error(String.valueOf(e.getMessage()).lines().findFirst().orElse(""));
     }
   }
 

@@ -79,7 +79,7 @@ public final class Phrases {
   }
 
   /** Whether a word differs from another by one letter, or by the order of its letters. */
-  public static boolean isSlipFor(String typed, String word) {
+  public static boolean isTypoOf(String typed, String word) {
     String lower = typed.toLowerCase(Locale.ROOT);
     return distance(lower, word) <= 1
         || Arrays.equals(lower.chars().sorted().toArray(), word.chars().sorted().toArray());
@@ -98,7 +98,7 @@ public final class Phrases {
   }
 
   /** Why a file could not be used, and what to do. */
-  public static String trouble(IOException e) {
+  public static String reasonFor(IOException e) {
     if (e instanceof NoSuchFileException) {
       return "there is no such file or folder; check the path";
     } else if (e instanceof AccessDeniedException) {

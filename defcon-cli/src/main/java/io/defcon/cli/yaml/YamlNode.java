@@ -12,35 +12,35 @@ import java.util.function.Supplier;
  */
 public sealed interface YamlNode {
   /** Where it begins. */
-  Location place();
+  Location location();
 
   /**
    * Text. Unquoted and without a {@code !tag}, it may also be read as a number or a truth value.
    */
-  record Scalar(Location place, String value, boolean plain, String tag) implements YamlNode {}
+  record Scalar(Location location, String value, boolean plain, String tag) implements YamlNode {}
 
   /** A list. */
-  record Sequence(Location place, List<YamlNode> values) implements YamlNode {}
+  record Sequence(Location location, List<YamlNode> values) implements YamlNode {}
 
   /** Keys and values, in the file's order. No key comes twice. */
-  record Mapping(Location place, List<Entry> pairs) implements YamlNode {}
+  record Mapping(Location location, List<Entry> pairs) implements YamlNode {}
 
   /** One key with its value. */
   record Entry(Scalar key, YamlNode value) {
     /** What to throw for a mistake at its key. */
-    public CommandException mistake(String message) {
-      return key.mistake(message);
+    public CommandException error(String message) {
+      return key.error(message);
     }
   }
 
   /** What to throw for a mistake in it. */
-  default CommandException mistake(String message) {
-    return place().mistake(message);
+  default CommandException error(String message) {
+    return location().error(message);
   }
 
   /** Gives a library's refusal this value's place. */
   default <T> T checked(Supplier<T> step) {
-    return place().checked(step);
+    return location().checked(step);
   }
 
   /** Whether nothing was written. */
@@ -87,7 +87,7 @@ public sealed interface YamlNode {
     List<String> names = choices.stream().map(choice -> Phrases.hyphenated(choice.name())).toList();
     int index = names.indexOf(Phrases.hyphenated(written));
     if (index < 0) {
-      throw mistake(
+      throw error(
           "unknown "
               + what
               + " "
@@ -131,6 +131,6 @@ public sealed interface YamlNode {
             : this instanceof Scalar scalar
                 ? Phrases.quote((scalar.tag() + " " + scalar.value()).strip())
                 : this instanceof Sequence ? "a list" : "keys and values";
-    return mistake("expected " + what + ", and found " + found);
+    return error("expected " + what + ", and found " + found);
   }
 }

@@ -61,8 +61,8 @@ public final class YamlParser {
           e.getContextMark()
               .map(mark -> " (" + e.getContext() + " from line " + (mark.getLine() + 1) + ")")
               .orElse("");
-      throw place(file, e.getProblemMark())
-          .mistake(
+      throw location(file, e.getProblemMark())
+          .error(
               "this is not YAML: "
                   + e.getProblem().strip()
                   + context
@@ -70,9 +70,9 @@ public final class YamlParser {
     } catch (ReaderException e) {
       int at = Math.max(0, text.indexOf(e.getCodePoint()));
       throw new Location(file, (text.substring(0, at) + " ").lines().count(), 0)
-          .mistake("there is a control character here; remove it, and save the file as UTF-8");
+          .error("there is a control character here; remove it, and save the file as UTF-8");
     } catch (YamlEngineException | IllegalArgumentException e) {
-      throw Location.of(file).mistake("this is not YAML: " + e.getMessage());
+      throw Location.of(file).error("this is not YAML: " + e.getMessage());
     }
   }
 
@@ -82,7 +82,7 @@ public final class YamlParser {
       if (events.next() instanceof NodeEvent first) {
         YamlNode next = build(first, 0).node;
         if (root != null && !next.isEmpty()) {
-          throw next.mistake("a second document begins here; join the two, and remove the ---");
+          throw next.error("a second document begins here; join the two, and remove the ---");
         }
         root = root == null ? next : root;
       }
@@ -91,37 +91,37 @@ public final class YamlParser {
   }
 
   private Built build(NodeEvent event, int depth) {
-    Location place = place(file, event.getStartMark());
+    Location location = location(file, event.getStartMark());
     if (event instanceof AliasEvent alias) {
       Built known = anchors.get(alias.getAlias());
       if (known == null) {
-        throw place.mistake(
+        throw location.error(
             "no finished value above is marked &"
                 + alias.getAlias()
                 + "; mark one, or put quotes round this text");
       }
-      count(place, known.size, depth + known.depth);
+      count(location, known.size, depth + known.depth);
       return known;
     }
-    count(place, 1, depth);
+    count(location, 1, depth);
     Built built =
         event instanceof ScalarEvent scalar
             ? new Built(
                 new YamlNode.Scalar(
-                    place,
+                    location,
                     scalar.getValue(),
                     scalar.isPlain() && scalar.getTag().isEmpty(),
                     scalar.getTag().orElse("")),
                 1,
                 0)
-            : collection((CollectionStartEvent) event, place, depth);
+            : collection((CollectionStartEvent) event, location, depth);
     event.getAnchor().ifPresent(anchor -> anchors.put(anchor, built));
     return built;
   }
 
-  private Built collection(CollectionStartEvent start, Location place, int depth) {
+  private Built collection(CollectionStartEvent start, Location location, int depth) {
     if (start.getTag().isPresent()) {
-      throw place.mistake(
+      throw location.error(
           Phrases.quote(start.getTag().get())
               + " means nothing on a list or a mapping; put it on each value");
     }
@@ -135,13 +135,13 @@ public final class YamlParser {
     }
     return new Built(
         start instanceof MappingStartEvent
-            ? mapping(place, children)
-            : new YamlNode.Sequence(place, children),
+            ? mapping(location, children)
+            : new YamlNode.Sequence(location, children),
         values - before + 1,
         below + 1);
   }
 
-  private static YamlNode mapping(Location place, List<YamlNode> children) {
+  private static YamlNode mapping(Location location, List<YamlNode> children) {
     Map<String, YamlNode.Entry> entries = new LinkedHashMap<>();
     for (int i = 0; i < children.size(); i += 2) {
       YamlNode key = children.get(i);
@@ -149,29 +149,29 @@ public final class YamlParser {
       YamlNode.Entry earlier =
           entries.put(name, new YamlNode.Entry((YamlNode.Scalar) key, children.get(i + 1)));
       if (earlier != null) {
-        throw key.mistake(
+        throw key.error(
             Phrases.quote(name)
                 + " is already on line "
-                + earlier.key().place().line()
+                + earlier.key().location().line()
                 + "; keep one of them");
       }
     }
-    return new YamlNode.Mapping(place, List.copyOf(entries.values()));
+    return new YamlNode.Mapping(location, List.copyOf(entries.values()));
   }
 
-  private void count(Location place, int more, int depth) {
+  private void count(Location location, int more, int depth) {
     values += more;
     if (depth > MAX_DEPTH) {
-      throw place.mistake("values are nested more than " + MAX_DEPTH + " deep; flatten them");
+      throw location.error("values are nested more than " + MAX_DEPTH + " deep; flatten them");
     } else if (values > MAX_VALUES) {
-      throw place.mistake(
+      throw location.error(
           "the file has more than "
               + MAX_VALUES
               + " values, counting each use of an alias; send bulk data through a port");
     }
   }
 
-  private static Location place(String file, Optional<Mark> mark) {
+  private static Location location(String file, Optional<Mark> mark) {
     return mark.map(at -> new Location(file, at.getLine() + 1L, at.getColumn() + 1))
         .orElse(Location.of(file));
   }

@@ -9,12 +9,12 @@ import java.util.Optional;
 
 /** A mapping with fixed keys. Any other key is a mistake, so that none is ever ignored. */
 public final class YamlSection {
-  private final Location place;
+  private final Location location;
   private final String what;
   private final Map<String, YamlNode> values = new HashMap<>();
 
   YamlSection(YamlNode node, String what, List<String> keys) {
-    this.place = node.place();
+    this.location = node.location();
     this.what = what;
     for (YamlNode.Entry entry :
         node.entries(what + ", with keys from " + String.join(", ", keys))) {
@@ -24,7 +24,7 @@ public final class YamlSection {
             key.contains("=")
                 ? "; write 'key: value', and put a value that has a comma in quotes"
                 : " in " + what + "; " + Phrases.suggest(key, keys);
-        throw entry.mistake("unknown key " + Phrases.quote(key) + cure);
+        throw entry.error("unknown key " + Phrases.quote(key) + cure);
       }
       values.put(key, entry.value());
     }
@@ -37,7 +37,7 @@ public final class YamlSection {
 
   /** The value of a list that decides nothing about secrets, or an empty one. */
   public YamlNode get(String key) {
-    return find(key).orElse(new YamlNode.Scalar(place, "", true, ""));
+    return find(key).orElse(new YamlNode.Scalar(location, "", true, ""));
   }
 
   /**
@@ -49,7 +49,7 @@ public final class YamlSection {
     if (written.isPresent() && written.get().isEmpty()) {
       throw written
           .get()
-          .mistake(
+          .error(
               "'"
                   + key
                   + "' has nothing after it; give it a value, or remove the key if you mean none");
@@ -59,6 +59,6 @@ public final class YamlSection {
 
   /** The value of a key that must be there. */
   public YamlNode require(String key) {
-    return find(key).orElseThrow(() -> place.mistake(what + " has no '" + key + "'; add it"));
+    return find(key).orElseThrow(() -> location.error(what + " has no '" + key + "'; add it"));
   }
 }

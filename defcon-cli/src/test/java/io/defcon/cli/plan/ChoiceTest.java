@@ -28,10 +28,10 @@ class ChoiceTest {
 
     assertThat(candidates.complete()).isTrue();
     assertThat(candidates.plans()).hasSize(7).doesNotHaveDuplicates();
-    assertThat(candidates.plans().get(0).seats().values())
-        .containsExactly(JvmPlan.Seat.TRUSTED, JvmPlan.Seat.WOVEN);
-    assertThat(candidates.plans().get(6).seats().values())
-        .containsExactly(JvmPlan.Seat.in("child-1"), JvmPlan.Seat.in("child-2"));
+    assertThat(candidates.plans().get(0).placements().values())
+        .containsExactly(JvmPlan.Placement.TRUSTED, JvmPlan.Placement.WOVEN);
+    assertThat(candidates.plans().get(6).placements().values())
+        .containsExactly(JvmPlan.Placement.in("child-1"), JvmPlan.Placement.in("child-2"));
   }
 
   @Test
@@ -49,7 +49,8 @@ class ChoiceTest {
         .startsWith(planner.plan())
         .allSatisfy(
             plan -> {
-              assertThat(plan.seat("a").jvm()).isNotIn(plan.seat("b").jvm(), plan.seat("c").jvm());
+              assertThat(plan.placement("a").jvm())
+                  .isNotIn(plan.placement("b").jvm(), plan.placement("c").jvm());
               assertThat(plan.jvms().get("child-1")).containsExactly("old");
             });
     assertThat(plans.get(1).jvms().get("host")).contains("busy").doesNotContain("quiet");
@@ -58,11 +59,12 @@ class ChoiceTest {
 
   @Test
   void theSafestIsChosenWithinTheBudgetAndTheFastestRegardless() {
-    PlanMeasurement trusted = measured(JvmPlan.Seat.TRUSTED, 900, 50, null);
-    PlanMeasurement woven = measured(JvmPlan.Seat.WOVEN, 800, 10, null);
-    PlanMeasurement process = measured(JvmPlan.Seat.in("c"), 100, 90, null);
+    PlanMeasurement trusted = measured(JvmPlan.Placement.TRUSTED, 900, 50, null);
+    PlanMeasurement woven = measured(JvmPlan.Placement.WOVEN, 800, 10, null);
+    PlanMeasurement process = measured(JvmPlan.Placement.in("c"), 100, 90, null);
     List<PlanMeasurement> all =
-        List.of(trusted, woven, process, measured(JvmPlan.Seat.in("d"), 9_999, 1, "it failed"));
+        List.of(
+            trusted, woven, process, measured(JvmPlan.Placement.in("d"), 9_999, 1, "it failed"));
 
     assertThat(new PlanComparison(all, new PlanComparison.Budget(0, 99)).safest).contains(process);
     assertThat(new PlanComparison(all, new PlanComparison.Budget(101, 99)).safest).contains(woven);
@@ -75,7 +77,7 @@ class ChoiceTest {
   }
 
   private static PlanMeasurement measured(
-      JvmPlan.Seat seat, double rate, long p99, String failure) {
-    return new PlanMeasurement(new JvmPlan(Map.of("u", seat)), rate, 0, p99, failure);
+      JvmPlan.Placement placement, double rate, long p99, String failure) {
+    return new PlanMeasurement(new JvmPlan(Map.of("u", placement)), rate, 0, p99, failure);
   }
 }

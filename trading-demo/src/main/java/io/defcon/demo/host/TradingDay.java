@@ -54,18 +54,18 @@ public final class TradingDay {
   private static final int KEPT_LOG_LINES = 50;
   private static final int KEPT_LOG_CHARS = 500;
 
-  /** The summary of a run, and its chronicle if one was asked for. */
-  public record Outcome(DaySummary summary, @Nullable DayRecord chronicle) {}
+  /** The summary of a run, and its record if one was asked for. */
+  public record Outcome(DaySummary summary, @Nullable DayRecord dayRecord) {}
 
   private final TradingSettings settings;
-  private final FailureListener trouble;
+  private final FailureListener failures;
   private final SendTimes sendTimes = new SendTimes();
   private final OrderLedger ledger;
   private final Map<String, BigDecimal> prices = new HashMap<>();
-  private final RogueCounter rogueWatch = new RogueCounter();
-  private final @Nullable UserStrategy guest;
-  private final @Nullable DayRecorder chronicler;
-  private final @Nullable PlatformNode hub;
+  private final RogueCounter rogueCounter = new RogueCounter();
+  private final @Nullable UserStrategy userStrategy;
+  private final @Nullable DayRecorder recorder;
+  private final @Nullable PlatformNode platformNode;
   private final int nodes;
   private final LongFunction<DaySummary.Rogue> rogue;
   private final TickFeed feed;
@@ -75,78 +75,77 @@ public final class TradingDay {
   private TradingDay(
       Defcon defcon,
       TradingSettings settings,
-      HostOptions extras,
+      HostOptions options,
       long count,
-      FailureListener trouble,
-      @Nullable PlatformNode hub) {
-    this.hub = hub;
-    this.nodes = extras.nodes();
+      FailureListener failures,
+      @Nullable PlatformNode platformNode) {
+    this.platformNode = platformNode;
+    this.nodes = options.nodes();
     this.settings = settings;
-    this.trouble = trouble;
+    this.failures = failures;
     boolean simulated = settings.workers() == 0;
     Platform platform =
         PartyDeployer.newPlatform(
             defcon,
-            simulated ? MARKET_REST : hub == null ? WALL_REST : NODES_REST,
+            simulated ? MARKET_REST : platformNode == null ? WALL_REST : NODES_REST,
             simulated ? MARKET_AUDIT : WALL_AUDIT,
             QUOTA);
-    Class<? extends Unit> strategy = extras.strategy();
-    guest = strategy == null ? null : new UserStrategy(defcon, strategy);
-    chronicler = extras.chronicle() ? new DayRecorder(defcon, settings, count) : null;
+    Class<? extends Unit> strategy = options.strategy();
+    userStrategy = strategy == null ? null : new UserStrategy(defcon, strategy);
+    recorder = options.recorded() ? new DayRecorder(defcon, settings, count) : null;
     ledger =
         new OrderLedger(
-            sendTimes,
-            chronicler == null ? (trader, symbol, shares, price) -> {} : chronicler.market);
+            sendTimes, recorder == null ? (trader, symbol, shares, price) -> {} : recorder.market);
 
-    UnaryOperator<Tap> outside = guest == null ? tap -> tap : guest::outside;
+    UnaryOperator<Tap> outside = userStrategy == null ? tap -> tap : userStrategy::outside;
     SubscriptionOptions inline = SubscriptionOptions.defaults().inline();
     defcon.tap(OrderLedger.EVENTS, inline.asPublished(), outside.apply(ledger));
-    defcon.tap(RogueCounter.EVENTS, inline.asPublished(), rogueWatch);
-    if (chronicler != null) {
-      defcon.tap(Filter.any(), inline, outside.apply(chronicler));
+    defcon.tap(RogueCounter.EVENTS, inline.asPublished(), rogueCounter);
+    if (recorder != null) {
+      defcon.tap(Filter.any(), inline, outside.apply(recorder));
     }
-    PartyDeployer parties = new PartyDeployer(defcon, platform, extras.isolation());
+    PartyDeployer parties = new PartyDeployer(defcon, platform, options.isolation());
     parties.deployPlatform();
-    if (hub == null) {
+    if (platformNode == null) {
       parties.deployTraders(TraderStrategies.of(settings));
     } else {
-      hub.deal(platform, TraderStrategies.of(settings)).forEach(parties::deployTrader);
+      platformNode.deal(platform, TraderStrategies.of(settings)).forEach(parties::deployTrader);
     }
-    if (guest != null) {
-      guest.deploy(parties, settings.pairs().get(0), trouble);
+    if (userStrategy != null) {
+      userStrategy.deploy(parties, settings.pairs().get(0), failures);
     }
-    if (hub == null) {
+    if (platformNode == null) {
       UnitHandle handle = parties.deploy(PartyDeployer.ROGUE, PartyDeployer.ROGUE, parties.rogue());
-      rogue = accepted -> rogueWatch.result(handle.counters(), accepted);
+      rogue = accepted -> rogueCounter.result(handle.counters(), accepted);
     } else {
-      rogue = hub::rogue;
+      rogue = platformNode::rogue;
     }
     feed = new TickFeed(defcon, platform, settings.ticksPerSecond(), sendTimes);
   }
 
   /** Runs the ticks, of which there are {@code count}. */
   public static Outcome run(
-      TradingSettings settings, Iterable<Tick> ticks, long count, HostOptions extras) {
+      TradingSettings settings, Iterable<Tick> ticks, long count, HostOptions options) {
     Deque<String> log = new ArrayDeque<>();
-    FailureListener trouble = new FailureListener(extras.log().andThen(line -> keep(log, line)));
-    Defcon.Builder builder = Defcon.builder().listener(trouble).seed(settings.seed());
+    FailureListener failures = new FailureListener(options.log().andThen(line -> keep(log, line)));
+    Defcon.Builder builder = Defcon.builder().listener(failures).seed(settings.seed());
     TradingDay day;
     try (Defcon defcon =
             settings.workers() == 0
                 ? builder.buildSimulation(ticks.iterator().next().time())
                 : builder.workers(settings.workers()).build();
-        PlatformNode hub =
-            extras.nodes() > 1 ? PlatformNode.open(defcon, settings, extras, trouble) : null) {
-      day = new TradingDay(defcon, settings, extras, count, trouble, hub);
-      day.trade(ticks, extras.progress());
+        PlatformNode platformNode =
+            options.nodes() > 1 ? PlatformNode.open(defcon, settings, options, failures) : null) {
+      day = new TradingDay(defcon, settings, options, count, failures, platformNode);
+      day.trade(ticks, options.progress());
     }
-    trouble.check();
+    failures.check();
     DaySummary summary = day.summarise();
     return new Outcome(
         summary,
-        day.chronicler == null
+        day.recorder == null
             ? null
-            : day.chronicler.finish(summary, day.ledger.tickToTrade, List.copyOf(log)));
+            : day.recorder.finish(summary, day.ledger.tickToTrade, List.copyOf(log)));
   }
 
   private static void keep(Deque<String> log, String line) {
@@ -162,29 +161,29 @@ public final class TradingDay {
     awaitAllNodes();
     long start = System.nanoTime();
     for (Tick tick : ticks) {
-      trouble.check();
+      failures.check();
       sent++;
-      if (guest != null) {
-        guest.onTick();
+      if (userStrategy != null) {
+        userStrategy.onTick();
       }
-      if (chronicler != null) {
-        chronicler.onSend(sent, tick);
+      if (recorder != null) {
+        recorder.onSend(sent, tick);
       }
       feed.send(sent, tick);
-      if (hub != null) {
-        hub.onSent(sent);
+      if (platformNode != null) {
+        platformNode.onSent(sent);
       }
       prices.put(tick.symbol(), tick.price());
       progress.accept(sent);
     }
     awaitAllNodes();
     seconds = (System.nanoTime() - start) / 1e9;
-    if (guest != null) {
-      guest.leave();
+    if (userStrategy != null) {
+      userStrategy.leave();
     }
     feed.awaitQuiet(
         () -> {
-          trouble.check();
+          failures.check();
           // The end of the last order may have set off another, which is still on its way.
           long orders = ledger.orders;
           boolean settled = ledger.isSettled();
@@ -197,8 +196,8 @@ public final class TradingDay {
 
   private void awaitAllNodes() {
     feed.awaitIdle();
-    if (hub != null) {
-      hub.sync();
+    if (platformNode != null) {
+      platformNode.sync();
       feed.awaitIdle();
     }
   }
@@ -235,7 +234,7 @@ public final class TradingDay {
         all.cash().stripTrailingZeros(),
         Collections.max(results, byProfit),
         Collections.min(results, byProfit),
-        guest == null ? null : strategyResult(guest, results),
+        userStrategy == null ? null : strategyResult(userStrategy, results),
         rogue.apply(ledger.forgeriesAccepted()),
         new DaySummary.Timing(
             Math.round(seconds * 100) / 100.0, Math.round(sent / seconds), percentiles()));

@@ -58,9 +58,9 @@ import org.junit.jupiter.api.Test;
 /** The sandboxed parties, with the test as a trader or as a careless host. */
 @org.junit.jupiter.api.Tag("slow")
 class PlatformTest {
-  private final FailureListener trouble = new FailureListener(line -> {});
+  private final FailureListener failures = new FailureListener(line -> {});
   private final Simulation simulation =
-      Defcon.builder().listener(trouble).buildSimulation(Instant.EPOCH);
+      Defcon.builder().listener(failures).buildSimulation(Instant.EPOCH);
   private final Platform platform =
       PartyDeployer.newPlatform(simulation, Duration.ofSeconds(1), Duration.ofSeconds(2), 900);
   private final PartyDeployer parties = new PartyDeployer(simulation, platform, Isolation.WOVEN);
@@ -74,7 +74,7 @@ class PlatformTest {
   @AfterEach
   void noPartyFailed() {
     simulation.close();
-    trouble.check();
+    failures.check();
   }
 
   private List<String> watch(Label label) {

@@ -75,10 +75,10 @@ public final class CertsCommand extends Subcommand implements Runnable {
     if (names.stream()
         .anyMatch(name -> name.equalsIgnoreCase(AUTHORITY) || name.equalsIgnoreCase(SERVER))) {
       throw Location.of("CLIENT")
-          .mistake("'ca' and 'server' are made anyway; give a client another name");
+          .error("'ca' and 'server' are made anyway; give a client another name");
     } else if (!hosts.isEmpty() && isThere(SERVER)) {
       throw Location.of(file(SERVER, ".crt"))
-          .mistake("it is there already; remove it and its key to give it other hosts");
+          .error("it is there already; remove it and its key to give it other hosts");
     }
     List<String> allHosts =
         Stream.concat(Stream.of("localhost", "127.0.0.1", "::1"), hosts.stream())
@@ -107,11 +107,11 @@ public final class CertsCommand extends Subcommand implements Runnable {
         store(one.getKey(), one.getValue());
       }
     } catch (FileAlreadyExistsException e) {
-      throw Location.of(e.getFile()).mistake("a file is in the way; give a folder");
+      throw Location.of(e.getFile()).error("a file is in the way; give a folder");
     } catch (FileSystemException e) {
-      throw Location.of(e.getFile()).mistake(Phrases.trouble(e));
+      throw Location.of(e.getFile()).error(Phrases.reasonFor(e));
     } catch (IOException e) {
-      throw Location.of(folder).mistake(Phrases.trouble(e));
+      throw Location.of(folder).error(Phrases.reasonFor(e));
     }
     console().result(lines, document);
   }
@@ -127,7 +127,7 @@ public final class CertsCommand extends Subcommand implements Runnable {
       old.chain().get(0).verify(authority.chain().get(0).getPublicKey());
     } catch (GeneralSecurityException e) {
       throw Location.of(file(name, ".crt"))
-          .mistake("it has expired, or is another CA's; remove it and its key to get a new one");
+          .error("it has expired, or is another CA's; remove it and its key to get a new one");
     }
     return old;
   }
@@ -166,7 +166,7 @@ public final class CertsCommand extends Subcommand implements Runnable {
       return folder.resolve(name + ending);
     } catch (InvalidPathException e) {
       throw Location.of("CLIENT")
-          .mistake("this system cannot name a file so; set LANG to a UTF-8 locale, or use ASCII");
+          .error("this system cannot name a file so; set LANG to a UTF-8 locale, or use ASCII");
     }
   }
 }

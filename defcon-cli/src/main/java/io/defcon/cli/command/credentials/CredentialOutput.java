@@ -21,7 +21,7 @@ final class CredentialOutput {
     try {
       credential.write(file);
     } catch (IOException e) {
-      throw Location.of(file).mistake("it cannot be written: " + Phrases.trouble(e));
+      throw Location.of(file).error("it cannot be written: " + Phrases.reasonFor(e));
     }
   }
 

@@ -74,14 +74,14 @@ public final class DelegateCommand extends Subcommand implements Runnable {
   @Override
   public void run() {
     if (Stream.of(tag, tagClass, parentFile).filter(Objects::nonNull).count() != 1) {
-      throw Location.of("defcon").mistake("give one of --tag, --class and --parent");
+      throw Location.of("defcon").error("give one of --tag, --class and --parent");
     }
     Instant expiry = Instant.now().plus(OptionValues.time("--for", requireNonNull(validity)));
     NodeKey key = read(requireNonNull(keyFile), NodeKey.class);
     NodeId to = read(requireNonNull(addressFile), Address.class).node();
     if (to.equals(key.id())) {
       throw Location.of(addressFile)
-          .mistake("this is the issuer's own address; give the other node's");
+          .error("this is the issuer's own address; give the other node's");
     }
     Delegation delegation;
     if (parentFile != null) {
@@ -109,14 +109,14 @@ public final class DelegateCommand extends Subcommand implements Runnable {
     Delegation parent = read(file, Delegation.class);
     if (!parent.subject().equals(key.id())) {
       throw Location.of(file)
-          .mistake("it trusts another node than that of --key; give that one's key");
+          .error("it trusts another node than that of --key; give that one's key");
     } else if (!Instant.now().isBefore(parent.expiry())) {
-      throw Location.of(file).mistake("it expired at " + parent.expiry() + "; get a new one");
+      throw Location.of(file).error("it expired at " + parent.expiry() + "; get a new one");
     }
     try {
       return key.delegate(parent, parent.tag(), to, expiry);
     } catch (IllegalArgumentException e) {
-      throw Location.of(file).mistake(e.getMessage() + "; ask a node nearer to the tag's creator");
+      throw Location.of(file).error(e.getMessage() + "; ask a node nearer to the tag's creator");
     }
   }
 
@@ -130,7 +130,7 @@ public final class DelegateCommand extends Subcommand implements Runnable {
     } catch (IOException e) {
       // Then it is something else.
     }
-    throw Location.of(file).mistake("it is there already, with another use; choose another --out");
+    throw Location.of(file).error("it is there already, with another use; choose another --out");
   }
 
   private static <T extends Credential> T read(Path file, Class<T> type) {

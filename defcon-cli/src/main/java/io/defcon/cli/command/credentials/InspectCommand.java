@@ -78,7 +78,7 @@ public final class InspectCommand extends Subcommand implements Callable<Integer
     try (InputStream in = new DigestInputStream(Files.newInputStream(file), digest)) {
       in.transferTo(OutputStream.nullOutputStream());
     } catch (IOException e) {
-      throw Location.of(file).mistake(Phrases.trouble(e));
+      throw Location.of(file).error(Phrases.reasonFor(e));
     }
     return HexFormat.of().formatHex(digest.digest());
   }

@@ -54,7 +54,7 @@ public final class KeygenCommand extends Subcommand implements Runnable {
     for (Path file : List.of(keyFile, addressFile)) {
       if (!renew && Files.exists(file, LinkOption.NOFOLLOW_LINKS)) {
         throw Location.of(file)
-            .mistake("it is there already; choose another name, or add --renew to keep the key");
+            .error("it is there already; choose another name, or add --renew to keep the key");
       }
     }
     NodeKey key =
@@ -64,7 +64,7 @@ public final class KeygenCommand extends Subcommand implements Runnable {
     if (Files.exists(addressFile)) {
       old = NodeEntry.read(Location.of(addressFile), addressFile, Address.class);
       if (!old.node().equals(key.id())) {
-        throw Location.of(addressFile).mistake("it is another node's address; move it away");
+        throw Location.of(addressFile).error("it is another node's address; move it away");
       }
     }
     String usual = old != null ? old.topic() : "defcon-" + key.id().toString().substring(0, 16);
@@ -92,7 +92,7 @@ public final class KeygenCommand extends Subcommand implements Runnable {
     try {
       Files.createDirectories(folder);
     } catch (IOException e) {
-      throw Location.of(folder).mistake(Phrases.trouble(e));
+      throw Location.of(folder).error(Phrases.reasonFor(e));
     }
     CredentialOutput.write(old, folder.resolve(System.currentTimeMillis() + ".address"));
   }

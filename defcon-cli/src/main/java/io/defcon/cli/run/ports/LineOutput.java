@@ -61,10 +61,10 @@ public final class LineOutput {
     }
   }
 
-  private final Location place;
+  private final Location location;
   private final boolean ownsStream;
-  private final RunShutdown ending;
-  private final RunListener reports;
+  private final RunShutdown shutdown;
+  private final RunListener listener;
   private final Consumer<LineOutput> onBroken;
   private final BlockingQueue<Supplier<String>> waiting = new LinkedBlockingQueue<>();
   private final int capacity;
@@ -89,16 +89,16 @@ public final class LineOutput {
       boolean secret,
       OutputStream stdout,
       int capacity,
-      RunListener reports,
-      RunShutdown ending,
+      RunListener listener,
+      RunShutdown shutdown,
       Consumer<LineOutput> onBroken) {
     Path file = endpoint.path();
-    this.place = Location.of(file == null ? "stdout" : file);
+    this.location = Location.of(file == null ? "stdout" : file);
     this.ownsStream = file != null;
     this.capacity = capacity;
-    this.reports = reports;
+    this.listener = listener;
     this.onBroken = onBroken;
-    this.ending = ending;
+    this.shutdown = shutdown;
     Opener opener = file == null ? () -> stdout : opener(endpoint, file, secret);
     Thread thread = new Thread(() -> writeAll(opener), "defcon-output");
     thread.setDaemon(true);
@@ -114,7 +114,7 @@ public final class LineOutput {
       OutputStream out = LineSink.append(file, secret);
       return () -> out;
     } catch (IOException e) {
-      throw endpoint.place().mistake(file + " cannot be written: " + Phrases.trouble(e));
+      throw endpoint.location().error(file + " cannot be written: " + Phrases.reasonFor(e));
     }
   }
 
@@ -148,8 +148,8 @@ public final class LineOutput {
     if (!broken && waiting.size() < capacity) {
       waiting.add(line);
     } else if (dropped.getAndIncrement() == 0 && !broken) {
-      reports.fail(
-          place.mistake(
+      listener.fail(
+          location.error(
               capacity + " lines are waiting, so new ones are dropped; read them faster"));
     }
   }
@@ -182,7 +182,7 @@ public final class LineOutput {
 
   private void giveUp(String why) {
     broken = true;
-    reports.fail(place.mistake(why));
+    listener.fail(location.error(why));
     dropWaiting();
     onBroken.accept(this);
   }
@@ -228,7 +228,7 @@ public final class LineOutput {
     try {
       sink.add(line.get());
     } catch (IllegalArgumentException e) {
-      reports.fail(place.mistake(String.valueOf(e.getMessage())));
+      listener.fail(location.error(String.valueOf(e.getMessage())));
     } catch (OutOfMemoryError e) {
       dropped.incrementAndGet();
     } finally {
@@ -253,8 +253,8 @@ public final class LineOutput {
     boolean late = !done.isDone() && !broken;
     broken = true;
     dropWaiting();
-    reports.lost(
-        place,
+    listener.lost(
+        location,
         offered.get() - written.get(),
         !late
             ? "their lines were dropped"
@@ -264,6 +264,6 @@ public final class LineOutput {
   private boolean isGivenUp(long since) {
     long now = System.nanoTime();
     return now - since > LEAST_PATIENCE_NANOS
-        && (opened ? ending.givesUpAfter(now - movedAt) : ending.isDemanded());
+        && (opened ? shutdown.givesUpAfter(now - movedAt) : shutdown.isDemanded());
   }
 }

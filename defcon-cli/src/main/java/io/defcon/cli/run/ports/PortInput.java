@@ -40,9 +40,9 @@ public final class PortInput {
   public volatile boolean ended;
   private final @Nullable Path file;
   private final InputStream stdin;
-  private final RunListener reports;
-  private final RunShutdown ending;
-  private final Location place;
+  private final RunListener listener;
+  private final RunShutdown shutdown;
+  private final Location location;
 
   private final boolean live;
 
@@ -54,22 +54,22 @@ public final class PortInput {
       String name,
       DeploymentSpec.Endpoint endpoint,
       InputStream stdin,
-      RunListener reports,
-      RunShutdown ending) {
+      RunListener listener,
+      RunShutdown shutdown) {
     this.name = name;
     this.file = endpoint.path();
     this.stdin = stdin;
-    this.reports = reports;
-    this.ending = ending;
-    this.place = Location.of(file == null ? "stdin" : file);
+    this.listener = listener;
+    this.shutdown = shutdown;
+    this.location = Location.of(file == null ? "stdin" : file);
     this.live =
         file == null
             ? !(stdin instanceof FileInputStream && Files.isRegularFile(Path.of("/dev/stdin")))
             : !Files.isRegularFile(file);
     if (file != null && (!Files.isReadable(file) || Files.isDirectory(file))) {
       throw endpoint
-          .place()
-          .mistake(
+          .location()
+          .error(
               file
                   + (Files.notExists(file) ? " does not exist" : " cannot be read")
                   + "; a path here starts from the deployment file's folder");
@@ -95,23 +95,23 @@ public final class PortInput {
     try (InterruptibleInput in =
         new InterruptibleInput(file == null ? stdin : new FileInputStream(file.toFile()))) {
       source = in;
-      if (!ending.isStopped()) {
-        LineReader reader = new LineReader(place.file(), in, () -> live && ending.isStopped());
+      if (!shutdown.isStopped()) {
+        LineReader reader = new LineReader(location.file(), in, () -> live && shutdown.isStopped());
         lines = reader;
         boolean waitsForWriters = forEver && live && file != null;
         while (publishAll(reader, port, events, mustWait) && waitsForWriters) {
           LockSupport.parkNanos(WRITER_POLL_NANOS);
           reader.resume();
         }
-        ended = !ending.isStopped();
+        ended = !shutdown.isStopped();
       }
     } catch (ClosedChannelException e) {
       if (isInLine()) {
-        reports.lost(place, 1, "its writer did not finish the line after " + lastLine);
+        listener.lost(location, 1, "its writer did not finish the line after " + lastLine);
       }
     } catch (IOException e) {
-      reports.fail(
-          place.mistake("it cannot be read after line " + lastLine + ": " + Phrases.trouble(e)));
+      listener.fail(
+          location.error("it cannot be read after line " + lastLine + ": " + Phrases.reasonFor(e)));
     } finally {
       done.complete(null);
     }
@@ -121,30 +121,30 @@ public final class PortInput {
   private boolean publishAll(
       LineReader reader, Port port, EventReader events, BooleanSupplier mustWait)
       throws IOException {
-    while (live || !ending.isStopped()) {
+    while (live || !shutdown.isStopped()) {
       try {
         String line = reader.next();
         if (line == null) {
           break;
         } else if (!line.isBlank()
-            && publish(port, events.read(line, reader.place(), port.createEvent()), mustWait)) {
-          lastLine = reader.place().line();
+            && publish(port, events.read(line, reader.location(), port.createEvent()), mustWait)) {
+          lastLine = reader.location().line();
           published.incrementAndGet();
         }
       } catch (CommandException bad) {
-        lastLine = reader.place().line();
+        lastLine = reader.location().line();
         if (refused.incrementAndGet() <= MAX_REPORTED) {
-          reports.fail(bad);
+          listener.fail(bad);
         }
       }
     }
-    return !ending.isStopped();
+    return !shutdown.isStopped();
   }
 
   /** False if the run has stopped, and the line is still in its file. */
   private boolean publish(Port port, Event event, BooleanSupplier mustWait) {
     while (mustWait.getAsBoolean() || !port.tryPublish(event)) {
-      if (ending.isStopped()) {
+      if (shutdown.isStopped()) {
         if (live) {
           EventTransfer.force(port, event);
         }
@@ -179,7 +179,7 @@ public final class PortInput {
     try {
       in.close();
     } catch (IOException e) {
-      reports.fail(place.mistake("it cannot be closed: " + Phrases.trouble(e)));
+      listener.fail(location.error("it cannot be closed: " + Phrases.reasonFor(e)));
     }
   }
 }

@@ -18,7 +18,7 @@ public final class HeapRescue {
   private static final long RETRY_NANOS = 10_000_000;
 
   private final CommandConsole console;
-  private final RunShutdown ending;
+  private final RunShutdown shutdown;
   private final Semaphore called = new Semaphore(0);
 
   @SuppressWarnings({"unused", "UnusedVariable"}) // Letting go of it is its use.
@@ -27,9 +27,9 @@ public final class HeapRescue {
   private volatile @Nullable UnitInfo likeliest;
   private volatile String evidence = "";
 
-  public HeapRescue(CommandConsole console, RunShutdown ending) {
+  public HeapRescue(CommandConsole console, RunShutdown shutdown) {
     this.console = console;
-    this.ending = ending;
+    this.shutdown = shutdown;
   }
 
   public void standBy(Defcon defcon) {
@@ -43,7 +43,7 @@ public final class HeapRescue {
     evidence = why;
     likeliest = unit;
     reserve = null;
-    ending.heapFull();
+    shutdown.heapFull();
     called.release();
   }
 
@@ -75,6 +75,6 @@ public final class HeapRescue {
     defcon.deployments().stream()
         .filter(handle -> handle.name().equals(unit.deployment()))
         .forEach(UnitHandle::undeploy);
-    ending.stop();
+    shutdown.stop();
   }
 }

@@ -59,9 +59,9 @@ public final class RunListener implements Listener {
     failed = true;
   }
 
-  public void fail(CommandException mistake) {
+  public void fail(CommandException error) {
     failed = true;
-    console.error(mistake);
+    console.error(error);
   }
 
   @Override
@@ -72,16 +72,16 @@ public final class RunListener implements Listener {
 
   /** The runtime's message names a JVM and a heap that the file may never mention. */
   private String keysFor(UnitInfo unit, Throwable cause) {
-    JvmPlan.Seat seat = plan.seats().get(unit.deployment());
+    JvmPlan.Placement placement = plan.placements().get(unit.deployment());
     boolean jvmEnded =
         Stream.iterate(cause, Objects::nonNull, Throwable::getCause)
             .limit(MAX_CAUSES)
             .anyMatch(ChildJvmEndedException.class::isInstance);
-    if (seat == null || !jvmEnded) {
+    if (placement == null || !jvmEnded) {
       return "";
     }
     return "; it holds "
-        + Phrases.list(requireNonNull(plan.jvms().get(seat.jvm())))
+        + Phrases.list(requireNonNull(plan.jvms().get(placement.jvm())))
         + ": 'heap-mib' adds to its heap, and 'apart-from' separates units";
   }
 

@@ -20,18 +20,20 @@ import java.time.Instant;
 /** What the hosts of the nodes say to each other, under tags that no unit reads. */
 final class HostMessages {
   /** The platform's node is the first. */
-  static final String HUB = name(1);
+  static final String PLATFORM_NODE = name(1);
 
   /** Each other node's tag for what its host is told. */
   static final String HOST_TAG = "host";
 
-  /** From the hub: the platform, the tag to report under, and whether to run the rogue. */
+  /**
+   * From the platform node: the platform, the tag to report under, and whether to run the rogue.
+   */
   static final String SET_UP = "set-up";
 
-  /** From the hub: a trader to deploy. */
+  /** From the platform node: a trader to deploy. */
   static final String TRADER = "trader";
 
-  /** From the hub: answer when all before this has been handled. */
+  /** From the platform node: answer when all before this has been handled. */
   static final String SYNC = "sync";
 
   static final String SYNCED = "synced";
@@ -64,7 +66,7 @@ final class HostMessages {
 
   /** Kafka may be slow for a while. Any other incident would leave the books wrong. */
   static NodeBuilder node(
-      NodeKey key, Address own, Path state, String kafka, FailureListener trouble) {
+      NodeKey key, Address own, Path state, String kafka, FailureListener failures) {
     return Node.builder(key, own, state)
         .kafka("bootstrap.servers", kafka)
         .remember(1 << 17)
@@ -72,9 +74,9 @@ final class HostMessages {
         .listener(
             incident -> {
               if (incident.kind() == Incident.Kind.OUTAGE) {
-                trouble.log(incident.message());
+                failures.log(incident.message());
               } else {
-                trouble.fail(incident.message());
+                failures.fail(incident.message());
               }
             });
   }

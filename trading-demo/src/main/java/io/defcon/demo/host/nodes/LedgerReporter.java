@@ -21,8 +21,8 @@ import io.defcon.host.Port;
 import io.defcon.host.Tap;
 
 /**
- * Tells the hub's {@link OrderLedger} what it would have seen for itself on one node. The platform
- * needs none of this: it is how the demo checks the parties.
+ * Tells the platform node's {@link OrderLedger} what it would have seen for itself on one node. The
+ * platform needs none of this: it is how the demo checks the parties.
  */
 record LedgerReporter(Port books) implements Tap {
   static final Filter EVENTS = Filter.in(TYPE, SIGNAL, ORDER, STATEMENT);

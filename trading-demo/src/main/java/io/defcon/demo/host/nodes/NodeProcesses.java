@@ -28,7 +28,7 @@ final class NodeProcesses implements AutoCloseable {
   private static final int PATIENCE_MILLIS = 10_000;
 
   final Path folder;
-  private final Map<String, Process> branches = new LinkedHashMap<>();
+  private final Map<String, Process> traderNodes = new LinkedHashMap<>();
   private final Thread hook = new Thread(this::clear, "demo-clear");
   private @Nullable LocalBroker broker;
   private @Nullable Admin admin;
@@ -40,16 +40,16 @@ final class NodeProcesses implements AutoCloseable {
   }
 
   /** Starts the other nodes, each of which leaves its address in the folder. Gives Kafka's. */
-  synchronized String open(HostOptions extras, int workers) throws IOException {
-    String kafka = extras.kafka();
+  synchronized String open(HostOptions options, int workers) throws IOException {
+    String kafka = options.kafka();
     if (kafka != null) {
       connect(kafka);
     }
     // With few cores, the optimising compilers take more time from a run than they save.
-    boolean crowded = Runtime.getRuntime().availableProcessors() < 2 * extras.nodes();
-    for (int node = 2; node <= extras.nodes(); node++) {
+    boolean crowded = Runtime.getRuntime().availableProcessors() < 2 * options.nodes();
+    for (int node = 2; node <= options.nodes(); node++) {
       String name = HostMessages.name(node);
-      branches.put(
+      traderNodes.put(
           name,
           new ProcessBuilder(
                   Path.of(System.getProperty("java.home"), "bin", "java").toString(),
@@ -59,7 +59,7 @@ final class NodeProcesses implements AutoCloseable {
                   TraderNode.class.getName(),
                   folder.toString(),
                   name,
-                  extras.isolation().name(),
+                  options.isolation().name(),
                   String.valueOf(workers))
               .redirectError(ProcessBuilder.Redirect.INHERIT)
               .start());
@@ -68,14 +68,14 @@ final class NodeProcesses implements AutoCloseable {
       broker = LocalBroker.start(folder.resolve("kafka"), 0);
       kafka = broker.address();
     }
-    for (Map.Entry<String, Process> branch : branches.entrySet()) {
-      while (!Files.exists(HostMessages.addressFile(folder, branch.getKey()))) {
-        if (branch.getValue().getInputStream().read() < 0) {
-          throw ended(branch.getKey());
+    for (Map.Entry<String, Process> traderNode : traderNodes.entrySet()) {
+      while (!Files.exists(HostMessages.addressFile(folder, traderNode.getKey()))) {
+        if (traderNode.getValue().getInputStream().read() < 0) {
+          throw ended(traderNode.getKey());
         }
       }
-      branch.getValue().getOutputStream().write((kafka + "\n").getBytes(UTF_8));
-      branch.getValue().getOutputStream().flush();
+      traderNode.getValue().getOutputStream().write((kafka + "\n").getBytes(UTF_8));
+      traderNode.getValue().getOutputStream().flush();
     }
     return kafka;
   }
@@ -107,7 +107,7 @@ final class NodeProcesses implements AutoCloseable {
 
   /** Throws if a node has ended. */
   synchronized void check() {
-    branches.forEach(
+    traderNodes.forEach(
         (name, process) -> {
           if (!process.isAlive()) {
             throw ended(name);
@@ -130,10 +130,13 @@ final class NodeProcesses implements AutoCloseable {
   }
 
   private synchronized void clear() {
-    for (Process branch : branches.values()) {
-      branch.destroy();
-      branch.onExit().completeOnTimeout(branch, PATIENCE_MILLIS, TimeUnit.MILLISECONDS).join();
-      branch.destroyForcibly();
+    for (Process traderNode : traderNodes.values()) {
+      traderNode.destroy();
+      traderNode
+          .onExit()
+          .completeOnTimeout(traderNode, PATIENCE_MILLIS, TimeUnit.MILLISECONDS)
+          .join();
+      traderNode.destroyForcibly();
     }
     if (admin != null) {
       if (!topics.isEmpty() && !succeeds(admin.deleteTopics(topics).all())) {

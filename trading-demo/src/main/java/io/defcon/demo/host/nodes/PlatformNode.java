@@ -69,13 +69,13 @@ public final class PlatformNode implements AutoCloseable {
           HostMessages.TRADER,
           HostMessages.SYNC);
 
-  private final NodeProcesses premises;
-  private final FailureListener trouble;
+  private final NodeProcesses processes;
+  private final FailureListener failures;
   private final Node node;
   private final Tag books;
 
   /** One to each other node's host. */
-  private final List<Port> branches = new ArrayList<>();
+  private final List<Port> traderNodes = new ArrayList<>();
 
   private long rounds;
 
@@ -85,31 +85,32 @@ public final class PlatformNode implements AutoCloseable {
 
   private PlatformNode(
       Defcon defcon,
-      NodeProcesses premises,
+      NodeProcesses processes,
       TradingSettings settings,
-      HostOptions extras,
-      FailureListener trouble)
+      HostOptions options,
+      FailureListener failures)
       throws IOException {
-    this.premises = premises;
-    this.trouble = trouble;
+    this.processes = processes;
+    this.failures = failures;
     NodeKey key = NodeKey.generate();
-    Address own = HostMessages.announce(key, premises.folder, HostMessages.HUB);
-    String kafka = premises.open(extras, settings.workers());
+    Address own = HostMessages.announce(key, processes.folder, HostMessages.PLATFORM_NODE);
+    String kafka = processes.open(options, settings.workers());
     NodeBuilder builder =
-        HostMessages.node(key, own, premises.folder.resolve(HostMessages.HUB), kafka, trouble);
+        HostMessages.node(
+            key, own, processes.folder.resolve(HostMessages.PLATFORM_NODE), kafka, failures);
     List<String> topics = new ArrayList<>(List.of(own.topic()));
-    for (int number = 2; number <= extras.nodes(); number++) {
+    for (int number = 2; number <= options.nodes(); number++) {
       String name = HostMessages.name(number);
       Address address =
-          Credential.read(HostMessages.addressFile(premises.folder, name), Address.class);
+          Credential.read(HostMessages.addressFile(processes.folder, name), Address.class);
       Tag host = defcon.createTag(name);
       builder.peer(name, address).export(name, EXPORTED);
       builder.tag(host, TagName.of(address.node(), HostMessages.HOST_TAG));
-      branches.add(defcon.openPort(HostMessages.HOST_TAG, Label.secret(host)));
+      traderNodes.add(defcon.openPort(HostMessages.HOST_TAG, Label.secret(host)));
       topics.add(address.topic());
       answered.put(name, 0L);
     }
-    premises.own(topics);
+    processes.own(topics);
     books = defcon.createTag(HostMessages.BOOKS);
     defcon
         .openPort(HostMessages.BOOKS, Label.secret(books))
@@ -122,25 +123,25 @@ public final class PlatformNode implements AutoCloseable {
   }
 
   public static PlatformNode open(
-      Defcon defcon, TradingSettings settings, HostOptions extras, FailureListener trouble) {
-    NodeProcesses premises = null;
+      Defcon defcon, TradingSettings settings, HostOptions options, FailureListener failures) {
+    NodeProcesses processes = null;
     try {
-      premises = new NodeProcesses();
-      PlatformNode hub = new PlatformNode(defcon, premises, settings, extras, trouble);
-      premises = null;
-      return hub;
+      processes = new NodeProcesses();
+      PlatformNode platformNode = new PlatformNode(defcon, processes, settings, options, failures);
+      processes = null;
+      return platformNode;
     } catch (IOException e) {
       throw new RunFailedException("the nodes cannot be started: " + e);
     } finally {
-      if (premises != null) {
-        premises.close();
+      if (processes != null) {
+        processes.close();
       }
     }
   }
 
   /** Deals the traders out from the second node on, and the rogue to the last. Gives its own. */
   public Map<Integer, Strategy> deal(Platform platform, List<Strategy> strategies) {
-    int nodes = branches.size() + 1;
+    int nodes = traderNodes.size() + 1;
     List<Map<Integer, Strategy>> shares = new ArrayList<>();
     for (int i = 0; i < nodes; i++) {
       shares.add(new TreeMap<>());
@@ -149,9 +150,9 @@ public final class PlatformNode implements AutoCloseable {
       shares.get(number % nodes).put(number, strategies.get(number - 1));
     }
     for (int i = 1; i < nodes; i++) {
-      Port branch = branches.get(i - 1);
-      branch.publish(
-          branch
+      Port traderNode = traderNodes.get(i - 1);
+      traderNode.publish(
+          traderNode
               .createEvent()
               .addPart(TYPE, HostMessages.SET_UP)
               .addPart(PLATFORM, platform)
@@ -162,8 +163,8 @@ public final class PlatformNode implements AutoCloseable {
           .get(i)
           .forEach(
               (number, strategy) ->
-                  branch.publish(
-                      branch
+                  traderNode.publish(
+                      traderNode
                           .createEvent()
                           .addPart(TYPE, HostMessages.TRADER)
                           .addPart(NUMBER, number)
@@ -186,13 +187,14 @@ public final class PlatformNode implements AutoCloseable {
 
   private void sync(int slack) {
     rounds++;
-    for (Port branch : branches) {
-      branch.publish(branch.createEvent().addPart(TYPE, HostMessages.SYNC).addPart(NUMBER, rounds));
+    for (Port traderNode : traderNodes) {
+      traderNode.publish(
+          traderNode.createEvent().addPart(TYPE, HostMessages.SYNC).addPart(NUMBER, rounds));
     }
     long deadline = System.nanoTime() + PATIENCE.toNanos();
     while (!awaitRound(rounds - slack)) {
-      trouble.check();
-      premises.check();
+      failures.check();
+      processes.check();
       if (System.nanoTime() - deadline > 0) {
         throw new RunFailedException("a node has not answered for two minutes; check Kafka");
       }
@@ -228,7 +230,7 @@ public final class PlatformNode implements AutoCloseable {
 
   @Override
   public void close() {
-    try (premises) {
+    try (processes) {
       node.close();
     }
   }

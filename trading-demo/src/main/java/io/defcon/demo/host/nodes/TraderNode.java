@@ -38,22 +38,22 @@ import java.util.concurrent.LinkedBlockingQueue;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The process of a node that has traders alone. It trusts the hub with its orders' tags and with
- * nothing else, so signals and statements stay here although it exports every event.
+ * The process of a node that has traders alone. It trusts the platform node with its orders' tags
+ * and with nothing else, so signals and statements stay here although it exports every event.
  */
 public final class TraderNode {
   private static final Duration PATIENCE = Duration.ofMinutes(2);
 
   private final Defcon defcon;
-  private final FailureListener trouble;
+  private final FailureListener failures;
   private final String name;
-  private final RogueCounter rogueWatch = new RogueCounter();
-  private final BlockingQueue<Event> errands = new LinkedBlockingQueue<>();
+  private final RogueCounter rogueCounter = new RogueCounter();
+  private final BlockingQueue<Event> messages = new LinkedBlockingQueue<>();
   private @Nullable UnitHandle rogue;
 
-  private TraderNode(Defcon defcon, FailureListener trouble, String name) {
+  private TraderNode(Defcon defcon, FailureListener failures, String name) {
     this.defcon = defcon;
-    this.trouble = trouble;
+    this.failures = failures;
     this.name = name;
   }
 
@@ -67,58 +67,59 @@ public final class TraderNode {
     NodeKey key = NodeKey.generate();
     Address own = HostMessages.announce(key, folder, name);
     System.out.println();
-    BufferedReader hub = new BufferedReader(new InputStreamReader(System.in, UTF_8));
-    String kafka = hub.readLine();
+    BufferedReader platformNode = new BufferedReader(new InputStreamReader(System.in, UTF_8));
+    String kafka = platformNode.readLine();
     if (kafka == null) {
       return;
     }
-    new Thread(() -> exitWith(hub), "hub-watch").start();
+    new Thread(() -> exitWith(platformNode), "platform-watch").start();
 
-    FailureListener trouble = new FailureListener(line -> System.err.println(name + ": " + line));
+    FailureListener failures = new FailureListener(line -> System.err.println(name + ": " + line));
     Defcon defcon =
-        Defcon.builder().workers(Integer.parseInt(arguments[3])).listener(trouble).build();
+        Defcon.builder().workers(Integer.parseInt(arguments[3])).listener(failures).build();
     try {
       Address platform =
-          Credential.read(HostMessages.addressFile(folder, HostMessages.HUB), Address.class);
+          Credential.read(
+              HostMessages.addressFile(folder, HostMessages.PLATFORM_NODE), Address.class);
       Tag host = defcon.createTag(HostMessages.HOST_TAG);
       Node node =
-          HostMessages.node(key, own, folder.resolve(name), kafka, trouble)
-              .peer(HostMessages.HUB, platform)
-              .export(HostMessages.HUB, Filter.any())
+          HostMessages.node(key, own, folder.resolve(name), kafka, failures)
+              .peer(HostMessages.PLATFORM_NODE, platform)
+              .export(HostMessages.PLATFORM_NODE, Filter.any())
               .tag(host, TagName.of(key.id(), HostMessages.HOST_TAG))
               .delegation(
                   key.delegate(
                       TagName.classOf(key.id(), "order"), platform.node(), HostMessages.expiry()))
               .build(defcon);
-      new TraderNode(defcon, trouble, name).serve(node, host, Isolation.valueOf(arguments[2]));
+      new TraderNode(defcon, failures, name).serve(node, host, Isolation.valueOf(arguments[2]));
     } catch (IOException | RuntimeException e) {
       System.err.println(name + ": " + (e instanceof RunFailedException ? e.getMessage() : e));
       System.exit(1);
     }
   }
 
-  /** It has nothing to save, and must not outlive a hub that was killed. */
-  private static void exitWith(BufferedReader hub) {
+  /** It has nothing to save, and must not outlive a platform node that was killed. */
+  private static void exitWith(BufferedReader platformNode) {
     try {
-      hub.transferTo(Writer.nullWriter());
+      platformNode.transferTo(Writer.nullWriter());
     } catch (IOException e) {
-      // The hub has gone all the same.
+      // The platform node has gone all the same.
     }
     System.exit(0);
   }
 
   private void serve(Node node, Tag host, Isolation isolation) throws InterruptedException {
     defcon
-        .openPort("errands", Label.secret(host))
+        .openPort("messages", Label.secret(host))
         .subscribe(
             Filter.in(TYPE, HostMessages.SET_UP, HostMessages.TRADER, HostMessages.SYNC),
-            errands::add);
+            messages::add);
     node.start();
-    Event setUp = errands.take();
+    Event setUp = messages.take();
     Port books = defcon.openPort("books", Label.secret(setUp.get(HostMessages.BOOKS, Tag.class)));
     SubscriptionOptions inline = SubscriptionOptions.defaults().inline().asPublished();
     defcon.tap(LedgerReporter.EVENTS, inline, new LedgerReporter(books));
-    defcon.tap(RogueCounter.EVENTS, inline, rogueWatch);
+    defcon.tap(RogueCounter.EVENTS, inline, rogueCounter);
     PartyDeployer parties =
         new PartyDeployer(defcon, setUp.get(PLATFORM, Platform.class), isolation);
     parties.offerMonitor();
@@ -126,12 +127,12 @@ public final class TraderNode {
       rogue = parties.deploy(PartyDeployer.ROGUE, PartyDeployer.ROGUE, parties.rogue());
     }
     while (true) {
-      Event errand = errands.take();
-      if (errand.has(STRATEGY)) {
+      Event message = messages.take();
+      if (message.has(STRATEGY)) {
         parties.deployTrader(
-            errand.get(NUMBER, Integer.class), errand.get(STRATEGY, Strategy.class));
+            message.get(NUMBER, Integer.class), message.get(STRATEGY, Strategy.class));
       } else {
-        answer(errand.getLong(NUMBER), books);
+        answer(message.getLong(NUMBER), books);
       }
     }
   }
@@ -140,7 +141,7 @@ public final class TraderNode {
     if (!defcon.awaitIdle(PATIENCE)) {
       throw new RunFailedException("it was busy for two minutes on end; run fewer traders");
     }
-    trouble.check();
+    failures.check();
     Event answer =
         books
             .createEvent()
@@ -150,6 +151,6 @@ public final class TraderNode {
     books.publish(
         rogue == null
             ? answer
-            : answer.addPart(HostMessages.ROGUE, rogueWatch.result(rogue.counters(), 0)));
+            : answer.addPart(HostMessages.ROGUE, rogueCounter.result(rogue.counters(), 0)));
   }
 }

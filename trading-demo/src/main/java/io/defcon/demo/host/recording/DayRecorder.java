@@ -35,13 +35,13 @@ import org.HdrHistogram.Histogram;
 /** A tap that keeps what the report needs, in memory that does not grow with the ticks. */
 public final class DayRecorder implements Tap {
   public final MarketSampler market;
-  private final OrderVisibility witness;
+  private final OrderVisibility visibility;
   private final List<Moment> times = new ArrayList<>();
   private final Map<Flow, Long> traffic = new HashMap<>();
 
   public DayRecorder(Defcon defcon, TradingSettings settings, long ticks) {
     market = new MarketSampler(settings.pairs().get(0), ticks, settings.traders());
-    witness = new OrderVisibility(defcon);
+    visibility = new OrderVisibility(defcon);
   }
 
   /** On the feed's thread, since only the feed knows the market's time. */
@@ -60,7 +60,7 @@ public final class DayRecorder implements Tap {
       return;
     }
     String type = TappedEvents.find(event, TYPE) instanceof String text ? text : IDENTITY;
-    witness.onEvent(type, event);
+    visibility.onEvent(type, event);
     traffic.merge(new Flow(role, type), 1L, Long::sum);
     if (role == Role.EXCHANGE && type.equals(TICK)) {
       market.onTick(
@@ -110,7 +110,7 @@ public final class DayRecorder implements Tap {
         profits,
         bands(tickToTrade),
         traffic,
-        witness.story(),
+        visibility.story(),
         log);
   }
 

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param nodes the processes, counting this one
  * @param kafka a broker's host and port, or null to start one
  * @param strategy the user's unit, if any
- * @param chronicle whether to record the run for a report
+ * @param recorded whether to record the run for a report
  * @param log takes the units' log lines, from any thread
  * @param progress is told how many ticks have been sent, after each
  */
@@ -21,6 +21,6 @@ public record HostOptions(
     int nodes,
     @Nullable String kafka,
     @Nullable Class<? extends Unit> strategy,
-    boolean chronicle,
+    boolean recorded,
     Consumer<String> log,
     LongConsumer progress) {}

@@ -43,7 +43,7 @@ public final class UserStrategy {
     };
   }
 
-  public void deploy(PartyDeployer parties, Pair pair, FailureListener trouble) {
+  public void deploy(PartyDeployer parties, Pair pair, FailureListener failures) {
     Label label = Label.secret(tag).plusIntegrity(tag);
     defcon
         .openPort("strategy-watch", label)
@@ -52,7 +52,7 @@ public final class UserStrategy {
             SubscriptionOptions.defaults().inline(),
             event -> {
               if (sinceTick.incrementAndGet() == MAX_EVENTS_BETWEEN_TICKS) {
-                trouble.fail(
+                failures.fail(
                     "the strategy published a million events between two ticks; it gets its own"
                         + " events too, so subscribe by type, as in type = 'tick'");
                 leave();

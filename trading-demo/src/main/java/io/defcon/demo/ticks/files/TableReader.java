@@ -50,7 +50,7 @@ final class TableReader {
   private final FileHints hints;
   private final TableLayout layout;
   private final TickColumns columns;
-  private final AmbiguityResolver survey;
+  private final AmbiguityResolver resolver;
   private final TimeParser times;
   private final String ownSymbol;
   private final @Nullable String ownDate;
@@ -70,9 +70,10 @@ final class TableReader {
     this.hints = hints;
     this.layout = layout;
     this.columns = layout.columns();
-    this.survey = new AmbiguityResolver(this::forEachRow, layout, hints);
+    this.resolver = new AmbiguityResolver(this::forEachRow, layout, hints);
     ZoneId zone = columns.zone() != null ? columns.zone() : hints.zone();
-    this.times = new TimeParser(zone == null && lean != null ? LEAN_ZONE : zone, survey::dateOrder);
+    this.times =
+        new TimeParser(zone == null && lean != null ? LEAN_ZONE : zone, resolver::dateOrder);
     this.ownSymbol = lean != null ? lean.group(2) : FileNames.symbol(source.name());
     this.ownDate = FileNames.date(source.name());
     this.leanDate = lean == null ? null : leanDate(lean.group(1));
@@ -201,7 +202,7 @@ final class TableReader {
                 price,
                 NumberParser.isMissing(size)
                     ? null
-                    : NumberParser.parse(size, "size", survey::decimal).abs()));
+                    : NumberParser.parse(size, "size", resolver::decimal).abs()));
         ticks++;
       }
     }
@@ -222,7 +223,7 @@ final class TableReader {
     BigDecimal price =
         NumberParser.isMissing(cell)
             ? BigDecimal.ZERO
-            : NumberParser.parse(cell, "price", survey::decimal);
+            : NumberParser.parse(cell, "price", resolver::decimal);
     if (price.signum() == 0) {
       return null;
     }
@@ -236,11 +237,11 @@ final class TableReader {
   private Moment moment(TableRow row) {
     String date = columns.date() < 0 ? requireNonNull(ownDate) : row.cell(columns.date());
     if (leanDate != null) {
-      return times.sinceMidnight(leanDate, NumberParser.parse(date, "time", survey::decimal));
+      return times.sinceMidnight(leanDate, NumberParser.parse(date, "time", resolver::decimal));
     }
     String text = columns.serialDates() ? TimeParser.withoutSerial(date) : date;
     String clock = row.cell(columns.clock());
-    if (!clock.isEmpty() && !(clock.matches("0+") && survey.isDaily())) {
+    if (!clock.isEmpty() && !(clock.matches("0+") && resolver.isDaily())) {
       String rest = DateParser.after(text);
       text =
           (rest.length() < text.length()
@@ -262,7 +263,7 @@ final class TableReader {
       return clock;
     }
     String digits = clock.replaceFirst("\\..*", "");
-    return "0".repeat(Math.max(0, survey.clockDigits() - digits.length())) + digits;
+    return "0".repeat(Math.max(0, resolver.clockDigits() - digits.length())) + digits;
   }
 
   private String symbol(String cell) {

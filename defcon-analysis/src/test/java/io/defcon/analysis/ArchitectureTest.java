@@ -1,0 +1,28 @@
+package io.defcon.analysis;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import org.junit.jupiter.api.Test;
+
+class ArchitectureTest {
+  private static final JavaClasses MAIN = new ClassFileImporter().importPath("target/classes");
+
+  @Test
+  void packagesHaveNoCycles() {
+    slices().matching("io.(**)").should().beFreeOfCycles().check(MAIN);
+  }
+
+  @Test
+  void theCheckOfStaticsDoesNotUseTheCallGraph() {
+    noClasses()
+        .that()
+        .resideInAPackage("..analysis.statics")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("..analysis.graph")
+        .check(MAIN);
+  }
+}
