@@ -7,7 +7,7 @@ import io.defcon.benchmarks.trial.ContestantKind;
 import io.defcon.benchmarks.workload.Contestant;
 import io.defcon.benchmarks.workload.TickSender;
 import io.defcon.benchmarks.workload.TradeCounter;
-import io.defcon.benchmarks.workload.TradingWorkload;
+import io.defcon.benchmarks.workload.Workload;
 import java.io.IOException;
 import java.time.Duration;
 import org.HdrHistogram.Histogram;
@@ -18,17 +18,17 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 @Tag("slow")
 class WorkloadTest {
-  private static final int CYCLES = 10_000 / TradingWorkload.CYCLE;
+  private static final int CYCLES = 10_000 / Workload.CYCLE;
   private static final int FAST = 1_000_000;
 
   private final TradeCounter counter = new TradeCounter();
 
   private void assertCounts(ContestantKind kind, boolean full, int traders) throws IOException {
-    TradingWorkload workload = new TradingWorkload(traders);
+    Workload workload = new Workload(traders);
     try (Contestant contestant = kind.start(workload, counter, full)) {
       Histogram latencies = new TickSender(workload, contestant, counter).paced(FAST, CYCLES);
       assertThat(contestant.counts())
-          .isEqualTo(new TradingWorkload.Counts(10L * traders, 10L * traders, 5L * traders));
+          .isEqualTo(new Workload.Counts(10L * traders, 10L * traders, 5L * traders));
       assertThat(latencies.getTotalCount()).isEqualTo(5L * traders);
     }
   }
@@ -48,12 +48,9 @@ class WorkloadTest {
 
   @Test
   void aRunWithOtherCountsIsVoid() throws IOException {
-    try (Contestant contestant =
-        ContestantKind.GUAVA.start(new TradingWorkload(4), counter, false)) {
+    try (Contestant contestant = ContestantKind.GUAVA.start(new Workload(4), counter, false)) {
       assertThatThrownBy(
-              () ->
-                  new TickSender(new TradingWorkload(2), contestant, counter)
-                      .flatOut(Duration.ZERO))
+              () -> new TickSender(new Workload(2), contestant, counter).flatOut(Duration.ZERO))
           .hasMessageContaining("void");
     }
   }

@@ -69,7 +69,7 @@ class AccountingTest extends CommandRuns {
     Path file = deploy(lanes, random);
     StringWriter log = new StringWriter();
 
-    DeploymentRun.Outcome outcome = run(file, stop, random, log);
+    int exitCode = run(file, stop, random, log);
 
     JsonNode totals =
         JSON.readTree(
@@ -87,7 +87,7 @@ class AccountingTest extends CommandRuns {
     assertThat(delivered + sum(totals, "exceptions") + lost)
         .as("%s%s", Files.readString(file), totals)
         .isEqualTo(sum(totals.get("inputs"), "published"));
-    assertThat(outcome == DeploymentRun.Outcome.LOST).isEqualTo(lost > 0);
+    assertThat(exitCode == 3).isEqualTo(lost > 0);
     if (stop != Stop.TWO_SIGNALS) {
       assertThat(lost).as(log.toString()).isZero();
     }
@@ -156,7 +156,7 @@ class AccountingTest extends CommandRuns {
     return jar;
   }
 
-  private DeploymentRun.Outcome run(Path file, Stop stop, SplittableRandom random, StringWriter log)
+  private int run(Path file, Stop stop, SplittableRandom random, StringWriter log)
       throws InterruptedException {
     PrintWriter messages = new PrintWriter(log);
     DeploymentRun run =
@@ -179,8 +179,8 @@ class AccountingTest extends CommandRuns {
                 run.cutShort();
               }
             });
-    DeploymentRun.Outcome outcome = run.execute(stop != Stop.AT_THE_END, List.of());
+    int exitCode = run.execute(stop != Stop.AT_THE_END, List.of());
     signals.join();
-    return outcome;
+    return exitCode;
   }
 }

@@ -40,14 +40,10 @@ final class ReportFile {
   void write(String page) {
     Path draft = file.resolveSibling("." + UUID.randomUUID() + ".part");
     try {
-      try {
-        // Not writeString, which refuses a unit's text if that has half a surrogate pair.
-        Files.write(draft, page.getBytes(UTF_8));
-        Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
-      } finally {
-        Files.deleteIfExists(draft);
-      }
+      // Not writeString, which refuses a unit's text if that has half a surrogate pair.
+      Files.move(Files.write(draft, page.getBytes(UTF_8)), file, StandardCopyOption.ATOMIC_MOVE);
     } catch (IOException e) {
+      boolean unused = draft.toFile().delete();
       throw new RunFailedException(
           "the report could not be written to " + file + ": " + e.getMessage());
     }

@@ -3,7 +3,7 @@ package io.defcon.benchmarks.micro;
 import io.defcon.benchmarks.trial.ContestantKind;
 import io.defcon.benchmarks.workload.Contestant;
 import io.defcon.benchmarks.workload.TradeCounter;
-import io.defcon.benchmarks.workload.TradingWorkload;
+import io.defcon.benchmarks.workload.Workload;
 import java.io.IOException;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Param;
@@ -27,7 +27,7 @@ public class TickToTradeBenchmark {
   @Param({"DEFCON", "GUAVA", "TCP_FILTERED", "AERON_FILTERED"})
   public ContestantKind kind;
 
-  private final TradingWorkload workload = new TradingWorkload(TRADERS);
+  private final Workload workload = new Workload(TRADERS);
   private final int first = workload.traders.get(0).first();
   private final long couples =
       workload.traders.stream().filter(trader -> trader.first() == first).count() / 2;
@@ -39,14 +39,14 @@ public class TickToTradeBenchmark {
   @Setup
   public void start() throws IOException {
     contestant = kind.start(workload, counter, false);
-    contestant.tick(first, TradingWorkload.price(first));
+    contestant.tick(first, Workload.price(first));
   }
 
   /** Two ticks, and the wait for the last trade. */
   @Benchmark
   public void tickToTrade() {
-    contestant.tick(first + 1, TradingWorkload.price(first + 1));
-    contestant.tick(first + 1, TradingWorkload.price(TradingWorkload.spikeOf(first)));
+    contestant.tick(first + 1, Workload.price(first + 1));
+    contestant.tick(first + 1, Workload.price(Workload.spikeOf(first)));
     trades += couples;
     counter.await(trades, Thread::yield);
   }
@@ -55,7 +55,7 @@ public class TickToTradeBenchmark {
   @TearDown
   public void stop() {
     try (Contestant closing = contestant) {
-      if (!closing.counts().equals(new TradingWorkload.Counts(2 * trades, 2 * trades, trades))) {
+      if (!closing.counts().equals(new Workload.Counts(2 * trades, 2 * trades, trades))) {
         throw new IllegalStateException(
             "The run is void: " + closing.counts() + " for " + trades + " trades.");
       }

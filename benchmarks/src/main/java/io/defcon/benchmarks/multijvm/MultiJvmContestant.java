@@ -4,7 +4,7 @@ import io.defcon.benchmarks.peers.TradingSteps;
 import io.defcon.benchmarks.workload.Contestant;
 import io.defcon.benchmarks.workload.Jvm;
 import io.defcon.benchmarks.workload.TradeCounter;
-import io.defcon.benchmarks.workload.TradingWorkload;
+import io.defcon.benchmarks.workload.Workload;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -23,7 +23,7 @@ public final class MultiJvmContestant implements Contestant {
   private static final List<String> LEAN =
       List.of("-Xmx16m", "-Xss256k", "-XX:+UseSerialGC", "-XX:-UsePerfData");
 
-  private final TradingWorkload workload;
+  private final Workload workload;
   private final TradeCounter counter;
   private final boolean filtered;
   private final TraderLink link;
@@ -35,7 +35,7 @@ public final class MultiJvmContestant implements Contestant {
 
   /** Starts the JVMs. Unless the feed {@code filters}, each gets every tick. */
   public MultiJvmContestant(
-      TradingWorkload workload, TradeCounter counter, Transport transport, boolean filters)
+      Workload workload, TradeCounter counter, Transport transport, boolean filters)
       throws IOException {
     this.workload = workload;
     this.counter = counter;
@@ -68,15 +68,12 @@ public final class MultiJvmContestant implements Contestant {
   private void runBroker() {
     TraderLink.Sink sink =
         (place, signalsSoFar, price) -> {
-          TradingWorkload.Trader trader = workload.traders.get(place);
+          Workload.Trader trader = workload.traders.get(place);
           signals[place] = signalsSoFar;
           TradingSteps.Trade trade =
               broker.on(
                   new TradingSteps.Order(
-                      TradingWorkload.symbol(trader.first()),
-                      trader.buying(),
-                      price,
-                      trader.name()));
+                      Workload.symbol(trader.first()), trader.buying(), price, trader.name()));
           if (trade != null) {
             counter.onTrade(trade.symbol());
           }
@@ -100,10 +97,9 @@ public final class MultiJvmContestant implements Contestant {
   }
 
   @Override
-  public TradingWorkload.Counts counts() {
+  public Workload.Counts counts() {
     long trades = counter.trades();
-    return new TradingWorkload.Counts(
-        IntStream.of(signals).asLongStream().sum(), broker.orders(), trades);
+    return new Workload.Counts(IntStream.of(signals).asLongStream().sum(), broker.orders(), trades);
   }
 
   @Override

@@ -1,7 +1,7 @@
 package io.defcon.benchmarks.multijvm;
 
 import io.defcon.benchmarks.peers.TradingSteps;
-import io.defcon.benchmarks.workload.TradingWorkload;
+import io.defcon.benchmarks.workload.Workload;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.function.UnaryOperator;
@@ -16,8 +16,7 @@ public final class TraderProcess {
     orphaned.setDaemon(true);
     orphaned.start();
     int place = Integer.parseInt(arguments[3]);
-    TradingWorkload.Trader self =
-        new TradingWorkload(Integer.parseInt(arguments[2])).traders.get(place);
+    Workload.Trader self = new Workload(Integer.parseInt(arguments[2])).traders.get(place);
     TradingSteps.Monitor monitor = new TradingSteps.Monitor(self);
     TradingSteps.Trader trader = new TradingSteps.Trader(self);
     UnaryOperator<TraderLink.Sink> desk =

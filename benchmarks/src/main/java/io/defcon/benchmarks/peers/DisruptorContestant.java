@@ -10,7 +10,7 @@ import io.defcon.benchmarks.peers.TradingSteps.Trade;
 import io.defcon.benchmarks.peers.TradingSteps.Trader;
 import io.defcon.benchmarks.workload.Contestant;
 import io.defcon.benchmarks.workload.TradeCounter;
-import io.defcon.benchmarks.workload.TradingWorkload;
+import io.defcon.benchmarks.workload.Workload;
 import java.util.Arrays;
 
 /** The limit: plain calls, wired by hand, behind one Disruptor ring. */
@@ -32,12 +32,12 @@ public final class DisruptorContestant implements Contestant {
           ProducerType.SINGLE,
           new YieldingWaitStrategy());
   private final RingBuffer<Entry> ring = disruptor.getRingBuffer();
-  private final Desk[][] desks = new Desk[TradingWorkload.SYMBOLS / 2][];
+  private final Desk[][] desks = new Desk[Workload.SYMBOLS / 2][];
   private final TradingSteps steps;
   private final TradeCounter counter;
 
   /** Starts the consumer. */
-  public DisruptorContestant(TradingWorkload workload, TradeCounter counter) {
+  public DisruptorContestant(Workload workload, TradeCounter counter) {
     this.counter = counter;
     steps = new TradingSteps(counter);
     Arrays.setAll(
@@ -70,7 +70,7 @@ public final class DisruptorContestant implements Contestant {
   }
 
   @Override
-  public TradingWorkload.Counts counts() {
+  public Workload.Counts counts() {
     return steps.counts();
   }
 

@@ -12,7 +12,7 @@ import io.defcon.benchmarks.peers.TradingSteps.Trade;
 import io.defcon.benchmarks.peers.TradingSteps.Trader;
 import io.defcon.benchmarks.workload.Contestant;
 import io.defcon.benchmarks.workload.TradeCounter;
-import io.defcon.benchmarks.workload.TradingWorkload;
+import io.defcon.benchmarks.workload.Workload;
 import java.util.Arrays;
 
 /**
@@ -20,16 +20,16 @@ import java.util.Arrays;
  * symbol and each trader so that nothing is filtered.
  */
 public final class GuavaContestant implements Contestant {
-  private final EventBus[] tickBuses = new EventBus[TradingWorkload.SYMBOLS];
+  private final EventBus[] tickBuses = new EventBus[Workload.SYMBOLS];
   private final TradingSteps steps;
 
   /** Wires it. */
-  public GuavaContestant(TradingWorkload workload, TradeCounter counter) {
+  public GuavaContestant(Workload workload, TradeCounter counter) {
     steps = new TradingSteps(counter);
     Arrays.setAll(tickBuses, i -> new EventBus());
     EventBus orders = new EventBus();
     EventBus trades = new EventBus();
-    for (TradingWorkload.Trader trader : workload.traders) {
+    for (Workload.Trader trader : workload.traders) {
       EventBus signals = new EventBus();
       signals.register(new OnSignal(steps.newTrader(trader), orders));
       OnTick monitor = new OnTick(new Monitor(trader), signals);
@@ -84,7 +84,7 @@ public final class GuavaContestant implements Contestant {
   }
 
   @Override
-  public TradingWorkload.Counts counts() {
+  public Workload.Counts counts() {
     return steps.counts();
   }
 

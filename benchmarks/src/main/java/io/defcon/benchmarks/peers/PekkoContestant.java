@@ -8,7 +8,7 @@ import io.defcon.benchmarks.peers.TradingSteps.Tick;
 import io.defcon.benchmarks.peers.TradingSteps.Trade;
 import io.defcon.benchmarks.workload.Contestant;
 import io.defcon.benchmarks.workload.TradeCounter;
-import io.defcon.benchmarks.workload.TradingWorkload;
+import io.defcon.benchmarks.workload.Workload;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -34,11 +34,11 @@ public final class PekkoContestant implements Contestant {
 
   private final ActorSystem<Void> system;
   private final List<List<ActorRef<Tick>>> monitors =
-      Stream.<List<ActorRef<Tick>>>generate(ArrayList::new).limit(TradingWorkload.SYMBOLS).toList();
+      Stream.<List<ActorRef<Tick>>>generate(ArrayList::new).limit(Workload.SYMBOLS).toList();
   private final TradingSteps steps;
 
   /** Starts the actors on that many threads. */
-  public PekkoContestant(TradingWorkload workload, TradeCounter counter, int threads) {
+  public PekkoContestant(Workload workload, TradeCounter counter, int threads) {
     steps = new TradingSteps(counter);
     CompletableFuture<Boolean> wired = new CompletableFuture<>();
     system =
@@ -56,7 +56,7 @@ public final class PekkoContestant implements Contestant {
 
   private void wire(
       org.apache.pekko.actor.typed.javadsl.ActorContext<Void> context,
-      TradingWorkload workload,
+      Workload workload,
       TradeCounter counter) {
     ActorRef<Trade> trades =
         context.spawnAnonymous(
@@ -66,7 +66,7 @@ public final class PekkoContestant implements Contestant {
                   return Behaviors.same();
                 }));
     ActorRef<Order> orders = context.spawnAnonymous(stage(steps.broker::on, trades));
-    for (TradingWorkload.Trader trader : workload.traders) {
+    for (Workload.Trader trader : workload.traders) {
       ActorRef<Signal> signals = context.spawnAnonymous(stage(steps.newTrader(trader)::on, orders));
       Monitor monitor = new Monitor(trader);
       ActorRef<Tick> ticks =
@@ -97,7 +97,7 @@ public final class PekkoContestant implements Contestant {
   }
 
   @Override
-  public TradingWorkload.Counts counts() {
+  public Workload.Counts counts() {
     return steps.counts();
   }
 

@@ -3,7 +3,7 @@ package io.defcon.benchmarks.peers;
 import io.defcon.benchmarks.logic.Divergence;
 import io.defcon.benchmarks.logic.OrderMatcher;
 import io.defcon.benchmarks.workload.TradeCounter;
-import io.defcon.benchmarks.workload.TradingWorkload;
+import io.defcon.benchmarks.workload.Workload;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -31,7 +31,7 @@ public final class TradingSteps {
     private final int first;
 
     /** Watches this trader's pair. */
-    public Monitor(TradingWorkload.Trader trader) {
+    public Monitor(Workload.Trader trader) {
       first = trader.first();
     }
 
@@ -43,19 +43,18 @@ public final class TradingSteps {
 
   /** A trader. */
   public static final class Trader {
-    private final TradingWorkload.Trader self;
+    private final Workload.Trader self;
     private long signals;
 
     /** Makes one that has had no signal. */
-    public Trader(TradingWorkload.Trader self) {
+    public Trader(Workload.Trader self) {
       this.self = self;
     }
 
     /** Its order. */
     public Order on(Signal signal) {
       signals++;
-      return new Order(
-          TradingWorkload.symbol(self.first()), self.buying(), signal.price, self.name());
+      return new Order(Workload.symbol(self.first()), self.buying(), signal.price, self.name());
     }
 
     /** How many it has had. */
@@ -96,16 +95,16 @@ public final class TradingSteps {
     this.counter = counter;
   }
 
-  Trader newTrader(TradingWorkload.Trader self) {
+  Trader newTrader(Workload.Trader self) {
     Trader trader = new Trader(self);
     traders.add(trader);
     return trader;
   }
 
   /** Reading the trade counter first makes the other threads' counts visible. */
-  TradingWorkload.Counts counts() {
+  Workload.Counts counts() {
     long trades = counter.trades();
-    return new TradingWorkload.Counts(
+    return new Workload.Counts(
         traders.stream().mapToLong(Trader::signals).sum(), broker.orders(), trades);
   }
 }

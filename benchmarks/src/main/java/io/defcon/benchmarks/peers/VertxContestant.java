@@ -8,7 +8,7 @@ import io.defcon.benchmarks.peers.TradingSteps.Trade;
 import io.defcon.benchmarks.peers.TradingSteps.Trader;
 import io.defcon.benchmarks.workload.Contestant;
 import io.defcon.benchmarks.workload.TradeCounter;
-import io.defcon.benchmarks.workload.TradingWorkload;
+import io.defcon.benchmarks.workload.Workload;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
 import io.vertx.core.buffer.Buffer;
@@ -29,11 +29,11 @@ public final class VertxContestant implements Contestant {
   private final io.vertx.core.eventbus.EventBus bus = vertx.eventBus();
   private final DeliveryOptions local =
       new DeliveryOptions().setLocalOnly(true).setCodecName("same");
-  private final boolean[] watched = new boolean[TradingWorkload.SYMBOLS];
+  private final boolean[] watched = new boolean[Workload.SYMBOLS];
   private final TradingSteps steps;
 
   /** Registers the consumers, on the event loop. */
-  public VertxContestant(TradingWorkload workload, TradeCounter counter) {
+  public VertxContestant(Workload workload, TradeCounter counter) {
     steps = new TradingSteps(counter);
     bus.registerCodec(new SameObject());
     CompletableFuture.runAsync(
@@ -41,17 +41,17 @@ public final class VertxContestant implements Contestant {
         .join();
   }
 
-  private void wire(TradingWorkload workload, TradeCounter counter) {
+  private void wire(Workload workload, TradeCounter counter) {
     consume("trades", (Trade trade) -> counter.onTrade(trade.symbol()));
     consume("orders", (Order order) -> send("trades", steps.broker.on(order)));
-    for (TradingWorkload.Trader self : workload.traders) {
+    for (Workload.Trader self : workload.traders) {
       Trader trader = steps.newTrader(self);
       Monitor monitor = new Monitor(self);
       consume(self.name(), (Signal signal) -> send("orders", trader.on(signal)));
       for (int symbol : List.of(self.first(), self.first() + 1)) {
         watched[symbol] = true;
         consume(
-            TradingWorkload.symbol(symbol),
+            Workload.symbol(symbol),
             (Tick tick) -> send(self.name(), monitor.on(tick.symbol(), tick.price())));
       }
     }
@@ -76,12 +76,12 @@ public final class VertxContestant implements Contestant {
   @Override
   public void tick(int symbol, double price) {
     if (watched[symbol]) {
-      bus.publish(TradingWorkload.symbol(symbol), new Tick(symbol, price), local);
+      bus.publish(Workload.symbol(symbol), new Tick(symbol, price), local);
     }
   }
 
   @Override
-  public TradingWorkload.Counts counts() {
+  public Workload.Counts counts() {
     return steps.counts();
   }
 

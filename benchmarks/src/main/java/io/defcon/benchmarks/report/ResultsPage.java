@@ -119,20 +119,15 @@ public final class ResultsPage {
         COLUMNS.keySet().stream()
             .filter(metric -> metric == memory || metric.compareTo(Metric.LIVE_HEAP_MIB) < 0)
             .toList();
-    page.append(
-            row(
-                Stream.concat(
-                    Stream.of("Traders", "Contestant"), shown.stream().map(COLUMNS::get))))
-        .append("|---|---|" + "--:|".repeat(shown.size()) + "\n");
+    heading(shown, "Traders", "Contestant");
     for (int size : sizes) {
       for (ContestantKind kind : kinds) {
         if (Double.isFinite(results.median(kind, full, size, Metric.TICKS_PER_SECOND))) {
-          page.append(
-              row(
-                  Stream.concat(
-                      Stream.of(String.format(Locale.ROOT, "%,d", size), kind.title()),
-                      shown.stream()
-                          .map(metric -> number(results.median(kind, full, size, metric))))));
+          figures(
+              shown,
+              new Trial(kind, full, size),
+              String.format(Locale.ROOT, "%,d", size),
+              kind.title());
         }
       }
     }
@@ -149,19 +144,23 @@ public final class ResultsPage {
             Metric.P99_MICROS,
             Metric.RESIDENT_MIB,
             Metric.START_UP_MILLIS);
-    page.append("\n## The three levels, " + Trial.LEVEL_TRADERS + " traders\n\n")
-        .append(row(Stream.concat(Stream.of("Level"), shown.stream().map(COLUMNS::get))))
-        .append("|---|" + "--:|".repeat(shown.size()) + "\n");
+    page.append("\n## The three levels, " + Trial.LEVEL_TRADERS + " traders\n\n");
+    heading(shown, "Level");
     for (ContestantKind level : ContestantKind.LEVELS) {
-      page.append(
-          row(
-              Stream.concat(
-                  Stream.of(level.title()),
-                  shown.stream()
-                      .map(
-                          metric ->
-                              number(results.median(level, false, Trial.LEVEL_TRADERS, metric))))));
+      figures(shown, new Trial(level, false, Trial.LEVEL_TRADERS), level.title());
     }
+  }
+
+  private void heading(List<Metric> shown, String... first) {
+    page.append(row(Stream.concat(Stream.of(first), shown.stream().map(COLUMNS::get))));
+    page.append("|" + "---|".repeat(first.length) + "--:|".repeat(shown.size()) + "\n");
+  }
+
+  private void figures(List<Metric> shown, Trial of, String... first) {
+    Stream<String> medians =
+        shown.stream()
+            .map(each -> number(results.median(of.kind(), of.full(), of.traders(), each)));
+    page.append(row(Stream.concat(Stream.of(first), medians)));
   }
 
   private void micro() {

@@ -215,14 +215,14 @@ final class Targets {
   private void add(
       String what, String target, RepeatedFigure measured, String unit, String verdict) {
     if (measured.repeats() > 0) {
-      String figure =
+      String spread =
           measured.repeats() < 2
               ? ""
               : ResultsPage.number(measured.low()) + " to " + ResultsPage.number(measured.high());
       table.append(
           ResultsPage.row(
               Stream.of(
-                  what, target, ResultsPage.number(measured.median()) + unit, figure, verdict)));
+                  what, target, ResultsPage.number(measured.median()) + unit, spread, verdict)));
     }
   }
 }

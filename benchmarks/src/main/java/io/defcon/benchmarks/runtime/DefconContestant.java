@@ -17,7 +17,7 @@ import io.defcon.benchmarks.units.TraderUnit;
 import io.defcon.benchmarks.units.VariedTrader;
 import io.defcon.benchmarks.workload.Contestant;
 import io.defcon.benchmarks.workload.TradeCounter;
-import io.defcon.benchmarks.workload.TradingWorkload;
+import io.defcon.benchmarks.workload.Workload;
 import io.defcon.host.Defcon;
 import io.defcon.host.Listener;
 import io.defcon.host.Port;
@@ -43,13 +43,13 @@ public final class DefconContestant implements Contestant {
   private final Tag audit;
   private final List<UnitHandle> traders = new ArrayList<>();
   private final ChildJvm child = ChildJvm.builder("units").build();
-  private final TradingWorkload workload;
+  private final Workload workload;
   private final SecurityMode mode;
   private final boolean full;
   private final TradeCounter counter;
   private final UnitHandle broker;
   private final @Nullable UnitHandle regulator;
-  private final Port sender;
+  private final Port feed;
 
   /** What traders published before they were replaced. */
   private long publishedEarlier;
@@ -65,8 +65,7 @@ public final class DefconContestant implements Contestant {
   }
 
   /** Deploys the core workload, or the {@code full} one. */
-  public DefconContestant(
-      TradingWorkload workload, TradeCounter counter, SecurityMode mode, boolean full)
+  public DefconContestant(Workload workload, TradeCounter counter, SecurityMode mode, boolean full)
       throws IOException {
     // A clerk counts on one worker's order, so a cold or crowded JVM must not move the broker
     // aside.
@@ -109,7 +108,7 @@ public final class DefconContestant implements Contestant {
             Filter.eq("type", "trade"),
             SubscriptionOptions.defaults().inline(),
             trade -> counter.onTrade(trade.getString("symbol")));
-    sender = defcon.openPort("feed", labelled ? Label.endorsed(exchange) : Label.PUBLIC);
+    feed = defcon.openPort("feed", labelled ? Label.endorsed(exchange) : Label.PUBLIC);
     awaitIdle();
   }
 
@@ -128,14 +127,14 @@ public final class DefconContestant implements Contestant {
     jars.stream().skip(1).forEach(jar -> requireNonNull(jar).close());
   }
 
-  private UnitHandle deployTrader(@Nullable UnitJar jar, TradingWorkload.Trader trader) {
+  private UnitHandle deployTrader(@Nullable UnitJar jar, Workload.Trader trader) {
     return deploy(
         trader.name(),
         spec(jar, mode == SecurityMode.VARIED ? VariedTrader.class : TraderUnit.class)
             .config("name", trader.name())
             .config("buying", trader.buying())
-            .config("first", TradingWorkload.symbol(trader.first()))
-            .config("second", TradingWorkload.symbol(trader.first() + 1)));
+            .config("first", Workload.symbol(trader.first()))
+            .config("second", Workload.symbol(trader.first() + 1)));
   }
 
   /** Between two cycles, replaces some traders with new ones from a new copy of their jar. */
@@ -177,22 +176,20 @@ public final class DefconContestant implements Contestant {
   @Override
   public void tick(int symbol, double price) {
     if (mode == SecurityMode.VARIED) {
-      sender.publish(wideTick(symbol, price));
+      feed.publish(wideTick(symbol, price));
       return;
     }
-    sender.publish(
-        sender
-            .createEvent()
+    feed.publish(
+        feed.createEvent()
             .addPart("type", "tick")
-            .addPart("symbol", TradingWorkload.symbol(symbol))
+            .addPart("symbol", Workload.symbol(symbol))
             .addPart("price", price));
   }
 
   private Event wideTick(int symbol, double price) {
-    return sender
-        .createEvent()
+    return feed.createEvent()
         .addPart(names.type, "tick")
-        .addPart(names.symbol, TradingWorkload.symbol(symbol))
+        .addPart(names.symbol, Workload.symbol(symbol))
         .addPart(names.price, price)
         .addPart(names.size, 100)
         .addPart(names.bid, price - 0.01)
@@ -209,7 +206,7 @@ public final class DefconContestant implements Contestant {
    * A trader's family publishes signals and orders. Each order reaches the broker, or gets a clerk.
    */
   @Override
-  public TradingWorkload.Counts counts() {
+  public Workload.Counts counts() {
     awaitIdle();
     long orders = full ? broker.counters().descendantsStarted() : broker.counters().deliveries();
     long published =
@@ -218,7 +215,7 @@ public final class DefconContestant implements Contestant {
     if (regulator != null) {
       checkLaterSteps(regulator, orders);
     }
-    return new TradingWorkload.Counts(published - orders, orders, counter.trades());
+    return new Workload.Counts(published - orders, orders, counter.trades());
   }
 
   /** Each clerk gets its order and its trade, and each audit ends in a warning. */

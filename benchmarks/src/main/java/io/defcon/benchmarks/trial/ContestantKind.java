@@ -9,7 +9,7 @@ import io.defcon.benchmarks.runtime.DefconContestant;
 import io.defcon.benchmarks.runtime.SecurityMode;
 import io.defcon.benchmarks.workload.Contestant;
 import io.defcon.benchmarks.workload.TradeCounter;
-import io.defcon.benchmarks.workload.TradingWorkload;
+import io.defcon.benchmarks.workload.Workload;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.EnumSet;
@@ -62,7 +62,7 @@ public enum ContestantKind {
   }
 
   /** Starts it. Only DEFCON has the {@code full} workload. */
-  public Contestant start(TradingWorkload workload, TradeCounter counter, boolean full)
+  public Contestant start(Workload workload, TradeCounter counter, boolean full)
       throws IOException {
     return switch (this) {
       case DEFCON -> new DefconContestant(workload, counter, SecurityMode.ISOLATION, full);

@@ -6,7 +6,7 @@ import io.defcon.benchmarks.runtime.SecurityMode;
 import io.defcon.benchmarks.workload.Jvm;
 import io.defcon.benchmarks.workload.TickSender;
 import io.defcon.benchmarks.workload.TradeCounter;
-import io.defcon.benchmarks.workload.TradingWorkload;
+import io.defcon.benchmarks.workload.Workload;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.math.RoundingMode;
@@ -58,7 +58,7 @@ public final class SoakTrial {
     long slices = Math.max(FEWEST_SLICES, orders / MOST_ORDERS_PER_SLICE);
     long cyclesPerSlice = LongMath.divide(orders, slices * TRADERS, RoundingMode.CEILING);
     List<Sample> samples = new ArrayList<>();
-    TradingWorkload workload = new TradingWorkload(TRADERS);
+    Workload workload = new Workload(TRADERS);
     TradeCounter counter = new TradeCounter();
     System.out.println("| Orders | Live heap MiB | Metaspace MiB | Threads |\n|--:|--:|--:|--:|");
     try (DefconContestant contestant =

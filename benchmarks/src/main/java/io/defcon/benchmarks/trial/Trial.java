@@ -5,7 +5,7 @@ import io.defcon.benchmarks.workload.Contestant;
 import io.defcon.benchmarks.workload.Jvm;
 import io.defcon.benchmarks.workload.TickSender;
 import io.defcon.benchmarks.workload.TradeCounter;
-import io.defcon.benchmarks.workload.TradingWorkload;
+import io.defcon.benchmarks.workload.Workload;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -38,7 +38,7 @@ public record Trial(@JsonProperty("entrant") ContestantKind kind, boolean full, 
   static final int PACED_WINDOWS_PER_SECOND = 2;
   private static final Duration WINDOW = Duration.ofSeconds(1).dividedBy(WINDOWS_PER_SECOND);
   private static final int PACED_CYCLES =
-      TICKS_PER_SECOND / TradingWorkload.CYCLE / PACED_WINDOWS_PER_SECOND;
+      TICKS_PER_SECOND / Workload.CYCLE / PACED_WINDOWS_PER_SECOND;
 
   /** What its {@link TrialGroup} can have it do. */
   enum Step {
@@ -64,8 +64,7 @@ public record Trial(@JsonProperty("entrant") ContestantKind kind, boolean full, 
 
   /** The few traders that are compared with several JVMs get a heap to match. */
   TrialJvm fork(List<String> options, int seconds) throws IOException {
-    List<String> heap =
-        traders < TradingWorkload.SYMBOLS ? List.of("-Xms64m", "-Xmx64m") : Jvm.LARGE_HEAP;
+    List<String> heap = traders < Workload.SYMBOLS ? List.of("-Xms64m", "-Xmx64m") : Jvm.LARGE_HEAP;
     return new TrialJvm(
         Stream.concat(heap.stream(), options.stream()).toList(),
         Trial.class,
@@ -76,7 +75,7 @@ public record Trial(@JsonProperty("entrant") ContestantKind kind, boolean full, 
   }
 
   private void serve(BufferedReader steps, int seconds) throws IOException {
-    TradingWorkload workload = new TradingWorkload(traders);
+    Workload workload = new Workload(traders);
     TradeCounter counter = new TradeCounter();
     long start = System.nanoTime();
     try (Contestant contestant = kind.start(workload, counter, full)) {

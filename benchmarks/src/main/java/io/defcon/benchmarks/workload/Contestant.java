@@ -6,7 +6,7 @@ public interface Contestant extends AutoCloseable {
   void tick(int symbol, double price);
 
   /** The totals, once the last trade has reached the trade counter. */
-  TradingWorkload.Counts counts();
+  Workload.Counts counts();
 
   @Override
   void close();

@@ -19,13 +19,13 @@ public final class TickSender {
   private static final long PAUSE_NANOS = 20_000;
   private static final int HISTOGRAM_DIGITS = 3;
 
-  private final TradingWorkload workload;
+  private final Workload workload;
   private final Contestant contestant;
   private final TradeCounter counter;
   private long cycles;
 
   /** Takes the trade counter that the contestant writes to. */
-  public TickSender(TradingWorkload workload, Contestant contestant, TradeCounter counter) {
+  public TickSender(Workload workload, Contestant contestant, TradeCounter counter) {
     this.workload = workload;
     this.contestant = contestant;
     this.counter = counter;
@@ -39,7 +39,7 @@ public final class TickSender {
       sendCycle();
     } while (System.nanoTime() - start < atLeast.toNanos());
     awaitCycle(cycles);
-    double rate = (cycles - first) * TradingWorkload.CYCLE * 1e9 / (System.nanoTime() - start);
+    double rate = (cycles - first) * Workload.CYCLE * 1e9 / (System.nanoTime() - start);
     check();
     return rate;
   }
@@ -54,8 +54,8 @@ public final class TickSender {
   }
 
   private void sendCycle() {
-    for (int tick = 0; tick < TradingWorkload.CYCLE; tick++) {
-      contestant.tick(tick % TradingWorkload.SYMBOLS, TradingWorkload.price(tick));
+    for (int tick = 0; tick < Workload.CYCLE; tick++) {
+      contestant.tick(tick % Workload.SYMBOLS, Workload.price(tick));
     }
     cycles++;
     awaitCycle(Math.max(0, cycles - CYCLES_IN_FLIGHT));
@@ -72,18 +72,18 @@ public final class TickSender {
     workload.traders.forEach(
         trader ->
             clocks.computeIfAbsent(
-                    TradingWorkload.symbol(trader.first()), symbol -> new PairClock(trader.first()))
+                    Workload.symbol(trader.first()), symbol -> new PairClock(trader.first()))
                 .traders++);
     counter.observe(
         symbol ->
             latencies.recordValue(
                 System.nanoTime() - start - gap * requireNonNull(clocks.get(symbol)).nextCause()));
-    for (long sent = 0; sent < (long) count * TradingWorkload.CYCLE; sent++) {
+    for (long sent = 0; sent < (long) count * Workload.CYCLE; sent++) {
       while (System.nanoTime() - start < sent * gap) {
         Thread.yield();
       }
-      int tick = (int) (sent % TradingWorkload.CYCLE);
-      contestant.tick(tick % TradingWorkload.SYMBOLS, TradingWorkload.price(tick));
+      int tick = (int) (sent % Workload.CYCLE);
+      contestant.tick(tick % Workload.SYMBOLS, Workload.price(tick));
     }
     cycles += count;
     awaitCycle(cycles);
@@ -103,7 +103,7 @@ public final class TickSender {
     }
 
     long nextCause() {
-      return 2 * trades++ / traders * TradingWorkload.CYCLE + TradingWorkload.spikeOf(first);
+      return 2 * trades++ / traders * Workload.CYCLE + Workload.spikeOf(first);
     }
   }
 
@@ -112,7 +112,7 @@ public final class TickSender {
   }
 
   private void check() {
-    TradingWorkload.Counts actual = contestant.counts();
+    Workload.Counts actual = contestant.counts();
     if (!actual.equals(workload.expected(cycles))) {
       throw new IllegalStateException(
           "The run is void: expected " + workload.expected(cycles) + ", got " + actual);

@@ -40,7 +40,7 @@ final class CallGraph {
   private final JavaBase base;
   private final FactExtractor facts;
   private final Rules rules;
-  private final CallResolver dispatch;
+  private final CallResolver resolver;
   private final Map<CallNode, Set<CallNode>> edges = new LinkedHashMap<>();
   private final Deque<CallNode> unexpanded = new ArrayDeque<>();
   private final Map<String, List<String>> instantiatedBelow = new HashMap<>();
@@ -53,7 +53,7 @@ final class CallGraph {
     this.base = base;
     this.facts = facts;
     this.rules = rules;
-    this.dispatch = new CallResolver(base, rules);
+    this.resolver = new CallResolver(base, rules);
   }
 
   /** What a unit can set going by using a member. */
@@ -74,7 +74,7 @@ final class CallGraph {
       }
       if (member.name().equals("<init>")) {
         roots.add(object(member.owner()));
-      } else if (!dispatch.isFixed(member.owner(), member) && !dispatch.isContract(member)) {
+      } else if (!resolver.isFixed(member.owner(), member) && !resolver.isContract(member)) {
         roots.add(new CallNode(Kind.DISPATCH, member));
       }
     }
@@ -181,9 +181,9 @@ final class CallGraph {
       case CALL, VIRTUAL_CALL -> followCall(node, subject, fact.kind() == Fact.Kind.VIRTUAL_CALL);
       case ALLOCATE -> link(node, object(subject.owner()));
       case READ, READ_TABLE ->
-          followRead(node, new Fact(fact.kind(), dispatch.resolve(subject).get(0)));
+          followRead(node, new Fact(fact.kind(), resolver.resolve(subject).get(0)));
       case WRITE ->
-          clearOrLink(node, Kind.STATIC_WRITE, dispatch.resolve(subject).get(0), Verb.CACHE);
+          clearOrLink(node, Kind.STATIC_WRITE, resolver.resolve(subject).get(0), Verb.CACHE);
       case LOCK_THIS -> clear(node, new CallNode(Kind.LOCK, subject), null);
       case LOCK_OTHER -> clearOrLink(node, Kind.LOCK, subject, Verb.LOCK);
       case UNKNOWN -> link(node, new CallNode(Kind.UNKNOWN, subject));
@@ -192,13 +192,13 @@ final class CallGraph {
   }
 
   private void followCall(CallNode node, Member call, boolean virtual) {
-    List<Member> declared = dispatch.resolve(call);
+    List<Member> declared = resolver.resolve(call);
     if (declared.isEmpty()) {
       link(node, new CallNode(Kind.UNKNOWN, call));
     }
     for (Member method : declared) {
-      boolean fixed = !virtual || dispatch.isFixed(call.owner(), method);
-      if ((!fixed && dispatch.isContract(call)) || isCut(node, method, node.member())) {
+      boolean fixed = !virtual || resolver.isFixed(call.owner(), method);
+      if ((!fixed && resolver.isContract(call)) || isCut(node, method, node.member())) {
         continue;
       }
       if (base.is(method, Opcodes.ACC_NATIVE) && fixed && !rules.say(Verb.DENY, method)) {
@@ -261,8 +261,8 @@ final class CallGraph {
 
   private void expandObject(CallNode node) {
     String type = node.member().owner();
-    for (Member contract : dispatch.contractMethods(type)) {
-      dispatch
+    for (Member contract : resolver.contractMethods(type)) {
+      resolver
           .select(type, contract)
           .forEach(method -> link(node, new CallNode(Kind.BODY, method)));
     }
@@ -277,13 +277,13 @@ final class CallGraph {
     dispatchesOn.computeIfAbsent(owner, key -> new ArrayList<>()).add(node);
     instantiatedBelow.getOrDefault(owner, List.of()).forEach(type -> linkSelected(node, type));
     // A subclass in another package does not override a method that has package access.
-    dispatch.select(owner, node.member()).stream()
+    resolver.select(owner, node.member()).stream()
         .filter(method -> !base.is(method, Opcodes.ACC_PUBLIC | Opcodes.ACC_PROTECTED))
         .forEach(method -> link(node, new CallNode(Kind.BODY, method)));
   }
 
   private void linkSelected(CallNode call, String type) {
-    dispatch
+    resolver
         .select(type, call.member())
         .forEach(method -> link(call, new CallNode(Kind.BODY, method)));
   }

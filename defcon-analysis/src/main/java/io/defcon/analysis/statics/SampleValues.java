@@ -78,8 +78,7 @@ final class SampleValues {
                 ZoneId.of("America/New_York"),
                 DayOfWeek.class))
         .forEach(value -> recipes.add(new Recipe(value.getClass(), () -> value)));
-    // A proxy's first call of a default method changes statics, which is not the allowed calls'
-    // doing.
+    // A proxy's first call of a default method changes statics. No allowed call is to blame.
     Object unused = ((IntPredicate) function(IntPredicate.class)).negate();
     recipes.add(new Recipe(ArrayList.class, () -> new ArrayList<>(List.of("b", "a"))));
     recipes.add(new Recipe(HashMap.class, () -> new HashMap<>(Map.of("k", "v"))));

@@ -2,7 +2,6 @@ package io.defcon.cli.command;
 
 import io.defcon.cli.file.DeploymentSpec;
 import io.defcon.cli.run.DeploymentRun;
-import io.defcon.cli.run.status.RunShutdown;
 import io.defcon.cli.run.status.StopSignals;
 import io.defcon.cli.text.Location;
 import io.defcon.cli.text.Phrases;
@@ -49,11 +48,8 @@ public final class RunCommand extends DeploymentCommand implements Callable<Inte
     }
     DeploymentRun run = new DeploymentRun(deployment, console(), streams());
     try (StopSignals signals = new StopSignals(run::drain, run::cutShort)) {
-      return switch (run.execute(keepRunning, explained)) {
-        case LOST -> RunShutdown.EXIT_LOST;
-        case FAILED -> FAILED;
-        case DONE -> signals.exitCode();
-      };
+      int exitCode = run.execute(keepRunning, explained);
+      return exitCode != 0 ? exitCode : signals.exitCode();
     }
   }
 }

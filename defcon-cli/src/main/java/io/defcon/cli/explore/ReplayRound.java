@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import io.defcon.Event;
 import io.defcon.Limit;
 import io.defcon.LimitExceededException;
-import io.defcon.SubscriptionOptions;
 import io.defcon.cli.file.DeploymentSpec;
 import io.defcon.cli.lines.EventReader;
 import io.defcon.cli.setup.DeclaredTags;
@@ -73,9 +72,8 @@ final class ReplayRound implements AutoCloseable {
       Port port = defcon.openPort(entry.name(), tags.label(entry.label()));
       ports.put(entry.name(), port);
       if (entry.write() != null) {
-        SubscriptionOptions inline = SubscriptionOptions.defaults().inline();
-        port.subscribe(
-            entry.filter(), entry.asPublished() ? inline.asPublished() : inline, event -> {});
+
+        port.subscribe(entry.filter(), entry.options(), event -> {});
       }
     }
     EventReader reader = new EventReader(tags.byName);

@@ -2,6 +2,7 @@ package io.defcon.cli.file;
 
 import io.defcon.FailurePolicy;
 import io.defcon.Filter;
+import io.defcon.SubscriptionOptions;
 import io.defcon.UnitSpec;
 import io.defcon.cli.file.DeploymentSpec.Code;
 import io.defcon.cli.file.DeploymentSpec.Endpoint;
@@ -35,6 +36,7 @@ import org.jspecify.annotations.Nullable;
 public final class DeploymentFile {
   private static final Duration FIRST_WAIT = Duration.ofSeconds(1);
   private static final Duration LONGEST_WAIT = Duration.ofMinutes(1);
+  private static final SubscriptionOptions INLINE = SubscriptionOptions.defaults().inline();
 
   private enum Policy {
     GO_ON,
@@ -104,9 +106,9 @@ public final class DeploymentFile {
             .toList();
     List<PortEntry> ports =
         root.get("ports").entries("ports by name").stream().map(this::port).toList();
-    NodeEntry node = root.find("node").map(new NodeSection(values, this::party)::read).orElse(null);
+    NodeEntry node = root.orNull("node", new NodeSection(values, this::party)::read);
     GatewayEntry gateway =
-        root.find("gateway").map(new GatewaySection(values, beside(".gateway"))::read).orElse(null);
+        root.orNull("gateway", new GatewaySection(values, beside(".gateway"))::read);
     Set<String> endorsable = endorsable(units, ports, gateway);
     DeploymentSpec deployment =
         new DeploymentSpec(
@@ -149,11 +151,8 @@ public final class DeploymentFile {
     return new Settings(
         workers,
         SettingReader.limits(runtime.get("limits"), any -> {}),
-        runtime.find("audit").map(node -> endpoint(node, "stdout")).orElse(null),
-        runtime
-            .find("verdicts")
-            .map(node -> new Endpoint(node.location(), values.path(node)))
-            .orElse(null));
+        runtime.orNull("audit", node -> endpoint(node, "stdout")),
+        runtime.orNull("verdicts", node -> new Endpoint(node.location(), values.path(node))));
   }
 
   private Jar jar(YamlNode node) {
@@ -193,26 +192,24 @@ public final class DeploymentFile {
   private UnitEntry unit(YamlNode.Entry entry, Settings settings) {
     String name = party(entry);
     YamlSection unit =
-        entry
-            .value()
-            .section(
-                "the unit " + Phrases.quote(name),
-                "jar",
-                "class",
-                "input",
-                "output",
-                "declassify",
-                "grants",
-                "config",
-                "limits",
-                "on-failure",
-                "snapshot-every",
-                "essential",
-                "worker",
-                "isolation",
-                "heap-mib",
-                "apart-from",
-                "jvm");
+        entry.section(
+            "unit",
+            "jar",
+            "class",
+            "input",
+            "output",
+            "declassify",
+            "grants",
+            "config",
+            "limits",
+            "on-failure",
+            "snapshot-every",
+            "essential",
+            "worker",
+            "isolation",
+            "heap-mib",
+            "apart-from",
+            "jvm");
     DeploymentSpec.Powers powers = values.powers(unit);
     return new UnitEntry(
         name,
@@ -221,10 +218,8 @@ public final class DeploymentFile {
         SettingReader.limits(unit.get("limits"), limits -> UnitSpec.offered(name).limits(limits)),
         unit.find("on-failure").map(DeploymentFile::policy).orElse(FailurePolicy.goOn()),
         unit.find("essential").map(YamlNode::truth).orElse(false),
-        unit.find("worker")
-            .map(node -> worker(node, IsolationNeeds.read(unit), settings))
-            .orElse(null),
-        unit.find("snapshot-every").map(node -> snapshotPeriod(node, unit)).orElse(null),
+        unit.orNull("worker", node -> worker(node, IsolationNeeds.read(unit), settings)),
+        unit.orNull("snapshot-every", node -> snapshotPeriod(node, unit)),
         IsolationNeeds.read(unit));
   }
 
@@ -258,7 +253,7 @@ public final class DeploymentFile {
 
   private DeploymentSpec.FileGate gate(YamlNode.Entry entry) {
     String name = party(entry);
-    YamlSection gate = entry.value().section("the gate " + Phrases.quote(name), "files", "label");
+    YamlSection gate = entry.section("gate", "files", "label");
     YamlNode folder = gate.require("files");
     return new DeploymentSpec.FileGate(
         name, folder.location(), values.path(folder), label(entry, gate, "gate"));
@@ -301,16 +296,7 @@ public final class DeploymentFile {
 
   private PortEntry port(YamlNode.Entry entry) {
     String name = party(entry);
-    YamlSection port =
-        entry
-            .value()
-            .section(
-                "the port " + Phrases.quote(name),
-                "label",
-                "read",
-                "write",
-                "filter",
-                "as-published");
+    YamlSection port = entry.section("port", "label", "read", "write", "filter", "as-published");
     if (port.find("write").isEmpty()) {
       if (port.find("read").isEmpty()) {
         throw entry.error(
@@ -326,10 +312,12 @@ public final class DeploymentFile {
     return new PortEntry(
         name,
         label(entry, port, "port"),
-        port.find("read").map(node -> endpoint(node, "stdin")).orElse(null),
-        port.find("write").map(node -> endpoint(node, "stdout")).orElse(null),
+        port.orNull("read", node -> endpoint(node, "stdin")),
+        port.orNull("write", node -> endpoint(node, "stdout")),
         port.find("filter").map(SettingReader::filter).orElse(Filter.any()),
-        port.find("as-published").map(YamlNode::truth).orElse(false));
+        port.find("as-published").map(YamlNode::truth).orElse(false)
+            ? INLINE.asPublished()
+            : INLINE);
   }
 
   private Endpoint endpoint(YamlNode node, String standard) {

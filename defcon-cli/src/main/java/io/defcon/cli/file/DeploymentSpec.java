@@ -4,6 +4,7 @@ import io.defcon.FailurePolicy;
 import io.defcon.Filter;
 import io.defcon.Limits;
 import io.defcon.Privilege;
+import io.defcon.SubscriptionOptions;
 import io.defcon.cli.text.Location;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -76,7 +77,7 @@ public record DeploymentSpec(
       @Nullable Endpoint read,
       @Nullable Endpoint write,
       Filter filter,
-      boolean asPublished) {}
+      SubscriptionOptions options) {}
 
   /** Events to keep for later subscriptions. */
   public record Retained(Filter filter, String key, Set<String> endorsers) {}

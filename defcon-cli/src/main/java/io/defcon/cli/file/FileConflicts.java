@@ -24,21 +24,18 @@ final class FileConflicts {
 
   private final Map<Object, String> uses = new HashMap<>();
 
+  private final List<Path> files = new ArrayList<>();
+
   private FileConflicts() {}
 
   static void check(DeploymentSpec deployment) {
     FileConflicts conflicts = new FileConflicts();
-    conflicts.uses.put(identity(deployment.file()), "the deployment file");
-    conflicts.uses.put(identity(deployment.state()), "the state file");
-    deployment
-        .jars()
-        .values()
-        .forEach(jar -> jar.files().forEach(file -> conflicts.uses.put(identity(file), "a jar")));
+    conflicts.note(List.of(deployment.file()), "the deployment file");
+    conflicts.note(List.of(deployment.state()), "the state file");
+    deployment.jars().values().forEach(jar -> conflicts.note(jar.files(), "a jar"));
     conflicts.read(deployment.settings().verdicts(), "the verdict file");
-    nodeFiles(deployment)
-        .forEach(file -> conflicts.uses.put(identity(file), "a file of the node's"));
-    gatewayFiles(deployment)
-        .forEach(file -> conflicts.uses.put(identity(file), "a file of the gateway's"));
+    conflicts.note(nodeFiles(deployment), "a file of the node's");
+    conflicts.note(gatewayFiles(deployment), "a file of the gateway's");
     boolean stdinTaken = false;
     for (PortEntry port : deployment.ports()) {
       Endpoint read = port.read();
@@ -57,7 +54,7 @@ final class FileConflicts {
                 conflicts.write(port.write(), "written by the port " + Phrases.quote(port.name())));
     conflicts.write(deployment.settings().audit(), "the audit trail");
     if (!deployment.gates().isEmpty()) {
-      checkGates(deployment);
+      checkGates(deployment, conflicts.files);
     }
   }
 
@@ -82,25 +79,12 @@ final class FileConflicts {
     return files;
   }
 
-  private static List<Path> ownFiles(DeploymentSpec deployment) {
-    List<Path> own = new ArrayList<>(List.of(deployment.file(), deployment.state()));
-    deployment.jars().values().forEach(jar -> own.addAll(jar.files()));
-    own.addAll(nodeFiles(deployment));
-    own.addAll(gatewayFiles(deployment));
-    Stream.concat(
-            deployment.ports().stream().flatMap(port -> Stream.of(port.read(), port.write())),
-            Stream.of(deployment.settings().audit(), deployment.settings().verdicts()))
-        .flatMap(endpoint -> Stream.ofNullable(endpoint == null ? null : endpoint.path()))
-        .forEach(own::add);
-    return own;
-  }
-
   /** A gate would serve these at its own label, whatever theirs is. */
-  private static void checkGates(DeploymentSpec deployment) {
+  private static void checkGates(DeploymentSpec deployment, List<Path> own) {
     // By each folder that holds them: the first of the files, and the first gate of each label.
     Map<Path, Path> files = new HashMap<>();
     Map<Path, Map<DeploymentSpec.Names, DeploymentSpec.FileGate>> gates = new HashMap<>();
-    for (Path file : ownFiles(deployment)) {
+    for (Path file : own) {
       andAbove(file).forEach(folder -> files.putIfAbsent(folder, file));
     }
     for (DeploymentSpec.FileGate gate : deployment.gates()) {
@@ -158,15 +142,21 @@ final class FileConflicts {
     }
   }
 
+  private void note(List<Path> some, String use) {
+    files.addAll(some);
+    some.forEach(file -> uses.put(identity(file), use));
+  }
+
   private void read(@Nullable Endpoint endpoint, String use) {
     if (endpoint != null && endpoint.path() != null) {
-      uses.put(identity(endpoint.path()), use);
+      note(List.of(endpoint.path()), use);
     }
   }
 
   private void write(@Nullable Endpoint endpoint, String use) {
     Path file = endpoint == null ? null : endpoint.path();
     if (endpoint != null && file != null) {
+      files.add(file);
       String other = uses.put(identity(file), use);
       if (other != null) {
         throw endpoint

@@ -80,11 +80,8 @@ final class GatewaySection {
     }
     return new GatewayEntry(
         whole.location(),
-        gateway
-            .find("host")
-            .map(node -> new Located<>(node.location(), node.text("an address")))
-            .orElse(null),
-        gateway.find("port").map(node -> node.count("a port", 0, LAST_PORT)).orElse(null),
+        gateway.orNull("host", node -> new Located<>(node.location(), node.text("an address"))),
+        gateway.orNull("port", node -> node.count("a port", 0, LAST_PORT)),
         tls(gateway.require("tls")),
         gateway.find("state").map(this::state).orElse(usualState),
         groups,
@@ -112,8 +109,7 @@ final class GatewaySection {
   private static String known(YamlNode node, String kind, Set<String> names) {
     String name = SettingReader.name(node);
     if (!names.contains(name)) {
-      throw node.error(
-          "unknown " + kind + " " + Phrases.quote(name) + "; " + Phrases.suggest(name, names));
+      throw node.error(Phrases.unknown(kind, name, names));
     }
     return name;
   }
@@ -147,16 +143,7 @@ final class GatewaySection {
 
   private Rights group(YamlNode.Entry entry) {
     YamlSection group =
-        entry
-            .value()
-            .section(
-                "the group " + Phrases.quote(SettingReader.name(entry.key())),
-                "read",
-                "subscribe",
-                "verify",
-                "publish-to",
-                "endorse",
-                "operator");
+        entry.section("group", "read", "subscribe", "verify", "publish-to", "endorse", "operator");
     Optional<YamlNode> subscribe = group.find("subscribe");
     if (subscribe.isPresent() && !subscribe.get().truth()) {
       throw subscribe
@@ -177,15 +164,8 @@ final class GatewaySection {
 
   private ClientEntry named(String name, YamlNode.Entry entry) {
     YamlSection section =
-        entry
-            .value()
-            .section(
-                "the client " + Phrases.quote(name),
-                "groups",
-                "certificate",
-                "token-sha256",
-                "default-audience",
-                "policies");
+        entry.section(
+            "client", "groups", "certificate", "token-sha256", "default-audience", "policies");
     return client(entry.key().location(), name, section);
   }
 

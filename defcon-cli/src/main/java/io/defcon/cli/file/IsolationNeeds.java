@@ -54,7 +54,7 @@ public record IsolationNeeds(
         .forEach(other -> apartFrom.put(SettingReader.name(other), other.location()));
     return new IsolationNeeds(
         least,
-        unit.find("heap-mib").map(node -> heap(node, least)).orElse(null),
+        unit.orNull("heap-mib", node -> heap(node, least)),
         apartFrom,
         jvm.map(SettingReader::name).orElse(null));
   }
@@ -77,11 +77,7 @@ public record IsolationNeeds(
                 (otherName, location) -> {
                   IsolationNeeds other = all.get(otherName);
                   if (other == null) {
-                    throw location.error(
-                        "unknown unit "
-                            + Phrases.quote(otherName)
-                            + "; "
-                            + Phrases.suggest(otherName, all.keySet()));
+                    throw location.error(Phrases.unknown("unit", otherName, all.keySet()));
                   } else if (name.equals(otherName)) {
                     throw location.error("a unit cannot be apart from itself; name the others");
                   } else if (own.least == Isolation.TRUSTED && other.least == Isolation.TRUSTED) {

@@ -5,6 +5,7 @@ import io.defcon.cli.file.DeploymentSpec.Jar;
 import io.defcon.cli.file.DeploymentSpec.Powers;
 import io.defcon.cli.text.Location;
 import io.defcon.cli.text.Phrases;
+import io.defcon.remote.node.NodeBuilder;
 import io.defcon.remote.trust.Address;
 import io.defcon.remote.trust.Credential;
 import io.defcon.remote.trust.Delegation;
@@ -12,20 +13,20 @@ import io.defcon.remote.trust.NodeId;
 import io.defcon.remote.trust.TagName;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Consumer;
 
 /**
  * The file's {@code node} section, with its certificates read. The key has not been opened.
  *
  * @param formerAddresses its own from before its topic was renamed, oldest first
  * @param tags the global name of each declared tag
+ * @param tuning sets each size and time that the file gives
  * @param renewable the peers' addresses and the delegations, by their files
  * @param files the certificates' files
  */
@@ -39,7 +40,7 @@ public record NodeEntry(
     List<PeerEntry> peers,
     Map<String, TagName> tags,
     List<Located<Delegation>> delegations,
-    Tuning tuning,
+    List<Consumer<NodeBuilder>> tuning,
     Map<Path, Credential> renewable,
     List<Path> files) {
 
@@ -49,14 +50,6 @@ public record NodeEntry(
    * @param <T> its type
    */
   public record Located<T>(Location location, T value) {}
-
-  /** Each is null for the default. */
-  public record Tuning(
-      @Nullable Integer buffer,
-      @Nullable Integer remember,
-      @Nullable Located<Duration> lifetime,
-      @Nullable Located<Duration> grace,
-      @Nullable Integer setAsideMib) {}
 
   /** Another node. */
   public record PeerEntry(

@@ -8,6 +8,7 @@ import io.defcon.cli.file.NodeEntry.Permitted;
 import io.defcon.cli.text.Phrases;
 import io.defcon.cli.yaml.YamlNode;
 import io.defcon.cli.yaml.YamlSection;
+import io.defcon.remote.node.NodeBuilder;
 import io.defcon.remote.trust.Address;
 import io.defcon.remote.trust.Credential;
 import io.defcon.remote.trust.Delegation;
@@ -16,7 +17,6 @@ import io.defcon.remote.trust.TagName;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -24,6 +24,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -38,6 +40,7 @@ public final class NodeSection {
 
   private final SettingReader values;
   private final Function<YamlNode.Entry, String> partyName;
+  private final List<Consumer<NodeBuilder>> tuning = new ArrayList<>();
   private final List<Path> files = new ArrayList<>();
   private final Map<Path, Credential> renewable = new LinkedHashMap<>();
 
@@ -78,6 +81,11 @@ public final class NodeSection {
             Address.class);
     List<PeerEntry> peers =
         node.require("peers").entries("peers by name").stream().map(this::peer).toList();
+    tune(node, "buffer", NodeSection::events, NodeBuilder::buffer);
+    tune(node, "remember", NodeSection::events, NodeBuilder::remember);
+    tune(node, "lifetime", SettingReader::time, NodeBuilder::lifetime);
+    tune(node, "grace", SettingReader::time, NodeBuilder::grace);
+    tune(node, "set-aside-mib", NodeSection::mebibytes, NodeBuilder::setAsideMib);
     return new NodeEntry(
         whole.location(),
         new Located<>(keyNode.location(), key),
@@ -90,14 +98,7 @@ public final class NodeSection {
         node.setting("delegations").items().stream()
             .map(item -> renewable(item, Delegation.class))
             .toList(),
-        new NodeEntry.Tuning(
-            node.find("buffer").map(NodeSection::events).orElse(null),
-            node.find("remember").map(NodeSection::events).orElse(null),
-            node.find("lifetime").map(NodeSection::time).orElse(null),
-            node.find("grace").map(NodeSection::time).orElse(null),
-            node.find("set-aside-mib")
-                .map(size -> size.count("a number of MiB", 1, MAX_MIB))
-                .orElse(null)),
+        tuning,
         renewable,
         files);
   }
@@ -122,8 +123,17 @@ public final class NodeSection {
     }
   }
 
-  private static Located<Duration> time(YamlNode node) {
-    return new Located<>(node.location(), SettingReader.time(node));
+  private <T> void tune(
+      YamlSection node, String key, Function<YamlNode, T> read, BiFunction<NodeBuilder, T, ?> set) {
+    YamlNode written = node.find(key).orElse(null);
+    if (written != null) {
+      T value = read.apply(written);
+      tuning.add(builder -> written.checked(() -> set.apply(builder, value)));
+    }
+  }
+
+  private static int mebibytes(YamlNode node) {
+    return node.count("a number of MiB", 1, MAX_MIB);
   }
 
   private static int events(YamlNode node) {
@@ -162,10 +172,7 @@ public final class NodeSection {
 
   private PeerEntry peer(YamlNode.Entry entry) {
     String name = partyName.apply(entry);
-    YamlSection peer =
-        entry
-            .value()
-            .section("the peer " + Phrases.quote(name), "address", "export", "permit", "invoke");
+    YamlSection peer = entry.section("peer", "address", "export", "permit", "invoke");
     YamlNode address = peer.require("address");
     return new PeerEntry(
         name,
@@ -194,17 +201,8 @@ public final class NodeSection {
   private Invoked invoked(YamlNode.Entry entry) {
     String name = SettingReader.name(entry.key());
     YamlSection unit =
-        entry
-            .value()
-            .section(
-                "the unit " + Phrases.quote(name),
-                "sha256",
-                "class",
-                "input",
-                "output",
-                "declassify",
-                "grants",
-                "config");
+        entry.section(
+            "unit", "sha256", "class", "input", "output", "declassify", "grants", "config");
     YamlNode hash = unit.require("sha256");
     if (!hash.text("a jar's SHA-256").matches("\\p{XDigit}{64}")) {
       throw hash.expected("64 hexadecimal digits, as 'defcon inspect' prints for a jar");
@@ -252,10 +250,7 @@ public final class NodeSection {
       return certificate(node, values.path(node), Address.class).value().node();
     }
     throw node.error(
-        "unknown peer "
-            + Phrases.quote(written)
-            + "; "
-            + Phrases.suggest(written, peers.keySet())
+        Phrases.unknown("peer", written, peers.keySet())
             + " (or give a file that ends in .address)");
   }
 }

@@ -205,11 +205,7 @@ final class SettingReader {
                 tag(new YamlNode.Scalar(scalar.location(), scalar.value(), false, "")));
         case "!duration" -> time(scalar);
         default ->
-            throw node.error(
-                "unknown type "
-                    + Phrases.quote(scalar.tag())
-                    + "; "
-                    + Phrases.suggest(scalar.tag(), List.of("!tag", "!duration")));
+            throw node.error(Phrases.unknown("type", scalar.tag(), List.of("!tag", "!duration")));
       };
     }
   }

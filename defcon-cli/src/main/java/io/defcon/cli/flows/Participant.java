@@ -3,7 +3,6 @@ package io.defcon.cli.flows;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import io.defcon.Filter;
 import io.defcon.Privilege;
 import io.defcon.cli.file.DeploymentSpec;
 import io.defcon.cli.file.DeploymentSpec.PortEntry;
@@ -49,28 +48,25 @@ final class Participant {
   private @Nullable Set<String> leastSecrecy;
 
   Participant(PortEntry port) {
-    name = port.name();
-    isPort = true;
-    isTrusted = false;
-    takesPrivileges = false;
-    receives = port.write() != null;
-    sends = port.read() != null;
-    requiredIntegrity = port.label().integrity();
-    inputSecrecy = port.label().secrecy();
-    outputSecrecy = port.label().secrecy();
-    outputIntegrity = port.label().integrity();
+    this(port.name(), port.label(), port.write() != null, port.read() != null);
   }
 
   /** To its callers, a gate that reads files is an input. */
   Participant(DeploymentSpec.FileGate gate) {
-    this(
-        new PortEntry(
-            gate.name(),
-            gate.label(),
-            new DeploymentSpec.Endpoint(gate.location(), gate.folder()),
-            null,
-            Filter.any(),
-            false));
+    this(gate.name(), gate.label(), false, true);
+  }
+
+  private Participant(String port, DeploymentSpec.Names label, boolean receives, boolean sends) {
+    name = port;
+    isPort = true;
+    isTrusted = false;
+    takesPrivileges = false;
+    this.receives = receives;
+    this.sends = sends;
+    requiredIntegrity = label.integrity();
+    inputSecrecy = label.secrecy();
+    outputSecrecy = label.secrecy();
+    outputIntegrity = label.integrity();
   }
 
   Participant(UnitEntry unit) {

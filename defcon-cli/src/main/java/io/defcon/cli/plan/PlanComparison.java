@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.defcon.cli.file.DeploymentSpec;
 import io.defcon.cli.file.IsolationNeeds;
 import io.defcon.cli.text.CommandConsole;
+import io.defcon.cli.text.Phrases;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -121,7 +122,7 @@ public final class PlanComparison {
                     "  "
                         + unit
                         + ": {isolation: "
-                        + PlanReport.word(placement.level())
+                        + Phrases.hyphenated(placement.level().name())
                         + (placement.jvm().equals(IsolationNeeds.HOST)
                             ? ""
                             : ", jvm: " + placement.jvm())

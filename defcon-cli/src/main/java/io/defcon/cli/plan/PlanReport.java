@@ -6,10 +6,10 @@ import io.defcon.cli.file.DeploymentSpec;
 import io.defcon.cli.file.IsolationNeeds;
 import io.defcon.cli.file.IsolationNeeds.Isolation;
 import io.defcon.cli.text.CommandConsole;
+import io.defcon.cli.text.Phrases;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -79,7 +79,9 @@ public final class PlanReport {
               ObjectNode jvm = jvms.putObject(name);
               Optional.ofNullable(heaps.get(name)).ifPresent(mib -> jvm.put("heapMib", mib));
               ObjectNode levels = jvm.putObject("units");
-              units.forEach(unit -> levels.put(unit, word(plan.placement(unit).level())));
+              units.forEach(
+                  unit ->
+                      levels.put(unit, Phrases.hyphenated(plan.placement(unit).level().name())));
             });
   }
 
@@ -87,10 +89,6 @@ public final class PlanReport {
     return units.stream()
         .map(unit -> plan.placement(unit).level() == Isolation.TRUSTED ? unit + " (trusted)" : unit)
         .collect(Collectors.joining(", "));
-  }
-
-  static String word(Isolation level) {
-    return level.name().toLowerCase(Locale.ROOT);
   }
 
   private static String reason(Planner planner, String first, String second) {

@@ -54,15 +54,6 @@ import org.jspecify.annotations.Nullable;
 public final class DeploymentRun {
   private static final Duration POLL = Duration.ofMillis(100);
 
-  /** How a run went. */
-  public enum Outcome {
-    DONE,
-    /** A unit threw or failed, or something was refused. */
-    FAILED,
-    /** Events that it had accepted were not delivered. */
-    LOST
-  }
-
   /** The process's standard input and output. */
   public record Streams(InputStream in, OutputStream out) {}
 
@@ -113,17 +104,17 @@ public final class DeploymentRun {
   /**
    * Runs until it is stopped or, without {@code keepRunning}, until the inputs have ended and all
    * is delivered. It says of each event whether the {@code explained} units and ports get it.
+   *
+   * @return the exit code
    */
-  public Outcome execute(boolean keepRunning, List<String> explained) throws InterruptedException {
+  public int execute(boolean keepRunning, List<String> explained) throws InterruptedException {
     try {
       openAndServe(keepRunning, explained);
       RunTotals.print(console, inputs, units.values(), matched, listener.lost());
     } finally {
       shutdown.over();
     }
-    return listener.lost() > 0
-        ? Outcome.LOST
-        : listener.hasFailed() ? Outcome.FAILED : Outcome.DONE;
+    return listener.exitCode();
   }
 
   private void openAndServe(boolean keepRunning, List<String> explained)
@@ -261,10 +252,10 @@ public final class DeploymentRun {
       output.connect(defcon, port, deployment.settings().limits().count(Limit.MAILBOX));
       working.add(output);
       AtomicLong count = matched.computeIfAbsent(entry.name(), name -> new AtomicLong());
-      SubscriptionOptions inline = SubscriptionOptions.defaults().inline();
+
       port.subscribe(
           entry.filter(),
-          entry.asPublished() ? inline.asPublished() : inline,
+          entry.options(),
           event -> {
             Map<String, List<Part>> parts = EventWriter.parts(event);
             count.incrementAndGet();

@@ -74,7 +74,7 @@ final class RunningNode implements AutoCloseable {
     entry
         .formerAddresses()
         .forEach(old -> old.location().checked(() -> builder.formerAddress(old.value())));
-    tune(builder, entry.tuning());
+    entry.tuning().forEach(setting -> setting.accept(builder));
     try {
       node = builder.build(defcon);
     } catch (IllegalArgumentException e) {
@@ -84,26 +84,6 @@ final class RunningNode implements AutoCloseable {
           .error(Phrases.reasonFor(e));
     }
     renewals = new CertificateRenewals(entry, node, console);
-  }
-
-  private static void tune(NodeBuilder builder, NodeEntry.Tuning tuning) {
-    if (tuning.buffer() != null) {
-      builder.buffer(tuning.buffer());
-    }
-    if (tuning.remember() != null) {
-      builder.remember(tuning.remember());
-    }
-    Located<Duration> lifetime = tuning.lifetime();
-    if (lifetime != null) {
-      lifetime.location().checked(() -> builder.lifetime(lifetime.value()));
-    }
-    Located<Duration> grace = tuning.grace();
-    if (grace != null) {
-      grace.location().checked(() -> builder.grace(grace.value()));
-    }
-    if (tuning.setAsideMib() != null) {
-      builder.setAsideMib(tuning.setAsideMib());
-    }
   }
 
   /** Kafka ignores a setting that it does not know, and one of a plug-in's is no mistake. */

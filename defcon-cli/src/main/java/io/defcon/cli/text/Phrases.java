@@ -51,6 +51,11 @@ public final class Phrases {
     return "'" + (text.length() > MAX_QUOTED ? text.substring(0, MAX_QUOTED) + "..." : text) + "'";
   }
 
+  /** Says that there is no such tag, unit or the like, and what there is. */
+  public static String unknown(String kind, String wrong, Collection<String> known) {
+    return "unknown " + kind + " " + quote(wrong) + "; " + suggest(wrong, known);
+  }
+
   /** The nearest of the known words as a question, or else a list of them. */
   public static String suggest(String wrong, Collection<String> known) {
     return didYouMean(wrong, known)

@@ -31,6 +31,11 @@ public sealed interface YamlNode {
     public CommandException error(String message) {
       return key.error(message);
     }
+
+    /** The values by key of the unit, port or the like that it names. */
+    public YamlSection section(String kind, String... keys) {
+      return value.section("the " + kind + " " + Phrases.quote(key.value()), keys);
+    }
   }
 
   /** What to throw for a mistake in it. */

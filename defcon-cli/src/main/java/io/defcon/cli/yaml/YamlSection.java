@@ -6,6 +6,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** A mapping with fixed keys. Any other key is a mistake, so that none is ever ignored. */
 public final class YamlSection {
@@ -33,6 +35,11 @@ public final class YamlSection {
   /** The value, if the key is there. */
   public Optional<YamlNode> find(String key) {
     return Optional.ofNullable(values.get(key));
+  }
+
+  /** What the key's value is read as, if the key is there. */
+  public <T> @Nullable T orNull(String key, Function<YamlNode, T> read) {
+    return find(key).map(read).orElse(null);
   }
 
   /** The value of a list that decides nothing about secrets, or an empty one. */

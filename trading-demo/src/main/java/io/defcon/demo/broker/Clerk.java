@@ -43,16 +43,16 @@ public final class Clerk implements ManagedUnit {
       return; // Someone has sent another order under this tag.
     }
     UnitContext context = requireNonNull(unitContext);
-    Tag ref = Instruction.ref(event);
+    Tag ref = OrderParser.ref(event);
     if (ref != null
         && context.outputLabel().secrecy().equals(Set.of(ref))
-        && Instruction.endorsed(event, NAME, ref) instanceof String name) {
+        && OrderParser.endorsed(event, NAME, ref) instanceof String name) {
       engaged = true;
       // The broker refuses an order that has no side, so that one needs only to be seen out.
       serve(
           context,
           ref,
-          Instruction.endorsed(event, SIDE, ref) == Side.BUY ? Side.BUY : Side.SELL,
+          OrderParser.endorsed(event, SIDE, ref) == Side.BUY ? Side.BUY : Side.SELL,
           name);
     } else {
       context.stop();

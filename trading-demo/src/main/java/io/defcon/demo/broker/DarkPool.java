@@ -41,11 +41,11 @@ final class DarkPool {
   }
 
   void onOrder(Event event) {
-    Tag ref = Instruction.ref(event);
+    Tag ref = OrderParser.ref(event);
     if (ref == null || open.containsKey(ref)) {
       return;
     }
-    BrokerOrder order = Instruction.order(event);
+    BrokerOrder order = OrderParser.order(event);
     if (order == null) {
       announceClosed(ref, 0, false); // Or its owner would wait for it for ever.
       return;
@@ -76,7 +76,7 @@ final class DarkPool {
 
   /** An order that has gone to the exchange can no longer be cancelled. */
   void onCancel(Event event) {
-    Open target = open.get(Instruction.ref(event));
+    Open target = open.get(OrderParser.ref(event));
     if (target != null && book(target.order).remove(target.order)) {
       close(target.order, true);
     }

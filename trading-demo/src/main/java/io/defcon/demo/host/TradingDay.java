@@ -2,6 +2,9 @@ package io.defcon.demo.host;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Ascii;
+import com.google.common.collect.EvictingQueue;
+import com.google.common.collect.Queues;
 import io.defcon.Filter;
 import io.defcon.SubscriptionOptions;
 import io.defcon.Unit;
@@ -26,15 +29,14 @@ import io.defcon.host.Tap;
 import io.defcon.host.UnitHandle;
 import java.math.BigDecimal;
 import java.time.Duration;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
 import java.util.function.LongConsumer;
 import java.util.function.LongFunction;
 import java.util.function.UnaryOperator;
@@ -126,8 +128,10 @@ public final class TradingDay {
   /** Runs the ticks, of which there are {@code count}. */
   public static Outcome run(
       TradingSettings settings, Iterable<Tick> ticks, long count, HostOptions options) {
-    Deque<String> log = new ArrayDeque<>();
-    FailureListener failures = new FailureListener(options.log().andThen(line -> keep(log, line)));
+    Queue<String> log = Queues.synchronizedQueue(EvictingQueue.create(KEPT_LOG_LINES));
+    FailureListener failures =
+        new FailureListener(
+            options.log().andThen(line -> log.add(Ascii.truncate(line, KEPT_LOG_CHARS, ""))));
     Defcon.Builder builder = Defcon.builder().listener(failures).seed(settings.seed());
     TradingDay day;
     try (Defcon defcon =
@@ -146,15 +150,6 @@ public final class TradingDay {
         day.recorder == null
             ? null
             : day.recorder.finish(summary, day.ledger.tickToTrade, List.copyOf(log)));
-  }
-
-  private static void keep(Deque<String> log, String line) {
-    synchronized (log) {
-      log.add(line.substring(0, Math.min(line.length(), KEPT_LOG_CHARS)));
-      if (log.size() > KEPT_LOG_LINES) {
-        log.remove();
-      }
-    }
   }
 
   private void trade(Iterable<Tick> ticks, LongConsumer progress) {

@@ -1,7 +1,7 @@
 package io.defcon.demo.page;
 
+import com.google.common.html.HtmlEscapers;
 import io.defcon.demo.ticks.BadInputException;
-import org.apache.commons.text.StringEscapeUtils;
 
 /** HTML or SVG. Text and attribute values can go in only by way of the escaping here. */
 final class HtmlElement {
@@ -60,7 +60,7 @@ final class HtmlElement {
   }
 
   private static String escape(String text) {
-    return StringEscapeUtils.escapeHtml4(BadInputException.printable(text));
+    return HtmlEscapers.htmlEscaper().escape(BadInputException.printable(text));
   }
 
   @Override

@@ -198,8 +198,8 @@ final class OrderManager {
   private void settle(Ticket ticket) {
     if (ticket.filled == ticket.finalQuantity) {
       ticket.leg.working = null;
-      if (!ticket
-          .refused) { // The same order would be refused again; the next signal brings another.
+      // A refused order would be refused again; the next signal brings another.
+      if (!ticket.refused) {
         work(ticket.leg);
       }
     }

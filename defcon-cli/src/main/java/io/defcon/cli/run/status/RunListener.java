@@ -32,8 +32,9 @@ public final class RunListener implements Listener {
     this.plan = plan;
   }
 
-  public boolean hasFailed() {
-    return failed;
+  /** Lost events outrank a unit that threw or failed, and anything that was refused. */
+  public int exitCode() {
+    return lost() > 0 ? RunShutdown.EXIT_LOST : failed ? RunShutdown.EXIT_FAILED : 0;
   }
 
   /** How many events that were accepted have been lost. */

@@ -12,10 +12,9 @@ import java.util.concurrent.locks.LockSupport;
  * Thread-safe.
  */
 public final class RunShutdown {
-  /** The exit code of a run that has lost events. */
-  public static final int EXIT_LOST = 3;
+  static final int EXIT_FAILED = 1;
+  static final int EXIT_LOST = 3;
 
-  private static final int EXIT_HEAP_FULL = 1;
   private static final long LOOK_NANOS = 500_000_000;
 
   /**
@@ -105,7 +104,7 @@ public final class RunShutdown {
           || (cutShort && System.nanoTime() - cutShortAt > LAST_NANOS)) {
         Runtime.getRuntime().halt(EXIT_LOST);
       } else if (heapFull && System.nanoTime() - heapFullAt - LAST_NANOS > drainNanos) {
-        Runtime.getRuntime().halt(EXIT_HEAP_FULL);
+        Runtime.getRuntime().halt(EXIT_FAILED);
       }
       interruptIfCutShort();
       LockSupport.parkNanos(cutShort ? LOOK_NANOS : LOOK_NANOS / 10);

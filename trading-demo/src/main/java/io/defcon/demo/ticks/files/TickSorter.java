@@ -2,6 +2,7 @@ package io.defcon.demo.ticks.files;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Iterators;
 import io.defcon.demo.ticks.BadInputException;
 import io.defcon.demo.ticks.Moment;
 import io.defcon.demo.ticks.Tick;
@@ -25,8 +26,6 @@ import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
-import java.util.PriorityQueue;
-import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
@@ -37,6 +36,7 @@ import org.jspecify.annotations.Nullable;
 final class TickSorter implements Closeable {
   private static final int READ_BUFFER_BYTES = 4_096;
   private static final int NO_OFFSET = Integer.MIN_VALUE;
+  private static final Comparator<Tick> BY_TIME = Comparator.comparing(Tick::time);
 
   private final int batchSize;
   private final List<Tick> batch = new ArrayList<>();
@@ -71,7 +71,7 @@ final class TickSorter implements Closeable {
   }
 
   private void spill() throws IOException {
-    batch.sort(Comparator.comparing(Tick::time));
+    batch.sort(BY_TIME);
     if (file == null) {
       file =
           FileChannel.open(
@@ -98,11 +98,11 @@ final class TickSorter implements Closeable {
 
   /** All that were added, in order. */
   Iterator<Tick> sorted() {
-    batch.sort(Comparator.comparing(Tick::time));
+    batch.sort(BY_TIME);
     List<Iterator<Tick>> sources = new ArrayList<>();
     runs.forEach(run -> sources.add(read(run)));
     sources.add(batch.iterator());
-    return new Merge(sources);
+    return Iterators.mergeSorted(sources, BY_TIME); // Ties go to the earlier source.
   }
 
   private Iterator<Tick> read(Run run) {
@@ -170,39 +170,6 @@ final class TickSorter implements Closeable {
       int count = file.read(ByteBuffer.wrap(into, offset, length), position);
       position += Math.max(0, count);
       return count;
-    }
-  }
-
-  /** Of two equal times, that of the earlier source comes first. */
-  private static final class Merge implements Iterator<Tick> {
-    private record Head(Tick tick, int source) {}
-
-    private final List<Iterator<Tick>> sources;
-    private final PriorityQueue<Head> heads =
-        new PriorityQueue<>(
-            Comparator.comparing((Head head) -> head.tick.time()).thenComparingInt(Head::source));
-
-    Merge(List<Iterator<Tick>> sources) {
-      this.sources = sources;
-      IntStream.range(0, sources.size()).forEach(this::refill);
-    }
-
-    private void refill(int source) {
-      if (sources.get(source).hasNext()) {
-        heads.add(new Head(sources.get(source).next(), source));
-      }
-    }
-
-    @Override
-    public boolean hasNext() {
-      return !heads.isEmpty();
-    }
-
-    @Override
-    public Tick next() {
-      Head head = heads.remove();
-      refill(head.source);
-      return head.tick;
     }
   }
 }

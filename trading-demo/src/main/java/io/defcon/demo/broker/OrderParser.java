@@ -18,13 +18,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * Reads orders and cancels. Anyone can write to the broker, so nothing in one is taken on trust.
  */
-final class Instruction {
+final class OrderParser {
   private static final long MAX_QUANTITY = 1_000_000_000;
 
   /** Keeps arithmetic on a price cheap. */
   private static final int MAX_DIGITS = 60;
 
-  private Instruction() {}
+  private OrderParser() {}
 
   /** The order's tag, if the holder of that tag endorsed both it and the event's type. */
   static @Nullable Tag ref(Event event) {

@@ -10,7 +10,7 @@ import java.util.stream.IntStream;
  * The core workload: 100 pairs, and traders in couples that draw their pair from Zipf(1). Prices
  * make each monitor fire once in 10 ticks of its pair.
  */
-public final class TradingWorkload {
+public final class Workload {
   public static final int SYMBOLS = 200;
 
   /** The prices repeat after this many ticks, in which every monitor fires once. */
@@ -28,7 +28,7 @@ public final class TradingWorkload {
   public final List<Trader> traders = new ArrayList<>();
 
   /** Draws that many traders, always the same. */
-  public TradingWorkload(int count) {
+  public Workload(int count) {
     if (count < 2 || count % 2 != 0) {
       throw new IllegalArgumentException(
           "Traders come in couples: give an even number, not " + count);
