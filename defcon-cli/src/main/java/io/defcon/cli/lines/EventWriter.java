@@ -6,7 +6,7 @@ import io.defcon.Event;
 import io.defcon.Label;
 import io.defcon.Part;
 import io.defcon.Tag;
-import io.defcon.cli.text.Words;
+import io.defcon.cli.text.Phrases;
 import io.defcon.formats.json.JsonValueWriter;
 import java.io.IOException;
 import java.util.HashMap;
@@ -29,7 +29,7 @@ public final class EventWriter {
   private final Map<Tag, String> names = new HashMap<>();
   private final JsonValueWriter.Dialect dialect =
       new JsonValueWriter.Dialect(
-          Words::isControl, MAX_NUMBER_BITS, EventWriter::key, this::writeOther);
+          Phrases::isControl, MAX_NUMBER_BITS, EventWriter::key, this::writeOther);
 
   /**
    * These tags are written by name. A name that a unit gave could hold a secret, so others are not.

@@ -7,7 +7,7 @@ import io.defcon.Event;
 import io.defcon.Label;
 import io.defcon.Part;
 import io.defcon.Tag;
-import io.defcon.cli.text.Place;
+import io.defcon.cli.text.Location;
 import io.defcon.host.Defcon;
 import io.defcon.host.Port;
 import java.math.BigInteger;
@@ -33,7 +33,7 @@ class DialectTest {
 
   private Event read(String line) {
     return new EventReader(Map.of("t", tag))
-        .read(line.replace('`', '"'), Place.of("in"), port.createEvent());
+        .read(line.replace('`', '"'), Location.of("in"), port.createEvent());
   }
 
   private String written(Event event) {
