@@ -280,6 +280,7 @@
               <includes>
                 <include>src/**/*.java</include>
                 <include>docs/**/*.java</include>
+                <include>config/**/*.java</include>
               </includes>
               <googleJavaFormat>
                 <version>${google-java-format.version}</version>
