@@ -3,8 +3,8 @@
 JAZZER=com.code-intelligence:jazzer:0.30.0
 JAZZER_API=com.code-intelligence:jazzer-api:0.30.0
 
-# Usage: fuzz MODULE CLASS LONGEST-INPUT SECONDS
-fuzz() {
+# Usage: run_fuzzer MODULE CLASS LONGEST-INPUT SECONDS
+run_fuzzer() {
   local name=${2##*.}
   local folder=$out/fuzz/${name%Fuzzer} seeds=$root/config/evidence/seeds/${name%Fuzzer}
   mkdir -p "$folder/corpus"
@@ -19,9 +19,23 @@ fuzz() {
   echo "$name: $(grep -a '^Done [1-9]' "$folder/log")"
 }
 
+# Starts a fuzzer once a core is free. Each uses one.
+fuzz() {
+  while (($(jobs -pr | wc -l) >= $(nproc))); do wait -n || true; done
+  run_fuzzer "$@" &
+  fuzzers+=($!)
+}
+
 check() {
+  local fuzzers=() fuzzer status=0
+  start_fuzzers
+  for fuzzer in "${fuzzers[@]}"; do wait "$fuzzer" || status=1; done
+  return $status
+}
+
+start_fuzzers() {
   local seconds=180 artifact
-  if $quick; then seconds=5; fi
+  if $quick; then seconds=7; fi
   prepare defcon-analysis,defcon-gateway,trading-demo
   for artifact in $JAZZER $JAZZER_API; do
     maven -N dependency:copy -Dartifact="$artifact" -DoutputDirectory="$out/jazzer" >"$out/build.log" ||

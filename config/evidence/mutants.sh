@@ -3,7 +3,8 @@
 check() {
   local options=()
   if $quick; then options=('-Dmutated=io.defcon.Label,io.defcon.internal.flow.History'); fi
-  mvn -B -ntp -Dquick -pl defcon-core test-compile pitest:mutationCoverage "${options[@]}" >"$out/mutants.log" 2>&1 </dev/null || {
+  prepare defcon-core
+  mvn -B -ntp -Dquick -pl defcon-core pitest:mutationCoverage "${options[@]}" >"$out/mutants.log" 2>&1 </dev/null || {
     grep -E 'SEVERE|ERROR|^>> Generated' "$out/mutants.log" | tail -n 20 >&2
     fail "PIT failed, or too many mutants survived; see $out/mutants.log"
   }
