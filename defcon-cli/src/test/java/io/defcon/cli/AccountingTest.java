@@ -7,7 +7,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.defcon.cli.file.DeploymentFile;
 import io.defcon.cli.run.DeploymentRun;
 import io.defcon.cli.text.CommandConsole;
-import io.defcon.cli.text.Json;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

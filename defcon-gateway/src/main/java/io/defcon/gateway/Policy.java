@@ -1,7 +1,6 @@
 package io.defcon.gateway;
 
 import io.defcon.Filter;
-import io.defcon.internal.transfer.EventTransfer;
 import io.defcon.gateway.internal.policy.PolicyMistakes;
 import io.defcon.gateway.internal.policy.PolicyRule;
 import java.util.List;

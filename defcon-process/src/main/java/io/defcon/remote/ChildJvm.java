@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import io.defcon.UnitSpec;
 import io.defcon.internal.childjvm.TransferAccess;
-import io.defcon.process.internal.parent.ChildSupervisor;
 import io.defcon.process.internal.parent.ChildSettings;
+import io.defcon.process.internal.parent.ChildSupervisor;
 import java.time.Duration;
 import java.util.Optional;
 

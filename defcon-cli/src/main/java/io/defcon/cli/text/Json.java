@@ -19,7 +19,8 @@ public final class Json {
   private static final JsonValueReader.Dialect INPUT =
       new JsonValueReader.Dialect(Nulls.KEPT, MAX_KEY, MAX_NUMBER);
   private static final JsonValueWriter.Dialect OUTPUT =
-      new JsonValueWriter.Dialect(Phrases::isControl, Integer.MAX_VALUE, key -> key, Json::writeNode);
+      new JsonValueWriter.Dialect(
+          Phrases::isControl, Integer.MAX_VALUE, key -> key, Json::writeNode);
 
   private Json() {}
 

@@ -5,7 +5,6 @@ import io.defcon.Label;
 import io.defcon.LimitExceededException;
 import io.defcon.Tag;
 import io.defcon.internal.childjvm.TransferAccess;
-import java.io.IOException;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;

@@ -17,7 +17,9 @@ public final class ValueFuzzer {
     } catch (WireException e) {
       return;
     }
-    assertThat(values.stream().allMatch(value -> value == null || TransferAccess.freeze(value) == value))
+    assertThat(
+            values.stream()
+                .allMatch(value -> value == null || TransferAccess.freeze(value) == value))
         .isTrue();
     // Bytes are compared, since a value with shared structure can be endless to compare.
     byte[] once = FixedReferences.encode(values);

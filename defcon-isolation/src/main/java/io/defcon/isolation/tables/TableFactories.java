@@ -1,7 +1,7 @@
 package io.defcon.isolation.tables;
 
-import static java.util.Objects.requireNonNull;
-
+import java.time.temporal.TemporalField;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -27,91 +28,60 @@ public final class TableFactories {
     IntStream.range(0, Long.SIZE).forEach(number -> grown.put(number, number));
   }
 
-  /** Refuses to be asked for null, as the JDK's constant sets do. */
-  @SuppressWarnings("serial")
-  private static final class ConstantSet extends LinkedHashSet<Object> {
-    @Override
-    public boolean contains(@Nullable Object element) {
-      return super.contains(requireNonNull(element));
-    }
-  }
-
-  /** The same for a map. */
-  @SuppressWarnings("serial")
-  private static final class ConstantMap extends LinkedHashMap<Object, Object> {
-    @Override
-    public @Nullable Object get(@Nullable Object key) {
-      return super.get(requireNonNull(key));
-    }
-
-    @Override
-    public @Nullable Object getOrDefault(@Nullable Object key, @Nullable Object otherwise) {
-      return super.getOrDefault(requireNonNull(key), otherwise);
-    }
-
-    @Override
-    public boolean containsKey(@Nullable Object key) {
-      return super.containsKey(requireNonNull(key));
-    }
-
-    @Override
-    public boolean containsValue(@Nullable Object value) {
-      return super.containsValue(requireNonNull(value));
-    }
-
-    void add(Object key, Object value) {
-      if (put(requireNonNull(key), requireNonNull(value)) != null) {
-        throw new IllegalArgumentException("duplicate key: ".concat(String.valueOf(key)));
-      }
-    }
-  }
-
   private TableFactories() {}
 
   /** For {@code Set.of}. */
   public static Set<Object> setOf(Object[] elements) {
-    Set<Object> set = new ConstantSet();
-    for (Object element : elements) {
-      if (!set.add(requireNonNull(element))) {
-        throw new IllegalArgumentException("duplicate element: ".concat(String.valueOf(element)));
-      }
-    }
-    return Collections.unmodifiableSet(set);
+    return new ConstantSet(
+        Arrays.copyOf(elements, elements.length, Object[].class), "duplicate element: ");
   }
 
   /** For {@code Set.copyOf}. */
   public static Set<Object> copyOf(Collection<?> elements) {
-    Set<Object> set = new ConstantSet();
-    elements.forEach(element -> set.add(requireNonNull(element)));
-    return Collections.unmodifiableSet(set);
+    return elements instanceof ConstantSet same
+        ? same
+        : setOf(new LinkedHashSet<>(elements).toArray());
   }
 
   /** For {@code Map.of}, whose keys and values alternate. */
   public static Map<Object, Object> mapOf(Object[] pairs) {
-    ConstantMap map = new ConstantMap();
-    for (int i = 0; i < pairs.length; i += 2) {
-      map.add(pairs[i], pairs[i + 1]);
-    }
-    return Collections.unmodifiableMap(map);
+    return new ConstantMap(pairs);
   }
 
   /** For {@code Map.ofEntries}. */
   public static Map<Object, Object> ofEntries(Map.Entry<?, ?>[] entries) {
-    ConstantMap map = new ConstantMap();
-    for (Map.Entry<?, ?> entry : entries) {
-      map.add(entry.getKey(), entry.getValue());
+    Object[] pairs = new Object[2 * entries.length];
+    for (int i = 0; i < entries.length; i++) {
+      pairs[2 * i] = entries[i].getKey();
+      pairs[2 * i + 1] = entries[i].getValue();
     }
-    return Collections.unmodifiableMap(map);
+    return new ConstantMap(pairs);
   }
 
   /** For {@code Map.copyOf}. */
   public static Map<Object, Object> copyOf(Map<?, ?> original) {
-    return ofEntries(original.entrySet().toArray(new Map.Entry<?, ?>[0]));
+    return original instanceof ConstantMap same
+        ? same
+        : ofEntries(original.entrySet().toArray(new Map.Entry<?, ?>[0]));
   }
 
   /** For {@code Stream.distinct}. A unit's streams are sequential. */
   public static Stream<?> distinct(Stream<?> stream) {
     return stream.filter(new HashSet<>()::add);
+  }
+
+  /** The fields of a date, with no other object among them. */
+  public static @Nullable Set<?> checked(@Nullable Set<?> fields) {
+    return fields == null
+        ? null
+        : fields.stream().map(TemporalField.class::cast).collect(Collectors.toSet());
+  }
+
+  /** The same for the texts of a field's values. */
+  public static Map<?, ?> checked(Map<?, ?> texts) {
+    Map<Long, String> copy = new LinkedHashMap<>();
+    texts.forEach((value, text) -> copy.put((Long) value, (String) text));
+    return copy;
   }
 
   /** Takes a set that the JDK has filled, such as the available currencies. */

@@ -1,7 +1,14 @@
 package io.defcon.isolation.conformance;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.defcon.isolation.testing.Jars;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.tree.MethodInsnNode;
 
 /** No number that the JDK works out for a unit shows the JVM's identity hashes. */
 class IdentityHashesTest extends Conformance {
@@ -33,6 +40,13 @@ class IdentityHashesTest extends Conformance {
         public String toString() { return super.toString(); }
       }
       enum Stateful { ONE; int uses; int raw() { return super.hashCode(); } }
+      interface StringBag { int size(); String toString(); }
+      static class Wraps extends Exception implements CharSequence {
+        Wraps(Throwable cause) { super(cause); }
+        public int length() { return 0; }
+        public char charAt(int i) { return 0; }
+        public CharSequence subSequence(int from, int to) { return this; }
+      }
       static Object clash() {
         try { return Stream.of(1, 1).collect(Collectors.toMap(n -> n, n -> bare())); }
         catch (IllegalStateException e) { return new RuntimeException(e).getMessage(); }
@@ -41,6 +55,30 @@ class IdentityHashesTest extends Conformance {
 
   private static Way way(String expression) {
     return Way.channel(expression, "List.of(bare()).hashCode();", expression).with(MEMBERS);
+  }
+
+  private static void callObjectsToString(Map<String, byte[]> entries) {
+    Jars.edit(
+        entries,
+        "acme/Attempt$Skips",
+        type ->
+            Jars.method(type, "show")
+                .instructions
+                .forEach(
+                    step -> {
+                      if (step instanceof MethodInsnNode call && call.name.equals("toString")) {
+                        call.owner = "java/lang/Object";
+                      }
+                    }));
+  }
+
+  @Test
+  void aFailedCastDoesNotShowTheHashOfTheInstancesLoader() throws Exception {
+    String code =
+        "try { c.log((String) (Object) Attempt.Stateful.ONE); } catch (ClassCastException e) { c.log(e.getMessage()); c.log(String.join(\"\", new Attempt.Wraps(e))); }";
+    assertThat(inside(jar("static class Attempt { " + MEMBERS + " }", code), 2))
+        .hasSize(4)
+        .allSatisfy(line -> assertThat(line).contains("'defcon-unit'").doesNotContain("@"));
   }
 
   @Override
@@ -69,6 +107,7 @@ class IdentityHashesTest extends Conformance {
                 "new EventObject(bare()) + \"\" + new java.text.Annotation(bare())",
                 "new Happened().toString()",
                 "Stateful.ONE.raw()",
+                "((StringBag) () -> secret.length()).toString()",
                 "new Formatter(new java.io.PrintWriter(new java.io.StringWriter())).toString()",
                 "Collections.reverseOrder((a, b) -> secret.length()).hashCode()",
                 "Stream.builder().add(1).add(bare()).toString() + Stream.of(1).map(n -> n).spliterator()",
@@ -79,6 +118,27 @@ class IdentityHashesTest extends Conformance {
             plain,
             Stream.of(
                 way("List.of(bare()).hashCode()").through("hashCode"),
+                way("String.join(\"\", (Text) () -> secret.length())")
+                    .with(
+                        "interface Text extends CharSequence { default char charAt(int i) { return 0; } default CharSequence subSequence(int a, int b) { return this; } }")
+                    .refused("lambda cannot be a CharSequence"),
+                way("new java.text.MessageFormat(\"{0}\").format(new Object[] {List.of(bare())})"),
+                way("java.text.ListFormat.getInstance().format((List) List.of(bare(), bare()))")
+                    .from(25),
+                way("new Skips().show()")
+                    .with(
+                        "static class Skips extends ArrayList<Object> { String show() { add(bare()); return super.toString(); } }")
+                    .assembled(IdentityHashesTest::callObjectsToString),
+                way("new Hides().show()")
+                    .with(
+                        "static class Hides { public int hashCode() { return 1; } String show() { return super.toString(); } }")
+                    .assembled(
+                        entries ->
+                            Jars.edit(
+                                entries,
+                                "acme/Attempt$Hides",
+                                type -> Jars.method(type, "hashCode").access = Opcodes.ACC_PRIVATE))
+                    .refused("does not override"),
                 way("bare().toString()").through("toString"),
                 way("String.valueOf(bare())").through("valueOf"),
                 way("Objects.hash(1, bare())").through("hash"),

@@ -22,6 +22,12 @@ class TableOrderTest extends Conformance {
       static Object filled(Set<Object> set, List<Object> keys) { set.addAll(keys); return order(set); }
       static Object filled(Map<Object, Boolean> map, List<Object> keys) { return filled(Collections.newSetFromMap(map), keys); }
       static Object calls(Object done) { return asked.toString(); }
+      static Object tried(Runnable call) { try { call.run(); } catch (ClassCastException e) { } return asked.toString(); }
+      static Map sorted() {
+        Map<Object, Object> map = new TreeMap<>(Comparator.comparing(Object::toString));
+        colliding().forEach(key -> map.put(key, ""));
+        return map;
+      }
       static Object probed() {
         Set<Object> frozen = new FreezableSet<>();
         for (int i = 0; i < 40; i++) frozen.add(List.of(i, -31 * i - 960));
@@ -51,6 +57,8 @@ class TableOrderTest extends Conformance {
                 "order(arrays().stream().collect(Collectors.toMap(key -> key, key -> 1)).keySet())",
                 "order(arrays().stream().collect(Collectors.groupingBy(key -> key)).keySet())",
                 "filled((Set) ZoneId.getAvailableZoneIds(), arrays())",
+                "tried(() -> java.time.format.DateTimeFormatter.ISO_DATE.withResolverFields(sorted().keySet()))",
+                "tried(() -> new java.time.format.DateTimeFormatterBuilder().appendText(java.time.temporal.ChronoField.YEAR, sorted()))",
                 "probed()")
             .map(TableOrderTest::way);
     return Stream.concat(

@@ -93,7 +93,10 @@ class ZoneNamesTest extends SandboxTest {
     String child = "c.log(\"\" + " + names.formatted("fr-CA") + ");";
     String both = names.formatted("fr") + "; " + child;
 
-    assertThat(look(both, "true")).isNotEqualTo(look(child, "true"));
+    if (name.startsWith("TimeZone")
+        || Runtime.version().feature() != 21) { // Its formatter has no such leak.
+      assertThat(look(both, "true")).isNotEqualTo(look(child, "true"));
+    }
     assertThat(look(both, "false")).isEqualTo(look(child, "false"));
   }
 

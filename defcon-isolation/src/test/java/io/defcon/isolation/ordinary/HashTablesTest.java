@@ -1,5 +1,11 @@
 package io.defcon.isolation.ordinary;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.defcon.isolation.testing.Jars;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledForJreRange;
 
@@ -53,7 +59,7 @@ class HashTablesTest extends Feature {
         say(tried(() -> set.forEach(word -> set.add(word + word))));
         Map<Integer, Integer> shared = new java.util.concurrent.ConcurrentHashMap<>(Map.of(1, 1));
         for (int key : shared.keySet()) shared.put(Math.min(key + 1, 5), 0);
-        say(shared, tried(() -> shared.put(1, null)), tried(() -> Stream.of(1, 1).collect(Collectors.toMap(n -> n, n -> n))));
+        say(shared, shared.entrySet().toString(), tried(() -> shared.put(1, null)), tried(() -> Stream.of(1, 1).collect(Collectors.toMap(n -> n, n -> n))));
         """);
   }
 
@@ -65,13 +71,55 @@ class HashTablesTest extends Feature {
         Set<Integer> set = Set.of(1, 2, 3);
         Map<String, Long> map = Map.of("a", 1L, "b", 2L, "c", 3L);
         say(new TreeSet<>(set), new TreeMap<>(map), set.hashCode(), map.hashCode(), Set.of(), Map.of(), Set.copyOf(List.of(1, 1)), Map.copyOf(map).equals(map));
-        say(tried(() -> Set.of(1, 2, 1)), tried(() -> Map.of(1, 2, 3, 4, 1, 5)));
+        say(Set.copyOf(set) == set, Map.copyOf(map) == map, tried(() -> Set.of(1, 2, 1)), tried(() -> Map.of(1, 2, 3, 4, 1, 5)));
         for (Task task : List.<Task>of(() -> set.contains(null), () -> set.remove(9), () -> Set.of(1, null), () -> map.get(null),
             () -> map.getOrDefault(null, 1L), () -> map.containsKey(null), () -> map.containsValue(null), () -> map.putIfAbsent("a", 1L),
             () -> map.entrySet().iterator().next().setValue(1L), () -> Map.of(1, null), () -> ZoneId.getAvailableZoneIds().clear())) {
           say(failure(task));
         }
         """);
+  }
+
+  @Test
+  void whatTheJdkPrintsOrHashesForAUnitIsUnchanged() throws Exception {
+    assertUnchanged(
+        """
+        static class Money extends Number {
+          public int intValue() { return 2; } public long longValue() { return 2; }
+          public float floatValue() { return 2; } public double doubleValue() { return 2.5; }
+        }
+        """,
+        """
+        say(new java.text.DecimalFormat("0.0").format(new Money()), java.text.MessageFormat.format("{0,number} {1}", new Money(), List.of(1)));
+        say(new EventObject("bob@example.com"), new HashSet<>(List.of(Collectors.toList(), Collectors.toSet())).size());
+        say(new java.time.format.DateTimeFormatterBuilder().appendText(java.time.temporal.ChronoField.ERA, Map.of(1L, "now")).toFormatter()
+            .withResolverFields(Set.of(java.time.temporal.ChronoField.ERA)).format(LocalDate.EPOCH));
+        """);
+  }
+
+  @Test
+  void aLibraryMayNamePropertiesAsAHashtableAndHaveLambdasOfAnIncompleteType() throws Exception {
+    Map<String, byte[]> entries =
+        Jars.compile(
+            folder,
+            Jars.unit(
+                """
+                public static class Gone {}
+                public interface Lib {
+                  int size();
+                  default void other(Gone gone) {}
+                  static int size(Hashtable<?, ?> table) { return table.size(); }
+                  static int never(Properties properties) { return size(properties); }
+                }""",
+                "c.log(Lib.size(new Hashtable<>()) + \" \" + ((Object) (Lib) () -> c.hashCode()).hashCode());"));
+    entries.remove("acme/Main$Gone.class");
+    Path library =
+        Jars.pack(folder, Map.of("acme/Main$Lib.class", entries.remove("acme/Main$Lib.class")));
+    Path jar = Jars.pack(folder, entries);
+
+    List<String> first = List.copyOf(inside(jar, 1, library));
+    assertThat(first).singleElement().asString().startsWith("0 ");
+    assertThat(inside(jar, 1, library)).isEqualTo(first);
   }
 
   @Test

@@ -1,7 +1,6 @@
 package io.defcon.gateway.internal.policy;
 
 import io.defcon.gateway.internal.common.HttpProblem;
-
 import io.defcon.internal.transfer.EventTransfer;
 import java.util.List;
 import java.util.Locale;

@@ -3,8 +3,8 @@ package io.defcon.gateway.internal.policy;
 import static java.util.Objects.requireNonNull;
 
 import io.defcon.Filter;
-import io.defcon.internal.transfer.EventTransfer;
 import io.defcon.gateway.internal.json.RequestedFilter;
+import io.defcon.internal.transfer.EventTransfer;
 import java.util.List;
 import java.util.Set;
 

@@ -5,10 +5,9 @@ import io.defcon.gateway.internal.common.GatewayMeters;
 import io.defcon.gateway.internal.common.LimitKey;
 import io.defcon.gateway.internal.common.LimitValues;
 import io.defcon.gateway.internal.common.Polling;
-
+import io.defcon.gateway.internal.json.GatewayJson;
 import io.defcon.internal.transfer.ByteBacklog;
 import io.defcon.internal.transfer.EventTransfer;
-import io.defcon.gateway.internal.json.GatewayJson;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;

@@ -1,7 +1,6 @@
 package io.defcon.gateway.internal.stream;
 
 import io.defcon.gateway.internal.json.GatewayJson;
-
 import io.defcon.internal.transfer.ByteBacklog;
 import java.util.IdentityHashMap;
 import java.util.Map;

@@ -23,7 +23,12 @@ final class TableLoader extends ClassLoader {
   void prepare() {
     Stream.concat(
             HashTables.ALL.stream().map(ProblemList::dotted),
-            Stream.of("java.util.stream.Collectors", "TableFactories"))
+            Stream.of(
+                "java.util.stream.Collectors",
+                "java.util.concurrent.Helpers",
+                "TableFactories",
+                "ConstantSet",
+                "ConstantMap"))
         .flatMap(this::withNested)
         .filter(name -> !name.endsWith("Task"))
         .forEach(name -> EagerInitialisation.initialiseIfPresent(name, this));

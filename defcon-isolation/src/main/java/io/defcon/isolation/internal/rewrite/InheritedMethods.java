@@ -16,16 +16,21 @@ import org.objectweb.asm.tree.ClassNode;
 final class InheritedMethods {
   private InheritedMethods() {}
 
-  /** Changes the class in place. Its subclasses inherit the result. */
+  /** Changes the class in place. */
   static void override(ClassNode type, ClassPool pool) {
-    if (ClassPool.has(type.access, Opcodes.ACC_INTERFACE) || pool.isOwn(type.superName)) {
+    if (ClassPool.has(type.access, Opcodes.ACC_INTERFACE)) {
       return;
     }
+    boolean isText = ClassPool.isCharSequence(pool.hierarchy(type));
     for (Member method :
         List.of(
             new Member(type.name, "hashCode", "()I"),
             new Member(type.name, "toString", "()Ljava/lang/String;"))) {
-      if (pool.resolve(method).stream().anyMatch(ObjectMethodCalls::showsContents)) {
+      if (pool.resolve(method).stream()
+          .anyMatch(
+              found ->
+                  ObjectMethodCalls.showsContents(found)
+                      || (isText && found.owner().equals("java/lang/Throwable")))) {
         MethodVisitor code =
             type.visitMethod(
                 Opcodes.ACC_PUBLIC | Opcodes.ACC_SYNTHETIC,

@@ -20,6 +20,7 @@ import org.objectweb.asm.tree.MethodNode;
 final class ObjectMethodCalls {
   private static final String OBJECT = "Ljava/lang/Object;";
   private static final String ARRAY = "[" + OBJECT;
+  private static final String LIST = "Ljava/util/List;";
   private static final String TEXT = "Ljava/lang/String;";
 
   private static final Member HASH_OF_CONTENTS = served("hashOfContents", OBJECT, "I");
@@ -121,7 +122,7 @@ final class ObjectMethodCalls {
     } else if (isHashCode(called) && !called.equals(Instructions.HASH_CODE)) {
       return served("hash", OBJECT, "I"); // The aspect serves Object's own.
     }
-    return isToString(called) && !called.owner().contains("StringB")
+    return isToString(called) && !called.owner().startsWith("java/lang/StringB")
         ? served("text", OBJECT, TEXT)
         : null;
   }
@@ -142,6 +143,8 @@ final class ObjectMethodCalls {
       String type = types[i].getDescriptor();
       if (type.equals(ARRAY) || (type.equals(OBJECT) && !called.name().equals("hashCode"))) {
         filters.put(i, type.equals(ARRAY) ? sink.array : sink.object);
+      } else if (type.equals(LIST)) {
+        filters.put(i, filter("listed", LIST));
       }
     }
     CallArguments.filter(method, step, called.descriptor(), filters);

@@ -46,7 +46,9 @@ public final class TableCopier {
       if (name.equals(UNSAFE)) {
         return PREFIX + "PlainAccess";
       }
-      return name.startsWith(COLLECTORS) ? PREFIX + name : super.map(name);
+      return name.startsWith(COLLECTORS) || name.equals("java/util/concurrent/Helpers")
+          ? PREFIX + name
+          : super.map(name);
     }
   }
 

@@ -26,6 +26,9 @@ final class TableRedirection extends MethodVisitor {
   private static final Set<String> HASHING_COLLECTORS =
       Set.of("toSet", "toMap", "groupingBy", "toUnmodifiableSet", "toUnmodifiableMap");
 
+  /** These put what they are given into a table of the JDK's, and do not look at its type. */
+  private static final Set<String> HASH_THEIR_ARGUMENT = Set.of("withResolverFields", "appendText");
+
   /** The sets and maps that these give are views of what the unit has, or hash nothing. */
   private static final Pattern GIVE_VIEWS =
       Pattern.compile("java/util/(.*/)?([\\w$]*(Set|Map|Collect|Hash)\\w*|Dictionary)(\\$.*)?");
@@ -82,10 +85,21 @@ final class TableRedirection extends MethodVisitor {
     } else if (owner.equals(COLLECTORS) && HASHING_COLLECTORS.contains(name)) {
       super.visitMethodInsn(opcode, PREFIX + owner, name, descriptor, isInterface);
     } else {
+      if (owner.startsWith("java/time/format/") && HASH_THEIR_ARGUMENT.contains(name)) {
+        checkLastArgument(descriptor);
+      }
       super.visitMethodInsn(opcode, owner, name, descriptor, isInterface);
       if (owner.startsWith("java/") && isSetOrMap(result) && !GIVE_VIEWS.matcher(owner).matches()) {
         callFactory("adopt", Type.getMethodDescriptor(result, result));
       }
+    }
+  }
+
+  private void checkLastArgument(String descriptor) {
+    Type[] types = Type.getArgumentTypes(descriptor);
+    Type last = types[types.length - 1];
+    if (isSetOrMap(last)) {
+      callFactory("checked", Type.getMethodDescriptor(last, last));
     }
   }
 

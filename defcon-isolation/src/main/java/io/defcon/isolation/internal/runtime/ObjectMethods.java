@@ -2,16 +2,13 @@ package io.defcon.isolation.internal.runtime;
 
 import io.defcon.Freezable;
 import io.defcon.internal.sandbox.UnitLoader;
-import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
-import java.lang.reflect.RecordComponent;
 import java.text.AttributedCharacterIterator;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.Formatter;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -35,15 +32,20 @@ import org.jspecify.annotations.Nullable;
 public final class ObjectMethods {
   private static final int HASH_FACTOR = 31;
 
-  private static final Pattern LAMBDA_NUMBER =
-      Pattern.compile("(?<=\\$\\$Lambda)(\\$\\d+)?/0x\\p{XDigit}+");
+  /** The number of a lambda's class, and the hash that the JVM's messages give for a loader. */
+  private static final Pattern NUMBERS =
+      Pattern.compile(
+          "(?<=\\$\\$Lambda)(\\$\\d+)?/0x\\p{XDigit}+|(?<='defcon-\\w{1,9}') @[0-9a-f]+");
 
   /** The JDK's classes, other than containers, that print objects which they hold. */
   private static final Pattern QUOTING =
       Pattern.compile(
           "java\\.(text\\.Annotation|time\\.(Clock.*|format\\.DateTimeFormatter)|util\\.(EventObject|Random.*|stream\\..*))");
 
-  private static final Pattern IDENTITY = Pattern.compile("@[0-9a-f]+");
+  /** After the name of an array, a lambda or a class that is no unit's. */
+  private static final Pattern IDENTITY =
+      Pattern.compile(
+          "(;|\\[[ZBCSIJFD]|\\$\\$Lambda|(?:java|sun|jdk|io\\.defcon)\\.[\\w.$]{1,200})@[0-9a-f]+");
 
   private static final Class<?> REVERSED =
       Collections.reverseOrder(String.CASE_INSENSITIVE_ORDER).getClass();
@@ -79,12 +81,14 @@ public final class ObjectMethods {
       return Source.NAME;
     } else if (Enum.class.isAssignableFrom(type)) {
       return prints ? Source.SAFE : Source.IDENTITY;
+    } else if (type.getClassLoader() instanceof UnitLoader) {
+      // Each class of a jar is given methods of its own, but a lambda's is the JVM's work.
+      return type.isHidden() || type.isArray() ? Source.IDENTITY : Source.SAFE;
     }
     try {
       return declared(type, type.getMethod(method), prints);
     } catch (NoSuchMethodException | NoClassDefFoundError e) {
-      // A library's class names one that it has left out. It has been given its own identity hash.
-      return isContainer(type) ? Source.CONTENTS : Source.SAFE;
+      return Source.IDENTITY;
     }
   }
 
@@ -107,11 +111,12 @@ public final class ObjectMethods {
             || (Collection.class.isAssignableFrom(type)
                 && !List.class.isAssignableFrom(type)
                 && !Set.class.isAssignableFrom(type));
-    if (owner.getClassLoader() instanceof UnitLoader
-        || (TableCopies.include(owner) && !type.isRecord())
+    if ((TableCopies.include(owner) && !type.isRecord())
         || (prints && Freezable.class.isAssignableFrom(type))) {
       return Source.SAFE;
-    } else if (owner == Object.class || (!prints && hashesIdentity)) {
+    } else if (owner == Object.class
+        || (!prints && hashesIdentity)
+        || (type.isRecord() && type.getClassLoader() == null)) {
       return Source.IDENTITY;
     } else if (prints && QUOTING.matcher(owner.getName()).matches()) {
       return Source.QUOTES;
@@ -150,7 +155,7 @@ public final class ObjectMethods {
     } else if (container instanceof Optional<?> optional) {
       return hashOrZero(optional.orElse(null));
     } else if (container instanceof Record record && !(container instanceof Collection)) {
-      return fold(0, HASH_FACTOR, components(record).values());
+      return fold(0, HASH_FACTOR, RecordValues.of(record));
     } else if (container instanceof Map<?, ?> map) {
       return fold(0, 1, map.entrySet());
     }
@@ -208,10 +213,7 @@ public final class ObjectMethods {
     } else if (container instanceof AtomicReferenceArray<?> array) {
       return textOfContents(IntStream.range(0, array.length()).mapToObj(array::get).toList());
     }
-    StringJoiner text = new StringJoiner(", ", container.getClass().getSimpleName() + "[", "]");
-    components((Record) container)
-        .forEach((name, value) -> text.add(name + "=" + textOrNull(value)));
-    return text.toString();
+    return RecordValues.text((Record) container, ObjectMethods::textOrNull);
   }
 
   @SuppressWarnings("ReferenceEquality") // As the JDK does it.
@@ -221,22 +223,6 @@ public final class ObjectMethods {
 
   private static String textOrNull(@Nullable Object object) {
     return object == null ? "null" : String.valueOf(text(object));
-  }
-
-  private static Map<String, @Nullable Object> components(Record record) {
-    Map<String, @Nullable Object> all = new LinkedHashMap<>();
-    try {
-      for (RecordComponent component : record.getClass().getRecordComponents()) {
-        Field field = record.getClass().getDeclaredField(component.getName());
-        Method accessor = component.getAccessor();
-        all.put(
-            field.getName(),
-            field.trySetAccessible() ? field.get(record) : accessor.invoke(record));
-      }
-    } catch (ReflectiveOperationException e) {
-      throw new IllegalStateException("A record's components cannot be read. Make it public.", e);
-    }
-    return all;
   }
 
   /** A class's name or an exception's message, without what shows the JVM's counters. */
@@ -250,12 +236,14 @@ public final class ObjectMethods {
       return null;
     }
     return TableCopies.withOriginalNames(
-        text.contains("$$Lambda") ? LAMBDA_NUMBER.matcher(text).replaceAll("") : text);
+        text.contains("$$Lambda") || text.contains("' @")
+            ? NUMBERS.matcher(text).replaceAll("")
+            : text);
   }
 
   /** Text for people, without anything that could be an identity hash. */
   public static String withoutHashes(String text) {
-    return IDENTITY.matcher(withoutNumbers(text)).replaceAll("");
+    return IDENTITY.matcher(withoutNumbers(text)).replaceAll("$1");
   }
 
   /** Whether the object's own {@code hashCode} can be left to the JDK to call. */

@@ -4,6 +4,7 @@ import java.time.temporal.TemporalAccessor;
 import java.time.temporal.TemporalField;
 import java.time.temporal.TemporalQuery;
 import java.util.IdentityHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -73,7 +74,14 @@ public final class PrintedArguments {
 
   /** One for a {@code Format}, which may be an array of arguments. */
   public static @Nullable Object formatted(@Nullable Object object) {
-    return object instanceof Object[] all ? allPrinted(all) : printed(object);
+    return object instanceof Object[] all
+        ? allPrinted(all)
+        : object instanceof List<?> list ? listed(list) : printed(object);
+  }
+
+  /** A list whose elements a JDK call prints. */
+  public static @Nullable List<?> listed(@Nullable List<?> list) {
+    return list == null ? null : list.stream().map(PrintedArguments::printed).toList();
   }
 
   /** An array whose elements a JDK call prints. */

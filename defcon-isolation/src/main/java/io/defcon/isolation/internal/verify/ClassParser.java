@@ -72,6 +72,7 @@ final class ClassParser {
     }
     raw.methods.forEach(ClassParser::checkWeight);
     raw.methods.forEach(ClassParser::replaceThreadRandom);
+    raw.methods.forEach(method -> nameDirectSuperclass(raw, method));
 
     if (inLibrary) {
       raw.methods.forEach(ClassParser::replaceThreadTrace);
@@ -89,6 +90,19 @@ final class ClassParser {
               }
             }));
     return type;
+  }
+
+  /** The JVM looks for a {@code super} call's method from there, whichever ancestor it names. */
+  private static void nameDirectSuperclass(ClassNode type, MethodNode method) {
+    for (AbstractInsnNode step : method.instructions) {
+      if (step instanceof MethodInsnNode call
+          && call.getOpcode() == Opcodes.INVOKESPECIAL
+          && !call.itf
+          && !call.name.equals("<init>")
+          && !call.owner.equals(type.name)) {
+        call.owner = type.superName;
+      }
+    }
   }
 
   /** Inlines subroutines, which multiply if they nest. */

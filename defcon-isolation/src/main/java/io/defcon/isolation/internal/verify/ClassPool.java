@@ -123,6 +123,11 @@ public final class ClassPool {
         .toList();
   }
 
+  /** Whether the JDK would take a class with this hierarchy for text, and call its toString. */
+  public static boolean isCharSequence(Set<ClassNode> hierarchy) {
+    return hierarchy.stream().anyMatch(type -> type.name.equals("java/lang/CharSequence"));
+  }
+
   /** The method of the code's own that a call must lead to, if it is plain that there is one. */
   public @Nullable MethodNode soleTarget(Member call) {
     ClassNode owner = own.get(call.owner());

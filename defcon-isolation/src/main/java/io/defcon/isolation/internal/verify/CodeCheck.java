@@ -14,6 +14,7 @@ import org.objectweb.asm.Handle;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.InvokeDynamicInsnNode;
 import org.objectweb.asm.tree.LdcInsnNode;
 import org.objectweb.asm.tree.LineNumberNode;
@@ -169,10 +170,19 @@ final class CodeCheck {
     }
     faces.forEach(face -> verifier.checkSupertype(line, face));
     ClassPool pool = verifier.pool;
-    verifier.checkInherited(
-        line,
-        Set.of(requireNonNull(pool.find(ClassPool.OBJECT))),
-        pool.hierarchy(faces.stream().map(pool::find).filter(Objects::nonNull).toList()));
+    Set<ClassNode> hierarchy =
+        pool.hierarchy(faces.stream().map(pool::find).filter(Objects::nonNull).toList());
+    verifier.checkInherited(line, Set.of(requireNonNull(pool.find(ClassPool.OBJECT))), hierarchy);
+    if (ClassPool.isCharSequence(hierarchy)) {
+      refuse(
+          "a lambda cannot be a CharSequence, since its text would be its identity", "use a class");
+    }
+    if (target.getTag() == Opcodes.H_INVOKESPECIAL
+        && verifier.origin != Verifier.Origin.SHARED
+        && !pool.isOwn(
+            verifier.references.rule(Instructions.reference(target)).declared().owner())) {
+      refuse("a lambda's body is an inherited method", "build the jar again");
+    }
   }
 
   private void recordArgument(Object argument) {

@@ -12,6 +12,7 @@ public final class HashTables {
           "java/util/HashSet",
           "java/util/LinkedHashSet",
           "java/util/Hashtable",
+          "java/util/Properties", // It is denied, but a library may name it as a Hashtable.
           "java/util/IdentityHashMap",
           "java/util/concurrent/ConcurrentHashMap");
 

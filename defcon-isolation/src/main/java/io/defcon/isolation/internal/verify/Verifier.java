@@ -75,6 +75,11 @@ public final class Verifier {
     int line = firstLine(method.instructions.getFirst());
     checkName(method.name);
     checkNotFinalizer(line, method.name, method.desc);
+    if (ClassPool.has(method.access, Opcodes.ACC_PRIVATE | Opcodes.ACC_STATIC)
+        && (method.name + method.desc)
+            .matches("hashCode\\(\\)I|toString\\(\\)Ljava/lang/String;")) {
+      refuse(line, "its " + method.name + " hides Object's and does not override it", "rename it");
+    }
     if (origin == Origin.SHARED && ClassPool.has(method.access, Opcodes.ACC_SYNCHRONIZED)) {
       refuseLock(line);
     }

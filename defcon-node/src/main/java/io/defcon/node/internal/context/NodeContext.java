@@ -1,8 +1,8 @@
 package io.defcon.node.internal.context;
 
 import io.defcon.internal.transfer.EventTransfer;
-import io.defcon.node.internal.seal.NodeKeyPairs;
 import io.defcon.node.internal.history.CrossedEventCache;
+import io.defcon.node.internal.seal.NodeKeyPairs;
 import io.defcon.node.internal.trust.GlobalTagNames;
 import io.defcon.node.internal.trust.Peer;
 import io.defcon.node.internal.trust.TrustStore;

@@ -1,8 +1,8 @@
 package io.defcon.node.internal.exporting;
 
 import io.defcon.internal.transfer.SharedEvent;
-import io.defcon.node.internal.context.NodeContext;
 import io.defcon.node.internal.context.IncidentReporter;
+import io.defcon.node.internal.context.NodeContext;
 import io.defcon.node.internal.context.NodeThread;
 import io.defcon.node.internal.history.CrossedEvent;
 import io.defcon.node.internal.kafka.Transport;

@@ -1,11 +1,8 @@
 package io.defcon.node.internal.exporting;
 
 import io.defcon.Part;
-import io.defcon.internal.transfer.SharedEvent;
 import io.defcon.formats.bytes.ByteWriter;
-import io.defcon.node.internal.seal.RecordHeader;
-import io.defcon.node.internal.seal.NodeKeyPairs;
-import io.defcon.node.internal.seal.RecordSealer;
+import io.defcon.internal.transfer.SharedEvent;
 import io.defcon.node.internal.context.NodeContext;
 import io.defcon.node.internal.history.CrossedEvent;
 import io.defcon.node.internal.history.EventStep;
@@ -14,6 +11,9 @@ import io.defcon.node.internal.record.RecordPieces;
 import io.defcon.node.internal.record.RecordWriter;
 import io.defcon.node.internal.rules.ExportRules;
 import io.defcon.node.internal.rules.PeerClearance;
+import io.defcon.node.internal.seal.NodeKeyPairs;
+import io.defcon.node.internal.seal.RecordHeader;
+import io.defcon.node.internal.seal.RecordSealer;
 import io.defcon.node.internal.trust.Peer;
 import java.time.Duration;
 import java.util.ArrayList;

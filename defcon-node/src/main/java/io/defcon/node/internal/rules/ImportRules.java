@@ -7,7 +7,6 @@ import io.defcon.Tag;
 import io.defcon.internal.transfer.DeployTerms;
 import io.defcon.internal.transfer.RawParts;
 import io.defcon.node.internal.context.NodeContext;
-import io.defcon.node.internal.context.IncidentReporter;
 import io.defcon.node.internal.trust.GlobalTagNames;
 import io.defcon.node.internal.trust.Peer;
 import io.defcon.node.internal.trust.TrustStore;

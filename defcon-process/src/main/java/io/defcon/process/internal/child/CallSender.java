@@ -2,13 +2,13 @@ package io.defcon.process.internal.child;
 
 import static java.util.Objects.requireNonNull;
 
+import io.defcon.formats.bytes.WireException;
 import io.defcon.internal.childjvm.TransferAccess;
 import io.defcon.internal.childjvm.inside.ChildJvmUnit;
-import io.defcon.process.internal.wire.UnitCall;
-import io.defcon.process.internal.wire.MessageChannel;
 import io.defcon.process.internal.wire.ExceptionCodec;
+import io.defcon.process.internal.wire.MessageChannel;
 import io.defcon.process.internal.wire.MessageKind;
-import io.defcon.formats.bytes.WireException;
+import io.defcon.process.internal.wire.UnitCall;
 import io.defcon.process.internal.wire.WireMessage;
 import java.io.IOException;
 import java.util.List;
@@ -82,7 +82,8 @@ final class CallSender {
   /** Sends a line of text at once, since this JVM may be about to end. Never throws. */
   void report(UnitCall call, String text) {
     try {
-      channel().send(MessageKind.TELL, call.number(), List.of(TransferAccess.clip(text)), references);
+      channel()
+          .send(MessageKind.TELL, call.number(), List.of(TransferAccess.clip(text)), references);
       channel().flush();
     } catch (IOException e) {
       Error unused = hangUp(e);

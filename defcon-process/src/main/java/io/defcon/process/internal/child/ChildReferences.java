@@ -1,8 +1,8 @@
 package io.defcon.process.internal.child;
 
 import io.defcon.Tag;
-import io.defcon.internal.childjvm.TransferAccess;
 import io.defcon.formats.bytes.ValueReferences;
+import io.defcon.internal.childjvm.TransferAccess;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -12,14 +12,14 @@ import io.defcon.PullContext;
 import io.defcon.PullUnit;
 import io.defcon.StatefulUnit;
 import io.defcon.Unit;
+import io.defcon.formats.bytes.WireException;
 import io.defcon.internal.childjvm.TransferAccess;
 import io.defcon.internal.childjvm.inside.ChildJvmUnit;
-import io.defcon.process.internal.wire.UnitCall;
-import io.defcon.process.internal.wire.MessageChannel;
-import io.defcon.process.internal.wire.ExitStatus;
 import io.defcon.process.internal.wire.ExceptionCodec;
+import io.defcon.process.internal.wire.ExitStatus;
+import io.defcon.process.internal.wire.MessageChannel;
 import io.defcon.process.internal.wire.MessageKind;
-import io.defcon.formats.bytes.WireException;
+import io.defcon.process.internal.wire.UnitCall;
 import io.defcon.process.internal.wire.WireMessage;
 import java.io.IOException;
 import java.time.Instant;
@@ -98,7 +98,8 @@ final class ChildUnit implements ChildJvmUnit.Surroundings {
     return blank;
   }
 
-  private ChildJvmUnit.Callback callback(WireMessage request, List<Object> results) throws WireException {
+  private ChildJvmUnit.Callback callback(WireMessage request, List<Object> results)
+      throws WireException {
     switch (request.kind()) {
       case START -> {
         context.configure(request);

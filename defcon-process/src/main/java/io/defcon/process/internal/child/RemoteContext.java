@@ -17,9 +17,9 @@ import io.defcon.Tag;
 import io.defcon.Task;
 import io.defcon.UnitContext;
 import io.defcon.UnitSpec;
+import io.defcon.formats.bytes.WireException;
 import io.defcon.internal.childjvm.FlatForms;
 import io.defcon.internal.childjvm.TransferAccess;
-import io.defcon.formats.bytes.WireException;
 import io.defcon.process.internal.wire.UnitCall;
 import io.defcon.process.internal.wire.WireMessage;
 import java.time.Duration;
@@ -279,7 +279,9 @@ class RemoteContext implements UnitContext {
   public <T> T call(String gate, Object request, Class<T> replyType) {
     requireNonNull(gate, "gate");
     return TransferAccess.convert(
-        calls.ask(Object.class, UnitCall.GATE, gate, TransferAccess.freeze(request)), replyType, gate);
+        calls.ask(Object.class, UnitCall.GATE, gate, TransferAccess.freeze(request)),
+        replyType,
+        gate);
   }
 
   @Override

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.defcon.ChildJvmEndedException;
 import io.defcon.LimitExceededException;
-import io.defcon.internal.childjvm.TransferAccess;
 import io.defcon.formats.bytes.WireException;
+import io.defcon.internal.childjvm.TransferAccess;
 import io.defcon.process.internal.child.ChildMain;
 import io.defcon.process.internal.wire.ExitStatus;
 import java.io.IOException;

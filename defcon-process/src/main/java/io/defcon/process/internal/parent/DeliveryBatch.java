@@ -1,13 +1,13 @@
 package io.defcon.process.internal.parent;
 
 import io.defcon.Event;
-import io.defcon.internal.childjvm.StandInBatch;
-import io.defcon.internal.childjvm.TransferAccess;
-import io.defcon.process.internal.wire.UnitCall;
-import io.defcon.process.internal.wire.MessageKind;
-import io.defcon.process.internal.wire.WireMessage;
 import io.defcon.formats.bytes.ValueReferences;
 import io.defcon.formats.bytes.WireException;
+import io.defcon.internal.childjvm.StandInBatch;
+import io.defcon.internal.childjvm.TransferAccess;
+import io.defcon.process.internal.wire.MessageKind;
+import io.defcon.process.internal.wire.UnitCall;
+import io.defcon.process.internal.wire.WireMessage;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

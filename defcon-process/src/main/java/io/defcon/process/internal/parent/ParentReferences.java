@@ -2,9 +2,9 @@ package io.defcon.process.internal.parent;
 
 import io.defcon.Event;
 import io.defcon.Tag;
-import io.defcon.internal.childjvm.RetainedSize;
 import io.defcon.formats.bytes.ValueReferences;
 import io.defcon.formats.bytes.WireException;
+import io.defcon.internal.childjvm.RetainedSize;
 import io.defcon.process.internal.wire.UnitCall;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -1,8 +1,8 @@
 package io.defcon.process.internal.parent;
 
-import io.defcon.internal.childjvm.StandInSupport;
-import io.defcon.internal.childjvm.StandIn;
 import io.defcon.formats.bytes.ValueReferences;
+import io.defcon.internal.childjvm.StandIn;
+import io.defcon.internal.childjvm.StandInSupport;
 import io.defcon.process.internal.wire.MessageChannel;
 import io.defcon.process.internal.wire.MessageKind;
 import java.io.EOFException;

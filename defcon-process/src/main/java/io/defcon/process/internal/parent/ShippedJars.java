@@ -2,8 +2,8 @@ package io.defcon.process.internal.parent;
 
 import static java.util.Objects.requireNonNull;
 
-import io.defcon.internal.childjvm.TransferAccess;
 import io.defcon.formats.bytes.ValueReferences;
+import io.defcon.internal.childjvm.TransferAccess;
 import io.defcon.isolation.internal.load.JarImage;
 import io.defcon.process.internal.wire.ExceptionCodec;
 import io.defcon.process.internal.wire.MessageChannel;
@@ -90,7 +90,8 @@ final class ShippedJars {
       ClassLoader loader, long number, List<Long> evicted, MessageChannel channel)
       throws IOException {
     for (Object piece : JarImage.of(loader)) {
-      channel.send(MessageKind.PIECE, 0, List.of(TransferAccess.freeze(piece)), ValueReferences.NONE);
+      channel.send(
+          MessageKind.PIECE, 0, List.of(TransferAccess.freeze(piece)), ValueReferences.NONE);
     }
     channel.send(MessageKind.LOAD, number, evicted, ValueReferences.NONE);
     WireMessage answer = channel.receive((kind, unit) -> ValueReferences.NONE);

@@ -8,12 +8,12 @@ import io.defcon.LimitExceededException;
 import io.defcon.Limits;
 import io.defcon.PullContext;
 import io.defcon.UnitContext;
+import io.defcon.formats.bytes.ValueReferences;
+import io.defcon.formats.bytes.WireException;
 import io.defcon.internal.childjvm.JvmLost;
 import io.defcon.internal.childjvm.StandIn;
 import io.defcon.internal.childjvm.StandInBatch;
 import io.defcon.internal.childjvm.StandInSupport;
-import io.defcon.formats.bytes.ValueReferences;
-import io.defcon.formats.bytes.WireException;
 import io.defcon.isolation.internal.load.JarImage;
 import io.defcon.process.internal.wire.ExceptionCodec;
 import io.defcon.process.internal.wire.MessageChannel;
@@ -55,7 +55,8 @@ final class UnitProxy implements StandIn {
   }
 
   /** The handler of one of the unit's subscriptions. */
-  record Handler(UnitProxy proxy, long subscription, boolean onlyReads) implements StandInBatch.Handler {
+  record Handler(UnitProxy proxy, long subscription, boolean onlyReads)
+      implements StandInBatch.Handler {
     @Override
     public void onEvent(Event event) {
       proxy.deliver(subscription, onlyReads, event);
@@ -102,7 +103,12 @@ final class UnitProxy implements StandIn {
   private boolean inCallback;
   private boolean ended;
 
-  UnitProxy(ChildHandle child, UnitId id, StandInSupport anchor, MemoryAccount memory, Duration patience) {
+  UnitProxy(
+      ChildHandle child,
+      UnitId id,
+      StandInSupport anchor,
+      MemoryAccount memory,
+      Duration patience) {
     this.child = child;
     this.id = id;
     this.anchor = anchor;

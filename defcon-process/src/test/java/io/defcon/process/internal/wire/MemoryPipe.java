@@ -2,8 +2,8 @@ package io.defcon.process.internal.wire;
 
 import hosts.Quote;
 import io.defcon.Tag;
-import io.defcon.internal.childjvm.TransferAccess;
 import io.defcon.formats.bytes.ValueReferences;
+import io.defcon.internal.childjvm.TransferAccess;
 import java.io.ByteArrayOutputStream;
 import java.io.EOFException;
 import java.io.IOException;
