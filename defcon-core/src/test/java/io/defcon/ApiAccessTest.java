@@ -77,7 +77,7 @@ class ApiAccessTest {
   }
 
   private static URLClassLoader newLoader() {
-    URL core = Tag.class.getProtectionDomain().getCodeSource().getLocation();
+    URL core = PackageAccess.class.getProtectionDomain().getCodeSource().getLocation();
     return new URLClassLoader(new URL[] {core}, ClassLoader.getPlatformClassLoader());
   }
 
