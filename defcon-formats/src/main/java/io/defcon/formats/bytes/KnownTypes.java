@@ -8,7 +8,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The records and enums that may be named on the wire. No other class is ever looked up. */
@@ -25,11 +24,11 @@ final class KnownTypes {
         }
       };
 
-  private static final ClassValue<List<String>> COMPONENTS =
+  private static final ClassValue<List<RecordComponent>> COMPONENTS =
       new ClassValue<>() {
         @Override
-        protected List<String> computeValue(Class<?> type) {
-          return Stream.of(type.getRecordComponents()).map(RecordComponent::getName).toList();
+        protected List<RecordComponent> computeValue(Class<?> type) {
+          return List.of(type.getRecordComponents());
         }
       };
 
@@ -42,7 +41,7 @@ final class KnownTypes {
     return type.equals(references.shared().get(type.getName())) || IS_COMMON.get(type);
   }
 
-  static List<String> components(Class<?> record) {
+  static List<RecordComponent> components(Class<?> record) {
     return COMPONENTS.get(record);
   }
 

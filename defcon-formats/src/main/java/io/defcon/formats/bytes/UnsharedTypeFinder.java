@@ -5,7 +5,6 @@ import java.lang.reflect.RecordComponent;
 import java.util.Collection;
 import java.util.IdentityHashMap;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,16 +12,6 @@ import org.jspecify.annotations.Nullable;
  * shared record's constructor would refuse, so such a record must be a token itself.
  */
 final class UnsharedTypeFinder {
-  private static final ClassValue<RecordComponent[]> TYPED_COMPONENTS =
-      new ClassValue<>() {
-        @Override
-        protected RecordComponent[] computeValue(Class<?> type) {
-          return Stream.of(type.getRecordComponents())
-              .filter(component -> component.getType() != Object.class)
-              .toArray(RecordComponent[]::new);
-        }
-      };
-
   private final ValueReferences references;
   private final IdentityHashMap<Object, Boolean> known = new IdentityHashMap<>(4);
 
@@ -48,7 +37,8 @@ final class UnsharedTypeFinder {
   private boolean search(Object value) {
     if (value instanceof Record holder) {
       return !KnownTypes.isKnown(value.getClass(), references)
-          || Stream.of(TYPED_COMPONENTS.get(value.getClass()))
+          || KnownTypes.components(value.getClass()).stream()
+              .filter(component -> component.getType() != Object.class)
               .anyMatch(component -> areIn(TransferAccess.component(holder, component.getName())));
     } else if (value instanceof Map<?, ?> map) {
       return search(map.keySet()) || search(map.values());

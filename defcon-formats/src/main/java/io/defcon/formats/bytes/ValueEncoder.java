@@ -158,7 +158,7 @@ public final class ValueEncoder {
     } else if (value instanceof Record holder && isCopied(holder)) {
       form(ValueForm.RECORD).value(value.getClass().getName());
       KnownTypes.components(value.getClass())
-          .forEach(name -> value(TransferAccess.component(holder, name)));
+          .forEach(each -> value(TransferAccess.component(holder, each.getName())));
     } else {
       form(ValueForm.UNSHARED).reference(value).value(value.getClass().getName());
     }

@@ -56,7 +56,7 @@ public final class Node implements AutoCloseable {
   /** How often closing follows what events set off, in a runtime that is never idle. */
   private static final int MAX_SETTLINGS = 128;
 
-  private final NodeContext context;
+  private final NodeContext node;
   private final Defcon defcon;
   private final Exporter exporter;
   private final Importer importer;
@@ -75,63 +75,52 @@ public final class Node implements AutoCloseable {
   private boolean closed;
 
   /** Closes what it has opened, if it fails. */
-  Node(
-      NodeBuilder settings,
-      NodeContext context,
-      Defcon defcon,
-      StateFolder folder,
-      Transport kafka) {
-    this.context = context;
+  Node(NodeBuilder settings, NodeContext node, Defcon defcon, StateFolder folder, Transport kafka) {
+    this.node = node;
     this.defcon = defcon;
-    Predicate<Duration> written = settings.written;
-    this.writeOut = written;
+    this.writeOut = settings.written;
     Deque<Runnable> undo = new ArrayDeque<>();
     try {
-      Transport.Writer writer = kafka.writer(context.incidents(), context.peers().size());
+      Transport.Writer writer = kafka.writer(node.incidents(), node.peers().size());
       undo.push(writer::close);
       List<Transport.Reader> readers = new ArrayList<>();
       for (ReadPosition.Cursor cursor : folder.position.cursors()) {
-        Transport.Reader reader = kafka.reader(cursor.topic(), context.incidents());
+        Transport.Reader reader = kafka.reader(cursor.topic(), node.incidents());
         undo.push(reader::close);
         readers.add(reader);
       }
-      exporter = new Exporter(context, writer, folder.epoch, settings.lifetime, settings.buffer);
-      issuer = new TrustIssuer(context, settings.key, exporter);
-      invocations = new Invocations(context, defcon, exporter, settings.permits);
-      importer = new Importer(settings.importing(), context, readers, folder, invocations);
+      exporter = new Exporter(node, writer, folder.epoch, settings.lifetime, settings.buffer);
+      issuer = new TrustIssuer(node, settings.key, exporter);
+      invocations = new Invocations(node, defcon, exporter, settings.permits);
+      importer = new Importer(settings.importing(), node, readers, folder, invocations);
       checkpointer =
           new Checkpointer(
-              context,
-              folder,
-              importer::position,
-              time -> awaitAnswers(time) && written.test(time));
-      gate = context.border().openTrustGate(TRUST_GATE, issuer);
+              node, folder, importer::position, time -> awaitAnswers(time) && writeOut.test(time));
+      gate = node.border().openTrustGate(TRUST_GATE, issuer);
     } catch (RuntimeException e) {
       undo.forEach(Runnable::run);
       throw e;
     }
     settings.delegations.forEach(issuer::add);
     watch =
-        context
-            .border()
+        node.border()
             .watch(
-                context.peers().stream().flatMap(peer -> peer.exports.stream()).distinct().toList(),
+                node.peers().stream().flatMap(peer -> peer.exports.stream()).distinct().toList(),
                 exporter::offer);
     exporter.start();
     checkpointer.start();
-    expiries = new NodeThread("expiry", context.incidents(), this::expire);
+    expiries = new NodeThread("expiry", node.incidents(), this::expire);
     expiries.start();
   }
 
   /** On a thread of its own, since the others can be held up by Kafka or by a peer. */
   private void expire() throws InterruptedException {
     Thread.sleep(EXPIRY_PERIOD.toMillis());
-    long now = context.clock().millis();
+    long now = node.clock().millis();
     invocations.evict(now);
-    for (TrustStore.Held expired : context.trust().purge(now)) {
+    for (TrustStore.Held expired : node.trust().purge(now)) {
       if (expired.source().equals(TrustStore.HOST)) {
-        context
-            .incidents()
+        node.incidents()
             .report(Incident.Kind.EXPIRED, "This no longer holds: " + expired.delegation() + ".");
       }
     }
@@ -165,7 +154,7 @@ public final class Node implements AutoCloseable {
    *     tag itself
    */
   public Delegation trust(String peer, Tag tag, Duration validity) {
-    Delegation delegation = issuer.issue(context.peer(peer), tag, validity);
+    Delegation delegation = issuer.issue(node.peer(peer), tag, validity);
     issuer.add(delegation);
     return delegation;
   }
@@ -179,8 +168,8 @@ public final class Node implements AutoCloseable {
   public void add(Delegation delegation) {
     TagName tag = delegation.tag();
     if (tag.kind() == TagName.Kind.CLASS
-        && tag.creator().equals(context.self())
-        && !context.tags().hasClass(tag.name())) {
+        && tag.creator().equals(node.self())
+        && !node.tags().hasClass(tag.name())) {
       throw new IllegalArgumentException(
           "This node began without " + tag + ". Give the builder a delegation for it.");
     }
@@ -194,7 +183,7 @@ public final class Node implements AutoCloseable {
    */
   public void renew(Address address) {
     Peer renewed =
-        context.peers().stream()
+        node.peers().stream()
             .filter(peer -> peer.id.equals(address.node()))
             .findFirst()
             .orElseThrow(
@@ -221,7 +210,7 @@ public final class Node implements AutoCloseable {
    *     granted
    */
   public CompletableFuture<Void> invoke(String peer, String name, String sha256, UnitSpec spec) {
-    return invocations.ask(context.peer(peer), name, sha256, DeployTerms.of(spec));
+    return invocations.ask(node.peer(peer), name, sha256, DeployTerms.of(spec));
   }
 
   /**
@@ -233,19 +222,19 @@ public final class Node implements AutoCloseable {
    * @throws IllegalStateException on a runtime thread
    */
   public boolean flush(Duration timeout) {
-    context.border().checkOutside("flush");
+    node.border().checkOutside("flush");
     long known = flushedLosses.get();
     if (!awaitAnswers(timeout)) {
       return false;
     }
-    long losses = context.incidents().unsent();
+    long losses = node.incidents().unsent();
     flushedLosses.accumulateAndGet(losses, Math::max);
     return losses == known;
   }
 
   private boolean awaitAnswers(Duration timeout) {
     long start = System.nanoTime();
-    return context.border().settle(timeout)
+    return node.border().settle(timeout)
         && exporter.flush(timeout.minusNanos(System.nanoTime() - start));
   }
 
@@ -264,7 +253,7 @@ public final class Node implements AutoCloseable {
    * peers counts for each, and a record that could not be read counts as one event.
    */
   public long lost() {
-    return context.incidents().lost();
+    return node.incidents().lost();
   }
 
   /**
@@ -278,7 +267,7 @@ public final class Node implements AutoCloseable {
 
   /** How many incidents of a kind there have been, told to the listener or not. */
   public long count(Incident.Kind kind) {
-    return context.incidents().count(kind);
+    return node.incidents().count(kind);
   }
 
   /**
@@ -290,7 +279,7 @@ public final class Node implements AutoCloseable {
    */
   @Override
   public void close() {
-    context.border().checkOutside("Closing a node");
+    node.border().checkOutside("Closing a node");
     synchronized (this) {
       if (closed) {
         return;
@@ -302,8 +291,8 @@ public final class Node implements AutoCloseable {
     checkpointer.stop();
     expiries.stop(Thread::interrupt);
     ReadPosition reached = importer.position();
-    Duration patience = context.border().drainTime();
-    boolean settled = context.border().hurrying(() -> settle(patience));
+    Duration patience = node.border().drainTime();
+    boolean settled = node.border().hurrying(() -> settle(patience));
     watch.cancel();
     gate.cancel();
     boolean flushed = exporter.drain(patience);
@@ -318,14 +307,14 @@ public final class Node implements AutoCloseable {
 
   /** Waits for the runtime to handle what it has. False, with a report, if it does not. */
   private boolean settle(Duration patience) {
-    EventTransfer border = context.border();
+    EventTransfer border = node.border();
     if (!border.settle(patience) && (!border.drain() || border.isClosing())) {
       reportUnhandled(defcon.counters().backlog());
       return false;
     }
     long start = System.nanoTime();
     for (int i = 0; i < MAX_SETTLINGS && !defcon.awaitIdle(Duration.ZERO); i++) {
-      if (!context.border().settle(patience.minusNanos(System.nanoTime() - start))) {
+      if (!node.border().settle(patience.minusNanos(System.nanoTime() - start))) {
         break;
       }
     }
@@ -333,9 +322,8 @@ public final class Node implements AutoCloseable {
   }
 
   private void reportUnhandled(long backlog) {
-    if (backlog > 0 && context.peers().stream().anyMatch(peer -> !peer.exports.isEmpty())) {
-      context
-          .incidents()
+    if (backlog > 0 && node.peers().stream().anyMatch(peer -> !peer.exports.isEmpty())) {
+      node.incidents()
           .loseUnsent(
               backlog,
               "The node closed while "
@@ -353,6 +341,6 @@ public final class Node implements AutoCloseable {
 
   @Override
   public String toString() {
-    return "Node[" + context.self() + "]";
+    return "Node[" + node.self() + "]";
   }
 }

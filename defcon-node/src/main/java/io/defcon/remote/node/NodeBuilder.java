@@ -284,7 +284,7 @@ public final class NodeBuilder {
     peers.forEach(
         (name, address) ->
             all.add(new Peer(all.size(), name, address, requireNonNull(exports.get(name)))));
-    NodeContext context =
+    NodeContext node =
         new NodeContext(
             key.id(),
             new NodeKeyPairs(key.toBytes()),
@@ -298,10 +298,10 @@ public final class NodeBuilder {
             new IncidentReporter(listener));
     List<String> topics = new ArrayList<>(formerTopics);
     topics.add(own.topic());
-    StateFolder state = StateFolder.open(folder, context, topics);
+    StateFolder state = StateFolder.open(folder, node, topics);
     try {
-      state.delegations.forEach(held -> context.trust().add(held.delegation(), held.source()));
-      return new Node(this, context, defcon, state, transport);
+      state.delegations.forEach(held -> node.trust().add(held.delegation(), held.source()));
+      return new Node(this, node, defcon, state, transport);
     } catch (RuntimeException e) {
       state.close();
       throw e;

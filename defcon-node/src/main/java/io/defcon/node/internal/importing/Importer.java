@@ -14,7 +14,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 
 /** The thread that reads this node's topics, and tries again what it has set aside. */
-public final class Importer implements TopicFeed.Sink {
+public final class Importer {
   private static final Duration PATIENCE = Duration.ofMillis(100);
   private static final long FORMER_PERIOD_NANOS = TimeUnit.SECONDS.toNanos(1);
 
@@ -68,7 +68,7 @@ public final class Importer implements TopicFeed.Sink {
     this.aside = new SetAsideQuota(folder.aside, node.peers(), settings.asideBytes);
     this.intake = new RecordIntake(node, deliverer, aside, position.delivered(), this::awaitRoom);
     for (ReadPosition.Cursor cursor : position.cursors()) {
-      feeds.add(new TopicFeed(readers.get(feeds.size()), cursor, this));
+      feeds.add(new TopicFeed(readers.get(feeds.size()), cursor, intake, feeds));
     }
     publish();
   }
@@ -107,7 +107,7 @@ public final class Importer implements TopicFeed.Sink {
     publish();
     TopicFeed present = feeds.get(feeds.size() - 1);
     if (feeds.size() > 1 && System.nanoTime() - formerReadAt >= FORMER_PERIOD_NANOS) {
-      readBefore(present);
+      present.readEarlier();
       formerReadAt = System.nanoTime();
     }
     present.poll();
@@ -147,23 +147,6 @@ public final class Importer implements TopicFeed.Sink {
     }
     position = new ReadPosition(cursors, intake.replays.delivered(), aside.files.index());
     setAside = aside.count() + left;
-  }
-
-  /** A sender's records in an earlier topic come before its records in this one. */
-  private boolean readBefore(TopicFeed feed) {
-    return feeds.subList(0, feeds.indexOf(feed)).stream().allMatch(TopicFeed::drain);
-  }
-
-  @Override
-  public RecordIntake.Outcome take(TopicFeed feed, long offset, boolean again, byte[] record) {
-    return awaitRoom()
-        ? intake.take(new RecordIntake.Origin(offset, again, () -> readBefore(feed)), record)
-        : RecordIntake.Outcome.POSTPONED;
-  }
-
-  @Override
-  public void noteUnreadable(boolean passing) {
-    intake.noteUnreadable(passing);
   }
 
   /** Waits as a port does, so a busy node leaves its input in Kafka. False if it is closing. */

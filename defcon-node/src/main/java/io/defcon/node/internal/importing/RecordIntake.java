@@ -48,6 +48,7 @@ final class RecordIntake {
   private final RecordAuthenticator authenticator;
   private final RecordDeliverer deliverer;
   private final SetAsideQuota aside;
+  private final BooleanSupplier awaitRoom;
 
   /** The peers with a record left in Kafka, which their later ones must not overtake. */
   private final Set<NodeId> left = new HashSet<>();
@@ -66,6 +67,7 @@ final class RecordIntake {
     this.authenticator = new RecordAuthenticator(node);
     this.deliverer = deliverer;
     this.aside = aside;
+    this.awaitRoom = awaitRoom;
     this.replays = new ReplayGuard(incidents, authenticator, aside, saved);
     this.retrier =
         new SetAsideRetrier(incidents, authenticator, replays, deliverer, aside, awaitRoom);
@@ -76,7 +78,12 @@ final class RecordIntake {
     retrier.retryNewer(record -> take(new Origin(-1, true, () -> true), record) == Outcome.TAKEN);
   }
 
-  Outcome take(Origin origin, byte[] record) {
+  /** First waits until the runtime has room. */
+  Outcome offer(Origin origin, byte[] record) {
+    return awaitRoom.getAsBoolean() ? take(origin, record) : Outcome.POSTPONED;
+  }
+
+  private Outcome take(Origin origin, byte[] record) {
     NodeId sender = null;
     try {
       if (RecordHeader.isNewer(record)) {

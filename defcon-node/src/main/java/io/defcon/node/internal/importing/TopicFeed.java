@@ -2,19 +2,15 @@ package io.defcon.node.internal.importing;
 
 import io.defcon.node.internal.kafka.Transport;
 import io.defcon.node.internal.state.ReadPosition;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one topic, and knows where a restart must begin in it. For the importer's thread. */
 final class TopicFeed implements Transport.Taker {
-  /** What records are given to. */
-  interface Sink {
-    RecordIntake.Outcome take(TopicFeed feed, long offset, boolean again, byte[] record);
-
-    void noteUnreadable(boolean passing);
-  }
-
   final Transport.Reader reader;
-  private final Sink sink;
+  private final RecordIntake intake;
+
+  private final List<TopicFeed> earlier;
   private ReadPosition.Cursor next;
 
   /** Before the first record that was left in the topic. */
@@ -24,10 +20,15 @@ final class TopicFeed implements Transport.Taker {
   private boolean resuming;
   private boolean madeAnew;
 
-  TopicFeed(Transport.Reader reader, ReadPosition.Cursor saved, Sink sink) {
+  TopicFeed(
+      Transport.Reader reader,
+      ReadPosition.Cursor saved,
+      RecordIntake intake,
+      List<TopicFeed> earlier) {
     this.reader = reader;
     this.next = saved;
-    this.sink = sink;
+    this.intake = intake;
+    this.earlier = List.copyOf(earlier);
   }
 
   ReadPosition.Cursor cursor() {
@@ -55,8 +56,13 @@ final class TopicFeed implements Transport.Taker {
     restartIfMadeAnew();
   }
 
+  /** A sender's records in an earlier topic come before its records in this one. */
+  boolean readEarlier() {
+    return earlier.stream().allMatch(TopicFeed::drain);
+  }
+
   /** Reads all that the topic has now. False if it could not. */
-  boolean drain() {
+  private boolean drain() {
     boolean drained = reader.drain(this);
     restartIfMadeAnew();
     return drained;
@@ -84,7 +90,9 @@ final class TopicFeed implements Transport.Taker {
       pinned = null;
       left = 0;
     }
-    RecordIntake.Outcome outcome = sink.take(this, offset, offset < next.seen(), record);
+    RecordIntake.Outcome outcome =
+        intake.offer(
+            new RecordIntake.Origin(offset, offset < next.seen(), this::readEarlier), record);
     if (outcome == RecordIntake.Outcome.POSTPONED) {
       return false;
     } else if (outcome == RecordIntake.Outcome.LEFT) {
@@ -98,7 +106,7 @@ final class TopicFeed implements Transport.Taker {
 
   @Override
   public void leave(boolean passing) {
-    sink.noteUnreadable(passing);
+    intake.noteUnreadable(passing);
     pin();
   }
 
