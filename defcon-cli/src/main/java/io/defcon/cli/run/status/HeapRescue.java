@@ -1,5 +1,7 @@
 package io.defcon.cli.run.status;
 
+import static java.util.Objects.requireNonNull;
+
 import io.defcon.cli.text.CommandConsole;
 import io.defcon.host.Defcon;
 import io.defcon.host.UnitHandle;
@@ -55,12 +57,14 @@ public final class HeapRescue {
 
   private void rescue(Defcon defcon) {
     called.acquireUninterruptibly();
-    for (UnitInfo unit = likeliest; unit != null; LockSupport.parkNanos(RETRY_NANOS)) {
+    UnitInfo unit = likeliest;
+    boolean done = unit == null;
+    while (!done) {
       try {
-        begin(defcon, unit);
-        return;
+        begin(defcon, requireNonNull(unit));
+        done = true;
       } catch (OutOfMemoryError e) {
-        // There may be room next time.
+        LockSupport.parkNanos(RETRY_NANOS); // There may be room next time.
       }
     }
   }
