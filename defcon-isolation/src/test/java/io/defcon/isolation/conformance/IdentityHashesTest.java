@@ -75,7 +75,7 @@ class IdentityHashesTest extends Conformance {
   @Test
   void aFailedCastDoesNotShowTheHashOfTheInstancesLoader() throws Exception {
     String code =
-        "try { c.log((String) (Object) Attempt.Stateful.ONE); } catch (ClassCastException e) { c.log(e.getMessage()); c.log(String.join(\"\", new Attempt.Wraps(e))); }";
+        "try { c.log((String) (Object) Attempt.Stateful.ONE); } catch (ClassCastException e) { c.log(\"saw \" + e.getMessage()); c.log(\"saw \" + String.join(\"\", new Attempt.Wraps(e))); }";
     assertThat(inside(jar("static class Attempt { " + MEMBERS + " }", code), 2))
         .hasSize(4)
         .allSatisfy(line -> assertThat(line).contains("'defcon-unit'").doesNotContain("@"));
