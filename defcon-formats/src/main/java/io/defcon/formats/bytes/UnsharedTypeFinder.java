@@ -1,7 +1,6 @@
 package io.defcon.formats.bytes;
 
 import io.defcon.internal.childjvm.TransferAccess;
-import java.lang.reflect.RecordComponent;
 import java.util.Collection;
 import java.util.IdentityHashMap;
 import java.util.Map;

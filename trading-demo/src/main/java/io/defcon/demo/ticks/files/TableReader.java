@@ -153,7 +153,7 @@ final class TableReader {
 
   /** Whether it is a footer, a total or the header again. */
   private boolean isText(TableRow row) {
-    if (hasDigit(row.cell(columns.date())) || hasDigit(row.cell(columns.clock()))) {
+    if (hasDigit(row.decoded(columns.date())) || hasDigit(row.decoded(columns.clock()))) {
       return false;
     } else if (layout.header().contains(row.cells())) {
       return true;
@@ -189,11 +189,11 @@ final class TableReader {
       BigDecimal price = price(row, series);
       if (price != null) {
         moment = moment == null ? moment(row) : moment;
-        String size = row.cell(series.size());
+        String size = row.decoded(series.size());
         String symbol =
             series.symbol() != null
                 ? series.symbol()
-                : columns.symbol() >= 0 ? row.cell(columns.symbol()) : ownSymbol;
+                : columns.symbol() >= 0 ? row.decoded(columns.symbol()) : ownSymbol;
         // Some feeds give a sale a negative size.
         out.accept(
             new Tick(
@@ -209,12 +209,12 @@ final class TableReader {
   }
 
   private @Nullable BigDecimal price(TableRow row, PriceSeries series) {
-    BigDecimal price = price(row.cell(series.price()));
+    BigDecimal price = price(row.decoded(series.price()));
     if (price != null) {
       return price;
     }
-    BigDecimal bid = price(row.cell(series.bid()));
-    BigDecimal ask = price(row.cell(series.ask()));
+    BigDecimal bid = price(row.decoded(series.bid()));
+    BigDecimal ask = price(row.decoded(series.ask()));
     return bid == null || ask == null ? null : bid.add(ask).divide(TWO, MathContext.UNLIMITED);
   }
 
@@ -235,12 +235,12 @@ final class TableReader {
   }
 
   private Moment moment(TableRow row) {
-    String date = columns.date() < 0 ? requireNonNull(ownDate) : row.cell(columns.date());
+    String date = columns.date() < 0 ? requireNonNull(ownDate) : row.decoded(columns.date());
     if (leanDate != null) {
       return times.sinceMidnight(leanDate, NumberParser.parse(date, "time", resolver::decimal));
     }
     String text = columns.serialDates() ? TimeParser.withoutSerial(date) : date;
-    String clock = row.cell(columns.clock());
+    String clock = row.decoded(columns.clock());
     if (!clock.isEmpty() && !(clock.matches("0+") && resolver.isDaily())) {
       String rest = DateParser.after(text);
       text =
@@ -251,7 +251,7 @@ final class TableReader {
               + " "
               + withLeadingZeros(clock);
     }
-    String zone = row.cell(columns.zoneColumn());
+    String zone = row.decoded(columns.zoneColumn());
     return times.parse(
         zone.isEmpty() || !TimeParser.isWhole(text) || TimeParser.isUnix(text)
             ? text

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /**
  * How a table is laid out, as found from its first rows.
@@ -75,6 +76,8 @@ public record TableLayout(
         row -> {
           if (rows.isEmpty() && row.cells().stream().anyMatch(cell -> cell.indexOf(0) >= 0)) {
             throw TableRow.notText();
+          } else if (!hasValues(row) && !row.isComment()) {
+            IntStream.range(0, row.cells().size()).forEach(row::decoded); // It may be the header.
           }
           rows.add(row);
           cellsLeft[0] -= row.cells().stream().mapToInt(cell -> 1 + cell.length() / 16).sum();

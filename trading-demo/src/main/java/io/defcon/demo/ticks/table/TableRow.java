@@ -93,9 +93,7 @@ public record TableRow(long line, List<String> cells) {
   private static String clean(String field) {
     for (int i = 0; i < field.length(); i++) {
       if (field.charAt(i) > '~') {
-        if (field.indexOf(UNDECODABLE) >= 0) {
-          throw notText();
-        }
+
         return Normalizer.normalize(field, Normalizer.Form.NFKC)
             .replaceAll("[\\uFEFF\\u200B\\u200E\\u200F]", "")
             .strip();
@@ -112,6 +110,14 @@ public record TableRow(long line, List<String> cells) {
   /** Empty for a column that the row or the file does not have. */
   public String cell(int column) {
     return column < 0 || column >= cells.size() ? "" : cells.get(column);
+  }
+
+  /** The same for a cell whose text counts. The encoding of the others does not matter. */
+  public String decoded(int column) {
+    if (cell(column).indexOf(UNDECODABLE) >= 0) {
+      throw notText();
+    }
+    return cell(column);
   }
 
   public boolean isComment() {

@@ -67,6 +67,20 @@ class TickFilesTest extends FilesTest {
   }
 
   @Test
+  void theEncodingOfCommentsAndUnusedCellsDoesNotMatterButThatOfAHeadingDoes() throws IOException {
+    Charset western = Charset.forName("windows-1252");
+    String rows = "\n2024-01-15,a,1,Nestl\u00e9\n2024-01-16,a,2,Nestl\u00e9\n";
+    assertThat(
+            read(
+                FileHints.NONE,
+                bytes(("# \u20ac\ndate,symbol,price,issuer" + rows).getBytes(western))))
+        .containsExactly("2024-01-15 A 1", "2024-01-16 A 2");
+    Path heading = bytes(("date,symbol,price,St\u00fcck" + rows).getBytes(western));
+    assertThatThrownBy(() -> read(FileHints.NONE, heading))
+        .hasMessageContainingAll(":1:", "--encoding");
+  }
+
+  @Test
   void aByteOfAnotherEncodingIsRefusedFarIntoAFile() throws IOException {
     String text = "date,symbol,price\n" + "2024-01-15,a,1\n".repeat(9_998) + "2024-01-15,a,\u00a31";
     Path file = bytes(text.getBytes(StandardCharsets.ISO_8859_1));
