@@ -26,23 +26,11 @@ final class GuardedTable<K, V> extends AbstractMap<K, V> {
     this.owner = owner;
   }
 
-  private final class Slot implements Map.Entry<K, V> {
-    private final K key;
-    private V value;
+  private final class Slot extends SimpleEntry<K, V> {
+    private static final long serialVersionUID = 1L;
 
     Slot(K key, V value) {
-      this.key = key;
-      this.value = value;
-    }
-
-    @Override
-    public K getKey() {
-      return key;
-    }
-
-    @Override
-    public V getValue() {
-      return value;
+      super(key, value);
     }
 
     @Override
@@ -50,31 +38,13 @@ final class GuardedTable<K, V> extends AbstractMap<K, V> {
     public V setValue(V newValue) {
       V copy = copy(newValue);
       owner.checkMutable();
-      if (slots.get(key) != this) {
+      if (slots.get(getKey()) != this) {
         throw new IllegalStateException("This entry was removed from its map. Use put.");
       }
       owner.adopt(copy, false);
-      V old = value;
-      value = copy;
+      V old = super.setValue(copy);
       owner.disown(old);
       return old;
-    }
-
-    @Override
-    public boolean equals(@Nullable Object other) {
-      return other instanceof Map.Entry<?, ?> entry
-          && key.equals(entry.getKey())
-          && value.equals(entry.getValue());
-    }
-
-    @Override
-    public int hashCode() {
-      return key.hashCode() ^ value.hashCode();
-    }
-
-    @Override
-    public String toString() {
-      return key + "=" + value;
     }
   }
 
@@ -110,12 +80,12 @@ final class GuardedTable<K, V> extends AbstractMap<K, V> {
     // The caller's code runs in this look-up, so it must come before the check.
     Slot slot = find(key);
     owner.checkMutable();
-    Slot removed = slot == null ? null : slots.remove(slot.key);
+    Slot removed = slot == null ? null : slots.remove(slot.getKey());
     if (removed == null) {
       return null;
     }
     forget(removed);
-    return removed.value;
+    return removed.getValue();
   }
 
   @Override
@@ -128,7 +98,7 @@ final class GuardedTable<K, V> extends AbstractMap<K, V> {
   @Override
   public @Nullable V get(@Nullable Object key) {
     Slot slot = find(key);
-    return slot == null ? null : slot.value;
+    return slot == null ? null : slot.getValue();
   }
 
   @Override
@@ -149,7 +119,7 @@ final class GuardedTable<K, V> extends AbstractMap<K, V> {
       value = ValueFreezer.copy(key);
       ValueFreezer.inspect(value);
     } catch (IllegalArgumentException notAValue) {
-      return inOrder.stream().filter(slot -> key.equals(slot.key)).findFirst().orElse(null);
+      return inOrder.stream().filter(slot -> key.equals(slot.getKey())).findFirst().orElse(null);
     }
     return slots.get(value);
   }
@@ -235,8 +205,8 @@ final class GuardedTable<K, V> extends AbstractMap<K, V> {
   }
 
   private void forget(Slot slot) {
-    owner.disown(slot.key);
-    owner.disown(slot.value);
+    owner.disown(slot.getKey());
+    owner.disown(slot.getValue());
   }
 
   @SuppressWarnings("unchecked") // A copied List, Set or Map is still one.
