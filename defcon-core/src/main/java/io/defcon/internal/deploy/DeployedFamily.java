@@ -262,12 +262,12 @@ final class DeployedFamily extends Family implements Tenant.Members {
 
   @Override
   public void limitReached(Limit limit, String effect) {
-    reports.limitReached(root, limit, effect);
+    root.limitReached(limit, effect);
   }
 
   @Override
   public void lost(long events, String why) {
-    reports.lost(root, events, why);
+    reports.lost(root.info(), events, why);
   }
 
   @Override
@@ -313,7 +313,8 @@ final class DeployedFamily extends Family implements Tenant.Members {
 
   @Override
   public void fail(Limit limit, String reason) {
-    reports.limitEnds(root, limit, reason);
+    // A limit that ends the family is never held back by the rate of reports.
+    reports.sendOnce(listener -> listener.onLimit(root.info(), limit, reason));
     Throwable cause = new LimitExceededException(reason);
     end(unit -> unit.fail(cause));
   }

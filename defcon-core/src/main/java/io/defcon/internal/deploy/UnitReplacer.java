@@ -187,7 +187,7 @@ final class UnitReplacer implements RootLifecycle, EventHold.Owner {
   void keepEventsFor(UnitInstance old) {
     List<EventParts> unread = old.takeUnread();
     if (old instanceof PullInstance puller && puller.cutOff) {
-      family.reports.lostByFailure(old, unread.size());
+      old.lostByFailure(unread.size());
       unread = List.of();
     }
     if (old == family.root() && !family.isEnding() && (next == null || eventHold != null)) {
@@ -209,7 +209,7 @@ final class UnitReplacer implements RootLifecycle, EventHold.Owner {
   void endedAlone(UnitInstance old) {
     int unread = old.takeUnread().size();
     if (old.failure() != null) {
-      family.reports.lostByFailure(old, unread);
+      old.lostByFailure(unread);
     }
     if (old == family.root() && fallback == null && next == null) {
       version = version.ended();

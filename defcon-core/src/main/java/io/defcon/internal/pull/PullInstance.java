@@ -370,7 +370,7 @@ public final class PullInstance extends UnitInstance {
     try {
       keepUnread();
       if (!isRoot() && failure() != null) {
-        family.reports.lostByFailure(this, takeUnread().size());
+        lostByFailure(takeUnread().size());
       }
       super.retire();
     } finally {

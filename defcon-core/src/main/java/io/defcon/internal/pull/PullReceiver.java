@@ -49,7 +49,7 @@ final class PullReceiver extends Receiver {
             state,
             viewer(),
             new PullInstance.QueuedEvent(this, state))) {
-      unit.family.reports.lostByFailure(unit, 1);
+      unit.lostByFailure(1);
       unit.failAsBehind(Limit.MAILBOX, "The unit's mailbox is full.");
     }
   }

@@ -9,6 +9,7 @@ import io.defcon.internal.entropy.Entropy;
 import io.defcon.internal.flow.Labels;
 import io.defcon.internal.flow.Quota;
 import io.defcon.internal.message.SenderRole;
+import io.defcon.internal.report.ReportLimiter;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
@@ -29,8 +30,8 @@ public abstract class Family {
   /** Who pays for its work. */
   public final Tenant tenant;
 
-  /** Its way to the listener and the auditor. */
-  public final FamilyReports reports;
+  /** Its way to the listener. */
+  public final ReportLimiter reports;
 
   /** Where its sandboxed code runs. */
   public final Placement placement;
@@ -53,7 +54,7 @@ public abstract class Family {
     this.placement = Placement.of(checked);
     this.quota =
         own == null ? dispatcher.quota() : new Quota(own.orElse(dispatcher.quota().limits()));
-    this.reports = new FamilyReports(dispatcher.newReports(name, quota), dispatcher.notifier());
+    this.reports = dispatcher.newReports(name, quota);
     this.tenant = Tenant.ofUnits(home, quota, checked.spec().essential, measured);
   }
 

@@ -4,11 +4,16 @@ import io.defcon.Limit;
 import io.defcon.Privilege;
 import io.defcon.Tag;
 import io.defcon.host.Auditor;
+import io.defcon.host.Listener;
 import io.defcon.host.UnitInfo;
 import io.defcon.internal.entropy.Entropy;
 import io.defcon.internal.flow.Labels;
 import io.defcon.internal.message.SenderRole;
+import io.defcon.internal.report.AuditEntry;
 import io.defcon.internal.report.UnitIdentity;
+import io.defcon.internal.sandbox.Text;
+import java.util.Optional;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Who a unit is in its family, and what the host is told of it. */
@@ -42,7 +47,10 @@ public abstract class FamilyMember extends CallbackRunner {
   /** The detail is made into text only if there is a trail. */
   public final void audit(Auditor.Kind kind, @Nullable Tag tag, Object detail) {
     if (audited) {
-      family.reports.audit(this, kind, tag, detail);
+      reserveStack();
+      Auditor.Entry entry =
+          new AuditEntry(now(), info(), kind, Optional.ofNullable(tag), detail.toString());
+      worker.dispatcher().notifier().audit(entry);
     }
   }
 
@@ -58,22 +66,46 @@ public abstract class FamilyMember extends CallbackRunner {
     if (sandboxed && (fault instanceof StackOverflowError || fault instanceof OutOfMemoryError)) {
       threw(fault, false);
     }
-    family.reports.gateFailed(this, gate, fault);
+    Throwable cause = new IllegalStateException("The gate '" + gate + "' failed", fault);
+    report("gate", (listener, info) -> listener.onException(info, cause));
   }
 
   @Override
   final void log(String line) {
-    family.reports.log(this, line);
+    String text = Text.clip(String.valueOf(line));
+    report("log", (listener, info) -> listener.onLog(info, text));
   }
 
   @Override
   public final void denied(String message) {
-    family.reports.denied(this, message);
+    audit(Auditor.Kind.DENIED, null, message);
+    report("denial", (listener, info) -> listener.onDenial(info, message));
   }
 
   @Override
   public final void limitReached(Limit limit, String effect) {
-    family.reports.limitReached(this, limit, effect);
+    report(limit, (listener, info) -> listener.onLimit(info, limit, effect));
+  }
+
+  /** Tells of events that waited for it, now that it has failed. */
+  public final void lostByFailure(long events) {
+    family.reports.lost(info(), events, "It failed while they waited for it.");
+  }
+
+  /** A failure that is {@code last} is never held back by the rate of reports. */
+  final void reportFailure(Throwable cause, boolean last) {
+    UnitInfo info = info();
+    if (last) {
+      family.reports.sendOnce(listener -> listener.onFailure(info, cause));
+    } else {
+      family.reports.send(info, "failure", listener -> listener.onFailure(info, cause));
+    }
+  }
+
+  final void report(Object kind, BiConsumer<Listener, UnitInfo> report) {
+    reserveStack();
+    UnitInfo info = info();
+    family.reports.send(info, kind, listener -> report.accept(listener, info));
   }
 
   @Override

@@ -325,7 +325,7 @@ public class UnitInstance extends FamilyMember {
   @Override
   public final void fail(Throwable cause) {
     if (endWith(cause)) {
-      family.reports.failed(this, cause, isRoot() && !family.lifecycle().restarts());
+      reportFailure(cause, isRoot() && !family.lifecycle().restarts());
       retire();
     }
   }
@@ -396,7 +396,7 @@ public class UnitInstance extends FamilyMember {
     if (fatal || (isRoot() && !isStopRequested() && family.lifecycle().isStrict())) {
       fail(cause);
     } else {
-      family.reports.exception(this, cause);
+      report("exception", (listener, info) -> listener.onException(info, cause));
     }
   }
 
