@@ -17,7 +17,6 @@ import io.defcon.internal.flow.SubscriberGroup;
 import io.defcon.internal.index.Index;
 import io.defcon.internal.index.IndexedReader;
 import io.defcon.internal.index.IndexedSubscriber;
-import io.defcon.internal.message.SenderRole;
 import io.defcon.internal.queue.Backlog;
 import io.defcon.internal.queue.Mailbox;
 import io.defcon.internal.queue.MemberList;
@@ -27,14 +26,14 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A subscription of any kind: how it comes into its worker's index, and leaves it. */
-public abstract class Receiver extends IndexedSubscriber implements Subscription {
+public class Receiver extends IndexedSubscriber implements Subscription {
   /** Whose it is, which decides its worker. */
   protected final Tenant tenant;
 
   private MemberList<Receiver>.@Nullable Membership membership;
 
   /** Makes one that is not yet open. With a handler, the reader runs that for each event. */
-  protected Receiver(
+  public Receiver(
       Tenant tenant,
       @Nullable IndexedReader reader,
       Condition condition,
@@ -119,11 +118,6 @@ public abstract class Receiver extends IndexedSubscriber implements Subscription
     }
     worker().remove(this);
     onCancel();
-  }
-
-  /** Whose it is, unless it is the host's. */
-  protected @Nullable SenderRole owner() {
-    return null;
   }
 
   /** Whether one of these subscriptions would be given a state. */

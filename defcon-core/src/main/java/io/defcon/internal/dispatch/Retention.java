@@ -149,7 +149,7 @@ public final class Retention {
 
   /** The retained events on their way to one subscription. */
   final class Replay implements TenantTask {
-    final Receiver receiver;
+    private final Receiver receiver;
     private final @Nullable CauseChain cause;
     private final int ownDepth;
 

@@ -3,7 +3,6 @@ package io.defcon.internal.dispatch;
 import io.defcon.Limit;
 import io.defcon.internal.message.CauseChain;
 import io.defcon.internal.message.Envelope;
-import io.defcon.internal.message.SenderRole;
 import io.defcon.internal.message.WorkerMessage;
 import io.defcon.internal.queue.Backlog;
 import java.util.Collection;
@@ -78,7 +77,7 @@ final class RunawayCheck {
           events++;
           tally(message, count, suspects);
         } else if (item instanceof Retention.Replay replay) {
-          int count = tally(replay.receiver.owner(), suspects);
+          int count = tally(replay.tenant(), suspects);
           live += count;
           events += count;
         }
@@ -122,12 +121,12 @@ final class RunawayCheck {
    */
   private static void tally(
       WorkerMessage message, long count, Map<Guilt, Map<Tenant, Long>> suspects) {
-    Tenant own = blamable(message.role());
+    Tenant own = blamable(Tenant.of(message.role()));
     Tenant multiplier = message instanceof Envelope event && event.multiplies() ? own : null;
     CauseChain link = message.cause();
     boolean direct = link != null && link.role == message.role();
     for (; link != null && link.role != message.role(); link = link.earlier) {
-      Tenant member = blamable(link.role);
+      Tenant member = blamable(Tenant.of(link.role));
       if (member != null && member.isDiscarded()) {
         return; // The loop is broken already.
       }
@@ -146,9 +145,8 @@ final class RunawayCheck {
   }
 
   /** Only a chain of subscriptions that lead to subscriptions puts a replay in the queue. */
-  private static int tally(
-      @Nullable SenderRole subscriber, Map<Guilt, Map<Tenant, Long>> suspects) {
-    Tenant tenant = subscriber == null ? null : blamable(subscriber);
+  private static int tally(Tenant subscriber, Map<Guilt, Map<Tenant, Long>> suspects) {
+    Tenant tenant = blamable(subscriber);
     if (tenant == null || tenant.isDiscarded()) {
       return 0;
     }
@@ -158,8 +156,7 @@ final class RunawayCheck {
     return 1;
   }
 
-  private static @Nullable Tenant blamable(SenderRole role) {
-    Tenant tenant = Tenant.of(role);
+  private static @Nullable Tenant blamable(Tenant tenant) {
     return !tenant.hasUnits || tenant.essential ? null : tenant;
   }
 

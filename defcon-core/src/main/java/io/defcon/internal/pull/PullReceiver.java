@@ -12,7 +12,6 @@ import io.defcon.internal.flow.DeliveryRound;
 import io.defcon.internal.flow.EventParts;
 import io.defcon.internal.message.CauseChain;
 import io.defcon.internal.message.Envelope;
-import io.defcon.internal.message.SenderRole;
 import io.defcon.internal.queue.Mailbox;
 import org.jspecify.annotations.Nullable;
 
@@ -63,10 +62,5 @@ final class PullReceiver extends Receiver {
   @Override
   protected void onCancel() {
     unit.mailbox.clear(share);
-  }
-
-  @Override
-  protected SenderRole owner() {
-    return unit.role();
   }
 }

@@ -179,7 +179,7 @@ public class InstanceContext implements UnitContext {
   public Subscription subscribe(Filter filter, SubscriptionOptions options, EventHandler handler) {
     requireNonNull(handler, "handler");
     API.data(options).check(false, false, false);
-    return open(new DirectReceiver(unit, API.condition(filter), API.data(options), handler));
+    return open(new Receiver(unit.tenant, unit, API.condition(filter), API.data(options), handler));
   }
 
   @Override

@@ -41,11 +41,6 @@ final class ManagedReceiver extends Receiver {
   }
 
   @Override
-  protected SenderRole owner() {
-    return owner.role();
-  }
-
-  @Override
   public ManagedRouting routing() {
     return routing;
   }
