@@ -39,8 +39,8 @@ public final class Mailbox<T> {
     /** Null if its feeders wait. */
     private final @Nullable Overflow overflow;
 
-    private final Map<Long, Entry> waiting = new LinkedHashMap<>();
-    private final Map<Object, Entry> byKey = new HashMap<>();
+    private final Map<Long, Entry<T>> waiting = new LinkedHashMap<>();
+    private final Map<Object, Entry<T>> byKey = new HashMap<>();
 
     private Share(OptionData<?, Overflow> options, @Nullable Overflow otherwise) {
       this.conflatedBy = options.conflatedBy;
@@ -61,27 +61,19 @@ public final class Mailbox<T> {
     }
   }
 
-  private final class Entry {
-    final long serial = serials++;
-    final @Nullable Share share;
-    final @Nullable Object key;
-    final T item;
-    final Backlog.Weight weight;
-
-    Entry(T item, @Nullable Share share, @Nullable Object key, Backlog.Weight weight) {
-      this.weight = weight;
-      this.item = item;
-      this.share = share;
-      this.key = key;
-    }
-  }
+  private record Entry<T>(
+      long serial,
+      T item,
+      Mailbox<T>.@Nullable Share share,
+      @Nullable Object key,
+      Backlog.Weight weight) {}
 
   private static final Backlog.Weight NONE = new Backlog.Weight(0, 0);
 
   /** The events in all its shares. */
   public final Backlog backlog;
 
-  private final Map<Long, Entry> entries = new LinkedHashMap<>();
+  private final Map<Long, Entry<T>> entries = new LinkedHashMap<>();
   private final int capacity;
   private final Activity activity;
   private final Runnable waker;
@@ -110,7 +102,7 @@ public final class Mailbox<T> {
     Outcome outcome = share.drops() ? Outcome.ACCEPTED : Outcome.QUEUED;
     boolean wake;
     synchronized (this) {
-      Entry same = share.byKey.get(key);
+      Entry<T> same = share.byKey.get(key);
       if (same != null) {
         remove(same);
       }
@@ -121,7 +113,7 @@ public final class Mailbox<T> {
         remove(oldest(share.waiting));
         outcome = Outcome.DROPPED;
       }
-      wake = append(new Entry(item, share, key, weight));
+      wake = append(new Entry<>(serials++, item, share, key, weight));
     }
     wakeIf(wake);
     return outcome;
@@ -138,7 +130,7 @@ public final class Mailbox<T> {
   public void post(T item) {
     boolean wake;
     synchronized (this) {
-      wake = append(new Entry(item, null, null, NONE));
+      wake = append(new Entry<>(serials++, item, null, null, NONE));
     }
     wakeIf(wake);
   }
@@ -163,7 +155,7 @@ public final class Mailbox<T> {
       rest();
       return null;
     }
-    Entry first = oldest(entries);
+    Entry<T> first = oldest(entries);
     remove(first);
     lastTaken = first.serial;
     return first.item;
@@ -183,7 +175,7 @@ public final class Mailbox<T> {
 
   /** Drops the events that wait, and says how many they were. */
   public synchronized int discard() {
-    List<Entry> events = entries.values().stream().filter(each -> each.share != null).toList();
+    List<Entry<T>> events = entries.values().stream().filter(each -> each.share != null).toList();
     events.forEach(this::remove);
     return events.size();
   }
@@ -228,7 +220,7 @@ public final class Mailbox<T> {
     }
   }
 
-  private boolean append(Entry entry) {
+  private boolean append(Entry<T> entry) {
     if (closed) {
       if (heir != null && entry.share != null) {
         heir.accept(entry.item);
@@ -257,11 +249,11 @@ public final class Mailbox<T> {
     return true;
   }
 
-  private Entry oldest(Map<Long, Entry> among) {
+  private Entry<T> oldest(Map<Long, Entry<T>> among) {
     return among.values().iterator().next();
   }
 
-  private void remove(Entry entry) {
+  private void remove(Entry<T> entry) {
     entries.remove(entry.serial);
     if (entry.share != null) {
       backlog.remove(entry.weight);
