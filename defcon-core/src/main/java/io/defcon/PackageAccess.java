@@ -84,4 +84,14 @@ final class PackageAccess extends ApiAccess {
   public OptionData<Tag, SubscriptionOptions.Overflow> data(SubscriptionOptions options) {
     return requireNonNull(options, "options").data;
   }
+
+  @Override
+  public @Nullable Limit limit(LimitExceededException refusal) {
+    return refusal.limit;
+  }
+
+  @Override
+  public void setLimit(LimitExceededException refusal, Limit limit) {
+    refusal.limit = limit;
+  }
 }

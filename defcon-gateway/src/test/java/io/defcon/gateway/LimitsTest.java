@@ -101,6 +101,15 @@ class LimitsTest extends Fleet {
   }
 
   @Test
+  void valuesThatOnlyTheRuntimeFindsTooLargeAreRefusedForItsLimit() throws IOException {
+    startOpen(builder().limit(GatewayLimit.EVENT_BYTES, 4 << 20));
+    // Each number counts 16 bytes, which with the text makes just over 16 MiB.
+    String event = "{`n`:" + batch(990_000, "0") + ",`s`:`" + "x".repeat(1 << 20) + "`}";
+
+    past(fleet.post("/v1/events", event), 413, "value-mib");
+  }
+
+  @Test
   void aBodyIsRefusedWhetherOrNotItSaysHowLongItIs() throws IOException {
     startOpen(builder());
     byte[] body = new byte[20 << 20];

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import io.defcon.Filter;
 import io.defcon.Label;
+import io.defcon.Limit;
+import io.defcon.LimitExceededException;
 import io.defcon.Limits;
 import io.defcon.Privilege;
 import io.defcon.SubscriptionOptions;
@@ -97,4 +99,10 @@ public abstract class ApiAccess {
 
   /** The contents of options. */
   public abstract OptionData<Tag, SubscriptionOptions.Overflow> data(SubscriptionOptions options);
+
+  /** The limit for which a call was refused, if that has been set. */
+  public abstract @Nullable Limit limit(LimitExceededException refusal);
+
+  /** Sets that. */
+  public abstract void setLimit(LimitExceededException refusal, Limit limit);
 }

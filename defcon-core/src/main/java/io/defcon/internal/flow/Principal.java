@@ -361,7 +361,9 @@ public abstract class Principal {
             + cure
             + ", or ask the host to raise it.";
     limitReached(limit, message);
-    return new LimitExceededException(message);
+    LimitExceededException refusal = new LimitExceededException(message);
+    API.setLimit(refusal, limit);
+    return refusal;
   }
 
   private Label checkSize(Label label) {

@@ -5,6 +5,7 @@ import static io.defcon.internal.apiaccess.ApiAccess.Installed.API;
 import io.defcon.Event;
 import io.defcon.Filter;
 import io.defcon.Limit;
+import io.defcon.LimitExceededException;
 import io.defcon.Limits;
 import io.defcon.Part;
 import io.defcon.Subscription;
@@ -127,6 +128,11 @@ public final class EventTransfer {
   /** Tells the listener of events that a queue of the host's still had when it closed. */
   public void reportUndelivered(long events) {
     dispatcher.notifier().tell(listener -> listener.onUndelivered(events));
+  }
+
+  /** The limit for which a port's call was refused. Null for an exception from elsewhere. */
+  public static @Nullable Limit limitOf(LimitExceededException refusal) {
+    return API.limit(refusal);
   }
 
   /** The paths that a filter reads, in its order. */

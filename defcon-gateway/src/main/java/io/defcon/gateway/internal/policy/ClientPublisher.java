@@ -8,6 +8,7 @@ import io.defcon.gateway.internal.common.HttpProblem;
 import io.defcon.gateway.internal.common.LimitKey;
 import io.defcon.gateway.internal.common.LimitValues;
 import io.defcon.host.Port;
+import io.defcon.internal.transfer.EventTransfer;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -100,7 +101,7 @@ public final class ClientPublisher {
   }
 
   private static HttpProblem tooLarge(LimitExceededException refusal) {
-    return String.valueOf(refusal.getMessage()).contains(Limit.VALUE_MIB.name())
+    return EventTransfer.limitOf(refusal) == Limit.VALUE_MIB
         ? new HttpProblem(
                 413,
                 "An event's values are larger than the runtime takes (16 MiB by default, where each number in a list counts 16 bytes). Split it.")
