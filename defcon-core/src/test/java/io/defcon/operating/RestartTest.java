@@ -186,7 +186,7 @@ class RestartTest extends OnEachRuntime {
     publish("n", 0, 100);
     awaitFailures(1);
     EventTransfer transfer = EventTransfer.of(defcon);
-    assertThat(transfer.hurrying(transfer::drain)).isTrue();
+    assertThat(transfer.withoutRestartWaits(transfer::drain)).isTrue();
     assertThat(seen).isEqualTo(range(100, n -> n % 10 == 3));
     assertThat(take(heard.failures)).hasSize(10);
   }

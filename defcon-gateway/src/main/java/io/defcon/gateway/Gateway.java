@@ -92,7 +92,7 @@ public final class Gateway implements AutoCloseable {
         openStreams.beginClosing();
         server.router.shut(patience);
         authenticator.forEach(ClientAccount::stopPublishing);
-        isWhole = context.border().hurrying(this::drain);
+        isWhole = context.border().withoutRestartWaits(this::drain);
       } finally {
         timer.shutdown();
         openStreams.close(patience, isWhole);

@@ -75,9 +75,9 @@ public final class EventTransfer {
 
   /**
    * Shows each release, and each published event that one of the filters could match at some label,
-   * with the number of the state. The outlet runs on a worker, and sees a cause before its effects.
+   * with the number of the state. The action runs on a worker, and sees a cause before its effects.
    */
-  public Subscription watch(Collection<Filter> filters, ObjIntConsumer<SharedEvent> outlet) {
+  public Subscription watch(Collection<Filter> filters, ObjIntConsumer<SharedEvent> action) {
     MemberList<Receiver> receivers = new MemberList<>();
     EventParts[] last = new EventParts[1];
     class Watcher extends Receiver {
@@ -90,7 +90,7 @@ public final class EventTransfer {
       protected void accept(DeliveryRound round) {
         if (asPublished == (round.state().revision() == 0) && round.state() != last[0]) {
           last[0] = round.state();
-          outlet.accept(new SharedEvent(Envelope.of(round.state())), round.state().revision());
+          action.accept(new SharedEvent(Envelope.of(round.state())), round.state().revision());
         }
       }
     }
@@ -111,7 +111,7 @@ public final class EventTransfer {
    * The count for a queue of the host's, which that many events fill. {@code cutOff} must empty the
    * queue, and report why. Without it, the feeders wait for as long as it takes.
    */
-  public BlockingBacklog outlet(int events, @Nullable Consumer<String> cutOff) {
+  public BlockingBacklog blockingBacklog(int events, @Nullable Consumer<String> cutOff) {
     return new BlockingBacklog(Tenant.ofHost(dispatcher.workers().get(0)), events, cutOff);
   }
 
@@ -167,7 +167,7 @@ public final class EventTransfer {
   }
 
   /** Runs a wait of something that is stopping, for which no unit's restart takes its time. */
-  public boolean hurrying(BooleanSupplier wait) {
+  public boolean withoutRestartWaits(BooleanSupplier wait) {
     return dispatcher.urgency.during(wait);
   }
 

@@ -292,7 +292,7 @@ public final class Node implements AutoCloseable {
     expiries.stop(Thread::interrupt);
     ReadPosition reached = importer.position();
     Duration patience = node.border().drainTime();
-    boolean settled = node.border().hurrying(() -> settle(patience));
+    boolean settled = node.border().withoutRestartWaits(() -> settle(patience));
     watch.cancel();
     gate.cancel();
     boolean flushed = exporter.drain(patience);

@@ -81,7 +81,7 @@ public final class LineOutput {
 
   // Set before any unit starts.
   private boolean isTrail;
-  private @Nullable BlockingBacklog outlet;
+  private @Nullable BlockingBacklog backlog;
 
   /** Adds to the file, or without one writes to {@code stdout}. */
   public LineOutput(
@@ -125,17 +125,17 @@ public final class LineOutput {
 
   /** Readies it for a port's events. When that many wait, whatever feeds the port waits. */
   public void connect(Defcon defcon, Port port, int events) {
-    if (outlet == null) {
-      outlet = EventTransfer.of(defcon).outlet(events, isTrail ? null : this::cutOff);
+    if (backlog == null) {
+      backlog = EventTransfer.of(defcon).blockingBacklog(events, isTrail ? null : this::cutOff);
     }
-    outlet.chargeTo(port);
+    backlog.chargeTo(port);
   }
 
   /** In a port's inline handler. The line is made on the writing thread. */
   public void add(Event event, Supplier<String> line) {
     offered.incrementAndGet();
     if (!broken) {
-      waiting.add(new Counted(line, requireNonNull(outlet).add(event)));
+      waiting.add(new Counted(line, requireNonNull(backlog).add(event)));
     }
     if (broken) {
       dropWaiting();

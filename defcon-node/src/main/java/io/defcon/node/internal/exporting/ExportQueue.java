@@ -22,18 +22,18 @@ public final class ExportQueue {
 
   private record Job(Runnable work, Runnable countOut) {}
 
-  private final BlockingBacklog outlet;
+  private final BlockingBacklog backlog;
   private final Queue<Job> jobs = new ArrayDeque<>();
   private boolean asleep;
   private boolean closed;
 
   ExportQueue(EventTransfer border, int capacity) {
-    this.outlet = border.outlet(capacity, null);
+    this.backlog = border.blockingBacklog(capacity, null);
   }
 
   /** On a worker. For a state of an event. */
   void offer(SharedEvent event, int revision, Runnable work) {
-    Job job = new Job(work, outlet.add(event, revision));
+    Job job = new Job(work, backlog.add(event, revision));
     if (!add(job)) {
       job.countOut.run();
     }
