@@ -74,7 +74,7 @@ final class DeployedFamily extends Family implements Tenant.Members {
     this.root = newInstance(new SenderRole(name, tenant), checked, labels, entropy);
     this.replacer = new UnitReplacer(this, checked);
     this.handle = new DeploymentHandle(this, all.driver, trusted);
-    root.endow(checked.spec().grants);
+    root.grantAtStart(checked.spec().grants);
     registry.join(this);
     tenant.attach(this);
   }
@@ -165,7 +165,7 @@ final class DeployedFamily extends Family implements Tenant.Members {
       }
     }
     if (reached == null) {
-      unit.endow(checked.spec().grants);
+      unit.grantAtStart(checked.spec().grants);
       return true;
     }
     unit.limitReached(reached, "It was not started: the limit is " + quota.count(reached) + ".");

@@ -42,7 +42,7 @@ public final class Deployments {
     this.catalog = catalog;
     this.entropy = entropy;
     dispatcher.urgency.whenBegun(
-        () -> registry.members().forEach(family -> family.replacer.hurry()));
+        () -> registry.members().forEach(family -> family.replacer.skipRestartWait()));
     dispatcher.watchdog().heap.tell(new HeapBlame(registry, dispatcher.notifier()));
   }
 
@@ -62,10 +62,11 @@ public final class Deployments {
       throw new IllegalArgumentException(misfit);
     }
     return Placement.of(checked)
-        .whenPrepared(checked.type(), () -> whileOpen.apply(() -> found(name, checked, trusted)));
+        .whenPrepared(
+            checked.type(), () -> whileOpen.apply(() -> startFamily(name, checked, trusted)));
   }
 
-  private UnitHandle found(String name, CheckedSpec checked, boolean trusted) {
+  private UnitHandle startFamily(String name, CheckedSpec checked, boolean trusted) {
     Worker worker = workers.choose(checked);
     DeployedFamily family =
         new DeployedFamily(name, checked, worker, entropy.forName(name), this, trusted);

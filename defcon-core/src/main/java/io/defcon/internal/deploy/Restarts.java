@@ -25,7 +25,7 @@ final class Restarts {
   private @Nullable CheckedSpec due;
 
   /** Whether the last version was started without its wait. */
-  private boolean hurried;
+  private boolean skippedWait;
 
   Restarts(DeployedFamily family, Consumer<CheckedSpec> start) {
     this.family = family;
@@ -63,17 +63,17 @@ final class Restarts {
             : Math.min(longest, RuntimeClock.later(lastWait, lastWait));
     due = again;
     deadline.set(lastWait, () -> restart(again));
-    boolean inVain = hurried && deliveries == 0;
-    hurried = false;
+    boolean inVain = skippedWait && deliveries == 0;
+    skippedWait = false;
     return !inVain
         && (fruitlessSince == NEVER
             || now - fruitlessSince - family.quota.nanos(Limit.LAG_TIME) <= longest);
   }
 
   /** Restarts it now, if it is waiting. */
-  void hurry() {
+  void skipWait() {
     if (due != null) {
-      hurried = true;
+      skippedWait = true;
       start.accept(due);
     }
   }

@@ -168,7 +168,7 @@ final class UnitReplacer implements RootLifecycle, EventHold.Owner {
       deadline.set(family.quota.nanos(Limit.DRAIN_TIME), old::stopFromOutside);
       puller.stopWhenDrained();
     } else if (old.hasStarted() && !old.hasEnded()) {
-      family.worker().inTurn(old::takeLeave, () -> succeed(successor));
+      family.worker().inTurn(old::runOnStop, () -> succeed(successor));
     } else {
       family.worker().inTurn(old::stop, () -> rootEnded(old));
     }
@@ -243,7 +243,7 @@ final class UnitReplacer implements RootLifecycle, EventHold.Owner {
   @Override
   public void owed() {
     if (family.home.dispatcher().urgency.isOn()) {
-      hurry();
+      skipRestartWait();
     }
   }
 
@@ -265,13 +265,13 @@ final class UnitReplacer implements RootLifecycle, EventHold.Owner {
   }
 
   /** Any thread. Something is stopping, so a unit that is owed events restarts now. */
-  void hurry() {
+  void skipRestartWait() {
     if (eventHold != null) {
       family.tenant.post(
           () -> {
             EventHold held = eventHold;
             if (next == null && held != null && held.isOwed()) {
-              restarts.hurry();
+              restarts.skipWait();
             }
           });
     }
@@ -322,9 +322,9 @@ final class UnitReplacer implements RootLifecycle, EventHold.Owner {
     leaving = false;
     wantsState = false;
     restarts.reset();
-    String misfit = bequeath(unit);
+    String misfit = giveState(unit);
     family.setRoot(unit, back == null ? null : back.unit);
-    unit.endow(grants);
+    unit.grantAtStart(grants);
     unit.eventHold = eventHold;
     if (eventHold != null) {
       deadline.set(family.quota.nanos(Limit.DRAIN_TIME), () -> release(unit));
@@ -338,7 +338,7 @@ final class UnitReplacer implements RootLifecycle, EventHold.Owner {
   /**
    * The unit may have lowered its label since a snapshot, having dropped a secret that is in it.
    */
-  private @Nullable String bequeath(UnitInstance successor) {
+  private @Nullable String giveState(UnitInstance successor) {
     Object last = handed;
     if (!(last instanceof SavedState saved)) {
       successor.inherited = last;

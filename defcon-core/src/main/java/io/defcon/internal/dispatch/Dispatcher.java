@@ -88,7 +88,7 @@ public final class Dispatcher {
   private final Watchdog watchdog;
 
   /** Input from outside the workers passes here one at a time, so all see it in one order. */
-  private final WorkerRouter gate;
+  private final WorkerRouter inputRouter;
 
   private final int softBacklog;
   private volatile int taps;
@@ -109,7 +109,7 @@ public final class Dispatcher {
     this.inputs = workers.stream().map(Worker::input).toArray(WorkerInput[]::new);
     Draft.prepare();
 
-    this.gate = new WorkerRouter(this, -1, event -> {});
+    this.inputRouter = new WorkerRouter(this, -1, event -> {});
     this.softBacklog = quota.count(Limit.SOFT_BACKLOG);
   }
 
@@ -162,9 +162,9 @@ public final class Dispatcher {
 
   /** Counts a side worker in. No rule on retained events can come between that and the copying. */
   <T> T addSide(Worker side, Supplier<T> copyRetained) {
-    synchronized (gate) {
+    synchronized (inputRouter) {
       sides.add(side);
-      gate.expectSubscriptions();
+      inputRouter.expectSubscriptions();
       return copyRetained.get();
     }
   }
@@ -206,7 +206,7 @@ public final class Dispatcher {
    * the first worker has given it what has been retained.
    */
   public Worker addWorker(Consumer<Worker> start) {
-    synchronized (gate) {
+    synchronized (inputRouter) {
       Worker added = new Worker(this, workers.size(), true, null);
       List<RetentionRule> rules = retained.members();
       rules.forEach(rule -> rule.openOn(added));
@@ -233,7 +233,7 @@ public final class Dispatcher {
 
   /** Keeps the events that are published from now on, until the result is cancelled. */
   public Subscription retain(Condition filter, String keyName, Label endorsed) {
-    synchronized (gate) {
+    synchronized (inputRouter) {
       RetentionRule rule = new RetentionRule(filter, keyName, endorsed, retained);
       withSides().forEach(rule::openOn);
       return rule;
@@ -291,7 +291,7 @@ public final class Dispatcher {
   public Admission admit(Envelope event, boolean inside, boolean evenIfFull) {
     event.setTime(timeForTaps());
     boolean held = !evenIfFull && isHeld(event.role().tenant());
-    synchronized (gate) {
+    synchronized (inputRouter) {
       if (closing && !inside) {
         return Admission.CLOSED;
       }
@@ -350,7 +350,7 @@ public final class Dispatcher {
 
   /** Refuses new input and cancels the timers. */
   public void beginClosing() {
-    synchronized (gate) {
+    synchronized (inputRouter) {
       closing = true;
     }
     withSides().forEach(worker -> worker.post(worker.alarms()::clear));
@@ -405,7 +405,7 @@ public final class Dispatcher {
 
   /** Sends from a thread that is no worker, whatever the backlog. */
   public void sendFromOutside(WorkerMessage message) {
-    synchronized (gate) {
+    synchronized (inputRouter) {
       pass(message);
     }
   }
@@ -423,11 +423,11 @@ public final class Dispatcher {
   private void pass(WorkerMessage message) {
     WorkerInput[] all = inputs;
     if (all.length > 1) {
-      gate.send(message);
+      inputRouter.send(message);
     } else if (clock.isVirtual() && workers.get(0).isCurrent()) {
       workers.get(0).enqueue(message);
     } else {
-      gate.sendToFirst(message);
+      inputRouter.sendToFirst(message);
     }
   }
 }

@@ -79,12 +79,12 @@ final class Comparison implements Condition {
   @Override
   public <V> TruthValue test(Selectable<V> parts, V viewer) {
     Map<PartPath, Object> chosen = new HashMap<>();
-    List<Dial> dials = new ArrayList<>();
+    List<VersionChoice> choices = new ArrayList<>();
     for (PartPath path : paths) {
       List<Object> versions = path.versions(parts, viewer);
       if (!versions.isEmpty()) {
         chosen.put(path, versions.get(0));
-        dials.add(new Dial(path, versions));
+        choices.add(new VersionChoice(path, versions));
       }
     }
     TruthValue result = TruthValue.FALSE;
@@ -94,7 +94,7 @@ final class Comparison implements Condition {
         return truth;
       }
       result = truth == TruthValue.UNKNOWN ? truth : result;
-      if (!advance(dials, chosen)) {
+      if (!advance(choices, chosen)) {
         return result;
       }
     }
@@ -102,23 +102,23 @@ final class Comparison implements Condition {
   }
 
   /** Moves to the next choice like an odometer; false once all have been made. */
-  private static boolean advance(List<Dial> dials, Map<PartPath, Object> chosen) {
-    for (Dial dial : dials) {
-      dial.position = (dial.position + 1) % dial.versions.size();
-      chosen.put(dial.path, dial.versions.get(dial.position));
-      if (dial.position != 0) {
+  private static boolean advance(List<VersionChoice> choices, Map<PartPath, Object> chosen) {
+    for (VersionChoice choice : choices) {
+      choice.position = (choice.position + 1) % choice.versions.size();
+      chosen.put(choice.path, choice.versions.get(choice.position));
+      if (choice.position != 0) {
         return true;
       }
     }
     return false;
   }
 
-  private static final class Dial {
+  private static final class VersionChoice {
     final PartPath path;
     final List<Object> versions;
     int position;
 
-    Dial(PartPath path, List<Object> versions) {
+    VersionChoice(PartPath path, List<Object> versions) {
       this.path = path;
       this.versions = versions;
     }

@@ -40,7 +40,7 @@ public final class TagState {
   private volatile @Nullable Holder latest;
 
   /** What a node knows the tag by. */
-  public volatile @Nullable Object abroad;
+  public volatile @Nullable Object nodeName;
 
   TagState(String name, @Nullable Privileges creator) {
     this.name = name;

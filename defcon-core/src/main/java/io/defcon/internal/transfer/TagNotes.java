@@ -16,11 +16,11 @@ public final class TagNotes {
 
   /** What was given to {@link #note}. */
   public static @Nullable Object noted(Tag tag) {
-    return TagState.of(tag).abroad;
+    return TagState.of(tag).nodeName;
   }
 
   /** Keeps something for as long as the tag lives. */
   public static void note(Tag tag, Object name) {
-    TagState.of(tag).abroad = name;
+    TagState.of(tag).nodeName = name;
   }
 }

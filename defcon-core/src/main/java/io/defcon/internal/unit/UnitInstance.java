@@ -76,7 +76,7 @@ public class UnitInstance extends FamilyMember {
   }
 
   /** Gives it its first privileges, once it is certain to be started. */
-  public final void endow(List<Map.Entry<Tag, Privilege>> grants) {
+  public final void grantAtStart(List<Map.Entry<Tag, Privilege>> grants) {
     audit(Auditor.Kind.STARTED, null, requireNonNull(type).getName());
     grants.forEach(grant -> grant(grant.getKey(), grant.getValue()));
   }
@@ -298,12 +298,12 @@ public class UnitInstance extends FamilyMember {
 
   /** Runs {@code onStop} and ends the unit. */
   public final void stop() {
-    takeLeave();
+    runOnStop();
     dismiss();
   }
 
   /** Runs {@code onStop}, after the snapshot that a successor wants. It could still go on. */
-  public final void takeLeave() {
+  public final void runOnStop() {
     Unit stopping = unit;
     if (isRoot() && family.lifecycle().wantsState()) {
       saveAsCallback();
@@ -315,7 +315,7 @@ public class UnitInstance extends FamilyMember {
     }
   }
 
-  /** Ends the unit, which has taken its leave. */
+  /** Ends the unit, whose {@code onStop} has run. */
   public final void dismiss() {
     if (endWith(null)) {
       retire();
