@@ -1,8 +1,8 @@
 package io.defcon.benchmarks;
 
-import io.defcon.benchmarks.trial.ContestantKind;
 import io.defcon.benchmarks.trial.Trial;
 import io.defcon.benchmarks.trial.TrialGroup;
+import io.defcon.benchmarks.workload.ContestantKind;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.EnumSet;

@@ -3,8 +3,8 @@ package io.defcon.benchmarks;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.defcon.benchmarks.trial.ContestantKind;
 import io.defcon.benchmarks.workload.Contestant;
+import io.defcon.benchmarks.workload.ContestantKind;
 import io.defcon.benchmarks.workload.TickSender;
 import io.defcon.benchmarks.workload.TradeCounter;
 import io.defcon.benchmarks.workload.Workload;

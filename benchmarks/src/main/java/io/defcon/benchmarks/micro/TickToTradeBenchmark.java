@@ -1,7 +1,7 @@
 package io.defcon.benchmarks.micro;
 
-import io.defcon.benchmarks.trial.ContestantKind;
 import io.defcon.benchmarks.workload.Contestant;
+import io.defcon.benchmarks.workload.ContestantKind;
 import io.defcon.benchmarks.workload.TradeCounter;
 import io.defcon.benchmarks.workload.Workload;
 import java.io.IOException;

@@ -1,6 +1,6 @@
 package io.defcon.benchmarks.multijvm;
 
-import io.defcon.benchmarks.peers.TradingSteps;
+import io.defcon.benchmarks.peers.PeerContestant;
 import io.defcon.benchmarks.workload.Contestant;
 import io.defcon.benchmarks.workload.Jvm;
 import io.defcon.benchmarks.workload.TradeCounter;
@@ -28,7 +28,7 @@ public final class MultiJvmContestant implements Contestant {
   private final boolean filtered;
   private final TraderLink link;
   private final List<Process> processes = new ArrayList<>();
-  private final TradingSteps.Broker broker = new TradingSteps.Broker();
+  private final PeerContestant.Broker broker = new PeerContestant.Broker();
   private final int[] signals;
   private final Thread brokerThread = new Thread(this::runBroker, "broker");
   private volatile boolean closed;
@@ -70,9 +70,9 @@ public final class MultiJvmContestant implements Contestant {
         (place, signalsSoFar, price) -> {
           Workload.Trader trader = workload.traders.get(place);
           signals[place] = signalsSoFar;
-          TradingSteps.Trade trade =
+          PeerContestant.Trade trade =
               broker.on(
-                  new TradingSteps.Order(
+                  new PeerContestant.Order(
                       Workload.symbol(trader.first()), trader.buying(), price, trader.name()));
           if (trade != null) {
             counter.onTrade(trade.symbol());

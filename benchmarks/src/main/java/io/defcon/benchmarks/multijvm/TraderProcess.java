@@ -1,6 +1,6 @@
 package io.defcon.benchmarks.multijvm;
 
-import io.defcon.benchmarks.peers.TradingSteps;
+import io.defcon.benchmarks.peers.PeerContestant;
 import io.defcon.benchmarks.workload.Workload;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -17,12 +17,12 @@ public final class TraderProcess {
     orphaned.start();
     int place = Integer.parseInt(arguments[3]);
     Workload.Trader self = new Workload(Integer.parseInt(arguments[2])).traders.get(place);
-    TradingSteps.Monitor monitor = new TradingSteps.Monitor(self);
-    TradingSteps.Trader trader = new TradingSteps.Trader(self);
+    PeerContestant.Monitor monitor = new PeerContestant.Monitor(self);
+    PeerContestant.Trader trader = new PeerContestant.Trader(self);
     UnaryOperator<TraderLink.Sink> desk =
         orders ->
             (symbol, unused, price) -> {
-              TradingSteps.Signal signal =
+              PeerContestant.Signal signal =
                   symbol / 2 == self.first() / 2 ? monitor.on(symbol, price) : null;
               if (signal != null) {
                 double limit = trader.on(signal).price();

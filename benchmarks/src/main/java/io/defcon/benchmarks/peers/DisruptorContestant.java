@@ -4,10 +4,10 @@ import com.lmax.disruptor.RingBuffer;
 import com.lmax.disruptor.YieldingWaitStrategy;
 import com.lmax.disruptor.dsl.Disruptor;
 import com.lmax.disruptor.dsl.ProducerType;
-import io.defcon.benchmarks.peers.TradingSteps.Monitor;
-import io.defcon.benchmarks.peers.TradingSteps.Signal;
-import io.defcon.benchmarks.peers.TradingSteps.Trade;
-import io.defcon.benchmarks.peers.TradingSteps.Trader;
+import io.defcon.benchmarks.peers.PeerContestant.Monitor;
+import io.defcon.benchmarks.peers.PeerContestant.Signal;
+import io.defcon.benchmarks.peers.PeerContestant.Trade;
+import io.defcon.benchmarks.peers.PeerContestant.Trader;
 import io.defcon.benchmarks.workload.Contestant;
 import io.defcon.benchmarks.workload.TradeCounter;
 import io.defcon.benchmarks.workload.Workload;
@@ -33,13 +33,13 @@ public final class DisruptorContestant implements Contestant {
           new YieldingWaitStrategy());
   private final RingBuffer<Entry> ring = disruptor.getRingBuffer();
   private final Desk[][] desks = new Desk[Workload.SYMBOLS / 2][];
-  private final TradingSteps steps;
+  private final PeerContestant steps;
   private final TradeCounter counter;
 
   /** Starts the consumer. */
   public DisruptorContestant(Workload workload, TradeCounter counter) {
     this.counter = counter;
-    steps = new TradingSteps(counter);
+    steps = new PeerContestant(counter);
     Arrays.setAll(
         desks,
         pair ->

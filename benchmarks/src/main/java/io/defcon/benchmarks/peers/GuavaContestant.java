@@ -3,13 +3,13 @@ package io.defcon.benchmarks.peers;
 import com.google.common.eventbus.AllowConcurrentEvents;
 import com.google.common.eventbus.EventBus;
 import com.google.common.eventbus.Subscribe;
-import io.defcon.benchmarks.peers.TradingSteps.Broker;
-import io.defcon.benchmarks.peers.TradingSteps.Monitor;
-import io.defcon.benchmarks.peers.TradingSteps.Order;
-import io.defcon.benchmarks.peers.TradingSteps.Signal;
-import io.defcon.benchmarks.peers.TradingSteps.Tick;
-import io.defcon.benchmarks.peers.TradingSteps.Trade;
-import io.defcon.benchmarks.peers.TradingSteps.Trader;
+import io.defcon.benchmarks.peers.PeerContestant.Broker;
+import io.defcon.benchmarks.peers.PeerContestant.Monitor;
+import io.defcon.benchmarks.peers.PeerContestant.Order;
+import io.defcon.benchmarks.peers.PeerContestant.Signal;
+import io.defcon.benchmarks.peers.PeerContestant.Tick;
+import io.defcon.benchmarks.peers.PeerContestant.Trade;
+import io.defcon.benchmarks.peers.PeerContestant.Trader;
 import io.defcon.benchmarks.workload.Contestant;
 import io.defcon.benchmarks.workload.TradeCounter;
 import io.defcon.benchmarks.workload.Workload;
@@ -21,11 +21,11 @@ import java.util.Arrays;
  */
 public final class GuavaContestant implements Contestant {
   private final EventBus[] tickBuses = new EventBus[Workload.SYMBOLS];
-  private final TradingSteps steps;
+  private final PeerContestant steps;
 
   /** Wires it. */
   public GuavaContestant(Workload workload, TradeCounter counter) {
-    steps = new TradingSteps(counter);
+    steps = new PeerContestant(counter);
     Arrays.setAll(tickBuses, i -> new EventBus());
     EventBus orders = new EventBus();
     EventBus trades = new EventBus();

@@ -1,11 +1,11 @@
 package io.defcon.benchmarks.peers;
 
 import com.typesafe.config.ConfigFactory;
-import io.defcon.benchmarks.peers.TradingSteps.Monitor;
-import io.defcon.benchmarks.peers.TradingSteps.Order;
-import io.defcon.benchmarks.peers.TradingSteps.Signal;
-import io.defcon.benchmarks.peers.TradingSteps.Tick;
-import io.defcon.benchmarks.peers.TradingSteps.Trade;
+import io.defcon.benchmarks.peers.PeerContestant.Monitor;
+import io.defcon.benchmarks.peers.PeerContestant.Order;
+import io.defcon.benchmarks.peers.PeerContestant.Signal;
+import io.defcon.benchmarks.peers.PeerContestant.Tick;
+import io.defcon.benchmarks.peers.PeerContestant.Trade;
 import io.defcon.benchmarks.workload.Contestant;
 import io.defcon.benchmarks.workload.TradeCounter;
 import io.defcon.benchmarks.workload.Workload;
@@ -35,11 +35,11 @@ public final class PekkoContestant implements Contestant {
   private final ActorSystem<Void> system;
   private final List<List<ActorRef<Tick>>> monitors =
       Stream.<List<ActorRef<Tick>>>generate(ArrayList::new).limit(Workload.SYMBOLS).toList();
-  private final TradingSteps steps;
+  private final PeerContestant steps;
 
   /** Starts the actors on that many threads. */
   public PekkoContestant(Workload workload, TradeCounter counter, int threads) {
-    steps = new TradingSteps(counter);
+    steps = new PeerContestant(counter);
     CompletableFuture<Boolean> wired = new CompletableFuture<>();
     system =
         ActorSystem.create(

@@ -1,11 +1,11 @@
 package io.defcon.benchmarks.peers;
 
-import io.defcon.benchmarks.peers.TradingSteps.Monitor;
-import io.defcon.benchmarks.peers.TradingSteps.Order;
-import io.defcon.benchmarks.peers.TradingSteps.Signal;
-import io.defcon.benchmarks.peers.TradingSteps.Tick;
-import io.defcon.benchmarks.peers.TradingSteps.Trade;
-import io.defcon.benchmarks.peers.TradingSteps.Trader;
+import io.defcon.benchmarks.peers.PeerContestant.Monitor;
+import io.defcon.benchmarks.peers.PeerContestant.Order;
+import io.defcon.benchmarks.peers.PeerContestant.Signal;
+import io.defcon.benchmarks.peers.PeerContestant.Tick;
+import io.defcon.benchmarks.peers.PeerContestant.Trade;
+import io.defcon.benchmarks.peers.PeerContestant.Trader;
 import io.defcon.benchmarks.workload.Contestant;
 import io.defcon.benchmarks.workload.TradeCounter;
 import io.defcon.benchmarks.workload.Workload;
@@ -30,11 +30,11 @@ public final class VertxContestant implements Contestant {
   private final DeliveryOptions local =
       new DeliveryOptions().setLocalOnly(true).setCodecName("same");
   private final boolean[] watched = new boolean[Workload.SYMBOLS];
-  private final TradingSteps steps;
+  private final PeerContestant steps;
 
   /** Registers the consumers, on the event loop. */
   public VertxContestant(Workload workload, TradeCounter counter) {
-    steps = new TradingSteps(counter);
+    steps = new PeerContestant(counter);
     bus.registerCodec(new SameObject());
     CompletableFuture.runAsync(
             () -> wire(workload, counter), task -> vertx.runOnContext(unused -> task.run()))

@@ -2,10 +2,10 @@ package io.defcon.benchmarks.report;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.defcon.benchmarks.micro.MicroSuite;
-import io.defcon.benchmarks.trial.ContestantKind;
 import io.defcon.benchmarks.trial.Metric;
 import io.defcon.benchmarks.trial.Trial;
 import io.defcon.benchmarks.trial.TrialGroup;
+import io.defcon.benchmarks.workload.ContestantKind;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -3,9 +3,9 @@ package io.defcon.benchmarks.report;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.defcon.benchmarks.trial.ContestantKind;
 import io.defcon.benchmarks.trial.Metric;
 import io.defcon.benchmarks.trial.Trial;
+import io.defcon.benchmarks.workload.ContestantKind;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.MathContext;

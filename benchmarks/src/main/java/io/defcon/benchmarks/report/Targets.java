@@ -1,8 +1,8 @@
 package io.defcon.benchmarks.report;
 
-import io.defcon.benchmarks.trial.ContestantKind;
 import io.defcon.benchmarks.trial.Metric;
 import io.defcon.benchmarks.trial.Trial;
+import io.defcon.benchmarks.workload.ContestantKind;
 import java.math.BigDecimal;
 import java.util.Comparator;
 import java.util.EnumSet;

@@ -2,6 +2,7 @@ package io.defcon.benchmarks.trial;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.defcon.benchmarks.workload.Contestant;
+import io.defcon.benchmarks.workload.ContestantKind;
 import io.defcon.benchmarks.workload.Jvm;
 import io.defcon.benchmarks.workload.TickSender;
 import io.defcon.benchmarks.workload.TradeCounter;

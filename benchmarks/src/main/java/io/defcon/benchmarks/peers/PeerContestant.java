@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * The steps of the core workload, for contestants that pass plain objects. Each has one thread at a
  * time.
  */
-public final class TradingSteps {
+public final class PeerContestant {
   /** A price. */
   public record Tick(int symbol, double price) {}
 
@@ -91,7 +91,7 @@ public final class TradingSteps {
   private final TradeCounter counter;
   final Broker broker = new Broker();
 
-  TradingSteps(TradeCounter counter) {
+  PeerContestant(TradeCounter counter) {
     this.counter = counter;
   }
 

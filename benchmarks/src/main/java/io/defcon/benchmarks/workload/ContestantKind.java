@@ -1,4 +1,4 @@
-package io.defcon.benchmarks.trial;
+package io.defcon.benchmarks.workload;
 
 import io.defcon.benchmarks.multijvm.MultiJvmContestant;
 import io.defcon.benchmarks.peers.DisruptorContestant;
@@ -7,9 +7,6 @@ import io.defcon.benchmarks.peers.PekkoContestant;
 import io.defcon.benchmarks.peers.VertxContestant;
 import io.defcon.benchmarks.runtime.DefconContestant;
 import io.defcon.benchmarks.runtime.SecurityMode;
-import io.defcon.benchmarks.workload.Contestant;
-import io.defcon.benchmarks.workload.TradeCounter;
-import io.defcon.benchmarks.workload.Workload;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.EnumSet;
