@@ -3,6 +3,7 @@ package io.defcon.benchmarks;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.defcon.benchmarks.trial.Trial;
 import io.defcon.benchmarks.workload.Contestant;
 import io.defcon.benchmarks.workload.ContestantKind;
 import io.defcon.benchmarks.workload.TickSender;
@@ -25,7 +26,7 @@ class WorkloadTest {
 
   private void assertCounts(ContestantKind kind, boolean full, int traders) throws IOException {
     Workload workload = new Workload(traders);
-    try (Contestant contestant = kind.start(workload, counter, full)) {
+    try (Contestant contestant = Trial.start(kind, workload, counter, full)) {
       Histogram latencies = new TickSender(workload, contestant, counter).paced(FAST, CYCLES);
       assertThat(contestant.counts())
           .isEqualTo(new Workload.Counts(10L * traders, 10L * traders, 5L * traders));
@@ -48,7 +49,8 @@ class WorkloadTest {
 
   @Test
   void aRunWithOtherCountsIsVoid() throws IOException {
-    try (Contestant contestant = ContestantKind.GUAVA.start(new Workload(4), counter, false)) {
+    try (Contestant contestant =
+        Trial.start(ContestantKind.GUAVA, new Workload(4), counter, false)) {
       assertThatThrownBy(
               () -> new TickSender(new Workload(2), contestant, counter).flatOut(Duration.ZERO))
           .hasMessageContaining("void");

@@ -1,5 +1,6 @@
 package io.defcon.benchmarks.micro;
 
+import io.defcon.benchmarks.trial.Trial;
 import io.defcon.benchmarks.workload.Contestant;
 import io.defcon.benchmarks.workload.ContestantKind;
 import io.defcon.benchmarks.workload.TradeCounter;
@@ -38,7 +39,7 @@ public class TickToTradeBenchmark {
   /** Starts the contestant. */
   @Setup
   public void start() throws IOException {
-    contestant = kind.start(workload, counter, false);
+    contestant = Trial.start(kind, workload, counter, false);
     contestant.tick(first, Workload.price(first));
   }
 

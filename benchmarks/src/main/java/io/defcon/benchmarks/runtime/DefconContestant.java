@@ -16,6 +16,7 @@ import io.defcon.benchmarks.units.RegulatorUnit;
 import io.defcon.benchmarks.units.TraderUnit;
 import io.defcon.benchmarks.units.VariedTrader;
 import io.defcon.benchmarks.workload.Contestant;
+import io.defcon.benchmarks.workload.ContestantKind;
 import io.defcon.benchmarks.workload.TradeCounter;
 import io.defcon.benchmarks.workload.Workload;
 import io.defcon.host.Defcon;
@@ -29,12 +30,16 @@ import io.defcon.remote.ChildJvm;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** DEFCON with its default settings: one worker, and the default limits. */
 public final class DefconContestant implements Contestant {
   private static final int JARS = 20;
+  private static final Set<ContestantKind> TRUSTED =
+      EnumSet.range(ContestantKind.NO_SECURITY, ContestantKind.LABELS_CLONE);
 
   private final VariedTrader.Names names = new VariedTrader.Names();
   private final Defcon defcon;
@@ -44,7 +49,7 @@ public final class DefconContestant implements Contestant {
   private final List<UnitHandle> traders = new ArrayList<>();
   private final ChildJvm child = ChildJvm.builder("units").build();
   private final Workload workload;
-  private final SecurityMode mode;
+  private final ContestantKind kind;
   private final boolean full;
   private final TradeCounter counter;
   private final UnitHandle broker;
@@ -65,7 +70,8 @@ public final class DefconContestant implements Contestant {
   }
 
   /** Deploys the core workload, or the {@code full} one. */
-  public DefconContestant(Workload workload, TradeCounter counter, SecurityMode mode, boolean full)
+  public DefconContestant(
+      Workload workload, TradeCounter counter, ContestantKind kind, boolean full)
       throws IOException {
     // A clerk counts on one worker's order, so a cold or crowded JVM must not move the broker
     // aside.
@@ -76,10 +82,10 @@ public final class DefconContestant implements Contestant {
     this.pool = defcon.createTag("broker");
     this.audit = defcon.createTag("regulator");
     this.workload = workload;
-    this.mode = mode;
+    this.kind = kind;
     this.full = full;
     this.counter = counter;
-    boolean labelled = mode != SecurityMode.NO_SECURITY;
+    boolean labelled = kind != ContestantKind.NO_SECURITY;
     try (UnitJar jar = load()) {
       UnitSpec brokers = spec(jar, BrokerUnit.class);
       broker =
@@ -113,13 +119,13 @@ public final class DefconContestant implements Contestant {
   }
 
   private @Nullable UnitJar load() throws IOException {
-    return mode.isSandboxed() ? Sandbox.create().load(UnitsJar.path()) : null;
+    return TRUSTED.contains(kind) ? null : Sandbox.create().load(UnitsJar.path());
   }
 
   private void deployTraders(@Nullable UnitJar first) throws IOException {
     List<@Nullable UnitJar> jars = new ArrayList<>();
     jars.add(first);
-    while (mode == SecurityMode.MANY_JARS && jars.size() < JARS) {
+    while (kind == ContestantKind.MANY_JARS && jars.size() < JARS) {
       jars.add(load());
     }
     workload.traders.forEach(
@@ -130,7 +136,7 @@ public final class DefconContestant implements Contestant {
   private UnitHandle deployTrader(@Nullable UnitJar jar, Workload.Trader trader) {
     return deploy(
         trader.name(),
-        spec(jar, mode == SecurityMode.VARIED ? VariedTrader.class : TraderUnit.class)
+        spec(jar, kind == ContestantKind.VARIED ? VariedTrader.class : TraderUnit.class)
             .config("name", trader.name())
             .config("buying", trader.buying())
             .config("first", Workload.symbol(trader.first()))
@@ -157,8 +163,8 @@ public final class DefconContestant implements Contestant {
 
   private UnitSpec spec(@Nullable UnitJar jar, Class<? extends Unit> type) {
     return UnitSpec.of(jar == null ? type : jar.unitClass(type.getName()))
-        .config("labelled", mode != SecurityMode.NO_SECURITY)
-        .config("cloning", mode == SecurityMode.LABELS_CLONE)
+        .config("labelled", kind != ContestantKind.NO_SECURITY)
+        .config("cloning", kind == ContestantKind.LABELS_CLONE)
         .config("full", full)
         .config("exchange", exchange)
         .config("broker", pool)
@@ -166,16 +172,14 @@ public final class DefconContestant implements Contestant {
   }
 
   private UnitHandle deploy(String name, UnitSpec spec) {
-    return switch (mode) {
-      case ISOLATION, MANY_JARS, VARIED -> defcon.deploy(name, spec);
-      case PROCESS -> defcon.deploy(name, child.place(spec));
-      default -> defcon.deployTrusted(name, spec);
-    };
+    return TRUSTED.contains(kind)
+        ? defcon.deployTrusted(name, spec)
+        : defcon.deploy(name, kind == ContestantKind.PROCESS ? child.place(spec) : spec);
   }
 
   @Override
   public void tick(int symbol, double price) {
-    if (mode == SecurityMode.VARIED) {
+    if (kind == ContestantKind.VARIED) {
       feed.publish(wideTick(symbol, price));
       return;
     }

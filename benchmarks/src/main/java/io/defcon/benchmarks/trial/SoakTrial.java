@@ -2,7 +2,7 @@ package io.defcon.benchmarks.trial;
 
 import com.google.common.math.LongMath;
 import io.defcon.benchmarks.runtime.DefconContestant;
-import io.defcon.benchmarks.runtime.SecurityMode;
+import io.defcon.benchmarks.workload.ContestantKind;
 import io.defcon.benchmarks.workload.Jvm;
 import io.defcon.benchmarks.workload.TickSender;
 import io.defcon.benchmarks.workload.TradeCounter;
@@ -62,7 +62,7 @@ public final class SoakTrial {
     TradeCounter counter = new TradeCounter();
     System.out.println("| Orders | Live heap MiB | Metaspace MiB | Threads |\n|--:|--:|--:|--:|");
     try (DefconContestant contestant =
-        new DefconContestant(workload, counter, SecurityMode.ISOLATION, true)) {
+        new DefconContestant(workload, counter, ContestantKind.DEFCON, true)) {
       TickSender sender = new TickSender(workload, contestant, counter);
       for (long slice = 1; slice <= slices; slice++) {
         int first = (int) (slice % GROUPS) * TRADERS / GROUPS;

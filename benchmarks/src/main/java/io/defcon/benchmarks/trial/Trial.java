@@ -1,6 +1,13 @@
 package io.defcon.benchmarks.trial;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
+import io.defcon.benchmarks.multijvm.MultiJvmContestant;
+import io.defcon.benchmarks.multijvm.MultiJvmContestant.Transport;
+import io.defcon.benchmarks.peers.DisruptorContestant;
+import io.defcon.benchmarks.peers.GuavaContestant;
+import io.defcon.benchmarks.peers.PekkoContestant;
+import io.defcon.benchmarks.peers.VertxContestant;
+import io.defcon.benchmarks.runtime.DefconContestant;
 import io.defcon.benchmarks.workload.Contestant;
 import io.defcon.benchmarks.workload.ContestantKind;
 import io.defcon.benchmarks.workload.Jvm;
@@ -63,6 +70,25 @@ public record Trial(@JsonProperty("entrant") ContestantKind kind, boolean full, 
             Integer.parseInt(arguments[3]));
   }
 
+  /** Starts a contestant in this JVM. Only DEFCON has the {@code full} workload. */
+  public static Contestant start(
+      ContestantKind kind, Workload workload, TradeCounter counter, boolean full)
+      throws IOException {
+    return switch (kind) {
+      case DEFCON, NO_SECURITY, LABELS_FREEZE, LABELS_CLONE, PROCESS, MANY_JARS, VARIED ->
+          new DefconContestant(workload, counter, kind, full);
+      case GUAVA -> new GuavaContestant(workload, counter);
+      case PEKKO_1 -> new PekkoContestant(workload, counter, 1);
+      case PEKKO_2 -> new PekkoContestant(workload, counter, 2);
+      case VERTX -> new VertxContestant(workload, counter);
+      case DISRUPTOR -> new DisruptorContestant(workload, counter);
+      case TCP_BROADCAST -> new MultiJvmContestant(workload, counter, Transport.TCP, false);
+      case TCP_FILTERED -> new MultiJvmContestant(workload, counter, Transport.TCP, true);
+      case AERON_BROADCAST -> new MultiJvmContestant(workload, counter, Transport.AERON, false);
+      case AERON_FILTERED -> new MultiJvmContestant(workload, counter, Transport.AERON, true);
+    };
+  }
+
   /** The few traders that are compared with several JVMs get a heap to match. */
   TrialJvm fork(List<String> options, int seconds) throws IOException {
     List<String> heap = traders < Workload.SYMBOLS ? List.of("-Xms64m", "-Xmx64m") : Jvm.LARGE_HEAP;
@@ -79,7 +105,7 @@ public record Trial(@JsonProperty("entrant") ContestantKind kind, boolean full, 
     Workload workload = new Workload(traders);
     TradeCounter counter = new TradeCounter();
     long start = System.nanoTime();
-    try (Contestant contestant = kind.start(workload, counter, full)) {
+    try (Contestant contestant = start(kind, workload, counter, full)) {
       TrialJvm.print(Metric.START_UP_MILLIS, (System.nanoTime() - start) / 1e6);
       TickSender sender = new TickSender(workload, contestant, counter);
       List<Double> rates = new ArrayList<>();

@@ -1,23 +1,22 @@
 package io.defcon.benchmarks.workload;
 
-import io.defcon.benchmarks.multijvm.MultiJvmContestant;
-import io.defcon.benchmarks.peers.DisruptorContestant;
-import io.defcon.benchmarks.peers.GuavaContestant;
-import io.defcon.benchmarks.peers.PekkoContestant;
-import io.defcon.benchmarks.peers.VertxContestant;
-import io.defcon.benchmarks.runtime.DefconContestant;
-import io.defcon.benchmarks.runtime.SecurityMode;
-import java.io.IOException;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 
-/** Each contestant, in each of its set-ups. */
+/**
+ * Each contestant, in each of its set-ups. Those of DEFCON differ in what the units do and how they
+ * are deployed, not in the runtime.
+ */
 public enum ContestantKind {
+  /** Everything on: labels, the sandbox for every unit, and the default limits. */
   DEFCON("DEFCON"),
+  /** Trusted units, public labels. */
   NO_SECURITY("No security"),
+  /** Trusted units. */
   LABELS_FREEZE("Labels + freeze"),
+  /** Trusted units, which deep-copy what they receive. */
   LABELS_CLONE("Labels + clone"),
   GUAVA("Guava EventBus"),
   PEKKO_1("Pekko, 1 thread"),
@@ -28,15 +27,20 @@ public enum ContestantKind {
   TCP_FILTERED("TCP, filtered"),
   AERON_BROADCAST("Aeron, broadcast"),
   AERON_FILTERED("Aeron, filtered"),
+  /** Everything on, with every unit in one child JVM. */
   PROCESS("DEFCON, child JVM"),
+  /** Everything on, with traders from copies of their jar, so that handlers are of many classes. */
   MANY_JARS("DEFCON, 20 jars"),
+  /** Everything on, with ranges, a dozen parts in an event, and names that are not literals. */
   VARIED("DEFCON, varied");
 
   /** Trusted, woven and in a child JVM. */
   public static final List<ContestantKind> LEVELS = List.of(LABELS_FREEZE, DEFCON, PROCESS);
 
+  /** The paper's four. */
   public static final Set<ContestantKind> MODES =
       Collections.unmodifiableSet(EnumSet.range(DEFCON, LABELS_CLONE));
+
   public static final Set<ContestantKind> BUSES =
       Collections.unmodifiableSet(EnumSet.range(GUAVA, VERTX));
   public static final Set<ContestantKind> MULTI_JVM =
@@ -54,32 +58,7 @@ public enum ContestantKind {
   }
 
   /** Whether it has far more code to compile than the others, or two JVMs that compile at once. */
-  boolean isSlowToWarm() {
+  public boolean isSlowToWarm() {
     return this == MANY_JARS || this == PROCESS;
-  }
-
-  /** Starts it. Only DEFCON has the {@code full} workload. */
-  public Contestant start(Workload workload, TradeCounter counter, boolean full)
-      throws IOException {
-    return switch (this) {
-      case DEFCON -> new DefconContestant(workload, counter, SecurityMode.ISOLATION, full);
-      case NO_SECURITY -> new DefconContestant(workload, counter, SecurityMode.NO_SECURITY, full);
-      case LABELS_FREEZE ->
-          new DefconContestant(workload, counter, SecurityMode.LABELS_FREEZE, full);
-      case LABELS_CLONE -> new DefconContestant(workload, counter, SecurityMode.LABELS_CLONE, full);
-      case PROCESS -> new DefconContestant(workload, counter, SecurityMode.PROCESS, full);
-      case MANY_JARS -> new DefconContestant(workload, counter, SecurityMode.MANY_JARS, full);
-      case VARIED -> new DefconContestant(workload, counter, SecurityMode.VARIED, full);
-      case GUAVA -> new GuavaContestant(workload, counter);
-      case PEKKO_1, PEKKO_2 -> new PekkoContestant(workload, counter, this == PEKKO_1 ? 1 : 2);
-      case VERTX -> new VertxContestant(workload, counter);
-      case DISRUPTOR -> new DisruptorContestant(workload, counter);
-      case TCP_BROADCAST, TCP_FILTERED ->
-          new MultiJvmContestant(
-              workload, counter, MultiJvmContestant.Transport.TCP, this == TCP_FILTERED);
-      case AERON_BROADCAST, AERON_FILTERED ->
-          new MultiJvmContestant(
-              workload, counter, MultiJvmContestant.Transport.AERON, this == AERON_FILTERED);
-    };
   }
 }
