@@ -4,17 +4,12 @@ import com.lmax.disruptor.RingBuffer;
 import com.lmax.disruptor.YieldingWaitStrategy;
 import com.lmax.disruptor.dsl.Disruptor;
 import com.lmax.disruptor.dsl.ProducerType;
-import io.defcon.benchmarks.peers.PeerContestant.Monitor;
-import io.defcon.benchmarks.peers.PeerContestant.Signal;
-import io.defcon.benchmarks.peers.PeerContestant.Trade;
-import io.defcon.benchmarks.peers.PeerContestant.Trader;
-import io.defcon.benchmarks.workload.Contestant;
 import io.defcon.benchmarks.workload.TradeCounter;
 import io.defcon.benchmarks.workload.Workload;
 import java.util.Arrays;
 
 /** The limit: plain calls, wired by hand, behind one Disruptor ring. */
-public final class DisruptorContestant implements Contestant {
+public final class DisruptorContestant extends PeerContestant {
   private static final int SLOTS = 1 << 16;
 
   private static final class Entry {
@@ -33,19 +28,16 @@ public final class DisruptorContestant implements Contestant {
           new YieldingWaitStrategy());
   private final RingBuffer<Entry> ring = disruptor.getRingBuffer();
   private final Desk[][] desks = new Desk[Workload.SYMBOLS / 2][];
-  private final PeerContestant steps;
-  private final TradeCounter counter;
 
   /** Starts the consumer. */
   public DisruptorContestant(Workload workload, TradeCounter counter) {
-    this.counter = counter;
-    steps = new PeerContestant(counter);
+    super(counter);
     Arrays.setAll(
         desks,
         pair ->
             workload.traders.stream()
                 .filter(trader -> trader.first() == 2 * pair)
-                .map(trader -> new Desk(new Monitor(trader), steps.newTrader(trader)))
+                .map(trader -> new Desk(new Monitor(trader), newTrader(trader)))
                 .toArray(Desk[]::new));
     disruptor.handleEventsWith((Entry tick, long sequence, boolean last) -> on(tick));
     disruptor.start();
@@ -54,7 +46,7 @@ public final class DisruptorContestant implements Contestant {
   private void on(Entry tick) {
     for (Desk desk : desks[tick.symbol / 2]) {
       Signal signal = desk.monitor.on(tick.symbol, tick.price);
-      Trade trade = signal == null ? null : steps.broker.on(desk.trader.on(signal));
+      Trade trade = signal == null ? null : broker.on(desk.trader.on(signal));
       if (trade != null) {
         counter.onTrade(trade.symbol());
       }
@@ -67,11 +59,6 @@ public final class DisruptorContestant implements Contestant {
     ring.get(sequence).symbol = symbol;
     ring.get(sequence).price = price;
     ring.publish(sequence);
-  }
-
-  @Override
-  public Workload.Counts counts() {
-    return steps.counts();
   }
 
   @Override

@@ -3,14 +3,6 @@ package io.defcon.benchmarks.peers;
 import com.google.common.eventbus.AllowConcurrentEvents;
 import com.google.common.eventbus.EventBus;
 import com.google.common.eventbus.Subscribe;
-import io.defcon.benchmarks.peers.PeerContestant.Broker;
-import io.defcon.benchmarks.peers.PeerContestant.Monitor;
-import io.defcon.benchmarks.peers.PeerContestant.Order;
-import io.defcon.benchmarks.peers.PeerContestant.Signal;
-import io.defcon.benchmarks.peers.PeerContestant.Tick;
-import io.defcon.benchmarks.peers.PeerContestant.Trade;
-import io.defcon.benchmarks.peers.PeerContestant.Trader;
-import io.defcon.benchmarks.workload.Contestant;
 import io.defcon.benchmarks.workload.TradeCounter;
 import io.defcon.benchmarks.workload.Workload;
 import java.util.Arrays;
@@ -19,24 +11,23 @@ import java.util.Arrays;
  * Guava's EventBus at its best: synchronous, without locks around handlers, and with a bus for each
  * symbol and each trader so that nothing is filtered.
  */
-public final class GuavaContestant implements Contestant {
+public final class GuavaContestant extends PeerContestant {
   private final EventBus[] tickBuses = new EventBus[Workload.SYMBOLS];
-  private final PeerContestant steps;
 
   /** Wires it. */
   public GuavaContestant(Workload workload, TradeCounter counter) {
-    steps = new PeerContestant(counter);
+    super(counter);
     Arrays.setAll(tickBuses, i -> new EventBus());
     EventBus orders = new EventBus();
     EventBus trades = new EventBus();
     for (Workload.Trader trader : workload.traders) {
       EventBus signals = new EventBus();
-      signals.register(new OnSignal(steps.newTrader(trader), orders));
+      signals.register(new OnSignal(newTrader(trader), orders));
       OnTick monitor = new OnTick(new Monitor(trader), signals);
       tickBuses[trader.first()].register(monitor);
       tickBuses[trader.first() + 1].register(monitor);
     }
-    orders.register(new OnOrder(steps.broker, trades));
+    orders.register(new OnOrder(broker, trades));
     trades.register(new OnTrade(counter));
   }
 
@@ -81,11 +72,6 @@ public final class GuavaContestant implements Contestant {
   @Override
   public void tick(int symbol, double price) {
     tickBuses[symbol].post(new Tick(symbol, price));
-  }
-
-  @Override
-  public Workload.Counts counts() {
-    return steps.counts();
   }
 
   @Override

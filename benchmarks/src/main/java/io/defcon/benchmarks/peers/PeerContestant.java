@@ -2,6 +2,7 @@ package io.defcon.benchmarks.peers;
 
 import io.defcon.benchmarks.logic.Divergence;
 import io.defcon.benchmarks.logic.OrderMatcher;
+import io.defcon.benchmarks.workload.Contestant;
 import io.defcon.benchmarks.workload.TradeCounter;
 import io.defcon.benchmarks.workload.Workload;
 import java.util.ArrayList;
@@ -9,10 +10,10 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The steps of the core workload, for contestants that pass plain objects. Each has one thread at a
- * time.
+ * A contestant that passes plain objects between the steps of the core workload. Each step has one
+ * thread at a time.
  */
-public final class PeerContestant {
+public abstract class PeerContestant implements Contestant {
   /** A price. */
   public record Tick(int symbol, double price) {}
 
@@ -88,7 +89,7 @@ public final class PeerContestant {
   }
 
   private final List<Trader> traders = new ArrayList<>();
-  private final TradeCounter counter;
+  final TradeCounter counter;
   final Broker broker = new Broker();
 
   PeerContestant(TradeCounter counter) {
@@ -102,7 +103,8 @@ public final class PeerContestant {
   }
 
   /** Reading the trade counter first makes the other threads' counts visible. */
-  Workload.Counts counts() {
+  @Override
+  public final Workload.Counts counts() {
     long trades = counter.trades();
     return new Workload.Counts(
         traders.stream().mapToLong(Trader::signals).sum(), broker.orders(), trades);

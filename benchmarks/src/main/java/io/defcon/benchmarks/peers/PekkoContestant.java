@@ -1,12 +1,6 @@
 package io.defcon.benchmarks.peers;
 
 import com.typesafe.config.ConfigFactory;
-import io.defcon.benchmarks.peers.PeerContestant.Monitor;
-import io.defcon.benchmarks.peers.PeerContestant.Order;
-import io.defcon.benchmarks.peers.PeerContestant.Signal;
-import io.defcon.benchmarks.peers.PeerContestant.Tick;
-import io.defcon.benchmarks.peers.PeerContestant.Trade;
-import io.defcon.benchmarks.workload.Contestant;
 import io.defcon.benchmarks.workload.TradeCounter;
 import io.defcon.benchmarks.workload.Workload;
 import java.util.ArrayList;
@@ -24,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * Pekko's typed actors at their best: the feed tells each monitor directly, and an actor takes many
  * messages in a turn from the quickest mailbox.
  */
-public final class PekkoContestant implements Contestant {
+public final class PekkoContestant extends PeerContestant {
   private static final String SETTINGS =
       """
       pekko.loglevel = ERROR
@@ -35,17 +29,16 @@ public final class PekkoContestant implements Contestant {
   private final ActorSystem<Void> system;
   private final List<List<ActorRef<Tick>>> monitors =
       Stream.<List<ActorRef<Tick>>>generate(ArrayList::new).limit(Workload.SYMBOLS).toList();
-  private final PeerContestant steps;
 
   /** Starts the actors on that many threads. */
   public PekkoContestant(Workload workload, TradeCounter counter, int threads) {
-    steps = new PeerContestant(counter);
+    super(counter);
     CompletableFuture<Boolean> wired = new CompletableFuture<>();
     system =
         ActorSystem.create(
             Behaviors.setup(
                 context -> {
-                  wire(context, workload, counter);
+                  wire(context, workload);
                   wired.complete(true);
                   return Behaviors.empty();
                 }),
@@ -55,9 +48,7 @@ public final class PekkoContestant implements Contestant {
   }
 
   private void wire(
-      org.apache.pekko.actor.typed.javadsl.ActorContext<Void> context,
-      Workload workload,
-      TradeCounter counter) {
+      org.apache.pekko.actor.typed.javadsl.ActorContext<Void> context, Workload workload) {
     ActorRef<Trade> trades =
         context.spawnAnonymous(
             Behaviors.<Trade>receiveMessage(
@@ -65,9 +56,9 @@ public final class PekkoContestant implements Contestant {
                   counter.onTrade(trade.symbol());
                   return Behaviors.same();
                 }));
-    ActorRef<Order> orders = context.spawnAnonymous(stage(steps.broker::on, trades));
+    ActorRef<Order> orders = context.spawnAnonymous(stage(broker::on, trades));
     for (Workload.Trader trader : workload.traders) {
-      ActorRef<Signal> signals = context.spawnAnonymous(stage(steps.newTrader(trader)::on, orders));
+      ActorRef<Signal> signals = context.spawnAnonymous(stage(newTrader(trader)::on, orders));
       Monitor monitor = new Monitor(trader);
       ActorRef<Tick> ticks =
           context.spawnAnonymous(
@@ -94,11 +85,6 @@ public final class PekkoContestant implements Contestant {
     for (ActorRef<Tick> monitor : monitors.get(symbol)) {
       monitor.tell(tick);
     }
-  }
-
-  @Override
-  public Workload.Counts counts() {
-    return steps.counts();
   }
 
   @Override

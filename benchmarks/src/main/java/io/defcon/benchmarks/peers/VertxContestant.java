@@ -1,12 +1,5 @@
 package io.defcon.benchmarks.peers;
 
-import io.defcon.benchmarks.peers.PeerContestant.Monitor;
-import io.defcon.benchmarks.peers.PeerContestant.Order;
-import io.defcon.benchmarks.peers.PeerContestant.Signal;
-import io.defcon.benchmarks.peers.PeerContestant.Tick;
-import io.defcon.benchmarks.peers.PeerContestant.Trade;
-import io.defcon.benchmarks.peers.PeerContestant.Trader;
-import io.defcon.benchmarks.workload.Contestant;
 import io.defcon.benchmarks.workload.TradeCounter;
 import io.defcon.benchmarks.workload.Workload;
 import io.vertx.core.Vertx;
@@ -24,28 +17,27 @@ import org.jspecify.annotations.Nullable;
  * The Vert.x event bus at its best: one event loop, local consumers, an address for each symbol and
  * each trader, and a codec that does not copy.
  */
-public final class VertxContestant implements Contestant {
+public final class VertxContestant extends PeerContestant {
   private final Vertx vertx = Vertx.vertx(new VertxOptions().setEventLoopPoolSize(1));
   private final io.vertx.core.eventbus.EventBus bus = vertx.eventBus();
   private final DeliveryOptions local =
       new DeliveryOptions().setLocalOnly(true).setCodecName("same");
   private final boolean[] watched = new boolean[Workload.SYMBOLS];
-  private final PeerContestant steps;
 
   /** Registers the consumers, on the event loop. */
   public VertxContestant(Workload workload, TradeCounter counter) {
-    steps = new PeerContestant(counter);
+    super(counter);
     bus.registerCodec(new SameObject());
     CompletableFuture.runAsync(
-            () -> wire(workload, counter), task -> vertx.runOnContext(unused -> task.run()))
+            () -> wire(workload), task -> vertx.runOnContext(unused -> task.run()))
         .join();
   }
 
-  private void wire(Workload workload, TradeCounter counter) {
+  private void wire(Workload workload) {
     consume("trades", (Trade trade) -> counter.onTrade(trade.symbol()));
-    consume("orders", (Order order) -> send("trades", steps.broker.on(order)));
+    consume("orders", (Order order) -> send("trades", broker.on(order)));
     for (Workload.Trader self : workload.traders) {
-      Trader trader = steps.newTrader(self);
+      Trader trader = newTrader(self);
       Monitor monitor = new Monitor(self);
       consume(self.name(), (Signal signal) -> send("orders", trader.on(signal)));
       for (int symbol : List.of(self.first(), self.first() + 1)) {
@@ -78,11 +70,6 @@ public final class VertxContestant implements Contestant {
     if (watched[symbol]) {
       bus.publish(Workload.symbol(symbol), new Tick(symbol, price), local);
     }
-  }
-
-  @Override
-  public Workload.Counts counts() {
-    return steps.counts();
   }
 
   @Override
