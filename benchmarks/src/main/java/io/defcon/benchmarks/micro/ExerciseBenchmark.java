@@ -14,17 +14,23 @@ import io.defcon.host.Port;
 import io.defcon.host.UnitHandle;
 import java.io.IOException;
 import java.time.Duration;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.OperationsPerInvocation;
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.State;
+import org.openjdk.jmh.annotations.TearDown;
 
 /** One {@link ExerciseUnit} on a threaded runtime. A batch is long enough to hide the hand-over. */
-final class Exercise implements AutoCloseable {
-  static final int BATCH = 10_000;
+@State(Scope.Benchmark)
+public abstract class ExerciseBenchmark {
+  private static final int BATCH = 10_000;
 
   private final Defcon defcon =
       Defcon.builder().limits(Limits.defaults().with(Limit.CALLBACK_ALLOCATED_MIB, 4_096)).build();
   private final Port port = defcon.openPort("host", Label.PUBLIC);
   private final TradeCounter done = new TradeCounter();
 
-  Exercise(String operation, int size, boolean sandboxed) throws IOException {
+  final void deploy(String operation, int size, boolean sandboxed) throws IOException {
     port.subscribe(
         Filter.exists("done"),
         SubscriptionOptions.defaults().inline(),
@@ -39,14 +45,18 @@ final class Exercise implements AutoCloseable {
     }
   }
 
-  void runBatch() {
+  /** One batch. */
+  @Benchmark
+  @OperationsPerInvocation(BATCH)
+  public void call() {
     long next = done.trades() + 1;
     port.publish(port.createEvent().addPart("times", BATCH));
     done.await(next, Thread::onSpinWait);
   }
 
-  @Override
-  public void close() {
+  /** Closes the runtime. */
+  @TearDown
+  public void stop() {
     defcon.close();
   }
 }
