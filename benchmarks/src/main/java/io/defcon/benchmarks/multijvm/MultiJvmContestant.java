@@ -48,6 +48,7 @@ public final class MultiJvmContestant implements Contestant {
       processes.add(
           Jvm.command(
                   LEAN,
+                  List.of(),
                   TraderProcess.class,
                   transport,
                   link.address(),

@@ -19,7 +19,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** The measurements that are not of trading. Each takes a JVM of its own. */
 public enum Probe {
@@ -43,12 +42,15 @@ public enum Probe {
     } else {
       workers();
     }
+    TrialJvm.printDone();
   }
 
   /** Runs it in a new JVM. */
   public Map<Metric, Double> fork(List<String> options) throws IOException, InterruptedException {
-    return TrialJvm.run(
-        Stream.concat(Jvm.LARGE_HEAP.stream(), options.stream()).toList(), Probe.class, this);
+    TrialJvm jvm = new TrialJvm(Jvm.LARGE_HEAP, options, Probe.class, this);
+    Map<Metric, Double> results = jvm.awaitStep();
+    jvm.finish();
+    return results;
   }
 
   private static UnitSpec relay(UnitSpec type, String group, int size, int steps) {

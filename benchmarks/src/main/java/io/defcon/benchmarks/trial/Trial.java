@@ -22,7 +22,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.HdrHistogram.Histogram;
 
 /**
@@ -92,13 +91,7 @@ public record Trial(@JsonProperty("entrant") ContestantKind kind, boolean full, 
   /** The few traders that are compared with several JVMs get a heap to match. */
   TrialJvm fork(List<String> options, int seconds) throws IOException {
     List<String> heap = traders < Workload.SYMBOLS ? List.of("-Xms64m", "-Xmx64m") : Jvm.LARGE_HEAP;
-    return new TrialJvm(
-        Stream.concat(heap.stream(), options.stream()).toList(),
-        Trial.class,
-        kind,
-        full,
-        traders,
-        seconds);
+    return new TrialJvm(heap, options, Trial.class, kind, full, traders, seconds);
   }
 
   private void serve(BufferedReader steps, int seconds) throws IOException {

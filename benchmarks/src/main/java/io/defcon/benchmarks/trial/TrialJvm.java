@@ -14,19 +14,10 @@ final class TrialJvm {
   private final Process process;
   private final String name;
 
-  TrialJvm(List<String> options, Class<?> main, Object... arguments) throws IOException {
-    process = Jvm.command(options, main, arguments).start();
+  TrialJvm(List<String> heap, List<String> options, Class<?> main, Object... arguments)
+      throws IOException {
+    process = Jvm.command(heap, options, main, arguments).start();
     name = main.getSimpleName() + " " + List.of(arguments);
-  }
-
-  /** Runs one that needs no orders. */
-  static Map<Metric, Double> run(List<String> options, Class<?> main, Object... arguments)
-      throws IOException, InterruptedException {
-    TrialJvm jvm = new TrialJvm(options, main, arguments);
-    Map<Metric, Double> results = new EnumMap<>(Metric.class);
-    jvm.readInto(results);
-    jvm.finish();
-    return results;
   }
 
   /** In the new JVM. */
@@ -42,24 +33,21 @@ final class TrialJvm {
   /** Has it take a step. */
   Map<Metric, Double> ask(Enum<?> step) throws IOException {
     process.outputWriter().append(step.name()).append('\n').flush();
-    Map<Metric, Double> results = new EnumMap<>(Metric.class);
-    if (!readInto(results)) {
-      throw failure();
-    }
-    return results;
+    return awaitStep();
   }
 
-  /** False if the output ended before a step did. */
-  private boolean readInto(Map<Metric, Double> results) throws IOException {
+  /** What it prints up to its next mark. */
+  Map<Metric, Double> awaitStep() throws IOException {
+    Map<Metric, Double> results = new EnumMap<>(Metric.class);
     for (String line; (line = process.inputReader().readLine()) != null; ) {
       if (line.equals(DONE)) {
-        return true;
+        return results;
       } else if (line.startsWith(METRIC)) {
         String[] words = line.split(" ", -1);
         results.put(Metric.valueOf(words[1]), Double.valueOf(words[2]));
       }
     }
-    return false;
+    throw failure();
   }
 
   void finish() throws IOException, InterruptedException {

@@ -25,25 +25,26 @@ public final class Jvm {
 
   private Jvm() {}
 
-  /** The command for a main class, on this JDK and class path. Its errors go to this JVM's. */
-  public static ProcessBuilder command(List<String> options, Class<?> main, Object... arguments) {
+  /**
+   * The command for a main class, on this JDK and class path. Its errors go to this JVM's. The
+   * user's options outrank the heap's.
+   */
+  public static ProcessBuilder command(
+      List<String> heap, List<String> options, Class<?> main, Object... arguments) {
     List<String> words =
         new ArrayList<>(
             List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString(), OPENS));
+    words.addAll(heap);
     words.addAll(options);
     words.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName()));
     Stream.of(arguments).map(String::valueOf).forEach(words::add);
     return new ProcessBuilder(words).redirectError(ProcessBuilder.Redirect.INHERIT);
   }
 
-  /**
-   * Runs a main class with this JVM's output, and gives its exit code. The user's options outrank
-   * the heap's.
-   */
+  /** Runs a main class with this JVM's output, and gives its exit code. */
   public static int run(List<String> heap, List<String> options, Class<?> main, Object... arguments)
       throws IOException, InterruptedException {
-    List<String> all = Stream.concat(heap.stream(), options.stream()).toList();
-    return command(all, main, arguments).inheritIO().start().waitFor();
+    return command(heap, options, main, arguments).inheritIO().start().waitFor();
   }
 
   /** What a full collection leaves. */
