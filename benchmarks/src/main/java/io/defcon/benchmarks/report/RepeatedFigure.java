@@ -12,11 +12,14 @@ import java.util.stream.DoubleStream;
  * @param repeats how many there were
  */
 record RepeatedFigure(double median, double low, double high, int repeats) {
+  static final RepeatedFigure UNMEASURED =
+      new RepeatedFigure(Double.NaN, Double.NaN, Double.NaN, 0);
+
   /** Of those values that are numbers. */
   static RepeatedFigure of(DoubleStream values) {
     double[] all = values.filter(Double::isFinite).sorted().toArray();
     return all.length == 0
-        ? new RepeatedFigure(Double.NaN, Double.NaN, Double.NaN, 0)
+        ? UNMEASURED
         : new RepeatedFigure(
             (all[all.length / 2] + all[(all.length - 1) / 2]) / 2,
             all[0],

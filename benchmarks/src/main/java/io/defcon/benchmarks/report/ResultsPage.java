@@ -1,7 +1,5 @@
 package io.defcon.benchmarks.report;
 
-import static java.util.Objects.requireNonNull;
-
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.defcon.benchmarks.trial.Metric;
 import io.defcon.benchmarks.trial.Trial;
@@ -11,7 +9,6 @@ import java.math.BigDecimal;
 import java.math.MathContext;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -23,26 +20,6 @@ import java.util.stream.Stream;
 
 /** Writes a run as {@code results.json}, {@code results.md} and charts. */
 public final class ResultsPage {
-  private static final Map<Metric, String> COLUMNS =
-      new EnumMap<>(
-          Map.of(
-              Metric.TICKS_PER_SECOND,
-              "Ticks a second",
-              Metric.P50_MICROS,
-              "p50 µs",
-              Metric.P70_MICROS,
-              "p70 µs",
-              Metric.P99_MICROS,
-              "p99 µs",
-              Metric.P999_MICROS,
-              "p99.9 µs",
-              Metric.LIVE_HEAP_MIB,
-              "Live heap MiB",
-              Metric.RESIDENT_MIB,
-              "Resident MiB",
-              Metric.START_UP_MILLIS,
-              "Start-up ms"));
-
   private final Results results;
   private final Path folder;
   private final StringBuilder page = new StringBuilder();
@@ -110,15 +87,12 @@ public final class ResultsPage {
       if (!series.isEmpty()) {
         String file =
             name + "-" + metric.name().toLowerCase(Locale.ROOT).replace('_', '-') + ".svg";
-        Files.writeString(
-            folder.resolve(file), Chart.draw(requireNonNull(COLUMNS.get(metric)), sizes, series));
-        page.append("![" + COLUMNS.get(metric) + "](" + file + ")\n\n");
+        Files.writeString(folder.resolve(file), Chart.draw(metric.title, sizes, series));
+        page.append("![" + metric.title + "](" + file + ")\n\n");
       }
     }
-    List<Metric> shown =
-        COLUMNS.keySet().stream()
-            .filter(metric -> metric == memory || metric.compareTo(Metric.LIVE_HEAP_MIB) < 0)
-            .toList();
+    Set<Metric> shown = EnumSet.range(Metric.TICKS_PER_SECOND, Metric.P999_MICROS);
+    shown.add(memory);
     heading(shown, "Traders", "Contestant");
     for (int size : sizes) {
       for (ContestantKind kind : kinds) {
@@ -137,8 +111,8 @@ public final class ResultsPage {
     if (results.sizes(Set.of(ContestantKind.PROCESS), false).isEmpty()) {
       return;
     }
-    List<Metric> shown =
-        List.of(
+    Set<Metric> shown =
+        EnumSet.of(
             Metric.TICKS_PER_SECOND,
             Metric.P70_MICROS,
             Metric.P99_MICROS,
@@ -151,12 +125,12 @@ public final class ResultsPage {
     }
   }
 
-  private void heading(List<Metric> shown, String... first) {
-    page.append(row(Stream.concat(Stream.of(first), shown.stream().map(COLUMNS::get))));
+  private void heading(Set<Metric> shown, String... first) {
+    page.append(row(Stream.concat(Stream.of(first), shown.stream().map(metric -> metric.title))));
     page.append("|" + "---|".repeat(first.length) + "--:|".repeat(shown.size()) + "\n");
   }
 
-  private void figures(List<Metric> shown, Trial of, String... first) {
+  private void figures(Set<Metric> shown, Trial of, String... first) {
     Stream<String> medians =
         shown.stream()
             .map(each -> number(results.median(of.kind(), of.full(), of.traders(), each)));

@@ -8,7 +8,6 @@ import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -95,31 +94,27 @@ final class Targets {
         results.figure(ContestantKind.PROCESS, false, Trial.LEVEL_TRADERS, Metric.TICKS_PER_SECOND),
         "");
     atLeast("Two workers over one", 1.6, results.probe(Metric.TWO_WORKERS_OVER_ONE), "×");
-    int few = Trial.MULTI_JVM_TRADERS;
-    best(Metric.P70_MICROS, Comparator.naturalOrder())
-        .ifPresent(
-            best ->
-                atLeast(
-                    "Best multi-JVM p70 over DEFCON's, 20 traders",
-                    10,
-                    best.over(own(few, Metric.P70_MICROS)),
-                    "×"));
-    best(Metric.TICKS_PER_SECOND, Comparator.reverseOrder())
-        .ifPresent(
-            best ->
-                add(
-                    "Best multi-JVM throughput over DEFCON's, 20 traders",
-                    "none",
-                    best.over(own(few, Metric.TICKS_PER_SECOND)),
-                    "×",
-                    ""));
+    atLeast(
+        "Best multi-JVM p70 over DEFCON's, 20 traders",
+        10,
+        bestOverOwn(Metric.P70_MICROS, Comparator.naturalOrder()),
+        "×");
+    add(
+        "Best multi-JVM throughput over DEFCON's, 20 traders",
+        "none",
+        bestOverOwn(Metric.TICKS_PER_SECOND, Comparator.reverseOrder()),
+        "×",
+        "");
   }
 
-  private Optional<RepeatedFigure> best(Metric metric, Comparator<Double> order) {
+  /** The best of the set-ups with several JVMs, over DEFCON. */
+  private RepeatedFigure bestOverOwn(Metric metric, Comparator<Double> order) {
     return ContestantKind.MULTI_JVM.stream()
         .map(kind -> results.figure(kind, false, Trial.MULTI_JVM_TRADERS, metric))
         .filter(figure -> figure.repeats() > 0)
-        .min(Comparator.comparing(RepeatedFigure::median, order));
+        .min(Comparator.comparing(RepeatedFigure::median, order))
+        .orElse(RepeatedFigure.UNMEASURED)
+        .over(own(Trial.MULTI_JVM_TRADERS, metric));
   }
 
   private void addScale() {

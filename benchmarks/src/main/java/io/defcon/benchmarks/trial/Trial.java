@@ -21,7 +21,6 @@ import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import org.HdrHistogram.Histogram;
 
 /**
@@ -137,18 +136,10 @@ public record Trial(@JsonProperty("entrant") ContestantKind kind, boolean full, 
       throws IOException {
     TrialJvm.print(Metric.TICKS_PER_SECOND, rates.stream().sorted().toList().get(rates.size() / 2));
     TrialJvm.print(Metric.LATENCY_SAMPLES, Math.toIntExact(latencies.getTotalCount()));
-    Map.of(
-            Metric.P50_MICROS,
-            50.0,
-            Metric.P70_MICROS,
-            70.0,
-            Metric.P99_MICROS,
-            99.0,
-            Metric.P999_MICROS,
-            99.9)
-        .forEach(
-            (metric, percent) ->
-                TrialJvm.print(metric, latencies.getValueAtPercentile(percent) / 1e3));
+    TrialJvm.print(Metric.P50_MICROS, latencies.getValueAtPercentile(50) / 1e3);
+    TrialJvm.print(Metric.P70_MICROS, latencies.getValueAtPercentile(70) / 1e3);
+    TrialJvm.print(Metric.P99_MICROS, latencies.getValueAtPercentile(99) / 1e3);
+    TrialJvm.print(Metric.P999_MICROS, latencies.getValueAtPercentile(99.9) / 1e3);
     Jvm.residentMib().ifPresent(mib -> TrialJvm.print(Metric.RESIDENT_MIB, mib));
     double heap = Jvm.liveHeapMib();
     TrialJvm.print(Metric.LIVE_HEAP_MIB, heap);
