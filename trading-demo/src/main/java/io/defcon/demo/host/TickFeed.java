@@ -10,7 +10,6 @@ import static io.defcon.demo.shared.PartNames.TYPE;
 
 import io.defcon.Label;
 import io.defcon.Tag;
-import io.defcon.demo.host.books.SendTimes;
 import io.defcon.demo.host.setup.PartyDeployer;
 import io.defcon.demo.host.setup.RunFailedException;
 import io.defcon.demo.shared.Platform;
@@ -24,6 +23,7 @@ import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
+import java.util.function.LongConsumer;
 
 /** Sends ticks into a runtime, at the pace that its kind of clock calls for. */
 final class TickFeed {
@@ -40,15 +40,15 @@ final class TickFeed {
   private final Platform platform;
   private final Port port;
   private final int ticksPerSecond;
-  private final SendTimes sendTimes;
+  private final LongConsumer onSend;
   private long startNanos;
 
-  TickFeed(Defcon defcon, Platform platform, int ticksPerSecond, SendTimes sendTimes) {
+  TickFeed(Defcon defcon, Platform platform, int ticksPerSecond, LongConsumer onSend) {
     this.defcon = defcon;
     this.platform = platform;
     this.port = defcon.openPort(PartyDeployer.FEED, Label.endorsed(platform.exchange()));
     this.ticksPerSecond = ticksPerSecond;
-    this.sendTimes = sendTimes;
+    this.onSend = onSend;
   }
 
   /** Sends the tick of this number, from 1. */
@@ -59,7 +59,7 @@ final class TickFeed {
       pace(number);
     }
     Tag exchange = platform.exchange();
-    sendTimes.note(number);
+    onSend.accept(number);
     port.publish(
         port.createEvent()
             .addSecretPart(TYPE, QUOTE, exchange)

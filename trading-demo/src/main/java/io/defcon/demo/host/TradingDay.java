@@ -12,7 +12,6 @@ import io.defcon.demo.host.books.DaySummary;
 import io.defcon.demo.host.books.OrderLedger;
 import io.defcon.demo.host.books.PartyAccount;
 import io.defcon.demo.host.books.RogueCounter;
-import io.defcon.demo.host.books.SendTimes;
 import io.defcon.demo.host.nodes.PlatformNode;
 import io.defcon.demo.host.recording.DayRecord;
 import io.defcon.demo.host.recording.DayRecorder;
@@ -61,7 +60,6 @@ public final class TradingDay {
 
   private final TradingSettings settings;
   private final FailureListener failures;
-  private final SendTimes sendTimes = new SendTimes();
   private final OrderLedger ledger;
   private final Map<String, BigDecimal> prices = new HashMap<>();
   private final RogueCounter rogueCounter = new RogueCounter();
@@ -96,8 +94,7 @@ public final class TradingDay {
     userStrategy = strategy == null ? null : new UserStrategy(defcon, strategy);
     recorder = options.recorded() ? new DayRecorder(defcon, settings, count) : null;
     ledger =
-        new OrderLedger(
-            sendTimes, recorder == null ? (trader, symbol, shares, price) -> {} : recorder.market);
+        new OrderLedger(recorder == null ? (trader, symbol, shares, price) -> {} : recorder.market);
 
     UnaryOperator<Tap> outside = userStrategy == null ? tap -> tap : userStrategy::outside;
     SubscriptionOptions inline = SubscriptionOptions.defaults().inline();
@@ -122,7 +119,7 @@ public final class TradingDay {
     } else {
       rogue = platformNode::rogue;
     }
-    feed = new TickFeed(defcon, platform, settings.ticksPerSecond(), sendTimes);
+    feed = new TickFeed(defcon, platform, settings.ticksPerSecond(), ledger::onSend);
   }
 
   /** Runs the ticks, of which there are {@code count}. */

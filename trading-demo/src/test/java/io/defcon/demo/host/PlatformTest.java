@@ -24,7 +24,6 @@ import io.defcon.Tag;
 import io.defcon.demo.host.books.DaySummary;
 import io.defcon.demo.host.books.OrderLedger;
 import io.defcon.demo.host.books.RogueCounter;
-import io.defcon.demo.host.books.SendTimes;
 import io.defcon.demo.host.books.TappedEvents;
 import io.defcon.demo.host.setup.FailureListener;
 import io.defcon.demo.host.setup.Isolation;
@@ -138,7 +137,7 @@ class PlatformTest {
 
   @Test
   void aTraderWhoseOrdersAreRefusedSettlesAndDoesNotRepeatThem() {
-    OrderLedger ledger = new OrderLedger(new SendTimes(), (trader, symbol, shares, price) -> {});
+    OrderLedger ledger = new OrderLedger((trader, symbol, shares, price) -> {});
     simulation.tap(OrderLedger.EVENTS, SubscriptionOptions.defaults().asPublished(), ledger);
     parties.deployTraders(
         List.of(new Strategy(new PairWatch("A", "B", 50, 2, 0.5), false, 1L << 40, 0)));
@@ -154,7 +153,7 @@ class PlatformTest {
     parties.deployTraders(
         TraderStrategies.of(new TradingSettings(pairs, traders, 50, 2, 0.5, 1, 0, 0)));
     simulation.run();
-    TickFeed feed = new TickFeed(simulation, platform, 0, new SendTimes());
+    TickFeed feed = new TickFeed(simulation, platform, 0, tick -> {});
     List<Tick> ticks = SyntheticMarket.generate(pairs, 1);
     for (int i = 1; i <= ticks.size(); i++) {
       feed.send(i, ticks.get(i - 1));
@@ -186,7 +185,7 @@ class PlatformTest {
 
   @Test
   void theHostsCountShowsWhatARogueGetsIfItIsGivenTooMuch() {
-    OrderLedger ledger = new OrderLedger(new SendTimes(), (trader, symbol, shares, price) -> {});
+    OrderLedger ledger = new OrderLedger((trader, symbol, shares, price) -> {});
     RogueCounter watch = new RogueCounter();
     simulation.tap(OrderLedger.EVENTS, SubscriptionOptions.defaults().asPublished(), ledger);
     simulation.tap(RogueCounter.EVENTS, SubscriptionOptions.defaults().asPublished(), watch);

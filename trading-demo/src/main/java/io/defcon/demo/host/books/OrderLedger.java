@@ -81,7 +81,9 @@ public final class OrderLedger implements Tap {
 
   private record Matched(Placed buy, Placed sell, long nanos) {}
 
-  private final SendTimes sendTimes;
+  /** When the latest ticks were sent. The feed never runs this far ahead of the platform. */
+  private final long[] sentNanos = new long[65_536];
+
   private final Queue<Matched> untimed = new ArrayDeque<>();
   private final Map<Tag, Placed> unreported = new HashMap<>();
   private final Fills fills;
@@ -109,9 +111,13 @@ public final class OrderLedger implements Tap {
   /** Things that an honest party did, and that only a forgery could have asked for. */
   private long unexplained;
 
-  public OrderLedger(SendTimes sendTimes, Fills fills) {
+  public OrderLedger(Fills fills) {
     this.fills = fills;
-    this.sendTimes = sendTimes;
+  }
+
+  /** On the feed's thread, just before it publishes the tick of this number. */
+  public void onSend(long tick) {
+    sentNanos[(int) (tick % sentNanos.length)] = System.nanoTime();
   }
 
   /** Whether every order has closed and its clerk has ended. Any thread. */
@@ -180,7 +186,7 @@ public final class OrderLedger implements Tap {
     if (tick < 1) {
       unexplained++;
     } else {
-      lastSignal.put(trader, new Origin(tick, sendTimes.of(tick)));
+      lastSignal.put(trader, new Origin(tick, sentNanos[(int) (tick % sentNanos.length)]));
     }
   }
 
