@@ -12,12 +12,14 @@ import io.defcon.demo.host.books.DaySummary;
 import io.defcon.demo.host.books.OrderLedger;
 import io.defcon.demo.host.books.PartyAccount;
 import io.defcon.demo.host.books.RogueCounter;
+import io.defcon.demo.host.nodes.NodeProcesses;
 import io.defcon.demo.host.nodes.PlatformNode;
 import io.defcon.demo.host.recording.DayRecord;
 import io.defcon.demo.host.recording.DayRecorder;
 import io.defcon.demo.host.setup.FailureListener;
 import io.defcon.demo.host.setup.HostOptions;
 import io.defcon.demo.host.setup.PartyDeployer;
+import io.defcon.demo.host.setup.RunFailedException;
 import io.defcon.demo.host.setup.TraderStrategies;
 import io.defcon.demo.host.setup.TradingSettings;
 import io.defcon.demo.host.setup.UserStrategy;
@@ -26,6 +28,7 @@ import io.defcon.demo.ticks.Tick;
 import io.defcon.host.Defcon;
 import io.defcon.host.Tap;
 import io.defcon.host.UnitHandle;
+import java.io.IOException;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -135,10 +138,15 @@ public final class TradingDay {
             settings.workers() == 0
                 ? builder.buildSimulation(ticks.iterator().next().time())
                 : builder.workers(settings.workers()).build();
+        NodeProcesses processes = options.nodes() > 1 ? new NodeProcesses() : null;
         PlatformNode platformNode =
-            options.nodes() > 1 ? PlatformNode.open(defcon, settings, options, failures) : null) {
+            processes == null
+                ? null
+                : new PlatformNode(defcon, processes, settings, options, failures)) {
       day = new TradingDay(defcon, settings, options, count, failures, platformNode);
       day.trade(ticks, options.progress());
+    } catch (IOException e) {
+      throw new RunFailedException("the nodes cannot be started: " + e);
     }
     failures.check();
     DaySummary summary = day.summarise();

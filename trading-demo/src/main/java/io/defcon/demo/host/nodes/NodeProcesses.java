@@ -23,7 +23,7 @@ import org.apache.kafka.common.KafkaFuture;
 import org.jspecify.annotations.Nullable;
 
 /** The folder, the broker and the processes of a run on several nodes. None outlives it. */
-final class NodeProcesses implements AutoCloseable {
+public final class NodeProcesses implements AutoCloseable {
   private static final int PATIENCE_MILLIS = 10_000;
 
   final Path folder;
@@ -33,7 +33,7 @@ final class NodeProcesses implements AutoCloseable {
   private @Nullable Admin admin;
   private List<String> topics = List.of();
 
-  NodeProcesses() throws IOException {
+  public NodeProcesses() throws IOException {
     folder = Files.createTempDirectory("trading-demo");
     Runtime.getRuntime().addShutdownHook(hook);
   }

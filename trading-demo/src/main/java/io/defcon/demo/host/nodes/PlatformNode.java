@@ -14,6 +14,7 @@ import static io.defcon.demo.shared.PartNames.STRATEGY;
 import static io.defcon.demo.shared.PartNames.TYPE;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Iterables;
 import io.defcon.Event;
 import io.defcon.Filter;
 import io.defcon.Label;
@@ -83,7 +84,7 @@ public final class PlatformNode implements AutoCloseable {
   private final Map<String, Long> answered = new HashMap<>();
   private DaySummary.@Nullable Rogue rogue;
 
-  private PlatformNode(
+  public PlatformNode(
       Defcon defcon,
       NodeProcesses processes,
       TradingSettings settings,
@@ -122,55 +123,35 @@ public final class PlatformNode implements AutoCloseable {
     node.start();
   }
 
-  public static PlatformNode open(
-      Defcon defcon, TradingSettings settings, HostOptions options, FailureListener failures) {
-    NodeProcesses processes = null;
-    try {
-      processes = new NodeProcesses();
-      PlatformNode platformNode = new PlatformNode(defcon, processes, settings, options, failures);
-      processes = null;
-      return platformNode;
-    } catch (IOException e) {
-      throw new RunFailedException("the nodes cannot be started: " + e);
-    } finally {
-      if (processes != null) {
-        processes.close();
-      }
-    }
-  }
-
   /** Deals the traders out from the second node on, and the rogue to the last. Gives its own. */
   public Map<Integer, Strategy> deal(Platform platform, List<Strategy> strategies) {
-    int nodes = traderNodes.size() + 1;
-    List<Map<Integer, Strategy>> shares = new ArrayList<>();
-    for (int i = 0; i < nodes; i++) {
-      shares.add(new TreeMap<>());
-    }
-    for (int number = 1; number <= strategies.size(); number++) {
-      shares.get(number % nodes).put(number, strategies.get(number - 1));
-    }
-    for (int i = 1; i < nodes; i++) {
-      Port traderNode = traderNodes.get(i - 1);
+    for (Port traderNode : traderNodes) {
       traderNode.publish(
           traderNode
               .createEvent()
               .addPart(TYPE, HostMessages.SET_UP)
               .addPart(PLATFORM, platform)
               .addPart(HostMessages.BOOKS, books)
-              .addPart(HostMessages.ROGUE, i == nodes - 1));
-      // An event each, since a record has no room for all.
-      shares
-          .get(i)
-          .forEach(
-              (number, strategy) ->
-                  traderNode.publish(
-                      traderNode
-                          .createEvent()
-                          .addPart(TYPE, HostMessages.TRADER)
-                          .addPart(NUMBER, number)
-                          .addPart(STRATEGY, strategy)));
+              .addPart(HostMessages.ROGUE, traderNode.equals(Iterables.getLast(traderNodes))));
     }
-    return shares.get(0);
+    Map<Integer, Strategy> own = new TreeMap<>();
+    for (int number = 1; number <= strategies.size(); number++) {
+      Strategy strategy = strategies.get(number - 1);
+      int place = number % (traderNodes.size() + 1);
+      if (place == 0) {
+        own.put(number, strategy);
+      } else {
+        // An event each, since a record has no room for all.
+        Port traderNode = traderNodes.get(place - 1);
+        traderNode.publish(
+            traderNode
+                .createEvent()
+                .addPart(TYPE, HostMessages.TRADER)
+                .addPart(NUMBER, number)
+                .addPart(STRATEGY, strategy));
+      }
+    }
+    return own;
   }
 
   /** Keeps the feed from running far ahead of the other nodes. */
@@ -230,8 +211,6 @@ public final class PlatformNode implements AutoCloseable {
 
   @Override
   public void close() {
-    try (processes) {
-      node.close();
-    }
+    node.close();
   }
 }
