@@ -3,15 +3,13 @@ package io.defcon.demo.page;
 import static io.defcon.demo.page.HtmlElement.tag;
 import static io.defcon.demo.page.NumberFormats.count;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
+import com.google.common.io.Resources;
 import io.defcon.demo.host.books.DaySummary;
 import io.defcon.demo.host.recording.DayRecord;
 import io.defcon.demo.host.recording.DayRecord.Line;
 import io.defcon.demo.host.recording.DayRecord.Story;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.stream.Collectors;
 
@@ -38,7 +36,7 @@ public final class ReportPage {
   }
 
   /** The whole document. */
-  public static String of(DaySummary summary, DayRecord run) {
+  public static String of(DaySummary summary, DayRecord run) throws IOException {
     ReportPage page = new ReportPage(summary, run);
     String title = run.prices().get(0).name() + " against " + run.prices().get(1).name();
     HtmlElement body =
@@ -58,7 +56,7 @@ public final class ReportPage {
     return HEAD
         + tag("title").text(title + " · DEFCON")
         + "<style>"
-        + style()
+        + Resources.toString(Resources.getResource(ReportPage.class, "page.css"), UTF_8)
         + "</style></head>"
         + body
         + "</html>\n";
@@ -173,13 +171,5 @@ public final class ReportPage {
 
   private static HtmlElement tile(String name, String value) {
     return tag("div").add(tag("dt").text(name), tag("dd").text(value));
-  }
-
-  private static String style() {
-    try (InputStream in = requireNonNull(ReportPage.class.getResourceAsStream("page.css"))) {
-      return new String(in.readAllBytes(), UTF_8);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
   }
 }

@@ -2,6 +2,7 @@ package io.defcon.demo.ticks.files;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.CharMatcher;
 import io.defcon.demo.ticks.BadInputException;
 import io.defcon.demo.ticks.FileHints;
 import io.defcon.demo.ticks.Moment;
@@ -42,6 +43,7 @@ final class TableReader {
   private static final Pattern SYMBOL = Pattern.compile("[^\\p{C}\\p{Zl}\\p{Zp}]{1,64}");
   private static final Pattern TOTAL =
       Pattern.compile("(?i)((grand |sub)?totals?|sum|average|mean|count)\\b.{0,40}");
+  private static final CharMatcher DIGIT = CharMatcher.forPredicate(Character::isDigit);
   private static final BigDecimal LOWEST_PRICE = new BigDecimal("1e-12");
   private static final BigDecimal HIGHEST_PRICE = new BigDecimal("1e12");
   private static final BigDecimal TWO = BigDecimal.valueOf(2);
@@ -153,7 +155,8 @@ final class TableReader {
 
   /** Whether it is a footer, a total or the header again. */
   private boolean isText(TableRow row) {
-    if (hasDigit(row.decoded(columns.date())) || hasDigit(row.decoded(columns.clock()))) {
+    if (DIGIT.matchesAnyOf(row.decoded(columns.date()))
+        || DIGIT.matchesAnyOf(row.decoded(columns.clock()))) {
       return false;
     } else if (layout.header().contains(row.cells())) {
       return true;
@@ -164,15 +167,6 @@ final class TableReader {
     }
     return row.cells().stream().anyMatch(cell -> TOTAL.matcher(cell).matches())
         || row.cells().stream().noneMatch(NumberParser::isNumber);
-  }
-
-  private static boolean hasDigit(String cell) {
-    for (int i = 0; i < cell.length(); i++) {
-      if (Character.isDigit(cell.charAt(i))) {
-        return true;
-      }
-    }
-    return false;
   }
 
   private void readRow(TableRow row, Consumer<Tick> out) {
