@@ -53,7 +53,7 @@ public final class PrivateFiles {
       if (replace) {
         Files.move(temporary, file, StandardCopyOption.ATOMIC_MOVE);
       } else {
-        Files.move(temporary, file);
+        Files.createLink(file, temporary); // A move would check the name first, and could race.
       }
     } finally {
       Files.deleteIfExists(temporary);

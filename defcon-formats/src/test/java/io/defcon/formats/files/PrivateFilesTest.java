@@ -1,5 +1,6 @@
 package io.defcon.formats.files;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardOpenOption.APPEND;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -10,6 +11,15 @@ import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Collections;
+import java.util.Queue;
+import java.util.UUID;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.CyclicBarrier;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -34,6 +44,40 @@ class PrivateFilesTest {
     assertThat(file.getParent().toFile().list()).containsExactly("file");
     assertThat(mode(file)).isEqualTo("rw-------");
     assertThat(mode(file.getParent())).isEqualTo("rwx------");
+  }
+
+  @Test
+  void ofThoseWhoCreateOneFileAtOnceOnlyOneSucceeds() throws Exception {
+    int creators = 8;
+    CyclicBarrier start = new CyclicBarrier(creators);
+    ExecutorService threads = Executors.newFixedThreadPool(creators);
+    try {
+      for (int round = 0; round < 200; round++) {
+        Path file = folder.resolve("key-" + round);
+        Queue<byte[]> created = new ConcurrentLinkedQueue<>();
+        Callable<Void> creator =
+            () -> {
+              byte[] key = UUID.randomUUID().toString().getBytes(UTF_8);
+              start.await();
+              try {
+                PrivateFiles.create(file, key);
+                created.add(key);
+              } catch (FileAlreadyExistsException e) {
+                // Another was quicker.
+              }
+              return null;
+            };
+
+        for (Future<Void> done : threads.invokeAll(Collections.nCopies(creators, creator))) {
+          done.get();
+        }
+
+        assertThat(created).hasSize(1);
+        assertThat(file).hasBinaryContent(created.element());
+      }
+    } finally {
+      threads.shutdownNow();
+    }
   }
 
   @Test
