@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.defcon.formats.files.BadFileException;
+import io.defcon.formats.files.FolderLock;
 import io.defcon.formats.files.PrivateFiles;
 import io.defcon.gateway.internal.common.HttpProblem;
 import io.defcon.gateway.internal.common.LimitValues;
@@ -13,19 +14,16 @@ import io.defcon.gateway.internal.json.GatewayJson;
 import io.defcon.gateway.internal.json.RequestObject;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.channels.FileChannel;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 
 /**
@@ -35,11 +33,8 @@ import java.util.function.Consumer;
 public final class PolicyStore implements AutoCloseable {
   private static final long VERSION = 1;
 
-  /** Closing a second channel on a file would give up the whole process's lock on it. */
-  private static final Set<Path> OPEN = ConcurrentHashMap.newKeySet();
-
   private final Path folder;
-  private final FileChannel lock;
+  private final FolderLock lock;
 
   public PolicyStore(Path state) throws IOException {
     if (Files.exists(state) && !Files.isDirectory(state)) {
@@ -48,35 +43,11 @@ public final class PolicyStore implements AutoCloseable {
     }
     PrivateFiles.createFolder(state);
     folder = state.toRealPath();
-    if (!OPEN.add(folder)) {
-      throw inUse();
-    }
-    try {
-      lock = locked();
-    } catch (IOException e) {
-      OPEN.remove(folder);
-      throw e;
-    }
-  }
-
-  private FileChannel locked() throws IOException {
-    FileChannel channel =
-        PrivateFiles.open(
-            folder.resolve("gateway.lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
-    try {
-      if (channel.tryLock() == null) {
-        throw inUse();
-      }
-      return channel;
-    } catch (IOException e) {
-      channel.close();
-      throw e;
-    }
-  }
-
-  private IOException inUse() {
-    return new BadFileException(
-        folder, "another gateway keeps its state here; give each a folder of its own");
+    lock =
+        new FolderLock(
+            folder,
+            "gateway.lock",
+            "another gateway keeps its state here; give each a folder of its own");
   }
 
   /** A hash, since file systems differ over case and over what a name may hold. */
@@ -171,10 +142,6 @@ public final class PolicyStore implements AutoCloseable {
 
   @Override
   public void close() throws IOException {
-    try {
-      lock.close();
-    } finally {
-      OPEN.remove(folder);
-    }
+    lock.close();
   }
 }

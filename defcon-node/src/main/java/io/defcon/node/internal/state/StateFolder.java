@@ -3,6 +3,7 @@ package io.defcon.node.internal.state;
 import io.defcon.formats.bytes.ByteReader;
 import io.defcon.formats.bytes.ByteWriter;
 import io.defcon.formats.files.BadFileException;
+import io.defcon.formats.files.FolderLock;
 import io.defcon.formats.files.PrivateFiles;
 import io.defcon.node.internal.context.NodeContext;
 import io.defcon.node.internal.encoding.Base64File;
@@ -11,15 +12,11 @@ import io.defcon.node.internal.trust.TrustStore;
 import io.defcon.remote.trust.Delegation;
 import io.defcon.remote.trust.NodeId;
 import java.io.IOException;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiFunction;
 
 /** What a node keeps from one start to the next. One process has it at a time. */
@@ -29,9 +26,6 @@ public final class StateFolder implements AutoCloseable {
   private static final int POSITION_VERSION = 2;
   private static final int DELEGATIONS_VERSION = 1;
   private static final int MAX_BYTES = 1 << 30;
-
-  /** Closing a second channel to a locked file would give up the first one's lock. */
-  private static final Set<Path> IN_USE = ConcurrentHashMap.newKeySet();
 
   private record Saved(long epoch, ReadPosition position) {}
 
@@ -43,9 +37,9 @@ public final class StateFolder implements AutoCloseable {
   public final List<TrustStore.Held> delegations;
   private final Path folder;
   private final NodeId self;
-  private final FileChannel lock;
+  private final FolderLock lock;
 
-  private StateFolder(Path folder, FileChannel lock, NodeContext node, List<String> topics)
+  private StateFolder(Path folder, FolderLock lock, NodeContext node, List<String> topics)
       throws IOException {
     this.folder = folder;
     this.lock = lock;
@@ -65,30 +59,14 @@ public final class StateFolder implements AutoCloseable {
   public static StateFolder open(Path path, NodeContext node, List<String> topics)
       throws IOException {
     PrivateFiles.createFolder(path);
-    Path folder = path.toRealPath();
-    if (!IN_USE.add(folder)) {
-      throw inUse(path);
-    }
-    FileChannel lock = null;
+    FolderLock lock =
+        new FolderLock(path, "lock", "a node is running in this folder; stop it first");
     try {
-      lock =
-          FileChannel.open(
-              folder.resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
-      if (lock.tryLock() == null) {
-        throw inUse(path);
-      }
-      return new StateFolder(folder, lock, node, topics);
+      return new StateFolder(path.toRealPath(), lock, node, topics);
     } catch (IOException | RuntimeException e) {
-      if (lock != null) {
-        lock.close();
-      }
-      IN_USE.remove(folder);
+      lock.close();
       throw e;
     }
-  }
-
-  private static IOException inUse(Path folder) {
-    return new BadFileException(folder, "a node is running in this folder; stop it first");
   }
 
   /** Puts a position in the place of the last that was saved. */
@@ -181,10 +159,6 @@ public final class StateFolder implements AutoCloseable {
 
   @Override
   public void close() throws IOException {
-    try {
-      lock.close();
-    } finally {
-      IN_USE.remove(folder);
-    }
+    lock.close();
   }
 }
