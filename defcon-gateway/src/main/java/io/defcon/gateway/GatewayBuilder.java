@@ -9,7 +9,6 @@ import io.defcon.gateway.internal.auth.ClientSettings;
 import io.defcon.gateway.internal.auth.GroupRights;
 import io.defcon.gateway.internal.common.GatewayContext;
 import io.defcon.gateway.internal.common.GatewayMeters;
-import io.defcon.gateway.internal.common.LimitKey;
 import io.defcon.gateway.internal.common.LimitValues;
 import io.defcon.gateway.internal.http.WebServer;
 import io.defcon.gateway.internal.policy.PolicyStore;
@@ -55,7 +54,7 @@ public final class GatewayBuilder {
   private final Map<String, Tag> audiences = new HashMap<>();
   private final Map<String, Client> clients = new LinkedHashMap<>();
   private final Map<Object, String> proofs = new HashMap<>();
-  private final Map<LimitKey, Integer> changedLimits = new EnumMap<>(LimitKey.class);
+  private final Map<GatewayLimit, Integer> changedLimits = new EnumMap<>(GatewayLimit.class);
   private InetSocketAddress address =
       new InetSocketAddress(InetAddress.getLoopbackAddress(), USUAL_PORT);
   private Consumer<String> listener =
@@ -169,12 +168,7 @@ public final class GatewayBuilder {
 
   /** Changes a limit. */
   public GatewayBuilder limit(GatewayLimit limit, int value) {
-    LimitKey key = LimitKey.valueOf(limit.name());
-    if (value < 1 || value > key.most) {
-      throw new IllegalArgumentException(
-          key.spelling() + " is from 1 to " + key.most + ", not " + value);
-    }
-    changedLimits.put(key, value);
+    changedLimits.put(limit, LimitValues.checked(limit, value));
     return this;
   }
 

@@ -8,7 +8,7 @@ import io.defcon.Filter;
 import io.defcon.Limit;
 import io.defcon.Limits;
 import io.defcon.SubscriptionOptions;
-import io.defcon.gateway.internal.common.LimitKey;
+import io.defcon.gateway.internal.common.LimitValues;
 import io.defcon.host.Defcon;
 import io.defcon.host.Listener;
 import io.defcon.host.UnitInfo;
@@ -245,7 +245,7 @@ class LimitsTest extends Fleet {
         .asString()
         .matches(
             "a stream of 'a' was cut off at "
-                + LimitKey.valueOf(limit.name()).spelling()
+                + LimitValues.spelling(limit)
                 + ", with [1-9].* unsent");
     assertThat(operator.get("/metrics").body()).contains("defcon_gateway_cut_off_streams_total 1");
     await(() -> operator.get("/metrics").body().contains("defcon_gateway_backlog_bytes 0"));

@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import io.defcon.Label;
 import io.defcon.Tag;
+import io.defcon.gateway.GatewayLimit;
 import io.defcon.gateway.internal.common.GatewayContext;
 import io.defcon.gateway.internal.common.HttpProblem;
-import io.defcon.gateway.internal.common.LimitKey;
 import io.defcon.gateway.internal.common.LimitValues;
 import io.defcon.gateway.internal.json.GatewayJson;
 import io.defcon.gateway.internal.policy.ClientPublisher;
@@ -134,8 +134,8 @@ public final class ClientAccount {
   /** What the client may know of itself. */
   public Map<String, Object> describe() {
     Map<String, Object> own = new LinkedHashMap<>();
-    EnumSet.complementOf(EnumSet.of(LimitKey.TOTAL_BACKLOG_BYTES, LimitKey.CONNECTIONS))
-        .forEach(limit -> own.put(limit.spelling(), limits.of(limit)));
+    EnumSet.complementOf(EnumSet.of(GatewayLimit.TOTAL_BACKLOG_BYTES, GatewayLimit.CONNECTIONS))
+        .forEach(limit -> own.put(LimitValues.spelling(limit), limits.of(limit)));
     Map<String, Object> json =
         GatewayJson.object(
             "client",

@@ -1,6 +1,6 @@
 package io.defcon.gateway.internal.auth;
 
-import io.defcon.gateway.internal.common.LimitKey;
+import io.defcon.gateway.GatewayLimit;
 import io.defcon.gateway.internal.common.LimitValues;
 import io.github.bucket4j.Bucket;
 import java.time.Duration;
@@ -23,8 +23,8 @@ public final class ClientQuota {
 
   ClientQuota(LimitValues limits) {
     this.limits = limits;
-    this.requests = bucket(limits.of(LimitKey.REQUESTS_PER_SECOND));
-    this.events = bucket(limits.of(LimitKey.EVENTS_PER_SECOND));
+    this.requests = bucket(limits.of(GatewayLimit.REQUESTS_PER_SECOND));
+    this.events = bucket(limits.of(GatewayLimit.EVENTS_PER_SECOND));
   }
 
   private static Bucket bucket(int perSecond) {
@@ -38,7 +38,7 @@ public final class ClientQuota {
     if (!requests.tryConsume(1)) {
       throw limits.past(
           429,
-          LimitKey.REQUESTS_PER_SECOND,
+          GatewayLimit.REQUESTS_PER_SECOND,
           "You have sent over %,d requests in a second.",
           "Wait, and send events in batches.");
     }
@@ -46,14 +46,14 @@ public final class ClientQuota {
 
   public void spendEvents(int count) {
     limits.checkSize(
-        LimitKey.EVENTS_PER_SECOND,
+        GatewayLimit.EVENTS_PER_SECOND,
         count,
         "The batch has over the %,d events that you may send in a second.",
         "Split it.");
     if (count > 0 && !events.tryConsume(count)) {
       throw limits.past(
           429,
-          LimitKey.EVENTS_PER_SECOND,
+          GatewayLimit.EVENTS_PER_SECOND,
           "You have sent over %,d events in a second.",
           "Wait, and send the batch again.");
     }
@@ -62,21 +62,21 @@ public final class ClientQuota {
   /** Counts bytes of a body that holds this many already. A body that is alone always fits. */
   public void hold(int more, int held) {
     long total = inFlight.addAndGet(more);
-    if (total > limits.of(LimitKey.BYTES_IN_FLIGHT) && total > (long) held + more) {
+    if (total > limits.of(GatewayLimit.BYTES_IN_FLIGHT) && total > (long) held + more) {
       inFlight.addAndGet(-more);
       throw limits.past(
           429,
-          LimitKey.BYTES_IN_FLIGHT,
+          GatewayLimit.BYTES_IN_FLIGHT,
           "You have over %,d bytes of requests under way.",
           "Send fewer at once.");
     }
   }
 
   public void checkUnread() {
-    if (unread.get() > limits.of(LimitKey.BYTES_IN_FLIGHT)) {
+    if (unread.get() > limits.of(GatewayLimit.BYTES_IN_FLIGHT)) {
       throw limits.past(
           429,
-          LimitKey.BYTES_IN_FLIGHT,
+          GatewayLimit.BYTES_IN_FLIGHT,
           "Over %,d bytes of answers wait for you.",
           "Read them, or close their connections.");
     }

@@ -1,8 +1,8 @@
 package io.defcon.gateway.internal.http;
 
+import io.defcon.gateway.GatewayLimit;
 import io.defcon.gateway.internal.auth.ClientQuota;
 import io.defcon.gateway.internal.common.HttpProblem;
-import io.defcon.gateway.internal.common.LimitKey;
 import io.defcon.gateway.internal.common.LimitValues;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -60,7 +60,7 @@ final class BodyCollector implements Runnable {
   }
 
   private void checkSize(long length) {
-    limits.checkSize(LimitKey.BODY_BYTES, length, "The body is over %,d bytes.", "Split it.");
+    limits.checkSize(GatewayLimit.BODY_BYTES, length, "The body is over %,d bytes.", "Split it.");
   }
 
   @Override

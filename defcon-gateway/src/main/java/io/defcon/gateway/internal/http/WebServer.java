@@ -2,9 +2,9 @@ package io.defcon.gateway.internal.http;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.defcon.gateway.GatewayLimit;
 import io.defcon.gateway.internal.auth.ClientAuthenticator;
 import io.defcon.gateway.internal.common.GatewayContext;
-import io.defcon.gateway.internal.common.LimitKey;
 import io.defcon.gateway.tls.Certified;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -67,7 +67,8 @@ public final class WebServer {
     connector.setAcceptQueueSize(ACCEPT_QUEUE);
     connector.addBean(new HandshakeReporter(context));
     server.addConnector(connector);
-    server.addBean(new NetworkConnectionLimit(context.limits().of(LimitKey.CONNECTIONS), server));
+    server.addBean(
+        new NetworkConnectionLimit(context.limits().of(GatewayLimit.CONNECTIONS), server));
 
     WebSocketComponents sockets =
         new WebSocketComponents(null, null, server.getByteBufferPool(), null, null, threads);

@@ -6,8 +6,8 @@ import io.defcon.formats.json.BadJsonException;
 import io.defcon.formats.json.JsonValueReader;
 import io.defcon.formats.json.JsonValueReader.Dialect;
 import io.defcon.formats.json.JsonValueReader.Nulls;
+import io.defcon.gateway.GatewayLimit;
 import io.defcon.gateway.internal.common.HttpProblem;
-import io.defcon.gateway.internal.common.LimitKey;
 import io.defcon.gateway.internal.common.LimitValues;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
@@ -49,10 +49,10 @@ public final class BodyParser {
     }
     this.limits = limits;
     this.isEvent = isEvent;
-    int values = limits.of(LimitKey.BODY_VALUES);
+    int values = limits.of(GatewayLimit.BODY_VALUES);
     this.json =
         isEvent
-            ? new JsonValueReader(EVENTS, text, limits.of(LimitKey.NESTING), values)
+            ? new JsonValueReader(EVENTS, text, limits.of(GatewayLimit.NESTING), values)
             : new JsonValueReader(REQUESTS, text, REQUEST_NESTING, values - 1); // It is one itself.
   }
 
@@ -98,7 +98,7 @@ public final class BodyParser {
 
   private Map<String, Object> event(int index) {
     limits.checkSize(
-        LimitKey.BATCH_EVENTS, index + 1, "The batch has over %,d events.", "Split it.");
+        GatewayLimit.BATCH_EVENTS, index + 1, "The batch has over %,d events.", "Split it.");
     try {
       if (!json.isAtObject()) {
         throw new HttpProblem(
@@ -108,9 +108,9 @@ public final class BodyParser {
       @SuppressWarnings("unchecked") // The keys of an object are text.
       Map<String, Object> event = (Map<String, Object>) json.value();
       int length = json.offset() + 1 - start;
-      if (3L * length > limits.of(LimitKey.EVENT_BYTES)) {
+      if (3L * length > limits.of(GatewayLimit.EVENT_BYTES)) {
         limits.checkSize(
-            LimitKey.EVENT_BYTES,
+            GatewayLimit.EVENT_BYTES,
             UTF_8.encode(text.slice(start, length)).remaining(),
             "An event is over %,d bytes.",
             "Split it.");
@@ -146,11 +146,12 @@ public final class BodyParser {
               "A key is over 1,024 characters, or a number over 1,000 digits. Send it as a text value.");
       case TOO_DEEP ->
           isEvent
-              ? limits.past(413, LimitKey.NESTING, "An event has over %,d levels.", "Flatten it.")
+              ? limits.past(
+                  413, GatewayLimit.NESTING, "An event has over %,d levels.", "Flatten it.")
               : new HttpProblem(
                   413, "The body is nested deeper than any request is. See /openapi.json.");
       case TOO_MANY_VALUES ->
-          limits.past(413, LimitKey.BODY_VALUES, "The body has over %,d values.", "Split it.");
+          limits.past(413, GatewayLimit.BODY_VALUES, "The body has over %,d values.", "Split it.");
       case REPEATED_KEY -> new HttpProblem(400, value + " is given twice. Keep one.");
       case NULL ->
           new HttpProblem(

@@ -3,8 +3,8 @@ package io.defcon.gateway.internal.json;
 import static java.util.Objects.requireNonNull;
 
 import io.defcon.Filter;
+import io.defcon.gateway.GatewayLimit;
 import io.defcon.gateway.internal.common.HttpProblem;
-import io.defcon.gateway.internal.common.LimitKey;
 import io.defcon.gateway.internal.common.LimitValues;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -41,7 +41,7 @@ public record RequestedFilter(Filter filter, Map.@Nullable Entry<String, Object>
 
   private static RequestedFilter selector(String selector, LimitValues limits) {
     limits.checkSize(
-        LimitKey.SELECTOR_CHARACTERS,
+        GatewayLimit.SELECTOR_CHARACTERS,
         selector.length(),
         "The selector is over %,d characters.",
         "Split it into several.");
@@ -61,7 +61,7 @@ public record RequestedFilter(Filter filter, Map.@Nullable Entry<String, Object>
       RequestObject constraint = new RequestObject(written, "a constraint", "key", "op", "val");
       count += constraint.all.get("val") instanceof List<?> values ? values.size() : 1;
       limits.checkSize(
-          LimitKey.CONSTRAINTS, count, "There are over %,d constraints.", "Split them up.");
+          GatewayLimit.CONSTRAINTS, count, "There are over %,d constraints.", "Split them up.");
       String key = constraint.text("key");
       if (key.isEmpty() || key.length() > MAX_KEY) {
         throw new HttpProblem(

@@ -3,9 +3,9 @@ package io.defcon.gateway.internal.policy;
 import io.defcon.Event;
 import io.defcon.Limit;
 import io.defcon.LimitExceededException;
+import io.defcon.gateway.GatewayLimit;
 import io.defcon.gateway.internal.common.GatewayContext;
 import io.defcon.gateway.internal.common.HttpProblem;
-import io.defcon.gateway.internal.common.LimitKey;
 import io.defcon.gateway.internal.common.LimitValues;
 import io.defcon.host.Port;
 import io.defcon.internal.transfer.EventTransfer;
@@ -126,13 +126,13 @@ public final class ClientPublisher {
     edit.accept(installed);
     LimitValues limits = context.limits();
     // What is over a limit that was lowered since can still be cut down.
-    if (installed.size() > Math.max(limits.of(LimitKey.POLICIES), before.installed.size())) {
-      throw limits.past(429, LimitKey.POLICIES, "You may have %,d policies.", "Delete some.");
+    if (installed.size() > Math.max(limits.of(GatewayLimit.POLICIES), before.installed.size())) {
+      throw limits.past(429, GatewayLimit.POLICIES, "You may have %,d policies.", "Delete some.");
     }
     PolicySet after = before.with(installed);
     if (after.bytes > before.bytes) {
       limits.checkSize(
-          LimitKey.BODY_BYTES,
+          GatewayLimit.BODY_BYTES,
           after.bytes,
           "Your policies would be over %,d bytes.",
           "Delete some.");

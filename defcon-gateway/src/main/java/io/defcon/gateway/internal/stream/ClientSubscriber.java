@@ -6,9 +6,9 @@ import io.defcon.Filter;
 import io.defcon.Label;
 import io.defcon.SubscriptionOptions;
 import io.defcon.Tag;
+import io.defcon.gateway.GatewayLimit;
 import io.defcon.gateway.internal.common.GatewayContext;
 import io.defcon.gateway.internal.common.HttpProblem;
-import io.defcon.gateway.internal.common.LimitKey;
 import io.defcon.gateway.internal.common.LimitValues;
 import io.defcon.gateway.internal.json.GatewayJson;
 import io.defcon.gateway.internal.json.RequestObject;
@@ -113,7 +113,7 @@ public final class ClientSubscriber {
     }
     RequestedFilter requested = RequestedFilter.of(request, limits);
     byte[] json = GatewayJson.write(request.all);
-    long most = Math.max(MAX_BYTES, 64L * limits.of(LimitKey.CONSTRAINTS));
+    long most = Math.max(MAX_BYTES, 64L * limits.of(GatewayLimit.CONSTRAINTS));
     if (!request.has("selector") && json.length > most) {
       throw new HttpProblem(
           413, "The subscription is over " + most + " bytes. Split it into several.");
@@ -136,14 +136,15 @@ public final class ClientSubscriber {
     while (!lingering.isEmpty()
         && (hasMostSubscriptions()
             || lacksBytesFor(wanted)
-            || (!isListed && passing.size() >= limits.of(LimitKey.STREAMS)))) {
+            || (!isListed && passing.size() >= limits.of(GatewayLimit.STREAMS)))) {
       endOldestLingering();
     }
     if (hasMostSubscriptions()) {
-      throw crowded(LimitKey.SUBSCRIPTIONS, "You have %,d subscriptions.", "Delete or close some.");
+      throw crowded(
+          GatewayLimit.SUBSCRIPTIONS, "You have %,d subscriptions.", "Delete or close some.");
     } else if (lacksBytesFor(wanted)) {
       throw crowded(
-          LimitKey.SUBSCRIPTION_BYTES,
+          GatewayLimit.SUBSCRIPTION_BYTES,
           "Your subscriptions would take over %,d bytes of memory.",
           "Delete or shorten some.");
     }
@@ -157,11 +158,11 @@ public final class ClientSubscriber {
   }
 
   private boolean hasMostSubscriptions() {
-    return subscriptions.size() + passing.size() >= limits.of(LimitKey.SUBSCRIPTIONS);
+    return subscriptions.size() + passing.size() >= limits.of(GatewayLimit.SUBSCRIPTIONS);
   }
 
   private boolean lacksBytesFor(Wanted wanted) {
-    return weight + wanted.weight > limits.of(LimitKey.SUBSCRIPTION_BYTES);
+    return weight + wanted.weight > limits.of(GatewayLimit.SUBSCRIPTION_BYTES);
   }
 
   private void endOldestLingering() {
@@ -261,23 +262,23 @@ public final class ClientSubscriber {
   }
 
   private void checkStreams() {
-    if (streams.size() >= limits.of(LimitKey.STREAMS)) {
-      throw crowded(LimitKey.STREAMS, "You have %,d streams open.", CLOSE_SOME);
+    if (streams.size() >= limits.of(GatewayLimit.STREAMS)) {
+      throw crowded(GatewayLimit.STREAMS, "You have %,d streams open.", CLOSE_SOME);
     }
   }
 
   /** Takes how many streams carry a subscription and no other. */
   private void checkReaders(int own) {
-    if (own + log.readersOfAll() >= limits.of(LimitKey.STREAMS_PER_SUBSCRIPTION)) {
+    if (own + log.readersOfAll() >= limits.of(GatewayLimit.STREAMS_PER_SUBSCRIPTION)) {
       throw crowded(
-          LimitKey.STREAMS_PER_SUBSCRIPTION,
+          GatewayLimit.STREAMS_PER_SUBSCRIPTION,
           "A subscription is at its limit of %,d streams.",
           CLOSE_SOME);
     }
   }
 
   /** Only a write shows that a client has left an event stream, so this frees the dead ones. */
-  private HttpProblem crowded(LimitKey limit, String what, String cure) {
+  private HttpProblem crowded(GatewayLimit limit, String what, String cure) {
     long now = System.nanoTime();
     if (now - probedAt >= PROBE_NANOS) {
       probedAt = now;

@@ -2,7 +2,7 @@ package io.defcon.gateway.internal.stream;
 
 import io.defcon.Part;
 import io.defcon.formats.json.JsonValueWriter;
-import io.defcon.gateway.internal.common.LimitKey;
+import io.defcon.gateway.GatewayLimit;
 import io.defcon.gateway.internal.common.LimitValues;
 import io.defcon.gateway.internal.json.GatewayJson;
 import java.io.IOException;
@@ -37,10 +37,10 @@ public final class MatchRenderer {
   public MatchRenderer(LimitValues limits, Consumer<String> notices) {
     this.maxBytes =
         Math.max(
-            2 * limits.of(LimitKey.EVENT_BYTES) + 64,
+            2 * limits.of(GatewayLimit.EVENT_BYTES) + 64,
             Math.min(
-                limits.of(LimitKey.BACKLOG_BYTES) / 2,
-                limits.of(LimitKey.TOTAL_BACKLOG_BYTES) / 4));
+                limits.of(GatewayLimit.BACKLOG_BYTES) / 2,
+                limits.of(GatewayLimit.TOTAL_BACKLOG_BYTES) / 4));
     this.notices = notices;
   }
 

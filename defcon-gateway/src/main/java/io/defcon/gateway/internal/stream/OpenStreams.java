@@ -1,8 +1,8 @@
 package io.defcon.gateway.internal.stream;
 
+import io.defcon.gateway.GatewayLimit;
 import io.defcon.gateway.internal.common.GatewayContext;
 import io.defcon.gateway.internal.common.GatewayMeters;
-import io.defcon.gateway.internal.common.LimitKey;
 import io.defcon.gateway.internal.common.LimitValues;
 import io.defcon.gateway.internal.common.Polling;
 import io.defcon.gateway.internal.json.GatewayJson;
@@ -72,12 +72,12 @@ public final class OpenStreams {
     this.meters = context.meters();
     this.notices = context.notices();
     this.renderer = new MatchRenderer(limits, notices);
-    long total = limits.of(LimitKey.TOTAL_BACKLOG_BYTES);
-    this.maxBytesEach = limits.of(LimitKey.BACKLOG_BYTES);
+    long total = limits.of(GatewayLimit.TOTAL_BACKLOG_BYTES);
+    this.maxBytesEach = limits.of(GatewayLimit.BACKLOG_BYTES);
     // What is sent again must leave a stream room. The rounding hides how many clients there are.
     this.keptBytesEach =
         Math.min(
-            Math.min(limits.of(LimitKey.RESUME_BYTES), maxBytesEach / 2),
+            Math.min(limits.of(GatewayLimit.RESUME_BYTES), maxBytesEach / 2),
             Long.highestOneBit(total / 4 / Math.max(1, clients)));
     this.waiting = border.byteBacklog(total);
     this.kept = border.byteBacklog(total);
@@ -120,7 +120,7 @@ public final class OpenStreams {
   /** Queues a message, and cuts off whoever is too far behind. */
   public void offer(StreamQueue queue, StreamMessage message) {
     if (!queue.offer(message)) {
-      cutOff(queue, LimitKey.BACKLOG_BYTES);
+      cutOff(queue, GatewayLimit.BACKLOG_BYTES);
     }
     if (waiting.isFull() && excessOf(queue.client) > 0) {
       makeRoom();
@@ -141,7 +141,7 @@ public final class OpenStreams {
       if (slowest == null) {
         return;
       } else if (!slowest.isCutOff()) {
-        cutOff(slowest, LimitKey.TOTAL_BACKLOG_BYTES);
+        cutOff(slowest, GatewayLimit.TOTAL_BACKLOG_BYTES);
       } else if (waiting.isFull()) { // Its queue may have gone just now.
         slowest.abort(); // Only that frees what is half written.
       }
@@ -162,14 +162,14 @@ public final class OpenStreams {
     return largest;
   }
 
-  private void cutOff(StreamQueue queue, LimitKey limit) {
+  private void cutOff(StreamQueue queue, GatewayLimit limit) {
     meters.cutOff.increment();
     queue.end(CloseReason.TOO_SLOW);
     String notice =
         "a stream of '"
             + queue.client.name
             + "' was cut off at "
-            + limit.spelling()
+            + LimitValues.spelling(limit)
             + ", with "
             + queue.unsent()
             + " matches unsent";
