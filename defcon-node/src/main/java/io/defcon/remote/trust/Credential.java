@@ -1,8 +1,8 @@
 package io.defcon.remote.trust;
 
 import io.defcon.formats.files.BadFileException;
+import io.defcon.formats.files.Base64File;
 import io.defcon.formats.files.PrivateFiles;
-import io.defcon.node.internal.encoding.Base64File;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Locale;

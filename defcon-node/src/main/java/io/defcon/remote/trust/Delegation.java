@@ -2,7 +2,6 @@ package io.defcon.remote.trust;
 
 import io.defcon.formats.bytes.ByteReader;
 import io.defcon.formats.bytes.ByteWriter;
-import io.defcon.node.internal.encoding.ExpiryField;
 import io.defcon.node.internal.seal.NodeKeyPairs;
 import java.time.Instant;
 import java.util.Arrays;

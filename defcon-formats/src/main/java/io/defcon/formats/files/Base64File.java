@@ -1,10 +1,9 @@
-package io.defcon.node.internal.encoding;
+package io.defcon.formats.files;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.defcon.formats.files.BadFileException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;

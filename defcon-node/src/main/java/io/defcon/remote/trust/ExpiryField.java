@@ -1,20 +1,20 @@
-package io.defcon.node.internal.encoding;
+package io.defcon.remote.trust;
 
 import io.defcon.formats.bytes.ByteReader;
 import io.defcon.formats.bytes.ByteWriter;
 import java.time.Instant;
 
 /** A certificate's end, in whole seconds from 1970 to the year 9999. */
-public final class ExpiryField {
+final class ExpiryField {
   private static final long LAST = Instant.parse("9999-12-31T23:59:59Z").getEpochSecond();
 
   private ExpiryField() {}
 
-  public static void write(ByteWriter out, Instant expiry) {
+  static void write(ByteWriter out, Instant expiry) {
     out.fixed(Math.max(0, Math.min(LAST, expiry.getEpochSecond())));
   }
 
-  public static Instant read(ByteReader in) {
+  static Instant read(ByteReader in) {
     long seconds = in.fixed();
     if (seconds < 0 || seconds > LAST) {
       throw new IllegalArgumentException("the expiry is no date");
