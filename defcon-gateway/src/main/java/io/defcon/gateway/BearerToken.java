@@ -2,7 +2,7 @@ package io.defcon.gateway;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.defcon.gateway.internal.common.Sha256;
+import io.defcon.formats.files.Sha256;
 import java.security.SecureRandom;
 import java.util.HexFormat;
 

@@ -1,4 +1,4 @@
-/** Files that hold secrets or state. */
+/** Files that hold secrets or state, and the hash that names a file, a jar or a token. */
 @NullMarked
 package io.defcon.formats.files;
 

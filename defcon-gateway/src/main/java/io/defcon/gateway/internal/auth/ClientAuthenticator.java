@@ -2,8 +2,8 @@ package io.defcon.gateway.internal.auth;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.defcon.formats.files.Sha256;
 import io.defcon.gateway.internal.common.HttpProblem;
-import io.defcon.gateway.internal.common.Sha256;
 import java.security.cert.X509Certificate;
 import java.time.Instant;
 import java.util.ArrayList;

@@ -1,8 +1,8 @@
 package io.defcon.gateway.internal.policy;
 
+import io.defcon.formats.files.Sha256;
 import io.defcon.gateway.internal.common.HttpProblem;
 import io.defcon.gateway.internal.common.LimitValues;
-import io.defcon.gateway.internal.common.Sha256;
 import io.defcon.gateway.internal.json.GatewayJson;
 import io.defcon.gateway.internal.json.RequestObject;
 import io.defcon.gateway.internal.json.RequestedFilter;

@@ -1,4 +1,4 @@
-package io.defcon.gateway.internal.common;
+package io.defcon.formats.files;
 
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
