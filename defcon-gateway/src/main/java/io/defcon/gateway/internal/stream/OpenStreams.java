@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -150,16 +151,10 @@ public final class OpenStreams {
 
   /** Null if none has a size over 0. */
   private static <T> @Nullable T largest(Collection<T> all, ToLongFunction<T> size) {
-    T largest = null;
-    long most = 0;
-    for (T one : all) {
-      long own = size.applyAsLong(one);
-      if (own > most) {
-        most = own;
-        largest = one;
-      }
-    }
-    return largest;
+    return all.stream()
+        .filter(one -> size.applyAsLong(one) > 0)
+        .max(Comparator.comparingLong(size))
+        .orElse(null);
   }
 
   private void cutOff(StreamQueue queue, GatewayLimit limit) {
