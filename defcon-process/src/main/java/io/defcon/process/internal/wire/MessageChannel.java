@@ -9,6 +9,7 @@ import io.defcon.formats.bytes.ValueReferences;
 import io.defcon.formats.bytes.WireException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -131,7 +132,7 @@ public final class MessageChannel {
           new ValueDecoder(
               frame, addressee.of(kind, number), bounds.weight, () -> interest.check(kind));
       List<@Nullable Object> values = decoder.readAll(bytes, bounds.hashing);
-      return new WireMessage(kind, number, decoder.weight(), values);
+      return new WireMessage(kind, number, decoder.weight(), values.iterator());
     } catch (RuntimeException e) {
       throw WireException.malformed(e);
     }
@@ -142,7 +143,8 @@ public final class MessageChannel {
     ByteReader frame = frame();
     int bytes = frame.remaining();
     try {
-      return new WireMessage(KINDS.get(frame.octet()), frame.number(), bytes, List.of());
+      return new WireMessage(
+          KINDS.get(frame.octet()), frame.number(), bytes, Collections.emptyIterator());
     } catch (RuntimeException e) {
       throw WireException.malformed(e);
     }

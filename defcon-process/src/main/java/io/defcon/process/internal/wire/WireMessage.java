@@ -7,36 +7,15 @@ import java.util.List;
 import java.util.NoSuchElementException;
 import org.jspecify.annotations.Nullable;
 
-/** A message that has been received. Its values are taken in order. */
-public final class WireMessage implements Iterator<@Nullable Object> {
-  private final MessageKind kind;
-  private final long number;
-  private final long weight;
-  private final List<@Nullable Object> values;
-  private int taken;
-
-  WireMessage(MessageKind kind, long number, long weight, List<@Nullable Object> values) {
-    this.kind = kind;
-    this.number = number;
-    this.weight = weight;
-    this.values = values;
-  }
-
-  /** What it is for. */
-  public MessageKind kind() {
-    return kind;
-  }
-
-  /** What this means depends on the kind. */
-  public long number() {
-    return number;
-  }
-
-  /** About the bytes that its values take up. */
-  public long weight() {
-    return weight;
-  }
-
+/**
+ * A message that has been received. Its values are taken in order.
+ *
+ * @param number what this means depends on the kind
+ * @param weight about the bytes that its values take up
+ */
+public record WireMessage(
+    MessageKind kind, long number, long weight, Iterator<@Nullable Object> values)
+    implements Iterator<@Nullable Object> {
   /** The next value. */
   public <T> T take(Class<T> type) throws WireException {
     T value = maybe(type);
@@ -76,7 +55,7 @@ public final class WireMessage implements Iterator<@Nullable Object> {
 
   @Override
   public boolean hasNext() {
-    return taken < values.size();
+    return values.hasNext();
   }
 
   @Override
@@ -84,6 +63,6 @@ public final class WireMessage implements Iterator<@Nullable Object> {
     if (!hasNext()) {
       throw new NoSuchElementException("A " + kind + " is too short.");
     }
-    return values.get(taken++);
+    return values.next();
   }
 }
