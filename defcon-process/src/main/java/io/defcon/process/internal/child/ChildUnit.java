@@ -31,7 +31,6 @@ import org.jspecify.annotations.Nullable;
 /** One unit of this JVM, and its callbacks. */
 final class ChildUnit implements ChildJvmUnit.Surroundings {
   final ChildReferences references;
-  final UnitClocks clocks = new UnitClocks();
   final ChildJvmUnit guest;
   final CallSender calls;
   private final RemoteContext context;
@@ -39,6 +38,12 @@ final class ChildUnit implements ChildJvmUnit.Surroundings {
 
   /** Whether the innermost callback is a pull unit's {@code run}. */
   boolean inRun;
+
+  // Its clocks, which the parent sets at each callback.
+  private @Nullable Instant simulatedNow;
+  private long parentNanos;
+  private long clocksSetAt;
+  private long latestNanos = Long.MIN_VALUE;
 
   ChildUnit(Class<?> type, Map<String, Class<?>> shared, Limits limits) {
     references = new ChildReferences(shared);
@@ -57,7 +62,7 @@ final class ChildUnit implements ChildJvmUnit.Surroundings {
   synchronized void serve(WireMessage request, MessageChannel channel, @Nullable BatchRun batch)
       throws IOException {
     if (batch == null) {
-      clocks.set(request);
+      setClocks(request);
     }
     List<Object> results = new ArrayList<>(0);
     ChildJvmUnit.Callback callback = callback(request, results);
@@ -135,14 +140,22 @@ final class ChildUnit implements ChildJvmUnit.Surroundings {
     return requireNonNull(unit);
   }
 
+  void setClocks(WireMessage from) throws WireException {
+    simulatedNow = from.maybe(Instant.class);
+    parentNanos = from.take(Long.class);
+    clocksSetAt = System.nanoTime();
+  }
+
   @Override
   public Instant now() {
-    return clocks.now();
+    return simulatedNow != null ? simulatedNow : Instant.now();
   }
 
   @Override
   public long nanoTime() {
-    return clocks.nanoTime();
+    long passed = simulatedNow != null ? 0 : System.nanoTime() - clocksSetAt;
+    latestNanos = Math.max(latestNanos, parentNanos + passed);
+    return latestNanos;
   }
 
   @Override

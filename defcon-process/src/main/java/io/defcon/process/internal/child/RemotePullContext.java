@@ -45,7 +45,7 @@ final class RemotePullContext extends RemoteContext implements PullContext {
         UnitCall.GET_EVENT,
         List.of(),
         results -> {
-          unit.clocks.set(results);
+          unit.setClocks(results);
           Subscription subscription = subscription(results.take(Long.class));
           return new Delivery(RemoteEvent.received(this, results), subscription);
         });
