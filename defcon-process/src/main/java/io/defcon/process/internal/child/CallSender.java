@@ -16,19 +16,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Carries one unit's calls to the parent, over the channel of the callback that is running. */
 final class CallSender {
-  /** Runs a callback that arrives while a pull unit waits. */
-  interface Nested {
-    void serve(WireMessage request, MessageChannel channel) throws IOException;
-  }
-
   /** Takes the results of a call. */
   interface Reader<T> {
     T read(WireMessage results) throws WireException;
   }
 
+  private final ChildUnit unit;
   private final ChildJvmUnit guest;
   private final ChildReferences references;
-  private final Nested nested;
   private @Nullable MessageChannel channel;
   private @Nullable IOException broken;
 
@@ -38,10 +33,10 @@ final class CallSender {
   /** The weight of the calls on events since the parent last had the word. */
   private long unanswered;
 
-  CallSender(ChildJvmUnit guest, ChildReferences references, Nested nested) {
-    this.guest = guest;
-    this.references = references;
-    this.nested = nested;
+  CallSender(ChildUnit unit) {
+    this.unit = unit;
+    this.guest = unit.guest;
+    this.references = unit.references;
   }
 
   void use(MessageChannel current, @Nullable BatchRun running) {
@@ -101,7 +96,7 @@ final class CallSender {
       to.send(MessageKind.ASK, call.number(), arguments, references);
       WireMessage answer = to.receive((kind, number) -> references, this::checkWanted);
       while (answer.kind().isCallback()) {
-        nested.serve(answer, to);
+        unit.serve(answer, to, null); // It has come while a pull unit waits.
         answer = to.receive((kind, number) -> references, this::checkWanted);
       }
       unanswered = 0;

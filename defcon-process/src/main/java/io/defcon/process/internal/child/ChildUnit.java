@@ -48,7 +48,7 @@ final class ChildUnit implements ChildJvmUnit.Surroundings {
   ChildUnit(Class<?> type, Map<String, Class<?>> shared, Limits limits) {
     references = new ChildReferences(shared);
     guest = new ChildJvmUnit(type, limits, this);
-    calls = new CallSender(guest, references, (request, channel) -> serve(request, channel, null));
+    calls = new CallSender(this);
     context =
         PullUnit.class.isAssignableFrom(type)
             ? new RemotePullContext(this, limits)
