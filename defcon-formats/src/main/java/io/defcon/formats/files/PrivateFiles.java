@@ -35,26 +35,25 @@ public final class PrivateFiles {
     return FileChannel.open(file, Set.of(options), permitting(file, "rw-------"));
   }
 
-  /** Writes a file, in place of any other. */
-  public static void replace(Path file, byte[] contents) throws IOException {
-    write(file, contents, true);
-  }
-
   /** Writes a file, or throws {@link java.nio.file.FileAlreadyExistsException}. */
   public static void create(Path file, byte[] contents) throws IOException {
-    write(file, contents, false);
+    // Of two that make the same file, one must fail, which a rename would not ensure.
+    open(file, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE).close();
+    try {
+      replace(file, contents);
+    } catch (IOException e) {
+      Files.deleteIfExists(file);
+      throw e;
+    }
   }
 
-  private static void write(Path file, byte[] contents, boolean replace) throws IOException {
+  /** Writes a file, in place of any other. */
+  public static void replace(Path file, byte[] contents) throws IOException {
     Path folder = requireNonNull(file.toAbsolutePath().getParent());
     Path temporary = Files.createTempFile(folder, ".defcon", ".tmp"); // For the owner alone.
     try {
       Files.write(temporary, contents, StandardOpenOption.WRITE, StandardOpenOption.SYNC);
-      if (replace) {
-        Files.move(temporary, file, StandardCopyOption.ATOMIC_MOVE);
-      } else {
-        Files.createLink(file, temporary); // A move would check the name first, and could race.
-      }
+      Files.move(temporary, file, StandardCopyOption.ATOMIC_MOVE);
     } finally {
       Files.deleteIfExists(temporary);
     }

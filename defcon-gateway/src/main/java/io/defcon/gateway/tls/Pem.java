@@ -1,5 +1,7 @@
 package io.defcon.gateway.tls;
 
+import java.io.StringWriter;
+import java.nio.charset.StandardCharsets;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.defcon.formats.files.BadFileException;
@@ -98,11 +100,11 @@ final class Pem {
   }
 
   static void write(Path file, PrivateKey key) throws IOException {
-    // Of two that make the same file, one must fail, which a rename would not ensure.
-    PrivateFiles.open(file, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE).close();
-    try (JcaPEMWriter out = new JcaPEMWriter(Files.newBufferedWriter(file))) {
+    StringWriter text = new StringWriter();
+    try (JcaPEMWriter out = new JcaPEMWriter(text)) {
       out.writeObject(new JcaPKCS8Generator(key, null));
     }
+    PrivateFiles.create(file, text.toString().getBytes(StandardCharsets.US_ASCII));
   }
 
   static void write(Path file, List<X509Certificate> chain) throws IOException {
