@@ -10,7 +10,7 @@ import io.defcon.analysis.report.VerdictWriter;
 import io.defcon.analysis.rules.Rules;
 import io.defcon.analysis.rules.Verb;
 import io.defcon.analysis.statics.StaticsCheck;
-import io.defcon.internal.sandbox.Text;
+import io.defcon.internal.sandbox.SafeText;
 import io.defcon.isolation.internal.policy.Member;
 import io.defcon.isolation.internal.policy.Verdicts;
 import java.io.IOException;
@@ -84,7 +84,7 @@ public final class Analyse {
                 throw problem;
               }
               err.println(
-                  Text.oneLine(
+                  SafeText.oneLine(
                       problem instanceof IOException
                           ? problem + ". Check the path."
                           : String.valueOf(problem.getMessage())));
@@ -193,7 +193,7 @@ public final class Analyse {
 
   private int report(List<String> faults, String otherwise) {
     (faults.isEmpty() ? List.of(otherwise) : faults)
-        .forEach(line -> out.println(Text.oneLine(line)));
+        .forEach(line -> out.println(SafeText.oneLine(line)));
     return faults.isEmpty() ? 0 : FAILED;
   }
 

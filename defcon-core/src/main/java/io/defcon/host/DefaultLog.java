@@ -1,6 +1,6 @@
 package io.defcon.host;
 
-import io.defcon.internal.sandbox.Text;
+import io.defcon.internal.sandbox.SafeText;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -16,13 +16,13 @@ final class DefaultLog {
     if (!LOGGER.isLoggable(level)) {
       return;
     }
-    StringBuilder text = new StringBuilder(Text.oneLine(message));
+    StringBuilder text = new StringBuilder(SafeText.oneLine(message));
     Throwable cause = thrown;
     for (int depth = 0; cause != null && depth < MAX_CAUSES; depth++) {
-      text.append(depth == 0 ? ": " : "\n  caused by ").append(Text.oneLine(cause.toString()));
+      text.append(depth == 0 ? ": " : "\n  caused by ").append(SafeText.oneLine(cause.toString()));
       Stream.of(cause.getStackTrace())
           .limit(MAX_FRAMES)
-          .forEach(frame -> text.append("\n    at ").append(Text.oneLine(frame.toString())));
+          .forEach(frame -> text.append("\n    at ").append(SafeText.oneLine(frame.toString())));
       cause = cause.getCause();
     }
     LOGGER.log(level, text.toString());

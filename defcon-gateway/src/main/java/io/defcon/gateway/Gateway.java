@@ -85,14 +85,14 @@ public final class Gateway implements AutoCloseable {
     closed = true;
     // An interrupt from before the call must not cost events, so it is put aside until the end.
     boolean interrupted = Thread.interrupted();
-    Duration patience = context.border().drainTime();
+    Duration patience = context.transfer().drainTime();
     try (store) {
       boolean isWhole = false;
       try {
         openStreams.beginClosing();
         server.router.shut(patience);
         authenticator.forEach(ClientAccount::stopPublishing);
-        isWhole = context.border().withoutRestartWaits(this::drain);
+        isWhole = context.transfer().withoutRestartWaits(this::drain);
       } finally {
         timer.shutdown();
         openStreams.close(patience, isWhole);
@@ -116,7 +116,7 @@ public final class Gateway implements AutoCloseable {
   }
 
   private boolean drain() {
-    if (context.border().drain()) {
+    if (context.transfer().drain()) {
       return true;
     }
     context

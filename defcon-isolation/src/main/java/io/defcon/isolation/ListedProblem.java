@@ -1,6 +1,6 @@
 package io.defcon.isolation;
 
-import io.defcon.internal.sandbox.Text;
+import io.defcon.internal.sandbox.SafeText;
 import io.defcon.isolation.internal.verify.ProblemList;
 import java.util.Optional;
 
@@ -14,14 +14,14 @@ final class ListedProblem implements Problem {
 
   @Override
   public String subject() {
-    return Text.oneLine(entry.subject());
+    return SafeText.oneLine(entry.subject());
   }
 
   @Override
   public Optional<String> sourceFile() {
     String folders =
         entry.subject().substring(0, entry.subject().lastIndexOf('.') + 1).replace('.', '/');
-    return Optional.ofNullable(entry.source()).map(name -> Text.oneLine(folders + name));
+    return Optional.ofNullable(entry.source()).map(name -> SafeText.oneLine(folders + name));
   }
 
   @Override
@@ -31,12 +31,12 @@ final class ListedProblem implements Problem {
 
   @Override
   public String reason() {
-    return Text.oneLine(entry.reason());
+    return SafeText.oneLine(entry.reason());
   }
 
   @Override
   public String remedy() {
-    return Text.oneLine(entry.instead());
+    return SafeText.oneLine(entry.instead());
   }
 
   @Override

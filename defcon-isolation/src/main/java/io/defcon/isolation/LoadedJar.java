@@ -1,7 +1,7 @@
 package io.defcon.isolation;
 
 import io.defcon.Unit;
-import io.defcon.internal.sandbox.Text;
+import io.defcon.internal.sandbox.SafeText;
 import io.defcon.isolation.internal.load.JarPipeline;
 import java.lang.reflect.Modifier;
 import java.nio.file.Path;
@@ -55,7 +55,7 @@ final class LoadedJar implements UnitJar {
     Class<? extends Unit> type = all.get(binaryName);
     if (type == null) {
       throw new IllegalArgumentException(
-          Text.oneLine(
+          SafeText.oneLine(
               file + " has no unit class " + binaryName + ". Its units are " + all.keySet() + "."));
     }
     return type;

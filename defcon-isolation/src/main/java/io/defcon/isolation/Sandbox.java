@@ -1,6 +1,6 @@
 package io.defcon.isolation;
 
-import io.defcon.internal.sandbox.Text;
+import io.defcon.internal.sandbox.SafeText;
 import io.defcon.isolation.internal.load.JarPipeline;
 import io.defcon.isolation.internal.load.PreparedJdk;
 import io.defcon.isolation.internal.load.TrustedLoader;
@@ -77,7 +77,7 @@ public final class Sandbox {
       throw new UnitRejectedException(jar.toString(), problems);
     }
     for (String warning : loaded.notices()) {
-      LOGGER.log(System.Logger.Level.WARNING, Text.oneLine(jar + ": " + warning));
+      LOGGER.log(System.Logger.Level.WARNING, SafeText.oneLine(jar + ": " + warning));
     }
     return new LoadedJar(jar, loaded);
   }

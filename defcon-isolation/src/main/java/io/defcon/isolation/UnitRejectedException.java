@@ -1,6 +1,6 @@
 package io.defcon.isolation;
 
-import io.defcon.internal.sandbox.Text;
+import io.defcon.internal.sandbox.SafeText;
 import io.defcon.isolation.internal.verify.ProblemList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -14,7 +14,7 @@ public final class UnitRejectedException extends RuntimeException {
   private final transient @Nullable List<Problem> problems;
 
   UnitRejectedException(String subject, ProblemList found) {
-    super(Text.oneLine(subject) + " cannot be loaded:\n  " + String.join("\n  ", found.all()));
+    super(SafeText.oneLine(subject) + " cannot be loaded:\n  " + String.join("\n  ", found.all()));
     this.violations = found.all().toArray(new String[0]);
     this.problems = found.entries().stream().<Problem>map(ListedProblem::new).toList();
   }

@@ -1,6 +1,6 @@
 package io.defcon.analysis.rules;
 
-import io.defcon.internal.sandbox.Text;
+import io.defcon.internal.sandbox.SafeText;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -31,7 +31,7 @@ final class RuleParser {
         parser.read(lines.get(i), where);
       } catch (IllegalArgumentException e) {
         throw new IllegalArgumentException(
-            where + ": " + Text.oneLine(Text.clip(String.valueOf(e.getMessage()))), e);
+            where + ": " + SafeText.oneLine(SafeText.clip(String.valueOf(e.getMessage()))), e);
       }
     }
     for (Rule rule : parser.rules) {

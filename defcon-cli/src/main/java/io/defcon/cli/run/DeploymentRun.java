@@ -296,7 +296,7 @@ public final class DeploymentRun {
    */
   private void feed(
       Defcon defcon, @Nullable RunningNode runningNode, EventReader events, boolean keepRunning) {
-    EventTransfer border = EventTransfer.of(defcon);
+    EventTransfer transfer = EventTransfer.of(defcon);
     daemon(
             () -> {
               List<CompletableFuture<Void>> open = new ArrayList<>();
@@ -308,7 +308,7 @@ public final class DeploymentRun {
                 Runnable reading = () -> input.feed(port, events, this::isBehind, keepRunning);
                 if (input.isPlainFile()) {
                   reading.run();
-                  border.drain();
+                  transfer.drain();
                 } else {
                   open.add(daemon(reading));
                 }

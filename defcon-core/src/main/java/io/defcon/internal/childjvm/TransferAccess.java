@@ -16,7 +16,7 @@ import io.defcon.internal.flow.Handle;
 import io.defcon.internal.flow.LabelledPart;
 import io.defcon.internal.flow.ReceivedEvent;
 import io.defcon.internal.report.ExceptionCopier;
-import io.defcon.internal.sandbox.Text;
+import io.defcon.internal.sandbox.SafeText;
 import io.defcon.internal.value.Components;
 import io.defcon.internal.value.Conversions;
 import java.lang.reflect.Constructor;
@@ -117,11 +117,11 @@ public final class TransferAccess {
 
   /** The text, cut to the length of a log line. */
   public static String clip(String text) {
-    return Text.clip(text);
+    return SafeText.clip(text);
   }
 
   /** The text on one line, with control characters written as escapes. */
   public static String oneLine(String text) {
-    return Text.oneLine(text);
+    return SafeText.oneLine(text);
   }
 }

@@ -15,13 +15,13 @@ import io.defcon.internal.message.Envelope;
 import io.defcon.internal.message.SenderRole;
 import io.defcon.internal.message.TenantAccount;
 import io.defcon.internal.message.WorkerMessage;
-import io.defcon.internal.queue.Activity;
+import io.defcon.internal.queue.OffWorkerActivity;
 import io.defcon.internal.queue.Backlog;
 import io.defcon.internal.queue.MemberList;
 import io.defcon.internal.report.ListenerNotifier;
 import io.defcon.internal.report.ReportLimiter;
 import io.defcon.internal.report.UnitIdentity;
-import io.defcon.internal.sandbox.GivenUp;
+import io.defcon.internal.sandbox.ThreadGivenUp;
 import io.defcon.internal.sandbox.UnitThread;
 import io.defcon.internal.timer.RuntimeClock;
 import io.defcon.internal.watchdog.Watchdog;
@@ -81,7 +81,7 @@ public final class Dispatcher {
   private volatile List<Worker> workers;
   private final int shared;
   private final MemberList<RetentionRule> retained = new MemberList<>();
-  private final Activity activity = new Activity();
+  private final OffWorkerActivity activity = new OffWorkerActivity();
   private final MemberList<Thread> threads = new MemberList<>();
   private final AtomicInteger placed = new AtomicInteger();
 
@@ -134,7 +134,7 @@ public final class Dispatcher {
   }
 
   /** The work under way off the workers. */
-  public Activity activity() {
+  public OffWorkerActivity activity() {
     return activity;
   }
 
@@ -269,7 +269,7 @@ public final class Dispatcher {
             () -> {
               try {
                 body.run();
-              } catch (GivenUp e) {
+              } catch (ThreadGivenUp e) {
                 // Another thread has its work.
               } finally {
                 // While closing it stays listed, so that it is joined and not merely seen leaving.

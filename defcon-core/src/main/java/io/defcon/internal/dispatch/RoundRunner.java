@@ -11,7 +11,7 @@ import io.defcon.internal.index.Index;
 import io.defcon.internal.index.IndexNode;
 import io.defcon.internal.report.ListenerNotifier;
 import io.defcon.internal.sandbox.CallbackSlot;
-import io.defcon.internal.sandbox.GivenUp;
+import io.defcon.internal.sandbox.ThreadGivenUp;
 import io.defcon.internal.sandbox.UnitThread;
 import io.defcon.internal.watchdog.Watchdog;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -93,7 +93,7 @@ final class RoundRunner implements DirectCalls {
   }
 
   private void skip(Throwable fault) {
-    if (fault instanceof GivenUp givenUp) {
+    if (fault instanceof ThreadGivenUp givenUp) {
       throw givenUp;
     }
     notifier.fault("A subscription could not be judged, and was skipped", fault);

@@ -20,7 +20,7 @@ import io.defcon.internal.queue.ControlQueue;
 import io.defcon.internal.queue.ResumableLoops;
 import io.defcon.internal.sandbox.CallbackSlot;
 import io.defcon.internal.sandbox.Compartments;
-import io.defcon.internal.sandbox.GivenUp;
+import io.defcon.internal.sandbox.ThreadGivenUp;
 import io.defcon.internal.sandbox.UnitThread;
 import io.defcon.internal.timer.Alarm;
 import io.defcon.internal.timer.Alarms;
@@ -453,7 +453,7 @@ public final class Worker {
       } else {
         task.run();
       }
-    } catch (GivenUp e) {
+    } catch (ThreadGivenUp e) {
       throw e;
     } catch (RuntimeException | Error e) {
       dispatcher.notifier().fault("A worker's task failed", e);

@@ -4,7 +4,7 @@ import com.lmax.disruptor.Sequence;
 import io.defcon.host.WaitStrategy;
 import io.defcon.internal.dispatch.Dispatcher;
 import io.defcon.internal.dispatch.Worker;
-import io.defcon.internal.sandbox.GivenUp;
+import io.defcon.internal.sandbox.ThreadGivenUp;
 import io.defcon.internal.sandbox.UnitThread;
 import io.defcon.internal.timer.RuntimeClock;
 import java.time.Duration;
@@ -71,7 +71,7 @@ public final class ThreadDriver implements Driver {
       boolean more = worker.run(worker.home == null ? BATCH : 1);
       worker.pause();
       return more;
-    } catch (GivenUp e) {
+    } catch (ThreadGivenUp e) {
       throw e;
     } catch (RuntimeException | Error e) {
       if (e instanceof OutOfMemoryError) {

@@ -20,7 +20,7 @@ import io.defcon.internal.flow.LabelledPart;
 import io.defcon.internal.flow.ManagedRouting;
 import io.defcon.internal.flow.Principal;
 import io.defcon.internal.flow.TagState;
-import io.defcon.internal.sandbox.Text;
+import io.defcon.internal.sandbox.SafeText;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -82,7 +82,7 @@ public final class Explainer {
   /** Adds a reason why the event is not delivered, or not whole. */
   public void note(String reason) {
     if (obstacles.size() <= MAX_REASONS) {
-      obstacles.add(Text.oneLine(reason));
+      obstacles.add(SafeText.oneLine(reason));
     }
   }
 
@@ -105,7 +105,7 @@ public final class Explainer {
       } else if (routing != null) {
         judgeManaged(who, through, subscription.filter(), routing.preview(state, in), in, viewer);
       } else if (History.firstMatches(state, subscription.filter(), viewer)) {
-        matches.add(Text.oneLine(who + " gets it" + through + "."));
+        matches.add(SafeText.oneLine(who + " gets it" + through + "."));
         noteHidden(who, in, viewer);
       } else {
         noteMismatch(who + " does not get it" + through, subscription.filter(), viewer);
@@ -118,7 +118,7 @@ public final class Explainer {
       String who, String through, Condition filter, List<Label> targets, Label in, Label viewer) {
     for (Label added : targets) {
       matches.add(
-          Text.oneLine(
+          SafeText.oneLine(
               "An instance of "
                   + who
                   + "'s"

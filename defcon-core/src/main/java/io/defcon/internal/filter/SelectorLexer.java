@@ -1,6 +1,6 @@
 package io.defcon.internal.filter;
 
-import io.defcon.internal.sandbox.Text;
+import io.defcon.internal.sandbox.SafeText;
 import io.defcon.internal.value.Numbers;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -181,8 +181,8 @@ public final class SelectorLexer {
     int lineStart = text.lastIndexOf('\n', offset - 1) + 1;
     int lineEnd = text.indexOf('\n', offset) < 0 ? text.length() : text.indexOf('\n', offset);
     long line = 1 + text.substring(0, lineStart).chars().filter(c -> c == '\n').count();
-    String before = Text.oneLine(text.substring(Math.max(lineStart, offset - EXCERPT), offset));
-    String after = Text.oneLine(text.substring(offset, Math.min(lineEnd, offset + EXCERPT)));
+    String before = SafeText.oneLine(text.substring(Math.max(lineStart, offset - EXCERPT), offset));
+    String after = SafeText.oneLine(text.substring(offset, Math.min(lineEnd, offset + EXCERPT)));
     return new IllegalArgumentException(
         "Bad selector at "
             + (line > 1 ? "line " + line + ", " : "")

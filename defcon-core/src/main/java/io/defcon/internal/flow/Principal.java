@@ -13,7 +13,7 @@ import io.defcon.Privilege;
 import io.defcon.PrivilegeException;
 import io.defcon.Tag;
 import io.defcon.internal.sandbox.Compartments;
-import io.defcon.internal.sandbox.Text;
+import io.defcon.internal.sandbox.SafeText;
 import org.jspecify.annotations.Nullable;
 
 /** The labels and privileges of a unit or port, and the rules for using them. */
@@ -191,7 +191,7 @@ public abstract class Principal {
 
   /** The state for a tag that this unit creates, which gives it all four privileges. */
   public TagState newTagState(String name) {
-    String clipped = Text.clip(requireNonNull(name, "name"));
+    String clipped = SafeText.clip(requireNonNull(name, "name"));
     Privileges creator = privileges == Privileges.ENDED ? new Privileges() : privileges;
     return new TagState(clipped, creator);
   }

@@ -4,7 +4,7 @@ import static io.defcon.internal.apiaccess.ApiAccess.Installed.API;
 import static java.util.Objects.requireNonNull;
 
 import io.defcon.Tag;
-import io.defcon.internal.sandbox.Text;
+import io.defcon.internal.sandbox.SafeText;
 import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
 import org.jspecify.annotations.Nullable;
 
@@ -49,7 +49,7 @@ public final class TagState {
 
   /** The state for a tag that the host creates. */
   public static TagState ofHost(String name) {
-    return new TagState(Text.clip(requireNonNull(name, "name")), null);
+    return new TagState(SafeText.clip(requireNonNull(name, "name")), null);
   }
 
   /** The name that a tag was created with. For the host only. */

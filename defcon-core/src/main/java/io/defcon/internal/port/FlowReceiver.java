@@ -12,7 +12,7 @@ import io.defcon.internal.backpressure.Throttle;
 import io.defcon.internal.filter.Condition;
 import io.defcon.internal.flow.DeliveryRound;
 import io.defcon.internal.flow.ReceivedEvent;
-import io.defcon.internal.queue.Activity;
+import io.defcon.internal.queue.OffWorkerActivity;
 import io.defcon.internal.queue.Backlog;
 import io.defcon.internal.queue.Mailbox;
 import java.util.concurrent.Flow;
@@ -73,7 +73,7 @@ final class FlowReceiver extends PortReceiver {
     super(endpoint, endpoint, filter, options);
     int capacity = capacity(options);
     this.throttle = tenant.newThrottle(capacity, why -> cutOff(Limit.LAG_TIME, why, CURE));
-    this.mailbox = new Mailbox<>(capacity, throttle.backlog, new Activity(), () -> {});
+    this.mailbox = new Mailbox<>(capacity, throttle.backlog, new OffWorkerActivity(), () -> {});
     this.share = mailbox.newShare(options, endpoint.ports.dispatcher.clock().isVirtual());
     this.subscriber = requireNonNull(subscriber, "subscriber");
   }

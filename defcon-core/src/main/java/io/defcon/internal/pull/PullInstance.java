@@ -18,11 +18,11 @@ import io.defcon.internal.memory.MemoryEstimate;
 import io.defcon.internal.message.CauseChain;
 import io.defcon.internal.message.Envelope;
 import io.defcon.internal.message.SenderRole;
-import io.defcon.internal.queue.Activity;
+import io.defcon.internal.queue.OffWorkerActivity;
 import io.defcon.internal.queue.Mailbox;
 import io.defcon.internal.sandbox.CallbackSlot;
 import io.defcon.internal.sandbox.Stop;
-import io.defcon.internal.sandbox.Text;
+import io.defcon.internal.sandbox.SafeText;
 import io.defcon.internal.sandbox.UnitThread;
 import io.defcon.internal.unit.CheckedSpec;
 import io.defcon.internal.unit.Family;
@@ -148,7 +148,7 @@ public final class PullInstance extends UnitInstance {
     PullUnit unit = (PullUnit) unit();
     cause = worker.cause();
     Thread own =
-        worker.dispatcher().newThread("pull-" + Text.oneLine(role().name()), () -> main(unit));
+        worker.dispatcher().newThread("pull-" + SafeText.oneLine(role().name()), () -> main(unit));
     thread = own;
     try {
       own.start();
@@ -365,7 +365,7 @@ public final class PullInstance extends UnitInstance {
       mailbox.post(WAKE_UP);
     }
     // The runtime must not look idle between its mailbox's end and a successor's beginning.
-    Activity activity = worker.dispatcher().activity();
+    OffWorkerActivity activity = worker.dispatcher().activity();
     activity.begin();
     try {
       keepUnread();

@@ -75,7 +75,7 @@ public final class Mailbox<T> {
 
   private final Map<Long, Entry<T>> entries = new LinkedHashMap<>();
   private final int capacity;
-  private final Activity activity;
+  private final OffWorkerActivity activity;
   private final Runnable waker;
   private @Nullable Consumer<T> heir;
   private @Nullable T urgent;
@@ -86,7 +86,7 @@ public final class Mailbox<T> {
   private boolean closed;
 
   /** Makes one that calls {@code waker} whenever the consumer has work again. */
-  public Mailbox(int capacity, Backlog backlog, Activity activity, Runnable waker) {
+  public Mailbox(int capacity, Backlog backlog, OffWorkerActivity activity, Runnable waker) {
     this.backlog = backlog;
     this.capacity = capacity;
     this.activity = activity;

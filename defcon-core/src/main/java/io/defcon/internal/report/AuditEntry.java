@@ -4,7 +4,7 @@ import io.defcon.Tag;
 import io.defcon.host.Auditor;
 import io.defcon.host.UnitInfo;
 import io.defcon.internal.flow.TagState;
-import io.defcon.internal.sandbox.Text;
+import io.defcon.internal.sandbox.SafeText;
 import java.time.Instant;
 import java.util.Optional;
 
@@ -14,7 +14,7 @@ public record AuditEntry(
     implements Auditor.Entry {
   @Override
   public String toString() {
-    return Text.oneLine(
+    return SafeText.oneLine(
         time
             + " "
             + kind

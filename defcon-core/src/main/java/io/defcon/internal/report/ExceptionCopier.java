@@ -1,7 +1,7 @@
 package io.defcon.internal.report;
 
 import io.defcon.host.UnitException;
-import io.defcon.internal.sandbox.Text;
+import io.defcon.internal.sandbox.SafeText;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -34,7 +34,7 @@ public final class ExceptionCopier {
     } catch (ClassNotFoundException | ClassCastException e) {
       // Then it is only a name.
     }
-    return new UnitException(Text.clip(className), message == null ? null : Text.clip(message));
+    return new UnitException(SafeText.clip(className), message == null ? null : SafeText.clip(message));
   }
 
   /** The message that an exception was made with. */
@@ -80,7 +80,7 @@ public final class ExceptionCopier {
   }
 
   private static Throwable blank(Class<? extends Throwable> type, @Nullable String message) {
-    String text = message == null ? null : Text.clip(message);
+    String text = message == null ? null : SafeText.clip(message);
     if (type.getClassLoader() != null && !type.getPackageName().equals("io.defcon")) {
       return new UnitException(type.getName(), text);
     }

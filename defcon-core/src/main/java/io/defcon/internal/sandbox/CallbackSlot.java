@@ -200,7 +200,7 @@ public final class CallbackSlot {
     return count;
   }
 
-  /** Ends the callback, or throws {@link GivenUp}. */
+  /** Ends the callback, or throws {@link ThreadGivenUp}. */
   public void end() {
     if (returned()) {
       endLate();
@@ -210,7 +210,7 @@ public final class CallbackSlot {
   private synchronized void endLate() {
     disarm();
     if (givenUp) {
-      throw new GivenUp();
+      throw new ThreadGivenUp();
     }
     cutOff = false;
     signalled = false;
@@ -291,13 +291,13 @@ public final class CallbackSlot {
     onLeaving = last;
   }
 
-  /** Where the first worker's own code would go on. Throws {@link GivenUp} if it must not. */
+  /** Where the first worker's own code would go on. Throws {@link ThreadGivenUp} if it must not. */
   public void leaveIfMoved() {
     Runnable last = onLeaving;
     if (last != null) {
       onLeaving = null;
       last.run();
-      throw new GivenUp();
+      throw new ThreadGivenUp();
     }
   }
 

@@ -14,7 +14,7 @@ import io.defcon.internal.report.ExceptionCopier;
 import io.defcon.internal.sandbox.CallbackSlot;
 import io.defcon.internal.sandbox.Compartment;
 import io.defcon.internal.sandbox.Compartments;
-import io.defcon.internal.sandbox.GivenUp;
+import io.defcon.internal.sandbox.ThreadGivenUp;
 import io.defcon.internal.sandbox.Overrun;
 import io.defcon.internal.sandbox.RegexOverflow;
 import io.defcon.internal.sandbox.StackProbe;
@@ -187,7 +187,7 @@ public abstract class CallbackRunner extends IndexedReader {
     startMeter();
   }
 
-  /** Ends it. Throws {@link GivenUp} on a thread that has been replaced. */
+  /** Ends it. Throws {@link ThreadGivenUp} on a thread that has been replaced. */
   protected final void leave() {
     CallbackSlot slot = UnitThread.slot();
     endMeter(slot);

@@ -11,7 +11,7 @@ import io.defcon.internal.flow.Labels;
 import io.defcon.internal.message.SenderRole;
 import io.defcon.internal.report.AuditEntry;
 import io.defcon.internal.report.UnitIdentity;
-import io.defcon.internal.sandbox.Text;
+import io.defcon.internal.sandbox.SafeText;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
@@ -72,7 +72,7 @@ public abstract class FamilyMember extends CallbackRunner {
 
   @Override
   final void log(String line) {
-    String text = Text.clip(String.valueOf(line));
+    String text = SafeText.clip(String.valueOf(line));
     report("log", (listener, info) -> listener.onLog(info, text));
   }
 

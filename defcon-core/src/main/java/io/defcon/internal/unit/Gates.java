@@ -10,7 +10,7 @@ import io.defcon.Subscription;
 import io.defcon.Tag;
 import io.defcon.host.Gate;
 import io.defcon.internal.flow.Principal;
-import io.defcon.internal.sandbox.Text;
+import io.defcon.internal.sandbox.SafeText;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
@@ -70,7 +70,7 @@ public final class Gates {
     Open entry = open.get(name);
     if (entry == null) {
       throw new GateException(
-          "There is no gate '" + Text.clip(name) + "'. The host must open it first.");
+          "There is no gate '" + SafeText.clip(name) + "'. The host must open it first.");
     }
     entry.check.accept(caller, request);
     try {

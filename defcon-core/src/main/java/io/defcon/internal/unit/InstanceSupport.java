@@ -8,7 +8,7 @@ import io.defcon.Tag;
 import io.defcon.internal.childjvm.StandInSupport;
 import io.defcon.internal.sandbox.Overrun;
 import io.defcon.internal.sandbox.Stop;
-import io.defcon.internal.sandbox.Text;
+import io.defcon.internal.sandbox.SafeText;
 import io.defcon.internal.watchdog.Overruns;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -47,7 +47,7 @@ record InstanceSupport(UnitInstance unit) implements StandInSupport {
 
   @Override
   public void denied(String message) {
-    unit.denied(Text.clip(message));
+    unit.denied(SafeText.clip(message));
   }
 
   @Override

@@ -6,7 +6,7 @@ import io.defcon.StatefulUnit;
 import io.defcon.internal.dispatch.Receiver;
 import io.defcon.internal.flow.SavedState;
 import io.defcon.internal.memory.MemoryEstimate;
-import io.defcon.internal.sandbox.GivenUp;
+import io.defcon.internal.sandbox.ThreadGivenUp;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -55,7 +55,7 @@ public final class UnitInspector {
             unit.startMeter();
             return !unit.hasEnded() && goOn.getAsBoolean();
           });
-    } catch (GivenUp e) {
+    } catch (ThreadGivenUp e) {
       throw e;
     } catch (OutOfMemoryError e) {
       // What has been found so far counts.

@@ -47,7 +47,7 @@ public class GiveUpRace {
     try {
       slot.end();
       result.r1 = true;
-    } catch (GivenUp e) {
+    } catch (ThreadGivenUp e) {
       result.r1 = false;
     }
     result.r3 = unit.overrun() != null;

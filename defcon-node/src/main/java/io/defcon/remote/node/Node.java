@@ -96,14 +96,14 @@ public final class Node implements AutoCloseable {
       checkpointer =
           new Checkpointer(
               node, folder, importer::position, time -> awaitAnswers(time) && writeOut.test(time));
-      gate = node.border().openTrustGate(TRUST_GATE, issuer);
+      gate = node.transfer().openTrustGate(TRUST_GATE, issuer);
     } catch (RuntimeException e) {
       undo.forEach(Runnable::run);
       throw e;
     }
     settings.delegations.forEach(issuer::add);
     watch =
-        node.border()
+        node.transfer()
             .watch(
                 node.peers().stream().flatMap(peer -> peer.exports.stream()).distinct().toList(),
                 exporter::offer);
@@ -222,7 +222,7 @@ public final class Node implements AutoCloseable {
    * @throws IllegalStateException on a runtime thread
    */
   public boolean flush(Duration timeout) {
-    node.border().checkOutside("flush");
+    node.transfer().checkOutside("flush");
     long known = flushedLosses.get();
     if (!awaitAnswers(timeout)) {
       return false;
@@ -234,7 +234,7 @@ public final class Node implements AutoCloseable {
 
   private boolean awaitAnswers(Duration timeout) {
     long start = System.nanoTime();
-    return node.border().settle(timeout)
+    return node.transfer().settle(timeout)
         && exporter.flush(timeout.minusNanos(System.nanoTime() - start));
   }
 
@@ -279,7 +279,7 @@ public final class Node implements AutoCloseable {
    */
   @Override
   public void close() {
-    node.border().checkOutside("Closing a node");
+    node.transfer().checkOutside("Closing a node");
     synchronized (this) {
       if (closed) {
         return;
@@ -291,8 +291,8 @@ public final class Node implements AutoCloseable {
     checkpointer.stop();
     expiries.stop(Thread::interrupt);
     ReadPosition reached = importer.position();
-    Duration patience = node.border().drainTime();
-    boolean settled = node.border().withoutRestartWaits(() -> settle(patience));
+    Duration patience = node.transfer().drainTime();
+    boolean settled = node.transfer().withoutRestartWaits(() -> settle(patience));
     watch.cancel();
     gate.cancel();
     boolean flushed = exporter.drain(patience);
@@ -307,14 +307,14 @@ public final class Node implements AutoCloseable {
 
   /** Waits for the runtime to handle what it has. False, with a report, if it does not. */
   private boolean settle(Duration patience) {
-    EventTransfer border = node.border();
-    if (!border.settle(patience) && (!border.drain() || border.isClosing())) {
+    EventTransfer transfer = node.transfer();
+    if (!transfer.settle(patience) && (!transfer.drain() || transfer.isClosing())) {
       reportUnhandled(defcon.counters().backlog());
       return false;
     }
     long start = System.nanoTime();
     for (int i = 0; i < MAX_SETTLINGS && !defcon.awaitIdle(Duration.ZERO); i++) {
-      if (!node.border().settle(patience.minusNanos(System.nanoTime() - start))) {
+      if (!node.transfer().settle(patience.minusNanos(System.nanoTime() - start))) {
         break;
       }
     }

@@ -107,7 +107,7 @@ public final class RecordFuzzer {
               RawParts.of(
                   "m", Label.secret(red), Map.of("k", List.of(red, BigDecimal.TEN)), List.of()));
       CrossedEvent crossing =
-          CrossedEvent.outward(peer, there.border().entrance("x").create(parts), 7);
+          CrossedEvent.outward(peer, there.transfer().entrance("x").create(parts), 7);
       EventStep published = crossing.number(0, false, List.of(), parts);
       crossing.append(published);
       RecordWriter writer = new RecordWriter(there, peer);

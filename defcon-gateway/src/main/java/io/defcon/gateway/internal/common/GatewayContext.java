@@ -13,7 +13,7 @@ import java.util.function.Consumer;
  */
 public record GatewayContext(
     Defcon defcon,
-    EventTransfer border,
+    EventTransfer transfer,
     LimitValues limits,
     GatewayMeters meters,
     BooleanSupplier isBehind,

@@ -161,9 +161,9 @@ public final class RequestRouter extends Handler.Abstract {
 
   private void health(ClientCall call) {
     call.account().checkOperator();
-    if (context.border().isClosing()) {
+    if (context.transfer().isClosing()) {
       throw new HttpProblem(503, "The runtime is closed. Start it again.");
-    } else if (context.isBehind().getAsBoolean() || context.border().isFull()) {
+    } else if (context.isBehind().getAsBoolean() || context.transfer().isFull()) {
       throw new HttpProblem(
           503, "The runtime is full. Look for a slow unit or output, or an outage of Kafka.");
     }

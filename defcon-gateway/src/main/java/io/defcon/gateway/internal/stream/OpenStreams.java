@@ -54,7 +54,7 @@ public final class OpenStreams {
   public final ByteBacklog kept;
   final GatewayMeters meters;
   final MatchRenderer renderer;
-  private final EventTransfer border;
+  private final EventTransfer transfer;
   private final Consumer<String> notices;
   private final Map<String, OfClient> byClient = new ConcurrentHashMap<>();
 
@@ -69,7 +69,7 @@ public final class OpenStreams {
   /** Takes how many clients may subscribe. */
   public OpenStreams(GatewayContext context, int clients) {
     LimitValues limits = context.limits();
-    this.border = context.border();
+    this.transfer = context.transfer();
     this.meters = context.meters();
     this.notices = context.notices();
     this.renderer = new MatchRenderer(limits, notices);
@@ -80,8 +80,8 @@ public final class OpenStreams {
         Math.min(
             Math.min(limits.of(GatewayLimit.RESUME_BYTES), maxBytesEach / 2),
             Long.highestOneBit(total / 4 / Math.max(1, clients)));
-    this.waiting = border.byteBacklog(total);
-    this.kept = border.byteBacklog(total);
+    this.waiting = transfer.byteBacklog(total);
+    this.kept = transfer.byteBacklog(total);
     meters.gauge("streams", () -> all().count());
     meters.gauge("backlog.bytes", waiting::bytes);
     meters.gauge("resume.bytes", kept::bytes);
@@ -237,7 +237,7 @@ public final class OpenStreams {
       }
     }
     if (total > 0) {
-      border.reportUndelivered(total);
+      transfer.reportUndelivered(total);
     }
   }
 }

@@ -1,7 +1,7 @@
 package io.defcon.isolation.internal.load;
 
 import io.defcon.Unit;
-import io.defcon.internal.sandbox.Text;
+import io.defcon.internal.sandbox.SafeText;
 import io.defcon.isolation.internal.rewrite.CallSites;
 import io.defcon.isolation.internal.rewrite.Rewriting;
 import io.defcon.isolation.internal.runtime.StopSwitch;
@@ -86,7 +86,7 @@ public final class JarPipeline {
     } catch (BrokenEnum e) {
       problems.add(
           e.name,
-          "making its constants throws " + Text.clip(String.valueOf(e.getCause())),
+          "making its constants throws " + SafeText.clip(String.valueOf(e.getCause())),
           "correct their arguments");
       return null;
     } catch (MethodTooLargeException e) {
@@ -102,7 +102,7 @@ public final class JarPipeline {
         | ClassNotFoundException e) {
       problems.add(
           jars.get(0),
-          "its classes could not be prepared (" + Text.clip(e.toString()) + ")",
+          "its classes could not be prepared (" + SafeText.clip(e.toString()) + ")",
           "build it again with a standard compiler");
       return null;
     }

@@ -1,7 +1,7 @@
 package io.defcon.isolation.internal.load;
 
 import io.defcon.Unit;
-import io.defcon.internal.sandbox.Text;
+import io.defcon.internal.sandbox.SafeText;
 import io.defcon.isolation.internal.verify.ClassPool;
 import io.defcon.isolation.internal.verify.JarReader;
 import io.defcon.isolation.internal.verify.ProblemList;
@@ -58,7 +58,7 @@ public final class TrustedLoader extends URLClassLoader {
       } catch (ClassNotFoundException | LinkageError | SecurityException e) {
         missing.add(
             name,
-            "it cannot be loaded (" + Text.clip(e.toString()) + ")",
+            "it cannot be loaded (" + SafeText.clip(e.toString()) + ")",
             "add the library that it needs");
       }
     }

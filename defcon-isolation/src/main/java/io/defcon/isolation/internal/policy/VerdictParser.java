@@ -2,7 +2,7 @@ package io.defcon.isolation.internal.policy;
 
 import static java.util.Objects.requireNonNull;
 
-import io.defcon.internal.sandbox.Text;
+import io.defcon.internal.sandbox.SafeText;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -129,6 +129,6 @@ final class VerdictParser {
 
   private IllegalArgumentException error(String problem) {
     return new IllegalArgumentException(
-        file + ":" + line + ": " + Text.oneLine(Text.clip(problem)));
+        file + ":" + line + ": " + SafeText.oneLine(SafeText.clip(problem)));
   }
 }

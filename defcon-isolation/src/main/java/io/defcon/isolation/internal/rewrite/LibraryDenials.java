@@ -2,7 +2,7 @@ package io.defcon.isolation.internal.rewrite;
 
 import static java.util.Objects.requireNonNull;
 
-import io.defcon.internal.sandbox.Text;
+import io.defcon.internal.sandbox.SafeText;
 import io.defcon.isolation.internal.policy.Member;
 import io.defcon.isolation.internal.runtime.Denials;
 import io.defcon.isolation.internal.verify.ClassPool;
@@ -79,7 +79,7 @@ public final class LibraryDenials {
     InsnList code = new InsnList();
     code.add(
         new LdcInsnNode(
-            Text.clip(
+            SafeText.clip(
                 "The library class "
                     + ProblemList.dotted(violation.type().name)
                     + ": "

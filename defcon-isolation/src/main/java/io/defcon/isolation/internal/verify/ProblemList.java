@@ -1,6 +1,6 @@
 package io.defcon.isolation.internal.verify;
 
-import io.defcon.internal.sandbox.Text;
+import io.defcon.internal.sandbox.SafeText;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -15,7 +15,7 @@ public final class ProblemList {
     @Override
     public String toString() {
       String place = source == null ? "" : " (" + source + (line > 0 ? ":" + line : "") + ")";
-      return Text.oneLine(subject + place + ": " + reason + "; " + instead);
+      return SafeText.oneLine(subject + place + ": " + reason + "; " + instead);
     }
   }
 

@@ -21,7 +21,7 @@ public record NodeContext(
     NodeKeyPairs keys,
     List<Peer> peers,
     Map<String, Class<?>> shared,
-    EventTransfer border,
+    EventTransfer transfer,
     GlobalTagNames tags,
     TrustStore trust,
     CrossedEventCache crossedEvents,

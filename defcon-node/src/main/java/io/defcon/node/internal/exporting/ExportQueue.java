@@ -27,8 +27,8 @@ public final class ExportQueue {
   private boolean asleep;
   private boolean closed;
 
-  ExportQueue(EventTransfer border, int capacity) {
-    this.backlog = border.blockingBacklog(capacity, null);
+  ExportQueue(EventTransfer transfer, int capacity) {
+    this.backlog = transfer.blockingBacklog(capacity, null);
   }
 
   /** On a worker. For a state of an event. */

@@ -47,7 +47,7 @@ public final class Exporter {
     this.incidents = node.incidents();
     this.thread = new NodeThread("export", node.incidents(), this::turn);
     this.writer = writer;
-    this.queue = new ExportQueue(node.border(), buffer);
+    this.queue = new ExportQueue(node.transfer(), buffer);
     this.senders =
         node.peers().stream()
             .map(peer -> new PeerSender(node, peer, writer, epoch, lifetime))

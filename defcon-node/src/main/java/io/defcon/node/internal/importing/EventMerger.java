@@ -26,7 +26,7 @@ public final class EventMerger {
 
   public EventMerger(NodeContext node) {
     this.node = node;
-    entrances = node.peers().stream().map(peer -> node.border().entrance(peer.name)).toList();
+    entrances = node.peers().stream().map(peer -> node.transfer().entrance(peer.name)).toList();
   }
 
   /** Any thread. The states that have been given to the runtime. */

@@ -99,7 +99,7 @@ public final class Importer {
   }
 
   private void turn() {
-    if (node.border().isClosing()) {
+    if (node.transfer().isClosing()) {
       LockSupport.parkNanos(PATIENCE.toNanos());
       return;
     }
@@ -151,8 +151,8 @@ public final class Importer {
 
   /** Waits as a port does, so a busy node leaves its input in Kafka. False if it is closing. */
   private boolean awaitRoom() {
-    while (!node.border().awaitRoom(() -> !behind.getAsBoolean(), PATIENCE)) {
-      if (thread.isStopping() || node.border().isClosing()) {
+    while (!node.transfer().awaitRoom(() -> !behind.getAsBoolean(), PATIENCE)) {
+      if (thread.isStopping() || node.transfer().isClosing()) {
         return false;
       }
     }

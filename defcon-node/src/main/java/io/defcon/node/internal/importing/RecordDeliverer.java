@@ -56,7 +56,7 @@ final class RecordDeliverer {
     this.invocations = invocations;
     this.thread = thread;
     this.graceMillis = grace.toMillis();
-    this.maxValueBytes = (long) node.border().limits().count(Limit.VALUE_MIB) << 20;
+    this.maxValueBytes = (long) node.transfer().limits().count(Limit.VALUE_MIB) << 20;
     this.merger = new EventMerger(node);
   }
 
@@ -174,9 +174,9 @@ final class RecordDeliverer {
   }
 
   private void awaitHandlers() {
-    BooleanSupplier handled = node.border().mark();
-    while (!node.border().await(() -> handled.getAsBoolean() || thread.isStopping(), LONG_WAIT)
-        && !node.border().isClosing()
+    BooleanSupplier handled = node.transfer().mark();
+    while (!node.transfer().await(() -> handled.getAsBoolean() || thread.isStopping(), LONG_WAIT)
+        && !node.transfer().isClosing()
         && !Thread.currentThread().isInterrupted()) {
       node.incidents()
           .report(

@@ -135,7 +135,7 @@ public final class RecordReader {
     List<Map.Entry<Tag, Privilege>> grants = privileges();
     Map<String, Object> config = new HashMap<>();
     boolean whole = true;
-    long room = (long) node.border().limits().count(Limit.VALUE_MIB) << 20;
+    long room = (long) node.transfer().limits().count(Limit.VALUE_MIB) << 20;
     for (Map.Entry<String, @Nullable Object> setting : in.list(this::setting)) {
       Object value = setting.getValue();
       whole &= value != null && config.put(setting.getKey(), value) == null;

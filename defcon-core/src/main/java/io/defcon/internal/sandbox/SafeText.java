@@ -3,10 +3,10 @@ package io.defcon.internal.sandbox;
 import java.util.HexFormat;
 
 /** Keeps other people's text from posing as lines of a log or commands to a terminal. */
-public final class Text {
+public final class SafeText {
   private static final int MAX_LENGTH = 8_192;
 
-  private Text() {}
+  private SafeText() {}
 
   /** The text, cut to 8,192 characters. */
   public static String clip(String text) {

@@ -7,7 +7,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
 
 /** Counts the work that is under way off the workers, so that idleness can be detected. */
-public final class Activity {
+public final class OffWorkerActivity {
   /** The low half counts work under way; the high half counts work ever begun. */
   private final AtomicLong state = new AtomicLong();
 
