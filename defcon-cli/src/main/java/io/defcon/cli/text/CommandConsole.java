@@ -2,6 +2,7 @@ package io.defcon.cli.text;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.defcon.internal.sandbox.Text;
 import java.io.PrintWriter;
 import java.util.List;
 
@@ -81,7 +82,7 @@ public final class CommandConsole {
     if (json) {
       to.println(Json.write(document));
     } else {
-      lines.forEach(line -> to.println(Phrases.oneLine(line)));
+      lines.forEach(line -> to.println(Text.oneLine(line)));
     }
     to.flush();
   }

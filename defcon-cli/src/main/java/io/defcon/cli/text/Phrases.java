@@ -9,7 +9,6 @@ import java.nio.file.NoSuchFileException;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
-import java.util.HexFormat;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -23,19 +22,6 @@ public final class Phrases {
   private static final int MAX_FRAMES = 5;
 
   private Phrases() {}
-
-  /** The text on one line, with control and formatting characters as escapes. */
-  public static String oneLine(String text) {
-    StringBuilder line = new StringBuilder();
-    for (int i = 0; i < text.length(); i++) {
-      char c = text.charAt(i);
-      line.append(
-          isControl(c)
-              ? c == '\n' ? "\\n" : "\\u" + HexFormat.of().toHexDigits(c)
-              : String.valueOf(c));
-    }
-    return line.toString();
-  }
 
   /** Whether a terminal or an editor might act on the character. */
   public static boolean isControl(int c) {
