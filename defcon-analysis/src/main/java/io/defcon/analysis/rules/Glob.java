@@ -5,16 +5,12 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/**
- * A name with stars and choices. It is not made a regular expression, which could backtrack for
- * hours.
- */
+/** A name with stars and choices. */
 final class Glob {
   private static final int MAX_CHOICES = 256;
   private static final Pattern CHOICE = Pattern.compile("\\{([^{}]*)}");
 
-  /** Each choice, cut at its dots. */
-  private final List<String[]> choices = new ArrayList<>();
+  private final List<Pattern> choices = new ArrayList<>();
 
   /**
    * Throws {@link IllegalArgumentException} if its braces do not pair, or give too many choices.
@@ -36,52 +32,25 @@ final class Glob {
       throw new IllegalArgumentException(
           "'" + text + "' has over " + MAX_CHOICES + " choices; split it");
     } else {
-      choices.add(rest.split("\\.", -1));
+      choices.add(compile(rest));
     }
   }
 
-  /** A star stops at a slash, so that naming a package does not name those below it. */
+  /**
+   * A star stops at a slash, so that naming a package does not name those below it. Only the last
+   * star ever needs to take more, so the others are atomic, or matching could backtrack for hours.
+   */
+  private static Pattern compile(String choice) {
+    String[] parts = choice.replace('.', '/').split("\\*", -1);
+    StringBuilder regex = new StringBuilder(Pattern.quote(parts[0]));
+    for (int i = 1; i < parts.length; i++) {
+      String starAndPart = "[^/]*?" + Pattern.quote(parts[i]);
+      regex.append(i == parts.length - 1 ? starAndPart : "(?>" + starAndPart + ")");
+    }
+    return Pattern.compile(regex.toString());
+  }
+
   boolean matches(String name) {
-    for (String[] segments : choices) {
-      if (matches(segments, name)) {
-        return true;
-      }
-    }
-    return false;
-  }
-
-  private static boolean matches(String[] segments, String name) {
-    int from = 0;
-    for (String segment : segments) {
-      int slash = name.indexOf('/', from);
-      int to = slash < 0 ? name.length() : slash;
-      if (from > to || !matches(segment, name, from, to)) {
-        return false;
-      }
-      from = to + 1;
-    }
-    return from > name.length();
-  }
-
-  /** Only the latest star ever needs to take more. */
-  private static boolean matches(String segment, String name, int from, int to) {
-    int next = 0;
-    int afterStar = -1;
-    int taken = from;
-    for (int at = from; at < to; ) {
-      if (segment.startsWith("*", next)) {
-        afterStar = ++next;
-        taken = at;
-      } else if (next < segment.length() && segment.charAt(next) == name.charAt(at)) {
-        next++;
-        at++;
-      } else if (afterStar < 0) {
-        return false;
-      } else {
-        next = afterStar;
-        at = ++taken;
-      }
-    }
-    return segment.chars().skip(next).allMatch(c -> c == '*');
+    return choices.stream().anyMatch(choice -> choice.matcher(name).matches());
   }
 }
