@@ -1,7 +1,5 @@
 package io.defcon.analysis.statics;
 
-import static java.util.Objects.requireNonNull;
-
 import io.defcon.analysis.jdk.HeapReader;
 import io.defcon.isolation.internal.policy.Member;
 import java.lang.invoke.MethodHandle;
@@ -23,9 +21,8 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
-import java.util.function.Supplier;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -49,28 +46,7 @@ final class StaticState {
           Cleaner.class);
 
   /** One field or array under the static field {@code root}. */
-  private record Reading(
-      Field root,
-      String what,
-      Supplier<@Nullable Object> read,
-      boolean byValue,
-      @Nullable Object value) {
-    boolean hasChanged() {
-      Object now = read.get();
-      if (byValue) {
-        return !Objects.deepEquals(now, value);
-      }
-      return now instanceof Copy copy ? !copy.isSameAs((Copy) requireNonNull(value)) : now != value;
-    }
-  }
-
-  /** The elements of an array of objects. */
-  private record Copy(List<@Nullable Object> elements) {
-    boolean isSameAs(Copy other) {
-      return IntStream.range(0, elements.size())
-          .allMatch(i -> elements.get(i) == other.elements.get(i));
-    }
-  }
+  private record Reading(Field root, String what, BooleanSupplier unchanged) {}
 
   private final Predicate<Member> mayChange;
   private final List<Reading> readings = new ArrayList<>();
@@ -96,17 +72,19 @@ final class StaticState {
   SortedMap<String, String> changes() {
     SortedMap<String, String> changes = new TreeMap<>();
     readings.stream()
-        .filter(Reading::hasChanged)
+        .filter(reading -> !reading.unchanged.getAsBoolean())
         .forEach(reading -> changes.putIfAbsent(name(reading.root), reading.what));
     return changes;
   }
 
   private void expand(Field root, Object object) {
     if (object instanceof Object[] array) {
-      add(root, "an array", () -> new Copy(Arrays.asList(array.clone())), false);
+      Object[] before = array.clone();
+      watch(root, "an array", () -> Arrays.equals(array, before, (now, old) -> now == old ? 0 : 1));
       Stream.of(array).forEach(this::follow);
     } else if (object.getClass().isArray()) {
-      add(root, "an array", () -> copyOfPrimitives(object), true);
+      Object before = copyOfPrimitives(object);
+      watch(root, "an array", () -> Objects.deepEquals(object, before));
     } else if (OPAQUE.stream().noneMatch(type -> type.isInstance(object))
         && object.getClass().getModule() == Object.class.getModule()) {
       HeapReader.fields(object.getClass()).forEach(field -> read(root, field, object));
@@ -115,14 +93,18 @@ final class StaticState {
 
   private void read(Field root, Field field, @Nullable Object holder) {
     if (!mayChange.test(HeapReader.member(field))) {
-      boolean primitive = field.getType().isPrimitive();
-      add(root, name(field), () -> HeapReader.read(field, holder), primitive);
-      follow(primitive ? null : HeapReader.read(field, holder));
+      Object before = HeapReader.read(field, holder);
+      if (field.getType().isPrimitive()) {
+        watch(root, name(field), () -> Objects.equals(HeapReader.read(field, holder), before));
+      } else {
+        watch(root, name(field), () -> HeapReader.read(field, holder) == before);
+        follow(before);
+      }
     }
   }
 
-  private void add(Field root, String what, Supplier<@Nullable Object> read, boolean byValue) {
-    readings.add(new Reading(root, what, read, byValue, read.get()));
+  private void watch(Field root, String what, BooleanSupplier unchanged) {
+    readings.add(new Reading(root, what, unchanged));
   }
 
   private void follow(@Nullable Object object) {
