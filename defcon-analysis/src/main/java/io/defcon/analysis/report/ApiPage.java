@@ -34,15 +34,10 @@ public final class ApiPage {
       `bin/analyse explain CLASS#MEMBER` says why.
       """;
 
-  private final List<Verdicts> files;
-
-  private ApiPage(List<Verdicts> files) {
-    this.files = files;
-  }
+  private ApiPage() {}
 
   /** The page, in Markdown. */
   public static String write(List<Verdicts> files) {
-    ApiPage page = new ApiPage(files);
     StringBuilder text = new StringBuilder(HEAD.replace("RELEASES", releases(files)));
     Map<String, SortedSet<String>> packages = new TreeMap<>();
     files.stream()
@@ -57,12 +52,12 @@ public final class ApiPage {
         (name, types) -> {
           text.append("\n## ").append(name.replace('/', '.')).append("\n\n");
           text.append("| Class | Allowed | Served | Denied |\n|---|---|---|---|\n");
-          types.forEach(type -> text.append(page.row(type)));
+          types.forEach(type -> text.append(row(type, files)));
         });
     return text.toString();
   }
 
-  private String row(String type) {
+  private static String row(String type, List<Verdicts> files) {
     List<Verdicts> listing = files.stream().filter(file -> file.lists(type)).toList();
     String name =
         "`"
