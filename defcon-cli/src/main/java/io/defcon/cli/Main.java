@@ -15,7 +15,6 @@ import io.defcon.cli.command.credentials.DelegateCommand;
 import io.defcon.cli.command.credentials.InspectCommand;
 import io.defcon.cli.command.credentials.KeygenCommand;
 import io.defcon.cli.command.credentials.TokenCommand;
-import io.defcon.cli.run.DeploymentRun;
 import io.defcon.cli.text.CommandConsole;
 import io.defcon.cli.text.CommandException;
 import io.defcon.cli.text.Location;
@@ -75,13 +74,13 @@ public final class Main implements Subcommand.Parent {
       description = "Print results and messages as JSON, one object to a line.")
   private boolean json;
 
-  private final DeploymentRun.Streams streams;
-  private final PrintWriter out;
+  private final InputStream in;
+  private final OutputStream out;
   private final PrintWriter err;
 
   private Main(InputStream in, OutputStream out, OutputStream err) {
-    this.streams = new DeploymentRun.Streams(in, out);
-    this.out = new PrintWriter(out, true, UTF_8);
+    this.in = in;
+    this.out = out;
     this.err = new PrintWriter(err, true, UTF_8);
   }
 
@@ -105,7 +104,7 @@ public final class Main implements Subcommand.Parent {
   static int run(InputStream in, OutputStream out, OutputStream err, String... arguments) {
     Main main = new Main(in, out, err);
     return new CommandLine(main)
-        .setOut(main.out)
+        .setOut(new PrintWriter(out, true, UTF_8))
         .setErr(main.err)
         .setExpandAtFiles(false)
         .setCaseInsensitiveEnumValuesAllowed(true)
@@ -147,13 +146,8 @@ public final class Main implements Subcommand.Parent {
   }
 
   @Override
-  public DeploymentRun.Streams streams() {
-    return streams;
-  }
-
-  @Override
   public CommandConsole console() {
-    return new CommandConsole(out, err, json);
+    return new CommandConsole(in, out, err, json);
   }
 
   /** The build writes the version into a resource. */

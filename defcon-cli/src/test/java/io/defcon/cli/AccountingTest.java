@@ -161,8 +161,8 @@ class AccountingTest extends CommandRuns {
     DeploymentRun run =
         new DeploymentRun(
             DeploymentFile.read(file),
-            new CommandConsole(messages, messages, true),
-            new DeploymentRun.Streams(new ByteArrayInputStream(stdin.getBytes(UTF_8)), stdout));
+            new CommandConsole(
+                new ByteArrayInputStream(stdin.getBytes(UTF_8)), stdout, messages, true));
     long delay = random.nextLong(200_000_000);
     CompletableFuture<Void> signals =
         CompletableFuture.runAsync(

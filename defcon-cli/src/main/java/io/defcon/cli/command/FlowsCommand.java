@@ -31,7 +31,7 @@ public final class FlowsCommand extends DeploymentCommand implements Runnable {
   public void run() {
     FlowAnalysis flows = new FlowAnalysis(readDeployment());
     boolean json = console().isJson();
-    StreamedResult out = new StreamedResult(streams().out());
+    StreamedResult out = new StreamedResult(console().stdout);
     if (diagram != null) {
       diagram.print(flows, json, out);
     } else if (json) {

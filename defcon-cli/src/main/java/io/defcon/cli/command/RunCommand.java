@@ -46,7 +46,7 @@ public final class RunCommand extends DeploymentCommand implements Callable<Inte
                     + Phrases.suggest(name, names));
       }
     }
-    DeploymentRun run = new DeploymentRun(deployment, console(), streams());
+    DeploymentRun run = new DeploymentRun(deployment, console());
     try (StopSignals signals = new StopSignals(run::drain, run::cutShort)) {
       int exitCode = run.execute(keepRunning, explained);
       return exitCode != 0 ? exitCode : signals.exitCode();

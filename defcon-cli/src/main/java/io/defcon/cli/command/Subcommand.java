@@ -2,7 +2,6 @@ package io.defcon.cli.command;
 
 import static java.util.Objects.requireNonNull;
 
-import io.defcon.cli.run.DeploymentRun;
 import io.defcon.cli.text.CommandConsole;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ParentCommand;
@@ -15,17 +14,11 @@ public abstract class Subcommand {
   /** What {@code defcon} gives to each. */
   public interface Parent {
     CommandConsole console();
-
-    DeploymentRun.Streams streams();
   }
 
   @ParentCommand private @Nullable Parent parent;
 
   protected final CommandConsole console() {
     return requireNonNull(parent).console();
-  }
-
-  protected final DeploymentRun.Streams streams() {
-    return requireNonNull(parent).streams();
   }
 }

@@ -30,8 +30,6 @@ import io.defcon.host.Explanation;
 import io.defcon.host.Port;
 import io.defcon.host.UnitHandle;
 import io.defcon.internal.transfer.EventTransfer;
-import java.io.InputStream;
-import java.io.OutputStream;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -54,12 +52,8 @@ import org.jspecify.annotations.Nullable;
 public final class DeploymentRun {
   private static final Duration POLL = Duration.ofMillis(100);
 
-  /** The process's standard input and output. */
-  public record Streams(InputStream in, OutputStream out) {}
-
   private final DeploymentSpec deployment;
   private final CommandConsole console;
-  private final Streams streams;
   private final JvmPlan plan;
   private final RunListener listener;
   private final RunShutdown shutdown;
@@ -79,10 +73,9 @@ public final class DeploymentRun {
   private @Nullable LineOutput auditTrail;
 
   /** Opens nothing yet. Call it on the thread that is to {@link #execute} it. */
-  public DeploymentRun(DeploymentSpec deployment, CommandConsole console, Streams streams) {
+  public DeploymentRun(DeploymentSpec deployment, CommandConsole console) {
     this.deployment = deployment;
     this.console = console;
-    this.streams = streams;
     this.plan = new Planner(deployment).plan();
     this.shutdown = new RunShutdown(console, deployment.settings().limits().time(Limit.DRAIN_TIME));
     this.rescue = new HeapRescue(console, shutdown);
@@ -121,7 +114,7 @@ public final class DeploymentRun {
       throws InterruptedException {
     for (DeploymentSpec.PortEntry port : deployment.ports()) {
       if (port.read() != null) {
-        inputs.add(new PortInput(port.name(), port.read(), streams.in, listener, shutdown));
+        inputs.add(new PortInput(port.name(), port.read(), console.stdin, listener, shutdown));
       }
     }
     GatewayStarter gatewayStarter =
@@ -227,7 +220,7 @@ public final class DeploymentRun {
             new LineOutput(
                 endpoint,
                 secret,
-                streams.out,
+                console.stdout,
                 deployment.settings().limits().count(Limit.HARD_BACKLOG),
                 listener,
                 shutdown,

@@ -1,8 +1,12 @@
 package io.defcon.cli.text;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.defcon.internal.sandbox.Text;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.io.PrintWriter;
 import java.util.List;
 
@@ -11,6 +15,10 @@ public final class CommandConsole {
   /** Of every JSON object that is printed. Later releases may add keys without changing it. */
   private static final int VERSION = 1;
 
+  /** For ports, and for a result that is too large to hold. */
+  public final OutputStream stdout;
+
+  public final InputStream stdin;
   private final PrintWriter out;
   private final PrintWriter err;
   private final boolean json;
@@ -18,8 +26,10 @@ public final class CommandConsole {
   private volatile long printingSince;
 
   /** With {@code json}, each result and message is one JSON object on one line. */
-  public CommandConsole(PrintWriter out, PrintWriter err, boolean json) {
-    this.out = out;
+  public CommandConsole(InputStream stdin, OutputStream stdout, PrintWriter err, boolean json) {
+    this.stdin = stdin;
+    this.stdout = stdout;
+    this.out = new PrintWriter(stdout, false, UTF_8);
     this.err = err;
     this.json = json;
   }
