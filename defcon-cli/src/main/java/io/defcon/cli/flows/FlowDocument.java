@@ -12,21 +12,12 @@ import java.util.Set;
 public final class FlowDocument {
   private final StreamedResult out;
   private final boolean brief;
-  private final NameList everyone;
-  private final NameList receivers;
+  private final NameList parties;
 
   private FlowDocument(FlowAnalysis flows, boolean brief, StreamedResult out) {
     this.brief = brief;
     this.out = out;
-    everyone =
-        new NameList(out, flows.participants, participant -> true, ",", StreamedResult::quoted);
-    receivers =
-        new NameList(
-            out,
-            flows.participants,
-            participant -> participant.receives,
-            ",",
-            StreamedResult::quoted);
+    parties = new NameList(out, flows.participants, ",", StreamedResult::quoted);
   }
 
   /** Prints them. A brief document has no key {@code never}. */
@@ -71,21 +62,21 @@ public final class FlowDocument {
           routes = (":" + Json.write(learner.routes())).getBytes(UTF_8);
         }
         last = learner.routes();
-        everyone.write(List.of(learner.participant()));
+        parties.write(List.of(learner.participant()));
         out.add(routes, 0, routes.length);
       }
     }
     out.add("}");
     if (!brief) {
       out.add(",\"never\":[");
-      receivers.writeAllBut(learners.stream().map(Learner::participant).toList());
+      parties.writeAllBut(learners.stream().map(Learner::participant).toList());
       out.add("]");
     }
   }
 
   private void names(String opening, List<Participant> participants) {
     out.add(opening);
-    everyone.write(participants);
+    parties.write(participants);
     out.add("]");
   }
 }

@@ -17,8 +17,7 @@ public final class FlowReport {
   private final FlowAnalysis flows;
   private final StreamedResult out;
   private final boolean brief;
-  private final NameList everyone;
-  private final NameList receivers;
+  private final NameList parties;
   private final long receiverCount;
   private boolean begun;
 
@@ -26,10 +25,7 @@ public final class FlowReport {
     this.flows = flows;
     this.brief = brief;
     this.out = out;
-    everyone = new NameList(out, flows.participants, participant -> true, ", ", name -> name);
-    receivers =
-        new NameList(
-            out, flows.participants, participant -> participant.receives, ", ", name -> name);
+    parties = new NameList(out, flows.participants, ", ", name -> name);
     receiverCount = flows.participants.stream().filter(participant -> participant.receives).count();
   }
 
@@ -94,7 +90,7 @@ public final class FlowReport {
     } else if (brief || never > MAX_NEVER) {
       out.add("(everyone else: " + never + ")");
     } else {
-      receivers.writeAllBut(learners.stream().map(Learner::participant).toList());
+      parties.writeAllBut(learners.stream().map(Learner::participant).toList());
     }
     out.endLine();
   }
@@ -107,7 +103,7 @@ public final class FlowReport {
 
   private void line(String title, List<Participant> participants) {
     out.add("  " + title + ": " + (participants.isEmpty() ? "(nobody)" : ""));
-    everyone.write(participants);
+    parties.write(participants);
     out.endLine();
   }
 }

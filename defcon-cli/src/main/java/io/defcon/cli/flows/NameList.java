@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.ByteArrayOutputStream;
 import java.util.List;
-import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 
 /** Writes lists of parties. A run of neighbours in the file is one copy of bytes. */
@@ -12,40 +11,45 @@ final class NameList {
   private final StreamedResult out;
   private final int separator;
 
-  /** A separator and a name for each party that is on this list. */
-  private final byte[] all;
+  /** By the party's number, a separator and its name. */
+  private final byte[][] names;
 
-  /** By the party's number, where those begin; and last, where they all end. */
+  /** Those of all the parties that receive, joined. */
+  private final byte[] receivers;
+
+  /** By the party's number, where it begins in that; and last, where they all end. */
   private final int[] starts;
 
-  /** Takes all the parties, and those of them that it may be asked for. */
   NameList(
       StreamedResult out,
       List<Participant> participants,
-      Predicate<Participant> listed,
       String separator,
       UnaryOperator<String> spelling) {
     this.out = out;
     this.separator = separator.length();
+    names = new byte[participants.size()][];
     starts = new int[participants.size() + 1];
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     for (Participant participant : participants) {
-      if (listed.test(participant)) {
-        bytes.writeBytes((separator + spelling.apply(participant.name)).getBytes(UTF_8));
+      names[participant.number] = (separator + spelling.apply(participant.name)).getBytes(UTF_8);
+      if (participant.receives) {
+        bytes.writeBytes(names[participant.number]);
       }
       starts[participant.number + 1] = bytes.size();
     }
-    all = bytes.toByteArray();
+    receivers = bytes.toByteArray();
   }
 
   void write(List<Participant> participants) {
     boolean begun = false;
     for (Participant participant : participants) {
-      begun = write(participant.number, participant.number + 1, begun);
+      byte[] name = names[participant.number];
+      out.add(name, begun ? 0 : separator, name.length);
+      begun = true;
     }
   }
 
-  /** Takes those to leave out, in the file's order. */
+  /** Writes those that receive. Takes the ones to leave out, in the file's order. */
   void writeAllBut(List<Participant> participants) {
     boolean begun = false;
     int from = 0;
@@ -60,7 +64,7 @@ final class NameList {
     if (starts[from] == starts[to]) {
       return begun;
     }
-    out.add(all, starts[from] + (begun ? 0 : separator), starts[to]);
+    out.add(receivers, starts[from] + (begun ? 0 : separator), starts[to]);
     return true;
   }
 }
