@@ -3,7 +3,6 @@ package io.defcon.cli.flows;
 import io.defcon.cli.flows.SecrecySet.Move;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -33,9 +32,8 @@ final class FlowGraph {
   private final TagHolders readers;
   private final Map<Participant, Demand> demandOf = new HashMap<>();
 
-  /** Each demand is under one of its tags: the one that had the fewest. */
-  private final Map<String, List<Demand>> demandsUnder = new HashMap<>();
-
+  private final SubsetIndex<Demand> demandIndex = new SubsetIndex<>();
+  private final boolean hasDemands;
   private final Map<Set<String>, SecrecySet> secrecies = new HashMap<>();
   private final Map<Participant, SecrecySet> leastSecrecies = new HashMap<>();
 
@@ -50,18 +48,13 @@ final class FlowGraph {
       demandOf.put(
           participant, demands.computeIfAbsent(participant.requiredIntegrity, this::demand));
     }
+    hasDemands = demands.size() > 1;
   }
 
   private Demand demand(Set<String> tags) {
     Demand demand = new Demand(tags);
-    String rarest =
-        tags.stream().min(Comparator.comparingInt(tag -> under(tag).size())).orElseThrow();
-    demandsUnder.computeIfAbsent(rarest, any -> new ArrayList<>(1)).add(demand);
+    demandIndex.add(demand, tags);
     return demand;
-  }
-
-  private List<Demand> under(String tag) {
-    return demandsUnder.getOrDefault(tag, List.of());
   }
 
   /** Only when no {@link SecrecySet} is in use. */
@@ -108,14 +101,18 @@ final class FlowGraph {
    * #noDemand}. Without a sender, all of them.
    */
   List<Demand> demandsMet(@Nullable Participant sender, SecrecySet secrecy) {
-    if (demandsUnder.isEmpty() || (sender != null && sender.endorsements() == 0)) {
+    if (!hasDemands || (sender != null && sender.endorsements() == 0)) {
       return List.of();
     }
     Set<Demand> made = readersOf(secrecy).keySet();
     Collection<Demand> likely =
         sender == null || sender.endorsements() >= made.size()
             ? made
-            : sender.endorsable().distinct().flatMap(tag -> under(tag).stream()).toList();
+            : sender
+                .endorsable()
+                .distinct()
+                .flatMap(tag -> demandIndex.under(tag).stream())
+                .toList();
     return likely.stream()
         .filter(demand -> !demand.tags.isEmpty() && made.contains(demand))
         .filter(demand -> sender == null || demand.tags.stream().allMatch(sender::canEndorse))
@@ -148,7 +145,7 @@ final class FlowGraph {
         staying.add(tag);
       }
     }
-    if (!lifts && (demandsUnder.isEmpty() || reader.endorsements() == 0)) {
+    if (!lifts && (!hasDemands || reader.endorsements() == 0)) {
       return;
     }
     SecrecySet written =

@@ -30,7 +30,8 @@ final class SubsetIndex<T> {
         .add(thing);
   }
 
-  private List<T> under(String name) {
+  /** Those that are filed under this name. */
+  List<T> under(String name) {
     return byName.getOrDefault(name, List.of());
   }
 
