@@ -55,19 +55,15 @@ public record JvmPlan(Map<String, Placement> placements) {
 
   /** The heap of each child JVM. */
   public Map<String, Integer> heapsMib(List<UnitEntry> units) {
-    Map<String, Long> sums = new LinkedHashMap<>();
+    Map<String, Integer> heaps = new LinkedHashMap<>();
     Set<String> withUsual = new HashSet<>();
     for (UnitEntry unit : units) {
       String jvm = placement(unit.name()).jvm;
       Integer own = unit.needs().heapMib();
-      sums.merge(
-          jvm,
-          (long) (own != null ? own.intValue() : withUsual.add(jvm) ? USUAL_HEAP_MIB : 0),
-          Long::sum);
+      int mib = own != null ? own : withUsual.add(jvm) ? USUAL_HEAP_MIB : 0;
+      heaps.merge(jvm, mib, (sum, more) -> (int) Math.min((long) sum + more, Integer.MAX_VALUE));
     }
-    sums.remove(IsolationNeeds.HOST);
-    Map<String, Integer> heaps = new LinkedHashMap<>();
-    sums.forEach((jvm, sum) -> heaps.put(jvm, (int) Math.min(sum, Integer.MAX_VALUE)));
+    heaps.remove(IsolationNeeds.HOST);
     return heaps;
   }
 
