@@ -18,7 +18,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
@@ -26,6 +25,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import org.apache.commons.io.function.IOSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** A file or stdout, written on a thread of its own so that no worker waits for it. */
@@ -38,40 +38,28 @@ public final class LineOutput {
 
   private static final long POLL_NANOS = 1_000_000;
 
-  private interface Opener {
-    OutputStream open() throws IOException;
-  }
+  private static final Entry END = new Entry() {};
 
-  @SuppressWarnings("UnnecessaryLambda") // It is known by its identity.
-  private static final Supplier<String> END = () -> "";
+  /** What waits for the writing thread. */
+  private interface Entry {}
 
-  /** An event's line, and what takes it out of the runtime's count. */
-  private record Counted(Supplier<String> line, Runnable countOut) implements Supplier<String> {
-    @Override
-    public String get() {
-      return line.get();
-    }
-  }
+  /** A line, and what takes its event out of the runtime's count. */
+  private record Line(Supplier<String> text, Runnable countOut) implements Entry {}
 
   /** A place among the lines. */
-  private record Mark(CountDownLatch reached) implements Supplier<String> {
-    @Override
-    public String get() {
-      return "";
-    }
-  }
+  private record Mark(CountDownLatch reached) implements Entry {}
 
   private final Location location;
   private final boolean ownsStream;
   private final RunShutdown shutdown;
   private final RunListener listener;
   private final Consumer<LineOutput> onBroken;
-  private final BlockingQueue<Supplier<String>> waiting = new LinkedBlockingQueue<>();
+  private final BlockingQueue<Entry> waiting = new LinkedBlockingQueue<>();
   private final int capacity;
   private final AtomicLong offered = new AtomicLong();
   private final AtomicLong written = new AtomicLong();
   private final AtomicLong dropped = new AtomicLong();
-  private final CompletableFuture<Void> done = new CompletableFuture<>();
+  private final Thread thread;
   private volatile boolean opened;
 
   /** When it last took a line. */
@@ -99,14 +87,15 @@ public final class LineOutput {
     this.listener = listener;
     this.onBroken = onBroken;
     this.shutdown = shutdown;
-    Opener opener = file == null ? () -> stdout : opener(endpoint, file, secret);
-    Thread thread = new Thread(() -> writeAll(opener), "defcon-output");
+    IOSupplier<OutputStream> opener = file == null ? () -> stdout : opener(endpoint, file, secret);
+    thread = new Thread(() -> writeAll(opener), "defcon-output");
     thread.setDaemon(true);
     thread.start();
   }
 
   /** Opening a pipe waits for its reader, so that is left to the writing thread. */
-  private static Opener opener(DeploymentSpec.Endpoint endpoint, Path file, boolean secret) {
+  private static IOSupplier<OutputStream> opener(
+      DeploymentSpec.Endpoint endpoint, Path file, boolean secret) {
     if (Files.isWritable(file) && !Files.isRegularFile(file) && !Files.isDirectory(file)) {
       return () -> LineSink.append(file, secret);
     }
@@ -135,7 +124,7 @@ public final class LineOutput {
   public void add(Event event, Supplier<String> line) {
     offered.incrementAndGet();
     if (!broken) {
-      waiting.add(new Counted(line, requireNonNull(backlog).add(event)));
+      waiting.add(new Line(line, requireNonNull(outlet).add(event)));
     }
     if (broken) {
       dropWaiting();
@@ -146,7 +135,7 @@ public final class LineOutput {
   public void add(Supplier<String> line) {
     offered.incrementAndGet();
     if (!broken && waiting.size() < capacity) {
-      waiting.add(line);
+      waiting.add(new Line(line, () -> {}));
     } else if (dropped.getAndIncrement() == 0 && !broken) {
       listener.fail(
           location.error(
@@ -188,26 +177,26 @@ public final class LineOutput {
   }
 
   private void dropWaiting() {
-    for (Supplier<String> line = waiting.poll(); line != null; line = waiting.poll()) {
-      if (line instanceof Counted counted) {
-        counted.countOut.run();
+    for (Entry next = waiting.poll(); next != null; next = waiting.poll()) {
+      if (next instanceof Line line) {
+        line.countOut.run();
       }
     }
   }
 
   @SuppressWarnings("ReferenceEquality")
-  private void writeAll(Opener opener) {
+  private void writeAll(IOSupplier<OutputStream> opener) {
     try {
-      OutputStream out = opener.open();
+      OutputStream out = opener.get();
       opened = true;
       LineSink sink = new LineSink(out, written::addAndGet);
-      for (Supplier<String> line = waiting.take(); line != END; line = waiting.take()) {
+      for (Entry next = waiting.take(); next != END; next = waiting.take()) {
         movedAt = System.nanoTime();
-        if (line instanceof Mark mark) {
+        if (next instanceof Mark mark) {
           sink.flush();
           mark.reached.countDown();
         } else {
-          write(line, sink);
+          write((Line) next, sink);
           if (waiting.isEmpty()) {
             sink.flush();
           }
@@ -219,22 +208,18 @@ public final class LineOutput {
       }
     } catch (IOException | InterruptedException e) {
       giveUp("it cannot be written: " + e.getMessage());
-    } finally {
-      done.complete(null);
     }
   }
 
-  private void write(Supplier<String> line, LineSink sink) throws IOException {
+  private void write(Line line, LineSink sink) throws IOException {
     try {
-      sink.add(line.get());
+      sink.add(line.text.get());
     } catch (IllegalArgumentException e) {
       listener.fail(location.error(String.valueOf(e.getMessage())));
     } catch (OutOfMemoryError e) {
       dropped.incrementAndGet();
     } finally {
-      if (line instanceof Counted counted) {
-        counted.countOut.run();
-      }
+      line.countOut.run();
     }
   }
 
@@ -247,10 +232,10 @@ public final class LineOutput {
    * Waits for the lines, for as long as the run's ending allows, and reports those that are lost.
    */
   public void finish(long since) {
-    while (!done.isDone() && !broken && !isGivenUp(since)) {
+    while (thread.isAlive() && !broken && !isGivenUp(since)) {
       LockSupport.parkNanos(POLL_NANOS);
     }
-    boolean late = !done.isDone() && !broken;
+    boolean late = thread.isAlive() && !broken;
     broken = true;
     dropWaiting();
     listener.lost(
