@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.defcon.internal.sandbox.Text;
+import io.defcon.internal.sandbox.SafeText;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.PrintWriter;
@@ -92,7 +92,7 @@ public final class CommandConsole {
     if (json) {
       to.println(Json.write(document));
     } else {
-      lines.forEach(line -> to.println(Text.oneLine(line)));
+      lines.forEach(line -> to.println(SafeText.oneLine(line)));
     }
     to.flush();
   }

@@ -12,9 +12,9 @@ import io.defcon.internal.backpressure.Throttle;
 import io.defcon.internal.filter.Condition;
 import io.defcon.internal.flow.DeliveryRound;
 import io.defcon.internal.flow.ReceivedEvent;
-import io.defcon.internal.queue.OffWorkerActivity;
 import io.defcon.internal.queue.Backlog;
 import io.defcon.internal.queue.Mailbox;
+import io.defcon.internal.queue.OffWorkerActivity;
 import java.util.concurrent.Flow;
 import org.jspecify.annotations.Nullable;
 

@@ -34,7 +34,8 @@ public final class ExceptionCopier {
     } catch (ClassNotFoundException | ClassCastException e) {
       // Then it is only a name.
     }
-    return new UnitException(SafeText.clip(className), message == null ? null : SafeText.clip(message));
+    return new UnitException(
+        SafeText.clip(className), message == null ? null : SafeText.clip(message));
   }
 
   /** The message that an exception was made with. */

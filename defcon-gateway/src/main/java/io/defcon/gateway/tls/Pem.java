@@ -1,7 +1,5 @@
 package io.defcon.gateway.tls;
 
-import java.io.StringWriter;
-import java.nio.charset.StandardCharsets;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.defcon.formats.files.BadFileException;
@@ -9,6 +7,8 @@ import io.defcon.formats.files.PrivateFiles;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.StringReader;
+import java.io.StringWriter;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
