@@ -41,6 +41,16 @@ class ContextsTest extends CommandRuns {
   }
 
   @Test
+  void twoOutputsMayNotShareAFileThroughALinkThatLeadsNowhereYet() throws IOException {
+    Files.createSymbolicLink(folder.resolve("alias.jsonl"), Path.of("out.jsonl"));
+    Path file =
+        deployment(
+            "ports: {a: {label: public, write: out.jsonl}, b: {label: public, write: alias.jsonl}}");
+
+    assertThat(defcon("run", file).err()).contains("write to a file of its own");
+  }
+
+  @Test
   void aGateMayNotServeTheDeploymentsOwnFiles() throws IOException {
     jar("");
     Files.createDirectory(folder.resolve("rates"));

@@ -168,16 +168,11 @@ final class FileConflicts {
 
   /** The same for all names and links of one file. */
   private static Object identity(Path file) {
-    Path absolute = file.toAbsolutePath();
     try {
-      if (Files.exists(absolute)) {
-        Object key = Files.readAttributes(absolute, BasicFileAttributes.class).fileKey();
-        return key != null ? key : absolute.toRealPath();
-      }
-      Path folder = absolute.getParent();
-      return folder == null ? absolute : folder.toRealPath().resolve(absolute.getFileName());
+      Object key = Files.readAttributes(file, BasicFileAttributes.class).fileKey();
+      return key != null ? key : resolved(file);
     } catch (IOException e) {
-      return absolute.normalize(); // Opening it will fail too, and say why.
+      return resolved(file); // It is not there yet, or opening it will fail too and say why.
     }
   }
 }

@@ -124,7 +124,7 @@ public final class LineOutput {
   public void add(Event event, Supplier<String> line) {
     offered.incrementAndGet();
     if (!broken) {
-      waiting.add(new Line(line, requireNonNull(outlet).add(event)));
+      waiting.add(new Line(line, requireNonNull(backlog).add(event)));
     }
     if (broken) {
       dropWaiting();
