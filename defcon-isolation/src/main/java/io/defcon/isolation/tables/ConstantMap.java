@@ -13,7 +13,8 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What {@code Map.of} gives. Like the JDK's, it refuses null, and changes that would do nothing.
+ * What {@code Map.of} gives. Like the JDK's, it refuses null and every change. A few rare calls
+ * that would change nothing, such as removing a pair that is not there, do not throw.
  */
 final class ConstantMap extends AbstractMap<Object, Object> {
   private final ConstantSet keys;

@@ -238,7 +238,7 @@ public aspect Interceptors {
   }
 
   int around(Object object): call(int Objects.hashCode(Object)) && args(object) && outside() {
-    return object == null ? 0 : ObjectMethods.hash(object);
+    return ObjectMethods.hashOrZero(object);
   }
 
   int around(Object object): call(int System.identityHashCode(Object)) && args(object) && outside() {

@@ -49,14 +49,13 @@ final class TableLoader extends ClassLoader {
     }
     synchronized (getClassLoadingLock(name)) {
       Class<?> defined = findLoadedClass(name);
-      return defined != null ? defined : findClass(name);
+      return defined != null ? defined : defineCopy(name);
     }
   }
 
-  @Override
-  protected Class<?> findClass(String name) throws ClassNotFoundException {
+  private Class<?> defineCopy(String name) throws ClassNotFoundException {
     String file = TableCopies.withOriginalNames(name).replace('.', '/') + ".class";
-    try (InputStream in = name.startsWith(TableCopies.PREFIX) ? getResourceAsStream(file) : null) {
+    try (InputStream in = getResourceAsStream(file)) {
       if (in == null) {
         throw new ClassNotFoundException(name);
       }
